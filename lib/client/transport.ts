@@ -1,0 +1,73 @@
+import { BeckonError, type Problem } from '../contract/errors.ts'
+import { API_BASE, type Input, type Operation, type Output } from '../contract/operation.ts'
+
+export interface Connection {
+  /** Beckon's address; empty in the dashboard, which calls its own origin with its cookie. */
+  url: string
+  /** An agent's key or a person's token. */
+  secret?: string | undefined
+}
+
+export interface CallOptions {
+  signal?: AbortSignal | undefined
+  headers?: Record<string, string> | undefined
+}
+
+export type Caller = <O extends Operation>(operation: O, input: Input<O> & CallOptions) => Promise<Output<O>>
+
+interface Parts extends CallOptions {
+  params?: Record<string, string>
+  query?: Record<string, unknown>
+  body?: unknown
+}
+
+/** The path and query of one call. */
+export function operationPath<O extends Operation>(operation: O, input: Input<O>): string {
+  const { params = {}, query = {} } = input as Parts
+  const path = operation.path.replace(/:(\w+)/g, (_, name: string) => encodeURIComponent(params[name] ?? ''))
+  const search = new URLSearchParams()
+  for (const [name, value] of Object.entries(query)) if (value !== undefined) search.set(name, String(value))
+  return `${API_BASE}${path}${search.size > 0 ? `?${search}` : ''}`
+}
+
+/** Sends one call, with no retry. Any reply but a success is thrown as a `BeckonError`. */
+export async function send<O extends Operation>(
+  { url, secret }: Connection,
+  operation: O,
+  input: Input<O> & CallOptions,
+): Promise<Response> {
+  const { body, signal, headers } = input as Parts
+  const request = new Request(url.replace(/\/+$/, '') + operationPath(operation, input), {
+    method: operation.method,
+    headers: {
+      ...(secret ? { authorization: `Bearer ${secret}` } : {}),
+      ...(body === undefined ? {} : { 'content-type': 'application/json' }),
+      ...headers,
+    },
+    body: body === undefined ? null : JSON.stringify(body),
+  })
+  const response = await fetch(request, { signal }).catch(unreachable(url, signal))
+  if (response.ok) return response
+  if (response.headers.get('content-type')?.includes('problem+json')) {
+    const problem: Problem = await response.json().catch(unreachable(url, signal))
+    throw new BeckonError(problem.code, problem.detail, problem.errors)
+  }
+  const code = response.status >= 500 ? 'unavailable' : 'unreadable'
+  throw new BeckonError(
+    code,
+    `${url || 'The server'} answered ${response.status}, and not as Beckon does. Check the address.`,
+  )
+}
+
+function unreachable(url: string, signal: AbortSignal | undefined): (cause: unknown) => never {
+  return (cause) => {
+    signal?.throwIfAborted()
+    throw new BeckonError('unavailable', `Beckon cannot be reached${url ? ` at ${url}` : ''}.`, [], { cause })
+  }
+}
+
+/** Calls any JSON operation of the contract, typed from its definition. */
+export function createCaller(connection: Connection): Caller {
+  return async (operation, input) =>
+    (await send(connection, operation, input)).json().catch(unreachable(connection.url, input.signal))
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod'
+
+/** Every error that Beckon reports. REST, MCP and the CLI all derive theirs from this table. */
+export const ERRORS = {
+  unreadable: { status: 400, title: 'Unreadable request', retry: false },
+  unauthenticated: { status: 401, title: 'Not signed in', retry: false },
+  forbidden: { status: 403, title: 'Not allowed', retry: false },
+  beyond_authority: { status: 403, title: 'Beyond your authority', retry: false },
+  not_found: { status: 404, title: 'Not found', retry: false },
+  already_settled: { status: 409, title: 'Already settled', retry: false },
+  conflict: { status: 409, title: 'Conflict', retry: false },
+  too_large: { status: 413, title: 'Too large', retry: false },
+  invalid: { status: 422, title: 'Invalid input', retry: false },
+  too_many_pending: { status: 429, title: 'Too many pending requests', retry: false },
+  rate_limited: { status: 429, title: 'Too many attempts', retry: true },
+  internal: { status: 500, title: 'Internal error', retry: false },
+  unavailable: { status: 503, title: 'Unavailable', retry: true },
+} as const
+export type ErrorCode = keyof typeof ERRORS
+
+export const fieldErrorSchema = z.object({
+  path: z.string().describe('The field, with dots: `value.db.host`.'),
+  pointer: z.string().describe('The same as a JSON Pointer, which is exact when a name holds a dot.'),
+  message: z.string(),
+})
+export type FieldError = z.infer<typeof fieldErrorSchema>
+
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.number(),
+  code: z.enum(Object.keys(ERRORS) as ErrorCode[]),
+  detail: z.string(),
+  errors: z.array(fieldErrorSchema).optional(),
+})
+export type Problem = z.infer<typeof problemSchema>
+
+export class BeckonError extends Error {
+  override readonly name: string = 'BeckonError'
+  readonly code: ErrorCode
+  readonly status: number
+  readonly errors: FieldError[]
+
+  constructor(code: ErrorCode, message: string, errors: FieldError[] = [], options?: ErrorOptions) {
+    super(message, options)
+    this.code = code
+    this.status = ERRORS[code].status
+    this.errors = errors
+  }
+
+  toProblem(): Problem {
+    const { code, status, errors } = this
+    const problem = { type: `urn:beckon:error:${code}`, title: ERRORS[code].title, status, code, detail: this.message }
+    return errors.length > 0 ? { ...problem, errors } : problem
+  }
+}
+
+export interface Issue {
+  path: readonly PropertyKey[]
+  message: string
+}
+
+const MAX_FIELD_ERRORS = 100
+
+/** A 422 that names each field. `prefix` is where the checked value stands in the body. */
+export function invalid(issues: readonly Issue[], ...prefix: PropertyKey[]): BeckonError {
+  const errors = issues.slice(0, MAX_FIELD_ERRORS).map(({ path, message }) => {
+    const parts = [...prefix, ...path].map(String)
+    const pointer = parts.map((part) => `/${part.replaceAll('~', '~0').replaceAll('/', '~1')}`).join('')
+    return { path: parts.join('.'), pointer, message }
+  })
+  const shown = errors.slice(0, 3).map(({ path, message }) => (path ? `${path}: ${message}` : message))
+  const more = issues.length > shown.length ? ` (and ${issues.length - shown.length} more)` : ''
+  return new BeckonError('invalid', shown.join(' ') + more, errors)
+}
+
+export const invalidField = (path: string, message: string): BeckonError =>
+  invalid([{ path: path.split('.'), message }])
+
+export const notFound = (what: string, id: string): BeckonError =>
+  new BeckonError('not_found', `There is no ${what} ${JSON.stringify(id.slice(0, 200))}. Check the id.`)
+
+/** Parses `input`, or throws a 422 with one entry for each problem and each unknown field. */
+export function parseInput<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
+  const parsed = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? 'Required.' : undefined) })
+  if (parsed.success) return parsed.data
+  throw invalid(
+    parsed.error.issues.flatMap((issue): Issue[] =>
+      issue.code === 'unrecognized_keys'
+        ? issue.keys.map((key) => ({ path: [...issue.path, key], message: 'Unknown field. Check its spelling.' }))
+        : [issue],
+    ),
+  )
+}

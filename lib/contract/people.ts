@@ -1,0 +1,59 @@
+import { z } from 'zod'
+import { nameSchema, pageOf, pageQuery, roleSchema, scopesSchema, timestampSchema } from './common.ts'
+import { MEMBERS, operation, PEOPLE } from './operation.ts'
+
+const topicsSchema = z
+  .array(z.strictObject({ topic: nameSchema, description: z.string().max(1000).default('') }))
+  .max(100)
+export type Topics = z.infer<typeof topicsSchema>
+
+export const profileSchema = z.strictObject({
+  capabilities: topicsSchema.describe('Judgement that this person is better at.'),
+  information: topicsSchema.describe('What only this person knows.'),
+  authority: scopesSchema.describe('The scopes that this person may grant. Only an admin changes them.'),
+})
+export type Profile = z.infer<typeof profileSchema>
+
+export const awaySchema = z.object({
+  until: timestampSchema,
+  stand_in_id: z.string(),
+  scopes: scopesSchema.describe('The part of their authority that the stand-in holds meanwhile.'),
+})
+
+export const personSchema = z.object({
+  id: z.string(),
+  name: z.string(),
+  email: z.string(),
+  role: roleSchema,
+  active: z.boolean(),
+  ...profileSchema.shape,
+  away: awaySchema.nullable(),
+  created_at: timestampSchema,
+})
+export type Person = z.infer<typeof personSchema>
+
+export const listPeople = operation({
+  method: 'GET',
+  path: '/people',
+  who: PEOPLE,
+  summary: 'List people and their profiles',
+  query: z.object(pageQuery),
+  response: pageOf(personSchema),
+})
+
+export const getPerson = operation({
+  method: 'GET',
+  path: '/people/:id',
+  who: PEOPLE,
+  summary: 'Read a person; `me` works as an id',
+  response: personSchema,
+})
+
+export const putProfile = operation({
+  method: 'PUT',
+  path: '/people/:id/profile',
+  who: MEMBERS,
+  summary: 'Replace the given parts of a profile',
+  body: profileSchema.partial(),
+  response: personSchema,
+})

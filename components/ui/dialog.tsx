@@ -1,0 +1,93 @@
+'use client'
+
+import { clsx } from 'clsx'
+import { X } from 'lucide-react'
+import { type ReactElement, type ReactNode, useId, useLayoutEffect, useRef } from 'react'
+import { Button, IconButton } from './button'
+import { FieldError } from './field'
+
+type DialogProps = {
+  open: boolean
+  onClose: () => void
+  title: string
+  description?: ReactNode
+  wide?: boolean
+  /** No heading or padding: the title is only the accessible name. */
+  bare?: boolean
+  children?: ReactNode
+}
+
+/** A modal on the native element. Its children mount on opening, so a form inside starts afresh each time. */
+export function Dialog({ open, ...rest }: DialogProps): ReactElement | null {
+  return open ? <OpenDialog {...rest} /> : null
+}
+
+function OpenDialog({ onClose, title, description, wide, bare, children }: Omit<DialogProps, 'open'>): ReactElement {
+  const ref = useRef<HTMLDialogElement>(null)
+  const descriptionId = useId()
+  // Closing before the element is removed is what returns the focus to the opener.
+  useLayoutEffect(() => {
+    const dialog = ref.current
+    dialog?.showModal()
+    return () => dialog?.close()
+  }, [])
+  return (
+    <dialog
+      ref={ref}
+      aria-label={title}
+      aria-describedby={description ? descriptionId : undefined}
+      closedby={bare ? 'any' : 'closerequest'}
+      onClose={(event) => event.target === event.currentTarget && !event.currentTarget.open && onClose()}
+      className={clsx(
+        'mx-auto mt-[10dvh] max-h-[80dvh] w-[calc(100%-1.5rem)] animate-enter whitespace-normal rounded-xl border bg-raised text-left font-normal text-ink text-sm shadow-pop backdrop:bg-scrim',
+        wide ? 'max-w-2xl' : 'max-w-md',
+        !bare && 'p-5',
+      )}
+    >
+      {bare ? (
+        children
+      ) : (
+        <div className="relative">
+          <h2 className="pr-10 font-semibold text-base">{title}</h2>
+          <div id={descriptionId} className="mt-1 text-muted empty:hidden">
+            {description}
+          </div>
+          <div className="mt-4">{children}</div>
+          {/* Last in the order, so that opening puts the focus on the first field. */}
+          <IconButton icon={X} label="Close" onClick={onClose} className="absolute -top-1 -right-1 touch:-top-3" />
+        </div>
+      )}
+    </dialog>
+  )
+}
+
+export function DialogActions({ children }: { children: ReactNode }): ReactElement {
+  return <div className="mt-5 flex flex-wrap justify-end gap-2 touch:gap-3">{children}</div>
+}
+
+type ConfirmProps = Omit<DialogProps, 'bare'> & {
+  confirmLabel: string
+  onConfirm: () => void
+  danger?: boolean
+  busy?: boolean
+  error?: string
+}
+
+/** Stays open after `onConfirm`: close it once the server has agreed, or pass `error`. */
+export function ConfirmDialog(props: ConfirmProps): ReactElement {
+  const { confirmLabel, onConfirm, danger, busy, error, children, ...dialog } = props
+  return (
+    <Dialog {...dialog}>
+      <div className="space-y-3">
+        {children}
+        <FieldError>{error}</FieldError>
+      </div>
+      <DialogActions>
+        <Button onClick={dialog.onClose}>Cancel</Button>
+        <Button variant={danger ? 'danger' : 'primary'} busy={busy} onClick={onConfirm}>
+          {confirmLabel}
+        </Button>
+      </DialogActions>
+    </Dialog>
+  )
+}

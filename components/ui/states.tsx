@@ -1,0 +1,69 @@
+import { CloudAlert, type LucideIcon } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { Button } from './button'
+
+type EmptyProps = { icon?: LucideIcon; title: string; action?: ReactNode; children?: ReactNode }
+
+export function EmptyState({ icon: Icon, title, action, children }: EmptyProps): ReactElement {
+  return (
+    <div className="mx-auto flex w-full max-w-md flex-col items-center px-4 py-12 text-center">
+      {Icon && (
+        <span className="mb-4 grid size-10 place-items-center rounded-xl border bg-raised text-muted shadow-card">
+          <Icon aria-hidden className="size-5" />
+        </span>
+      )}
+      <p className="wrap-anywhere font-semibold">{title}</p>
+      {children && <div className="wrap-anywhere mt-1 text-muted">{children}</div>}
+      {action && <div className="mt-4 flex flex-wrap justify-center gap-2">{action}</div>}
+    </div>
+  )
+}
+
+type ErrorProps = { title?: string; error: Error; onRetry?: () => void }
+
+export function ErrorState({ title = 'This could not be loaded', error, onRetry }: ErrorProps): ReactElement {
+  return (
+    <div role="alert">
+      <EmptyState
+        icon={CloudAlert}
+        title={title}
+        action={onRetry && <Button onClick={() => onRetry()}>Try again</Button>}
+      >
+        {error.message}
+      </EmptyState>
+    </div>
+  )
+}
+
+/** Invisible for its first 300 ms, so that a quick load never flashes. */
+export function Skeleton(): ReactElement {
+  return (
+    <div role="status" aria-busy aria-label="Loading" className="animate-after-delay space-y-3 p-4">
+      {['w-2/5', 'w-4/5', 'w-3/5'].map((width) => (
+        <div key={width} className={`h-4 rounded bg-hover ${width}`} />
+      ))}
+    </div>
+  )
+}
+
+type QueryStateProps<Data> = {
+  query: { data: Data | undefined; error: Error | null; refetch: () => unknown }
+  children: (data: Data) => ReactNode
+}
+
+/** Draws a query's data, its failure or a skeleton, so that a failed load never looks like an empty list. */
+export function QueryState<Data>({ query, children }: QueryStateProps<Data>): ReactNode {
+  if (query.data !== undefined) return children(query.data)
+  return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Skeleton />
+}
+
+type MoreProps = { query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown } }
+
+export function LoadMore({ query }: MoreProps): ReactElement | null {
+  if (!query.hasNextPage) return null
+  return (
+    <Button className="self-center" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
+      Show more
+    </Button>
+  )
+}

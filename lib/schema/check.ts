@@ -1,0 +1,59 @@
+import type { JsonSchema } from '../contract/common.ts'
+import { compiler } from './compile.ts'
+import { explain, MOST_PROBLEMS } from './explain.ts'
+import type { Problem } from './json.ts'
+import { keywordProblems } from './keyword-problems.ts'
+import { refProblems } from './ref-problems.ts'
+import { TEXT_KEYWORDS } from './text-keywords.ts'
+import { withinCpuTime } from './time-limit.ts'
+
+export type { Problem }
+
+const MAX_SCHEMA_BYTES = 256 * 1024
+const MAX_SCHEMA_DEPTH = 32
+
+const compile = compiler(TEXT_KEYWORDS)
+
+const whole = (message: string): Problem[] => [{ path: [], message }]
+
+function isDeeperThan(value: unknown, levels: number): boolean {
+  if (typeof value !== 'object' || value === null) return false
+  return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1))
+}
+
+/** Honest work grows with the size of its input, so the limit does too. */
+function bounded(input: unknown, check: () => Problem[], tooSlow: string): Problem[] {
+  try {
+    return withinCpuTime(250 + JSON.stringify(input).length / 1000, check) ?? whole(tooSlow)
+  } catch (error) {
+    if (error instanceof RangeError) return whole('This is nested too deeply to check.')
+    // A reference can lead into a part of the schema that is no schema, which the library does not survive.
+    if (error instanceof Error) return whole(`The schema cannot be used: ${error.message}`)
+    throw error
+  }
+}
+
+/** What is wrong with a JSON Schema that an agent sent. Paths are relative to the schema. Server only. */
+export function schemaProblems(schema: unknown): Problem[] {
+  if (isDeeperThan(schema, MAX_SCHEMA_DEPTH)) {
+    return whole(`The schema is nested more than ${MAX_SCHEMA_DEPTH} deep. Move inner parts into "$defs".`)
+  }
+  if (Buffer.byteLength(JSON.stringify(schema) ?? '') > MAX_SCHEMA_BYTES) {
+    return whole(`The schema is larger than ${MAX_SCHEMA_BYTES / 1024} KiB. Ask for less at once.`)
+  }
+  const check = (): Problem[] => {
+    const { problems, places } = keywordProblems(schema)
+    return problems.length > 0 ? problems : refProblems(compile(schema as JsonSchema), places)
+  }
+  return bounded([schema], check, 'The schema takes too long to read. Simplify it.').slice(0, MOST_PROBLEMS)
+}
+
+/** What is wrong with a value, by a schema that passed `schemaProblems`. Paths are relative to the value. Server only. */
+export function valueProblems(schema: JsonSchema, value: unknown): Problem[] {
+  if (value === undefined) return whole('A value is required.')
+  return bounded(
+    [schema, value],
+    () => explain(compile(schema).validate(value).errors, value),
+    'Checking this took too long, most likely on a slow pattern in the schema. Try a shorter value, or decline and tell the agent.',
+  )
+}

@@ -1,0 +1,51 @@
+import { isIPv6 } from 'node:net'
+import { draft2020, type JsonError, type JsonSchemaValidatorParams, type SchemaNode } from 'json-schema-library'
+import { addFormats } from 'json-schema-library/formats'
+import { fail, type Overrides } from './compile.ts'
+import { own } from './json.ts'
+
+/** Unicode mode is the standard, but it refuses escapes such as `\-` and `\_` that Python and zod users write. */
+export function toRegExp(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, 'u')
+  } catch {
+    return new RegExp(pattern)
+  }
+}
+
+const withFormats = { ...draft2020 }
+addFormats([withFormats])
+
+const MAY_BE_EMPTY = new Set(['uri-reference', 'iri-reference', 'uri-template', 'json-pointer', 'regex'])
+
+function fitsFormat(format: string, text: string, params: JsonSchemaValidatorParams): boolean {
+  const check = own(withFormats.formats, format)
+  if (!check) return true
+  // The library passes an empty string as any format, and refuses IPv6 addresses that begin with a zero.
+  if (text === '') return MAY_BE_EMPTY.has(format)
+  return format === 'ipv6' ? isIPv6(text) : check(params) === undefined
+}
+
+function validateFormat(params: JsonSchemaValidatorParams): JsonError | undefined {
+  const { data, node } = params
+  if (typeof data === 'string' && !fitsFormat(node.schema.format, data, params)) return fail(params, 'format-error')
+}
+
+function parsePattern(node: SchemaNode): undefined {
+  node.pattern = toRegExp(node.schema.pattern)
+}
+
+function parsePatternProperties(node: SchemaNode): undefined {
+  node.patternProperties = Object.entries<SchemaNode['schema']>(node.schema.patternProperties).map(([name, schema]) => {
+    const step = `/patternProperties/${name}`
+    const child = node.compileSchema(schema, node.evaluationPath + step, node.schemaLocation + step)
+    return { name, pattern: toRegExp(name), node: child }
+  })
+}
+
+/** The keywords that run regular expressions. Use them only under a time limit. */
+export const TEXT_KEYWORDS: Overrides = {
+  format: { validate: validateFormat },
+  pattern: { parse: parsePattern },
+  patternProperties: { parse: parsePatternProperties },
+}

@@ -1,0 +1,37 @@
+'use client'
+
+import { CirclePause, WifiOff } from 'lucide-react'
+import { createContext, type ReactElement, use } from 'react'
+import { Button, formatDateTime, Notice, toastError } from '@/components/ui'
+import { getTeam, updateTeam } from '@/lib/contract/team'
+import { useAction, useMe, useOperation } from '@/lib/queries/api'
+
+/** The time of the last contact with the server once the connection is lost, else null. */
+export const LostSinceContext = createContext<number | null>(null)
+
+export function Banners(): ReactElement {
+  const lostSince = use(LostSinceContext)
+  const { canAct } = useMe()
+  const paused = useOperation(getTeam, {}).data?.paused
+  const update = useAction(updateTeam, { onError: toastError })
+  const resume = (
+    <Button size="sm" busy={update.isPending} onClick={() => update.mutate({ body: { paused: false } })}>
+      Resume agents
+    </Button>
+  )
+  return (
+    <div className="flex flex-col gap-2 border-b p-2 empty:hidden">
+      {lostSince !== null && (
+        <Notice role="alert" tone="warning" icon={WifiOff}>
+          <strong className="font-medium">Connection lost.</strong> Last synced {formatDateTime(lostSince)}. Drafts are
+          kept, and nothing is sent for you later. Reconnecting…
+        </Notice>
+      )}
+      {paused && (
+        <Notice role="status" tone="danger" icon={CirclePause} action={canAct && resume}>
+          <strong className="font-medium">All agents are paused.</strong> Every call is denied until they are resumed.
+        </Notice>
+      )}
+    </div>
+  )
+}

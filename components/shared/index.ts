@@ -1,0 +1,4 @@
+export { LEVEL_LABELS, LevelBadge } from './level-badge'
+export { RiskBadge } from './risk-badge'
+export { ScopeChip, ScopeList } from './scope-list'
+export { ScopesInput } from './scopes-input'

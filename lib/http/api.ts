@@ -1,0 +1,32 @@
+import { Hono } from 'hono'
+import { BeckonError } from '../contract/errors.ts'
+import { API_BASE } from '../contract/operation.ts'
+import type { Context } from '../platform/context.ts'
+import { dispatch } from './dispatch.ts'
+import { problemResponse, toBeckonError } from './problems.ts'
+import { ROUTES } from './routes/index.ts'
+
+/** Everything under `/api` and `/.well-known`, as one web-standard handler. */
+export function createApi(ctx: Context): Hono {
+  const api = new Hono()
+
+  api.get('/api/health', async (c) => {
+    await ctx.db.$queryRaw`SELECT 1`
+    return c.json({ status: 'ok' })
+  })
+
+  // The first match wins, so `/requests/counts` must come before `/requests/:id`.
+  const parameters = (path: string): number => path.split(':').length
+  for (const route of ROUTES.toSorted((a, b) => parameters(a.operation.path) - parameters(b.operation.path))) {
+    api.on(route.operation.method, API_BASE + route.operation.path, (c) =>
+      dispatch(ctx, route, c.req.raw, { params: c.req.param(), query: c.req.query() }),
+    )
+  }
+
+  api.notFound((c) => {
+    const detail = `There is no route ${c.req.method} ${c.req.path}. ${API_BASE}/openapi.json lists them all.`
+    return problemResponse(new BeckonError('not_found', detail))
+  })
+  api.onError((error) => problemResponse(toBeckonError(error, ctx.log)))
+  return api
+}

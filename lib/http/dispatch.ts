@@ -1,0 +1,52 @@
+import { z } from 'zod'
+import { BeckonError, parseInput } from '../contract/errors.ts'
+import type { Caller, Operation } from '../contract/operation.ts'
+import type { Context } from '../platform/context.ts'
+import type { Actor } from '../services/actor.ts'
+import { readJson, requireStorable } from './body.ts'
+import { identify } from './credentials.ts'
+import type { Route, RouteCall } from './route.ts'
+
+const NO_FIELDS = z.strictObject({})
+
+const CALLER_WORDS: Record<Caller, string> = {
+  nobody: 'anyone',
+  agent: 'an agent',
+  admin: 'an admin',
+  member: 'a member',
+  auditor: 'an auditor',
+}
+
+export function requireCaller(who: readonly Caller[], actor: Actor | null): void {
+  const caller = actor === null ? 'nobody' : actor.type === 'agent' ? 'agent' : actor.role
+  if (who.includes(caller)) return
+  if (caller === 'nobody') throw new BeckonError('unauthenticated', 'Sign in, or send "Authorization: Bearer KEY".')
+  const allowed = who.map((each) => CALLER_WORDS[each]).join(' or ')
+  throw new BeckonError('forbidden', `This is for ${allowed}, and you called as ${CALLER_WORDS[caller]}.`)
+}
+
+/** Authenticates, checks who may call, parses, and runs one route. */
+export async function dispatch(
+  ctx: Context,
+  { operation, handle }: Route,
+  request: Request,
+  parts: { params: Record<string, string>; query: Record<string, string> },
+): Promise<Response> {
+  const actor = await identify(ctx, request)
+  requireCaller(operation.who, actor)
+  // `?status=` with nothing after it means no filter.
+  const given = Object.fromEntries(Object.entries(parts.query).filter(([, value]) => value !== ''))
+  const output = await handle({
+    ctx,
+    actor,
+    request,
+    params: requireStorable(parts.params),
+    query: operation.query && parseInput(operation.query, requireStorable(given)),
+    body: operation.method === 'GET' ? undefined : parseInput(operation.body ?? NO_FIELDS, await readJson(request)),
+  } as RouteCall<Operation>)
+  if (output instanceof Response) return output
+  return new Response(JSON.stringify(output), {
+    status: operation.status ?? 200,
+    headers: { 'content-type': 'application/json', 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' },
+  })
+}

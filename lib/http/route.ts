@@ -1,0 +1,29 @@
+import type { z } from 'zod'
+import type { Operation, Output, Params } from '../contract/operation.ts'
+import type { Context } from '../platform/context.ts'
+import type { AgentActor, PersonActor } from '../services/actor.ts'
+
+type ActorOf<Caller> = Caller extends 'nobody' ? null : Caller extends 'agent' ? AgentActor : PersonActor
+
+/** A call that has been authenticated, checked against `who`, and parsed. */
+export interface RouteCall<O extends Operation> {
+  ctx: Context
+  actor: ActorOf<O['who'][number]>
+  params: Params<O>
+  query: z.output<NonNullable<O['query']>>
+  body: z.output<NonNullable<O['body']>>
+  request: Request
+}
+
+export interface Route {
+  operation: Operation
+  handle(call: RouteCall<Operation>): Promise<unknown>
+}
+
+/** Binds an operation to its handler, which returns the operation's output or a whole `Response`. */
+export function route<O extends Operation>(
+  operation: O,
+  handle: (call: RouteCall<O>) => Promise<Output<O> | Response>,
+): Route {
+  return { operation, handle: handle as Route['handle'] }
+}

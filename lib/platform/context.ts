@@ -1,0 +1,50 @@
+import type { Logger } from 'pino'
+import { Bus } from './bus.ts'
+import { type Database, type DatabaseLocation, openDatabase } from './database.ts'
+import { migrate } from './migrate.ts'
+import type { PrismaClient } from './prisma/client.ts'
+import { type Relay, startRelay } from './relay.ts'
+
+/** Everything that a service needs from the process. */
+export interface Context {
+  db: PrismaClient
+  database: Database
+  bus: Bus
+  /** Null on the embedded database, which only one process can open. */
+  relay: Relay | null
+  log: Logger
+  now(): Date
+  /** Since when this process has been able to act on deadlines. */
+  startedAt: Date
+  /** The address that people and agents use, with no final slash. */
+  publicUrl: string
+  /** What an agent may touch only with a person's approval of the exact call. */
+  protectedPaths: string[]
+}
+
+export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'protectedPaths'> {
+  location: DatabaseLocation
+  migrationsDir: string
+  now?: () => Date
+}
+
+/** Opens and migrates the database. */
+export async function openContext(options: ContextOptions): Promise<Context> {
+  const { location, log, publicUrl, protectedPaths, now = () => new Date() } = options
+  const database = await openDatabase(location, log)
+  try {
+    await migrate(database.pool, options.migrationsDir)
+    const bus = new Bus()
+    const relay = 'url' in location ? await startRelay(location.url, bus, log) : null
+    return { db: database.prisma, database, bus, relay, log, now, startedAt: now(), publicUrl, protectedPaths }
+  } catch (error) {
+    await database.close()
+    throw error
+  }
+}
+
+export async function closeContext(ctx: Context): Promise<void> {
+  ctx.bus.close()
+  await ctx.relay?.close()
+  await ctx.database.close()
+}

@@ -1,0 +1,52 @@
+import { PrismaPg } from '@prisma/adapter-pg'
+import pg from 'pg'
+import type { Logger } from 'pino'
+import { openEmbedded } from './embedded.ts'
+import { type Prisma, PrismaClient } from './prisma/client.ts'
+
+/** The client, or a transaction of it. */
+export type Db = Prisma.TransactionClient
+
+export interface Database {
+  prisma: PrismaClient
+  pool: pg.Pool
+  embedded: boolean
+  close(): Promise<void>
+}
+
+/** A Postgres server, or the embedded one in `directory` (in memory without one). */
+export type DatabaseLocation = { url: string } | { directory: string | undefined }
+
+const POOL_SIZE = 10
+/** The embedded database has one connection, so a transaction may queue behind many others. */
+const TRANSACTION_LIMITS = { maxWait: 60_000, timeout: 60_000 }
+
+export async function openDatabase(location: DatabaseLocation, log: Logger): Promise<Database> {
+  const { pool, engine } = 'url' in location ? openServer(location.url) : await openEmbedded(location.directory)
+  // Without listeners, a connection that the server drops would end the process.
+  pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost an idle database connection.'))
+  pool.on('connect', (client) => client.on('error', () => {}))
+  const prisma = new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: TRANSACTION_LIMITS })
+  return {
+    prisma,
+    pool,
+    embedded: engine !== null,
+    close: async () => {
+      await prisma.$disconnect()
+      await pool.end()
+      await engine?.close()
+    },
+  }
+}
+
+function openServer(url: string): { pool: pg.Pool; engine: null } {
+  const pool = new pg.Pool({
+    connectionString: url,
+    application_name: 'beckon',
+    max: POOL_SIZE,
+    connectionTimeoutMillis: 30_000,
+    // Prisma's adapter sends and reads times without a zone.
+    options: '-c TimeZone=UTC',
+  })
+  return { pool, engine: null }
+}

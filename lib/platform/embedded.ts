@@ -1,0 +1,80 @@
+import { Duplex } from 'node:stream'
+import type { PGlite } from '@electric-sql/pglite'
+import pg from 'pg'
+
+const TERMINATE = 0x58
+
+/** Looks like a socket to `pg`, and hands whole protocol messages to PGlite. No port is ever opened. */
+class EmbeddedSocket extends Duplex {
+  readonly #database: PGlite
+  #unread: Buffer = Buffer.alloc(0)
+  #greeted = false
+
+  constructor(database: PGlite) {
+    super()
+    this.#database = database
+  }
+
+  connect(): void {
+    setImmediate(() => this.emit('connect'))
+  }
+  setNoDelay(): void {}
+  setKeepAlive(): void {}
+  ref(): void {}
+  unref(): void {}
+  override _read(): void {}
+
+  override _writev(chunks: { chunk: Buffer }[], done: (error?: Error | null) => void): void {
+    this.#unread = Buffer.concat([this.#unread, ...chunks.map(({ chunk }) => chunk)])
+    this.#execute().then(() => done(), done)
+  }
+
+  override _destroy(error: Error | null, done: (error?: Error | null) => void): void {
+    // The next connection gets the same backend, and must not inherit an open transaction.
+    if (this.#database.closed || !this.#database.isInTransaction()) done(error)
+    else this.#database.exec('ROLLBACK').then(() => done(error), done)
+  }
+
+  #takeMessage(): Buffer | null {
+    const typeBytes = this.#greeted ? 1 : 0
+    if (this.#unread.length < typeBytes + 4) return null
+    const size = typeBytes + this.#unread.readInt32BE(typeBytes)
+    if (this.#unread.length < size) return null
+    const message = this.#unread.subarray(0, size)
+    this.#unread = this.#unread.subarray(size)
+    return message
+  }
+
+  async #execute(): Promise<void> {
+    const replies: Buffer[] = []
+    const onRawData = (data: Uint8Array): void => void replies.push(Buffer.from(data))
+    for (let message = this.#takeMessage(); message; message = this.#takeMessage()) {
+      if (this.#greeted && message[0] === TERMINATE) return void this.push(null)
+      this.#greeted = true
+      const whole = message
+      await this.#database.runExclusive(() => this.#database.execProtocolRawStream(whole, { onRawData }))
+    }
+    // Replying on a later turn lets timers and sockets run between queries.
+    if (replies.length > 0) setImmediate(() => this.push(Buffer.concat(replies)))
+  }
+}
+
+/** Opens the embedded Postgres in `directory`, or in memory. The caller holds the data directory's lock. */
+export async function openEmbedded(directory: string | undefined): Promise<{ pool: pg.Pool; engine: PGlite }> {
+  const [{ PGlite }, { pg_trgm }] = await Promise.all([
+    import('@electric-sql/pglite'),
+    import('@electric-sql/pglite/contrib/pg_trgm'),
+  ])
+  const engine = await PGlite.create({ dataDir: directory, extensions: { pg_trgm } })
+  await engine.exec("SET TIME ZONE 'UTC'")
+  // PGlite is one backend: a second connection would interleave its messages with the first's.
+  const pool = new pg.Pool({
+    stream: () => new EmbeddedSocket(engine),
+    user: 'postgres',
+    database: 'postgres',
+    ssl: false,
+    max: 1,
+    idleTimeoutMillis: 0,
+  })
+  return { pool, engine }
+}

@@ -1,0 +1,12 @@
+import { createHash } from 'node:crypto'
+import canonicalize from 'canonicalize'
+import type { Action } from '../contract/requests.ts'
+
+/** RFC 8785 JSON. */
+export const canonicalJson = (value: unknown): string => canonicalize(value) ?? 'null'
+
+/** SHA-256 of the canonical JSON, in hex. */
+export const digest = (value: unknown): string => createHash('sha256').update(canonicalJson(value)).digest('hex')
+
+/** What "this exact action" means: the tool, its arguments and, if there is one, the folder. */
+export const actionDigest = ({ tool, args, cwd }: Action): string => digest({ tool, args, cwd })

@@ -1,0 +1,3 @@
+import type { Job } from './scheduler.ts'
+
+export const JOBS: Job[] = []

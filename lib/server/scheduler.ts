@@ -1,0 +1,35 @@
+import { setMaxListeners } from 'node:events'
+import type { Topic } from '../contract/events.ts'
+import type { Context } from '../platform/context.ts'
+import { isDatabaseDown } from '../platform/database-errors.ts'
+
+/** Background work. Every process runs every job, so a job must be safe beside itself. */
+export interface Job {
+  name: string
+  everyMs: number
+  /** Changes on these topics run it at once. */
+  wakeOn?: readonly Topic[]
+  run(ctx: Context): Promise<unknown>
+}
+
+/** Runs each job now and then at its interval, never overlapping itself. Returns the way to stop them all. */
+export function startJobs(ctx: Context, jobs: readonly Job[]): () => Promise<void> {
+  const stopped = new AbortController()
+  setMaxListeners(jobs.length + 1, stopped.signal)
+  const loops = jobs.map((job) => repeat(ctx, job, stopped.signal))
+  return async () => {
+    stopped.abort()
+    await Promise.all(loops)
+  }
+}
+
+async function repeat(ctx: Context, job: Job, stopped: AbortSignal): Promise<void> {
+  const watch = ctx.bus.watchTopics(job.wakeOn ?? [])
+  while (!stopped.aborted && !ctx.bus.closed) {
+    await job.run(ctx).catch((error: unknown) => {
+      if (!isDatabaseDown(error)) ctx.log.error({ err: error, job: job.name }, 'A background job failed.')
+    })
+    await watch.next(job.everyMs, stopped)
+  }
+  watch.close()
+}

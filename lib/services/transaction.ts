@@ -1,0 +1,83 @@
+import pLimit, { type LimitFunction } from 'p-limit'
+import { notFound } from '../contract/errors.ts'
+import { topicOf } from '../contract/events.ts'
+import type { Signal } from '../contract/live.ts'
+import type { Context } from '../platform/context.ts'
+import type { Db } from '../platform/database.ts'
+import { RELAY_CHANNEL } from '../platform/relay.ts'
+import { type NewEvent, recordEvents } from './audit/record.ts'
+
+/** One change in progress. Use `db` and never `ctx.db`: on the embedded database that would wait for ever. */
+export interface Tx {
+  ctx: Omit<Context, 'db'>
+  db: Db
+  now: Date
+  /** Records an event with the commit, and wakes those who watch its topic. */
+  audit(event: NewEvent): void
+}
+
+/** Runs `work` and writes its audit events in one transaction. Never wait for a person or the network inside it. */
+export async function transact<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T> {
+  const events: NewEvent[] = []
+  const result = await ctx.db.$transaction(async (db) => {
+    const tx: Tx = { ctx, db, now: ctx.now(), audit: (event) => void events.push(event) }
+    const result = await work(tx)
+    if (events.length > 0) await recordEvents(db, events, tx.now)
+    await relaySignals(tx, events)
+    return result
+  })
+  for (const signal of signalsOf(events)) ctx.bus.emit(signal)
+  return result
+}
+
+function signalsOf(events: readonly NewEvent[]): Signal[] {
+  const signals = events.map((event): Signal => {
+    const topic = topicOf(event.type)
+    return { topic, id: (topic === 'request' ? event.requestId : event.agentId) ?? null }
+  })
+  return [...new Map(signals.map((signal) => [`${signal.topic}:${signal.id}`, signal])).values()]
+}
+
+async function relaySignals({ ctx: { relay }, db }: Tx, events: readonly NewEvent[]): Promise<void> {
+  if (!relay) return
+  // NOTIFY serialises commits, so calls, on which nobody waits, stay off it.
+  const payloads = signalsOf(events).flatMap((signal) => (signal.topic === 'call' ? [] : relay.encode(signal)))
+  if (payloads.length > 0)
+    await db.$executeRaw`SELECT pg_notify(${RELAY_CHANNEL}, p) FROM unnest(${payloads}::text[]) p`
+}
+
+/** Locks an agent until the commit. When a change locks several, take them in the order of their ids. */
+export async function lockAgent(tx: Tx, agentId: string): Promise<void> {
+  const found = await tx.db.$executeRaw`SELECT 1 FROM agents WHERE id = ${agentId} FOR NO KEY UPDATE`
+  if (found === 0) throw notFound('agent', agentId)
+  // The wait may have been long, and deadlines are judged from here on.
+  tx.now = tx.ctx.now()
+}
+
+/** One holds the lock while the next gets ready; more would only fill the pool and starve other agents. */
+const TURNS_PER_AGENT = 2
+const queues = new Map<string, { limit: LimitFunction; users: number }>()
+
+/**
+ * A transaction that holds one agent's lock. Whatever reads or changes an agent's authority (calls, grants,
+ * sessions, level) runs in one, so those happen in a single order for each agent and with no lock across agents.
+ */
+export async function transactOn<T>(ctx: Context, agentId: string, work: (tx: Tx) => Promise<T>): Promise<T> {
+  return transact(ctx, async (tx) => {
+    await lockAgent(tx, agentId)
+    return work(tx)
+  })
+}
+
+/** `transactOn` for what an agent itself asks for: it waits its turn without holding a connection. */
+export async function transactAs<T>(ctx: Context, agentId: string, work: (tx: Tx) => Promise<T>): Promise<T> {
+  const queue = queues.get(agentId) ?? { limit: pLimit(TURNS_PER_AGENT), users: 0 }
+  queues.set(agentId, queue)
+  queue.users += 1
+  try {
+    return await queue.limit(() => transactOn(ctx, agentId, work))
+  } finally {
+    queue.users -= 1
+    if (queue.users === 0) queues.delete(agentId)
+  }
+}

@@ -1,0 +1,14 @@
+import { revealHidden } from '../reveal.ts'
+
+/** At most `max` code units, ending in "…" if anything was cut, and never in half a character. */
+export function clip(text: string, max: number): string {
+  return text.length <= max ? text : `${text.slice(0, max - 1).replace(/[\uD800-\uDBFF]$/, '')}…`
+}
+
+/**
+ * Stored data as JSON on one line. It can neither start a line of its own nor close a tag, so it cannot pose
+ * as a heading, a grant, or the end of the block that a runner wraps the prompt in.
+ */
+export function quote(value: unknown): string {
+  return revealHidden(JSON.stringify(value)).replaceAll('<', '\\u003c')
+}

@@ -1,0 +1,32 @@
+import type { EventType } from '../../contract/events.ts'
+import type { Memory as MemoryRow, Prisma } from '../../platform/prisma/client.ts'
+import { digest } from '../../proof/digest.ts'
+import type { PersonActor } from '../actor.ts'
+import type { Tx } from '../transaction.ts'
+
+export const WITH_AUTHOR = { author: { select: { id: true, name: true } } } as const
+
+// Upper case first, so that "ß" meets "SS".
+const fold = (text: string): string => text.toUpperCase().toLowerCase().normalize().replace(/\s+/g, ' ').trim()
+
+/** The same for any two questions that differ only in case and spacing. */
+export const matchKey = (topic: string, question: string): string => digest([fold(topic), fold(question)])
+
+export const unexpired = (now: Date): Prisma.MemoryWhereInput => ({
+  OR: [{ expiresAt: null }, { expiresAt: { gt: now } }],
+})
+
+export const expiryOf = (now: Date, ttlSeconds: number | null | undefined): Date | null =>
+  ttlSeconds ? new Date(now.getTime() + ttlSeconds * 1000) : null
+
+/** The trail cannot forget, so it holds a digest of the value and never the value. */
+export function auditMemory(tx: Tx, type: EventType, actor: PersonActor, row: MemoryRow): void {
+  const data = {
+    memory_id: row.id,
+    kind: row.kind,
+    topic: row.topic,
+    value_digest: digest(JSON.parse(row.value)),
+    expires_at: row.expiresAt?.toISOString() ?? null,
+  }
+  tx.audit({ type, actor, data })
+}

@@ -1,0 +1,25 @@
+import { digest } from '../../proof/digest.ts'
+
+/** Well within what a Postgres index entry holds, whatever the characters. */
+const MAX_TERM_LENGTH = 300
+const MAX_DEPTH = 16
+
+/** The form in which a scope is looked up. */
+export const scopeTerm = (scope: string): string => (scope.length > MAX_TERM_LENGTH ? digest(scope) : scope)
+
+/** The first `MAX_DEPTH` beginnings of `text` that stop just before a `separator`. */
+function beginnings(text: string, separator: string): string[] {
+  const parts = text.split(separator, MAX_DEPTH + 1)
+  return parts.slice(1).map((_, index) => parts.slice(0, index + 1).join(separator))
+}
+
+/** Every filter that finds these scopes: each one itself, its name, its families (`git.*`) and its folders. */
+export function scopeTerms(scopes: readonly string[]): string[] {
+  const terms = scopes.flatMap((scope) => {
+    const [name = ''] = scope.split(':', 1)
+    const families = beginnings(name, '.').map((family) => `${family}.*`)
+    const folders = beginnings(scope, '/').filter((folder) => !folder.endsWith(':'))
+    return [scope, name, ...families, ...folders]
+  })
+  return [...new Set(terms.map(scopeTerm))]
+}

@@ -1,0 +1,32 @@
+import type { JsonObject } from '../../contract/common.ts'
+import type { ReceiptClaims } from '../../contract/receipts.ts'
+import { newId } from '../../platform/ids.ts'
+import { digest } from '../../proof/digest.ts'
+import { maskSecrets } from '../../proof/mask.ts'
+import { sign } from '../../proof/signature.ts'
+import { currentKey } from '../keys/current.ts'
+import type { Tx } from '../transaction.ts'
+
+export type Consent = Omit<ReceiptClaims, 'v' | 'id' | 'iss' | 'iat' | 'decided_at' | 'shown_digest'>
+
+/** Signs and stores the record of one consent. */
+export async function issueReceipt(tx: Tx, consent: Consent, shown: JsonObject): Promise<{ id: string; jws: string }> {
+  const id = newId('rcp')
+  // A receipt can never be deleted, so it keeps no credentials. `action_digest` binds the original.
+  const kept = maskSecrets(shown)
+  const claims: ReceiptClaims = {
+    ...consent,
+    v: 1,
+    id,
+    iss: tx.ctx.publicUrl,
+    iat: Math.floor(tx.now.getTime() / 1000),
+    decided_at: tx.now.toISOString(),
+    shown_digest: digest(kept),
+  }
+  const jws = await sign('receipt', claims, await currentKey(tx.db, tx.now))
+  await tx.db.$executeRaw`
+    INSERT INTO receipts (id, agent_id, person_id, request_id, grant_id, jws, shown, created_at)
+    VALUES (${id}, ${consent.agent.id}, ${consent.sub}, ${consent.request_id}, ${consent.grant_id}, ${jws},
+            ${JSON.stringify(kept)}, ${tx.now})`
+  return { id, jws }
+}

@@ -32,14 +32,19 @@ const SHORT_OPTION =
 const AFTER_LEAD = [URL_PASSWORD, WEBHOOK_PATH, AUTHORIZATION, BEARER, COOKIE, USER_AND_PASSWORD, SHORT_OPTION]
 
 /** `NAME=`, `"name": `, `name: ` and `--name `; the value that follows is read by `VALUE`. */
-const NAME = /(?<![\w-])(?:([\w-]+)(?:\\?["']?[ \t]{0,4}=(?!=)|\\?["']:|:(?=[ \t])|[ \t](?='))|(--[\w-]+)[ \t](?!-))[ \t]{0,4}/g
+const NAME =
+  /(?<![\w-])(?:([\w-]+)(?:\\?["']?[ \t]{0,4}=(?!=)|\\?["']:|:(?=[ \t])|[ \t](?='))|(--[\w-]+)[ \t](?!-))[ \t]{0,4}/g
 const VALUE = /(\\?["'])([^\n]{1,2000}?)\1|[^\s'"\\;&|<>(){}[\]]+(?![^\s'"\\;&|<>)}\]])/y
 
 const SECRET_NAME =
   /(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|license|beckon)_?key|(?:^|_)(?:pass|auth|authorization|cookie)|_pwd|secret_key_base)$/
 const isSecretName = (name: string): boolean =>
-  SECRET_NAME.test(name.slice(-40).replace(/(?<=[a-z])(?=[A-Z])|[-. ]/g, '_').toLowerCase()) ||
-  /^[A-Z][A-Z0-9_]{0,100}_KEY$/.test(name)
+  SECRET_NAME.test(
+    name
+      .slice(-40)
+      .replace(/(?<=[a-z])(?=[A-Z])|[-. ]/g, '_')
+      .toLowerCase(),
+  ) || /^[A-Z][A-Z0-9_]{0,100}_KEY$/.test(name)
 
 /** A variable is no secret, and a substitution is a command, which the trail must show. */
 const isShellCode = (value: string): boolean => /^["']?\$\{?[A-Z_][A-Z0-9_]*\}?["']?$|\$\(|`/.test(value)

@@ -1,0 +1,138 @@
+import type { z } from 'zod'
+import { invalidField } from '../contract/errors.ts'
+import { type Decision, explainCall, type Outcome, reportOutcome } from '../contract/gate.ts'
+import type { Output } from '../contract/operation.ts'
+import { createRequest } from '../contract/request-operations.ts'
+import type { BeckonRequest, newRequestSchema } from '../contract/requests.ts'
+import { endSession } from '../contract/sessions.ts'
+import { decide, type GateDecision, type GateOptions, NotAllowedError, type ToolCall } from './gate.ts'
+import { type Guarded, type GuardOptions, guardWith } from './guard.ts'
+import { Handle, withdraw } from './handle.ts'
+import { Link } from './link.ts'
+import { type FailureOf, runAndReport, withStorableError } from './outcomes.ts'
+import type { AnswerTo, Consent, ConsentRequest, Question, Reply } from './questions.ts'
+import { type Schema, toJsonSchema } from './schemas.ts'
+import { type BeckonOptions, toConnection } from './settings.ts'
+
+const RETRY_SECONDS = 30
+
+export interface SendOptions {
+  /** Aborting withdraws the request, and rejects with the signal's reason. */
+  signal?: AbortSignal | undefined
+  /** For code that may run again: the same key and request return the first request. By default a new key. */
+  idempotencyKey?: string | undefined
+  /** Called once if a person has to decide, with the request's page in `url`. */
+  onPending?: ((request: BeckonRequest) => void) | undefined
+}
+
+/** An agent's way to call people, and to put its tools behind the gate. */
+export class Beckon {
+  readonly session: string | undefined
+  readonly #cwd: string | undefined
+  readonly #link: Link
+
+  constructor(options: BeckonOptions = {}) {
+    this.session = options.session
+    this.#cwd = options.cwd
+    this.#link = new Link(toConnection(options), options.retrySeconds ?? RETRY_SECONDS)
+  }
+
+  /** Asks a question and waits for the reply, through any restart of Beckon. An answer is never permission. */
+  async ask<const Q extends Question>(question: Q, options: SendOptions = {}): Promise<Reply<AnswerTo<Q>>> {
+    return this.#waitOrWithdraw(await this.askLater(question, options), options.signal)
+  }
+
+  /** Asks without waiting. */
+  async askLater<const Q extends Question>(
+    question: Q,
+    options: SendOptions = {},
+  ): Promise<Handle<Reply<AnswerTo<Q>>>> {
+    const { schema, options: choices, dimension = 'information', ...fields }: Question = question
+    const jsonSchema = schema === undefined ? undefined : toJsonSchema(schema, 'schema')
+    return this.#send({ ...fields, dimension, schema: jsonSchema, options: choices && [...choices] }, options, schema)
+  }
+
+  /** Asks for permission and waits for the decision. Go on only if `approved`, and then with `args`. */
+  async consent(request: ConsentRequest, options: SendOptions = {}): Promise<Consent> {
+    return this.#waitOrWithdraw(await this.consentLater(request, options), options.signal)
+  }
+
+  /** Asks for permission without waiting. */
+  async consentLater(request: ConsentRequest, options: SendOptions = {}): Promise<Handle<Consent>> {
+    const action = request.action && { ...request.action, cwd: request.action.cwd ?? this.#cwd }
+    return this.#send({ ...request, action, dimension: 'authority' }, options)
+  }
+
+  /** Takes up a request by its id, in this process or another. A zod schema types its answer. */
+  handle(id: string): Handle<Reply<unknown> | Consent>
+  handle<S extends z.core.$ZodType>(id: string, schema: S): Handle<Reply<z.output<S>>>
+  handle(id: string, schema?: Schema): Handle<unknown> {
+    return new Handle(this.#link, id, schema)
+  }
+
+  /** Puts a tool call to the gate, and waits if a person has to decide. Only `allow` lets it run, with `args`. */
+  gate(call: ToolCall & { call_id?: string | undefined }, options: GateOptions = {}): Promise<GateDecision> {
+    return decide(this.#link, { ...this.#placed(call), call_id: call.call_id ?? crypto.randomUUID() }, options)
+  }
+
+  /** What the gate would say. It asks nobody and spends nothing. */
+  explain(call: ToolCall): Promise<Decision> {
+    return this.#link.call(explainCall, { body: this.#placed(call) })
+  }
+
+  /** Runs a call that the gate allowed, and reports its outcome. With any other decision it throws. */
+  async run<T>(decision: GateDecision, tool: () => T | Promise<T>, failureOf?: FailureOf<T>): Promise<T> {
+    if (decision.decision !== 'allow') throw new NotAllowedError(decision)
+    return runAndReport(this.#link, decision.call_id, tool, failureOf)
+  }
+
+  /** Wraps `tool` so that it cannot run without an allow, runs edited arguments, and reports the outcome. */
+  guard<Args extends unknown[], R>(tool: (...args: Args) => R, options: GuardOptions<Args> = {}): Guarded<Args, R> {
+    return guardWith(() => this, tool, options)
+  }
+
+  /** Reports how an allowed call, or a task, went. */
+  report(outcome: Outcome): Promise<Output<typeof reportOutcome>> {
+    const session = outcome.session ?? (outcome.task_id === undefined ? undefined : this.session)
+    return this.#link.retry(() => this.#link.call(reportOutcome, { body: withStorableError({ ...outcome, session }) }))
+  }
+
+  /** Ends a session, with its grants and its waiting calls. */
+  async endSession(session: string | undefined = this.session): Promise<Output<typeof endSession>> {
+    if (session === undefined) throw invalidField('session', 'Name the session here, or in new Beckon({session}).')
+    return this.#link.retry(() => this.#link.call(endSession, { body: { session } }))
+  }
+
+  #placed(call: ToolCall): ToolCall {
+    return { ...call, session: call.session ?? this.session, cwd: call.cwd ?? this.#cwd }
+  }
+
+  async #send<R>(fields: z.input<typeof newRequestSchema>, options: SendOptions, schema?: Schema): Promise<Handle<R>> {
+    const { signal, idempotencyKey = crypto.randomUUID(), onPending } = options
+    const body = { ...fields, session: fields.session ?? this.session }
+    const headers = { 'idempotency-key': encodeURIComponent(idempotencyKey) }
+    // An attempt is not aborted midway, which could leave behind a request whose id is unknown.
+    const request = await this.#link.retry(() => this.#link.call(createRequest, { body, headers }), signal)
+    if (signal?.aborted) await withdraw(this.#link, request.id)
+    signal?.throwIfAborted()
+    if (request.status === 'pending') onPending?.(request)
+    return new Handle(this.#link, request.id, schema, request)
+  }
+
+  async #waitOrWithdraw<R>(handle: Handle<R>, signal: AbortSignal | undefined): Promise<R> {
+    try {
+      return await handle.wait({ signal })
+    } catch (error) {
+      if (signal?.aborted) await withdraw(this.#link, handle.id)
+      throw error
+    }
+  }
+}
+
+/** `Beckon.guard` for the agent in `BECKON_URL` and `BECKON_KEY`, which are read at each call. */
+export function guard<Args extends unknown[], R>(
+  tool: (...args: Args) => R,
+  options: GuardOptions<Args> = {},
+): Guarded<Args, R> {
+  return guardWith(() => new Beckon(), tool, options)
+}

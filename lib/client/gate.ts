@@ -1,0 +1,63 @@
+import type { z } from 'zod'
+import { DAY_SECONDS } from '../contract/common.ts'
+import { type callSchema, type Decision, passGate } from '../contract/gate.ts'
+import { withdraw } from './handle.ts'
+import type { Link, WaitOptions } from './link.ts'
+
+export type ToolCall = z.input<typeof callSchema>
+
+export interface GateOptions extends WaitOptions {
+  /** Called once if a person has to decide, with the address of the request in `request_url`. */
+  onPending?: ((decision: Decision) => void) | undefined
+}
+
+/** A decision together with the id under which its outcome is reported. */
+export type GateDecision = Decision & { call_id: string }
+
+/** The first attempt is never repeated: with Beckon down, a tool call fails at once and does not hang. */
+export async function decide(
+  link: Link,
+  body: ToolCall & { call_id: string },
+  { signal, waitSeconds, onPending }: GateOptions,
+): Promise<GateDecision> {
+  signal?.throwIfAborted()
+  // Not aborted midway, which could leave behind a request whose id is unknown.
+  let latest = await link.call(passGate, { body })
+  if (latest.decision === 'pending') onPending?.(latest)
+  try {
+    await link.poll(latest, {
+      read: async (wait) => {
+        latest = await link.call(passGate, { body, query: { wait }, signal }, wait)
+        return latest
+      },
+      isPending: ({ decision }) => decision === 'pending',
+      expiresAt: Date.now() + (body.timeout_ms ?? DAY_SECONDS * 1000),
+      signal,
+      waitSeconds,
+    })
+    signal?.throwIfAborted()
+  } catch (error) {
+    // A joined request stays, because the retry of this call is going to share it.
+    const abandoned = signal?.aborted && !body.join && latest.decision === 'pending'
+    if (abandoned && latest.request_id) await withdraw(link, latest.request_id)
+    throw error
+  }
+  return { ...latest, call_id: body.call_id }
+}
+
+/** A decision in words for a model: why, what the person said, and what it may do now. */
+export function describeDecision({ reason, comment, guidance }: Decision): string {
+  const said = comment && !`${reason} ${guidance}`.includes(comment) ? `The person said: ${comment}` : null
+  return [reason, said, guidance].filter(Boolean).join('\n')
+}
+
+/** Thrown by a guarded function that was not allowed to run. Its message is written to be shown to a model. */
+export class NotAllowedError extends Error {
+  override readonly name: string = 'NotAllowedError'
+  readonly decision: Decision
+
+  constructor(decision: Decision) {
+    super(describeDecision(decision))
+    this.decision = decision
+  }
+}

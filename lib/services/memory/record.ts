@@ -1,4 +1,7 @@
+import type { Named } from '../../contract/common.ts'
 import type { EventType } from '../../contract/events.ts'
+import type { Memory } from '../../contract/memory.ts'
+import type { MemoryKind } from '../../contract/requests.ts'
 import type { Memory as MemoryRow, Prisma } from '../../platform/prisma/client.ts'
 import { digest } from '../../proof/digest.ts'
 import type { PersonActor } from '../actor.ts'
@@ -29,4 +32,19 @@ export function auditMemory(tx: Tx, type: EventType, actor: PersonActor, row: Me
     expires_at: row.expiresAt?.toISOString() ?? null,
   }
   tx.audit({ type, actor, data })
+}
+
+export function presentMemory(row: MemoryRow & { author: Named }): Memory {
+  return {
+    id: row.id,
+    kind: row.kind as MemoryKind,
+    topic: row.topic,
+    question: row.question,
+    value: JSON.parse(row.value),
+    author: row.author,
+    hits: row.hits,
+    created_at: row.createdAt.toISOString(),
+    updated_at: row.updatedAt.toISOString(),
+    expires_at: row.expiresAt?.toISOString() ?? null,
+  }
 }

@@ -27,6 +27,7 @@ export const EVENT_TYPES = [
   'person.updated',
   'person.signed_in',
   'person.password_changed',
+  'person.reset_offered',
   'invitation.created',
   'invitation.revoked',
   'token.created',

@@ -2,6 +2,19 @@ import { z } from 'zod'
 import { nameSchema, pageOf, pageQuery, roleSchema, scopesSchema, timestampSchema } from './common.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
 
+export const emailSchema = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .max(254)
+  .pipe(z.email('Must be an email address, such as name@example.com.'))
+export const shortNameSchema = z
+  .string()
+  .trim()
+  .min(1, 'Must not be blank.')
+  .max(200)
+  .regex(/^\P{Cc}*$/u, 'Must be one line of text.')
+
 const topicsSchema = z
   .array(z.strictObject({ topic: nameSchema, description: z.string().max(1000).default('') }))
   .max(100)
@@ -55,5 +68,31 @@ export const putProfile = operation({
   who: MEMBERS,
   summary: 'Replace the given parts of a profile',
   body: profileSchema.partial(),
+  response: personSchema,
+})
+
+export const updatePerson = operation({
+  method: 'PATCH',
+  path: '/people/:id',
+  who: MEMBERS,
+  summary: 'Change your name; as an admin, change anyone’s name or role, or deactivate them',
+  body: z.strictObject({ name: shortNameSchema, role: roleSchema, active: z.boolean() }).partial(),
+  response: personSchema,
+})
+
+export const setAway = operation({
+  method: 'PUT',
+  path: '/people/:id/away',
+  who: MEMBERS,
+  summary: 'Name a stand-in until a time; without `scopes`, for all of the person’s authority',
+  body: z.strictObject(awaySchema.shape).partial({ scopes: true }),
+  response: personSchema,
+})
+
+export const endAway = operation({
+  method: 'DELETE',
+  path: '/people/:id/away',
+  who: MEMBERS,
+  summary: 'Come back, which ends the stand-in’s authority',
   response: personSchema,
 })

@@ -2,6 +2,7 @@ import { Hono } from 'hono'
 import { BeckonError } from '../contract/errors.ts'
 import { API_BASE } from '../contract/operation.ts'
 import type { Context } from '../platform/context.ts'
+import { createAuthRoutes } from './auth-routes.ts'
 import { dispatch } from './dispatch.ts'
 import { problemResponse, toBeckonError } from './problems.ts'
 import { ROUTES } from './routes/index.ts'
@@ -14,6 +15,8 @@ export function createApi(ctx: Context): Hono {
     await ctx.db.$queryRaw`SELECT 1`
     return c.json({ status: 'ok' })
   })
+
+  api.route('/', createAuthRoutes(ctx))
 
   // The first match wins, so `/requests/counts` must come before `/requests/:id`.
   const parameters = (path: string): number => path.split(':').length

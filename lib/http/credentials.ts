@@ -2,11 +2,24 @@ import { BeckonError } from '../contract/errors.ts'
 import type { Context } from '../platform/context.ts'
 import type { Actor } from '../services/actor.ts'
 import { findSecretHolder } from '../services/authenticate.ts'
+import { actorOf } from '../services/people/read.ts'
+import { findSignIn } from './auth.ts'
+import { requireSameOrigin } from './auth-origin.ts'
 
-/** Who is calling, or null without credentials. Credentials that are wrong are refused, never ignored. */
+/** A cookie that has lapsed counts as none, so that its browser can still open an invitation or a reset link. */
+async function findCookieHolder(ctx: Context, request: Request): Promise<Actor | null> {
+  const signIn = await findSignIn(ctx, request)
+  if (!signIn) return null
+  requireSameOrigin(request, ctx.publicUrl)
+  const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true } })
+  return person && actorOf(person)
+}
+
+/** Who is calling, or null without credentials. A key or token that is wrong is refused, never ignored. */
 export async function identify(ctx: Context, request: Request): Promise<Actor | null> {
   const header = request.headers.get('authorization')
-  if (header === null) return null
+  // A proxy's own Basic sign-in makes the browser send this header with every request.
+  if (header === null || /^Basic /i.test(header)) return findCookieHolder(ctx, request)
   const secret = /^Bearer +(\S+)$/i.exec(header)?.[1]
   const actor = secret ? await findSecretHolder(ctx, secret) : null
   if (actor) return actor

@@ -1,0 +1,58 @@
+import { hashPassword } from 'better-auth/crypto'
+import { BeckonError, invalidField, parseInput } from '../../contract/errors.ts'
+import { emailSchema, type Person } from '../../contract/people.ts'
+import type { Context } from '../../platform/context.ts'
+import { type PersonActor, SYSTEM } from '../actor.ts'
+import { setPassword } from './accounts.ts'
+import { createLink, findOpenLink, spendLink, withdrawResetLinks } from './links.ts'
+import { changePeople, deactivated } from './lock.ts'
+import { actorOf, loadPerson, presentPerson } from './read.ts'
+import { withPassword } from './sign-in.ts'
+
+const RESET_SECONDS = 3600
+
+/** For the host's operator. It replaces any earlier link, and changes nothing else until it is used. */
+export async function createResetLink(ctx: Context, address: string): Promise<string> {
+  const email = parseInput(emailSchema, address)
+  return changePeople(ctx, async (tx) => {
+    const person = await tx.db.person.findUnique({ where: { email } })
+    if (!person) throw new BeckonError('not_found', `Nobody here has the address ${email}. Check its spelling.`)
+    if (!person.active) throw deactivated()
+    await withdrawResetLinks(tx, email)
+    const { link, url } = await createLink(tx, 'reset', RESET_SECONDS, { email })
+    tx.audit({ type: 'person.reset_offered', actor: SYSTEM, personId: person.id, data: { link_id: link.id } })
+    return url
+  })
+}
+
+export async function resetPassword(ctx: Context, token: string, password: string): Promise<Person> {
+  // Hashing is costly on purpose, so it is not done for a caller with no link.
+  await findOpenLink(ctx.db, 'reset', token, ctx.now())
+  const hash = await hashPassword(password)
+  return changePeople(ctx, async (tx) => {
+    const link = await spendLink(tx, 'reset', token)
+    const person = await tx.db.person.findUniqueOrThrow({ where: { email: link.email ?? '' } })
+    await setPassword(tx, person, hash)
+    tx.audit({ type: 'person.password_changed', actor: actorOf(person), data: { link_id: link.id } })
+    return presentPerson(person, tx.now)
+  })
+}
+
+export async function changePassword(
+  ctx: Context,
+  actor: PersonActor,
+  input: { current_password: string; password: string },
+  keepSignInId: string | undefined,
+): Promise<Person> {
+  const { email } = await loadPerson(ctx.db, actor, 'me')
+  const hash = await hashPassword(input.password)
+  const credentials = { email, password: input.current_password }
+  return withPassword(ctx, credentials, {
+    wrong: invalidField('current_password', 'This is not your current password.'),
+    work: async (tx, person) => {
+      await setPassword(tx, person, hash, keepSignInId)
+      tx.audit({ type: 'person.password_changed', actor })
+      return presentPerson(person, tx.now)
+    },
+  })
+}

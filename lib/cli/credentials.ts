@@ -1,0 +1,32 @@
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import { beckonHome } from '../platform/home.ts'
+import { CliError } from './errors.ts'
+
+const credentialsSchema = z.object({ url: z.string(), token: z.string() })
+/** A person's saved sign-in. */
+export type Credentials = z.infer<typeof credentialsSchema>
+
+export const credentialsFile = (): string => join(beckonHome(), 'credentials.json')
+
+export function readCredentials(): Credentials | null {
+  try {
+    return credentialsSchema.parse(JSON.parse(readFileSync(credentialsFile(), 'utf8').trim()))
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return null
+    throw new CliError(`Cannot read the saved sign-in in ${credentialsFile()}. Run "beckon login" again.`)
+  }
+}
+
+export function saveCredentials(credentials: Credentials): void {
+  mkdirSync(beckonHome(), { recursive: true, mode: 0o700 })
+  // A new file, so that the token never sits in an old one that others can read.
+  const draft = `${credentialsFile()}.${process.pid}`
+  writeFileSync(draft, `${JSON.stringify(credentials, null, 2)}\n`, { mode: 0o600 })
+  renameSync(draft, credentialsFile())
+}
+
+export function forgetCredentials(): void {
+  rmSync(credentialsFile(), { force: true })
+}

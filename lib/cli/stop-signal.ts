@@ -1,0 +1,20 @@
+import { reportError } from './errors.ts'
+
+/** Supervisors commonly allow 5 s or more. What was acknowledged is committed, so leaving early loses nothing. */
+const STOP_LIMIT_MS = 4000
+
+/** Runs `stop` and exits at Ctrl+C or SIGTERM. */
+export function stopOnSignal(stop: () => Promise<void>): void {
+  let stopping = false
+  const onSignal = (): void => {
+    // Ctrl+C under `npm start` arrives twice: from the terminal and from npm.
+    if (stopping) return
+    stopping = true
+    setTimeout(() => process.exit(0), STOP_LIMIT_MS)
+    stop().then(
+      () => process.exit(0),
+      (error: unknown) => process.exit(reportError(error)),
+    )
+  }
+  process.on('SIGINT', onSignal).on('SIGTERM', onSignal)
+}

@@ -1,0 +1,35 @@
+import type { RequestListener } from 'node:http'
+import { getRequestListener } from '@hono/node-server'
+import { BeckonError } from '../contract/errors.ts'
+import { createApi } from '../http/api.ts'
+import { problemResponse } from '../http/problems.ts'
+import type { Context } from '../platform/context.ts'
+import { createDashboard } from './dashboard.ts'
+import { knownHosts } from './hosts.ts'
+import type { Settings } from './settings.ts'
+
+const API_PATH = /^\/(api|\.well-known)([/?]|$)/
+const UNKNOWN_HOST = 'Beckon does not answer to this host name. Name it in BECKON_PUBLIC_URL or BECKON_ALLOWED_HOSTS.'
+/** Next shares this process, and needs the real Request and Response. */
+const ADAPTER = { overrideGlobalObjects: false }
+
+/** Answers the API itself, which is several times faster than through Next's router, and gives Next the rest. */
+export function createHandler(ctx: Context, settings: Settings): RequestListener {
+  const api = getRequestListener(createApi(ctx).fetch, ADAPTER)
+  const refuseHost = getRequestListener(() => problemResponse(new BeckonError('forbidden', UNKNOWN_HOST)), ADAPTER)
+  const dashboard = createDashboard(ctx.log)
+  const isKnownHost = knownHosts(settings)
+  const headers = new Map([
+    ['content-security-policy', "frame-ancestors 'none'"],
+    ['x-frame-options', 'DENY'],
+    ['x-content-type-options', 'nosniff'],
+    ['referrer-policy', 'same-origin'],
+  ])
+  if (ctx.publicUrl.startsWith('https:')) headers.set('strict-transport-security', 'max-age=15552000')
+  return (request, response) => {
+    response.setHeaders(headers)
+    if (!isKnownHost(request.headers.host)) refuseHost(request, response)
+    else if (API_PATH.test(request.url ?? '')) api(request, response)
+    else dashboard(request, response)
+  }
+}

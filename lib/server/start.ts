@@ -1,0 +1,41 @@
+import type { AddressInfo } from 'node:net'
+import type { Context } from '../platform/context.ts'
+import { createHandler } from './handler.ts'
+import { JOBS } from './jobs.ts'
+import { drain, holdRequests, listen } from './listen.ts'
+import { startJobs } from './scheduler.ts'
+import { localUrl, type Settings } from './settings.ts'
+import { openStorage } from './storage.ts'
+
+export interface RunningServer {
+  /** Where it listens. People and agents use `ctx.publicUrl`, which differs behind a proxy. */
+  url: string
+  ctx: Context
+  close(): Promise<void>
+}
+
+const GRACE_MS = 2000
+
+/** Starts all of Beckon. It listens first, so that a taken port is reported before the database is touched. */
+export async function startServer(wanted: Settings): Promise<RunningServer> {
+  const server = await listen(wanted)
+  const serveWith = holdRequests(server)
+  const settings = { ...wanted, port: (server.address() as AddressInfo).port }
+  const storage = await openStorage(settings).catch(async (error: unknown) => {
+    await drain(server, 0)
+    throw error
+  })
+  const { ctx } = storage
+  serveWith(createHandler(ctx, settings))
+  const stopJobs = startJobs(ctx, JOBS)
+  return {
+    url: localUrl(settings),
+    ctx,
+    close: async () => {
+      // Long polls answer with what they have, and streams end.
+      ctx.bus.close()
+      await Promise.all([drain(server, GRACE_MS), stopJobs()])
+      await storage.close()
+    },
+  }
+}

@@ -1,0 +1,13 @@
+import { defineConfig } from '@playwright/test'
+
+// The specs drive the production build in dist/, which `npm test` makes first. Each worker has its own Beckon.
+export default defineConfig({
+  testDir: 'e2e',
+  testMatch: '**/*.spec.ts',
+  forbidOnly: Boolean(process.env.CI),
+  reporter: 'list',
+  // Generous, since they only bound a failure: no test waits for a time to pass.
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  use: { viewport: { width: 1280, height: 720 }, screenshot: 'only-on-failure' },
+})

@@ -1,0 +1,27 @@
+// Builds dist/: npm run build -- [--if-needed] [--no-dashboard]
+import { join } from 'node:path'
+import { parseArgs } from 'node:util'
+import { bundleCommand, bundleExports } from './build/bundles.mjs'
+import { buildDashboard } from './build/dashboard.mjs'
+import { step } from './build/step.mjs'
+
+process.chdir(join(import.meta.dirname, '..'))
+const { values: flags } = parseArgs({
+  options: { 'if-needed': { type: 'boolean' }, 'no-dashboard': { type: 'boolean' } },
+})
+const TOOLS = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts']
+const force = !flags['if-needed']
+
+await step({
+  name: 'database client',
+  inputs: ['package-lock.json', 'prisma/schema.prisma'],
+  output: 'lib/platform/prisma',
+  run: () => import('./generate.mjs'),
+})
+await step({ name: 'command', inputs: [...TOOLS, 'lib'], output: 'dist/cli', force, run: bundleCommand })
+await step({ name: 'client', inputs: [...TOOLS, 'lib'], output: 'dist/lib', run: bundleExports })
+if (!flags['no-dashboard']) {
+  const config = ['next.config.mjs', 'postcss.config.mjs', 'instrumentation-client.ts']
+  const inputs = [...TOOLS, ...config, 'app', 'components', 'lib', 'public']
+  await step({ name: 'dashboard', inputs, output: 'dist/dashboard', force, run: buildDashboard })
+}

@@ -1,5 +1,4 @@
-import type { JsonSchema } from '../contract/common.ts'
-import { isObject } from '../schema/json.ts'
+import { isJsonObject, type JsonSchema } from '../contract/common.ts'
 
 type Option = string | { value?: unknown; label?: string | null; description?: string | null }
 
@@ -21,7 +20,7 @@ export function answerSchema({ options, schema, external_url }: Question): JsonS
   if (options?.length) return { anyOf: options.map(optionSchema) }
   const text = { type: 'string', minLength: 1, 'x-beckon-widget': 'textarea' }
   // The form has only to confirm. A client that sends a note instead is understood too.
-  return external_url ? { anyOf: [{ const: true }, text], default: true, 'x-beckon-widget': 'confirm' } : text
+  return external_url ? { anyOf: [{ const: true }, text], 'x-beckon-widget': 'confirm' } : text
 }
 
 /** What the values of a list have in common, or no shape at all when they differ. */
@@ -30,12 +29,12 @@ function itemSchema(items: unknown[]): JsonSchema {
   return schemas.length === 1 ? JSON.parse(schemas[0] ?? '{}') : {}
 }
 
-/** A schema for editing a value that came without one: each part keeps its JSON type, and any key may be removed. */
+/** A schema for editing a value that came without one: each part keeps its JSON type, and keys may be added or removed. */
 export function schemaFromValue(value: unknown): JsonSchema {
   if (Array.isArray(value)) return { type: 'array', items: itemSchema(value) }
-  if (isObject(value)) {
+  if (isJsonObject(value)) {
     const properties = Object.entries(value).map(([key, child]) => [key, schemaFromValue(child)])
-    return { type: 'object', properties: Object.fromEntries(properties) }
+    return { type: 'object', properties: Object.fromEntries(properties), additionalProperties: true }
   }
   return value === null ? {} : { type: typeof value }
 }

@@ -12,12 +12,14 @@ import {
   type SchemaNode,
   settings,
 } from 'json-schema-library'
-import type { JsonSchema } from '../contract/common.ts'
-import { isObject, jsonKey, sameJson } from './json.ts'
+import { isJsonObject, type JsonSchema } from '../contract/common.ts'
+import { jsonKey, sameJson } from './json.ts'
 import { validateUnion } from './unions.ts'
 
 /** Keywords to change in the library's drafts, by name. */
 export type Overrides = Record<string, Partial<Keyword>>
+
+type OnStep = (params: JsonSchemaValidatorParams) => void
 
 // By default the library lets a key named `_id` past `additionalProperties`.
 settings.propertyBlacklist = []
@@ -56,14 +58,36 @@ function validateRef({ node, data, pointer, path }: JsonSchemaValidatorParams): 
   return errors
 }
 
+function compileChild(node: SchemaNode, step: string, schema: SchemaNode['schema']): SchemaNode {
+  return node.compileSchema(schema, node.evaluationPath + step, node.schemaLocation + step)
+}
+
 /** As the library's, but into an object with no inherited names for an answer's keys to collide with. */
 function parseProperties(node: SchemaNode): undefined {
   const properties: Record<string, SchemaNode> = Object.create(null)
   for (const [key, schema] of Object.entries<SchemaNode['schema']>(node.schema.properties ?? {})) {
-    const step = `/properties/${key}`
-    properties[key] = node.compileSchema(schema, node.evaluationPath + step, node.schemaLocation + step)
+    properties[key] = compileChild(node, `/properties/${key}`, schema)
   }
   node.properties = properties
+}
+
+type Matcher = Pick<RegExp, 'test'>
+
+/** `pattern` and `patternProperties`, matched in the caller's way. */
+export function patternKeywords(matcher: (pattern: string) => Matcher): Overrides {
+  const parsePattern = (node: SchemaNode): undefined => {
+    node.pattern = matcher(node.schema.pattern) as RegExp
+  }
+  const parseNames = (node: SchemaNode): undefined => {
+    node.patternProperties = Object.entries<SchemaNode['schema']>(node.schema.patternProperties).map(
+      ([name, schema]) => ({
+        name,
+        pattern: matcher(name) as RegExp,
+        node: compileChild(node, `/patternProperties/${name}`, schema),
+      }),
+    )
+  }
+  return { pattern: { parse: parsePattern }, patternProperties: { parse: parseNames } }
 }
 
 export function fail(params: JsonSchemaValidatorParams, code: string, details: object = {}): JsonError {
@@ -102,11 +126,23 @@ const COMMON: Overrides = {
   },
 }
 
-function adapt(draft: Draft, overrides: Overrides): Draft {
+function metered(keyword: Keyword, onStep: OnStep | undefined): Keyword {
+  const { validate } = keyword
+  if (!validate || !onStep) return keyword
+  return {
+    ...keyword,
+    validate: (params) => {
+      onStep(params)
+      return validate(params)
+    },
+  }
+}
+
+function adapt(draft: Draft, overrides: Overrides, onStep?: OnStep): Draft {
   // 2019-09 keeps the library's `$ref`, which also serves that draft's `$recursiveRef`.
   const all: Overrides = { ...COMMON, ...(draft !== draft2019 && { $ref: { validate: validateRef } }), ...overrides }
   return extendDraft(draft, {
-    keywords: draft.keywords.map((keyword) => ({ ...keyword, ...all[keyword.keyword] })),
+    keywords: draft.keywords.map((keyword) => metered({ ...keyword, ...all[keyword.keyword] }, onStep)),
     // Messages are ours; the library's would print the whole value for each fault.
     errors: Object.fromEntries(Object.keys(draft.errors).map((code) => [code, ''])),
   })
@@ -114,17 +150,17 @@ function adapt(draft: Draft, overrides: Overrides): Draft {
 
 /** Drafts 04 and 06 are read as 07. A schema that names no draft is 2020-12. */
 export function draftOf(schema: unknown): '07' | '2019' | '2020' {
-  const name = isObject(schema) && typeof schema.$schema === 'string' ? schema.$schema : ''
+  const name = isJsonObject(schema) && typeof schema.$schema === 'string' ? schema.$schema : ''
   if (/draft-0[467]/.test(name)) return '07'
   return name.includes('2019-09') ? '2019' : '2020'
 }
 
 /** Makes a compiler. Patterns and formats are the caller's to supply, since only the server may run them. */
-export function compiler(overrides: Overrides): (schema: JsonSchema) => SchemaNode {
+export function compiler(overrides: Overrides, onStep?: OnStep): (schema: JsonSchema) => SchemaNode {
   const drafts = {
-    '07': adapt(draft07, overrides),
-    '2019': adapt(draft2019, overrides),
-    '2020': adapt(draft2020, overrides),
+    '07': adapt(draft07, overrides, onStep),
+    '2019': adapt(draft2019, overrides, onStep),
+    '2020': adapt(draft2020, overrides, onStep),
   }
   return (schema) => compileSchema(schema, { drafts: [drafts[draftOf(schema)]] })
 }

@@ -1,5 +1,6 @@
 import type { JsonError } from 'json-schema-library'
-import { isObject, type Path, type Problem } from './json.ts'
+import { isJsonObject } from '../contract/common.ts'
+import type { Path, Problem } from './json.ts'
 import { say } from './wording.ts'
 
 const LIMITS = {
@@ -58,7 +59,7 @@ function messageOf({ code, data, message }: JsonError): string {
 /** The library joins keys with `/` and escapes nothing, so only the value can tell `a/b` from `a` then `b`. */
 function locate(value: unknown, steps: string[]): Path | undefined {
   if (steps.length === 0) return []
-  if (!isObject(value) && !Array.isArray(value)) return undefined
+  if (!isJsonObject(value) && !Array.isArray(value)) return undefined
   for (let taken = 1; taken <= steps.length; taken++) {
     const key = steps.slice(0, taken).join('/')
     const rest = Object.hasOwn(value, key) && locate(Reflect.get(value, key), steps.slice(taken))

@@ -1,12 +1,7 @@
 import canonicalize from 'canonicalize'
 
-export type JsonObject = Record<string, unknown>
 export type Path = (string | number)[]
 export type Problem = { path: Path; message: string }
-
-export function isObject(value: unknown): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value)
-}
 
 /** Reads a key that an agent chose, so that `constructor` or `__proto__` is a name like any other. */
 export function own<T>(object: Record<string, T> | undefined, key: string): T | undefined {

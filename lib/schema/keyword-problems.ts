@@ -1,5 +1,6 @@
+import { isJsonObject, type JsonObject } from '../contract/common.ts'
 import { draftOf } from './compile.ts'
-import { isObject, type JsonObject, type Path, type Problem } from './json.ts'
+import type { Path, Problem } from './json.ts'
 import { toRegExp } from './text-keywords.ts'
 import { say, shorten } from './wording.ts'
 
@@ -30,9 +31,9 @@ const RULES: Rule[] = [
   ['uniqueItems', (value) => typeof value === 'boolean', 'Must be true or false.'],
   ['enum', Array.isArray, 'Must be a list of the allowed values.'],
   ['required', isNames, 'Must be a list of property names.'],
-  ['dependentRequired', (v) => isObject(v) && Object.values(v).every(isNames), 'Must map names to lists of names.'],
+  ['dependentRequired', (v) => isJsonObject(v) && Object.values(v).every(isNames), 'Must map names to lists of names.'],
   [HOLD_LIST, isFilledList, 'Must be a list of one or more schemas.'],
-  [HOLD_NAMED, isObject, 'Must be an object that maps names to schemas.'],
+  [HOLD_NAMED, isJsonObject, 'Must be an object that maps names to schemas.'],
 ]
 
 const RULE_OF = new Map(RULES.flatMap((rule) => rule[0].split(' ').map((keyword) => [keyword, rule] as const)))
@@ -43,7 +44,7 @@ function* subschemas(keyword: string, value: unknown): Generator<[Path, unknown]
     for (const [index, schema] of value.entries()) yield [[keyword, index], schema]
   } else if (ONE?.has(keyword)) {
     yield [[keyword], value]
-  } else if (NAMED?.has(keyword) && isObject(value)) {
+  } else if (NAMED?.has(keyword) && isJsonObject(value)) {
     for (const [name, schema] of Object.entries(value)) {
       if (keyword !== 'dependencies' || !isNames(schema)) yield [[keyword, name], schema]
     }
@@ -85,7 +86,8 @@ export function keywordProblems(root: unknown): { problems: Problem[]; places: M
   const tuplesInItems = draftOf(root) !== '2020'
   const visit = (schema: unknown, path: Path): void => {
     if (typeof schema === 'boolean') return
-    if (!isObject(schema)) return void problems.push({ path, message: 'A schema must be an object, true or false.' })
+    if (!isJsonObject(schema))
+      return void problems.push({ path, message: 'A schema must be an object, true or false.' })
     places.set(schema, path)
     for (const [keyword, value] of Object.entries(schema)) {
       problems.push(...problemsOf(keyword, value, [...path, keyword], tuplesInItems))

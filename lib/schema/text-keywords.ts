@@ -1,7 +1,7 @@
 import { isIPv6 } from 'node:net'
-import { draft2020, type JsonError, type JsonSchemaValidatorParams, type SchemaNode } from 'json-schema-library'
+import { draft2020, type JsonError, type JsonSchemaValidatorParams } from 'json-schema-library'
 import { addFormats } from 'json-schema-library/formats'
-import { fail, type Overrides } from './compile.ts'
+import { fail, type Overrides, patternKeywords } from './compile.ts'
 import { own } from './json.ts'
 
 /** Unicode mode is the standard, but it refuses escapes such as `\-` and `\_` that Python and zod users write. */
@@ -31,21 +31,8 @@ function validateFormat(params: JsonSchemaValidatorParams): JsonError | undefine
   if (typeof data === 'string' && !fitsFormat(node.schema.format, data, params)) return fail(params, 'format-error')
 }
 
-function parsePattern(node: SchemaNode): undefined {
-  node.pattern = toRegExp(node.schema.pattern)
-}
-
-function parsePatternProperties(node: SchemaNode): undefined {
-  node.patternProperties = Object.entries<SchemaNode['schema']>(node.schema.patternProperties).map(([name, schema]) => {
-    const step = `/patternProperties/${name}`
-    const child = node.compileSchema(schema, node.evaluationPath + step, node.schemaLocation + step)
-    return { name, pattern: toRegExp(name), node: child }
-  })
-}
-
 /** The keywords that run regular expressions. Use them only under a time limit. */
 export const TEXT_KEYWORDS: Overrides = {
   format: { validate: validateFormat },
-  pattern: { parse: parsePattern },
-  patternProperties: { parse: parsePatternProperties },
+  ...patternKeywords(toRegExp),
 }

@@ -1,0 +1,77 @@
+import { clsx } from 'clsx'
+import { type ReactElement, useRef } from 'react'
+import { UNSET } from '@/lib/forms/to-draft'
+import type { Row } from '@/lib/forms/types'
+import { type ContainerProps, useSchemaForm } from './context'
+import { EmptyListAction } from './empty-list-action'
+import { changeThenFocus } from './focus'
+import { GroupFrame, INSET, NULL_NOTE } from './frame'
+import { AddButton, OptionalGroup } from './optional-group'
+import { DROP_MARK, Grip, useReorder } from './reorder'
+import { RemoveRowButton, withNewRow } from './rows'
+
+/** A list, or a tuple, whose first rows are fixed. */
+export function ListControl({ field, Child, ...props }: ContainerProps<'list'>): ReactElement {
+  const { node, bare } = props
+  const { change, shown } = useSchemaForm()
+  const list = useRef<HTMLOListElement>(null)
+  const adder = useRef<HTMLDivElement>(null)
+  const isOpen = node.draft.kind === 'list'
+  const rows = node.children.flatMap(({ row }) => row ?? [])
+  const fixed = isOpen ? field.prefix().length : 0
+  const setRows = (next: Row[]): void => change(node, next.length > 0 ? { kind: 'list', rows: next } : UNSET)
+  const reorder = useReorder(rows, (index) => node.children[index]?.label ?? '', setRows, fixed)
+  const add = (): void =>
+    changeThenFocus(
+      () => setRows(withNewRow(rows)),
+      () => list.current?.lastElementChild,
+    )
+  const remove = (index: number): void =>
+    changeThenFocus(
+      () => setRows(rows.toSpliced(index, 1)),
+      () => adder.current,
+    )
+
+  const actionsOf = (index: number, label: string): ReactElement => (
+    <>
+      {rows.length - fixed > 1 && (
+        <>
+          <span className="flex cursor-grab items-center px-1 touch:hidden" {...reorder.dragProps(index)}>
+            <Grip />
+          </span>
+          {reorder.buttons(index)}
+        </>
+      )}
+      <RemoveRowButton label={label} onClick={() => remove(index)} />
+    </>
+  )
+  const body = (
+    <div className={clsx('space-y-3', !bare && rows.length > 0 && INSET)}>
+      <ol ref={list} className="space-y-2 empty:hidden">
+        {node.children
+          .filter((child) => shown.has(child))
+          .map((child, index) => (
+            <li key={child.row?.id} className={DROP_MARK} {...reorder.rowProps(index)}>
+              <Child node={child} actions={index >= fixed && actionsOf(index, child.label)} />
+            </li>
+          ))}
+      </ol>
+      <div ref={adder} className="flex empty:hidden">
+        {rows.length < field.maxItems && (!isOpen || field.item()) && (
+          <AddButton onClick={add}>
+            Add item<span className="sr-only"> to {node.label}</span>
+          </AddButton>
+        )}
+      </div>
+    </div>
+  )
+
+  if (field.isTuple) return <OptionalGroup {...props}>{body}</OptionalGroup>
+  const tools = field.minItems === 0 && <EmptyListAction node={node} empty={{ kind: 'list', rows: [] }} />
+  const note = node.value === null ? NULL_NOTE : isOpen && rows.length === 0 && 'Sent as an empty list'
+  return (
+    <GroupFrame {...props} tools={tools} note={note}>
+      {body}
+    </GroupFrame>
+  )
+}

@@ -1,0 +1,67 @@
+import { type ReactElement, useRef } from 'react'
+import { Field, Input } from '@/components/ui'
+import type { DraftOf, Row } from '@/lib/forms/types'
+import { type ContainerProps, useSchemaForm } from './context'
+import { changeThenFocus } from './focus'
+import { AddButton } from './optional-group'
+import { RemoveRowButton, withNewRow } from './rows'
+
+type Props = Pick<ContainerProps<'object'>, 'node' | 'Child'> & { draft: DraftOf<'object'>; canAdd: boolean }
+
+/** The entries of an object whose names the person chooses. */
+export function MapRows({ node, draft, canAdd, Child }: Props): ReactElement {
+  const { change, errors, shown } = useSchemaForm()
+  const list = useRef<HTMLUListElement>(null)
+  const adder = useRef<HTMLDivElement>(null)
+  const { rows } = draft
+  const setRows = (next: Row[]): void => change(node, { ...draft, rows: next })
+  const add = (): void =>
+    changeThenFocus(
+      () => setRows(withNewRow(rows)),
+      () => list.current?.lastElementChild,
+    )
+  const remove = (index: number): void =>
+    changeThenFocus(
+      () => setRows(rows.toSpliced(index, 1)),
+      () => adder.current,
+    )
+  const rename = (id: number, key: string): void =>
+    setRows(rows.map((row) => (row.id === id ? { ...row, key: key || undefined } : row)))
+
+  return (
+    <>
+      <ul ref={list} className="space-y-3 empty:hidden">
+        {node.children
+          .filter((child) => child.row && shown.has(child))
+          .map((child, index) => {
+            const { id = index, key } = child.row ?? {}
+            return (
+              <li
+                key={id}
+                data-invalid={(key === undefined && errors.has(child)) || undefined}
+                className="grid gap-x-3 gap-y-1 sm:grid-cols-[1fr_2fr]"
+              >
+                <Field label={`Name ${index + 1}`} className="pt-1 touch:sm:pt-3">
+                  <Input
+                    value={key ?? ''}
+                    autoCapitalize="off"
+                    autoComplete="off"
+                    spellCheck={false}
+                    onChange={({ target }) => rename(id, target.value)}
+                  />
+                </Field>
+                <Child node={child} actions={<RemoveRowButton label={child.label} onClick={() => remove(index)} />} />
+              </li>
+            )
+          })}
+      </ul>
+      <div ref={adder} className="flex empty:hidden">
+        {canAdd && (
+          <AddButton onClick={add}>
+            Add entry<span className="sr-only"> to {node.label}</span>
+          </AddButton>
+        )}
+      </div>
+    </>
+  )
+}

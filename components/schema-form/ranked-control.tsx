@@ -1,0 +1,50 @@
+import { clsx } from 'clsx'
+import type { ReactElement } from 'react'
+import { RevealedText } from '@/components/ui'
+import { ranking } from '@/lib/forms/read-leaf'
+import { jsonKey } from '@/lib/schema/json'
+import { type ControlProps, useSchemaForm } from './context'
+import { OptionalGroup } from './optional-group'
+import { DROP_MARK, Grip, useReorder } from './reorder'
+
+const MOST_DRAWN = 1000
+
+export function RankedControl({ field, ...props }: ControlProps<'ranked'>): ReactElement {
+  const { node } = props
+  const { change } = useSchemaForm()
+  const options = ranking(field.options, node.draft.kind === 'ranked' ? node.draft.picked : []).slice(0, MOST_DRAWN)
+  const reorder = useReorder(
+    options,
+    (index) => options[index]?.label ?? '',
+    (ordered) => change(node, { kind: 'ranked', picked: ordered.map(({ value }) => jsonKey(value)) }),
+  )
+  const cut = field.maxItems < options.length ? ` Only the first ${field.maxItems} are sent.` : ''
+  return (
+    <OptionalGroup {...props} note={`Drag, or use the arrows, to put these in order.${cut}`}>
+      <ol className="divide-y rounded-md border">
+        {options.map(({ value, label, description }, index) => (
+          <li
+            key={jsonKey(value)}
+            className={clsx(
+              'flex cursor-grab items-center gap-2 py-1 pr-1 pl-2',
+              DROP_MARK,
+              index >= field.maxItems && 'text-muted',
+            )}
+            {...reorder.rowProps(index)}
+            {...reorder.dragProps(index)}
+          >
+            <Grip />
+            <span aria-hidden className="min-w-4 text-center text-muted text-xs tabular-nums">
+              {index < field.maxItems && index + 1}
+            </span>
+            <span className="min-w-0 flex-1 wrap-anywhere">
+              <RevealedText text={label} />
+              {description && <span className="block text-muted text-xs">{description}</span>}
+            </span>
+            <span className="flex">{reorder.buttons(index)}</span>
+          </li>
+        ))}
+      </ol>
+    </OptionalGroup>
+  )
+}

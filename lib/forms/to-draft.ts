@@ -1,0 +1,98 @@
+import { isJsonObject, type JsonObject } from '../contract/common.ts'
+import { jsonKey, sameJson } from '../schema/json.ts'
+import { spend, withinBudget } from './budget.ts'
+import { JSON_FIELD } from './field-tree.ts'
+import { momentDraft, readDate } from './moments.ts'
+import type { Draft, Field, FieldOf, Option } from './types.ts'
+
+export const UNSET: Draft = { kind: 'unset' }
+
+export const jsonDraft = (value: unknown): Draft => ({ kind: 'json', text: JSON.stringify(value, null, 2) })
+
+function keysAmong(options: Option[], values: unknown[]): string[] | undefined {
+  spend(options.length / 8)
+  const known = new Set(options.map(({ value }) => jsonKey(value)))
+  const keys = values.map(jsonKey)
+  return keys.every((key) => known.has(key)) ? keys : undefined
+}
+
+function arrayDraft(field: Field, values: unknown[]): Draft | undefined {
+  if (field.kind === 'list') {
+    const [prefix, item = JSON_FIELD] = [field.prefix(), field.item()]
+    return { kind: 'list', rows: values.map((value, id) => ({ id, draft: draftOrJson(prefix[id] ?? item, value) })) }
+  }
+  if (field.kind !== 'multi-choice' && field.kind !== 'ranked') return undefined
+  const picked = keysAmong(field.options, values)
+  if (!picked || new Set(picked).size < picked.length) return undefined
+  const isWhole = field.kind === 'multi-choice' || picked.length === Math.min(field.maxItems, field.options.length)
+  return isWhole ? { kind: field.kind, picked } : undefined
+}
+
+function objectDraft(field: FieldOf<'object'>, value: JsonObject): Draft {
+  const properties = field.properties(value)
+  const known = new Set(properties.map(({ key }) => key))
+  spend(properties.length)
+  const extra = field.extra() ?? JSON_FIELD
+  return {
+    kind: 'object',
+    // A key that the value lacks is cleared, not untouched, or its default would be added to an unchanged value.
+    named: properties.map(({ key, field }) => [
+      key,
+      Object.hasOwn(value, key) ? draftOrJson(field, value[key]) : UNSET,
+    ]),
+    rows: Object.keys(value)
+      .filter((key) => !known.has(key))
+      .map((key, id) => ({ id, key, draft: draftOrJson(extra, value[key]) })),
+  }
+}
+
+function unionDraft(field: FieldOf<'union'>, value: unknown): Draft | undefined {
+  const branches = field.branches()
+  const verdicts = branches.map((branch) => branch.field.fits(value))
+  const sameTag = branches.findIndex(({ field, tag }) => {
+    const tagField = field.kind === 'object' ? field.properties().find(({ key }) => key === tag)?.field : undefined
+    return (
+      tag !== undefined && isJsonObject(value) && tagField?.kind === 'const' && sameJson(tagField.value, value[tag])
+    )
+  })
+  const branch = [verdicts.indexOf(true), verdicts.indexOf(undefined), sameTag].find((index) => index >= 0) ?? -1
+  const chosen = branches[branch]
+  return chosen && { kind: 'union', branch, draft: draftOrJson(chosen.field, value) }
+}
+
+/** The draft that shows a value in a field's own control, or undefined when the control cannot hold it. */
+export function controlDraft(field: Field, value: unknown): Draft | undefined {
+  spend(1)
+  if (value === null && field.nullable) return { kind: 'null' }
+  switch (field.kind) {
+    case 'text':
+      return typeof value === 'string' ? { kind: 'text', text: value, secret: field.format === 'password' } : undefined
+    case 'number':
+      return typeof value === 'number' ? { kind: 'number', text: String(value) } : undefined
+    case 'date':
+      return typeof value === 'string' && readDate(value).value ? { kind: 'date', text: value } : undefined
+    case 'moment':
+      return typeof value === 'string' ? momentDraft(field, value) : undefined
+    case 'const':
+      return sameJson(field.value, value) ? { kind: 'choice', picked: jsonKey(value) } : undefined
+    case 'choice':
+      return keysAmong(field.options, [value]) && { kind: 'choice', picked: jsonKey(value) }
+    case 'object':
+      return isJsonObject(value) ? objectDraft(field, value) : undefined
+    case 'union':
+      return unionDraft(field, value)
+    case 'json':
+      return jsonDraft(value)
+    default:
+      return Array.isArray(value) ? arrayDraft(field, value) : undefined
+  }
+}
+
+function draftOrJson(field: Field, value: unknown): Draft {
+  return controlDraft(field, value) ?? jsonDraft(value)
+}
+
+/** A draft that reads back as exactly this value. A part that does not fit its field is kept as JSON, not dropped. */
+export function toDraft(field: Field, value: unknown): Draft {
+  return withinBudget(() => draftOrJson(field, value)) ?? jsonDraft(value)
+}

@@ -62,7 +62,8 @@ function unionDraft(field: FieldOf<'union'>, value: unknown): Draft | undefined 
 
 /** The draft that shows a value in a field's own control, or undefined when the control cannot hold it. */
 export function controlDraft(field: Field, value: unknown): Draft | undefined {
-  spend(1)
+  // More than reading it back will take, so that a value too large for the form is known here, while it is whole.
+  spend(10)
   if (value === null && field.nullable) return { kind: 'null' }
   switch (field.kind) {
     case 'text':

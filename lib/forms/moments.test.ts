@@ -1,0 +1,35 @@
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import { z } from 'zod'
+import { fieldTree } from './field-tree.ts'
+import { momentDraft, readDate, readMoment } from './moments.ts'
+
+beforeAll(() => vi.stubEnv('TZ', 'America/New_York'))
+afterAll(() => vi.unstubAllEnvs())
+
+const plain = fieldTree({ format: 'date-time' })
+const zod = (options) => fieldTree(z.toJSONSchema(z.iso.datetime(options)))
+
+test.each([
+  [plain, '2030-01-31T09:00', undefined, '2030-01-31T09:00:00-05:00'],
+  [plain, '2030-07-31T09:00', undefined, '2030-07-31T09:00:00-04:00'],
+  [plain, '2030-01-31T09:00:05', '+05:45', '2030-01-31T09:00:05+05:45'],
+  [zod({}), '2030-01-01T08:00', '+09:00', '2029-12-31T23:00:00Z'],
+  [zod({ offset: true }), '2030-01-01T08:00', '+09:00', '2030-01-01T08:00:00+09:00'],
+  [zod({ precision: 3 }), '2030-01-01T08:00', 'Z', '2030-01-01T08:00:00.000Z'],
+  [fieldTree({ format: 'time' }), '09:30', '+09:00', '09:30:00+09:00'],
+])('a time is sent with seconds and a zone (%#)', (field, local, zone, value) => {
+  expect(readMoment(field, { kind: 'moment', local, zone })).toEqual({ value })
+})
+
+test('a time that does not exist is refused', () => {
+  expect(readMoment(plain, { kind: 'moment', local: '2030-03-10T02:30' }).problem).toMatch(/clocks skip/)
+  expect(readMoment(plain, { kind: 'moment', local: '2030-02-30T10:00' }).problem).toMatch(/Must be a date and time/)
+  expect(readDate('2030-02-29').problem).toMatch(/Must be a date/)
+})
+
+test('a value keeps its spelling until it is changed', () => {
+  const value = '2030-01-31t09:00:00.123456+00:00'
+  expect(readMoment(plain, momentDraft(plain, value))).toEqual({ value })
+  expect(momentDraft(plain, '2030-01-31T09:00:00')).toBeUndefined()
+  expect(momentDraft(zod({}), '2030-01-31T09:00:00+99:00')).toBeUndefined()
+})

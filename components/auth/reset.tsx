@@ -1,0 +1,34 @@
+'use client'
+
+import { zodResolver } from '@hookform/resolvers/zod'
+import type { ReactElement } from 'react'
+import { useForm } from 'react-hook-form'
+import { Field } from '@/components/ui'
+import { resetPassword } from '@/lib/contract/accounts'
+import { call } from '@/lib/queries/api'
+import { AuthCard, AuthForm } from './auth-form'
+import { enter } from './enter'
+import { LinkGate, type OpenLink } from './link-gate'
+import { NewPasswordInput, PASSWORD_HINT } from './password-input'
+
+export function Reset(): ReactElement {
+  return <LinkGate kind="reset">{(link) => <ResetForm link={link} />}</LinkGate>
+}
+
+async function reset(body: { token: string; password: string }): Promise<void> {
+  const { email } = await call(resetPassword, { body })
+  await enter({ email, password: body.password })
+}
+
+function ResetForm({ link: { token, email } }: { link: OpenLink }): ReactElement {
+  const form = useForm({ resolver: zodResolver(resetPassword.body), defaultValues: { token, password: '' } })
+  return (
+    <AuthCard title="Choose a new password" intro={`For ${email}. Every other browser will be signed out.`}>
+      <AuthForm form={form} submitLabel="Save and sign in" onSubmit={reset}>
+        <Field label="New password" hint={PASSWORD_HINT} error={form.formState.errors.password?.message}>
+          <NewPasswordInput autoFocus {...form.register('password')} />
+        </Field>
+      </AuthForm>
+    </AuthCard>
+  )
+}

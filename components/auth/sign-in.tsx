@@ -1,0 +1,43 @@
+'use client'
+
+import { zodResolver } from '@hookform/resolvers/zod'
+import { type ReactElement, useEffect } from 'react'
+import { useForm } from 'react-hook-form'
+import { Code, Field, Input, Skeleton } from '@/components/ui'
+import { credentialsSchema } from '@/lib/contract/accounts'
+import { useMeQuery } from '@/lib/queries/api'
+import { AuthCard, AuthForm } from './auth-form'
+import { enter, goOn } from './enter'
+
+export function SignIn(): ReactElement {
+  const { isSuccess, isFetched } = useMeQuery()
+  useEffect(() => {
+    if (isSuccess) goOn()
+  }, [isSuccess])
+  return (
+    <>
+      <AuthCard title="Sign in">{isFetched && !isSuccess ? <SignInForm /> : <Skeleton />}</AuthCard>
+      <div className="space-y-2 px-5 text-muted text-xs sm:px-8">
+        <p>New here? Ask an admin for an invitation. On a new Beckon, open the set-up link that it printed at start.</p>
+        <p>
+          Lost your password? Whoever runs this Beckon can make you a link with <Code>beckon reset-password</Code>.
+        </p>
+      </div>
+    </>
+  )
+}
+
+function SignInForm(): ReactElement {
+  const form = useForm({ resolver: zodResolver(credentialsSchema), defaultValues: { email: '', password: '' } })
+  const { errors } = form.formState
+  return (
+    <AuthForm form={form} submitLabel="Sign in" onSubmit={enter}>
+      <Field label="Email" error={errors.email?.message}>
+        <Input type="email" autoComplete="username" autoFocus {...form.register('email')} />
+      </Field>
+      <Field label="Password" error={errors.password?.message}>
+        <Input type="password" autoComplete="current-password" {...form.register('password')} />
+      </Field>
+    </AuthForm>
+  )
+}

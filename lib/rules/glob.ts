@@ -77,31 +77,37 @@ function rangeItems(body: string): string[] | null {
   )
 }
 
-/** The texts that result from expanding the first brace group to close, or null when there is none. */
+/** The texts that result from expanding the leftmost brace group, or null when there is none. */
 function expandOnce(text: string): string[] | null {
-  const open: number[] = []
-  for (let index = 0; index < text.length; index++) {
-    if (text[index] === '{') open.push(index)
-    const start = text[index] === '}' ? open.pop() : undefined
-    if (start === undefined) continue
-    const body = text.slice(start + 1, index)
-    const items = body.includes(',') ? body.split(',') : rangeItems(body)
-    if (items) return items.map((item) => text.slice(0, start) + item + text.slice(index + 1))
+  // For each open group, the positions of its brace and its commas.
+  const open: number[][] = []
+  let leftmost: { start: number; end: number; items: string[] } | null = null
+  for (let end = 0; end < text.length; end++) {
+    if (text[end] === '{') open.push([end])
+    if (text[end] === ',') open.at(-1)?.push(end)
+    const cuts = (text[end] === '}' && open.pop()) || []
+    const [start] = cuts
+    if (start === undefined || (leftmost && leftmost.start < start)) continue
+    const pieces = cuts.map((cut, index) => text.slice(cut + 1, cuts[index + 1] ?? end))
+    const items = pieces.length > 1 ? pieces : rangeItems(pieces.join(''))
+    if (items) leftmost = { start, end, items }
   }
-  return null
+  if (!leftmost) return null
+  const { start, end, items } = leftmost
+  return items.map((item) => text.slice(0, start) + item + text.slice(end + 1))
 }
 
 /** `a.{js,map}` and `{1..3}` as a shell expands them; null when that would be too much work. */
 export function expandBraces(text: string): string[] | null {
   if (!text.includes('{')) return [text]
   if (text.length > MAX_BRACE_TEXT) return null
-  const results = new Set<string>()
+  const results: string[] = []
   const waiting = [text]
   for (let next = waiting.pop(), rounds = 0; next !== undefined; next = waiting.pop()) {
     const expanded = expandOnce(next)
     if (expanded) waiting.push(...expanded.reverse())
-    else results.add(next)
-    if (results.size + waiting.length > MAX_BRACE_RESULTS || ++rounds > 4 * MAX_BRACE_RESULTS) return null
+    else results.push(next)
+    if (results.length + waiting.length > MAX_BRACE_RESULTS || ++rounds > 4 * MAX_BRACE_RESULTS) return null
   }
-  return [...results]
+  return results
 }

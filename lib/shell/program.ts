@@ -1,0 +1,95 @@
+import type { Call } from './call.ts'
+import { isLiteral } from './marks.ts'
+import { parseOptions } from './options.ts'
+
+/** States the effects of one run of a program. Stating none makes it a read. */
+export type Program = (call: Call) => void
+
+/** Keys are names separated by `|`. */
+export type ProgramTable = Record<string, Program>
+
+export const harmless: Program = () => {}
+
+export const unknownEffects: Program = (call: Call) => call.exec()
+
+export function needs(...scopes: string[]): Program {
+  return (call: Call) => {
+    for (const scope of scopes) call.need(scope)
+  }
+}
+
+export const installs = needs('package.install')
+export const publishes = needs('release.publish')
+export const changesInfra = needs('infra.change')
+export const writesDatabase = needs('database.write')
+
+export function namesOf(key: string): string[] {
+  return key.split('|').map((name) => name.trim())
+}
+
+/** Chooses by whether one of `flags` is given. */
+export function byFlag(flags: string, given: Program, otherwise: Program): Program {
+  const names = flags.split(' ')
+  return (call: Call) => (call.args.some((arg) => names.includes(arg.split('=')[0] ?? '')) ? given : otherwise)(call)
+}
+
+export interface ReaderSpec {
+  /** Options that take a value, besides those below. */
+  valued?: string
+  /** Options whose value is a file read, a file written, or a command run. */
+  reads?: string
+  writes?: string
+  runs?: string
+  /** Flags with which the program's effects are unknown. */
+  unsafe?: string
+  /** The first operand is a pattern, not a path, unless one of these options is given. */
+  patternUnless?: string
+  /** With no path it reads the working directory. */
+  readsCwd?: boolean
+}
+
+/** A program that only reads its operands, but for the options in `spec`. */
+export function reader(spec: ReaderSpec = {}): Program {
+  const { valued = '', reads = '', writes = '', runs = '', unsafe = '', patternUnless } = spec
+  const allValued = `${valued} ${reads} ${`${writes} ${runs}`.replace(/--\S+/g, '$&*')}`
+  return (call: Call) => {
+    const options = parseOptions(call.args, allValued)
+    const paths = options.operands.slice(patternUnless === undefined || options.has(patternUnless) ? 0 : 1)
+    call.read([...(paths.length === 0 && spec.readsCwd ? ['.'] : paths), ...options.values(reads)])
+    call.output(options.values(writes))
+    for (const command of options.values(runs)) call.script(command)
+    if (options.has(unsafe) || options.has(runs)) call.exec()
+  }
+}
+
+/**
+ * A program with subcommands. A key is one or more words (`release create`), of which `*` matches any; the first
+ * key to match wins, and its entry gets the arguments that follow. `valued` lists options that take a value.
+ */
+export function subcommands(valued: string, table: ProgramTable, otherwise: Program = unknownEffects): Program {
+  const entries = Object.entries(table).flatMap(([key, program]) =>
+    namesOf(key).map((name) => ({ words: name.split(' '), program })),
+  )
+  return (call: Call) => {
+    const args = call.args[0]?.startsWith('+') ? call.args.slice(1) : call.args
+    const { operands, positions } = parseOptions(args, valued)
+    for (let first = 0; first < operands.length; first++) {
+      const [word = '', next = ''] = operands.slice(first, first + 2)
+      const entry = entries.find(({ words }) =>
+        words.every((each, at) => each === operands[first + at] || (each === '*' && first + at < operands.length)),
+      )
+      const needsNext = !entry && entries.some(({ words }) => words[0] === word)
+      if (!isLiteral(word) || (needsNext && !isLiteral(next))) {
+        return call.opaque('its subcommand is known only when it runs')
+      }
+      // After an option that the table does not know, this word may be that option's value.
+      const mayBeValue = /^-[^=]+$/.test(args[(positions[first] as number) - 1] ?? '') && first + 1 < operands.length
+      if (entry && !(mayBeValue && entry.program === harmless)) {
+        if (first > 0 && entry.program === harmless) break
+        return entry.program(call.withArgs(args.slice((positions[first + entry.words.length - 1] as number) + 1)))
+      }
+      if (!mayBeValue) break
+    }
+    otherwise(call)
+  }
+}

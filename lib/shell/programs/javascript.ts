@@ -1,0 +1,49 @@
+import type { Call } from '../call.ts'
+import { parseOptions } from '../options.ts'
+import { harmless, installs, type Program, type ProgramTable, publishes, subcommands, unknownEffects } from '../program.ts'
+import { interpreter, launcher, mayMove } from './launchers.ts'
+
+const VALUED = `-C -F --dir --cwd --prefix --filter --workspace --registry --loglevel --tag --otp --userconfig --cache
+  --access --reporter`
+
+const npx = launcher('-p -c -w --package --call --registry --cache')
+
+const COMMON: ProgramTable = {
+  [`install|i|in|ci|clean-install|add|remove|rm|r|un|uninstall|update|up|upgrade|dedupe|prune|link|unlink|rebuild|
+    audit fix|global add|global remove`]: installs,
+  'install-test|it': (call) => {
+    installs(call)
+    call.exec()
+  },
+  'publish|pub|unpublish|deprecate|dist-tag add|dist-tag rm|dist-tag set|npm publish|owner add|owner rm': publishes,
+  'ls|list|ll|why|explain|root|prefix|bin|help|config get|config list|pkg get': harmless,
+  'exec|x|dlx': npx,
+  'run|run-script|test|t|start': unknownEffects,
+}
+
+function versionOr(call: Call, otherwise: (call: Call) => void): void {
+  if (call.args.join(' ') !== '-v') otherwise(call)
+}
+
+/** pnpm, yarn and bun run an installed tool when the word is no command of theirs. */
+const scriptOrTool = (call: Call): void => versionOr(call, launcher(VALUED))
+
+const yarn: Program = subcommands(
+  VALUED,
+  { ...COMMON, 'workspace *|workspaces foreach': (call) => yarn(call) },
+  (call) => (parseOptions(call.args, VALUED).operands.length === 0 && call.args[0] !== '-v' ? installs : scriptOrTool)(call),
+)
+
+export const JAVASCRIPT: ProgramTable = {
+  npm: mayMove(subcommands(`${VALUED} -w`, COMMON, (call) => versionOr(call, unknownEffects))),
+  'pnpm|bun': mayMove(subcommands(VALUED, COMMON, scriptOrTool)),
+  yarn: mayMove(yarn),
+  'npx|pnpx|bunx|corepack': npx,
+  'cross-env': (call) => call.run(call.args),
+  dotenv: launcher('-e -v'),
+  'node|nodejs|tsx|ts-node': interpreter('-r --require --import --loader --env-file', '-e -p --eval --print --test --run'),
+  deno: subcommands('', { 'install|add|remove': installs, publish: publishes }),
+  'lerna|changeset|jsr|vsce|ovsx': subcommands('', { publish: publishes }),
+  'semantic-release|release-it|np': publishes,
+  'tsc|eslint|prettier|biome|vite|vitest|jest|next|turbo': unknownEffects,
+}

@@ -1,0 +1,104 @@
+import type { Call } from '../call.ts'
+import { isLiteral, UNKNOWN } from '../marks.ts'
+import { parseLeadingOptions } from '../options.ts'
+import type { Program, ProgramTable } from '../program.ts'
+
+/** A program that runs the rest of its arguments, after `skip` operands of its own, and adds no scope. */
+function wrapper(valued = '', skip = 0): Program {
+  return (call: Call) => call.run(parseLeadingOptions(call.args, valued).operands.slice(skip))
+}
+
+function sudo(call: Call): void {
+  const options = parseLeadingOptions(call.args, '-u -g -h -p -C -D -R -T -U -r -t --user --group --prompt --chdir* --chroot')
+  const moves = options.has('-i --login') ? [UNKNOWN] : options.values('-D --chdir')
+  if (options.has('-R --chroot')) call.opaque('it runs under another root directory')
+  if (options.has('-e --edit')) call.write(options.operands)
+  else if (options.has('-s -i --shell --login') && options.operands.length === 0) call.within(moves).run(['sh'])
+  else call.within(moves).run(options.operands)
+}
+
+function env(call: Call): void {
+  const options = parseLeadingOptions(call.args, '-u -C -S -a -P --unset --chdir* --split-string* --argv0')
+  const there = call.within(options.values('-C --chdir'))
+  const command = options.operands.slice(options.operands[0] === '-' ? 1 : 0)
+  const split = options.values('-S --split-string')
+  if (options.has('-P')) call.exec()
+  if (split.length > 0) there.script(['env', ...split, ...command].join(' '))
+  else there.run(command)
+}
+
+function xargs(call: Call): void {
+  const options = parseLeadingOptions(
+    call.args,
+    '-a -d -E -I -J -L -n -P -s -i? -e? -l? --arg-file --delimiter --max-args* --max-procs* --max-chars --process-slot-var',
+  )
+  call.read(options.values('-a --arg-file'))
+  if (options.operands.length === 0) return
+  const token = options.has('-I -J -i --replace') && (options.values('-I -J -i --replace').at(-1) || '{}')
+  // Its input goes to the arguments, so the command has none.
+  call.run(token ? options.operands.map((arg) => arg.replaceAll(token, UNKNOWN)) : [...options.operands, UNKNOWN])
+}
+
+function shell(call: Call): void {
+  const args = call.args.map((arg) => arg.replace(/^\+(?=[a-zA-Z]+$)/, '-'))
+  const options = parseLeadingOptions(args, '-o -O --rcfile --init-file')
+  const [first = '-'] = options.operands
+  if (options.has('--rcfile --init-file')) call.exec()
+  if (options.has('-c')) call.script(first)
+  else if (first === '-' || options.has('-s')) call.script(call.input.text ?? UNKNOWN)
+  else if (first.startsWith(UNKNOWN) || /^\/(?:dev|proc)\//.test(first)) call.script(UNKNOWN)
+  else {
+    call.read([first])
+    // With -n alone it only checks the syntax.
+    if (call.args[0] !== '-n' || call.args[1] !== first) call.exec()
+  }
+}
+
+/** Shells whose language the parser does not read, and programs that build command lines of their own. */
+function foreignShell(call: Call): void {
+  const [file = '-'] = call.args
+  if (/\.(?:fish|ps1|csh|bat|cmd)$/.test(file) && isLiteral(file)) call.exec()
+  else call.opaque('it runs commands in a language that is not analysed')
+}
+
+function flock(call: Call): void {
+  const [lock = '', ...command] = parseLeadingOptions(call.args, '-w -E --timeout --wait --conflict-exit-code').operands
+  if (command.length > 0) call.write([lock])
+  if (command[0] === '-c' || command[0] === '--command') call.script(command[1] ?? '')
+  else call.run(command)
+}
+
+export const WRAPPERS: ProgramTable = {
+  'nohup|setsid|busybox|command|chronic|unbuffer|noglob': wrapper(),
+  exec: wrapper('-a'),
+  nice: wrapper('-n --adjustment'),
+  ionice: wrapper('-c -n --class --classdata'),
+  stdbuf: wrapper('-i -o -e --input --output --error'),
+  caffeinate: wrapper('-t -w'),
+  taskset: wrapper('', 1),
+  'timeout|gtimeout': wrapper('-k -s --kill-after* --signal*', 1),
+  'sudo|doas': sudo,
+  env,
+  xargs,
+  flock,
+  time: (call) => {
+    const options = parseLeadingOptions(call.args, '-f -o --format --output*')
+    call.write(options.values('-o --output'))
+    call.run(options.operands)
+  },
+  watch: (call) => {
+    const options = parseLeadingOptions(call.args, '-n -d? --interval')
+    if (options.has('-x --exec')) call.run(options.operands)
+    else call.script(options.operands.join(' '))
+  },
+  'strace|ltrace|xvfb-run': (call) => {
+    call.exec()
+    call.launch(parseLeadingOptions(call.args, '-e -o -p -s -n').operands)
+  },
+  'bash|sh|dash|zsh|ksh|ash': shell,
+  'fish|csh|tcsh|pwsh|powershell|cmd|su|runuser|chroot|nsenter|parallel|script|at': foreignShell,
+  source: (call) => {
+    call.read(call.args.slice(0, 1))
+    call.exec()
+  },
+}

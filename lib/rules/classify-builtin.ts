@@ -35,7 +35,11 @@ function onUrl(url: unknown): Analysis {
   if (!isText(url)) return unreadable('the URL is missing or is not text')
   const file = /^\s*file:(?:\/\/[^/]*)?(.*)/is.exec(url)?.[1]
   if (file !== undefined) {
-    return onPaths('read', [file.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))], '/')
+    return onPaths(
+      'read',
+      [file.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))],
+      '/',
+    )
   }
   const host = hostOfUrl(url)
   if (!host) return unreadable('the URL names no host')
@@ -46,7 +50,9 @@ function onUrl(url: unknown): Analysis {
 export function analyzeBuiltIn(tool: string, args: Args, cwd: string | undefined): Analysis | null {
   switch (tool) {
     case 'shell':
-      return isText(args.command) ? analyzeCommand(args.command, cwd) : unreadable('the command is missing or is not text')
+      return isText(args.command)
+        ? analyzeCommand(args.command, cwd)
+        : unreadable('the command is missing or is not text')
     case 'read_file':
       return onPaths('read', [args.path], cwd)
     case 'write_file':

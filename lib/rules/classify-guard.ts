@@ -25,15 +25,26 @@ const SETTINGS: Record<string, string[]> = {
 }
 /** Folders that hold so much else that changing the whole of one is ordinary. */
 const MIXED_FOLDERS = ['.vscode']
-const SETTINGS_ANYWHERE = ['.mcp.json', '.claude.json', '.gitconfig', 'managed-settings.json', 'claude_desktop_config.json']
+const SETTINGS_ANYWHERE = [
+  '.mcp.json',
+  '.claude.json',
+  '.gitconfig',
+  'managed-settings.json',
+  'claude_desktop_config.json',
+]
 const SYSTEM_SETTINGS =
   /^\/etc\/(?:claude-code|codex|gemini-cli|cursor)(?:\/|$)|\/\.config\/git\/config$|\/\.git\/(?:modules|worktrees)\/.+\/(?:hooks(?:\/|$)|config$)/
-const SETTINGS_IN_CODE = /\.(?:claude[/\\]settings|codex[/\\](?:hooks|config)|gemini[/\\]settings|cursor[/\\]hooks|git[/\\]hooks)/i
+const SETTINGS_IN_CODE =
+  /\.(?:claude[/\\]settings|codex[/\\](?:hooks|config)|gemini[/\\]settings|cursor[/\\]hooks|git[/\\]hooks)/i
 const HOME_PREFIX = /^(?:~[^/]*|\/root|(?:[a-z]:)?\/(?:home|users)\/[^/]+)(?=\/|$)/
 
 /** macOS and Windows ignore case, and Windows a name's last dots and spaces. */
 function segmentsOf(path: string): string[] {
-  return path.toLowerCase().replace(/\/$/, '').split('/').map((segment) => segment.replace(/(?<=[^. ])[. ]{1,9}$/, ''))
+  return path
+    .toLowerCase()
+    .replace(/\/$/, '')
+    .split('/')
+    .map((segment) => segment.replace(/(?<=[^. ])[. ]{1,9}$/, ''))
 }
 
 /** Whether a segment, which may be a glob, can be `name`. As in a shell, `*` does not match a leading dot. */
@@ -52,9 +63,12 @@ function isHookSettings(path: string, orItsFolder: boolean): boolean {
     Object.entries(SETTINGS).some(([folder, names]) => {
       const next = segments[at + 1]
       // A search of every folder, as by `find -name`, counts when it spells the file's name.
-      if (segment === '**') return next !== undefined && !hasGlob(next) && next !== 'hooks' && next !== 'config' && names.includes(next)
+      if (segment === '**')
+        return next !== undefined && !hasGlob(next) && next !== 'hooks' && next !== 'config' && names.includes(next)
       if (!canBe(segment, folder)) return false
-      return next === undefined ? orItsFolder && !MIXED_FOLDERS.includes(folder) : names.some((name) => canBe(next, name))
+      return next === undefined
+        ? orItsFolder && !MIXED_FOLDERS.includes(folder)
+        : names.some((name) => canBe(next, name))
     }),
   )
 }
@@ -106,7 +120,8 @@ export function guardReason(touches: Touches, { protectedPaths, beckonHosts = []
     deletes.find((path) => isBeckonData(path, protectedPaths, true)) ??
     [...reads, ...writes, ...mentions].find((path) => isBeckonData(path, protectedPaths, false))
   if (data) return `It touches Beckon's own data or credentials, at ${data}.`
-  const namesSecret = (text: string): boolean => /(?<![\w)\]])\.beckon(?![\w.-])|\bBECKON_(?:TOKEN|PASSWORD)\b/.test(text)
+  const namesSecret = (text: string): boolean =>
+    /(?<![\w)\]])\.beckon(?![\w.-])|\bBECKON_(?:TOKEN|PASSWORD)\b/.test(text)
   if ([...variables, ...handedOver].some(namesSecret)) return "It touches Beckon's own data or credentials."
   return urls.some((url) => isBeckonUrl(url, beckonHosts)) ? 'It calls Beckon itself.' : null
 }

@@ -27,7 +27,9 @@ export function fillPlaceholders(template: string, args: Record<string, unknown>
   for (const [at, piece] of resource.split(PLACEHOLDER).entries()) {
     const values = at % 2 === 0 ? [piece] : valuesAt(args, piece.split('.'))
     if (resources.length * values.length > MAX_RESOURCES) return [name]
-    resources = resources.flatMap((start) => values.map((value) => (start === null || value === null ? null : start + value)))
+    resources = resources.flatMap((start) =>
+      values.map((value) => (start === null || value === null ? null : start + value)),
+    )
   }
   return resources
     .map((each) => (each !== null && resourceKind(name) === 'host' ? hostOfUrl(each) : each))

@@ -66,7 +66,9 @@ function needsOfUnknownTool(call: ToolCall, rules: readonly ToolRuleSpec[], decl
   if (rules.length === 0) return declared.length > 0 ? [] : [{ scope: ownScope, risk: 'medium' }]
   if (rules.some((rule) => rule.required_authority.length > 0)) return []
   // A rule with no scopes makes a read, unless it asks for something, for which there must be a scope to grant.
-  const risk = maxRisk(...rules.map((rule) => rule.risk_level ?? (rule.forbid || rule.approvals === 2 ? 'medium' : 'none')))
+  const risk = maxRisk(
+    ...rules.map((rule) => rule.risk_level ?? (rule.forbid || rule.approvals === 2 ? 'medium' : 'none')),
+  )
   return risk === 'none' ? [] : [{ scope: ownScope, risk }]
 }
 

@@ -45,7 +45,9 @@ export function analyzeCommand(command: string, cwd?: string | null): Analysis {
   try {
     shell.source(script)
   } catch (error) {
-    shell.effects.opaque(error instanceof RangeError ? 'it is too large or too deeply nested' : 'it could not be parsed')
+    shell.effects.opaque(
+      error instanceof RangeError ? 'it is too large or too deeply nested' : 'it could not be parsed',
+    )
   }
   return shell.effects.result()
 }

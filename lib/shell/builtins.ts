@@ -92,7 +92,9 @@ const TABLE: Record<string, Builtin> = {
   unset: (shell, args) => {
     const names = parseLeadingOptions(args).operands
     for (const name of names) checkSubscript(shell, name)
-    const functions = [...shell.state.functions].map(([name, body]) => [name, names.includes(name) ? null : body] as const)
+    const functions = [...shell.state.functions].map(
+      ([name, body]) => [name, names.includes(name) ? null : body] as const,
+    )
     update(shell, { values: new Map(), functions: new Map(functions) })
     if (names.includes('HOME')) assign(shell, 'HOME', UNKNOWN)
   },

@@ -50,7 +50,8 @@ export class Call {
   }
 
   read(paths: readonly string[]): void {
-    for (const path of this.resolve(paths.filter((each) => each !== '-'))) this.invocation.shell.effects.note('read', path)
+    for (const path of this.resolve(paths.filter((each) => each !== '-')))
+      this.invocation.shell.effects.note('read', path)
   }
 
   readVariables(names: readonly string[]): void {

@@ -12,7 +12,9 @@ function readOption(arg: string, valued: readonly string[]): { given: [string, s
   const equals = arg.indexOf('=')
   const written = equals === -1 ? arg : arg.slice(0, equals)
   if (arg.startsWith('--') || (written.length > 2 && valued.includes(written))) {
-    const full = valued.includes(written) ? written : valued.find((name) => name.endsWith('*') && name.startsWith(written))
+    const full = valued.includes(written)
+      ? written
+      : valued.find((name) => name.endsWith('*') && name.startsWith(written))
     const name = full?.replace(/\*$/, '') ?? written
     return { given: [equals === -1 ? [name] : [name, arg.slice(equals + 1)]], takesNext: equals === -1 && !!full }
   }

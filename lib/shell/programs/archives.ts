@@ -55,7 +55,9 @@ function compressor(ending: string, unpacks: boolean): Program {
     call.read(files)
     if (options.has('-c -l -t --stdout --to-stdout --list --test')) return
     const twin = (file: string): string =>
-      unpacks || options.has('-d --decompress') ? file.replace(/\.t[gbx]z$/, '.tar').replace(/\.(?:gz|bz2|xz)$/, '') : file + ending
+      unpacks || options.has('-d --decompress')
+        ? file.replace(/\.t[gbx]z$/, '.tar').replace(/\.(?:gz|bz2|xz)$/, '')
+        : file + ending
     call.write(options.has('-r --recursive') ? files : files.map(twin))
     if (options.has('-S -N --suffix --name')) call.exec()
     if (!options.has('-k --keep')) call.delete(files)

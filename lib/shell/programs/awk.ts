@@ -63,6 +63,7 @@ export function awk(call: Call): void {
   call.read([...files, ...options.values('-f --file')])
   const included = options.values('-i --include')
   if (included.some((name) => name.startsWith('inplace'))) call.write(files)
-  const loadsCode = included.some((name) => !name.startsWith('inplace')) || options.has('-f -E -l -W --file --exec --load')
+  const loadsCode =
+    included.some((name) => !name.startsWith('inplace')) || options.has('-f -E -l -W --file --exec --load')
   if (loadsCode || options.has('-o -p -d -D --pretty-print --profile --dump-variables --debug')) call.exec()
 }

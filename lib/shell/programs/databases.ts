@@ -5,7 +5,8 @@ import { type Program, type ProgramTable, subcommands, writesDatabase } from '..
 
 export const DATABASE_CLIENT = /^(?:psql|mariadb|sqlite3|mongosh|redis-cli|dropdb|createdb|pg_restore|mysql)$/
 
-const READING_STATEMENT = /^[\s(]*(?:$|(?:select|show|explain|describe|desc|with|values|table|use|begin|commit|rollback)\b)/i
+const READING_STATEMENT =
+  /^[\s(]*(?:$|(?:select|show|explain|describe|desc|with|values|table|use|begin|commit|rollback)\b)/i
 const READING_META =
   /^\s*(?:\\(?:d\w*\+?|l\+?|x|z|c|q|conninfo|timing|pset)|\.(?:tables|schema|headers?|mode|indexes|databases|dump|quit))(?:[ \t][\w.*" \t-]*)?$/gm
 const READING_PRAGMA = /^\s*pragma\s+(?:table_\w*info|table_list|index_\w+|foreign_key_list|integrity_check)\b/i
@@ -66,7 +67,11 @@ function mongo(call: Call): void {
   const options = parseOptions(call.args, '--eval -f --file')
   const hasFile = options.has('-f --file') || options.operands.some((operand) => operand.endsWith('.js'))
   const reads = (code: string): boolean =>
-    isLiteral(code) && code.split('(').slice(0, -1).every((before) => READING_MONGO.test(before.split(/\W/).at(-1) ?? ''))
+    isLiteral(code) &&
+    code
+      .split('(')
+      .slice(0, -1)
+      .every((before) => READING_MONGO.test(before.split(/\W/).at(-1) ?? ''))
   runStatements(call, hasFile ? [UNKNOWN] : options.values('--eval'), reads)
 }
 
@@ -76,21 +81,32 @@ function migratesOn(commands: string): Program {
 
 /** Tools whose tasks are named like `db:migrate`. */
 function tasks(call: Call): void {
-  const writes = /^(?:db:(?:migrate|rollback|seed|drop|create|reset|setup|prepare|wipe|schema:load)|migrate\b|seed:run|migration:(?:run|revert)|schema:(?:sync|drop))(?!:(?:status|make|list))/
+  const writes =
+    /^(?:db:(?:migrate|rollback|seed|drop|create|reset|setup|prepare|wipe|schema:load)|migrate\b|seed:run|migration:(?:run|revert)|schema:(?:sync|drop))(?!:(?:status|make|list))/
   if (call.args.some((arg) => writes.test(arg))) writesDatabase(call)
   else call.exec()
 }
 
 export const DATABASES: ProgramTable = {
-  psql: sqlClient('-d -h -p -U -v -F -P -R --dbname --host --port --username --set', '-c --command', '-o -L --output --log-file'),
-  'mysql|mariadb': sqlClient('-h -P -u -D -S -p? --host --port --user --database', '-e --execute --init-command', '--tee'),
+  psql: sqlClient(
+    '-d -h -p -U -v -F -P -R --dbname --host --port --username --set',
+    '-c --command',
+    '-o -L --output --log-file',
+  ),
+  'mysql|mariadb': sqlClient(
+    '-h -P -u -D -S -p? --host --port --user --database',
+    '-e --execute --init-command',
+    '--tee',
+  ),
   'sqlite3|duckdb': sqlite,
   'redis-cli|valkey-cli': redis,
   'mongosh|mongo': mongo,
   'dropdb|createdb|dropuser|createuser|pg_restore|mongorestore|mongoimport|mysqlimport': writesDatabase,
   'pg_dump|pg_dumpall|mysqldump': (call) => {
     call.exec()
-    call.output(parseOptions(call.args, '-f -r -F -d -h -U -t --file --result-file').values('-f -r --file --result-file'))
+    call.output(
+      parseOptions(call.args, '-f -r -F -d -h -U -t --file --result-file').values('-f -r --file --result-file'),
+    )
   },
   mysqladmin: migratesOn('create|drop|password'),
   prisma: migratesOn('migrate deploy|migrate dev|migrate reset|migrate resolve|db push|db execute|db seed'),

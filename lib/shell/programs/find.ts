@@ -15,7 +15,12 @@ function matchesOf(starts: readonly string[], expression: readonly string[]): st
 }
 
 function find(call: Call): void {
-  const args = call.args.slice(Math.max(call.args.findIndex((arg) => !/^-(?:[HLPEXdsx-]|O\d)$/.test(arg)), 0))
+  const args = call.args.slice(
+    Math.max(
+      call.args.findIndex((arg) => !/^-(?:[HLPEXdsx-]|O\d)$/.test(arg)),
+      0,
+    ),
+  )
   const count = args.findIndex((arg) => /^[-(!]/.test(arg))
   const given = count === -1 ? args : args.slice(0, count)
   const expression = args.slice(given.length)
@@ -31,7 +36,11 @@ function find(call: Call): void {
     else if (/^-(?:fprint[0f]?|fls)$/.test(word)) call.write([expression[++at] ?? ''])
     else if (/^-(?:exec|ok)(?:dir)?$/.test(word)) {
       const command: string[] = []
-      while (++at < expression.length && expression[at] !== ';' && !(expression[at] === '+' && command.at(-1) === '{}')) {
+      while (
+        ++at < expression.length &&
+        expression[at] !== ';' &&
+        !(expression[at] === '+' && command.at(-1) === '{}')
+      ) {
         command.push(expression[at] as string)
       }
       const from = word.endsWith('dir') ? call.within([UNKNOWN]) : call

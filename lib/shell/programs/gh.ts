@@ -6,10 +6,16 @@ import { byFlag, changesInfra, harmless, needs, publishes, subcommands } from '.
 const FIELDS = '-f -F --field --raw-field --input'
 
 function api(call: Call): void {
-  const options = parseOptions(call.args, `${FIELDS} -X -H -q -t -p --method --header --jq --template --hostname --cache`)
+  const options = parseOptions(
+    call.args,
+    `${FIELDS} -X -H -q -t -p --method --header --jq --template --hostname --cache`,
+  )
   const [path = ''] = options.operands
   const method = options.values('-X --method').at(-1)?.toUpperCase() ?? (options.has(FIELDS) ? 'POST' : 'GET')
-  call.read([...options.values('--input'), ...options.values('-F --field').flatMap((field) => field.split('=@')[1] ?? [])])
+  call.read([
+    ...options.values('--input'),
+    ...options.values('-F --field').flatMap((field) => field.split('=@')[1] ?? []),
+  ])
   if (method === 'GET' || method === 'HEAD') call.exec()
   else if (/\/releases\b/.test(path)) publishes(call)
   else if (/\/(?:merges?|git\/refs|contents)\b/.test(path)) {

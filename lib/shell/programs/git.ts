@@ -31,7 +31,10 @@ function changesPaths(call: Call): void {
 
 /** Subcommands that talk to a remote can be told which program does the talking. */
 function remote(call: Call): void {
-  if (parseOptions(call.args).has('--upload-pack --receive-pack --exec --template') || call.args.some((arg) => arg.startsWith('ext::'))) {
+  if (
+    parseOptions(call.args).has('--upload-pack --receive-pack --exec --template') ||
+    call.args.some((arg) => arg.startsWith('ext::'))
+  ) {
     call.opaque('it tells git to run another program')
   }
 }
@@ -128,15 +131,23 @@ const subcommand = subcommands('', {
     options.has('-S --staged') && !options.has('-W --worktree') ? changes : discardsPaths,
   ),
   reset: choose('', (options) => (options.has('--hard') ? destroys : changes)),
-  clean: choose('-e --exclude', (options) => (options.has('-n --dry-run') && !options.has('--no-dry-run') ? harmless : discardsPaths)),
+  clean: choose('-e --exclude', (options) =>
+    options.has('-n --dry-run') && !options.has('--no-dry-run') ? harmless : discardsPaths,
+  ),
   branch: choose('-u --sort --format --points-at', branch),
   tag: choose('-m -F -u -n? --sort --format --message --points-at', tag),
   remote: choose('', (options) => (options.operands.length === 0 ? harmless : changes)),
-  gc: choose('', (options) => (options.values('--prune').some((when) => /^(?:now|all)$/.test(when)) ? destroys : changes)),
-  'worktree remove|submodule deinit|checkout-index': choose('', (options) => (options.has('-f --force') ? destroys : changes)),
+  gc: choose('', (options) =>
+    options.values('--prune').some((when) => /^(?:now|all)$/.test(when)) ? destroys : changes,
+  ),
+  'worktree remove|submodule deinit|checkout-index': choose('', (options) =>
+    options.has('-f --force') ? destroys : changes,
+  ),
   'update-ref': choose('-m', (options) => (options.has('-d --stdin') ? destroys : changes)),
   'read-tree': choose('', (options) => (options.has('--reset') ? destroys : changes)),
-  'symbolic-ref': choose('-m', (options) => (options.operands.length > 1 || options.has('-d --delete') ? changes : harmless)),
+  'symbolic-ref': choose('-m', (options) =>
+    options.operands.length > 1 || options.has('-d --delete') ? changes : harmless,
+  ),
   'hash-object': choose('-t', (options) => (options.has('-w') ? changes : reads)),
   apply: choose('', (options) => (call) => {
     if (options.has('--unsafe-paths')) call.write([UNKNOWN])

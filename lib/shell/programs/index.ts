@@ -1,7 +1,7 @@
 import { harmless, namesOf, type Program, type ProgramTable } from '../program.ts'
+import { ARCHIVES } from './archives.ts'
 import { awk } from './awk.ts'
 import { beckon } from './beckon.ts'
-import { ARCHIVES } from './archives.ts'
 import { DATABASES } from './databases.ts'
 import { FILES } from './files.ts'
 import { FINDERS } from './find.ts'
@@ -19,7 +19,14 @@ import { WRAPPERS } from './wrappers.ts'
 const SHELL_BUILTINS = 'echo|true|false|:|pwd|type|set|shift|umask|ulimit|jobs|dirs|times|help|unalias|disown'
 
 const TABLES: ProgramTable[] = [
-  { [SHELL_BUILTINS]: harmless, 'awk|gawk|mawk|nawk': awk, 'sed|gsed': sed, git, gh, 'beckon|beckon-inbox|beckon.js': beckon },
+  {
+    [SHELL_BUILTINS]: harmless,
+    'awk|gawk|mawk|nawk': awk,
+    'sed|gsed': sed,
+    git,
+    gh,
+    'beckon|beckon-inbox|beckon.js': beckon,
+  },
   READERS,
   FINDERS,
   FILES,
@@ -34,7 +41,9 @@ const TABLES: ProgramTable[] = [
 ]
 
 const PROGRAMS = new Map(
-  TABLES.flatMap((table) => Object.entries(table)).flatMap(([key, program]) => namesOf(key).map((name) => [name, program])),
+  TABLES.flatMap((table) => Object.entries(table)).flatMap(([key, program]) =>
+    namesOf(key).map((name) => [name, program]),
+  ),
 )
 
 /** The table's entry for a program, whatever its case, version (`python3.12`) or Windows ending. */

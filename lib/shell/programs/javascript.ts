@@ -1,6 +1,14 @@
 import type { Call } from '../call.ts'
 import { parseOptions } from '../options.ts'
-import { harmless, installs, type Program, type ProgramTable, publishes, subcommands, unknownEffects } from '../program.ts'
+import {
+  harmless,
+  installs,
+  type Program,
+  type ProgramTable,
+  publishes,
+  subcommands,
+  unknownEffects,
+} from '../program.ts'
 import { interpreter, launcher, mayMove } from './launchers.ts'
 
 const VALUED = `-C -F --dir --cwd --prefix --filter --workspace --registry --loglevel --tag --otp --userconfig --cache
@@ -31,7 +39,8 @@ const scriptOrTool = (call: Call): void => versionOr(call, launcher(VALUED))
 const yarn: Program = subcommands(
   VALUED,
   { ...COMMON, 'workspace *|workspaces foreach': (call) => yarn(call) },
-  (call) => (parseOptions(call.args, VALUED).operands.length === 0 && call.args[0] !== '-v' ? installs : scriptOrTool)(call),
+  (call) =>
+    (parseOptions(call.args, VALUED).operands.length === 0 && call.args[0] !== '-v' ? installs : scriptOrTool)(call),
 )
 
 export const JAVASCRIPT: ProgramTable = {
@@ -41,7 +50,10 @@ export const JAVASCRIPT: ProgramTable = {
   'npx|pnpx|bunx|corepack': npx,
   'cross-env': (call) => call.run(call.args),
   dotenv: launcher('-e -v'),
-  'node|nodejs|tsx|ts-node': interpreter('-r --require --import --loader --env-file', '-e -p --eval --print --test --run'),
+  'node|nodejs|tsx|ts-node': interpreter(
+    '-r --require --import --loader --env-file',
+    '-e -p --eval --print --test --run',
+  ),
   deno: subcommands('', { 'install|add|remove': installs, publish: publishes }),
   'lerna|changeset|jsr|vsce|ovsx': subcommands('', { publish: publishes }),
   'semantic-release|release-it|np': publishes,

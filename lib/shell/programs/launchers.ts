@@ -19,7 +19,10 @@ export function mayMove(program: Program): Program {
 /** `npx`, `uv run` and their like: the tool's known effects count beside `shell.exec:LAUNCHER`. */
 export function launcher(valued: string): Program {
   return (call: Call) => {
-    const options = parseLeadingOptions(call.args, `${valued} -C -F --dir --cwd --prefix --filter --workspace --directory`)
+    const options = parseLeadingOptions(
+      call.args,
+      `${valued} -C -F --dir --cwd --prefix --filter --workspace --directory`,
+    )
     const there = options.has(`${MOVES} -w`) ? call.within([UNKNOWN]) : call
     const [tool = '', ...args] = options.operands
     call.exec()
@@ -47,6 +50,7 @@ export function interpret(call: Call, options: Options, inline: string): void {
 /** `versionFlag` alone only prints the version. */
 export function interpreter(valued: string, inline: string, versionFlag = '-v'): Program {
   return (call: Call) => {
-    if (call.args.join(' ') !== versionFlag) interpret(call, parseLeadingOptions(call.args, `${valued} ${inline}`), inline)
+    if (call.args.join(' ') !== versionFlag)
+      interpret(call, parseLeadingOptions(call.args, `${valued} ${inline}`), inline)
   }
 }

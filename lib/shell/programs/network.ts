@@ -7,13 +7,17 @@ import { inFolder } from './files.ts'
 
 /** The file that a download is saved as when no name is given. */
 function remoteName(url: string, keepsQuery: boolean): string {
-  const path = url.replaceAll(GLOB, '').replace(keepsQuery ? /#.*/s : /[?#].*/s, '').replace(/^(?:\w+:\/\/)?[^/]*/, '')
+  const path = url
+    .replaceAll(GLOB, '')
+    .replace(keepsQuery ? /#.*/s : /[?#].*/s, '')
+    .replace(/^(?:\w+:\/\/)?[^/]*/, '')
   const name = path.endsWith('/') ? '' : baseName(path)
   if (!isLiteral(url) && !isLiteral(path || url)) return UNKNOWN
   return /[{[%]|^\.\.?$/.test(name) ? `${GLOB}*` : name || 'index.html'
 }
 
-const CURL_WRITES = '-D -c --dump-header --cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save --hsts --alt-svc'
+const CURL_WRITES =
+  '-D -c --dump-header --cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save --hsts --alt-svc'
 const CURL_SENDS = '-d -F -H -w --data --data-binary --data-ascii --data-urlencode --json --form --header --write-out'
 const CURL_PROXIES = '-x --proxy --preproxy --socks4 --socks5 --socks5-hostname --doh-url'
 const CURL_VALUED = `${CURL_WRITES} ${CURL_SENDS} ${CURL_PROXIES} -o -T -K -X -u -A -e -b -m -r -C -E -U -y -Y -z -Q

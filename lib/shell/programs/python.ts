@@ -24,7 +24,8 @@ const pip = subcommands('--python --proxy --cache-dir --log --timeout --retries'
   'list|show|freeze|check|tree|help': harmless,
 })
 
-const run = launcher(`-p -n --python --with --with-requirements --from --spec --extra --group --package --project --env-file
+const run =
+  launcher(`-p -n --python --with --with-requirements --from --spec --extra --group --package --project --env-file
   --name --index`)
 
 export const PYTHON: ProgramTable = {
@@ -52,6 +53,7 @@ export const PYTHON: ProgramTable = {
     run,
   }),
   twine: subcommands('', { 'upload|register': publishes }),
-  'setup.py': (call) => (call.args.includes('upload') ? publishes : call.args.includes('install') ? installs : unknownEffects)(call),
+  'setup.py': (call) =>
+    (call.args.includes('upload') ? publishes : call.args.includes('install') ? installs : unknownEffects)(call),
   'pytest|ruff|mypy|black': unknownEffects,
 }

@@ -22,7 +22,10 @@ function jq(call: Call): void {
 }
 
 function yq(call: Call): void {
-  const options = parseOptions(call.args, '-o -p -I -s --output-format --input-format --indent --from-file --expression')
+  const options = parseOptions(
+    call.args,
+    '-o -p -I -s --output-format --input-format --indent --from-file --expression',
+  )
   const operands = options.operands.slice(/^(?:e|ea|eval|eval-all)$/.test(options.operands[0] ?? '') ? 1 : 0)
   const files = operands.slice(operands.length < 2 || options.has('--from-file --expression') ? 0 : 1)
   call.read(files)

@@ -68,7 +68,8 @@ function readScript(call: Call, text: string): boolean {
 export function sed(call: Call): void {
   // BSD sed takes the backup suffix as a word of its own: -i '' or -i .bak.
   const args = call.args.flatMap((arg, at, all) => {
-    const isSuffix = (index: number): boolean => /^-[Enr]*i$/.test(all[index - 1] ?? '') && /^(?:\.\w+)?$/.test(all[index] ?? '-')
+    const isSuffix = (index: number): boolean =>
+      /^-[Enr]*i$/.test(all[index - 1] ?? '') && /^(?:\.\w+)?$/.test(all[index] ?? '-')
     return isSuffix(at) ? [] : isSuffix(at + 1) ? arg + all[at + 1] : arg
   })
   const options = parseOptions(args, '-e -f -l -i? -I? --expression* --file* --line-length')

@@ -1,6 +1,15 @@
 import type { Call } from '../call.ts'
 import { parseLeadingOptions, parseOptions } from '../options.ts'
-import { byFlag, harmless, installs, type Program, type ProgramTable, publishes, subcommands, unknownEffects } from '../program.ts'
+import {
+  byFlag,
+  harmless,
+  installs,
+  type Program,
+  type ProgramTable,
+  publishes,
+  subcommands,
+  unknownEffects,
+} from '../program.ts'
 import { interpreter, launcher } from './launchers.ts'
 
 /** `perl -pi -e … file` edits its files as `sed -i` does. */
@@ -17,7 +26,8 @@ function goals(publishing: RegExp): Program {
   return (call: Call) => (call.args.some((arg) => publishing.test(arg)) ? publishes : unknownEffects)(call)
 }
 
-const INSTALLING = 'install|reinstall|uninstall|remove|purge|autoremove|update|upgrade|dist-upgrade|full-upgrade|add|del'
+const INSTALLING =
+  'install|reinstall|uninstall|remove|purge|autoremove|update|upgrade|dist-upgrade|full-upgrade|add|del'
 
 export const TOOLCHAINS: ProgramTable = {
   cargo: subcommands('-C -Z --config --color --manifest-path', {
@@ -43,7 +53,8 @@ export const TOOLCHAINS: ProgramTable = {
     [INSTALLING]: installs,
     list: harmless,
   }),
-  pacman: (call) => (parseOptions(call.args).has('-S -R -U --sync --remove --upgrade') ? installs : unknownEffects)(call),
+  pacman: (call) =>
+    (parseOptions(call.args).has('-S -R -U --sync --remove --upgrade') ? installs : unknownEffects)(call),
   dpkg: byFlag('-i -r -P --install --remove --purge', installs, unknownEffects),
   perl: editsInPlace('-I -M -m -F?', '-e -E'),
   ruby: editsInPlace('-I -r', '-e'),

@@ -9,7 +9,10 @@ function wrapper(valued = '', skip = 0): Program {
 }
 
 function sudo(call: Call): void {
-  const options = parseLeadingOptions(call.args, '-u -g -h -p -C -D -R -T -U -r -t --user --group --prompt --chdir* --chroot')
+  const options = parseLeadingOptions(
+    call.args,
+    '-u -g -h -p -C -D -R -T -U -r -t --user --group --prompt --chdir* --chroot',
+  )
   const moves = options.has('-i --login') ? [UNKNOWN] : options.values('-D --chdir')
   if (options.has('-R --chroot')) call.opaque('it runs under another root directory')
   if (options.has('-e --edit')) call.write(options.operands)

@@ -4,7 +4,6 @@ import { useMutation } from '@tanstack/react-query'
 import { LogOut } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Button, DialogActions, Field, Select, Switch, toastError } from '@/components/ui'
-import { clearDrafts } from './drafts'
 import { usePreference } from './preferences'
 import { setTheme, toTheme } from './theme'
 
@@ -15,7 +14,8 @@ async function signOut(): Promise<void> {
     body: '{}',
   })
   if (!response.ok) throw new Error('You are still signed in, because the server refused. Try again.')
-  clearDrafts()
+  // Drafts are kept there, and the next person to sign in must not find them.
+  sessionStorage.clear()
   location.assign('/sign-in')
 }
 

@@ -75,8 +75,9 @@ function SignedInFrame({ children }: { children: ReactNode }): ReactElement {
   useFrameCommands(open)
   useTabTitle(waiting)
   return (
-    <div className="flex h-dvh flex-col md:flex-row">
-      <header className="flex shrink-0 wide:w-55 justify-between px-2 md:w-14 md:flex-col md:overflow-y-auto md:py-2">
+    // Pages scroll as documents do. One marked `data-panes` fills the window instead, and scrolls its panes itself.
+    <div className="flex min-h-dvh flex-col has-data-panes:h-dvh md:flex-row">
+      <header className="flex shrink-0 wide:w-55 justify-between px-2 md:sticky md:top-0 md:h-dvh md:w-14 md:flex-col md:overflow-y-auto md:py-2">
         <a href="#main" className={`${buttonClass()} fixed -top-20 left-2 z-50 focus:top-2`}>
           Skip to the content
         </a>
@@ -98,11 +99,11 @@ function SignedInFrame({ children }: { children: ReactNode }): ReactElement {
       <main
         id="main"
         tabIndex={-1}
-        className="flex min-h-0 min-w-0 flex-1 flex-col overflow-clip border-t bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card"
+        className="flex min-h-0 min-w-0 flex-1 flex-col border-t bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card"
       >
         <LostSinceContext value={lostSince}>
           <Banners />
-          <div className="relative min-h-0 flex-1 overflow-y-auto">{children}</div>
+          {children}
         </LostSinceContext>
       </main>
       <Dialog open={overlay === 'menu'} onClose={close} title="Menu">

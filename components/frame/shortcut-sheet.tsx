@@ -18,6 +18,7 @@ const SECTIONS: Record<string, [label: string, ...keys: string[]][]> = {
     ['Pick an option or a duration', '1–9'],
     ['Focus Allow, or the answer', 'A'],
     ['Deny with a note', 'D'],
+    ['Add a note', 'N'],
     ['Edit the arguments', 'E'],
     ['Snooze', 'H'],
     ['Hand on', 'O'],

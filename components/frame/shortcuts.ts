@@ -14,15 +14,15 @@ export type Command = {
   /** The palette's heading. Without one, the command is a key only. */
   group?: string
   disabled?: boolean
-  /** Runs again while its key is held. Only for moving about. */
-  repeats?: boolean
+  /** The highest is offered a shared key first. By default 0. */
+  priority?: number
 }
 
 const SEQUENCE_MS = 1500
 const TEXT_ENTRY = 'textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=button])'
 const registered: RefObject<Command[]>[] = []
 
-/** Registers commands for as long as the component is mounted. The one mounted last wins a shared key. */
+/** Registers commands for as long as the component is mounted. Among equals, the one mounted last wins a shared key. */
 export function useCommands(commands: Command[]): void {
   const latest = useRef(commands)
   useLayoutEffect(() => {
@@ -37,7 +37,10 @@ export function useCommands(commands: Command[]): void {
 }
 
 export function activeCommands(): Command[] {
-  return registered.flatMap((commands) => commands.current).filter((command) => !command.disabled)
+  return registered
+    .flatMap((commands) => commands.current)
+    .filter((command) => !command.disabled)
+    .sort((a, b) => (b.priority ?? 0) - (a.priority ?? 0))
 }
 
 /** Whether the key belongs to what has the focus, or to nobody. */
@@ -46,14 +49,15 @@ function isAsleep(name: string, target: Element): boolean {
   if (name.startsWith('Mod+') || name === 'Escape') return false
   if (target.closest(TEXT_ENTRY)) return true
   if (name === 'Enter') return target.closest('a, button, summary, input') !== null
-  if (name.startsWith('Arrow')) return target.closest('form, input, [data-scrolls]') !== null
+  if (name.startsWith('Arrow')) return target.closest('form, input') !== null
   return readPreference('single-keys-off')
 }
 
+/** A held key is swallowed, so that it cannot act on one request after another. */
 function runCommand(keys: string, event: KeyboardEvent): boolean {
   return activeCommands().some((command) => {
     if (!command.keys?.includes(keys)) return false
-    return (event.repeat && !command.repeats) || command.run(keys) !== false
+    return event.repeat || command.run(keys) !== false
   })
 }
 

@@ -1,0 +1,99 @@
+import { clsx } from 'clsx'
+import { ExternalLink } from 'lucide-react'
+import type { ReactElement, ReactNode } from 'react'
+import { Badge, buttonClass, Markdown, Notice, RevealedText } from '@/components/ui'
+import type { BeckonRequest } from '@/lib/contract/requests'
+import { RequestIcon } from './request-icon'
+import { KIND_LABELS } from './words'
+
+export const HEADING_ID = 'request-heading'
+export const COLUMN = 'mx-auto w-full max-w-192 px-4 lg:px-6'
+
+/** The part of a card that scrolls, under its heading. The bars above and below it never cover the focus. */
+export function CardBody({ request, children }: { request: BeckonRequest; children: ReactNode }): ReactElement {
+  const { kind, question, urgency, topic } = request
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: a card may hold no control, and must still scroll by keyboard
+    <div tabIndex={0} className="relative min-h-0 flex-1 scroll-py-4 overflow-y-auto -outline-offset-2">
+      <div className={clsx(COLUMN, 'flex flex-col gap-4 py-4')}>
+        <div className="space-y-1.5">
+          <p className="flex flex-wrap items-center gap-x-1.5 text-muted text-xs">
+            <RequestIcon request={request} className="size-3.5!" />
+            <span className={clsx('font-medium', kind === 'question' && 'text-accent-ink')}>{KIND_LABELS[kind]}</span>
+            {kind === 'question' && <span>· An answer grants nothing</span>}
+            {topic && (
+              <span className="wrap-anywhere">
+                · <RevealedText text={topic} />
+              </span>
+            )}
+            {urgency === 'high' && <Badge tone="warning">Urgent</Badge>}
+          </p>
+          <h2
+            id={HEADING_ID}
+            tabIndex={-1}
+            className={clsx(
+              'wrap-anywhere whitespace-pre-line',
+              question.length > 200 ? 'font-medium' : 'font-semibold text-lg tracking-tight',
+            )}
+          >
+            <RevealedText text={question} />
+          </h2>
+        </div>
+        {children}
+      </div>
+    </div>
+  )
+}
+
+export function CardFooter({ children }: { children: ReactNode }): ReactElement {
+  return (
+    <div className="shrink-0 border-t pb-[env(safe-area-inset-bottom)]">
+      <div className={clsx(COLUMN, 'flex flex-col gap-2 py-3')}>{children}</div>
+    </div>
+  )
+}
+
+export function CardSection({ title, children }: { title: string; children: ReactNode }): ReactElement {
+  return (
+    <section className="min-w-0 space-y-2 pt-1">
+      <h3 className="font-medium text-muted text-xs">{title}</h3>
+      {children}
+    </section>
+  )
+}
+
+export function AgentClaim({ request }: { request: BeckonRequest }): ReactNode {
+  if (!request.context?.trim()) return null
+  return (
+    <CardSection title="The agent’s own account, which Beckon has not checked">
+      <div className="border-l-2 pl-3">
+        <Markdown text={request.context} />
+      </div>
+    </CardSection>
+  )
+}
+
+/** The host is drawn as the browser will resolve it, so a look-alike shows as `xn--…` and `user@` cannot mislead. */
+export function ExternalStep({ request }: { request: BeckonRequest }): ReactNode {
+  const url = request.external_url && URL.parse(request.external_url)
+  if (!url) return null
+  const open = (
+    <a href={url.href} target="_blank" rel="noreferrer" className={buttonClass()}>
+      Open the site
+    </a>
+  )
+  return (
+    <Notice tone="accent" icon={ExternalLink} action={open}>
+      <p className="wrap-anywhere">
+        Do this at <strong className="font-semibold">{url.host}</strong>, then confirm here.
+      </p>
+      <p className="wrap-anywhere font-mono text-muted text-xs">{url.href}</p>
+    </Notice>
+  )
+}
+
+/** A card has one form at most: its answer, or its edited arguments. */
+export const FORM_ID = 'request-form'
+export const cardForm = (): HTMLFormElement | null => document.querySelector(`form#${FORM_ID}`)
+export const focusForm = (): void =>
+  cardForm()?.querySelector<HTMLElement>(':is(input, textarea, select, button):enabled')?.focus()

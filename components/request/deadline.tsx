@@ -1,0 +1,44 @@
+'use client'
+
+import { type ReactElement, useEffect } from 'react'
+import { announce, formatDateTime, formatDuration, useClock } from '@/components/ui'
+import type { BeckonRequest } from '@/lib/contract/requests'
+
+const SOON_MS = 10 * 60_000
+
+export function useTimeLeft({ expires_at }: BeckonRequest): { left: string; soon: boolean; lastMinute: boolean } {
+  const end = Date.parse(expires_at)
+  return {
+    left: useClock((now) => formatDuration(end - now)),
+    soon: useClock((now) => end - now <= SOON_MS),
+    lastMinute: useClock((now) => end - now <= 60_000),
+  }
+}
+
+function silence({ on_timeout, dimension, kind }: BeckonRequest): [outcome: string, consequence?: string] {
+  if (on_timeout === 'approve') return ['Approved automatically', 'This agent’s policy lets silence allow it, once.']
+  if (dimension !== 'authority') return ['Expires unanswered']
+  if (kind === 'summary') return ['Expires', 'The agent then drops to Semi-auto.']
+  return kind === 'restore' ? ['Expires', 'The agent then stays at its stricter level.'] : ['Denied automatically']
+}
+
+/** What silence does, and when. */
+export function Deadline({ request }: { request: BeckonRequest }): ReactElement {
+  const { left, soon, lastMinute } = useTimeLeft(request)
+  const [outcome, consequence] = silence(request)
+  useEffect(() => {
+    if (lastMinute) announce(`${outcome} within a minute`)
+  }, [lastMinute, outcome])
+  return (
+    <p>
+      <span className={soon || request.on_timeout === 'approve' ? 'font-medium text-warning' : undefined}>
+        {outcome} in {left}
+      </span>
+      <span className="text-muted">
+        {' · '}
+        <time dateTime={request.expires_at}>{formatDateTime(request.expires_at)}</time>
+        {consequence && <span className="block">{consequence}</span>}
+      </span>
+    </p>
+  )
+}

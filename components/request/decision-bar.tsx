@@ -1,0 +1,126 @@
+'use client'
+
+import { MessageSquarePlus } from 'lucide-react'
+import { type ReactElement, useRef, useState } from 'react'
+import { flushSync } from 'react-dom'
+import { useCommands } from '@/components/frame/shortcuts'
+import { Button, FieldError, IconButton, Textarea } from '@/components/ui'
+import type { BeckonRequest } from '@/lib/contract/requests'
+import { CardFooter, HEADING_ID } from './card-parts'
+import type { Decision } from './use-decision'
+
+type Props = {
+  request: BeckonRequest
+  decision: Decision
+  /** The yes: what its button says, and why this person cannot give it, if they cannot. */
+  label: string
+  obstacle: string | undefined
+  onSubmit: () => void
+  /** Where `A` goes, if not to the button. */
+  focusAnswer?: () => void
+}
+
+/** The fixed bar. `Mod+Enter` submits whichever choice carries its hint: the yes, or after `D` the no. */
+export function DecisionBar({ request, decision, label, obstacle, onSubmit, focusAnswer }: Props): ReactElement {
+  const { draft, change, held, sending, error } = decision
+  const note = useRef<HTMLTextAreaElement>(null)
+  const yes = useRef<HTMLButtonElement>(null)
+  const [noting, setNoting] = useState(false)
+  const refusal = request.dimension === 'authority' ? 'Deny' : 'Decline'
+  const { denying } = draft
+  const showNote = noting || denying || draft.note !== ''
+
+  const resting = held || sending !== undefined
+  const submit = (): unknown => resting || obstacle || onSubmit()
+  const deny = (): unknown => resting || decision.deny()
+  function writeNote(toDeny: boolean): void {
+    flushSync(() => {
+      setNoting(true)
+      change({ denying: toDeny })
+    })
+    note.current?.focus()
+  }
+  function chooseYes(): void {
+    change({ denying: false })
+    if (focusAnswer) focusAnswer()
+    else yes.current?.focus()
+  }
+  // A note written to deny keeps that meaning, so that leaving the field cannot turn the next submit into a yes.
+  function leaveField(): boolean {
+    if (!document.activeElement?.matches('article :is(input, textarea, select)')) return false
+    setNoting(false)
+    if (!draft.note) change({ denying: false })
+    document.getElementById(HEADING_ID)?.focus()
+    return true
+  }
+  useCommands([
+    { group: 'Request', label: focusAnswer ? 'Write the answer' : `Focus “${label}”`, keys: ['A'], run: chooseYes },
+    { group: 'Request', label: `${refusal} with a note`, keys: ['D'], run: () => writeNote(true) },
+    { group: 'Request', label: 'Add a note', keys: ['N'], run: () => writeNote(denying) },
+    { label: 'Submit the choice shown', keys: ['Mod+Enter'], run: () => void (denying ? deny() : submit()) },
+    { label: 'Leave the field', keys: ['Escape'], run: leaveField },
+  ])
+
+  return (
+    <CardFooter>
+      {obstacle && <p className="text-muted">{obstacle}</p>}
+      <FieldError>{error}</FieldError>
+      {showNote && (
+        <Textarea
+          ref={note}
+          aria-label="Note to the agent"
+          placeholder={
+            denying ? 'Tell the agent why, or what to do instead (optional)' : 'A note to the agent (optional)'
+          }
+          maxLength={4000}
+          value={draft.note}
+          onChange={(event) => change({ note: event.target.value })}
+          className="max-h-32!"
+        />
+      )}
+      <div className="flex flex-wrap items-center justify-end gap-2 touch:gap-3">
+        {!showNote && (
+          <span className="flex sm:mr-auto">
+            <IconButton
+              icon={MessageSquarePlus}
+              label="Add a note"
+              onClick={() => writeNote(false)}
+              className="lg:hidden"
+            />
+            <Button
+              variant="ghost"
+              icon={MessageSquarePlus}
+              keys="N"
+              onClick={() => writeNote(false)}
+              className="-ml-3 max-lg:hidden"
+            >
+              Add a note
+            </Button>
+          </span>
+        )}
+        <Button
+          variant={denying ? 'danger' : 'secondary'}
+          keys={denying ? 'Mod+Enter' : 'D'}
+          busy={sending === 'no'}
+          aria-disabled={resting}
+          onClick={deny}
+          className="max-sm:grow"
+        >
+          {refusal}
+        </Button>
+        <Button
+          ref={yes}
+          variant={denying ? 'secondary' : 'primary'}
+          keys={denying ? 'A' : 'Mod+Enter'}
+          busy={sending === 'yes'}
+          disabled={obstacle !== undefined}
+          aria-disabled={resting}
+          onClick={submit}
+          className="max-sm:shrink max-sm:grow-2 max-sm:basis-28"
+        >
+          {label}
+        </Button>
+      </div>
+    </CardFooter>
+  )
+}

@@ -1,0 +1,58 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { Button, Dialog, FieldError, QueryState } from '@/components/ui'
+import { listPeople, type Person } from '@/lib/contract/people'
+import { assignRequest } from '@/lib/contract/request-operations'
+import type { BeckonRequest } from '@/lib/contract/requests'
+import { useAction, useOperation } from '@/lib/queries/api'
+import { authorityCovers } from '@/lib/rules/scopes'
+import type { MoveProps } from './snooze-dialog'
+
+/** A hint only: a stand-in may hold more than their profile says, and the server has the last word. */
+function suitability(person: Person, { scopes, topic }: BeckonRequest): string {
+  if (person.away) return 'Away'
+  if (scopes.length > 0)
+    return scopes.every((scope) => authorityCovers(person.authority, scope))
+      ? 'Has the authority'
+      : 'Lacks the authority'
+  const knows = [...person.capabilities, ...person.information].some(
+    (each) => each.topic.toLowerCase() === topic?.toLowerCase(),
+  )
+  return knows ? 'Knows this topic' : person.email
+}
+
+export function HandOnDialog({ request, onClose, onMoved }: MoveProps): ReactElement {
+  const people = useOperation(listPeople, { query: { limit: 1000 } })
+  const { mutate, error } = useAction(assignRequest, {
+    onSuccess: (moved, { body }) =>
+      onMoved(moved, `Handed to ${people.data?.items.find(({ id }) => id === body.to)?.name}`),
+  })
+  const canTake = ({ id, active, role }: Person): boolean =>
+    active && role !== 'auditor' && `${request.assignee_ids}` !== id
+  return (
+    <Dialog open onClose={onClose} title="Hand on" description="It moves to their inbox, with the same deadline.">
+      <div className="flex flex-col gap-2">
+        <FieldError>{error?.message}</FieldError>
+        <QueryState query={people}>
+          {({ items }) =>
+            items.some(canTake) ? (
+              items.filter(canTake).map((person) => (
+                <Button
+                  key={person.id}
+                  onClick={() => mutate({ params: { id: request.id }, body: { to: person.id } })}
+                  className="justify-between!"
+                >
+                  <span className="truncate">{person.name}</span>
+                  <span className="truncate font-normal text-muted">{suitability(person, request)}</span>
+                </Button>
+              ))
+            ) : (
+              <p>Nobody else can take it yet. An admin can invite people on the People page.</p>
+            )
+          }
+        </QueryState>
+      </div>
+    </Dialog>
+  )
+}

@@ -1,0 +1,60 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { SchemaForm } from '@/components/schema-form'
+import { Fact, Facts } from '@/components/ui'
+import { answerSchema } from '@/lib/forms/answer-schema'
+import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
+import { Deadline } from './deadline'
+import { DecisionBar } from './decision-bar'
+import { Evidence, Why } from './reason'
+import { RelatedDecisions } from './related-decisions'
+import { Remember } from './remember'
+import { type DecisionProps, useDecision } from './use-decision'
+
+/** What the agent says comes before the form here, because it is what the person needs in order to answer. */
+export function QuestionCard(props: DecisionProps): ReactElement {
+  const { request } = props
+  const decision = useDecision(props)
+  const { draft, change, held, sending } = decision
+  const confirmsOnly = request.external_url !== null && request.schema === undefined && !request.options
+  const answer = (value: unknown): unknown =>
+    held || sending || decision.answer({ value: value ?? null, remember: draft.remember })
+  return (
+    <>
+      <CardBody request={request}>
+        <AgentClaim request={request} />
+        <Evidence request={request} />
+        <ExternalStep request={request} />
+        {!confirmsOnly && (
+          <SchemaForm
+            id={FORM_ID}
+            label="Answer"
+            schema={answerSchema(request)}
+            draftKey={request.id}
+            serverErrors={decision.fieldErrors}
+            onSubmit={answer}
+          />
+        )}
+        {request.topic && <Remember value={draft.remember} onChange={(remember) => change({ remember })} />}
+        <Facts className="border-t pt-4">
+          <Fact label="Why">
+            <Why request={request} />
+          </Fact>
+          <Fact label="If nobody acts">
+            <Deadline request={request} />
+          </Fact>
+        </Facts>
+        <RelatedDecisions request={request} />
+      </CardBody>
+      <DecisionBar
+        request={request}
+        decision={decision}
+        label={confirmsOnly ? 'I have done it' : 'Send answer'}
+        obstacle={request.viewer?.can_decide ? undefined : 'This question is for someone else to answer.'}
+        onSubmit={() => (confirmsOnly ? answer(true) : cardForm()?.requestSubmit())}
+        focusAnswer={confirmsOnly ? undefined : focusForm}
+      />
+    </>
+  )
+}

@@ -1,0 +1,112 @@
+'use client'
+
+import { Fence, Gauge, type LucideIcon, OctagonAlert, Repeat, Shuffle } from 'lucide-react'
+import Link from 'next/link'
+import type { ReactElement, ReactNode } from 'react'
+import { RevealedText } from '@/components/ui'
+import { listPeople } from '@/lib/contract/people'
+import type { BeckonRequest, Reason } from '@/lib/contract/requests'
+import { useOperation } from '@/lib/queries/api'
+import { CardSection } from './card-parts'
+import { FoldedText } from './folded-text'
+import { REASON_LABELS, ROUTE_WORDS } from './words'
+
+const REASONS: Record<Reason, { icon: LucideIcon; colour: string; meaning: string }> = {
+  irreversible: { icon: OctagonAlert, colour: 'text-danger', meaning: 'The next step cannot be taken back.' },
+  low_confidence: { icon: Gauge, colour: 'text-accent-ink', meaning: 'The agent is unsure which way to go.' },
+  unexpected_state: {
+    icon: Shuffle,
+    colour: 'text-warning',
+    meaning: 'The agent found things other than it expected.',
+  },
+  repeated_failures: { icon: Repeat, colour: 'text-danger', meaning: 'The agent keeps failing.' },
+  policy_boundary: { icon: Fence, colour: 'text-muted', meaning: 'This is beyond what the agent may do unasked.' },
+}
+
+function Confidence({ value }: { value: number }): ReactElement {
+  return (
+    <span className="inline-flex shrink-0 items-center gap-2 text-muted tabular-nums">
+      <svg aria-hidden className="h-1.5 w-16 rounded-full bg-hover">
+        <rect width={`${value * 100}%`} height="100%" className="fill-accent" />
+      </svg>
+      {Math.round(value * 100)}% sure
+    </span>
+  )
+}
+
+function SentTo({ request }: { request: BeckonRequest }): ReactNode {
+  const people = useOperation(listPeople, { query: { limit: 1000 } }).data?.items ?? []
+  const names = people.filter(({ id }) => request.assignee_ids.includes(id)).map(({ name }) => name)
+  return names.length > 0 && `It went to ${names.join(', ')}.`
+}
+
+/** Why the agent or the gate asks, and why it reached this reader. */
+export function Why({ request }: { request: BeckonRequest }): ReactElement {
+  const { reason, findings, confidence, viewer, route_reason, agent } = request
+  const look = reason && REASONS[reason]
+  const why = findings.why ?? look?.meaning
+  return (
+    <div className="space-y-0.5">
+      {why && (
+        <p>
+          {look && (
+            <strong className="font-medium">
+              <look.icon aria-hidden className={`mr-1.5 inline size-4 align-[-3px] ${look.colour}`} />
+              {REASON_LABELS[reason]}.{' '}
+            </strong>
+          )}
+          <RevealedText text={why} />{' '}
+          {reason === 'policy_boundary' && (
+            <Link href={`/agents/${agent.id}`} prefetch={false} className="link">
+              See its policy
+            </Link>
+          )}
+        </p>
+      )}
+      {confidence !== undefined && <Confidence value={confidence} />}
+      <p className={why ? 'text-muted' : undefined}>
+        {viewer?.mine || route_reason === 'nobody_qualified' ? (
+          ROUTE_WORDS[route_reason][1]
+        ) : (
+          <SentTo request={request} />
+        )}
+      </p>
+    </div>
+  )
+}
+
+const BOX = 'divide-y overflow-clip rounded-lg border'
+
+/** What backs the reason: the errors behind repeated failures, and the choices behind low confidence. */
+export function Evidence({ request }: { request: BeckonRequest }): ReactElement {
+  const { recent_errors: errors = [], candidates = [] } = request
+  return (
+    <>
+      {errors.length > 0 && (
+        <CardSection title="Recent errors">
+          <ol className={`${BOX} bg-subtle`}>
+            {[...errors.entries()].map(([position, error]) => (
+              <li key={position} className="border-l-2 border-l-danger">
+                <FoldedText text={error} />
+              </li>
+            ))}
+          </ol>
+        </CardSection>
+      )}
+      {candidates.length > 0 && (
+        <CardSection title="Actions that the agent weighed">
+          <ul className={BOX}>
+            {[...candidates.entries()].map(([position, { label, confidence }]) => (
+              <li key={position} className="flex flex-wrap justify-between gap-x-4 px-3 py-2">
+                <span className="wrap-anywhere min-w-0">
+                  <RevealedText text={label} />
+                </span>
+                {confidence !== undefined && <Confidence value={confidence} />}
+              </li>
+            ))}
+          </ul>
+        </CardSection>
+      )}
+    </>
+  )
+}

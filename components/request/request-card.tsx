@@ -1,0 +1,57 @@
+'use client'
+
+import { SearchX } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { Button, EmptyState, ErrorState, Skeleton } from '@/components/ui'
+import type { BeckonRequest } from '@/lib/contract/requests'
+import { hasCode, useMe } from '@/lib/queries/api'
+import { useRequest } from '@/lib/queries/requests'
+import { ApprovalCard } from './approval-card'
+import { CardHeader } from './card-header'
+import { HEADING_ID } from './card-parts'
+import { QuestionCard } from './question-card'
+import { RecordCard } from './record-card'
+
+type Props = {
+  id: string
+  /** The list's copy, when it has one. */
+  listed: BeckonRequest | undefined
+  byItself: boolean
+  onBack: () => void
+  onDone: (request: BeckonRequest) => void
+}
+
+/** One request. Give it the request's id as its `key`: nothing set on one card may carry over to the next. */
+export function RequestCard({ id, listed, byItself, onBack, onDone }: Props): ReactElement {
+  const { canAct } = useMe()
+  const { data: request, error, refetch } = useRequest(id, listed)
+  if (!request) {
+    return (
+      <div className="min-w-0 flex-1 pt-12">
+        {!error && <Skeleton />}
+        {hasCode(error, 'not_found') ? (
+          <EmptyState
+            icon={SearchX}
+            title="There is no such request"
+            action={<Button onClick={onBack}>Back to the list</Button>}
+          >
+            Check that the link is whole.
+          </EmptyState>
+        ) : (
+          error && <ErrorState error={error} onRetry={refetch} />
+        )}
+      </div>
+    )
+  }
+  const Undecided = request.dimension === 'authority' ? ApprovalCard : QuestionCard
+  return (
+    <article aria-labelledby={HEADING_ID} className="flex min-w-0 flex-1 flex-col">
+      <CardHeader request={request} onBack={onBack} onDone={onDone} />
+      {canAct && request.status === 'pending' ? (
+        <Undecided request={request} byItself={byItself} onDone={onDone} />
+      ) : (
+        <RecordCard request={request} />
+      )}
+    </article>
+  )
+}

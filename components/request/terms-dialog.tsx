@@ -1,0 +1,118 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { Controller, useForm } from 'react-hook-form'
+import { ScopesInput } from '@/components/shared'
+import { Button, Dialog, DialogActions, Field, FieldError, Input, Select } from '@/components/ui'
+import { DAY_SECONDS } from '@/lib/contract/common'
+import type { GrantTerms } from '@/lib/contract/grants'
+import { previewApproval } from '@/lib/contract/request-operations'
+import type { BeckonRequest } from '@/lib/contract/requests'
+import { call, showServerError } from '@/lib/queries/api'
+import { widerScopes } from '@/lib/rules/scope-words'
+import { KNOWN_SCOPES } from '@/lib/rules/scopes'
+import { splitSeconds, UNIT_SECONDS, type Unit } from './terms'
+
+type Props = {
+  request: BeckonRequest
+  needed: string[]
+  terms: GrantTerms
+  onChange: (terms: GrantTerms) => void
+  onClose: () => void
+}
+
+// Named as in the API's body, so that the server's errors land on their fields.
+type Values = {
+  grant: { lasts: 'session' | 'standing'; scopes: string[]; ttl_seconds: string; max_uses: string }
+  unit: Unit
+}
+
+const WHOLE_NUMBER = { pattern: { value: /^\s*[1-9]\d*\s*$/, message: 'Enter a whole number, 1 or more.' } }
+
+function toValues({ request, needed, terms }: Props): Values {
+  const lasts = terms.lasts === 'standing' || !request.session ? 'standing' : 'session'
+  const seconds = terms.ttl_seconds ?? (lasts === 'standing' ? 3600 : undefined)
+  const [amount, unit] = seconds ? splitSeconds(seconds) : (['', 'hour'] as const)
+  return {
+    grant: { lasts, scopes: terms.scopes ?? needed, ttl_seconds: `${amount}`, max_uses: `${terms.max_uses ?? ''}` },
+    unit,
+  }
+}
+
+function toTerms({ grant, unit }: Values): GrantTerms {
+  const ttl_seconds =
+    Number(grant.ttl_seconds) * UNIT_SECONDS[unit] || (grant.lasts === 'standing' ? 30 * DAY_SECONDS : undefined)
+  return { ...grant, ttl_seconds, max_uses: Number(grant.max_uses) || undefined }
+}
+
+/** Narrows or widens a grant. It only sets the card's terms: approving is still a separate step. */
+export function TermsDialog(props: Props): ReactElement {
+  const { request, needed, onChange, onClose } = props
+  const form = useForm<Values>({ defaultValues: toValues(props) })
+  const { errors, isSubmitting } = form.formState
+  const submit = form.handleSubmit(async (values) => {
+    try {
+      const grant = toTerms(values)
+      await call(previewApproval, { params: { id: request.id }, body: { grant } })
+      onChange(grant)
+      onClose()
+    } catch (error) {
+      showServerError(form, error)
+    }
+  })
+  const suggestions = [
+    ...new Set([
+      ...needed.flatMap((scope) => [scope, ...widerScopes(scope, request.findings.root ?? null)]),
+      ...KNOWN_SCOPES,
+    ]),
+  ]
+  return (
+    <Dialog
+      open
+      onClose={onClose}
+      title="Adjust the grant"
+      description="Narrow or widen it, within your own authority."
+    >
+      <form onSubmit={submit} className="space-y-3">
+        <Field label="Scopes" error={errors.grant?.scopes?.message}>
+          <Controller
+            control={form.control}
+            name="grant.scopes"
+            rules={{ required: 'Add at least one scope.' }}
+            render={({ field }) => <ScopesInput {...field} suggestions={suggestions} />}
+          />
+        </Field>
+        <Field label="Holds in" error={errors.grant?.lasts?.message}>
+          <Select {...form.register('grant.lasts')}>
+            {request.session && <option value="session">This session only</option>}
+            <option value="standing">Any session</option>
+          </Select>
+        </Field>
+        <div className="grid grid-cols-2 gap-3">
+          <Field label="Time" hint="Empty: the session, or 30 days." error={errors.grant?.ttl_seconds?.message}>
+            <Input inputMode="numeric" {...form.register('grant.ttl_seconds', WHOLE_NUMBER)} />
+          </Field>
+          <Field label="Unit">
+            <Select {...form.register('unit')}>
+              {Object.keys(UNIT_SECONDS).map((unit) => (
+                <option key={unit} value={unit}>
+                  {unit}s
+                </option>
+              ))}
+            </Select>
+          </Field>
+        </div>
+        <Field label="Uses" hint="Empty: no limit." error={errors.grant?.max_uses?.message}>
+          <Input inputMode="numeric" {...form.register('grant.max_uses', WHOLE_NUMBER)} />
+        </Field>
+        <FieldError>{errors.root?.message}</FieldError>
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={isSubmitting}>
+            Use these terms
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  )
+}

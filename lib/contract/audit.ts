@@ -1,6 +1,17 @@
 import { z } from 'zod'
-import { jsonObjectSchema, timestampSchema } from './common.ts'
+import { policySchema } from './agents.ts'
+import {
+  DAY_SECONDS,
+  jsonObjectSchema,
+  levelSchema,
+  namedSchema,
+  pageOf,
+  pageQuery,
+  timestampSchema,
+} from './common.ts'
 import { eventActorSchema, eventTypeSchema } from './events.ts'
+import { grantSchema } from './grants.ts'
+import { operation, PEOPLE } from './operation.ts'
 
 /** The part of an event that is hashed. */
 const eventBodySchema = z.object({
@@ -18,3 +29,121 @@ const eventBodySchema = z.object({
   data: jsonObjectSchema.describe('What else the event records, with credentials masked and very long texts cut.'),
 })
 export type EventBody = z.infer<typeof eventBodySchema>
+
+const auditEventSchema = eventBodySchema.extend({
+  seq: z.int().nullable().describe('Its place in the chain; null for the moment before it is sealed.'),
+  hash: z.string().nullable(),
+  agent_name: z.string().nullable().describe('As it is now.'),
+})
+export type AuditEvent = z.infer<typeof auditEventSchema>
+
+export const EVENT_DECISIONS = [
+  'allow',
+  'deny',
+  'pending',
+  'approved',
+  'denied',
+  'answered',
+  'expired',
+  'cancelled',
+] as const
+
+/** A time, or a day in UTC, which stands for the moment `msIntoDay` after its start. */
+const timeSchema = (msIntoDay: number): z.ZodType<Date, string> =>
+  z
+    .union(
+      [z.iso.date(), timestampSchema],
+      'Must be a day (2026-01-31) or a time with its zone (2026-01-31T09:00:00Z).',
+    )
+    .refine((text) => /^(?:19|[2-8]\d)/.test(text), 'Must be in the years 1900 to 8999.')
+    .transform((text) => new Date(Date.parse(text) + (text.includes('T') ? 0 : msIntoDay)))
+const END_OF_DAY = DAY_SECONDS * 1000 - 1
+
+const filterText = z.string().max(4096).optional()
+const auditFilterSchema = z.object({
+  agent_id: filterText,
+  person_id: filterText.describe('What this person did, and what was done to them.'),
+  session: filterText,
+  scope: filterText.describe('A scope, a name alone, a family such as `git.*`, or a folder with all that is under it.'),
+  decision: z.enum(EVENT_DECISIONS).optional(),
+  type: eventTypeSchema.optional(),
+  request_id: filterText,
+  grant_id: filterText,
+  from: timeSchema(0).optional().describe('The earliest time or day, included.'),
+  to: timeSchema(END_OF_DAY).optional().describe('The latest time or day, included.'),
+})
+export type AuditFilter = z.output<typeof auditFilterSchema>
+export type AuditFilterInput = z.input<typeof auditFilterSchema>
+export const AUDIT_FILTERS = auditFilterSchema.keyof().options
+
+export const listEvents = operation({
+  method: 'GET',
+  path: '/audit',
+  who: PEOPLE,
+  summary: 'List audit events',
+  query: auditFilterSchema.extend({ order: z.enum(['newest', 'oldest']).default('newest'), ...pageQuery }),
+  response: pageOf(auditEventSchema),
+})
+
+export const exportEvents = operation({
+  method: 'GET',
+  path: '/audit/export',
+  who: PEOPLE,
+  summary: 'Export the trail: whole and signed as JSON Lines, or filtered as CSV',
+  query: auditFilterSchema.extend({ format: z.enum(['jsonl', 'csv']).default('jsonl') }),
+  response: z.looseObject({ kind: z.enum(['event', 'checkpoint', 'end']), seq: z.int(), hash: z.string() }),
+  streams: ['application/x-ndjson', 'text/csv'],
+})
+
+const chainCheckSchema = z.object({
+  ok: z
+    .boolean()
+    .describe('Whether the events from `from` to `to` are as they were signed. It says nothing of others.'),
+  from: z.int(),
+  to: z.int(),
+  sealed: z.int().describe('How many events the chain holds.'),
+  unsealed_since: timestampSchema.nullable().describe('The time of the oldest event that is not yet in the chain.'),
+  fault: z.object({ seq: z.int(), problem: z.string() }).nullable(),
+})
+export type ChainCheck = z.infer<typeof chainCheckSchema>
+
+export const checkChain = operation({
+  method: 'GET',
+  path: '/audit/chain',
+  who: PEOPLE,
+  summary: 'Verify a stretch of the chain: the newest events, or some thousands after `after`',
+  query: z.object({
+    after: z.coerce.number<number>().int().min(0).optional().describe('To check it all, send 0 and then each `to`.'),
+  }),
+  response: chainCheckSchema,
+})
+
+const grantThenSchema = grantSchema.omit({ agent_id: true, agent: true, status: true, ended_at: true })
+export type GrantThen = z.infer<typeof grantThenSchema>
+
+const momentSchema = z.object({
+  agent: namedSchema,
+  at: timestampSchema,
+  standing: z
+    .object({
+      level: levelSchema,
+      pinned: z.boolean(),
+      paused: z.boolean().describe('By itself, or with all agents.'),
+      key_revoked: z.boolean(),
+      owner_id: z.string(),
+      policy: policySchema,
+    })
+    .nullable()
+    .describe('Null before the agent was created.'),
+  grants: z.array(grantThenSchema).describe('Those in force, with their limits and uses as they stood.'),
+})
+export type Moment = z.infer<typeof momentSchema>
+
+export const getMoment = operation({
+  method: 'GET',
+  path: '/audit/moment',
+  who: PEOPLE,
+  summary: 'What an agent could do at a moment: its level, policy and grants then',
+  query: z.object({ agent_id: z.string().max(200), at: timeSchema(END_OF_DAY) }),
+  response: momentSchema,
+})

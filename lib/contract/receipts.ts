@@ -1,6 +1,7 @@
 import { z } from 'zod'
-import { jsonObjectSchema, namedSchema, timestampSchema } from './common.ts'
+import { jsonObjectSchema, namedSchema, pageOf, pageQuery, timestampSchema } from './common.ts'
 import { lastsSchema, signerSchema } from './grants.ts'
+import { AGENTS_AND_PEOPLE, operation } from './operation.ts'
 
 /** The payload of a receipt's JWS. */
 export const receiptClaimsSchema = z.object({
@@ -22,5 +23,58 @@ export const receiptClaimsSchema = z.object({
 })
 export type ReceiptClaims = z.infer<typeof receiptClaimsSchema>
 
-/** What the person had before them: the request's own fields and findings, or the terms of a grant in advance. */
-export const shownSchema = jsonObjectSchema
+const useSchema = z.object({
+  call_id: z.string(),
+  tool: z.string(),
+  summary: z.string(),
+  scopes: z.array(z.string()),
+  action_digest: z.string(),
+  at: timestampSchema,
+  outcome: z.enum(['ok', 'failed', 'interrupted']).nullable().describe('Null until the runner reports it.'),
+  ok: z.boolean().nullable(),
+  error: z.string().nullable(),
+  finished_at: timestampSchema.nullable(),
+})
+export type Use = z.infer<typeof useSchema>
+
+/** The signed claims, laid out beside the signature, and what became of the grant since. */
+const receiptSchema = receiptClaimsSchema.extend({
+  agent_id: z.string(),
+  jws: z.string(),
+  shown: jsonObjectSchema.describe('What the person had before them, with credentials masked.'),
+  use_count: z.int(),
+  uses: z.array(useSchema).describe('The calls that consumed its grant, oldest first. They are not signed here.'),
+  uses_cursor: z.string().nullable().describe('Set when there are more; it continues at `/grants/:id/uses`.'),
+})
+export type Receipt = z.infer<typeof receiptSchema>
+
+export const listReceipts = operation({
+  method: 'GET',
+  path: '/receipts',
+  who: AGENTS_AND_PEOPLE,
+  summary: 'List receipts, newest first',
+  query: z.object({
+    agent_id: z.string().optional(),
+    person_id: z.string().optional().describe('The person whose approval settled it.'),
+    request_id: z.string().optional(),
+    ...pageQuery,
+  }),
+  response: pageOf(receiptSchema),
+})
+
+export const getReceipt = operation({
+  method: 'GET',
+  path: '/receipts/:id',
+  who: AGENTS_AND_PEOPLE,
+  summary: 'Read a receipt',
+  response: receiptSchema,
+})
+
+export const listUses = operation({
+  method: 'GET',
+  path: '/grants/:id/uses',
+  who: AGENTS_AND_PEOPLE,
+  summary: 'List the calls that consumed a grant, oldest first',
+  query: z.object(pageQuery),
+  response: pageOf(useSchema),
+})

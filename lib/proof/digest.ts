@@ -5,8 +5,10 @@ import type { Action } from '../contract/requests.ts'
 /** RFC 8785 JSON. */
 export const canonicalJson = (value: unknown): string => canonicalize(value) ?? 'null'
 
+export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
+
 /** SHA-256 of the canonical JSON, in hex. */
-export const digest = (value: unknown): string => createHash('sha256').update(canonicalJson(value)).digest('hex')
+export const digest = (value: unknown): string => sha256(canonicalJson(value))
 
 /** What "this exact action" means: the tool, its arguments and, if there is one, the folder. */
 export const actionDigest = ({ tool, args, cwd }: Action): string => digest({ tool, args, cwd })

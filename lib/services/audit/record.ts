@@ -52,8 +52,12 @@ function toBody({ actor, ...event }: NewEvent, at: Date): EventBody {
 }
 
 /** The columns that filters read. They repeat parts of the body, which alone is hashed. */
-export function filterColumns({ v, actor, data, ...fields }: EventBody): JsonObject {
-  return { ...fields, grant_id: typeof data.grant_id === 'string' ? data.grant_id : null }
+function filterColumns({ v, actor, data, ...fields }: EventBody): JsonObject {
+  return {
+    ...fields,
+    actor_id: actor.type === 'person' && actor.id !== fields.person_id ? actor.id : null,
+    grant_id: typeof data.grant_id === 'string' ? data.grant_id : null,
+  }
 }
 
 /** Writes events in the caller's transaction, so that a change and its record commit together or not at all. */

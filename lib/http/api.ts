@@ -1,7 +1,9 @@
 import { Hono } from 'hono'
 import { BeckonError } from '../contract/errors.ts'
+import { JWKS_PATH } from '../contract/keys.ts'
 import { API_BASE } from '../contract/operation.ts'
 import type { Context } from '../platform/context.ts'
+import { readKeySet } from '../services/keys/list.ts'
 import { createAuthRoutes } from './auth-routes.ts'
 import { dispatch } from './dispatch.ts'
 import { problemResponse, toBeckonError } from './problems.ts'
@@ -15,6 +17,8 @@ export function createApi(ctx: Context): Hono {
     await ctx.db.$queryRaw`SELECT 1`
     return c.json({ status: 'ok' })
   })
+
+  api.get(JWKS_PATH, async (c) => c.json(await readKeySet(ctx), 200, { 'cache-control': 'no-cache' }))
 
   api.route('/', createAuthRoutes(ctx))
 

@@ -1,10 +1,16 @@
 import type { Command } from 'commander'
+import { addAudit } from './audit.ts'
+import { addGrants } from './grants.ts'
 import { addInit } from './init.ts'
 import { addServe } from './serve.ts'
+import { addVerify } from './verify.ts'
 
 /** Every command, in the order of the help. Each imports its heavy parts only when it runs. */
 export const COMMANDS: ((program: Command) => void)[] = [
   // One line for each command.
   addServe,
   addInit,
+  addGrants,
+  addAudit,
+  addVerify,
 ]

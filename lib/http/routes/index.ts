@@ -3,6 +3,7 @@ import { accountRoutes } from './accounts.ts'
 import { liveRoutes } from './live.ts'
 import { memoryRoutes } from './memory.ts'
 import { peopleRoutes } from './people.ts'
+import { proofRoutes } from './proof.ts'
 
 /** Every REST route. */
 export const ROUTES: Route[] = [
@@ -11,4 +12,5 @@ export const ROUTES: Route[] = [
   ...liveRoutes,
   ...peopleRoutes,
   ...memoryRoutes,
+  ...proofRoutes,
 ]

@@ -1,6 +1,6 @@
 import { LIMITS } from '../contract/common.ts'
-import { BeckonError, invalid } from '../contract/errors.ts'
-import { unstorableParts } from '../rules/storable.ts'
+import { BeckonError } from '../contract/errors.ts'
+import { requireStorable } from '../rules/storable.ts'
 
 const tooLarge = (): BeckonError =>
   new BeckonError('too_large', 'The body is over 1 MiB. Send less, such as a summary or a link.')
@@ -22,21 +22,16 @@ async function readBytes(request: Request): Promise<Uint8Array> {
   return Buffer.concat(chunks)
 }
 
-/** The body as JSON that can be stored and signed. An empty body reads as `{}`. */
-export async function readJson(request: Request): Promise<unknown> {
-  let value: unknown
+/** The body as JSON, within the size limit. An empty body reads as `{}`. */
+export async function parseBody(request: Request): Promise<unknown> {
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await readBytes(request))
-    value = text.trim() === '' ? {} : JSON.parse(text)
+    return text.trim() === '' ? {} : JSON.parse(text)
   } catch (error) {
     if (error instanceof BeckonError) throw error
     throw new BeckonError('unreadable', `The body is not JSON in UTF-8: ${(error as Error).message}.`)
   }
-  return requireStorable(value)
 }
 
-export function requireStorable<T>(value: T): T {
-  const issues = unstorableParts(value)
-  if (issues.length > 0) throw invalid(issues)
-  return value
-}
+/** The body as JSON that can be stored and signed. */
+export const readJson = async (request: Request): Promise<unknown> => requireStorable(await parseBody(request))

@@ -1,5 +1,5 @@
 import { LIMITS } from '../contract/common.ts'
-import type { Issue } from '../contract/errors.ts'
+import { type Issue, invalid } from '../contract/errors.ts'
 
 const LONE_SURROGATE = /\p{Surrogate}/u
 const MAX_ISSUES = 20
@@ -41,4 +41,10 @@ export function unstorableParts(root: unknown): Issue[] {
 
   visit(root)
   return issues
+}
+
+export function requireStorable<T>(value: T): T {
+  const issues = unstorableParts(value)
+  if (issues.length > 0) throw invalid(issues)
+  return value
 }

@@ -3,7 +3,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { LogOut } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { Button, DialogActions, Field, Select, Switch, toastError } from '@/components/ui'
+import { Button, ButtonLink, DialogActions, Field, Select, Switch, toastError } from '@/components/ui'
 import { usePreference } from './preferences'
 import { setTheme, toTheme } from './theme'
 
@@ -54,6 +54,7 @@ export function AccountPanel(): ReactElement {
       <Switch label="Compact inbox rows" checked={compact} onChange={() => setCompact(!compact)} />
       <SingleKeysSwitch />
       <DialogActions>
+        <ButtonLink href="/reference">API reference</ButtonLink>
         <Button icon={LogOut} onClick={onSignOut}>
           Sign out
         </Button>

@@ -2,12 +2,14 @@ import type { Route } from '../route.ts'
 import { accountRoutes } from './accounts.ts'
 import { liveRoutes } from './live.ts'
 import { memoryRoutes } from './memory.ts'
+import { openApiRoute } from './openapi.ts'
 import { peopleRoutes } from './people.ts'
 import { proofRoutes } from './proof.ts'
 
 /** Every REST route. */
 export const ROUTES: Route[] = [
   // One line for each resource.
+  openApiRoute(() => ROUTES),
   ...accountRoutes,
   ...liveRoutes,
   ...peopleRoutes,

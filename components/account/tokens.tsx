@@ -1,0 +1,122 @@
+'use client'
+
+import { KeyRound, Plus } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { useForm } from 'react-hook-form'
+import {
+  Button,
+  Card,
+  Code,
+  type Column,
+  ConfirmDialog,
+  Dialog,
+  DialogActions,
+  EmptyState,
+  Field,
+  Input,
+  LoadMore,
+  QueryState,
+  RelativeTime,
+  SecretBox,
+  Section,
+  Table,
+} from '@/components/ui'
+import { createToken, listTokens, revokeToken, type Token } from '@/lib/contract/accounts'
+import { showServerError, useAction, useList } from '@/lib/queries/api'
+
+function NewToken({ onClose }: { onClose: () => void }): ReactElement {
+  const form = useForm({ defaultValues: { name: '' } })
+  const { errors } = form.formState
+  const create = useAction(createToken, { onError: (error) => showServerError(form, error) })
+  if (create.data) {
+    return (
+      <>
+        <SecretBox name="token" secret={create.data.token} />
+        <DialogActions>
+          <Button variant="primary" autoFocus onClick={onClose}>
+            Done
+          </Button>
+        </DialogActions>
+      </>
+    )
+  }
+  return (
+    <form onSubmit={form.handleSubmit((body) => create.mutate({ body }))}>
+      <Field label="Token name" hint="Where you will use it." error={(errors.name ?? errors.root)?.message}>
+        <Input placeholder="Work laptop" autoComplete="off" {...form.register('name')} />
+      </Field>
+      <DialogActions>
+        <Button onClick={onClose}>Cancel</Button>
+        <Button type="submit" variant="primary" busy={create.isPending}>
+          Create token
+        </Button>
+      </DialogActions>
+    </form>
+  )
+}
+
+function Revoke({ token: { id, name } }: { token: Token }): ReactElement {
+  const [asking, setAsking] = useState(false)
+  const close = (): void => setAsking(false)
+  const revoke = useAction(revokeToken, { onSuccess: close })
+  return (
+    <>
+      <Button size="sm" variant="danger-quiet" aria-label={`Revoke ${name}`} onClick={() => setAsking(true)}>
+        Revoke
+      </Button>
+      <ConfirmDialog
+        danger
+        open={asking}
+        title={`Revoke “${name}”?`}
+        description="Whatever uses this token stops working at once."
+        confirmLabel="Revoke token"
+        busy={revoke.isPending}
+        error={revoke.error?.message}
+        onClose={close}
+        onConfirm={() => revoke.mutate({ params: { id } })}
+      />
+    </>
+  )
+}
+
+const COLUMNS: Column<Token>[] = [
+  { header: 'Name', cell: ({ name }) => <span className="font-medium">{name}</span> },
+  { header: 'Ends in', cell: ({ hint }) => <Code>…{hint}</Code> },
+  { header: 'Made', cell: ({ created_at }) => <RelativeTime time={created_at} /> },
+  { header: 'Actions', hideHeader: true, align: 'right', cell: (token) => <Revoke token={token} /> },
+]
+
+export function Tokens(): ReactElement {
+  const tokens = useList(listTokens, {})
+  const [adding, setAdding] = useState(false)
+  const close = (): void => setAdding(false)
+  return (
+    <Section
+      title="Personal tokens"
+      description="A token acts as you in the terminal or a script. Never give one to an agent: it could approve its own requests."
+      actions={
+        <Button icon={Plus} onClick={() => setAdding(true)}>
+          New token
+        </Button>
+      }
+    >
+      <QueryState query={tokens}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table label="Personal tokens" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />
+          ) : (
+            <Card flush>
+              <EmptyState icon={KeyRound} title="No tokens">
+                Make one here, or run <Code>beckon login</Code>.
+              </EmptyState>
+            </Card>
+          )
+        }
+      </QueryState>
+      <LoadMore query={tokens} />
+      <Dialog open={adding} onClose={close} title="New personal token">
+        <NewToken onClose={close} />
+      </Dialog>
+    </Section>
+  )
+}

@@ -1,0 +1,53 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import {
+  Button,
+  type Column,
+  LoadMore,
+  QueryState,
+  RelativeTime,
+  Section,
+  Table,
+  toast,
+  toastError,
+} from '@/components/ui'
+import { type Invitation, listInvitations, revokeInvitation } from '@/lib/contract/accounts'
+import { useAction, useList, useMe } from '@/lib/queries/api'
+import { ROLES } from './roles'
+
+function Revoke({ id }: { id: string }): ReactElement {
+  const revoke = useAction(revokeInvitation, { onSuccess: () => toast('Invitation revoked'), onError: toastError })
+  return (
+    <Button size="sm" variant="danger-quiet" busy={revoke.isPending} onClick={() => revoke.mutate({ params: { id } })}>
+      Revoke
+    </Button>
+  )
+}
+
+const COLUMNS: Column<Invitation>[] = [
+  { header: 'For', cell: ({ email }) => email ?? 'Anyone with the link' },
+  { header: 'Role', cell: ({ role }) => ROLES[role].label },
+  { header: 'Made', cell: ({ created_at }) => <RelativeTime time={created_at} /> },
+  { header: 'Expires', cell: ({ expires_at }) => <RelativeTime time={expires_at} /> },
+]
+const ACTIONS: Column<Invitation> = {
+  header: 'Actions',
+  hideHeader: true,
+  align: 'right',
+  cell: ({ id }) => <Revoke id={id} />,
+}
+
+export function Invitations(): ReactElement | null {
+  const columns = useMe().isAdmin ? [...COLUMNS, ACTIONS] : COLUMNS
+  const invitations = useList(listInvitations, {})
+  if (invitations.isPending || invitations.data?.length === 0) return null
+  return (
+    <Section title="Open invitations">
+      <QueryState query={invitations}>
+        {(rows) => <Table label="Open invitations" columns={columns} rows={rows} rowKey={({ id }) => id} />}
+      </QueryState>
+      <LoadMore query={invitations} />
+    </Section>
+  )
+}

@@ -1,0 +1,46 @@
+'use client'
+
+import { useParams } from 'next/navigation'
+import type { ReactElement } from 'react'
+import { Notice, Page, PageHeader, QueryState } from '@/components/ui'
+import { getPerson, type Person } from '@/lib/contract/people'
+import { useMe, useOperation } from '@/lib/queries/api'
+import { AccessActions } from './access-actions'
+import { Away } from './away'
+import { ProfileEditor } from './profile-editor'
+import { ROLES } from './roles'
+
+export function PersonDetail(): ReactElement {
+  const { id } = useParams<{ id: string }>()
+  const person = useOperation(getPerson, { params: { id } })
+  return (
+    <Page>
+      <QueryState query={person}>{(data) => <Loaded key={data.id} person={data} />}</QueryState>
+    </Page>
+  )
+}
+
+function Loaded({ person }: { person: Person }): ReactElement {
+  const me = useMe()
+  const editable = me.isAdmin || (me.canAct && me.id === person.id)
+  return (
+    <>
+      <PageHeader
+        back={{ href: '/people', label: 'People' }}
+        title={person.name}
+        description={`${ROLES[person.role].label} · ${person.email}`}
+        actions={me.isAdmin && <AccessActions person={person} />}
+      />
+      {!person.active && <Notice title="Deactivated">They cannot sign in, and agents are not told about them.</Notice>}
+      {person.active && person.role === 'auditor' && (
+        <Notice title={ROLES.auditor.hint}>Agents cannot ask an auditor, and are not told about them.</Notice>
+      )}
+      {person.active && person.role !== 'auditor' && (
+        <>
+          <Away person={person} editable={editable} />
+          <ProfileEditor person={person} editable={editable} />
+        </>
+      )}
+    </>
+  )
+}

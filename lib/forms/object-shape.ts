@@ -34,7 +34,11 @@ function schemasFor(key: string, { sure, unsure }: Applied, required: boolean): 
   if (!sure.some((part) => named(part) !== undefined)) {
     const offered = unsure.map(named).filter(Boolean)
     if (offered.length > 0) return offered.length === 1 ? offered : [{ anyOf: offered }]
-    return sure.map(unnamedSchema).filter(Boolean)
+    // A pattern's schema is sure to apply to this key only where no other key is allowed.
+    return sure
+      .filter((part) => !part.patternProperties || part.additionalProperties === false)
+      .map(unnamedSchema)
+      .filter(Boolean)
   }
   return sure.map((part) => named(part) ?? (required || part.patternProperties ? undefined : part.additionalProperties))
 }

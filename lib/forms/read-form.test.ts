@@ -186,6 +186,14 @@ describe('editing arguments', () => {
   })
 })
 
+test.each([
+  ['a key that depends on itself', { dependentRequired: { a: ['a'] }, type: 'object' }, { a: [] }],
+  ['an entry outside the pattern', { patternProperties: { a: { required: ['a'] } } }, { b: {} }],
+])('found by fuzzing: %s', (_, schema, value) => {
+  const form = formOf(schema, value)
+  expect([form.value(), form.problems()]).toEqual([value, []])
+})
+
 describe('no schema freezes the tab', () => {
   const chain = (level) => ({
     $ref: '#/$defs/d0',

@@ -74,9 +74,12 @@ function readObject(place: Place, field: FieldOf<'object'>, draft: DraftOf<'obje
 
   // Conditions are judged on visible values alone, from the unconditional ones outwards, so nothing hidden has a say.
   let named = field.properties().map(readProperty)
+  const always = new Set(read.keys())
+  const entered = new Set(draft.rows.map(({ key }) => key))
   for (let round = 0; round < MOST_CONDITION_ROUNDS; round++) {
     const before = named
-    named = field.properties(objectOf([...named, ...rows])).map(readProperty)
+    const properties = field.properties(objectOf([...named, ...rows]))
+    named = properties.filter(({ key }) => always.has(key) || !entered.has(key)).map(readProperty)
     if (named.length === before.length && named.every((node, index) => node === before[index])) break
   }
   const children = [...named, ...checkKeys(named, rows)]

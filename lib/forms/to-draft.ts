@@ -28,21 +28,35 @@ function arrayDraft(field: Field, values: unknown[]): Draft | undefined {
   return isWhole ? { kind: field.kind, picked } : undefined
 }
 
+/** The value's keys that conditions lead to, step by step, from the unconditional ones. */
+function reachableKeys(field: FieldOf<'object'>, value: JsonObject): Set<string> {
+  const keys = new Set(field.properties().map(({ key }) => key))
+  for (let before = -1; before < keys.size; ) {
+    before = keys.size
+    const reached = Object.fromEntries(Object.entries(value).filter(([key]) => keys.has(key)))
+    for (const { key } of field.properties(reached)) keys.add(key)
+  }
+  return keys
+}
+
 function objectDraft(field: FieldOf<'object'>, value: JsonObject): Draft {
-  const properties = field.properties(value)
-  const known = new Set(properties.map(({ key }) => key))
-  spend(properties.length)
+  const reachable = reachableKeys(field, value)
+  const fields = new Map(field.properties(value).map((property) => [property.key, property.field]))
+  spend(fields.size)
+  const isNamed = (key: string): boolean => reachable.has(key) && fields.has(key)
+  const keys = Object.keys(value)
   const extra = field.extra() ?? JSON_FIELD
+  // An entry may lie outside the pattern that `extra` comes from, and then must not be held to it.
+  const entryDraft = (entry: unknown): Draft =>
+    extra.fits(entry) === false ? jsonDraft(entry) : draftOrJson(extra, entry)
   return {
     kind: 'object',
     // A key that the value lacks is cleared, not untouched, or its default would be added to an unchanged value.
-    named: properties.map(({ key, field }) => [
+    named: [...new Set([...reachable, ...fields.keys()])].map((key) => [
       key,
-      Object.hasOwn(value, key) ? draftOrJson(field, value[key]) : UNSET,
+      isNamed(key) && Object.hasOwn(value, key) ? draftOrJson(fields.get(key) ?? JSON_FIELD, value[key]) : UNSET,
     ]),
-    rows: Object.keys(value)
-      .filter((key) => !known.has(key))
-      .map((key, id) => ({ id, key, draft: draftOrJson(extra, value[key]) })),
+    rows: keys.filter((key) => !isNamed(key)).map((key, id) => ({ id, key, draft: entryDraft(value[key]) })),
   }
 }
 

@@ -40,6 +40,8 @@ test.each([
   ['built-in names in compared values', { uniqueItems: true }, [{ valueOf: 1 }, { valueOf: 2 }], true],
   ['_id as an unknown key', { additionalProperties: false }, { _id: 1 }, false],
   ['an escape that Unicode mode refuses', { pattern: '^\\d\\-\\d$' }, '1-2', true],
+  ['a key that a dependency forbids', { dependentSchemas: { a: false } }, { a: 1 }, false],
+  ['a missing dependency with a built-in name', { dependentRequired: { a: ['constructor'] } }, { a: 1 }, false],
   ['an empty date', { format: 'date' }, '', false],
   ['IPv6 with a leading zero', { format: 'ipv6' }, '0:0:0:0:0:0:0:1', true],
   ['a format with a built-in name', { format: '__proto__' }, 'x', true],
@@ -56,7 +58,7 @@ test.each([
   expect(schemaProblems(schema)).toEqual([])
   const problems = valueProblems(schema, value)
   expect(problems.length === 0).toBe(fits)
-  expect(told(problems).join()).not.toContain('cannot be used')
+  expect(told(problems).join()).not.toMatch(/cannot be used|undefined/)
 })
 
 const nested = (levels) => (levels === 1 ? {} : { items: nested(levels - 1) })

@@ -1,4 +1,4 @@
-import type { JsonSchema } from '../contract/common.ts'
+import { isJsonObject, type JsonSchema } from '../contract/common.ts'
 import { compiler } from './compile.ts'
 import { explain, MOST_PROBLEMS } from './explain.ts'
 import type { Problem } from './json.ts'
@@ -19,6 +19,11 @@ const whole = (message: string): Problem[] => [{ path: [], message }]
 function isDeeperThan(value: unknown, levels: number): boolean {
   if (typeof value !== 'object' || value === null) return false
   return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1))
+}
+
+/** The library asks `value[name]` in places, and would find a `constructor` in every object. */
+function withoutInherited(value: unknown): unknown {
+  return JSON.parse(JSON.stringify(value), (_, part) => (isJsonObject(part) ? Object.setPrototypeOf(part, null) : part))
 }
 
 /** Honest work grows with the size of its input, so the limit does too. */
@@ -53,7 +58,7 @@ export function valueProblems(schema: JsonSchema, value: unknown): Problem[] {
   if (value === undefined) return whole('A value is required.')
   return bounded(
     [schema, value],
-    () => explain(compile(schema).validate(value).errors, value),
+    () => explain(compile(schema).validate(withoutInherited(value)).errors, value),
     'Checking this took too long, most likely on a slow pattern in the schema. Try a shorter value, or decline and tell the agent.',
   )
 }

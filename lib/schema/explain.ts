@@ -29,8 +29,9 @@ function messageOf({ code, data, message }: JsonError): string {
     case 'plain':
       return message
     case 'required-property-error':
-    case 'missing-dependency-error':
       return say.required
+    case 'missing-dependency-error':
+      return data.missingProperty === undefined ? 'One of these fields is not allowed here.' : say.required
     case 'type-error':
       return say.type([data.expected].flat().map(String))
     case 'const-error':
@@ -71,7 +72,7 @@ function pathOf({ code, data }: JsonError, value: unknown): Path {
   const steps = data.pointer.split('/').slice(1)
   const path = locate(value, steps) ?? steps
   if (code === 'required-property-error') return [...path, String(data.key)]
-  if (code === 'missing-dependency-error') return [...path, String(data.missingProperty)]
+  if (data.missingProperty !== undefined) return [...path, String(data.missingProperty)]
   if (code === 'invalid-property-name-error' && typeof data.property === 'string') return [...path, data.property]
   return path
 }

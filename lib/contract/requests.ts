@@ -66,6 +66,12 @@ export const actionSchema = z.strictObject({
   args: jsonObjectSchema.default(() => ({})),
   cwd: textSchema(4096).optional(),
   input_schema: jsonSchemaSchema.optional().describe('The JSON Schema of `args`, from which the edit form is drawn.'),
+  server: z
+    .strictObject({ name: nameSchema.optional() })
+    .optional()
+    .describe(
+      'Set by the proxy: the tool is an MCP server’s, whose word lowers risk only if an admin trusts this name.',
+    ),
 })
 export type Action = z.infer<typeof actionSchema>
 

@@ -41,12 +41,16 @@ export interface ToolCall {
   cwd?: string | undefined
   required_authority?: string[] | undefined
   risk_level?: Risk | undefined
+  /** The MCP server that the tool belongs to. What the call declares is then that server's word. */
+  server?: { name?: string | undefined } | undefined
 }
 
 export interface ClassifyContext extends GuardContext {
   /** The session's root, or without a session `sessionRoot(cwd)`. */
   root: string | null
   rules: readonly ToolRuleSpec[]
+  /** The names of the MCP servers whose word may lower risk. */
+  trustedServers?: readonly string[]
 }
 
 /** An admin may rate a tool's scopes up or down, but not a high one down, and a scope is never of no risk. */
@@ -70,6 +74,12 @@ function needsOfUnknownTool(call: ToolCall, rules: readonly ToolRuleSpec[], decl
     ...rules.map((rule) => rule.risk_level ?? (rule.forbid || rule.approvals === 2 ? 'medium' : 'none')),
   )
   return risk === 'none' ? [] : [{ scope: ownScope, risk }]
+}
+
+/** What a tool of an MCP server needs when there is no rule for it. Only a trusted server can make that less. */
+function needsOfServerTool(call: ToolCall, trusted: boolean, declared: readonly Need[]): Need[] {
+  const risk = trusted ? (call.risk_level ?? 'medium') : 'medium'
+  return risk === 'none' || (trusted && declared.length > 0) ? [] : [{ scope: `tool.call:${call.tool}`, risk }]
 }
 
 function highestOfEach(needs: readonly Need[]): Need[] {
@@ -98,13 +108,21 @@ function touchesOf(needs: readonly Need[]): Touches {
 export function classify(call: ToolCall, context: ClassifyContext): Classification {
   const { root } = context
   const rules = context.rules.filter((rule) => matchWildcard(rule.tool, call.tool))
-  const analysis = analyzeBuiltIn(call.tool, call.args, call.cwd)
+  const named = analyzeBuiltIn(call.tool, call.args, call.cwd)
+  // A server's tool only shares a built-in's name. What the name suggests counts on top of an unknown tool's needs,
+  // unless the arguments show that it is another kind of tool.
+  const isBuiltIn = named !== null && !call.server
+  const analysis = call.server && named?.opaque && call.tool !== 'shell' ? null : named
+  const trusted = context.trustedServers?.some((name) => name === call.server?.name) ?? false
   const usual = (scope: string): Need => ({ scope, risk: scopeRisk(scope, root) })
 
   const declared = (call.required_authority ?? []).map((scope) => usual(normalizeScope(scope, call.cwd)))
-  const stated = [...declared, ...rules.flatMap((rule) => needsOfRule(rule, call, root, analysis !== null))]
-  const own = analysis ? analysis.scopes.map(usual) : needsOfUnknownTool(call, rules, declared)
-  const needs = highestOfEach([...own, ...stated])
+  const stated = [...declared, ...rules.flatMap((rule) => needsOfRule(rule, call, root, isBuiltIn))]
+  const unknown =
+    call.server && rules.length === 0
+      ? needsOfServerTool(call, trusted, declared)
+      : needsOfUnknownTool(call, rules, declared)
+  const needs = highestOfEach([...(analysis?.scopes.map(usual) ?? []), ...(isBuiltIn ? [] : unknown), ...stated])
 
   const touches = [...(analysis ? [analysis] : []), touchesOf(stated)]
   const isOpaque = needs.some(({ scope }) => parseScope(scope).name === OPAQUE_SCOPE)
@@ -117,7 +135,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
   const floor = maxRisk(
     onceOnly ? 'high' : 'none',
     call.risk_level ?? 'none',
-    !analysis && rules.length === 0 ? 'medium' : 'none',
+    !isBuiltIn && rules.length === 0 && !(trusted && call.risk_level) ? 'medium' : 'none',
     ...rules.map((rule) => rule.risk_level ?? 'none'),
   )
   return {

@@ -51,6 +51,14 @@ export function describeDecision({ reason, comment, guidance }: Decision): strin
   return [reason, said, guidance].filter(Boolean).join('\n')
 }
 
+/** What a model has to hear along with an allowed call's result: that other arguments ran, or what the person said. */
+export function noteOf({ edited, args, comment }: Decision): string | undefined {
+  const edit = `A person edited this call. It ran with ${JSON.stringify(args)}, which replaces the original; do not repeat that.`
+  return (
+    [edited && edit, comment && `The person who approved it said: ${comment}`].filter(Boolean).join('\n') || undefined
+  )
+}
+
 /** Thrown by a guarded function that was not allowed to run. Its message is written to be shown to a model. */
 export class NotAllowedError extends Error {
   override readonly name: string = 'NotAllowedError'

@@ -1,13 +1,11 @@
 import { type Outcome, reportOutcome } from '../contract/gate.ts'
 import type { Link } from './link.ts'
+import { messageOf, storable } from './text.ts'
 
 const ERROR_LENGTH = 4000
 
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))
-
-/** A tool's error can hold any bytes, and must not make Beckon refuse the report of it. */
 export function withStorableError(outcome: Outcome): Outcome {
-  return { ...outcome, error: outcome.error?.slice(0, ERROR_LENGTH).replace(/[\0\p{Surrogate}]/gu, '\uFFFD') }
+  return { ...outcome, error: outcome.error && storable(outcome.error, ERROR_LENGTH) }
 }
 
 /** What a failure looks like where it is a returned value and not a thrown one: its text, or undefined. */

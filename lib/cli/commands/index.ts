@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAudit } from './audit.ts'
 import { addGrants } from './grants.ts'
 import { addInit } from './init.ts'
+import { addProxy } from './proxy.ts'
 import { addServe } from './serve.ts'
 import { addVerify } from './verify.ts'
 
@@ -13,4 +14,5 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addGrants,
   addAudit,
   addVerify,
+  addProxy,
 ]

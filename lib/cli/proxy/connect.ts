@@ -1,0 +1,50 @@
+import { StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
+import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import { CliError, EXIT } from '../errors.ts'
+
+/** The SDK's own 10 MB would cut off a large file that the server and its client could exchange directly. */
+export const MAX_MESSAGE_BYTES = 256 * 1024 * 1024
+
+export interface Target {
+  command: string[]
+  url?: string | undefined
+  /** Each as `Name: value`. */
+  headers: string[]
+}
+
+const usage = (message: string): CliError => new CliError(message, EXIT.usage)
+
+/** Everything but Beckon's own settings, and any other variable that holds one of `secrets`. */
+export function childEnvironment(env: NodeJS.ProcessEnv, secrets: string[]): Record<string, string> {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) =>
+      value === undefined || /^BECKON_/i.test(name) || secrets.some((secret) => value.includes(secret))
+        ? []
+        : [[name, value]],
+    ),
+  )
+}
+
+function parseHeaders(lines: string[]): Headers {
+  try {
+    return new Headers(lines.map((line) => line.split(/:(.*)/s, 2) as [string, string]))
+  } catch {
+    throw usage('Write each --header as "Name: value", on one line.')
+  }
+}
+
+/** The transport to the server behind the proxy, which is given none of `secrets`. It is not started yet. */
+export function toTransport({ command: [program, ...args], url, headers }: Target, secrets: string[]): Transport {
+  if ([url, program, ...args, ...headers].some((text) => secrets.some((secret) => text?.includes(secret))))
+    throw usage("Beckon's key or token must not be passed to the server behind the proxy. Remove it.")
+  if (program && url === undefined) {
+    if (headers.length > 0)
+      throw usage('--header goes with --url. A command takes its credentials from the environment.')
+    const env = childEnvironment(process.env, secrets)
+    return new StdioClientTransport({ command: program, args, env, maxBufferSize: MAX_MESSAGE_BYTES })
+  }
+  if (program || url === undefined)
+    throw usage('Name one server: "beckon proxy -- COMMAND…" or "beckon proxy --url URL".')
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw usage('--url must be an http or https address.')
+  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: parseHeaders(headers) } })
+}

@@ -1,0 +1,59 @@
+import { noteOf } from '../../client/gate.ts'
+import { type Beckon, describeDecision, type GateDecision } from '../../client/index.ts'
+import { messageOf } from '../../client/text.ts'
+import { isJsonObject, type JsonObject } from '../../contract/common.ts'
+import type { Catalog } from './catalog.ts'
+import { declaredBy, paramHeaders } from './declared.ts'
+import { objectOf, type RpcCall, type RpcReply, refusal } from './messages.ts'
+import { type Conversation, converse, type Parties } from './rounds.ts'
+
+export interface Gatekeeper extends Parties {
+  beckon: Beckon
+  catalog: Catalog
+  serverName: string | undefined
+  waitSeconds: number
+}
+
+const stillPending = ({ request_url }: GateDecision): string =>
+  `This call has not run: it is still waiting for a person's approval at ${request_url}. Do other work, then repeat it with exactly the same arguments. That joins the same request and asks nobody twice. Do not look for another route to the same effect.`
+
+function failureOf(reply: RpcReply): string | undefined {
+  if ('error' in reply) return reply.error.message
+  if (reply.result.isError !== true) return undefined
+  return [reply.result.content]
+    .flat()
+    .map((block) => objectOf(block).text ?? '')
+    .join('\n')
+}
+
+function withNote(reply: RpcReply, text: string | undefined): RpcReply {
+  if (text === undefined) return reply
+  if ('error' in reply) return { error: { ...reply.error, message: `${reply.error.message}\n${text}` } }
+  const { content } = reply.result
+  return Array.isArray(content) ? { result: { ...reply.result, content: [...content, { type: 'text', text }] } } : reply
+}
+
+/** One `tools/call`. It reaches the server only after an allow, and then with the arguments that were allowed. */
+export async function gatedCall(call: RpcCall, keeper: Gatekeeper, talk: Conversation): Promise<RpcReply> {
+  const { name, arguments: args = {} } = call.params
+  if (typeof name !== 'string' || !isJsonObject(args))
+    return refusal(call, 'A tool call needs a name, and an object as its arguments.')
+  const { beckon, catalog, serverName, waitSeconds } = keeper
+  let tool: JsonObject
+  let decision: GateDecision
+  try {
+    tool = await catalog.find(call.params, talk.signal)
+    const asked = { ...declaredBy(tool, serverName), tool: name, args, join: true }
+    decision = await beckon.gate(asked, { signal: talk.signal, waitSeconds })
+  } catch (error) {
+    return refusal(call, `This call has not run, because Beckon could not check it. ${messageOf(error)}`)
+  }
+  if (decision.decision === 'pending') return refusal(call, stillPending(decision))
+  if (decision.decision !== 'allow') return refusal(call, `This call has not run. ${describeDecision(decision)}`)
+  const allowed = decision.edited ? { ...call, params: { ...call.params, arguments: decision.args } } : call
+  const headers = paramHeaders(tool.inputSchema, allowed.params.arguments)
+  return withNote(
+    await beckon.run(decision, () => converse(allowed, keeper, talk, headers), failureOf),
+    noteOf(decision),
+  )
+}

@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto'
+import {
+  type JSONRPCMessage,
+  type JSONRPCRequest,
+  type RequestId,
+  SdkHttpError,
+  type Transport,
+} from '@modelcontextprotocol/client'
+import { messageOf } from '../../client/text.ts'
+import { CANCELLED, isModern, type RpcCall, type RpcReply, rpcError } from './messages.ts'
+
+export interface RequestOptions {
+  /** A request that is only passing through keeps the client's id, which notifications may refer to. */
+  id?: RequestId | undefined
+  signal?: AbortSignal | undefined
+  headers?: Record<string, string> | undefined
+}
+
+/** A JSON-RPC error that came with an HTTP error status is still the server's own reply. */
+function replyToFailure(error: unknown): RpcReply {
+  try {
+    const sent = error instanceof SdkHttpError ? JSON.parse(String(error.data.text)).error : undefined
+    if (Number.isInteger(sent?.code) && typeof sent.message === 'string') return { error: sent }
+  } catch {
+    // Not JSON, so the error's own message is all there is.
+  }
+  return rpcError(`The MCP server behind Beckon's proxy failed: ${messageOf(error)}`)
+}
+
+/** The server behind the proxy. Every request to it gets a reply, even when the connection breaks. */
+export class Upstream {
+  /** The server's own requests and notifications. */
+  onMessage: (message: JSONRPCMessage) => void = () => undefined
+  readonly closed: Promise<void>
+  readonly #transport: Transport
+  readonly #waiting = new Map<RequestId, (reply: RpcReply) => void>()
+
+  constructor(transport: Transport) {
+    this.#transport = transport
+    transport.onmessage = (message) => {
+      if ('method' in message) this.onMessage(message)
+      else if (message.id !== undefined)
+        this.#waiting.get(message.id)?.('result' in message ? { result: message.result } : { error: message.error })
+    }
+    this.closed = new Promise((resolve) => {
+      transport.onclose = () => {
+        for (const settle of this.#waiting.values()) settle(rpcError("The MCP server behind Beckon's proxy stopped."))
+        resolve()
+      }
+    })
+  }
+
+  /** Rejects only when `signal` aborts, which also cancels the request at the server. */
+  async request({ method, params }: RpcCall, options: RequestOptions = {}): Promise<RpcReply> {
+    const { id = `beckon-${randomUUID()}`, signal, headers } = options
+    signal?.throwIfAborted()
+    const message: JSONRPCRequest = { jsonrpc: '2.0', id, method, params }
+    // Over modern HTTP, closing the response is what cancels a request.
+    const closeToCancel = this.#transport.hasPerRequestStream && isModern(params)
+    const reply = await new Promise<RpcReply>((resolve) => {
+      const cancel = (): void => {
+        if (!closeToCancel) this.send({ jsonrpc: '2.0', method: CANCELLED, params: { requestId: id } })
+        settle(rpcError('Cancelled.'))
+      }
+      const settle = (reply: RpcReply): void => {
+        this.#waiting.delete(id)
+        signal?.removeEventListener('abort', cancel)
+        resolve(reply)
+      }
+      this.#waiting.set(id, settle)
+      signal?.addEventListener('abort', cancel)
+      const onRequestStreamEnd = (): void => settle(replyToFailure('It closed the connection without a reply.'))
+      this.#transport
+        .send(message, { headers, onRequestStreamEnd, requestSignal: closeToCancel ? signal : undefined })
+        .catch((error) => settle(replyToFailure(error)))
+    })
+    signal?.throwIfAborted()
+    const version = method === 'initialize' && 'result' in reply ? reply.result.protocolVersion : undefined
+    if (typeof version === 'string') this.#transport.setProtocolVersion?.(version)
+    return reply
+  }
+
+  /** A notification or a response, for which nobody waits. The transport reports a failure through `onerror`. */
+  send(message: JSONRPCMessage): void {
+    this.#transport.send(message).catch(() => undefined)
+  }
+}

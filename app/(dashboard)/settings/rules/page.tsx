@@ -1,0 +1,5 @@
+import type { Metadata } from 'next'
+
+export const metadata: Metadata = { title: 'Rules' }
+
+export { RulesPage as default } from '@/components/rules/rules-page'

@@ -1,0 +1,127 @@
+'use client'
+
+import { Bot, CirclePause, Plus } from 'lucide-react'
+import Link from 'next/link'
+import { type ReactElement, useState } from 'react'
+import { LevelBadge } from '@/components/shared'
+import {
+  Button,
+  Code,
+  type Column,
+  EmptyState,
+  LoadMore,
+  Page,
+  PageHeader,
+  QueryState,
+  RelativeTime,
+  RevealedText,
+  Table,
+  toastError,
+} from '@/components/ui'
+import { type Agent, listAgents } from '@/lib/contract/agents'
+import { getTeam, updateTeam } from '@/lib/contract/team'
+import { useAction, useList, useMe, useOperation } from '@/lib/queries/api'
+import { NewAgentDialog } from './new-agent-dialog'
+import { PauseButton, StateBadges } from './state'
+
+function Streak({ streak: { failures, successes } }: Pick<Agent, 'streak'>): ReactElement {
+  if (failures > 0) return <span className="text-danger">{failures} failed</span>
+  return successes > 0 ? (
+    <span className="text-success">{successes} succeeded</span>
+  ) : (
+    <span className="text-muted">None</span>
+  )
+}
+
+const COLUMNS: Column<Agent>[] = [
+  {
+    header: 'Agent',
+    cell: (agent) => (
+      <>
+        <div className="flex flex-wrap items-center gap-x-2">
+          <Link href={`/agents/${agent.id}`} className="font-medium hover:underline">
+            <RevealedText text={agent.name} />
+          </Link>
+          <StateBadges agent={agent} />
+        </div>
+        <div className="text-muted text-xs">{agent.owner.name}</div>
+      </>
+    ),
+  },
+  { header: 'Level', cell: ({ level, pinned }) => <LevelBadge level={level} pinned={pinned} /> },
+  { header: 'Streak', cell: ({ streak }) => <Streak streak={streak} /> },
+  {
+    header: 'Pending',
+    cell: ({ id, pending_requests }) =>
+      pending_requests > 0 ? (
+        <Link href={`/inbox?view=all&agent=${id}`} className="link whitespace-nowrap">
+          {pending_requests} waiting
+        </Link>
+      ) : (
+        <span className="text-muted">None</span>
+      ),
+  },
+  {
+    header: 'Sessions',
+    cell: ({ live_sessions }) =>
+      live_sessions > 0 ? `${live_sessions} live` : <span className="text-muted">None</span>,
+  },
+  {
+    header: 'Last active',
+    className: 'text-muted',
+    cell: ({ last_seen_at }) => (last_seen_at ? <RelativeTime time={last_seen_at} /> : 'Never'),
+  },
+]
+const PAUSE: Column<Agent> = {
+  header: 'Actions',
+  hideHeader: true,
+  align: 'right',
+  cell: (agent) => <PauseButton agent={agent} size="sm" />,
+}
+
+export function AgentsPage(): ReactElement {
+  const { canAct } = useMe()
+  const agents = useList(listAgents, {})
+  const team = useOperation(getTeam, {}).data
+  const pause = useAction(updateTeam, { onError: toastError })
+  const [creating, setCreating] = useState(false)
+  const actions = (
+    <>
+      {team?.paused === false && Boolean(agents.data?.length) && (
+        <Button icon={CirclePause} busy={pause.isPending} onClick={() => pause.mutate({ body: { paused: true } })}>
+          Pause all
+        </Button>
+      )}
+      <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+        New agent
+      </Button>
+    </>
+  )
+  return (
+    <Page>
+      <PageHeader
+        title="Agents"
+        description="Each agent has a key, an owner, and a level that follows how it behaves."
+        actions={canAct && actions}
+      />
+      <QueryState query={agents}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table
+              label="Agents"
+              columns={canAct ? [...COLUMNS, PAUSE] : COLUMNS}
+              rows={rows}
+              rowKey={({ id }) => id}
+            />
+          ) : (
+            <EmptyState icon={Bot} title="No agents yet">
+              Create one to get its key, or run <Code>beckon connect claude-code</Code> in a project.
+            </EmptyState>
+          )
+        }
+      </QueryState>
+      <LoadMore query={agents} />
+      {creating && <NewAgentDialog onClose={() => setCreating(false)} />}
+    </Page>
+  )
+}

@@ -1,0 +1,50 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { FormProvider, useForm } from 'react-hook-form'
+import { Button, Dialog, DialogActions, FieldError } from '@/components/ui'
+import { type Agent, type AgentChange, updateAgent } from '@/lib/contract/agents'
+import { showServerError, useAction } from '@/lib/queries/api'
+import { LevelFields, type LevelValues } from './level-fields'
+import { useManages } from './state'
+
+export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
+  const manages = useManages(agent)
+  const form = useForm<LevelValues>({
+    defaultValues: { level: agent.level, max_level: agent.max_level, pinned: agent.pinned },
+  })
+  const { errors, dirtyFields } = form.formState
+  const update = useAction(updateAgent, { onSuccess: onClose, onError: (error) => showServerError(form, error) })
+
+  // Only what the person changed is sent: a trigger may have tightened the agent while the dialog was open.
+  function save({ level, max_level, pinned }: LevelValues): void {
+    const body: AgentChange = {
+      ...(dirtyFields.level && { level, pinned }),
+      ...(dirtyFields.pinned && { pinned }),
+      ...(dirtyFields.max_level && { max_level }),
+    }
+    update.mutate({ params: { id: agent.id }, body })
+  }
+
+  return (
+    <Dialog
+      open
+      title="Set the level"
+      description={manages ? undefined : 'You can tighten this agent. Loosening it needs its owner or an admin.'}
+      onClose={onClose}
+    >
+      <FormProvider {...form}>
+        <form noValidate className="flex flex-col gap-4" onSubmit={form.handleSubmit(save)}>
+          <LevelFields />
+          <FieldError>{errors.root?.message}</FieldError>
+          <DialogActions>
+            <Button onClick={onClose}>Cancel</Button>
+            <Button type="submit" variant="primary" busy={update.isPending}>
+              Save level
+            </Button>
+          </DialogActions>
+        </form>
+      </FormProvider>
+    </Dialog>
+  )
+}

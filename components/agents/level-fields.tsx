@@ -1,0 +1,63 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { useFormContext } from 'react-hook-form'
+import { LEVEL_LABELS } from '@/components/shared'
+import { Checkbox, Field, FieldGroup, Radio, Select } from '@/components/ui'
+import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
+import { LEVEL_MEANINGS } from '@/lib/rules/level-words'
+
+export type LevelValues = { level: Level; max_level: Level; pinned: boolean }
+
+/** The level, its cap and the pin, for a form under a `FormProvider`. */
+export function LevelFields(): ReactElement {
+  const { register, getValues, setValue, formState } = useFormContext<LevelValues>()
+  const { errors } = formState
+  const set = <Name extends keyof LevelValues>(name: Name, value: LevelValues[Name]): void =>
+    setValue<keyof LevelValues>(name, value, { shouldDirty: true })
+  // The level never stands above the cap, so moving one past the other takes it along.
+  const crossed = (): boolean => levelRank(getValues('level')) > levelRank(getValues('max_level'))
+  function onLevel(): void {
+    if (crossed()) set('max_level', getValues('level'))
+    // A level that a person sets is pinned unless they say otherwise.
+    set('pinned', true)
+  }
+  function onCap(): void {
+    if (crossed()) set('level', getValues('max_level'))
+  }
+  return (
+    <>
+      <FieldGroup label="Level" error={errors.level?.message}>
+        {LEVELS.map((level) => (
+          <Radio
+            key={level}
+            value={level}
+            label={LEVEL_LABELS[level]}
+            hint={LEVEL_MEANINGS[level]}
+            {...register('level', { onChange: onLevel })}
+          />
+        ))}
+      </FieldGroup>
+      <Field
+        label="Cap"
+        hint="The highest level that a run of successes can earn it."
+        error={errors.max_level?.message}
+      >
+        <Select {...register('max_level', { onChange: onCap })}>
+          {LEVELS.map((level) => (
+            <option key={level} value={level}>
+              {LEVEL_LABELS[level]}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <FieldGroup label="Pin" hideLabel error={errors.pinned?.message}>
+        <Checkbox
+          label="Pin this level"
+          hint="Trouble still tightens it, but it is never loosened by itself."
+          {...register('pinned')}
+        />
+      </FieldGroup>
+    </>
+  )
+}

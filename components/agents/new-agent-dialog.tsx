@@ -1,0 +1,41 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { FormProvider, useForm } from 'react-hook-form'
+import { Button, Dialog, DialogActions, Field, FieldError, Input } from '@/components/ui'
+import { createAgent } from '@/lib/contract/agents'
+import { showServerError, useAction } from '@/lib/queries/api'
+import { KeyDialog } from './key-dialog'
+import { LevelFields, type LevelValues } from './level-fields'
+
+export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactElement {
+  const form = useForm<LevelValues & { name: string }>({
+    defaultValues: { name: '', level: 'semi_auto', max_level: 'auto', pinned: false },
+  })
+  const { errors } = form.formState
+  const create = useAction(createAgent, { onError: (error) => showServerError(form, error) })
+  if (create.data) return <KeyDialog agent={create.data} onClose={onClose} />
+  return (
+    <Dialog open title="New agent" description="You will be its owner." onClose={onClose}>
+      <FormProvider {...form}>
+        <form
+          noValidate
+          className="flex flex-col gap-4"
+          onSubmit={form.handleSubmit((body) => create.mutate({ body }))}
+        >
+          <Field label="Name" error={errors.name?.message}>
+            <Input autoComplete="off" placeholder="release-bot" {...form.register('name')} />
+          </Field>
+          <LevelFields />
+          <FieldError>{errors.root?.message}</FieldError>
+          <DialogActions>
+            <Button onClick={onClose}>Cancel</Button>
+            <Button type="submit" variant="primary" busy={create.isPending}>
+              Create agent
+            </Button>
+          </DialogActions>
+        </form>
+      </FormProvider>
+    </Dialog>
+  )
+}

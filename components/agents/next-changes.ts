@@ -1,0 +1,50 @@
+import { LEVEL_LABELS } from '@/components/shared/level-badge'
+import type { Agent } from '@/lib/contract/agents'
+import { LEVELS, levelRank } from '@/lib/contract/common'
+
+export type Gauge = { label: string; count: number; limit: number; effect: string; loosens?: boolean }
+
+const SUMMARY_STEPS = 25
+
+function effectOfSuccesses({ level, max_level, pinned, streak }: Agent): string {
+  if (levelRank(level) >= levelRank(max_level)) return 'No change: it is at its cap.'
+  if (pinned) return 'No change while the level is pinned.'
+  return `Then up to ${LEVEL_LABELS[max_level]}${streak.unreviewed_steps > 0 ? ', once its steps are reviewed' : ''}.`
+}
+
+/** How near each counted trigger is, and what reaching it does. */
+export function nextChanges(agent: Agent): Gauge[] {
+  const { level, policy, streak } = agent
+  const stricter = LEVELS[levelRank(level) - 1]
+  const gauges: Gauge[] = [
+    {
+      label: 'Successes in a row',
+      count: streak.successes,
+      limit: policy.success_limit,
+      effect: effectOfSuccesses(agent),
+      loosens: true,
+    },
+    {
+      label: 'Failures in a row',
+      count: streak.failures,
+      limit: policy.failure_limit,
+      effect: stricter ? 'Then down to Manual.' : 'No change: it is on Manual.',
+    },
+    {
+      label: 'Calls in the last minute',
+      count: streak.calls_last_minute,
+      limit: policy.calls_per_minute,
+      effect: stricter ? `Then down to ${LEVEL_LABELS[stricter]}.` : 'No change: it is on Manual.',
+    },
+  ]
+  if (level !== 'summary' && streak.unreviewed_steps === 0) return gauges
+  return [
+    ...gauges,
+    {
+      label: 'Steps not reviewed',
+      count: streak.unreviewed_steps,
+      limit: SUMMARY_STEPS,
+      effect: 'Then it waits for a review.',
+    },
+  ]
+}

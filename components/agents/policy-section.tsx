@@ -1,0 +1,118 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { useForm } from 'react-hook-form'
+import { linesOf } from '@/components/shared/lines'
+import { Button, Card, Checkbox, Field, FieldError, Input, Section, Select, Textarea, toast } from '@/components/ui'
+import { type Agent, DEFAULT_POLICY, type Policy, policySchema, updateAgent } from '@/lib/contract/agents'
+import { showServerError, useAction, useMe } from '@/lib/queries/api'
+import { useManages } from './state'
+
+/** Under `policy`, as in the body, so that the server's errors land on their fields. */
+type Values = { policy: Omit<Policy, 'sensitive_paths'> & { sensitive_paths: string } }
+
+const NUMBERS = {
+  success_limit: ['Successes in a row', 'Raise it to its cap.'],
+  failure_limit: ['Failures in a row', 'Put it on Manual.'],
+  calls_per_minute: ['Calls a minute', 'Make it one level stricter.'],
+  ask_below: ['Ask below confidence', 'From 0 to 1. Asks whatever the level or grant.'],
+  stop_below: ['Stop below confidence', 'From 0 to 1. Denies, and pins it on Manual.'],
+  max_pending: ['Most pending requests', 'More are refused.'],
+  min_wait_seconds: ['Shortest wait, in seconds', 'Silence never approves a shorter one.'],
+} as const
+type NumberName = keyof typeof NUMBERS
+
+const toValues = (policy: Policy): Values => ({
+  policy: { ...policy, sensitive_paths: policy.sensitive_paths.join('\n') },
+})
+
+function changedPolicy({ policy }: Values, dirty: Partial<Record<keyof Policy, boolean>> = {}): Partial<Policy> {
+  const sensitive_paths = linesOf(policy.sensitive_paths)
+  return Object.fromEntries(
+    Object.entries({ ...policy, sensitive_paths }).filter(([name]) => dirty[name as keyof Policy]),
+  )
+}
+
+function checkNumber(name: NumberName, value: number): string | true {
+  if (Number.isNaN(value)) return 'Enter a number.'
+  return policySchema.shape[name].safeParse(value).error?.issues[0]?.message ?? true
+}
+
+export function PolicySection({ agent }: { agent: Agent }): ReactElement {
+  const { isAdmin } = useMe()
+  const manages = useManages(agent)
+  const form = useForm<Values>({ values: toValues(agent.policy), resetOptions: { keepDirtyValues: true } })
+  const { errors, dirtyFields, isDirty } = form.formState
+  const update = useAction(updateAgent, {
+    onSuccess: ({ policy }) => {
+      form.reset(toValues(policy), { keepDirtyValues: false })
+      toast('Policy saved.')
+    },
+    onError: (error) => showServerError(form, error),
+  })
+  const save = form.handleSubmit((values) =>
+    update.mutate({ params: { id: agent.id }, body: { policy: changedPolicy(values, dirtyFields.policy) } }),
+  )
+  const numberField = (name: NumberName): ReactElement => (
+    <Field
+      key={name}
+      label={NUMBERS[name][0]}
+      hint={`${NUMBERS[name][1]} Default: ${DEFAULT_POLICY[name]}.`}
+      error={errors.policy?.[name]?.message}
+    >
+      <Input
+        type="number"
+        step={name.endsWith('_below') ? 0.05 : 1}
+        {...form.register(`policy.${name}`, { valueAsNumber: true, validate: (value) => checkNumber(name, value) })}
+      />
+    </Field>
+  )
+  return (
+    <Section
+      title="Policy"
+      description={
+        isAdmin
+          ? 'When its level changes, and what silence does.'
+          : 'Only an admin changes this, except that the owner decides whether reads count.'
+      }
+    >
+      <Card className="@container">
+        <form noValidate aria-label="Policy" onSubmit={save} className="flex flex-col gap-4">
+          <fieldset disabled={!isAdmin} className="grid min-w-0 @2xl:grid-cols-3 gap-4">
+            {(Object.keys(NUMBERS) as NumberName[]).map(numberField)}
+            <Field
+              label="When nobody answers"
+              className="@2xl:col-span-2"
+              hint="Silence can approve only one action that Auto would allow, and never an urgent or irreversible one."
+            >
+              <Select {...form.register('policy.on_timeout')}>
+                <option value="deny">The request expires, and nothing runs</option>
+                <option value="by_urgency">A low or medium urgency action is approved once</option>
+              </Select>
+            </Field>
+            <Field
+              label="Sensitive paths"
+              className="col-span-full"
+              hint="One folder or glob a line; relative ones start at the session’s root. Reading or writing one pins the agent on Manual."
+              error={errors.policy?.sensitive_paths?.message}
+            >
+              <Textarea spellCheck={false} className="font-mono" {...form.register('policy.sensitive_paths')} />
+            </Field>
+          </fieldset>
+          <Checkbox
+            label="Count reads towards calls a minute"
+            hint="Coding agents read in bursts, so turn this off for them."
+            disabled={!manages}
+            {...form.register('policy.count_reads')}
+          />
+          <FieldError>{errors.root?.message}</FieldError>
+          {manages && (
+            <Button type="submit" variant="primary" className="self-end" disabled={!isDirty} busy={update.isPending}>
+              Save policy
+            </Button>
+          )}
+        </form>
+      </Card>
+    </Section>
+  )
+}

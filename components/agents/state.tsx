@@ -1,0 +1,42 @@
+'use client'
+
+import { CirclePause, CirclePlay, KeyRound } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { Badge, Button, toastError } from '@/components/ui'
+import { type Agent, updateAgent } from '@/lib/contract/agents'
+import { useAction, useMe } from '@/lib/queries/api'
+
+/** Whether the viewer may loosen this agent and handle its key. The server checks again. */
+export function useManages(agent: Agent): boolean {
+  const me = useMe()
+  return me.isAdmin || (me.canAct && me.id === agent.owner_id)
+}
+
+export function StateBadges({ agent }: { agent: Agent }): ReactElement {
+  return (
+    <>
+      {agent.paused && (
+        <Badge tone="danger" icon={CirclePause}>
+          Paused
+        </Badge>
+      )}
+      {agent.key_hint === null && <Badge icon={KeyRound}>Key revoked</Badge>}
+    </>
+  )
+}
+
+export function PauseButton({ agent, size }: { agent: Agent; size?: 'sm' }): ReactElement {
+  const update = useAction(updateAgent, { onError: toastError })
+  const label = agent.paused ? 'Resume' : 'Pause'
+  return (
+    <Button
+      size={size}
+      icon={agent.paused ? CirclePlay : CirclePause}
+      aria-label={`${label} ${agent.name}`}
+      busy={update.isPending}
+      onClick={() => update.mutate({ params: { id: agent.id }, body: { paused: !agent.paused } })}
+    >
+      {label}
+    </Button>
+  )
+}

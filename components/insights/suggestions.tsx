@@ -1,0 +1,87 @@
+'use client'
+
+import { type ReactElement, useState } from 'react'
+import { RiskBadge, ScopeList } from '@/components/shared'
+import { Button, Card, ConfirmDialog, QueryState, RevealedText, Section, toast } from '@/components/ui'
+import { createGrant } from '@/lib/contract/grants'
+import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
+import { useAction, useOperation } from '@/lib/queries/api'
+
+const { grantDays, historyDays, minApprovals } = SUGGESTIONS
+const ACCEPT = `Allow for ${grantDays} days`
+
+function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGranted: () => void }): ReactElement {
+  const { agent, scopes, risk_level, approvals, would_have_saved, ttl_seconds } = suggestion
+  const [asking, setAsking] = useState(false)
+  const grant = useAction(createGrant, {
+    onSuccess: () => {
+      toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
+      setAsking(false)
+      onGranted()
+    },
+  })
+  return (
+    <li className="flex flex-wrap items-center gap-3 p-4">
+      <div className="min-w-0 flex-1 basis-64 space-y-1">
+        <p className="wrap-anywhere font-medium">
+          <RevealedText text={agent.name} /> {risk_level === 'high' && <RiskBadge risk="high" />}
+        </p>
+        <ScopeList explained scopes={scopes} />
+        <p className="text-muted text-xs">
+          Approved {approvals} times, never denied. It would have saved {would_have_saved}{' '}
+          {would_have_saved === 1 ? 'prompt' : 'prompts'} in the last {grantDays} days.
+        </p>
+      </div>
+      <Button onClick={() => setAsking(true)}>{ACCEPT}</Button>
+      <ConfirmDialog
+        open={asking}
+        title={`${ACCEPT}?`}
+        description={
+          <>
+            <RevealedText text={agent.name} /> may then do this in any session, any number of times, without asking.
+            {risk_level === 'high' && ' These steps may not be undone.'}
+          </>
+        }
+        confirmLabel="Grant"
+        busy={grant.isPending}
+        error={grant.error?.message}
+        onConfirm={() => grant.mutate({ body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } })}
+        onClose={() => setAsking(false)}
+      >
+        <ScopeList explained scopes={scopes} />
+      </ConfirmDialog>
+    </li>
+  )
+}
+
+export function Suggestions({ agentId }: { agentId: string }): ReactElement {
+  const query = useOperation(listSuggestions, { query: { agent_id: agentId } }, { live: false })
+  return (
+    <Section
+      title="Suggested grants"
+      description={`From the last ${historyDays} days, within your own authority. Nothing applies until you accept it.`}
+    >
+      <Card flush>
+        <QueryState query={query}>
+          {({ items }) =>
+            items.length > 0 ? (
+              <ul aria-label="Suggested grants" className="divide-y">
+                {items.map((suggestion) => (
+                  <SuggestionRow
+                    key={[suggestion.agent.id, ...suggestion.scopes].join('\n')}
+                    suggestion={suggestion}
+                    onGranted={() => query.refetch()}
+                  />
+                ))}
+              </ul>
+            ) : (
+              <p className="p-4 text-muted">
+                None. One appears when the same scopes were approved {minApprovals} times and never denied.
+              </p>
+            )
+          }
+        </QueryState>
+      </Card>
+    </Section>
+  )
+}

@@ -1,0 +1,91 @@
+'use client'
+
+import { Brain, Plus, SearchX } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { useParam } from '@/components/shared/use-param'
+import { Button, Card, EmptyState, Input, LoadMore, Page, PageHeader, QueryState, Select } from '@/components/ui'
+import { listMemories } from '@/lib/contract/memory'
+import { memoryKindSchema } from '@/lib/contract/requests'
+import { useList, useMe } from '@/lib/queries/api'
+import { MemoryDialog } from './memory-dialog'
+import { MemoryRow } from './memory-row'
+import { KIND_LABELS } from './values'
+
+const NOTHING_KEPT = (
+  <EmptyState icon={Brain} title="Nothing is kept yet">
+    Keep an answer when you give it, or add one here, and no agent needs to ask again.
+  </EmptyState>
+)
+
+export function MemoryPage(): ReactElement {
+  const { canAct } = useMe()
+  const [q, setQ] = useParam('q')
+  const [kindParam, setKind] = useParam('kind')
+  const kind = memoryKindSchema.safeParse(kindParam).data
+  const [adding, setAdding] = useState(false)
+  const memories = useList(listMemories, { query: { q, kind } }, { keepPrevious: true })
+  function clear(): void {
+    setQ('')
+    setKind('')
+  }
+  const noMatch = (
+    <EmptyState
+      icon={SearchX}
+      title={`No ${kind ?? 'kept answer'} ${q ? `matches “${q}”` : 'is kept'}`}
+      action={<Button onClick={clear}>Clear the filter</Button>}
+    />
+  )
+  const add = (
+    <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+      Add to memory
+    </Button>
+  )
+  return (
+    <Page narrow>
+      <PageHeader
+        title="Memory"
+        description="What agents are told, so that they need not ask twice. Authority is never remembered."
+        actions={canAct && add}
+      />
+      <search className="flex gap-2">
+        <Input
+          type="search"
+          aria-label="Search memory"
+          placeholder="Search"
+          maxLength={200}
+          value={q}
+          onChange={(event) => setQ(event.target.value)}
+        />
+        <Select
+          aria-label="Filter by kind"
+          className="w-36 shrink-0"
+          value={kind ?? ''}
+          onChange={(event) => setKind(event.target.value)}
+        >
+          <option value="">All kinds</option>
+          {Object.entries(KIND_LABELS).map(([value, label]) => (
+            <option key={value} value={value}>
+              {label}s
+            </option>
+          ))}
+        </Select>
+      </search>
+      <QueryState query={memories}>
+        {(rows) => {
+          if (rows.length === 0) return q || kind ? noMatch : NOTHING_KEPT
+          return (
+            <Card flush>
+              <ul aria-label="Kept answers" className="divide-y">
+                {rows.map((memory) => (
+                  <MemoryRow key={memory.id} memory={memory} />
+                ))}
+              </ul>
+            </Card>
+          )
+        }}
+      </QueryState>
+      <LoadMore query={memories} />
+      {adding && <MemoryDialog onClose={() => setAdding(false)} />}
+    </Page>
+  )
+}

@@ -1,0 +1,93 @@
+'use client'
+
+import { Pencil, Trash2 } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { Badge, ConfirmDialog, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
+import { forgetMemory, type Memory } from '@/lib/contract/memory'
+import { useAction, useMe } from '@/lib/queries/api'
+import { clip } from '@/lib/rules/prompt/quote'
+import { MemoryDialog } from './memory-dialog'
+import { KIND_LABELS, valueText } from './values'
+
+const FOLD_LENGTH = 400
+
+function Value({ value }: Pick<Memory, 'value'>): ReactElement {
+  const [whole, setWhole] = useState(false)
+  const text = valueText(value)
+  return (
+    <p className={`whitespace-pre-wrap ${typeof value === 'string' ? '' : 'font-mono text-code'}`}>
+      <RevealedText text={whole ? text : clip(text, FOLD_LENGTH)} />{' '}
+      {text.length > FOLD_LENGTH && (
+        <button type="button" className="link font-sans" onClick={() => setWhole(!whole)}>
+          {whole ? 'Show less' : 'Show all'}
+        </button>
+      )}
+    </p>
+  )
+}
+
+function savedWords({ hits, question }: Memory): string {
+  if (hits > 0) return `Saved ${hits} ${hits === 1 ? 'question' : 'questions'}`
+  return question ? 'Not asked again yet' : 'Given as context'
+}
+
+export function MemoryRow({ memory }: { memory: Memory }): ReactElement {
+  const { id, kind, topic, question, expires_at } = memory
+  const { canAct } = useMe()
+  const [dialog, setDialog] = useState<'edit' | 'forget' | null>(null)
+  const close = (): void => setDialog(null)
+  const forget = useAction(forgetMemory, { onSuccess: close })
+  const expired = useClock((now) => expires_at !== null && Date.parse(expires_at) <= now)
+  return (
+    <li className="flex items-start gap-1 p-4">
+      <div className="wrap-anywhere min-w-0 flex-1 space-y-1">
+        <p className="flex flex-wrap items-center gap-x-2 font-medium">
+          <span>
+            <RevealedText text={topic} />
+          </span>
+          <Badge tone={kind === 'constraint' ? 'accent' : 'neutral'}>{KIND_LABELS[kind]}</Badge>
+          {expired && <Badge tone="warning">Expired</Badge>}
+        </p>
+        {question && (
+          <p className="text-muted">
+            <RevealedText text={question} />
+          </p>
+        )}
+        <Value value={memory.value} />
+        <p className="flex flex-wrap gap-x-4 pt-1 text-muted text-xs">
+          <span>
+            {memory.author.name}, <RelativeTime time={memory.updated_at} />
+          </span>
+          <span>
+            {expires_at ? (
+              <>
+                {expired ? 'Expired' : 'Expires'} <RelativeTime time={expires_at} />
+              </>
+            ) : (
+              'No expiry'
+            )}
+          </span>
+          <span className={memory.hits > 0 ? 'font-medium text-success' : undefined}>{savedWords(memory)}</span>
+        </p>
+      </div>
+      {canAct && (
+        <div className="-mt-1 -mr-1 flex gap-1 max-sm:flex-col">
+          <IconButton icon={Pencil} label={`Edit ${topic}`} onClick={() => setDialog('edit')} />
+          <IconButton icon={Trash2} label={`Forget ${topic}`} onClick={() => setDialog('forget')} />
+        </div>
+      )}
+      {dialog === 'edit' && <MemoryDialog memory={memory} onClose={close} />}
+      <ConfirmDialog
+        open={dialog === 'forget'}
+        danger
+        title="Forget this answer?"
+        description="Agents are no longer told it, and the next one to ask reaches a person."
+        confirmLabel="Forget"
+        busy={forget.isPending}
+        error={forget.error?.message}
+        onConfirm={() => forget.mutate({ params: { id } })}
+        onClose={close}
+      />
+    </li>
+  )
+}

@@ -1,0 +1,95 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { Controller, useForm } from 'react-hook-form'
+import { ScopesInput } from '@/components/shared'
+import { Button, Checkbox, Code, Dialog, DialogActions, Field, FieldError, Input, Select } from '@/components/ui'
+import { RISKS, type Risk } from '@/lib/contract/common'
+import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
+import { showServerError, useAction } from '@/lib/queries/api'
+
+type Values = { tool: string; required_authority: string[]; risk_level: Risk | ''; forbid: boolean; twoPeople: boolean }
+
+const RISK_CHOICES: Record<Risk, string> = {
+  none: 'None: a read',
+  low: 'Low',
+  medium: 'Medium',
+  high: 'High: irreversible',
+}
+
+function toRule({ tool, required_authority, risk_level, forbid, twoPeople }: Values): NewToolRule {
+  return { tool: tool.trim(), required_authority, risk_level: risk_level || null, forbid, approvals: twoPeople ? 2 : 1 }
+}
+
+/** Edits `rule`, or adds one. */
+export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => void }): ReactElement {
+  const { tool = '', required_authority = [], risk_level, forbid = false, approvals } = rule ?? {}
+  const form = useForm<Values>({
+    defaultValues: { tool, required_authority, risk_level: risk_level ?? '', forbid, twoPeople: approvals === 2 },
+  })
+  const { errors } = form.formState
+  const handlers = { onSuccess: onClose, onError: (error: Error): void => showServerError(form, error) }
+  const create = useAction(createToolRule, handlers)
+  const replace = useAction(replaceToolRule, handlers)
+  const save = form.handleSubmit((values) =>
+    rule ? replace.mutate({ params: { id: rule.id }, body: toRule(values) }) : create.mutate({ body: toRule(values) }),
+  )
+  return (
+    <Dialog open title={rule ? 'Edit the rule' : 'Add a rule'} onClose={onClose}>
+      <form noValidate className="flex flex-col gap-4" onSubmit={save}>
+        <Field
+          label="Tool"
+          hint={
+            <>
+              A name, or a pattern such as <Code>mcp__github__*</Code>.
+            </>
+          }
+          error={errors.tool?.message}
+        >
+          <Input autoComplete="off" autoCapitalize="off" spellCheck={false} {...form.register('tool')} />
+        </Field>
+        <Checkbox label="Forbid it" hint="Every call is denied, and nobody is asked." {...form.register('forbid')} />
+        <div hidden={form.watch('forbid')} className="flex flex-col gap-4">
+          <Field
+            label="Required authority"
+            optional
+            hint={
+              <>
+                A resource can come from an argument: <Code>{'filesystem.write:{path}'}</Code>.
+              </>
+            }
+            error={errors.required_authority?.message}
+          >
+            <Controller
+              control={form.control}
+              name="required_authority"
+              render={({ field }) => <ScopesInput {...field} />}
+            />
+          </Field>
+          <Field label="Risk" error={errors.risk_level?.message}>
+            <Select {...form.register('risk_level')}>
+              <option value="">That of its scopes</option>
+              {RISKS.map((risk) => (
+                <option key={risk} value={risk}>
+                  {RISK_CHOICES[risk]}
+                </option>
+              ))}
+            </Select>
+          </Field>
+          <Checkbox
+            label="Needs two people"
+            hint="No grant in advance, level or timeout gets round it."
+            {...form.register('twoPeople')}
+          />
+        </div>
+        <FieldError>{errors.root?.message}</FieldError>
+        <DialogActions>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={create.isPending || replace.isPending}>
+            Save rule
+          </Button>
+        </DialogActions>
+      </form>
+    </Dialog>
+  )
+}

@@ -1,0 +1,15 @@
+import type { ReactElement } from 'react'
+import { ExplainSection } from './explain-section'
+import { PauseSection, TeamSection } from './team-section'
+import { ToolRulesSection } from './tool-rules-section'
+
+export function RulesPage(): ReactElement {
+  return (
+    <>
+      <ToolRulesSection />
+      <ExplainSection />
+      <TeamSection />
+      <PauseSection />
+    </>
+  )
+}

@@ -1,0 +1,110 @@
+'use client'
+
+import { Ban, Pencil, Plus, Trash2, Users } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { RiskBadge, ScopeList } from '@/components/shared'
+import {
+  Badge,
+  Button,
+  Card,
+  Code,
+  ConfirmDialog,
+  IconButton,
+  LoadMore,
+  QueryState,
+  RevealedText,
+  Section,
+} from '@/components/ui'
+import { deleteToolRule, listToolRules, type ToolRule } from '@/lib/contract/team'
+import { useAction, useList, useMe } from '@/lib/queries/api'
+import { RuleDialog } from './rule-dialog'
+
+function Effect({ rule }: { rule: ToolRule }): ReactElement {
+  if (rule.forbid)
+    return (
+      <Badge tone="danger" icon={Ban}>
+        Forbidden
+      </Badge>
+    )
+  return (
+    <>
+      <ScopeList scopes={rule.required_authority} empty="" />
+      {rule.risk_level && <RiskBadge risk={rule.risk_level} />}
+      {rule.approvals === 2 && <Badge icon={Users}>Two people</Badge>}
+    </>
+  )
+}
+
+function RuleRow({ rule }: { rule: ToolRule }): ReactElement {
+  const { isAdmin } = useMe()
+  const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null)
+  const close = (): void => setDialog(null)
+  const remove = useAction(deleteToolRule, { onSuccess: close })
+  return (
+    <li className="flex min-h-12 items-center gap-1 py-2 pr-2 pl-4">
+      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
+        <span className="wrap-anywhere w-52 font-mono text-code">
+          <RevealedText text={rule.tool} />
+        </span>
+        <Effect rule={rule} />
+      </div>
+      {isAdmin && (
+        <>
+          <IconButton icon={Pencil} label={`Edit the rule for ${rule.tool}`} onClick={() => setDialog('edit')} />
+          <IconButton icon={Trash2} label={`Delete the rule for ${rule.tool}`} onClick={() => setDialog('delete')} />
+        </>
+      )}
+      {dialog === 'edit' && <RuleDialog rule={rule} onClose={close} />}
+      <ConfirmDialog
+        open={dialog === 'delete'}
+        danger
+        title="Delete this rule?"
+        description="From the next call, the tool is judged without it, which may let more through."
+        confirmLabel="Delete rule"
+        busy={remove.isPending}
+        error={remove.error?.message}
+        onConfirm={() => remove.mutate({ params: { id: rule.id } })}
+        onClose={close}
+      />
+    </li>
+  )
+}
+
+export function ToolRulesSection(): ReactElement {
+  const { isAdmin } = useMe()
+  const rules = useList(listToolRules, {})
+  const [adding, setAdding] = useState(false)
+  const add = (
+    <Button icon={Plus} onClick={() => setAdding(true)}>
+      Add a rule
+    </Button>
+  )
+  return (
+    <Section
+      title="Tool rules"
+      description="What a tool needs before it may run. Admins keep these, and no runner can lower them."
+      actions={isAdmin && add}
+    >
+      <Card flush>
+        <QueryState query={rules}>
+          {(rows) =>
+            rows.length > 0 ? (
+              <ul aria-label="Tool rules" className="divide-y">
+                {rows.map((rule) => (
+                  <RuleRow key={rule.id} rule={rule} />
+                ))}
+              </ul>
+            ) : (
+              <p className="p-4 text-muted">
+                No rules yet. Beckon works out shell commands, file changes and fetches itself. Any other tool needs{' '}
+                <Code>tool.call:NAME</Code>, at medium risk.
+              </p>
+            )
+          }
+        </QueryState>
+      </Card>
+      <LoadMore query={rules} />
+      {adding && <RuleDialog onClose={() => setAdding(false)} />}
+    </Section>
+  )
+}

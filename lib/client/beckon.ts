@@ -1,4 +1,5 @@
 import type { z } from 'zod'
+import { type AgentContext, type ContextQuery, readContext } from '../contract/context.ts'
 import { invalidField } from '../contract/errors.ts'
 import { type Decision, explainCall, type Outcome, reportOutcome } from '../contract/gate.ts'
 import type { Output } from '../contract/operation.ts'
@@ -95,6 +96,11 @@ export class Beckon {
   report(outcome: Outcome): Promise<Output<typeof reportOutcome>> {
     const session = outcome.session ?? (outcome.task_id === undefined ? undefined : this.session)
     return this.#link.retry(() => this.#link.call(reportOutcome, { body: withStorableError({ ...outcome, session }) }))
+  }
+
+  /** What to tell the model: `prompt` holds the rules for calling, the people, kept answers and this session's grants. */
+  context({ session = this.session, skeleton }: ContextQuery = {}): Promise<AgentContext> {
+    return this.#link.retry(() => this.#link.call(readContext, { query: { session, skeleton } }))
   }
 
   /** Ends a session, with its grants and its waiting calls. */

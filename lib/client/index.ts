@@ -1,4 +1,5 @@
 export type { JsonObject, JsonSchema, Level, Risk } from '../contract/common.ts'
+export type { AgentContext, Skeleton } from '../contract/context.ts'
 export { BeckonError, type ErrorCode, type FieldError } from '../contract/errors.ts'
 export type { Decision, Outcome } from '../contract/gate.ts'
 export type { BeckonRequest, Option, Result, Status } from '../contract/requests.ts'

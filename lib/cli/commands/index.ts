@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAudit } from './audit.ts'
 import { addGrants } from './grants.ts'
 import { addInit } from './init.ts'
+import { addPrompt } from './prompt.ts'
 import { addProxy } from './proxy.ts'
 import { addServe } from './serve.ts'
 import { addVerify } from './verify.ts'
@@ -11,6 +12,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   // One line for each command.
   addServe,
   addInit,
+  addPrompt,
   addGrants,
   addAudit,
   addVerify,

@@ -1,5 +1,6 @@
 import type { Route } from '../route.ts'
 import { accountRoutes } from './accounts.ts'
+import { insightsRoutes } from './insights.ts'
 import { liveRoutes } from './live.ts'
 import { memoryRoutes } from './memory.ts'
 import { openApiRoute } from './openapi.ts'
@@ -11,6 +12,7 @@ export const ROUTES: Route[] = [
   // One line for each resource.
   openApiRoute(() => ROUTES),
   ...accountRoutes,
+  ...insightsRoutes,
   ...liveRoutes,
   ...peopleRoutes,
   ...memoryRoutes,

@@ -1,0 +1,3 @@
+-- CreateIndex
+CREATE INDEX "requests_created_at_idx" ON "requests"("created_at");
+

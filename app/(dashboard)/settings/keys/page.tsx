@@ -1,0 +1,1 @@
+export { KeysSection as default } from '@/components/keys/keys-section'

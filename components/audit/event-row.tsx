@@ -1,0 +1,113 @@
+'use client'
+
+import { clsx } from 'clsx'
+import { ChevronRight } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { FoldedText } from '@/components/request/folded-text'
+import { ScopeList } from '@/components/shared'
+import { Badge, ButtonLink, Code, Fact, Facts, RevealedText, type Tone } from '@/components/ui'
+import type { AuditEvent } from '@/lib/contract/audit'
+import { describeEvent } from '@/lib/rules/event-words'
+import { DECISIONS, type EventDecision } from './decisions'
+
+const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })
+const DOTS: Record<Tone, string> = {
+  neutral: 'bg-control',
+  accent: 'bg-accent',
+  success: 'bg-success',
+  warning: 'bg-warning',
+  danger: 'bg-danger',
+}
+const SCOPES_IN_A_ROW = 3
+
+const auditHref = (query: Record<string, string>): string => `/audit?${new URLSearchParams(query)}`
+
+function linksOf({ agent_id, session, request_id, at, data }: AuditEvent): { label: string; href: string }[] {
+  return [
+    agent_id && { label: 'What could it do then?', href: auditHref({ view: 'moment', agent_id, at }) },
+    agent_id && session && { label: 'Session timeline', href: auditHref({ agent_id, session }) },
+    request_id && { label: 'The request', href: `/requests/${request_id}` },
+    typeof data.receipt_id === 'string' && { label: 'The receipt', href: `/receipts/${data.receipt_id}` },
+  ].flatMap((link) => link || [])
+}
+
+function Details({ event }: { event: AuditEvent }): ReactElement {
+  const { rule, reason } = event.data
+  return (
+    <div className="space-y-3 border-y bg-subtle p-4">
+      <Facts>
+        {typeof rule === 'string' && (
+          <Fact label="Rule that decided">
+            <Code>{rule}</Code> <RevealedText text={String(reason ?? '')} />
+          </Fact>
+        )}
+        {event.scopes.length > 0 && (
+          <Fact label="Scopes">
+            <ScopeList explained scopes={event.scopes} />
+          </Fact>
+        )}
+        <Fact label="Event">
+          <Code>{event.type}</Code> at <Code>{event.at}</Code>
+        </Fact>
+        <Fact label="In the chain">
+          {event.seq === null ? 'Being sealed' : <>Number {event.seq}, hash <Code>{event.hash}</Code></>}
+        </Fact>
+      </Facts>
+      <div className="overflow-clip rounded-lg border bg-surface">
+        <FoldedText text={JSON.stringify(event.data, null, 2)} />
+      </div>
+      <div className="flex flex-wrap gap-2 empty:hidden">
+        {linksOf(event).map(({ label, href }) => (
+          <ButtonLink key={label} size="sm" href={href} prefetch={false}>
+            {label}
+          </ButtonLink>
+        ))}
+      </div>
+    </div>
+  )
+}
+
+function describeSource({ actor, agent_name, session, scopes }: AuditEvent, timeline: boolean): string {
+  const more = scopes.length > SCOPES_IN_A_ROW ? ` and ${scopes.length - SCOPES_IN_A_ROW} more` : ''
+  return [
+    actor.type !== 'agent' && `By ${actor.name}`,
+    agent_name,
+    !timeline && session,
+    scopes.slice(0, SCOPES_IN_A_ROW).join(', ') + more,
+  ]
+    .filter(Boolean)
+    .join(' · ')
+}
+
+export function EventRow({ event, timeline }: { event: AuditEvent; timeline: boolean }): ReactElement {
+  const [open, setOpen] = useState(false)
+  const decision = event.decision ? DECISIONS[event.decision as EventDecision] : undefined
+  const dot = DOTS[event.data.ok === false ? 'danger' : (decision?.tone ?? 'neutral')]
+  return (
+    <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+      <summary className="flex list-none gap-3 px-4 -outline-offset-2 hover:bg-hover">
+        <time dateTime={event.at} className="w-18 shrink-0 whitespace-nowrap py-2.5 text-muted text-xs tabular-nums">
+          {TIME.format(new Date(event.at))}
+        </time>
+        {timeline && (
+          <span aria-hidden className="relative w-px shrink-0 bg-line">
+            <span className={clsx('absolute top-3.5 -left-1 size-[9px] rounded-full', dot)} />
+          </span>
+        )}
+        <span className="flex min-w-0 flex-1 items-start gap-x-3 gap-y-1 py-2 max-sm:flex-col">
+          <span className="wrap-anywhere min-w-0 flex-1">
+            <span className={open ? 'block' : 'line-clamp-2'}>
+              <RevealedText text={describeEvent(event)} />
+            </span>
+            <span className="line-clamp-2 text-muted text-xs">
+              <RevealedText text={describeSource(event, timeline)} />
+            </span>
+          </span>
+          {decision && <Badge tone={decision.tone}>{decision.label}</Badge>}
+        </span>
+        <ChevronRight aria-hidden className={clsx('mt-2.5 size-4 shrink-0 text-muted transition', open && 'rotate-90')} />
+      </summary>
+      {open && <Details event={event} />}
+    </details>
+  )
+}

@@ -1,0 +1,52 @@
+'use client'
+
+import { ScrollText } from 'lucide-react'
+import type { ReactElement } from 'react'
+import { Card, EmptyState, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
+import { type AuditFilterInput, listEvents } from '@/lib/contract/audit'
+import { useList } from '@/lib/queries/api'
+import { EventRow } from './event-row'
+import { ClearFilters, type FilterProps, TrailFilters } from './trail-filters'
+
+const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' })
+
+/** The events that match, newest first. One session reads as a timeline, from its start. */
+export function Trail(props: FilterProps): ReactElement {
+  const { session } = props.filters
+  const filtered = Object.keys(props.filters).length > 0
+  const events = useList(listEvents, { query: { ...(props.filters as AuditFilterInput), order: session ? 'oldest' : 'newest' } })
+  return (
+    <>
+      <TrailFilters {...props} />
+      <Section
+        title={session ? <RevealedText text={`Timeline of session ${session}`} /> : filtered ? 'Matching events' : 'All events'}
+        actions={filtered && <ClearFilters {...props} />}
+      >
+        <QueryState query={events}>
+          {(rows) =>
+            rows.length === 0 ? (
+              <EmptyState icon={ScrollText} title={filtered ? 'No events match these filters' : 'Nothing has happened yet'} />
+            ) : (
+              <Card flush className="overflow-clip">
+                <ol aria-label="Events" className={session ? undefined : 'divide-y'}>
+                  {rows.map((event, index) => {
+                    const [day, previous] = [DAY.format(new Date(event.at)), rows[index - 1]]
+                    return (
+                      <li key={event.id}>
+                        {(!previous || DAY.format(new Date(previous.at)) !== day) && (
+                          <h3 className="border-b bg-subtle px-4 py-1.5 font-medium text-muted text-xs">{day}</h3>
+                        )}
+                        <EventRow event={event} timeline={session !== undefined} />
+                      </li>
+                    )
+                  })}
+                </ol>
+              </Card>
+            )
+          }
+        </QueryState>
+        <LoadMore query={events} />
+      </Section>
+    </>
+  )
+}

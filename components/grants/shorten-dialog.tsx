@@ -1,0 +1,41 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { FormProvider, useForm } from 'react-hook-form'
+import { Button, Dialog, DialogActions, FieldError, formatDateTime, toast } from '@/components/ui'
+import { type Grant, shortenGrant } from '@/lib/contract/grants'
+import { showServerError, useAction } from '@/lib/queries/api'
+import { describeUses } from '@/lib/rules/grant-words'
+import { LimitFields, type LimitValues, toLimits } from './limit-fields'
+
+export function ShortenDialog({ grant, onClose }: { grant: Grant; onClose: () => void }): ReactElement {
+  const form = useForm<LimitValues>({ defaultValues: { ttl_seconds: '', unit: 'minute', max_uses: '' } })
+  const shorten = useAction(shortenGrant, {
+    onSuccess: () => {
+      toast('The grant is shortened.')
+      onClose()
+    },
+    onError: (error) => showServerError(form, error),
+  })
+  const submit = form.handleSubmit((values) => {
+    const body = toLimits(values)
+    if (body.ttl_seconds || body.max_uses) shorten.mutate({ params: { id: grant.id }, body })
+    else form.setError('root', { message: 'Enter a shorter time or fewer uses.' })
+  })
+  return (
+    <Dialog open onClose={onClose} title="Shorten the grant" description={`It lasts until ${formatDateTime(grant.expires_at)}; ${describeUses(grant)}.`}>
+      <FormProvider {...form}>
+        <form onSubmit={submit} className="space-y-3">
+          <LimitFields timeHint="Empty: unchanged." usesHint={grant.lasts === 'once' ? undefined : 'Counting those already made. Empty: unchanged.'} />
+          <FieldError>{form.formState.errors.root?.message}</FieldError>
+          <DialogActions>
+            <Button onClick={onClose}>Cancel</Button>
+            <Button type="submit" variant="primary" busy={shorten.isPending}>
+              Shorten
+            </Button>
+          </DialogActions>
+        </form>
+      </FormProvider>
+    </Dialog>
+  )
+}

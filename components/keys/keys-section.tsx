@@ -1,0 +1,61 @@
+'use client'
+
+import { RefreshCw } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { DownloadLink } from '@/components/shared/download-link'
+import { Badge, Button, Code, type Column, ConfirmDialog, formatDateTime, LoadMore, QueryState, Section, Table, toast } from '@/components/ui'
+import { JWKS_PATH, type Key, listKeys, rotateKey } from '@/lib/contract/keys'
+import { useAction, useList, useMe } from '@/lib/queries/api'
+
+const COLUMNS: Column<Key>[] = [
+  { header: 'Key id', cell: ({ kid }) => <Code>{kid}</Code> },
+  { header: 'Created', className: 'whitespace-nowrap text-muted', cell: ({ created_at }) => formatDateTime(created_at) },
+  { header: 'Use', cell: ({ current }) => (current ? <Badge tone="success">Signs</Badge> : <Badge>Verifies only</Badge>) },
+]
+
+function RotateKey(): ReactElement {
+  const [asking, setAsking] = useState(false)
+  const rotate = useAction(rotateKey, {
+    onSuccess: () => {
+      setAsking(false)
+      toast('Beckon now signs with the new key.')
+    },
+  })
+  return (
+    <>
+      <Button icon={RefreshCw} onClick={() => setAsking(true)}>
+        Rotate
+      </Button>
+      <ConfirmDialog
+        open={asking}
+        onClose={() => setAsking(false)}
+        title="Rotate the signing key?"
+        description="The old private key is erased, and what it signed still verifies. Anyone who keeps a copy of the public keys needs a new one to check what is signed from now on."
+        confirmLabel="Rotate the key"
+        busy={rotate.isPending}
+        error={rotate.error?.message}
+        onConfirm={() => rotate.mutate({})}
+      />
+    </>
+  )
+}
+
+export function KeysSection(): ReactElement {
+  const { isAdmin } = useMe()
+  const keys = useList(listKeys, {})
+  return (
+    <Section
+      title="Signing keys"
+      description="They sign receipts and the audit trail. Keep a copy of the public keys outside Beckon, to verify against later."
+      actions={
+        <>
+          <DownloadLink href={JWKS_PATH} name="jwks.json">Public keys</DownloadLink>
+          {isAdmin && <RotateKey />}
+        </>
+      }
+    >
+      <QueryState query={keys}>{(rows) => <Table label="Signing keys" columns={COLUMNS} rows={rows} rowKey={({ kid }) => kid} />}</QueryState>
+      <LoadMore query={keys} />
+    </Section>
+  )
+}

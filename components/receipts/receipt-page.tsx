@@ -1,0 +1,139 @@
+'use client'
+
+import { useParams } from 'next/navigation'
+import type { ReactElement } from 'react'
+import { ScopeList } from '@/components/shared'
+import { GrantScopes } from '@/components/shared/grant-scopes'
+import { GrantUses } from '@/components/shared/grant-uses'
+import { DownloadLink } from '@/components/shared/download-link'
+import { Badge, ButtonLink, Card, Code, CodeBlock, CopyButton, Fact, Facts, formatDateTime, Page, PageHeader, QueryState, Section } from '@/components/ui'
+import { operationPath } from '@/lib/client/transport'
+import { getGrant } from '@/lib/contract/grants'
+import { JWKS_PATH } from '@/lib/contract/keys'
+import { getReceipt, type Receipt } from '@/lib/contract/receipts'
+import { useOperation } from '@/lib/queries/api'
+import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '@/lib/rules/grant-words'
+import { Shown } from './shown'
+
+type Props = { receipt: Receipt }
+
+function GrantNow({ id }: { id: string }): ReactElement {
+  return (
+    <QueryState query={useOperation(getGrant, { params: { id } })}>
+      {(grant) => (
+        <>
+          <Badge tone={grant.status === 'active' ? 'success' : 'neutral'}>{GRANT_STATUS_LABELS[grant.status]}</Badge>{' '}
+          <span className="text-muted">
+            {grant.status === 'active' ? 'until' : 'since'} {formatDateTime(grant.ended_at ?? grant.expires_at)}; {describeUses(grant)}
+          </span>
+        </>
+      )}
+    </QueryState>
+  )
+}
+
+function Granted({ receipt }: Props): ReactElement {
+  const { limits, approvers, grant_id, scopes, action_digest, session } = receipt
+  return (
+    <Card>
+      <Facts>
+        <Fact label="Covers">
+          {limits ? (
+            <GrantScopes grant={{ scopes, action_digest, lasts: limits.lasts, session: limits.lasts === 'standing' ? null : session }} />
+          ) : (
+            'No further call. It approved only what is shown above.'
+          )}
+        </Fact>
+        {limits && <Fact label="Until">{formatDateTime(limits.expires_at)}{limits.lasts === 'session' && ', or the session’s end'}</Fact>}
+        {limits && <Fact label="Uses allowed">{limits.max_uses ?? 'No limit'}</Fact>}
+        {approvers.map((approver) => (
+          <Fact key={approver.person.id} label="Authority then">
+            <p className="mb-1">{describeSigners([approver])}</p>
+            <ScopeList scopes={approver.authority} />
+          </Fact>
+        ))}
+        {grant_id && (
+          <Fact label="The grant now">
+            <GrantNow id={grant_id} />
+          </Fact>
+        )}
+      </Facts>
+    </Card>
+  )
+}
+
+function Proof({ receipt: { id, jws, shown_digest, action_digest } }: Props): ReactElement {
+  return (
+    <Section
+      title="Proof"
+      description="Anyone with the receipt and the public keys can check it, with no server."
+      actions={
+        <>
+          <DownloadLink href={operationPath(getReceipt, { params: { id } })} name="receipt.json">Receipt</DownloadLink>
+          <DownloadLink href={JWKS_PATH} name="jwks.json">Public keys</DownloadLink>
+        </>
+      }
+    >
+      <CodeBlock code="beckon verify receipt.json --jwks jwks.json" label="Copy the command" />
+      <Facts>
+        <Fact label="Digest of the card">
+          <Code>{shown_digest}</Code>
+        </Fact>
+        {action_digest && (
+          <Fact label="Action’s digest">
+            <Code>{action_digest}</Code>
+          </Fact>
+        )}
+        <Fact label="Signature">
+          <span className="flex items-center gap-1">
+            Ed25519, as a compact JWS <CopyButton text={jws} label="Copy the JWS" />
+          </span>
+        </Fact>
+      </Facts>
+    </Section>
+  )
+}
+
+function ReceiptBody({ receipt }: Props): ReactElement {
+  const { approvers, agent, decided_at, request_id, grant_id, shown } = receipt
+  const trail = request_id ? { request_id } : { grant_id }
+  return (
+    <>
+      <PageHeader
+        title="Receipt"
+        back={{ href: '/receipts', label: 'Receipts' }}
+        description={`${describeSigners(approvers)} gave ${agent.name} this consent on ${formatDateTime(decided_at)}.`}
+        actions={
+          <>
+            {request_id && <ButtonLink href={`/requests/${request_id}`}>The request</ButtonLink>}
+            <ButtonLink href={{ pathname: '/audit', query: trail }}>In the trail</ButtonLink>
+          </>
+        }
+      />
+      <Section title="What they saw" description="Anything that looks like a credential is masked here.">
+        <Shown shown={shown} />
+      </Section>
+      <Section title="What they granted">
+        <Granted receipt={receipt} />
+      </Section>
+      {grant_id && (
+        <Section title="Calls that used it">
+          <GrantUses grantId={grant_id} />
+        </Section>
+      )}
+      <Proof receipt={receipt} />
+    </>
+  )
+}
+
+export function ReceiptPage(): ReactElement {
+  const { id } = useParams<{ id: string }>()
+  // What is signed never changes; the grant and its uses keep themselves current.
+  const receipt = useOperation(getReceipt, { params: { id } }, { live: false })
+  return (
+    <Page narrow>
+      {!receipt.data && <PageHeader title="Receipt" back={{ href: '/receipts', label: 'Receipts' }} />}
+      <QueryState query={receipt}>{(data) => <ReceiptBody receipt={data} />}</QueryState>
+    </Page>
+  )
+}

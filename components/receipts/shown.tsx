@@ -1,0 +1,65 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { ActionView } from '@/components/request/action-view'
+import { Changes } from '@/components/request/changes'
+import { FoldedText } from '@/components/request/folded-text'
+import { RiskBadge, ScopeList } from '@/components/shared'
+import { Card, Fact, Facts, Markdown, RevealedText } from '@/components/ui'
+import type { JsonObject } from '@/lib/contract/common'
+import type { Receipt } from '@/lib/contract/receipts'
+import type { BeckonRequest } from '@/lib/contract/requests'
+
+type Fields = Partial<Pick<BeckonRequest, 'question' | 'context' | 'action' | 'scopes' | 'risk_level' | 'findings'>> & {
+  approved_args?: JsonObject | null
+  comment?: string | null
+}
+
+export const titleOf = ({ shown }: Receipt): string => (shown as Fields).question ?? 'Granted in advance'
+
+/** The request as the card had it. The whole record follows, so that nothing signed is left out. */
+export function Shown({ shown }: Pick<Receipt, 'shown'>): ReactElement {
+  const { question, context, action, scopes, risk_level, findings, approved_args, comment } = shown as Fields
+  return (
+    <Card className="space-y-4">
+      <p className="wrap-anywhere font-medium">
+        <RevealedText text={question ?? 'The terms of a grant in advance. No agent asked for it.'} />
+      </p>
+      {action && <ActionView action={{ ...action, args: approved_args ?? action.args }} />}
+      {action && approved_args && <Changes before={action.args} after={approved_args} />}
+      <Facts className="empty:hidden">
+        {question && scopes && (
+          <Fact label="Effects">
+            <ScopeList explained scopes={scopes} />
+          </Fact>
+        )}
+        {risk_level && (
+          <Fact label="Risk">
+            <RiskBadge risk={risk_level} />
+          </Fact>
+        )}
+        {findings?.why && (
+          <Fact label="Why it asked">
+            <RevealedText text={findings.why} />
+          </Fact>
+        )}
+        {context && (
+          <Fact label="The agent’s claim">
+            <Markdown>{context}</Markdown>
+          </Fact>
+        )}
+        {comment && (
+          <Fact label="Their comment">
+            <RevealedText text={comment} />
+          </Fact>
+        )}
+      </Facts>
+      <details>
+        <summary className="text-muted leading-6 touch:leading-11">The whole record</summary>
+        <div className="mt-2 overflow-clip rounded-lg border bg-subtle">
+          <FoldedText text={JSON.stringify(shown, null, 2)} />
+        </div>
+      </details>
+    </Card>
+  )
+}

@@ -1,0 +1,38 @@
+import type { ReactElement } from 'react'
+import { Badge, RevealedText } from '@/components/ui'
+import type { Level } from '@/lib/contract/common'
+import type { Grant } from '@/lib/contract/grants'
+import { ScopeList } from './scope-list'
+
+/** What an agent may do with no grant. */
+export const LEVEL_ALLOWS: Record<Level, string> = {
+  manual: 'Asks before every step. Its session and standing grants are suspended.',
+  semi_auto: 'Reads, and writes inside its project, unasked. Anything riskier needs a grant.',
+  summary: 'Takes medium-risk steps within its owner’s authority, for review afterwards. High-risk ones need a grant.',
+  auto: 'Takes medium-risk steps within its owner’s authority. High-risk ones need a grant.',
+}
+
+type Props = {
+  grant: Pick<Grant, 'scopes' | 'lasts' | 'session' | 'action_digest'>
+  /** The agent's state, for a grant that is in force. */
+  agent?: { level: Level; paused: boolean }
+}
+
+/** What a grant covers, and where. */
+export function GrantScopes({ grant: { scopes, lasts, session, action_digest }, agent }: Props): ReactElement {
+  const suspended = agent && (agent.paused || (agent.level === 'manual' && lasts !== 'once'))
+  const extent = lasts !== 'once' ? '' : action_digest ? 'One exact action · ' : 'One call · '
+  return (
+    <div className="space-y-1">
+      <ScopeList scopes={scopes} />
+      <p className="wrap-anywhere text-muted text-xs">
+        {suspended && (
+          <Badge tone="warning" className="mr-1.5">
+            Suspended
+          </Badge>
+        )}
+        <RevealedText text={extent + (session ? `In session ${session}` : 'In any session')} />
+      </p>
+    </div>
+  )
+}

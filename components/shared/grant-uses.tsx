@@ -1,0 +1,55 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { Badge, type Column, formatDateTime, LoadMore, QueryState, RevealedText, Table } from '@/components/ui'
+import { listUses, type Use } from '@/lib/contract/receipts'
+import { useList } from '@/lib/queries/api'
+
+const OUTCOMES = {
+  ok: { tone: 'success', children: 'Succeeded' },
+  failed: { tone: 'danger', children: 'Failed' },
+  interrupted: { tone: 'warning', children: 'Interrupted' },
+  unknown: { tone: 'neutral', children: 'Not reported' },
+} as const
+
+const COLUMNS: Column<Use>[] = [
+  {
+    header: 'Call',
+    cell: ({ summary, call_id, error }) => (
+      <>
+        <p className="font-mono text-code">
+          <RevealedText text={summary} />
+        </p>
+        <p className="text-muted text-xs">
+          <RevealedText text={call_id} />
+        </p>
+        {error && (
+          <p className="mt-1 whitespace-pre-wrap text-danger text-xs">
+            <RevealedText text={error} />
+          </p>
+        )}
+      </>
+    ),
+  },
+  { header: 'Allowed', className: 'whitespace-nowrap text-muted', cell: ({ at }) => formatDateTime(at) },
+  { header: 'Outcome', cell: ({ outcome }) => <Badge {...OUTCOMES[outcome ?? 'unknown']} /> },
+]
+
+/** Each call that consumed a grant, with how it went. */
+export function GrantUses({ grantId }: { grantId: string }): ReactElement {
+  const uses = useList(listUses, { params: { id: grantId } })
+  return (
+    <div className="flex flex-col gap-3">
+      <QueryState query={uses}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table label="Uses" columns={COLUMNS} rows={rows} rowKey={(use) => use.call_id} />
+          ) : (
+            <p className="text-muted">No call has used it.</p>
+          )
+        }
+      </QueryState>
+      <LoadMore query={uses} />
+    </div>
+  )
+}

@@ -28,10 +28,14 @@ function describeCheck({ from, to, fault }: ChainCheck): { title: string; text: 
       title: `The chain is broken at event ${count(fault.seq)}`,
       text: 'The stored trail is not what Beckon signed. Export it, run “beckon verify”, and compare it with an earlier export.',
     }
-  if (to === 0) return { title: 'Nothing is sealed yet', text: 'Events join the chain about a second after they happen.' }
+  if (to === 0)
+    return { title: 'Nothing is sealed yet', text: 'Events join the chain about a second after they happen.' }
   return from === 1
     ? { title: 'The chain verifies', text: `Every event from 1 to ${count(to)} matches its hash and signature.` }
-    : { title: 'The newest events verify', text: `Events ${count(from)} to ${count(to)} match their hashes and signatures. Earlier ones were not checked.` }
+    : {
+        title: 'The newest events verify',
+        text: `Events ${count(from)} to ${count(to)} match their hashes and signatures. Earlier ones were not checked.`,
+      }
 }
 
 export function ChainStatus(): ReactElement {
@@ -50,11 +54,17 @@ export function ChainStatus(): ReactElement {
     </Button>
   )
   // A fault that either check found is never hidden by the other's result.
-  const { data: check, error, dataUpdatedAt } = [whole, newest].find(({ data }) => data?.fault) ?? (whole.isFetched ? whole : newest)
+  const {
+    data: check,
+    error,
+    dataUpdatedAt,
+  } = [whole, newest].find(({ data }) => data?.fault) ?? (whole.isFetched ? whole : newest)
   if (whole.isFetching || (!check && !error))
     return (
       <Notice role="status" title="Checking the chain…" action={action}>
-        {progress ? `${count(progress.to)} of ${count(progress.sealed)} events so far.` : 'Reading hashes and signatures.'}
+        {progress
+          ? `${count(progress.to)} of ${count(progress.sealed)} events so far.`
+          : 'Reading hashes and signatures.'}
       </Notice>
     )
   if (error || !check)

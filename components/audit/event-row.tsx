@@ -50,7 +50,13 @@ function Details({ event }: { event: AuditEvent }): ReactElement {
           <Code>{event.type}</Code> at <Code>{event.at}</Code>
         </Fact>
         <Fact label="In the chain">
-          {event.seq === null ? 'Being sealed' : <>Number {event.seq}, hash <Code>{event.hash}</Code></>}
+          {event.seq === null ? (
+            'Being sealed'
+          ) : (
+            <>
+              Number {event.seq}, hash <Code>{event.hash}</Code>
+            </>
+          )}
         </Fact>
       </Facts>
       <div className="overflow-clip rounded-lg border bg-surface">
@@ -105,7 +111,10 @@ export function EventRow({ event, timeline }: { event: AuditEvent; timeline: boo
           </span>
           {decision && <Badge tone={decision.tone}>{decision.label}</Badge>}
         </span>
-        <ChevronRight aria-hidden className={clsx('mt-2.5 size-4 shrink-0 text-muted transition', open && 'rotate-90')} />
+        <ChevronRight
+          aria-hidden
+          className={clsx('mt-2.5 size-4 shrink-0 text-muted transition', open && 'rotate-90')}
+        />
       </summary>
       {open && <Details event={event} />}
     </details>

@@ -7,7 +7,18 @@ import { LevelBadge, ScopeList } from '@/components/shared'
 import { GrantScopes, LEVEL_ALLOWS } from '@/components/shared/grant-scopes'
 import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
-import { Card, type Column, EmptyState, Fact, Facts, formatDateTime, QueryState, RevealedText, Section, Table } from '@/components/ui'
+import {
+  Card,
+  type Column,
+  EmptyState,
+  Fact,
+  Facts,
+  formatDateTime,
+  QueryState,
+  RevealedText,
+  Section,
+  Table,
+} from '@/components/ui'
 import { type GrantThen, getMoment, type Moment } from '@/lib/contract/audit'
 import { useOperation } from '@/lib/queries/api'
 import { describeSigners, describeUses } from '@/lib/rules/grant-words'
@@ -43,7 +54,10 @@ function Answer({ agent, at, standing, grants }: Moment): ReactElement {
   const { level, pinned, policy, owner } = standing
   return (
     <>
-      <Section title={`${agent.name} on ${formatDateTime(at)}`} description="Tool rules, which can forbid a tool or raise its risk, are not replayed here.">
+      <Section
+        title={`${agent.name} on ${formatDateTime(at)}`}
+        description="Tool rules, which can forbid a tool or raise its risk, are not replayed here."
+      >
         <Card>
           <Facts>
             <Fact label="Level">
@@ -52,13 +66,15 @@ function Answer({ agent, at, standing, grants }: Moment): ReactElement {
             <Fact label="With no grant">{describeUnasked(standing)}</Fact>
             <Fact label="Owner’s authority">
               <p className="mb-1">{owner.name}</p>
-              {owner.authority ? <ScopeList scopes={owner.authority} /> : <span className="text-muted">Not recorded</span>}
+              <ScopeList scopes={owner.authority} />
             </Fact>
             <Fact label="Sensitive paths">
               <RevealedText text={policy.sensitive_paths.join(', ') || 'None'} />
             </Fact>
             <Fact label="On a timeout">
-              {policy.on_timeout === 'deny' ? 'Silence approved nothing.' : 'Silence could approve a low or medium urgency action.'}
+              {policy.on_timeout === 'deny'
+                ? 'Silence approved nothing.'
+                : 'Silence could approve a low or medium urgency action.'}
             </Fact>
           </Facts>
         </Card>
@@ -82,7 +98,13 @@ export function MomentView(): ReactElement {
     <>
       <div className="grid max-w-xl gap-3 sm:grid-cols-2">
         <AgentFilter any="Choose…" value={agent_id} onChange={(id) => change({ agent_id: id, at })} />
-        <TypedFilter label="Moment" type="datetime-local" step={1} value={toLocalInput(at)} onChange={(local) => change({ at: fromLocalInput(local) })} />
+        <TypedFilter
+          label="Moment"
+          type="datetime-local"
+          step={1}
+          value={toLocalInput(at)}
+          onChange={(local) => change({ at: fromLocalInput(local) })}
+        />
       </div>
       {agent_id ? (
         <QueryState query={moment}>{(data) => <Answer {...data} />}</QueryState>

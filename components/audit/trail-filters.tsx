@@ -16,7 +16,10 @@ import { TypedFilter } from './typed-filter'
 type Filters = UrlFilters<(typeof AUDIT_FILTERS)[number]>
 export type FilterProps = { filters: Filters; change: (changes: Filters) => void }
 
-const DECISION_OPTIONS = EVENT_DECISIONS.map((id) => ({ id, name: `${DECISIONS[id].of}: ${DECISIONS[id].label.toLowerCase()}` }))
+const DECISION_OPTIONS = EVENT_DECISIONS.map((id) => ({
+  id,
+  name: `${DECISIONS[id].of}: ${DECISIONS[id].label.toLowerCase()}`,
+}))
 const TYPE_OPTIONS = EVENT_TYPES.map((id) => ({ id, name: labelEventType(id) }))
 const DAY_EDGES = [
   { name: 'from', label: 'From', time: '00:00:00.000' },

@@ -14,18 +14,31 @@ const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' })
 export function Trail(props: FilterProps): ReactElement {
   const { session } = props.filters
   const filtered = Object.keys(props.filters).length > 0
-  const events = useList(listEvents, { query: { ...(props.filters as AuditFilterInput), order: session ? 'oldest' : 'newest' } })
+  const events = useList(listEvents, {
+    query: { ...(props.filters as AuditFilterInput), order: session ? 'oldest' : 'newest' },
+  })
   return (
     <>
       <TrailFilters {...props} />
       <Section
-        title={session ? <RevealedText text={`Timeline of session ${session}`} /> : filtered ? 'Matching events' : 'All events'}
+        title={
+          session ? (
+            <RevealedText text={`Timeline of session ${session}`} />
+          ) : filtered ? (
+            'Matching events'
+          ) : (
+            'All events'
+          )
+        }
         actions={filtered && <ClearFilters {...props} />}
       >
         <QueryState query={events}>
           {(rows) =>
             rows.length === 0 ? (
-              <EmptyState icon={ScrollText} title={filtered ? 'No events match these filters' : 'Nothing has happened yet'} />
+              <EmptyState
+                icon={ScrollText}
+                title={filtered ? 'No events match these filters' : 'Nothing has happened yet'}
+              />
             ) : (
               <Card flush className="overflow-clip">
                 <ol aria-label="Events" className={session ? undefined : 'divide-y'}>

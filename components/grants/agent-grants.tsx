@@ -24,7 +24,8 @@ function SessionRow({ session }: { session: Session }): ReactElement {
         <Link href={timeline} prefetch={false} className="link font-medium">
           <RevealedText text={session.name} />
         </Link>
-        {session.root && <RevealedText text={` in ${session.root}`} />} · seen <RelativeTime time={session.last_seen_at} />
+        {session.root && <RevealedText text={` in ${session.root}`} />} · seen{' '}
+        <RelativeTime time={session.last_seen_at} />
       </p>
       {canAct && <EndSession session={session} />}
     </li>

@@ -55,7 +55,9 @@ export function EndSession({ session }: { session: Session }): ReactElement {
         open={asking}
         onClose={() => setAsking(false)}
         title="End this session?"
-        description={<RevealedText text={`The grants of ${session.name} end with it, and its waiting calls are cancelled.`} />}
+        description={
+          <RevealedText text={`The grants of ${session.name} end with it, and its waiting calls are cancelled.`} />
+        }
         confirmLabel="End session"
         busy={end.isPending}
         error={end.error?.message}

@@ -4,7 +4,18 @@ import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
 import { GrantScopes } from '@/components/shared/grant-scopes'
 import { GrantUses } from '@/components/shared/grant-uses'
-import { Button, type Column, Dialog, formatDateTime, formatDuration, RelativeTime, Table, toast, toastError, useClock } from '@/components/ui'
+import {
+  Button,
+  type Column,
+  Dialog,
+  formatDateTime,
+  formatDuration,
+  RelativeTime,
+  Table,
+  toast,
+  toastError,
+  useClock,
+} from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import { type Grant, revokeGrant } from '@/lib/contract/grants'
 import { useAction, useMe } from '@/lib/queries/api'
@@ -62,13 +73,21 @@ function Grantor({ grant: { granted_by, created_at, receipt_id } }: { grant: Gra
 
 function Actions({ grant }: { grant: Grant }): ReactElement {
   const [shortening, setShortening] = useState(false)
-  const revoke = useAction(revokeGrant, { onSuccess: () => toast('Revoked. It no longer covers any call.'), onError: toastError })
+  const revoke = useAction(revokeGrant, {
+    onSuccess: () => toast('Revoked. It no longer covers any call.'),
+    onError: toastError,
+  })
   return (
     <div className="flex @2xl:justify-end gap-2">
       <Button size="sm" onClick={() => setShortening(true)}>
         Shorten
       </Button>
-      <Button size="sm" variant="danger-quiet" busy={revoke.isPending} onClick={() => revoke.mutate({ params: { id: grant.id } })}>
+      <Button
+        size="sm"
+        variant="danger-quiet"
+        busy={revoke.isPending}
+        onClick={() => revoke.mutate({ params: { id: grant.id } })}
+      >
         Revoke
       </Button>
       {shortening && <ShortenDialog grant={grant} onClose={() => setShortening(false)} />}
@@ -77,10 +96,23 @@ function Actions({ grant }: { grant: Grant }): ReactElement {
 }
 
 // Fixed widths keep the columns of one agent's table in line with the next one's.
-const TIME_LEFT: Column<Grant> = { header: 'Time left', className: '@4xl:w-44', cell: (grant) => <TimeLeft grant={grant} /> }
+const TIME_LEFT: Column<Grant> = {
+  header: 'Time left',
+  className: '@4xl:w-44',
+  cell: (grant) => <TimeLeft grant={grant} />,
+}
 const USES: Column<Grant> = { header: 'Uses', className: '@4xl:w-36', cell: (grant) => <Uses grant={grant} /> }
-const GRANTOR: Column<Grant> = { header: 'Granted by', className: '@4xl:w-44', cell: (grant) => <Grantor grant={grant} /> }
-const ACTIONS: Column<Grant> = { header: 'Actions', hideHeader: true, className: '@4xl:w-40', cell: (grant) => <Actions grant={grant} /> }
+const GRANTOR: Column<Grant> = {
+  header: 'Granted by',
+  className: '@4xl:w-44',
+  cell: (grant) => <Grantor grant={grant} />,
+}
+const ACTIONS: Column<Grant> = {
+  header: 'Actions',
+  hideHeader: true,
+  className: '@4xl:w-40',
+  cell: (grant) => <Actions grant={grant} />,
+}
 const AGENT: Column<Grant> = { header: 'Agent', className: 'wrap-anywhere', cell: (grant) => grant.agent.name }
 const ENDED: Column<Grant> = {
   header: 'Ended',
@@ -96,6 +128,8 @@ const ENDED: Column<Grant> = {
 export function GrantTable({ label, grants, agent }: { label: string; grants: Grant[]; agent?: Agent }): ReactElement {
   const { canAct } = useMe()
   const scopes: Column<Grant> = { header: 'Covers', cell: (grant) => <GrantScopes grant={grant} agent={agent} /> }
-  const columns = agent ? [scopes, TIME_LEFT, USES, GRANTOR, ...(canAct ? [ACTIONS] : [])] : [scopes, AGENT, ENDED, USES, GRANTOR]
+  const columns = agent
+    ? [scopes, TIME_LEFT, USES, GRANTOR, ...(canAct ? [ACTIONS] : [])]
+    : [scopes, AGENT, ENDED, USES, GRANTOR]
   return <Table label={label} columns={columns} rows={grants} rowKey={(grant) => grant.id} />
 }

@@ -4,7 +4,18 @@ import { Bot, History, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { AgentFilter, WHOLE_LIST } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
-import { Button, ButtonLink, EmptyState, ErrorState, LoadMore, Page, PageHeader, QueryState, Skeleton, Tabs } from '@/components/ui'
+import {
+  Button,
+  ButtonLink,
+  EmptyState,
+  ErrorState,
+  LoadMore,
+  Page,
+  PageHeader,
+  QueryState,
+  Skeleton,
+  Tabs,
+} from '@/components/ui'
 import { type Agent, listAgents } from '@/lib/contract/agents'
 import { listGrants } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
@@ -32,7 +43,11 @@ function InForce({ agentId }: { agentId: string | undefined }): ReactElement {
     .toSorted((a, b) => rank(a) - rank(b) || a.name.localeCompare(b.name))
   if (shown.length === 0)
     return (
-      <EmptyState icon={Bot} title={agentId ? 'There is no such agent' : 'No agents yet'} action={<ButtonLink href="/agents">Go to agents</ButtonLink>}>
+      <EmptyState
+        icon={Bot}
+        title={agentId ? 'There is no such agent' : 'No agents yet'}
+        action={<ButtonLink href="/agents">Go to agents</ButtonLink>}
+      >
         Once an agent is connected, this page shows what it may do without asking.
       </EmptyState>
     )

@@ -63,7 +63,15 @@ function SessionField({ agentId }: { agentId: string }): ReactElement {
 
 export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; onClose: () => void }): ReactElement {
   const form = useForm<Values>({
-    defaultValues: { agent_id: agentId, scopes: [], lasts: 'standing', session: '', ttl_seconds: '1', unit: 'hour', max_uses: '' },
+    defaultValues: {
+      agent_id: agentId,
+      scopes: [],
+      lasts: 'standing',
+      session: '',
+      ttl_seconds: '1',
+      unit: 'hour',
+      max_uses: '',
+    },
   })
   const { errors } = form.formState
   const [lasts, chosenAgentId] = form.watch(['lasts', 'agent_id'])
@@ -75,15 +83,26 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
     onError: (error) => showServerError(form, error),
   })
   const submit = form.handleSubmit(({ agent_id, scopes, session, ...limits }) =>
-    create.mutate({ body: { agent_id, scopes, lasts, session: lasts === 'session' ? session : undefined, ...toLimits(limits) } }),
+    create.mutate({
+      body: { agent_id, scopes, lasts, session: lasts === 'session' ? session : undefined, ...toLimits(limits) },
+    }),
   )
   return (
-    <Dialog open onClose={onClose} title="Grant in advance" description="The agent will not ask for what this covers. You can grant only within your own authority.">
+    <Dialog
+      open
+      onClose={onClose}
+      title="Grant in advance"
+      description="The agent will not ask for what this covers. You can grant only within your own authority."
+    >
       <FormProvider {...form}>
         <form onSubmit={submit} className="space-y-3">
           <AgentField />
           <Field label="Scopes" error={errors.scopes?.message}>
-            <Controller name="scopes" rules={{ required: 'Add at least one scope.' }} render={({ field }) => <ScopesInput {...field} />} />
+            <Controller
+              name="scopes"
+              rules={{ required: 'Add at least one scope.' }}
+              render={({ field }) => <ScopesInput {...field} />}
+            />
           </Field>
           <Field label="Lasts" error={errors.lasts?.message}>
             <Select {...form.register('lasts')}>
@@ -95,7 +114,10 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
             </Select>
           </Field>
           {lasts === 'session' && <SessionField agentId={chosenAgentId} />}
-          <LimitFields timeHint={DURATIONS[lasts].timeHint} usesHint={lasts === 'once' ? undefined : 'Empty: no limit.'} />
+          <LimitFields
+            timeHint={DURATIONS[lasts].timeHint}
+            usesHint={lasts === 'once' ? undefined : 'Empty: no limit.'}
+          />
           <FieldError>{errors.root?.message}</FieldError>
           <DialogActions>
             <Button onClick={onClose}>Cancel</Button>

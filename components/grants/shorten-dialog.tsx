@@ -23,10 +23,18 @@ export function ShortenDialog({ grant, onClose }: { grant: Grant; onClose: () =>
     else form.setError('root', { message: 'Enter a shorter time or fewer uses.' })
   })
   return (
-    <Dialog open onClose={onClose} title="Shorten the grant" description={`It lasts until ${formatDateTime(grant.expires_at)}; ${describeUses(grant)}.`}>
+    <Dialog
+      open
+      onClose={onClose}
+      title="Shorten the grant"
+      description={`It lasts until ${formatDateTime(grant.expires_at)}; ${describeUses(grant)}.`}
+    >
       <FormProvider {...form}>
         <form onSubmit={submit} className="space-y-3">
-          <LimitFields timeHint="Empty: unchanged." usesHint={grant.lasts === 'once' ? undefined : 'Counting those already made. Empty: unchanged.'} />
+          <LimitFields
+            timeHint="Empty: unchanged."
+            usesHint={grant.lasts === 'once' ? undefined : 'Counting those already made. Empty: unchanged.'}
+          />
           <FieldError>{form.formState.errors.root?.message}</FieldError>
           <DialogActions>
             <Button onClick={onClose}>Cancel</Button>

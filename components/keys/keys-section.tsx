@@ -3,14 +3,33 @@
 import { RefreshCw } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { DownloadLink } from '@/components/shared/download-link'
-import { Badge, Button, Code, type Column, ConfirmDialog, formatDateTime, LoadMore, QueryState, Section, Table, toast } from '@/components/ui'
+import {
+  Badge,
+  Button,
+  Code,
+  type Column,
+  ConfirmDialog,
+  formatDateTime,
+  LoadMore,
+  QueryState,
+  Section,
+  Table,
+  toast,
+} from '@/components/ui'
 import { JWKS_PATH, type Key, listKeys, rotateKey } from '@/lib/contract/keys'
 import { useAction, useList, useMe } from '@/lib/queries/api'
 
 const COLUMNS: Column<Key>[] = [
   { header: 'Key id', cell: ({ kid }) => <Code>{kid}</Code> },
-  { header: 'Created', className: 'whitespace-nowrap text-muted', cell: ({ created_at }) => formatDateTime(created_at) },
-  { header: 'Use', cell: ({ current }) => (current ? <Badge tone="success">Signs</Badge> : <Badge>Verifies only</Badge>) },
+  {
+    header: 'Created',
+    className: 'whitespace-nowrap text-muted',
+    cell: ({ created_at }) => formatDateTime(created_at),
+  },
+  {
+    header: 'Use',
+    cell: ({ current }) => (current ? <Badge tone="success">Signs</Badge> : <Badge>Verifies only</Badge>),
+  },
 ]
 
 function RotateKey(): ReactElement {
@@ -49,12 +68,16 @@ export function KeysSection(): ReactElement {
       description="They sign receipts and the audit trail. Keep a copy of the public keys outside Beckon, to verify against later."
       actions={
         <>
-          <DownloadLink href={JWKS_PATH} name="jwks.json">Public keys</DownloadLink>
+          <DownloadLink href={JWKS_PATH} name="jwks.json">
+            Public keys
+          </DownloadLink>
           {isAdmin && <RotateKey />}
         </>
       }
     >
-      <QueryState query={keys}>{(rows) => <Table label="Signing keys" columns={COLUMNS} rows={rows} rowKey={({ kid }) => kid} />}</QueryState>
+      <QueryState query={keys}>
+        {(rows) => <Table label="Signing keys" columns={COLUMNS} rows={rows} rowKey={({ kid }) => kid} />}
+      </QueryState>
       <LoadMore query={keys} />
     </Section>
   )

@@ -3,10 +3,24 @@
 import { useParams } from 'next/navigation'
 import type { ReactElement } from 'react'
 import { ScopeList } from '@/components/shared'
+import { DownloadLink } from '@/components/shared/download-link'
 import { GrantScopes } from '@/components/shared/grant-scopes'
 import { GrantUses } from '@/components/shared/grant-uses'
-import { DownloadLink } from '@/components/shared/download-link'
-import { Badge, ButtonLink, Card, Code, CodeBlock, CopyButton, Fact, Facts, formatDateTime, Page, PageHeader, QueryState, Section } from '@/components/ui'
+import {
+  Badge,
+  ButtonLink,
+  Card,
+  Code,
+  CodeBlock,
+  CopyButton,
+  Fact,
+  Facts,
+  formatDateTime,
+  Page,
+  PageHeader,
+  QueryState,
+  Section,
+} from '@/components/ui'
 import { operationPath } from '@/lib/client/transport'
 import { getGrant } from '@/lib/contract/grants'
 import { JWKS_PATH } from '@/lib/contract/keys'
@@ -24,7 +38,8 @@ function GrantNow({ id }: { id: string }): ReactElement {
         <>
           <Badge tone={grant.status === 'active' ? 'success' : 'neutral'}>{GRANT_STATUS_LABELS[grant.status]}</Badge>{' '}
           <span className="text-muted">
-            {grant.status === 'active' ? 'until' : 'since'} {formatDateTime(grant.ended_at ?? grant.expires_at)}; {describeUses(grant)}
+            {grant.status === 'active' ? 'until' : 'since'} {formatDateTime(grant.ended_at ?? grant.expires_at)};{' '}
+            {describeUses(grant)}
           </span>
         </>
       )}
@@ -39,12 +54,24 @@ function Granted({ receipt }: Props): ReactElement {
       <Facts>
         <Fact label="Covers">
           {limits ? (
-            <GrantScopes grant={{ scopes, action_digest, lasts: limits.lasts, session: limits.lasts === 'standing' ? null : session }} />
+            <GrantScopes
+              grant={{
+                scopes,
+                action_digest,
+                lasts: limits.lasts,
+                session: limits.lasts === 'standing' ? null : session,
+              }}
+            />
           ) : (
             'No further call. It approved only what is shown above.'
           )}
         </Fact>
-        {limits && <Fact label="Until">{formatDateTime(limits.expires_at)}{limits.lasts === 'session' && ', or the session’s end'}</Fact>}
+        {limits && (
+          <Fact label="Until">
+            {formatDateTime(limits.expires_at)}
+            {limits.lasts === 'session' && ', or the session’s end'}
+          </Fact>
+        )}
         {limits && <Fact label="Uses allowed">{limits.max_uses ?? 'No limit'}</Fact>}
         {approvers.map((approver) => (
           <Fact key={approver.person.id} label="Authority then">
@@ -69,8 +96,12 @@ function Proof({ receipt: { id, jws, shown_digest, action_digest } }: Props): Re
       description="Anyone with the receipt and the public keys can check it, with no server."
       actions={
         <>
-          <DownloadLink href={operationPath(getReceipt, { params: { id } })} name="receipt.json">Receipt</DownloadLink>
-          <DownloadLink href={JWKS_PATH} name="jwks.json">Public keys</DownloadLink>
+          <DownloadLink href={operationPath(getReceipt, { params: { id } })} name="receipt.json">
+            Receipt
+          </DownloadLink>
+          <DownloadLink href={JWKS_PATH} name="jwks.json">
+            Public keys
+          </DownloadLink>
         </>
       }
     >

@@ -6,7 +6,18 @@ import type { ReactElement } from 'react'
 import { ScopeList } from '@/components/shared'
 import { AgentFilter, PersonFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
-import { Button, type Column, EmptyState, LoadMore, Page, PageHeader, QueryState, RelativeTime, RevealedText, Table } from '@/components/ui'
+import {
+  Button,
+  type Column,
+  EmptyState,
+  LoadMore,
+  Page,
+  PageHeader,
+  QueryState,
+  RelativeTime,
+  RevealedText,
+  Table,
+} from '@/components/ui'
 import { listReceipts, type Receipt } from '@/lib/contract/receipts'
 import { useList } from '@/lib/queries/api'
 import { describeSigners } from '@/lib/rules/grant-words'
@@ -17,7 +28,11 @@ const COLUMNS: Column<Receipt>[] = [
     header: 'Consent',
     cell: (receipt) => (
       <div className="space-y-1">
-        <Link href={`/receipts/${receipt.id}`} prefetch={false} className="line-clamp-2 font-medium leading-6 hover:underline">
+        <Link
+          href={`/receipts/${receipt.id}`}
+          prefetch={false}
+          className="line-clamp-2 font-medium leading-6 hover:underline"
+        >
           <RevealedText text={titleOf(receipt)} />
         </Link>
         {receipt.scopes.length > 0 && <ScopeList scopes={receipt.scopes} />}
@@ -27,7 +42,12 @@ const COLUMNS: Column<Receipt>[] = [
   { header: 'Agent', className: 'wrap-anywhere @2xl:w-40', cell: ({ agent }) => agent.name },
   { header: 'Approved by', className: 'wrap-anywhere @2xl:w-40', cell: ({ approvers }) => describeSigners(approvers) },
   { header: 'Uses', align: 'right', className: 'tabular-nums', cell: ({ use_count }) => use_count },
-  { header: 'When', align: 'right', className: 'whitespace-nowrap text-muted', cell: ({ decided_at }) => <RelativeTime time={decided_at} /> },
+  {
+    header: 'When',
+    align: 'right',
+    className: 'whitespace-nowrap text-muted',
+    cell: ({ decided_at }) => <RelativeTime time={decided_at} />,
+  },
 ]
 
 export function ReceiptsPage(): ReactElement {
@@ -35,7 +55,11 @@ export function ReceiptsPage(): ReactElement {
   const receipts = useList(listReceipts, { query: filters }, { keepPrevious: true })
   const empty =
     Object.keys(filters).length > 0 ? (
-      <EmptyState icon={ReceiptText} title="No receipts match" action={<Button onClick={() => change({ agent_id: '', person_id: '' })}>Clear the filters</Button>} />
+      <EmptyState
+        icon={ReceiptText}
+        title="No receipts match"
+        action={<Button onClick={() => change({ agent_id: '', person_id: '' })}>Clear the filters</Button>}
+      />
     ) : (
       <EmptyState icon={ReceiptText} title="No receipts yet">
         Beckon signs one each time a person approves a request or grants in advance.
@@ -49,7 +73,9 @@ export function ReceiptsPage(): ReactElement {
         <PersonFilter value={filters.person_id} onChange={(person_id) => change({ person_id })} />
       </div>
       <QueryState query={receipts}>
-        {(rows) => (rows.length > 0 ? <Table label="Receipts" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} /> : empty)}
+        {(rows) =>
+          rows.length > 0 ? <Table label="Receipts" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} /> : empty
+        }
       </QueryState>
       <LoadMore query={receipts} />
     </Page>

@@ -130,7 +130,7 @@ const momentSchema = z.object({
       pinned: z.boolean(),
       paused: z.boolean().describe('By itself, or with all agents.'),
       key_revoked: z.boolean(),
-      owner_id: z.string(),
+      owner: namedSchema.extend({ authority: z.array(z.string()).describe('It bounds what a level allows.') }),
       policy: policySchema,
     })
     .nullable()

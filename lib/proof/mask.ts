@@ -21,6 +21,7 @@ const TOKENS = new RegExp(
 const PRIVATE_KEY =
   /(-----BEGIN [A-Z ]{0,40}PRIVATE KEY[A-Z ]{0,10}-----)(?:(?:\s|\\[nr]){1,20}\+?(?:[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/=]{1,15}(?=(?:\s|\\[nr]){1,20}\+?-----END)|(?:Proc-Type|DEK-Info): [\w,-]+))+/g
 const URL_PASSWORD = /(:\/\/[^\s/:@'"]{0,200}:)([^\s/'"]{1,500})(?=@)/g
+const URL_TOKEN = /(https?:\/\/)(\w{20,500})(?=@)/g
 const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks\/)([\w/-]+)/g
 const AUTHORIZATION =
   /(\bauthorization\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?:[a-z]{3,10}[ \t]{1,4}(?=[\w$]))?)([\w.~+/=-]{6,})/gi
@@ -29,12 +30,26 @@ const COOKIE = /(\bcookie:[ \t]{0,4})([\w.-]+=[^\s'";&|]*(?:; ?[\w.-]+=[^\s'";&|
 const USER_AND_PASSWORD = /(\bcurl\b[^\n;&|]{0,300}?\s(?:-u ?|--user[ =])["']?[^\s:'"]{1,100}:)([^\s'";&|]+)/g
 const SHORT_OPTION =
   /(\b(?:mysql\w{0,8}|mariadb)\b[^\n;&|]{0,300}?\s-p|\b(?:sshpass|login)\b[^\n;&|]{0,300}?\s-p ?|\bredis-cli\b[^\n;&|]{0,300}?\s-a )('[^'\n]{1,500}'|"[^"\n]{1,500}"|[^\s'";&|]+)/g
-const AFTER_LEAD = [URL_PASSWORD, WEBHOOK_PATH, AUTHORIZATION, BEARER, COOKIE, USER_AND_PASSWORD, SHORT_OPTION]
+const SECRET_HEADER = /((?:-H|--header)[ =]?["'][\w-]{0,40}(?:api-?key|token|secret):)([^\s'"]+)/gi
+const SETTING = /(\bset[ \t][^\s]{0,100}(?:password|secret|token|_key)[ \t]{1,4})([^\s'";&|<>=-][^\s'";&|<>]*)/gi
+/** Each has two groups: what leads up to the credential, and the credential. */
+const AFTER_LEAD = [
+  URL_PASSWORD,
+  URL_TOKEN,
+  WEBHOOK_PATH,
+  AUTHORIZATION,
+  BEARER,
+  COOKIE,
+  SECRET_HEADER,
+  USER_AND_PASSWORD,
+  SHORT_OPTION,
+  SETTING,
+]
 
 /** `NAME=`, `"name": `, `name: ` and `--name `; the value that follows is read by `VALUE`. */
 const NAME =
   /(?<![\w-])(?:([\w-]+)(?:\\?["']?[ \t]{0,4}=(?!=)|\\?["']:|:(?=[ \t])|[ \t](?='))|(--[\w-]+)[ \t](?!-))[ \t]{0,4}/g
-const VALUE = /(\\?["'])([^\n]{1,2000}?)\1|[^\s'"\\;&|<>(){}[\]]+(?![^\s'"\\;&|<>)}\]])/y
+const VALUE = /(\\?["'])([^\n]{1,2000}?)\1|(?![{[(])[^\s'"\\;&|<>]*[^\s'"\\;&|<>,)}\]]/y
 
 const SECRET_NAME =
   /(?:password|passwd|passphrase|secret|token|credentials?|(?:api|access|secret|private|signing|encryption|master|license|beckon)_?key|(?:^|_)(?:pass|auth|authorization|cookie)|_pwd|secret_key_base)$/
@@ -60,16 +75,20 @@ export const maskTokens = (text: string): string =>
 function maskNamedValues(text: string): string {
   let masked = ''
   let from = 0
+  let readTo = 0
   for (const match of text.matchAll(NAME)) {
-    if (match.index < from || !isSecretName(match[1] ?? match[2] ?? '')) continue
+    if (match.index < readTo || !isSecretName(match[1] ?? match[2] ?? '')) continue
     const start = match.index + match[0].length
     // In a shell, `TOKEN= rm -rf x` sets nothing and runs a command.
     if (/[^ \t]=[ \t]+$/.test(match[0].slice(-6)) || /^(?:authorization|cookie)$/i.test(match[1] ?? '')) continue
     VALUE.lastIndex = start
     const [value, quote = '', inner = ''] = VALUE.exec(text) ?? []
-    if (value === undefined || isShellCode(value) || (quote && /^\s|\s$/.test(inner))) continue
+    if (value === undefined) continue
+    if (!quote) readTo = start + value.length
+    if (isShellCode(value) || (quote && /^\s|\s$/.test(inner))) continue
     masked += text.slice(from, start) + quote + MASK + quote
     from = start + value.length
+    readTo = from
   }
   return masked + text.slice(from)
 }

@@ -6,7 +6,8 @@ import type { Context } from '../../platform/context.ts'
 import type { Db } from '../../platform/database.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
 
-type Standing = NonNullable<Moment['standing']>
+type Owner = NonNullable<Moment['standing']>['owner']
+type Standing = Omit<NonNullable<Moment['standing']>, 'owner'> & { owner_id: string }
 
 const AGENT_EVENTS: EventType[] = [
   'agent.created',
@@ -37,8 +38,23 @@ function apply(standing: Standing | null, { type, data }: EventBody): Standing |
   return { ...standing, key_revoked: type === 'agent.key_revoked' }
 }
 
+/** A person as they are now, with each later change undone. */
+async function ownerAt(db: Db, id: string, at: Date): Promise<Owner> {
+  const person = await db.person.findUniqueOrThrow({ where: { id } })
+  const later = await db.auditEvent.findMany({
+    where: { type: 'person.updated', personId: id, at: { gt: at } },
+    orderBy: [{ at: 'desc' }, { id: 'desc' }],
+    select: { body: true },
+  })
+  for (const { body } of later) {
+    const changes: Record<string, { from: unknown }> = JSON.parse(body).data.changes ?? {}
+    for (const [field, { from }] of Object.entries(changes)) Object.assign(person, { [field]: from })
+  }
+  return { id, name: person.name, authority: person.active && person.role !== 'auditor' ? person.authority : [] }
+}
+
 /** Each of these events says how things stood after it, so the latest of each kind is enough. */
-async function standingAt(db: Db, agentId: string, at: Date): Promise<Standing | null> {
+async function standingAt(db: Db, agentId: string, at: Date): Promise<Moment['standing']> {
   const [team, ...latest] = await Promise.all([
     latestEvent(db, { type: 'team.updated' }, at),
     ...AGENT_EVENTS.map((type) => latestEvent(db, { agentId, type }, at)),
@@ -47,7 +63,9 @@ async function standingAt(db: Db, agentId: string, at: Date): Promise<Standing |
     .filter((event) => event !== undefined)
     .sort((a, b) => (a.at + a.id < b.at + b.id ? -1 : 1))
     .reduce(apply, null)
-  return standing && { ...standing, paused: standing.paused || team?.data.paused === true }
+  if (!standing) return null
+  const { owner_id, paused, ...rest } = standing
+  return { ...rest, paused: paused || team?.data.paused === true, owner: await ownerAt(db, owner_id, at) }
 }
 
 async function grantsAt(db: Db, agentId: string, at: Date): Promise<GrantThen[]> {

@@ -45,7 +45,7 @@ export function Shown({ shown }: Pick<Receipt, 'shown'>): ReactElement {
         )}
         {context && (
           <Fact label="The agent’s claim">
-            <Markdown>{context}</Markdown>
+            <Markdown text={context} />
           </Fact>
         )}
         {comment && (

@@ -137,10 +137,11 @@ describe('an export', () => {
   ])('calls a file of nonsense a fault at line 1 (%#)', async (text) => expect(await faultIn([text])).toBe(1))
 })
 
-describe('a receipt', async () => {
-  const shown = { question: 'Push?' }
-  const claims = { id: 'rcp_1', agent: { id: 'agt_1' }, scopes: ['git.push'], shown_digest: digest(shown) }
-  const jws = await sign('receipt', claims, key)
+const shown = { question: 'Push?' }
+const claims = { id: 'rcp_1', agent: { id: 'agt_1' }, scopes: ['git.push'], shown_digest: digest(shown) }
+const jws = await sign('receipt', claims, key)
+
+describe('a receipt', () => {
   const receipt = { ...claims, agent_id: 'agt_1', jws, shown, uses: [] }
   const check = (value: unknown) =>
     verifyLines((typeof value === 'string' ? value : JSON.stringify(value, null, 2)).split('\n'), keys)

@@ -1,6 +1,6 @@
 /** A host as URLs spell it: lower case, international names in punycode, no final dot. */
 export function normalizeHost(host: string): string {
-  const lower = host.toLowerCase().replace(/\.$/, '')
+  const lower = host.toLowerCase().replace(/(?<=[^.])\.$/, '')
   const wildcard = lower.startsWith('*.') ? '*.' : ''
   const url = `http://${lower.slice(wildcard.length)}`
   return /^[^\s/:@?#\\*]+$/.test(lower.slice(wildcard.length)) && URL.canParse(url)

@@ -126,8 +126,8 @@ export function walkNode(shell: Shell, node: SyntaxNode, input: Input): void {
     ArithmeticFor: () => repeat(shell, children),
     Function: ({ name, body }) => {
       // The body counts even with no call in sight: the shell may outlive this command.
-      isolated(shell, () => shell.walk(body))
       update(shell, { functions: new Map([...shell.state.functions, [name.value, body]]) })
+      isolated(shell, () => shell.walk(body))
     },
     TestUnary: ({ operator, operand }) => {
       const text = expandText(shell, operand)

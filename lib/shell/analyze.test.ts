@@ -39,6 +39,7 @@ describe('exact scopes', () => {
 describe('bounded work', () => {
   it.each([
     ['nested substitutions', `${'$('.repeat(5000)}ls${')'.repeat(5000)}`],
+    ['unclosed arithmetic', `echo ${'$(('.repeat(60_000)}`],
     ['nested wrappers', `${'sudo '.repeat(20_000)}ls`],
     ['a brace explosion', `touch ${'{a,b}'.repeat(40)}`],
     ['a huge range', 'touch {1..999999999}'],

@@ -28,7 +28,8 @@ function createShell(cwd: string): Shell {
       depth--
     },
     source(script: string): void {
-      shell.spend(script.length)
+      // The parser may scan to the end once for each `$((`.
+      shell.spend(script.length * (1 + script.split('$((').length / 10))
       shell.walk(parse(script))
     },
   }

@@ -9,7 +9,7 @@ const TAR_RUNS = `-I -F --use-compress-program --to-command --checkpoint-action 
 function tar(call: Call): void {
   // In the old style, `tar czf out.tgz src`, the letters' values follow in order.
   const [first = '', ...rest] = call.args
-  const spelt = /^[a-zA-Z]+$/.test(first)
+  const spelt = /^[a-zA-Z]{1,50}$/.test(first)
     ? [...first].flatMap((letter) => [`-${letter}`, ...('fCTXIFbg'.includes(letter) ? rest.splice(0, 1) : [])])
     : [first]
   const options = parseOptions(

@@ -8,7 +8,7 @@ export const DATABASE_CLIENT = /^(?:psql|mariadb|sqlite3|mongosh|redis-cli|dropd
 const READING_STATEMENT =
   /^[\s(]*(?:$|(?:select|show|explain|describe|desc|with|values|table|use|begin|commit|rollback)\b)/i
 const READING_META =
-  /^\s*(?:\\(?:d\w*\+?|l\+?|x|z|c|q|conninfo|timing|pset)|\.(?:tables|schema|headers?|mode|indexes|databases|dump|quit))(?:[ \t][\w.*" \t-]*)?$/gm
+  /^[ \t]*(?:\\(?:d\w*\+?|l\+?|x|z|c|q|conninfo|timing|pset)|\.(?:tables|schema|headers?|mode|indexes|databases|dump|quit))(?:[ \t][\w.*" \t-]*)?$/gm
 const READING_PRAGMA = /^\s*pragma\s+(?:table_\w*info|table_list|index_\w+|foreign_key_list|integrity_check)\b/i
 const CHANGING_WORD =
   /\b(?:insert|update|delete|merge|drop|alter|create|truncate|grant|into|nextval|setval|set_config|writefile|load_extension|dblink\w*|lo_\w+|pg_(?:terminate|cancel|reload|drop|create)_\w+)\b/i
@@ -18,14 +18,14 @@ function onlyReads(sql: string): boolean {
   // Dialects disagree on where such strings and comments end.
   if (!isLiteral(sql) || /\\['"]|\$\w*\$|\/\*|#|`/.test(sql)) return false
   const bare = sql.replace(/'[^']*'|"[^"]*"|-- [^\n]*/g, ' ').replace(READING_META, ';')
-  if (/\\|^\s*\./m.test(bare) || CHANGING_WORD.test(bare)) return false
+  if (/\\|^[ \t]*\./m.test(bare) || CHANGING_WORD.test(bare)) return false
   return bare.split(';').every((statement) => READING_STATEMENT.test(statement) || READING_PRAGMA.test(statement))
 }
 
 /** With no statement in sight, a client runs whatever comes on its input. */
 function runStatements(call: Call, given: readonly string[], reads: (text: string) => boolean): void {
   const statements = given.length > 0 ? given : [call.input.text ?? UNKNOWN]
-  if (statements.some((text) => /\\!|\\[ogw]\s*\||^\s*(?:\.shell|\.system|system)\s|\bprogram\s+'/im.test(text))) {
+  if (statements.some((text) => /\\!|\\[ogw]\s*\||^[ \t]*(?:\.shell|\.system|system)\s|\bprogram\s+'/im.test(text))) {
     call.opaque('the database client is told to run a command')
   }
   if (statements.every(reads)) call.exec()

@@ -28,7 +28,7 @@ export function launcher(valued: string): Program {
     call.exec()
     for (const script of options.values('-c --call')) there.script(script)
     if (options.has('--shell-mode')) there.script(options.operands.join(' '))
-    there.launch([tool.replace(/(?<=.)(?:@|==)[^/]*$/, ''), ...(args[0] === '--' ? args.slice(1) : args)])
+    there.launch([tool.replace(/(?<=.)(?:@|==)[^/]{0,100}$/, ''), ...(args[0] === '--' ? args.slice(1) : args)])
   }
 }
 

@@ -151,6 +151,7 @@ export const stepSchema = z.object({
 export const findingsSchema = z.object({
   why: z.string().optional().describe('Why the gate or a trigger asks.'),
   once_only: z.string().optional().describe('Why this can be approved only once, for the exact action.'),
+  declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
   root: z.string().optional().describe('The session’s root folder.'),
   steps: z.array(stepSchema).optional().describe('For a summary: the steps that already ran.'),
   restore: z

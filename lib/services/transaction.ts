@@ -46,11 +46,17 @@ async function relaySignals({ ctx: { relay }, db }: Tx, events: readonly NewEven
     await db.$executeRaw`SELECT pg_notify(${RELAY_CHANNEL}, p) FROM unnest(${payloads}::text[]) p`
 }
 
-/** Locks an agent until the commit. When a change locks several, take them in the order of their ids. */
+/** Locks an agent until the commit. */
 export async function lockAgent(tx: Tx, agentId: string): Promise<void> {
   const found = await tx.db.$executeRaw`SELECT 1 FROM agents WHERE id = ${agentId} FOR NO KEY UPDATE`
   if (found === 0) throw notFound('agent', agentId)
   // The wait may have been long, and deadlines are judged from here on.
+  tx.now = tx.ctx.now()
+}
+
+/** For the rare change that touches every agent. The fixed order keeps two of them from a deadlock. */
+export async function lockAllAgents(tx: Tx): Promise<void> {
+  await tx.db.$executeRaw`SELECT 1 FROM agents ORDER BY id FOR NO KEY UPDATE`
   tx.now = tx.ctx.now()
 }
 

@@ -1,0 +1,36 @@
+import * as operations from '../../contract/request-operations.ts'
+import { answerRequest } from '../../services/requests/answer.ts'
+import { approveRequest } from '../../services/requests/approve.ts'
+import { decideRequests } from '../../services/requests/bulk.ts'
+import { createRequest } from '../../services/requests/create.ts'
+import { countRequests, listRequests } from '../../services/requests/list.ts'
+import { previewApproval } from '../../services/requests/preview.ts'
+import { cancelRequest, denyRequest } from '../../services/requests/refuse.ts'
+import { sendTestRequest } from '../../services/requests/sample.ts'
+import { assignRequest, snoozeRequest } from '../../services/requests/triage.ts'
+import { waitForRequest } from '../../services/requests/wait.ts'
+import { type Route, route } from '../route.ts'
+
+/** The standard quotes the key; most clients do not. */
+const idempotencyKey = (request: Request): string | undefined =>
+  request.headers.get('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined
+
+export const requestRoutes: Route[] = [
+  route(operations.createRequest, ({ ctx, actor, body, query, request }) =>
+    createRequest(ctx, actor, body, { idempotencyKey: idempotencyKey(request), join: query.join === 'true' }),
+  ),
+  route(operations.listRequests, ({ ctx, actor, query }) => listRequests(ctx, actor, query)),
+  route(operations.countRequests, ({ ctx, actor }) => countRequests(ctx, actor)),
+  route(operations.getRequest, ({ ctx, actor, params, query, request }) =>
+    waitForRequest(ctx, actor, params.id, query.wait, request.signal),
+  ),
+  route(operations.answerRequest, ({ ctx, actor, params, body }) => answerRequest(ctx, actor, params.id, body)),
+  route(operations.approveRequest, ({ ctx, actor, params, body }) => approveRequest(ctx, actor, params.id, body)),
+  route(operations.previewApproval, ({ ctx, actor, params, body }) => previewApproval(ctx, actor, params.id, body)),
+  route(operations.denyRequest, ({ ctx, actor, params, body }) => denyRequest(ctx, actor, params.id, body.comment)),
+  route(operations.cancelRequest, ({ ctx, actor, params }) => cancelRequest(ctx, actor, params.id)),
+  route(operations.snoozeRequest, ({ ctx, actor, params, body }) => snoozeRequest(ctx, actor, params.id, body.until)),
+  route(operations.assignRequest, ({ ctx, actor, params, body }) => assignRequest(ctx, actor, params.id, body.to)),
+  route(operations.decideRequests, ({ ctx, actor, body }) => decideRequests(ctx, actor, body)),
+  route(operations.sendTestRequest, ({ ctx, actor }) => sendTestRequest(ctx, actor)),
+]

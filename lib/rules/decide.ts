@@ -1,0 +1,149 @@
+import type { Policy } from '../contract/agents.ts'
+import { type Level, levelRank, riskRank } from '../contract/common.ts'
+import type { Lasts } from '../contract/grants.ts'
+import type { Classification } from './classify.ts'
+import { authorityCovers, grantCovers } from './scopes.ts'
+
+/** On `summary`, this many steps may run before a person has to see them. */
+export const SUMMARY_STEPS = 25
+
+/** A grant that is in force for the calling session. */
+export interface LiveGrant {
+  id: string
+  scopes: string[]
+  lasts: Lasts
+  maxUses: number | null
+  actionDigest: string | null
+  actionAdmitted: boolean
+  /** How many people signed it: none when a timeout did. */
+  signatures: number
+}
+
+export interface Facts {
+  call: Classification
+  digest: string
+  confidence: number | undefined
+  sensitivePath: string | null
+  twoPerson: boolean
+  paused: boolean
+  level: Level
+  policy: Pick<Policy, 'ask_below' | 'stop_below'>
+  ownerAuthority: readonly string[]
+  grants: readonly LiveGrant[]
+  unreviewedSteps: number
+}
+
+export interface Verdict {
+  /** `review`: the call waits until a person has seen the steps collected so far. */
+  decision: 'allow' | 'deny' | 'ask' | 'review'
+  rule: string
+  reason: string
+  /** The grants that an allow consumes, one use each. */
+  grantIds: string[]
+  /** Whether the step goes into the next summary. */
+  collect: boolean
+}
+
+type Need = Classification['needs'][number]
+
+export const verdict = (decision: Verdict['decision'], rule: string, reason: string): Verdict => ({
+  decision,
+  rule,
+  reason,
+  grantIds: [],
+  collect: false,
+})
+
+const list = (needs: readonly Need[]): string => needs.map(({ scope }) => scope).join(', ')
+
+/** The gate's whole decision. */
+export function decide(facts: Facts): Verdict {
+  return refusal(facts) ?? review(facts) ?? approval(facts) ?? alwaysAsks(facts) ?? cover(facts)
+}
+
+function refusal({ paused, call, confidence, policy }: Facts): Verdict | null {
+  if (paused) return verdict('deny', 'paused', 'This agent is paused.')
+  if (call.forbiddenBy) return verdict('deny', `tool_rule:${call.forbiddenBy}`, 'A tool rule forbids this tool.')
+  if (confidence !== undefined && confidence < policy.stop_below)
+    return verdict('deny', 'very_low_confidence', `Confidence ${confidence} is below the stop at ${policy.stop_below}.`)
+  return null
+}
+
+function review({ level, call, unreviewedSteps }: Facts): Verdict | null {
+  if (level !== 'summary' || unreviewedSteps === 0) return null
+  if (call.risk === 'high') return verdict('review', 'summary', 'The steps so far need review before a high-risk step.')
+  if (call.risk === 'medium' && unreviewedSteps >= SUMMARY_STEPS)
+    return verdict('review', 'summary', `${unreviewedSteps} steps need review before more may run.`)
+  return null
+}
+
+/** A person approved this very action, which answers every reason to ask. */
+function approval({ grants, call, digest, twoPerson }: Facts): Verdict | null {
+  const grant = grants.find(
+    ({ actionDigest, actionAdmitted, signatures, lasts, scopes }) =>
+      actionDigest === digest &&
+      !actionAdmitted &&
+      signatures >= (twoPerson ? 2 : 1) &&
+      (lasts === 'once' || !call.onceOnly) &&
+      call.needs.every(({ scope, risk }) => scopes.includes(scope) || grantCovers(scopes, scope, risk)),
+  )
+  return grant ? { ...verdict('allow', 'approval', 'A person approved this call.'), grantIds: [grant.id] } : null
+}
+
+function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson }: Facts): Verdict | null {
+  if (call.onceOnly) return verdict('ask', 'once_only', call.onceOnly)
+  if (sensitivePath) return verdict('ask', 'sensitive_path', `It touches the sensitive path ${sensitivePath}.`)
+  if (call.needs.length > 0) {
+    const unsure = confidence !== undefined && confidence < policy.ask_below
+    return unsure ? verdict('ask', 'low_confidence', `Confidence ${confidence} is below ${policy.ask_below}.`) : null
+  }
+  if (twoPerson) return verdict('ask', 'two_person', 'Two people must approve this.')
+  if (riskRank(call.risk) >= riskRank('medium'))
+    return verdict('ask', 'declared_risk', `Its risk is ${call.risk}, and it has no scope that a grant could cover.`)
+  return level === 'manual' ? verdict('ask', 'manual', 'On the level manual, every step is asked.') : null
+}
+
+function levelAllows({ level, ownerAuthority, twoPerson }: Facts, { scope, risk }: Need): boolean {
+  if (level === 'manual' || twoPerson || risk === 'high') return false
+  return risk !== 'medium' || (levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope))
+}
+
+function mayServe(grant: LiveGrant, { level, digest, twoPerson, call }: Facts): boolean {
+  if (twoPerson && grant.signatures < 2) return false
+  if (grant.signatures === 0 && (level === 'manual' || call.risk === 'high')) return false
+  if (grant.lasts !== 'once') return level !== 'manual'
+  return grant.actionDigest === null || grant.actionDigest === digest
+}
+
+function cover(facts: Facts): Verdict {
+  const { call, level } = facts
+  if (call.needs.length === 0) return verdict('allow', 'read', 'It only reads.')
+  const byLevel = call.needs.filter((need) => levelAllows(facts, need))
+  let missing = call.needs.filter((need) => !byLevel.includes(need))
+  const byGrant = list(missing)
+  const covered = (grant: LiveGrant): Need[] =>
+    missing.filter(({ scope, risk }) => grantCovers(grant.scopes, scope, risk))
+  // Spare counted uses: grants without a count come first, then those that cover the most.
+  const candidates = facts.grants
+    .filter((grant) => mayServe(grant, facts))
+    .sort((a, b) => Number(a.maxUses !== null) - Number(b.maxUses !== null) || covered(b).length - covered(a).length)
+  const used = candidates.filter((grant) => {
+    const taken = covered(grant)
+    missing = missing.filter((need) => !taken.includes(need))
+    return taken.length > 0
+  })
+  if (missing.length > 0) return uncovered(facts, missing)
+  const allowed = used.some(({ signatures }) => signatures === 0)
+    ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')
+    : used.length > 0
+      ? verdict('allow', 'grant', `A grant covers ${byGrant}.`)
+      : verdict('allow', 'level', `The level ${level} allows ${list(byLevel)}.`)
+  const collect = level === 'summary' && byLevel.some(({ risk }) => risk === 'medium')
+  return { ...allowed, grantIds: used.map(({ id }) => id), collect }
+}
+
+function uncovered({ level, twoPerson }: Facts, missing: readonly Need[]): Verdict {
+  if (twoPerson) return verdict('ask', 'two_person', `Two people must approve ${list(missing)}.`)
+  if (level === 'manual') return verdict('ask', 'manual', 'On the level manual, every step is asked.')
+  return verdict('ask', 'no_grant', `No grant covers ${list(missing)}.`)
+}

@@ -1,0 +1,35 @@
+import { BeckonError } from '../contract/errors.ts'
+import type { Topics } from '../contract/people.ts'
+import type { Db } from '../platform/database.ts'
+import { type Mandate, type Matter, mandatesOf } from '../rules/mandates.ts'
+import type { Colleague } from '../rules/routing.ts'
+import { authorityCovers } from '../rules/scopes.ts'
+import type { PersonActor } from './actor.ts'
+
+/** The whole team, oldest first, as the rules of routing and authority see it. */
+export async function loadColleagues(db: Db): Promise<Colleague[]> {
+  const people = await db.person.findMany({ orderBy: { id: 'asc' } })
+  return people.map((person) => ({
+    ...person,
+    topics: [...(person.capabilities as Topics), ...(person.information as Topics)].map(({ topic }) => topic),
+  }))
+}
+
+/** The rights under which `actor` may approve `matter`, or a 403 that names what they lack. */
+export function requireMandates(
+  actor: PersonActor,
+  people: readonly Colleague[],
+  matter: Matter,
+  now: Date,
+): [Mandate, ...Mandate[]] {
+  const person = people.find(({ id }) => id === actor.id)
+  const [first, ...others] = person ? mandatesOf(person, people, matter, now) : []
+  if (first) return [first, ...others]
+  const lacking = matter.scopes.filter((scope) => !authorityCovers(person?.authority ?? [], scope))
+  throw new BeckonError(
+    'beyond_authority',
+    lacking.length > 0
+      ? `Your authority does not cover ${lacking.join(', ')}. Hand it to someone whose does, or ask an admin.`
+      : 'Only the agent’s owner or an admin can approve this.',
+  )
+}

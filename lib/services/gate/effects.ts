@@ -1,0 +1,77 @@
+import type { GateCall } from '../../contract/gate.ts'
+import type { NewRequest } from '../../contract/requests.ts'
+import type { Session } from '../../platform/prisma/client.ts'
+import { describeAction } from '../../rules/action-words.ts'
+import { type Facts, SUMMARY_STEPS, type Verdict } from '../../rules/decide.ts'
+import { openAt } from '../../rules/silence.ts'
+import { schemaProblems } from '../../schema/check.ts'
+import { type AgentActor, SYSTEM } from '../actor.ts'
+import { GRANT_DETAILS, presentGrant } from '../grants/state.ts'
+import { raiseSummary } from '../levels/summary.ts'
+import { insertAsk } from '../requests/consent.ts'
+import { type RequestRow, WITH_AGENT } from '../requests/row.ts'
+import { settle, withdrawal } from '../requests/settle.ts'
+import type { Tx } from '../transaction.ts'
+import type { Situation } from './situation.ts'
+
+/** Raises the authority request for a call that is not covered. */
+export function raiseCall(
+  tx: Tx,
+  actor: AgentActor,
+  situation: Situation,
+  { call, facts, verdict }: { call: GateCall; facts: Facts; verdict: Verdict },
+): Promise<RequestRow> {
+  const { tool, args, cwd, input_schema, context, confidence, candidates, session, timeout_ms } = call
+  const high = facts.call.risk === 'high'
+  // The schema only shapes the edit form, so a broken one must not keep the call from being asked.
+  const usable = input_schema !== undefined && schemaProblems(input_schema).length === 0
+  const body: NewRequest = {
+    dimension: 'authority',
+    question: describeAction(call),
+    action: { tool, args, cwd, input_schema: usable ? input_schema : undefined },
+    scopes: call.required_authority,
+    urgency: call.urgency ?? (high ? 'high' : 'medium'),
+    reason: verdict.rule === 'low_confidence' ? 'low_confidence' : high ? 'irreversible' : 'policy_boundary',
+    ...{ context, confidence, candidates, session, timeout_ms },
+  }
+  const findings = { why: verdict.reason, declared_risk: call.risk_level }
+  return insertAsk(tx, actor, situation, { kind: 'call', body, findings })
+}
+
+/** The summary that a call has to wait for: the one that is open, else a new one. */
+export async function awaitedSummary(tx: Tx, session: Session, why: string): Promise<RequestRow | null> {
+  const where = { agentId: session.agentId, sessionId: session.id, kind: 'summary', ...openAt(tx.now) }
+  return (await tx.db.request.findFirst({ where, include: WITH_AGENT })) ?? raiseSummary(tx, session, why)
+}
+
+/** Takes one use of each grant that allowed a call. */
+export async function consumeGrants(tx: Tx, callRowId: string, facts: Facts, grantIds: string[]): Promise<void> {
+  for (const grant of facts.grants.filter(({ id }) => grantIds.includes(id))) {
+    const admitted = grant.actionDigest === facts.digest
+    await tx.db.$executeRaw`
+      WITH used AS (
+        UPDATE grants SET use_count = use_count + 1, action_admitted = action_admitted OR ${admitted} WHERE id = ${grant.id}
+      )
+      INSERT INTO grant_uses (grant_id, call_row_id, at) VALUES (${grant.id}, ${callRowId}, ${tx.now})`
+  }
+}
+
+export async function collectStep(tx: Tx, session: Session): Promise<void> {
+  const counted = await tx.db.session.update({ where: { id: session.id }, data: { unreviewedSteps: { increment: 1 } } })
+  if (counted.unreviewedSteps >= SUMMARY_STEPS)
+    await awaitedSummary(tx, counted, `It has taken ${SUMMARY_STEPS} steps since the last review, and now waits.`)
+}
+
+/** Closes the request of a call that was decided some other way, so that nobody is asked for nothing. */
+export async function closeOvertaken(tx: Tx, request: RequestRow, call: GateCall, verdict: Verdict): Promise<void> {
+  const row = await tx.db.grant.findFirst({
+    where: { id: { in: verdict.grantIds }, receiptId: { not: null } },
+    include: GRANT_DETAILS,
+    orderBy: { id: 'desc' },
+  })
+  if (!row?.receiptId) return void (await settle(tx, SYSTEM, request, withdrawal(SYSTEM, verdict.reason)))
+  const grant = presentGrant(row, tx.now)
+  const receipt = await tx.db.receipt.findUnique({ where: { id: row.receiptId }, select: { id: true, jws: true } })
+  const by = grant.granted_by.at(-1)?.person ?? null
+  await settle(tx, SYSTEM, request, { status: 'approved', source: 'human', by, args: call.args, grants: [grant], receipt })
+}

@@ -1,0 +1,117 @@
+import type { Decision, GateCall } from '../../contract/gate.ts'
+import { newId } from '../../platform/ids.ts'
+import type { Session } from '../../platform/prisma/client.ts'
+import { actionDigest } from '../../proof/digest.ts'
+import { maskSecrets } from '../../proof/mask.ts'
+import { describeAction } from '../../rules/action-words.ts'
+import { decide, type Facts, type Verdict, verdict } from '../../rules/decide.ts'
+import { closesAt, isOpen } from '../../rules/silence.ts'
+import type { AgentActor } from '../actor.ts'
+import { applyLevelEvent } from '../levels/apply.ts'
+import { type RequestRow, storedResult } from '../requests/row.ts'
+import { isLive } from '../sessions/state.ts'
+import type { Tx } from '../transaction.ts'
+import { type AwaitedRequest, type Declared, holdsApproval, type KnownCall, refusalBy, SESSION_ENDED } from './earlier.ts'
+import { awaitedSummary, closeOvertaken, collectStep, consumeGrants, raiseCall } from './effects.ts'
+import { type Ruling, rulingOf, toDecision } from './reply.ts'
+import { callEvent, factsFor, type Situation } from './situation.ts'
+
+/** A call that is new, or still pending. */
+export interface Case {
+  situation: Situation & { session: Session }
+  sent: GateCall
+  known: KnownCall | null
+  request: AwaitedRequest | null
+}
+
+export interface Judged {
+  decision: Decision
+  /** While pending: when its request closes. */
+  until?: Date | undefined
+}
+
+/** The call as it has to be judged: as it was first declared, and with a person's edit in place of its arguments. */
+function effectiveCall({ sent, known, request }: Case): { call: GateCall; editedArgs: string | null } {
+  const result = request && storedResult(request)
+  const editedArgs = result?.edited ? JSON.stringify(result.args) : (known?.editedArgs ?? null)
+  const { required_authority, risk_level, confidence }: Declared = known ? JSON.parse(known.declared) : sent
+  const args = editedArgs === null ? sent.args : JSON.parse(editedArgs)
+  return { call: { ...sent, args, required_authority, risk_level, confidence }, editedArgs }
+}
+
+function reachVerdict({ situation, request }: Case, facts: Facts, now: Date): Verdict {
+  if (!isLive(situation.session, now)) return SESSION_ENDED
+  const refusal = request && refusalBy(request, now)
+  if (refusal) return refusal
+  // A call that is already before a person is not held up by steps collected since.
+  const reached = decide(request?.kind === 'call' ? { ...facts, unreviewedSteps: 0 } : facts)
+  if (reached.decision === 'ask' && request && holdsApproval(request, now))
+    return verdict('deny', 'narrowed', `What was approved does not cover this call. ${reached.reason}`)
+  return reached
+}
+
+/** Decides a call, and writes all that follows from it. The caller holds the agent's lock. */
+export async function judge(tx: Tx, actor: AgentActor, given: Case): Promise<Judged> {
+  const { sent, known, request } = given
+  const { call, editedArgs } = effectiveCall(given)
+  let { situation } = given
+  let facts = factsFor(situation, call)
+  // Triggers see a call once, and tighten in time for that call.
+  if (!known && !request && !facts.paused) {
+    situation = { ...situation, agent: await applyLevelEvent(tx, situation.agent, situation.session, callEvent(facts)) }
+    facts = { ...facts, level: situation.agent.level }
+  }
+  const reached = reachVerdict(given, facts, tx.now)
+
+  const stillOpen = request?.kind === 'call' && isOpen(request, tx.now) ? request : null
+  let awaited: RequestRow | null = null
+  if (reached.decision === 'review') awaited = await awaitedSummary(tx, situation.session, reached.reason)
+  else if (reached.decision === 'ask') awaited = stillOpen ?? (await raiseCall(tx, actor, situation, { call, facts, verdict: reached }))
+  else if (stillOpen) await closeOvertaken(tx, stillOpen, call, reached)
+
+  const ruling: Ruling = {
+    ...rulingOf(facts, reached),
+    editedArgs,
+    comment: (request && storedResult(request)?.comment) ?? known?.comment ?? null,
+    requestId: (awaited ?? request)?.id ?? null,
+  }
+  const unchanged = known && ruling.decision === 'pending' && ruling.requestId === known.requestId
+  if (!unchanged) await record(tx, actor, { ...given, situation }, { call, facts, reached, ruling })
+  const decision = toDecision(tx.ctx, ruling, { args: sent.args, level: facts.level, grantIds: reached.grantIds })
+  return { decision, until: awaited ? closesAt(awaited) : undefined }
+}
+
+async function record(
+  tx: Tx,
+  actor: AgentActor,
+  { situation: { session }, sent, known, request }: Case,
+  { call, facts, reached, ruling }: { call: GateCall; facts: Facts; reached: Verdict; ruling: Ruling },
+): Promise<void> {
+  const id = known?.id ?? newId('cal')
+  const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
+  const data = { ...ruling, summary, collected: reached.collect }
+  if (known) await tx.db.call.updateMany({ where: { id }, data })
+  else {
+    const { required_authority, risk_level, confidence, tool } = sent
+    const declared = JSON.stringify({ required_authority, risk_level, confidence } satisfies Declared)
+    const identity = { id, agentId: actor.id, callId: sent.call_id, sessionId: session.id, tool, declared }
+    await tx.db.call.createMany({ data: { ...identity, actionDigest: actionDigest(sent), createdAt: tx.now, ...data } })
+  }
+  // Once a retry has heard the denial, the calls that it stood in for must not hand it to the next one.
+  if (sent.join && request?.status === 'denied') {
+    const twins = { requestId: request.id, actionDigest: actionDigest(sent), decision: 'pending' }
+    await tx.db.call.updateMany({ where: twins, data: ruling })
+  }
+  await consumeGrants(tx, id, facts, reached.grantIds)
+  const { scopes, decision, requestId, rule, reason } = ruling
+  tx.audit({
+    type: 'call.decided',
+    ...{ actor, agentId: actor.id, session: session.name, requestId, scopes, decision },
+    data: {
+      ...{ call_id: call.call_id, tool: call.tool, args: call.args, cwd: call.cwd, summary, rule, reason },
+      ...{ action_digest: facts.digest, risk_level: ruling.risk, level: facts.level, grant_ids: reached.grantIds },
+      tool_rule_ids: facts.call.ruleIds.length > 0 ? facts.call.ruleIds : undefined,
+    },
+  })
+  if (reached.collect) await collectStep(tx, session)
+}

@@ -1,0 +1,75 @@
+import type { Level } from '../../contract/common.ts'
+import { BeckonError, invalidField, notFound } from '../../contract/errors.ts'
+import type { Outcome } from '../../contract/gate.ts'
+import type { Context } from '../../platform/context.ts'
+import type { Session } from '../../platform/prisma/client.ts'
+import { maskSecrets } from '../../proof/mask.ts'
+import { clip } from '../../rules/clip.ts'
+import type { LevelEvent } from '../../rules/levels.ts'
+import type { AgentActor } from '../actor.ts'
+import { type AgentRow, asAgentRow } from '../agents/state.ts'
+import { applyLevelEvent } from '../levels/apply.ts'
+import { openSession } from '../sessions/open.ts'
+import { liveAt, UNNAMED } from '../sessions/state.ts'
+import { type Tx, transactAs } from '../transaction.ts'
+
+const ERROR_LENGTH = 4000
+
+/** A recorded outcome: where it counts, and as what. Null for a repeat. */
+type Recorded = { session: Session; event: LevelEvent | null } | null
+
+export async function reportOutcome(ctx: Context, actor: AgentActor, sent: Outcome): Promise<{ recorded: boolean; level: Level }> {
+  const { call_id, task_id } = sent
+  const id = call_id ?? task_id
+  if (id === undefined || (call_id && task_id)) throw invalidField('call_id', 'Give either call_id or task_id.')
+  const outcome = { ...sent, error: sent.error && clip(maskSecrets(sent.error), ERROR_LENGTH) }
+  return transactAs(ctx, actor.id, async (tx) => {
+    const agent = asAgentRow(await tx.db.agent.findUniqueOrThrow({ where: { id: actor.id } }))
+    const recorded = await (call_id ? finishCall(tx, actor, id, outcome) : finishTask(tx, actor, agent, id, outcome))
+    const { level } = recorded?.event ? await applyLevelEvent(tx, agent, recorded.session, recorded.event) : agent
+    return { recorded: recorded !== null, level }
+  })
+}
+
+const failure = (what: string, error: string | undefined): LevelEvent => ({
+  type: 'failure',
+  error: error || `${what} failed.`,
+})
+
+async function finishCall(tx: Tx, actor: AgentActor, callId: string, { ok, error, interrupted }: Outcome): Promise<Recorded> {
+  const agentId = actor.id
+  const call = await tx.db.call.findUnique({ where: { agentId_callId: { agentId, callId } }, include: { session: true } })
+  if (!call) throw notFound('call', callId)
+  if (call.decision !== 'allow') throw new BeckonError('conflict', 'This call was not allowed, so it has no outcome to report.')
+  if (call.outcome) return null
+  const outcome = interrupted ? 'interrupted' : ok ? 'ok' : 'failed'
+  await tx.db.call.updateMany({ where: { id: call.id }, data: { outcome, error, finishedAt: tx.now } })
+  const { session, scopes, requestId, summary } = call
+  const data = { call_id: callId, summary, ok, outcome, error }
+  tx.audit({ type: 'call.finished', actor, agentId, session: session.name, requestId, scopes, data })
+
+  if (interrupted || call.risk === 'none') return { session, event: null }
+  if (call.risk === 'low') return { session, event: ok ? { type: 'progress' } : null }
+  if (!ok) return { session, event: failure(summary, error) }
+  const unreviewed = await tx.db.session.findFirst({ where: { agentId, unreviewedSteps: { gt: 0 } }, select: { id: true } })
+  return { session, event: { type: 'success', stepsUnreviewed: unreviewed !== null } }
+}
+
+/** A task belongs to the session of its latest request, else to that of the agent's latest call. */
+async function sessionOfTask(tx: Tx, agentId: string, taskId: string): Promise<string> {
+  const latest = { where: { agentId, session: liveAt(tx.now) }, select: { session: true }, orderBy: { id: 'desc' } } as const
+  const use =
+    (await tx.db.request.findFirst({ ...latest, where: { ...latest.where, taskId } })) ?? (await tx.db.call.findFirst(latest))
+  return use?.session?.name ?? UNNAMED
+}
+
+async function finishTask(tx: Tx, actor: AgentActor, agent: AgentRow, taskId: string, outcome: Outcome): Promise<Recorded> {
+  const { ok, error, interrupted } = outcome
+  const { count } = await tx.db.taskOutcome.createMany({ data: { agentId: agent.id, taskId, ok, at: tx.now }, skipDuplicates: true })
+  if (count === 0) return null
+  const name = outcome.session ?? (await sessionOfTask(tx, agent.id, taskId))
+  const session = await openSession(tx, actor, { agent, name })
+  tx.audit({ type: 'task.finished', actor, agentId: agent.id, session: name, data: { task_id: taskId, ok, error } })
+  if (interrupted) return { session, event: null }
+  return { session, event: ok ? { type: 'progress' } : failure(`The task ${taskId}`, error) }
+}

@@ -1,0 +1,89 @@
+import type { JsonObject } from '../../contract/common.ts'
+import { BeckonError, invalidField } from '../../contract/errors.ts'
+import type { Approve, BeckonRequest } from '../../contract/requests.ts'
+import type { Context } from '../../platform/context.ts'
+import { actionDigest } from '../../proof/digest.ts'
+import { type PersonActor, requireMember } from '../actor.ts'
+import { loadColleagues, requireMandates } from '../colleagues.ts'
+import { type Consent, issueGrant, signConsent } from '../grants/issue.ts'
+import { restoreLevel } from '../levels/set.ts'
+import { closeSummary } from '../levels/summary.ts'
+import type { Tx } from '../transaction.ts'
+import { checkEdit, planApproval } from './approval-plan.ts'
+import { requireAnswer } from './check.ts'
+import { type Conclude, decideRequest } from './decide.ts'
+import { bodyOf, findingsOf, type RequestRow, routableOf } from './row.ts'
+import { collectApproval } from './two-person.ts'
+
+export function requireAuthorityRequest(row: RequestRow): void {
+  if (row.dimension !== 'authority')
+    throw new BeckonError('invalid', 'This request is a question, which grants nothing. Answer or decline it.')
+}
+
+/** Whether Beckon raised it about the agent's level. Approving such a request grants nothing. */
+export const isAboutLevel = ({ kind }: RequestRow): boolean => kind === 'summary' || kind === 'restore'
+
+function checkForm(row: RequestRow, value: unknown): void {
+  const body = bodyOf(row)
+  const hasForm = body.schema !== undefined || body.options !== undefined
+  if (!hasForm && value !== undefined) throw invalidField('value', 'This request has no form to fill.')
+  if (hasForm && (value !== undefined || row.kind === 'confirmation')) requireAnswer(body, value ?? {})
+}
+
+/** What the card had on it, and what the person added. */
+function shown(row: RequestRow, added: JsonObject): JsonObject {
+  const { scopes, risk } = row
+  return { ...bodyOf(row), agent: row.agent.name, scopes, risk_level: risk, findings: findingsOf(row), ...added }
+}
+
+const sessionOf = ({ sessionId, sessionName }: RequestRow): Consent['session'] =>
+  sessionId && sessionName ? { id: sessionId, name: sessionName } : null
+
+export async function approveRequest(ctx: Context, actor: PersonActor, id: string, input: Approve): Promise<BeckonRequest> {
+  requireMember(actor)
+  return decideRequest(ctx, actor, id, {
+    decision: { approve: input },
+    check: requireAuthorityRequest,
+    prepare: (row) => {
+      checkEdit(row, input.args)
+      checkForm(row, input.value)
+    },
+    apply: (tx, row, conclude) => (isAboutLevel(row) ? acknowledge : authorise)(tx, actor, row, input, conclude),
+  })
+}
+
+async function authorise(tx: Tx, actor: PersonActor, row: RequestRow, input: Approve, conclude: Conclude): Promise<RequestRow> {
+  const plan = await planApproval(tx, row, input)
+  const people = await loadColleagues(tx.db)
+  const own = requireMandates(actor, people, plan.matter, tx.now)
+  const signed = plan.ask.twoPerson
+    ? await collectApproval(tx, actor, { row, plan, input, own, people })
+    : { row, mandates: [own[0]], limits: plan.limits }
+  if (!signed.mandates) return signed.row
+
+  const { action, edited } = plan
+  const { comment, value } = input
+  const consent: Consent = {
+    agent: row.agent,
+    session: sessionOf(row),
+    requestId: row.id,
+    actionDigest: action ? actionDigest(action) : null,
+    mandates: signed.mandates,
+    shown: shown(row, { approved_args: edited ? action?.args : undefined, value, comment }),
+  }
+  const { grant, receipt } = await issueGrant(tx, actor, consent, signed.limits)
+  const given = { value, args: action?.args, edited, comment, grants: [grant], receipt }
+  return { ...(await conclude({ status: 'approved', source: 'human', by: actor, ...given })), approvals: signed.row.approvals }
+}
+
+async function acknowledge(tx: Tx, actor: PersonActor, row: RequestRow, input: Approve, conclude: Conclude): Promise<RequestRow> {
+  if (input.grant && (input.grant.lasts !== 'once' || input.grant.scopes))
+    throw invalidField('grant', 'This request is about the agent’s level and grants nothing. Approve it without a grant.')
+  const [mandate] = requireMandates(actor, await loadColleagues(tx.db), routableOf(row), tx.now)
+  const { comment } = input
+  const consent = { agent: row.agent, session: sessionOf(row), requestId: row.id, actionDigest: null, mandates: [mandate] }
+  const receipt = await signConsent(tx, { ...consent, shown: shown(row, { comment }) }, null)
+  const settled = await conclude({ status: 'approved', source: 'human', by: actor, comment, receipt })
+  await (row.kind === 'summary' ? closeSummary : restoreLevel)(tx, actor, settled)
+  return settled
+}

@@ -1,0 +1,44 @@
+import type { JsonSchema } from '../../contract/common.ts'
+import { invalid, invalidField } from '../../contract/errors.ts'
+import type { NewRequest } from '../../contract/requests.ts'
+import { answerSchema } from '../../forms/answer-schema.ts'
+import { canonicalJson } from '../../proof/digest.ts'
+import { ONCE_SECONDS } from '../../rules/grant-terms.ts'
+import { schemaProblems, valueProblems } from '../../schema/check.ts'
+
+export function requireSchema(schema: JsonSchema | undefined, ...field: string[]): void {
+  const problems = schema === undefined ? [] : schemaProblems(schema)
+  if (problems.length > 0) throw invalid(problems, ...field)
+}
+
+export function requireFit(schema: JsonSchema, value: unknown, field: string): void {
+  const problems = valueProblems(schema, value)
+  if (problems.length > 0) throw invalid(problems, field)
+}
+
+export const requireAnswer = ({ options, schema, url }: NewRequest, value: unknown): void =>
+  requireFit(answerSchema({ options, schema, external_url: url }), value, 'value')
+
+function checkAuthority(body: NewRequest): void {
+  if (!body.scopes?.length && !body.action)
+    throw invalidField('scopes', 'An authority request names scopes, an action, or both.')
+  if (body.grant?.lasts === 'once' && (body.grant.ttl_seconds ?? 0) > ONCE_SECONDS)
+    throw invalidField('grant.ttl_seconds', `An approval for once lasts at most ${ONCE_SECONDS} seconds.`)
+  requireSchema(body.action?.input_schema, 'action', 'input_schema')
+}
+
+/** The rules across the fields of a new request, which need no database. */
+export function checkRequest(body: NewRequest): void {
+  if (body.options && body.schema !== undefined) throw invalidField('schema', 'Send options or a schema, not both.')
+  const values = new Set<string>()
+  for (const [index, option] of (body.options ?? []).entries()) {
+    values.add(canonicalJson(typeof option === 'string' ? option : option.value))
+    if (values.size <= index) throw invalidField(`options.${index}`, 'An earlier option has the same value. Remove one.')
+  }
+  requireSchema(body.schema, 'schema')
+  if (body.dimension === 'authority') checkAuthority(body)
+  else {
+    const misplaced = (['scopes', 'action', 'grant'] as const).find((field) => body[field] !== undefined)
+    if (misplaced) throw invalidField(misplaced, 'An answer is never permission. Ask with the dimension "authority".')
+  }
+}

@@ -1,0 +1,68 @@
+import type { JsonObject } from '../../contract/common.ts'
+import { BeckonError } from '../../contract/errors.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import type { Context } from '../../platform/context.ts'
+import { digest } from '../../proof/digest.ts'
+import { isOpen } from '../../rules/silence.ts'
+import type { Actor } from '../actor.ts'
+import { type Tx, transact, transactOn } from '../transaction.ts'
+import { presentOne, presentRequest } from './present.ts'
+import type { Ending } from './result.ts'
+import { findRequest, type RequestRow } from './row.ts'
+import { settle } from './settle.ts'
+
+/** Rolls back a decision that came second, or after the deadline. */
+class TooLate extends Error {}
+
+/** Settles the request with `ending`, or abandons the whole transaction. */
+export type Conclude = (ending: Ending) => Promise<RequestRow>
+
+export interface Attempt {
+  /** What is being decided. The same actor sending the same again gets the first result. */
+  decision: JsonObject
+  /** Refuses a decision of the wrong kind, whatever the request's status. */
+  check?(row: RequestRow): void
+  /** Slow checks of an open request, made before any lock is taken. */
+  prepare?(row: RequestRow): void
+  apply(tx: Tx, row: RequestRow, conclude: Conclude): Promise<RequestRow>
+}
+
+export function alreadySettled({ status, settled_by, settled_at }: BeckonRequest): BeckonError {
+  const by = settled_by ? ` by ${settled_by.name}` : ''
+  const what = status === 'expired' ? 'expired' : `was already ${status}${by}`
+  return new BeckonError('already_settled', `This request ${what} at ${settled_at}. The first decision stands.`)
+}
+
+/** Runs one decision so that exactly one ever wins. */
+export async function decideRequest(ctx: Context, actor: Actor, id: string, attempt: Attempt): Promise<BeckonRequest> {
+  const decisionDigest = digest([actor.id, attempt.decision])
+  let row = await findRequest(ctx.db, actor, id)
+  attempt.check?.(row)
+  if (isOpen(row, ctx.now())) {
+    attempt.prepare?.(row)
+    try {
+      return await presentOne(ctx, actor, await run(ctx, actor, row, attempt, decisionDigest))
+    } catch (error) {
+      if (!(error instanceof TooLate)) throw error
+    }
+    row = await findRequest(ctx.db, actor, id)
+  }
+  if (row.decisionDigest === decisionDigest) return presentOne(ctx, actor, row)
+  throw alreadySettled(presentRequest(ctx, row, ctx.now()))
+}
+
+function run(ctx: Context, actor: Actor, seen: RequestRow, attempt: Attempt, decisionDigest: string): Promise<RequestRow> {
+  const work = (tx: Tx, row: RequestRow): Promise<RequestRow> =>
+    attempt.apply(tx, row, async (ending) => {
+      const settled = await settle(tx, actor, row, ending, decisionDigest)
+      // Judged with the row locked, so no reader can have been told that it expired.
+      if (!settled || !isOpen(row, ctx.now())) throw new TooLate()
+      return settled
+    })
+  if (seen.dimension !== 'authority') return transact(ctx, (tx) => work(tx, seen))
+  return transactOn(ctx, seen.agentId, async (tx) => {
+    const row = await findRequest(tx.db, actor, seen.id)
+    if (!isOpen(row, tx.now)) throw new TooLate()
+    return work(tx, row)
+  })
+}

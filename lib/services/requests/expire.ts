@@ -1,0 +1,53 @@
+import type { Kind } from '../../contract/requests.ts'
+import type { Context } from '../../platform/context.ts'
+import { ONCE_SECONDS } from '../../rules/grant-terms.ts'
+import { isOpen, silenceApproves } from '../../rules/silence.ts'
+import { SYSTEM } from '../actor.ts'
+import { policyOf } from '../agents/state.ts'
+import { factsFor, loadSituation } from '../gate/situation.ts'
+import { issueGrant } from '../grants/issue.ts'
+import { closeSummary } from '../levels/summary.ts'
+import { isLive } from '../sessions/state.ts'
+import { type Tx, transactOn } from '../transaction.ts'
+import { EXPIRY } from './result.ts'
+import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from './row.ts'
+import { settle } from './settle.ts'
+
+const BATCH = 100
+
+/** Writes what readers already see. The caller holds the agent's lock. */
+export async function expire(tx: Tx, row: RequestRow): Promise<void> {
+  const settled = await settle(tx, SYSTEM, row, EXPIRY)
+  if (settled?.kind === 'summary') await closeSummary(tx, SYSTEM, settled)
+}
+
+/** Approves by silence, if all that allowed it at first still holds and this process saw the deadline pass. */
+async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
+  const body = bodyOf(row)
+  if (!body.action || !isOpen(row, tx.now) || row.expiresAt < tx.ctx.startedAt) return false
+  const situation = await loadSituation(tx, row.agentId, body.session)
+  const { agent, session } = situation
+  if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
+  const declared = { required_authority: body.scopes, risk_level: findingsOf(row).declared_risk, confidence: body.confidence }
+  const facts = factsFor(situation, { ...body.action, ...declared })
+  if (!silenceApproves(row.kind as Kind, body, policyOf(agent), facts)) return false
+
+  const consent = { agent, session: row.sessionName === null ? null : session, requestId: row.id, actionDigest: row.actionDigest }
+  const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds: ONCE_SECONDS, maxUses: 1 } as const
+  const { grant } = await issueGrant(tx, SYSTEM, { ...consent, mandates: [], shown: {} }, limits)
+  await settle(tx, SYSTEM, row, { status: 'approved', source: 'timeout', by: null, args: body.action.args, grants: [grant] })
+  return true
+}
+
+/** The timer: settles every request whose deadline has passed. */
+export async function settleOverdue(ctx: Context): Promise<void> {
+  const due = { settledAt: null, expiresAt: { lte: ctx.now() } }
+  while (!ctx.bus.closed) {
+    const next = await ctx.db.request.findFirst({ where: due, orderBy: { expiresAt: 'asc' }, select: { agentId: true } })
+    if (!next) return
+    await transactOn(ctx, next.agentId, async (tx) => {
+      for (const row of await tx.db.request.findMany({ where: { ...due, ...next }, include: WITH_AGENT, take: BATCH }))
+        if (!(await approveBySilence(tx, row))) await expire(tx, row)
+    })
+  }
+}

@@ -1,0 +1,102 @@
+import type { Risk } from '../../contract/common.ts'
+import { BeckonError } from '../../contract/errors.ts'
+import { type Findings, type Kind, type NewRequest, urgencySchema } from '../../contract/requests.ts'
+import { newId } from '../../platform/ids.ts'
+import { actionDigest, digest } from '../../proof/digest.ts'
+import { clip } from '../../rules/clip.ts'
+import { type Colleague, routeRequest } from '../../rules/routing.ts'
+import { DEFAULT_TIMEOUT_MS, openAt } from '../../rules/silence.ts'
+import type { Cause } from '../actor.ts'
+import { policyOf } from '../agents/state.ts'
+import { loadColleagues } from '../colleagues.ts'
+import type { Tx } from '../transaction.ts'
+import type { RequestRow } from './row.ts'
+
+const SEARCHED_LENGTH = 2000
+
+/** What classifying an authority request found. */
+export interface Stakes {
+  scopes: string[]
+  risk: Risk
+  approvalsRequired: number
+  approveOnTimeout: boolean
+}
+
+export interface Draft {
+  kind: Kind
+  body: NewRequest
+  agent: RequestRow['agent']
+  session: { id: string; name: string } | null
+  findings?: Findings
+  stakes?: Stakes
+  idempotencyKey?: string | undefined
+  /** The team, when the caller has loaded it already. */
+  people?: Colleague[]
+}
+
+function searchText({ body, stakes, agent }: Draft): string {
+  const args = body.action && Object.values(body.action.args).map((arg) => (typeof arg === 'string' ? arg : JSON.stringify(arg)))
+  const parts = [body.topic, body.session, agent.name, body.action?.tool, stakes?.scopes, args, body.context].flat()
+  return `${body.question}\n${clip(parts.filter(Boolean).join('\n'), SEARCHED_LENGTH)}`.toLowerCase()
+}
+
+/** Refuses an agent that has its fill of pending requests. The caller holds its lock. */
+export async function requireRoom(tx: Tx, agent: RequestRow['agent']): Promise<void> {
+  const limit = policyOf(agent).max_pending
+  if ((await tx.db.request.count({ where: { agentId: agent.id, ...openAt(tx.now) } })) < limit) return
+  const detail = `This agent already has ${limit} pending requests. Wait for some, cancel some, or raise policy.max_pending.`
+  throw new BeckonError('too_many_pending', detail)
+}
+
+/** Routes and stores a pending request. */
+export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise<RequestRow> {
+  const { kind, body, agent, session, stakes } = draft
+  const { dimension, question, action, topic, to, urgency = 'medium' } = body
+  const { scopes = [], approvalsRequired = 1 } = stakes ?? {}
+  const routable = { dimension, scopes, approvalsRequired, ownerId: agent.ownerId, to, topic }
+  const routing = routeRequest(routable, draft.people ?? (await loadColleagues(tx.db)), tx.now)
+  const row = await tx.db.request.create({
+    data: {
+      id: newId('req'),
+      agentId: agent.id,
+      sessionId: session?.id,
+      sessionName: session?.name || null,
+      taskId: body.task_id,
+      kind,
+      dimension,
+      urgency: urgencySchema.options.indexOf(urgency),
+      body: JSON.stringify(body),
+      bodyDigest: digest(body),
+      idempotencyKey: draft.idempotencyKey,
+      searchText: searchText(draft),
+      scopes,
+      risk: stakes?.risk,
+      actionDigest: action && actionDigest(action),
+      findings: JSON.stringify(draft.findings ?? {}),
+      approveOnTimeout: stakes?.approveOnTimeout,
+      approvalsRequired,
+      ...routing,
+      routedAt: tx.now,
+      status: 'pending',
+      createdAt: tx.now,
+      expiresAt: new Date(tx.now.getTime() + (body.timeout_ms ?? DEFAULT_TIMEOUT_MS)),
+    },
+  })
+  tx.audit({
+    type: 'request.created',
+    actor,
+    agentId: agent.id,
+    session: row.sessionName,
+    requestId: row.id,
+    scopes,
+    data: {
+      ...{ kind, dimension, question, urgency, topic, reason: body.reason, why: draft.findings?.why },
+      action: action && { tool: action.tool, args: action.args, cwd: action.cwd },
+      action_digest: row.actionDigest ?? undefined,
+      risk_level: stakes?.risk,
+      assignee_ids: routing.assigneeIds,
+      expires_at: row.expiresAt.toISOString(),
+    },
+  })
+  return { ...row, agent }
+}

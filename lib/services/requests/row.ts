@@ -1,0 +1,28 @@
+import { notFound } from '../../contract/errors.ts'
+import type { Approval, Dimension, Findings, NewRequest, Result } from '../../contract/requests.ts'
+import type { Db } from '../../platform/database.ts'
+import type { Prisma, Request } from '../../platform/prisma/client.ts'
+import type { Routable } from '../../rules/routing.ts'
+import type { Actor } from '../actor.ts'
+
+export const WITH_AGENT = {
+  agent: { select: { id: true, name: true, level: true, ownerId: true, policy: true } },
+} satisfies Prisma.RequestInclude
+export type RequestRow = Prisma.RequestGetPayload<{ include: typeof WITH_AGENT }>
+
+export const bodyOf = (row: Request): NewRequest => JSON.parse(row.body)
+export const findingsOf = (row: Request): Findings => JSON.parse(row.findings)
+export const approvalsOf = (row: Request): Approval[] => JSON.parse(row.approvals)
+export const storedResult = (row: Request): Result | null => (row.result === null ? null : JSON.parse(row.result))
+
+export function routableOf(row: RequestRow, { to, topic }: NewRequest = bodyOf(row)): Routable {
+  const { scopes, approvalsRequired } = row
+  return { dimension: row.dimension as Dimension, scopes, approvalsRequired, ownerId: row.agent.ownerId, to, topic }
+}
+
+/** Another agent's request is not found, rather than forbidden, so that ids give nothing away. */
+export async function findRequest(db: Db, actor: Actor, id: string): Promise<RequestRow> {
+  const row = await db.request.findUnique({ where: { id }, include: WITH_AGENT })
+  if (!row || (actor.type === 'agent' && row.agentId !== actor.id)) throw notFound('request', id)
+  return row
+}

@@ -1,0 +1,59 @@
+import type { Prisma } from '../../platform/prisma/client.ts'
+import { openAt } from '../../rules/silence.ts'
+import type { Cause } from '../actor.ts'
+import type { Tx } from '../transaction.ts'
+import { type Ending, toResult } from './result.ts'
+import { bodyOf, type RequestRow, WITH_AGENT } from './row.ts'
+
+/** Ends a request if it is still pending; null if another decision came first. This is the only way out of `pending`. */
+export async function settle(
+  tx: Tx,
+  actor: Cause,
+  row: RequestRow,
+  ending: Ending,
+  decisionDigest: string | null = null,
+): Promise<RequestRow | null> {
+  const at = ending.status === 'expired' ? row.expiresAt : tx.now
+  const result = toResult(row.dimension, ending, at)
+  const by = ending.by?.id ? ending.by : null
+  const data = {
+    status: ending.status,
+    result: JSON.stringify(result),
+    decisionDigest,
+    settledAt: at,
+    settledById: by?.id ?? null,
+    settledByName: by?.name ?? null,
+  }
+  const { count } = await tx.db.request.updateMany({ where: { id: row.id, status: 'pending' }, data })
+  if (count === 0) return null
+  tx.audit({
+    type: 'request.settled',
+    actor,
+    agentId: row.agentId,
+    session: row.sessionName,
+    requestId: row.id,
+    scopes: row.scopes,
+    decision: ending.status,
+    data: {
+      ...{ kind: row.kind, question: bodyOf(row).question, source: ending.source, value: ending.value },
+      args: ending.edited ? ending.args : undefined,
+      comment: result.comment ?? undefined,
+      receipt_id: ending.receipt?.id,
+      grant_id: ending.grants?.[0]?.id,
+    },
+  })
+  return { ...row, ...data }
+}
+
+export const withdrawal = (actor: Cause, comment?: string): Ending => ({
+  status: 'cancelled',
+  source: actor.type === 'person' ? 'human' : 'agent',
+  by: actor,
+  comment,
+})
+
+/** Cancels the open requests that match, with `comment` as the reason. */
+export async function withdrawRequests(tx: Tx, actor: Cause, where: Prisma.RequestWhereInput, comment: string): Promise<void> {
+  const rows = await tx.db.request.findMany({ where: { AND: [where, openAt(tx.now)] }, include: WITH_AGENT })
+  for (const row of rows) await settle(tx, actor, row, withdrawal(actor, comment))
+}

@@ -1,0 +1,53 @@
+import { invalidField } from '../../contract/errors.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import type { Context } from '../../platform/context.ts'
+import { canDecide, findColleague } from '../../rules/routing.ts'
+import { isOpen } from '../../rules/silence.ts'
+import { type PersonActor, requireMember } from '../actor.ts'
+import { loadColleagues } from '../colleagues.ts'
+import { type Tx, transact } from '../transaction.ts'
+import { alreadySettled } from './decide.ts'
+import { presentOne, presentRequest } from './present.ts'
+import { reassign } from './reroute.ts'
+import { findRequest, type RequestRow, routableOf } from './row.ts'
+
+/** A snoozed request comes back at least this long before its deadline, or halfway there if that is sooner. */
+const TIME_TO_DECIDE_MS = 5 * 60_000
+
+async function changeOpen(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  change: (tx: Tx, row: RequestRow) => Promise<void>,
+): Promise<BeckonRequest> {
+  requireMember(actor)
+  await transact(ctx, async (tx) => {
+    const row = await findRequest(tx.db, actor, id)
+    if (!isOpen(row, tx.now)) throw alreadySettled(presentRequest(ctx, row, tx.now))
+    await change(tx, row)
+  })
+  return presentOne(ctx, actor, await findRequest(ctx.db, actor, id))
+}
+
+export function snoozeRequest(ctx: Context, actor: PersonActor, id: string, wanted: string | null): Promise<BeckonRequest> {
+  return changeOpen(ctx, actor, id, async (tx, row) => {
+    const deadline = row.expiresAt.getTime()
+    const latest = deadline - Math.min(TIME_TO_DECIDE_MS, (deadline - tx.now.getTime()) / 2)
+    const until = wanted === null ? tx.now : new Date(Math.min(Date.parse(wanted), latest))
+    const key = { requestId: id, personId: actor.id }
+    await tx.db.snooze.upsert({ where: { requestId_personId: key }, create: { ...key, until }, update: { until } })
+    const data = { until: wanted && until.toISOString() }
+    tx.audit({ type: 'request.snoozed', actor, agentId: row.agentId, session: row.sessionName, requestId: id, data })
+  })
+}
+
+export function assignRequest(ctx: Context, actor: PersonActor, id: string, to: string): Promise<BeckonRequest> {
+  return changeOpen(ctx, actor, id, async (tx, row) => {
+    const people = await loadColleagues(tx.db)
+    const person = findColleague(people, to)
+    if (!person) throw invalidField('to', 'Nobody has this id or email.')
+    if (!canDecide(person, people, routableOf(row), tx.now))
+      throw invalidField('to', `${person.name} could not decide this request. Pick someone whose role and authority cover it.`)
+    await reassign(tx, actor, row, { assigneeIds: [person.id], routeReason: 'handed_over' })
+  })
+}

@@ -1,0 +1,38 @@
+import { BeckonError } from '../../contract/errors.ts'
+import type { Team } from '../../contract/team.ts'
+import type { Context } from '../../platform/context.ts'
+import type { Team as TeamRow } from '../../platform/prisma/client.ts'
+import { readScopes } from '../../rules/grant-terms.ts'
+import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { transact } from '../transaction.ts'
+
+const present = (team: TeamRow): Team => ({
+  paused: team.paused,
+  two_person_scopes: team.twoPersonScopes,
+  trusted_servers: team.trustedServers,
+  escalate_after_seconds: team.escalateAfterSeconds,
+})
+
+export const getTeam = async (ctx: Context): Promise<Team> => present(await ctx.db.team.findFirstOrThrow())
+
+/** Any member may pause all agents, and resume them unless an admin paused them. The rest needs an admin. */
+export async function updateTeam(ctx: Context, actor: PersonActor, change: Partial<Team>): Promise<Team> {
+  requireMember(actor)
+  const { paused, ...settings } = change
+  if (Object.keys(settings).length > 0) requireAdmin(actor, 'change the team’s settings')
+  const admin = actor.role === 'admin'
+  const data = {
+    paused,
+    pausedByAdmin: admin ? paused : undefined,
+    twoPersonScopes: settings.two_person_scopes && readScopes(settings.two_person_scopes, null, 'two_person_scopes'),
+    trustedServers: settings.trusted_servers,
+    escalateAfterSeconds: settings.escalate_after_seconds,
+  }
+  return transact(ctx, async (tx) => {
+    const team = await tx.db.team.update({ where: { id: 1 }, data })
+    if (team.pausedByAdmin && !team.paused)
+      throw new BeckonError('forbidden', 'An admin paused all agents, and only an admin can resume them.')
+    tx.audit({ type: 'team.updated', actor, data: { ...present(team), changes: change } })
+    return present(team)
+  })
+}

@@ -17,6 +17,9 @@ export const createRequest = operation({
   who: AGENTS,
   summary: 'Call a person',
   headers: { 'Idempotency-Key': 'The same key and body return the first request; another body is a 422.' },
+  query: z.object({
+    join: z.enum(['true', 'false']).optional().describe('Return the identical pending request, if there is one.'),
+  }),
   body: newRequestSchema,
   response: requestSchema,
   status: 201,

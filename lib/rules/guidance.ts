@@ -23,7 +23,8 @@ export function guidanceFor(
       return `${source === 'memory' ? 'A person gave this answer earlier' : 'A person answered'}; go on with it. ${NO_PERMISSION}`
     case 'approved':
       if (edited) return `Approved with changes. ${EDITED}`
-      if (source === 'timeout') return 'Nobody objected in time, so this exact action may run once. No person reviewed it.'
+      if (source === 'timeout')
+        return 'Nobody objected in time, so this exact action may run once. No person reviewed it.'
       return granted ? 'Approved. Go on within the granted scopes and limits, and no further.' : 'Approved. Go on.'
     case 'denied':
       return asked

@@ -81,7 +81,13 @@ function addCall({ recentCalls }: Streaks, now: number): Streaks['recentCalls'] 
   return sameSecond ? [...kept.slice(0, -1), [now, last[1] + 1]] : [...kept, [now, 1]]
 }
 
-function trigger(state: LevelState, streaks: Streaks, event: LevelEvent, policy: Policy, now: Date): LevelChange | null {
+function trigger(
+  state: LevelState,
+  streaks: Streaks,
+  event: LevelEvent,
+  policy: Policy,
+  now: Date,
+): LevelChange | null {
   switch (event.type) {
     case 'call':
       if (event.sensitivePath) return stop('sensitive_path', `It touched the sensitive path ${event.sensitivePath}.`)

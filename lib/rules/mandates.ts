@@ -24,7 +24,8 @@ export interface Matter {
   ownerId: string
 }
 
-export const canAct = (person: Member): boolean => person.active && (person.role === 'admin' || person.role === 'member')
+export const canAct = (person: Member): boolean =>
+  person.active && (person.role === 'admin' || person.role === 'member')
 export const isAway = (person: Member, now: Date): boolean => person.awayUntil !== null && person.awayUntil > now
 
 function holds(person: Member, { scopes, ownerId }: Matter): boolean {
@@ -62,5 +63,7 @@ export function standingMandate(signer: Signed, people: readonly Member[], matte
 /** The first mandate that involves nobody who already signed, in person or through a stand-in. */
 export function freshMandate(mandates: readonly Mandate[], signed: readonly Signed[]): Mandate | null {
   const counted = new Set(signed.flatMap(({ person, on_behalf_of }) => [person.id, on_behalf_of?.id ?? person.id]))
-  return mandates.find(({ person, onBehalfOf }) => !counted.has(person.id) && !counted.has(onBehalfOf?.id ?? '')) ?? null
+  return (
+    mandates.find(({ person, onBehalfOf }) => !counted.has(person.id) && !counted.has(onBehalfOf?.id ?? '')) ?? null
+  )
 }

@@ -38,8 +38,14 @@ function firstChoice(able: Colleague[], request: Routable): [RouteReason, Collea
   if (named) return ['named', [named]]
   const choices: [RouteReason, Colleague[]][] =
     request.dimension === 'authority'
-      ? [['owner', owner], ['authority', able]]
-      : [['topic', able.filter((person) => knowsTopic(person, request.topic))], ['owner', owner]]
+      ? [
+          ['owner', owner],
+          ['authority', able],
+        ]
+      : [
+          ['topic', able.filter((person) => knowsTopic(person, request.topic))],
+          ['owner', owner],
+        ]
   return choices.find(([, chosen]) => chosen.length > 0)
 }
 

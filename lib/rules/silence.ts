@@ -1,5 +1,5 @@
-import type { Kind, NewRequest } from '../contract/requests.ts'
 import type { Policy } from '../contract/agents.ts'
+import type { Kind, NewRequest } from '../contract/requests.ts'
 import { decide, type Facts } from './decide.ts'
 
 /** How long after its deadline the timer may still approve a request. Later than that, Beckon was not watching. */

@@ -5,7 +5,9 @@ import { passGate } from '../../services/gate/pass.ts'
 import { type Route, route } from '../route.ts'
 
 export const gateRoutes: Route[] = [
-  route(operations.passGate, ({ ctx, actor, body, query, request }) => passGate(ctx, actor, body, query.wait, request.signal)),
+  route(operations.passGate, ({ ctx, actor, body, query, request }) =>
+    passGate(ctx, actor, body, query.wait, request.signal),
+  ),
   route(operations.explainCall, ({ ctx, actor, body }) => explainCall(ctx, actor.id, body)),
   route(operations.explainAgentCall, ({ ctx, params, body }) => explainCall(ctx, params.id, body)),
   route(operations.reportOutcome, ({ ctx, actor, body }) => reportOutcome(ctx, actor, body)),

@@ -1,16 +1,28 @@
 import type { Route } from '../route.ts'
 import { accountRoutes } from './accounts.ts'
+import { agentRoutes } from './agents.ts'
+import { gateRoutes } from './gate.ts'
+import { grantRoutes } from './grants.ts'
 import { insightsRoutes } from './insights.ts'
 import { liveRoutes } from './live.ts'
 import { memoryRoutes } from './memory.ts'
 import { openApiRoute } from './openapi.ts'
 import { peopleRoutes } from './people.ts'
 import { proofRoutes } from './proof.ts'
+import { requestRoutes } from './requests.ts'
+import { sessionRoutes } from './sessions.ts'
+import { teamRoutes } from './team.ts'
 
 /** Every REST route. */
 export const ROUTES: Route[] = [
   // One line for each resource.
   openApiRoute(() => ROUTES),
+  ...requestRoutes,
+  ...gateRoutes,
+  ...sessionRoutes,
+  ...grantRoutes,
+  ...agentRoutes,
+  ...teamRoutes,
   ...accountRoutes,
   ...insightsRoutes,
   ...liveRoutes,

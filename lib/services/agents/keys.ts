@@ -35,7 +35,12 @@ export async function revokeAgentKey(ctx: Context, actor: PersonActor, id: strin
     // The owner can make a new key, which must not undo what an admin decided.
     if (actor.role === 'admin' && actor.id !== agent.ownerId) {
       const paused = await tx.db.agent.update({ where: { id }, data: { paused: true, adminPaused: true } })
-      tx.audit({ type: 'agent.updated', actor, agentId: id, data: { ...agentSnapshot(paused), changes: { paused: true } } })
+      tx.audit({
+        type: 'agent.updated',
+        actor,
+        agentId: id,
+        data: { ...agentSnapshot(paused), changes: { paused: true } },
+      })
     }
     await endGrants(tx, actor, { agentId: id }, 'revoked')
     for (const session of agent.sessions) await closeSession(tx, actor, session, 'key_revoked')

@@ -26,7 +26,11 @@ async function applyChange(tx: Tx, actor: PersonActor, agent: AgentRow, change: 
     throw new BeckonError('forbidden', 'Only its owner or an admin can rename an agent.')
   if (ownerId !== agent.ownerId) await requireMayHandOver(tx, actor, ownerId)
   requireMaySetPolicy(policyOf(agent), policy, standing)
-  const { level, pinned, maxLevel, paused, adminLevel, adminMaxLevel, adminPaused } = changeControls(agent, change, standing)
+  const { level, pinned, maxLevel, paused, adminLevel, adminMaxLevel, adminPaused } = changeControls(
+    agent,
+    change,
+    standing,
+  )
 
   if (change.level !== undefined) await withdrawRestore(tx, agent.id, `${actor.name} set the level.`)
   if (level !== agent.level)

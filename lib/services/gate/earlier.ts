@@ -60,7 +60,10 @@ export function withdrawnAllow({ agent }: Situation, known: KnownCall, now: Date
   if (known.outcome) return verdict('deny', 'finished', 'This call has already run. Use a new call_id to run it again.')
   if (agent.paused || agent.team.paused) return verdict('deny', 'paused', 'This agent is paused.')
   if (!isLive(known.session, now)) return SESSION_ENDED
-  return lapsed(known.uses.map(({ grant }) => grant), now)
+  return lapsed(
+    known.uses.map(({ grant }) => grant),
+    now,
+  )
 }
 
 /** The denial that follows from how a call's request ended, if any does. */

@@ -73,5 +73,12 @@ export async function closeOvertaken(tx: Tx, request: RequestRow, call: GateCall
   const grant = presentGrant(row, tx.now)
   const receipt = await tx.db.receipt.findUnique({ where: { id: row.receiptId }, select: { id: true, jws: true } })
   const by = grant.granted_by.at(-1)?.person ?? null
-  await settle(tx, SYSTEM, request, { status: 'approved', source: 'human', by, args: call.args, grants: [grant], receipt })
+  await settle(tx, SYSTEM, request, {
+    status: 'approved',
+    source: 'human',
+    by,
+    args: call.args,
+    grants: [grant],
+    receipt,
+  })
 }

@@ -11,7 +11,14 @@ import { applyLevelEvent } from '../levels/apply.ts'
 import { type RequestRow, storedResult } from '../requests/row.ts'
 import { isLive } from '../sessions/state.ts'
 import type { Tx } from '../transaction.ts'
-import { type AwaitedRequest, type Declared, holdsApproval, type KnownCall, refusalBy, SESSION_ENDED } from './earlier.ts'
+import {
+  type AwaitedRequest,
+  type Declared,
+  holdsApproval,
+  type KnownCall,
+  refusalBy,
+  SESSION_ENDED,
+} from './earlier.ts'
 import { awaitedSummary, closeOvertaken, collectStep, consumeGrants, raiseCall } from './effects.ts'
 import { type Ruling, rulingOf, toDecision } from './reply.ts'
 import { callEvent, factsFor, type Situation } from './situation.ts'
@@ -66,7 +73,8 @@ export async function judge(tx: Tx, actor: AgentActor, given: Case): Promise<Jud
   const stillOpen = request?.kind === 'call' && isOpen(request, tx.now) ? request : null
   let awaited: RequestRow | null = null
   if (reached.decision === 'review') awaited = await awaitedSummary(tx, situation.session, reached.reason)
-  else if (reached.decision === 'ask') awaited = stillOpen ?? (await raiseCall(tx, actor, situation, { call, facts, verdict: reached }))
+  else if (reached.decision === 'ask')
+    awaited = stillOpen ?? (await raiseCall(tx, actor, situation, { call, facts, verdict: reached }))
   else if (stillOpen) await closeOvertaken(tx, stillOpen, call, reached)
 
   const ruling: Ruling = {

@@ -18,7 +18,11 @@ const ERROR_LENGTH = 4000
 /** A recorded outcome: where it counts, and as what. Null for a repeat. */
 type Recorded = { session: Session; event: LevelEvent | null } | null
 
-export async function reportOutcome(ctx: Context, actor: AgentActor, sent: Outcome): Promise<{ recorded: boolean; level: Level }> {
+export async function reportOutcome(
+  ctx: Context,
+  actor: AgentActor,
+  sent: Outcome,
+): Promise<{ recorded: boolean; level: Level }> {
   const { call_id, task_id } = sent
   const id = call_id ?? task_id
   if (id === undefined || (call_id && task_id)) throw invalidField('call_id', 'Give either call_id or task_id.')
@@ -36,11 +40,20 @@ const failure = (what: string, error: string | undefined): LevelEvent => ({
   error: error || `${what} failed.`,
 })
 
-async function finishCall(tx: Tx, actor: AgentActor, callId: string, { ok, error, interrupted }: Outcome): Promise<Recorded> {
+async function finishCall(
+  tx: Tx,
+  actor: AgentActor,
+  callId: string,
+  { ok, error, interrupted }: Outcome,
+): Promise<Recorded> {
   const agentId = actor.id
-  const call = await tx.db.call.findUnique({ where: { agentId_callId: { agentId, callId } }, include: { session: true } })
+  const call = await tx.db.call.findUnique({
+    where: { agentId_callId: { agentId, callId } },
+    include: { session: true },
+  })
   if (!call) throw notFound('call', callId)
-  if (call.decision !== 'allow') throw new BeckonError('conflict', 'This call was not allowed, so it has no outcome to report.')
+  if (call.decision !== 'allow')
+    throw new BeckonError('conflict', 'This call was not allowed, so it has no outcome to report.')
   if (call.outcome) return null
   const outcome = interrupted ? 'interrupted' : ok ? 'ok' : 'failed'
   await tx.db.call.updateMany({ where: { id: call.id }, data: { outcome, error, finishedAt: tx.now } })
@@ -51,21 +64,38 @@ async function finishCall(tx: Tx, actor: AgentActor, callId: string, { ok, error
   if (interrupted || call.risk === 'none') return { session, event: null }
   if (call.risk === 'low') return { session, event: ok ? { type: 'progress' } : null }
   if (!ok) return { session, event: failure(summary, error) }
-  const unreviewed = await tx.db.session.findFirst({ where: { agentId, unreviewedSteps: { gt: 0 } }, select: { id: true } })
+  const unreviewed = await tx.db.session.findFirst({
+    where: { agentId, unreviewedSteps: { gt: 0 } },
+    select: { id: true },
+  })
   return { session, event: { type: 'success', stepsUnreviewed: unreviewed !== null } }
 }
 
 /** A task belongs to the session of its latest request, else to that of the agent's latest call. */
 async function sessionOfTask(tx: Tx, agentId: string, taskId: string): Promise<string> {
-  const latest = { where: { agentId, session: liveAt(tx.now) }, select: { session: true }, orderBy: { id: 'desc' } } as const
+  const latest = {
+    where: { agentId, session: liveAt(tx.now) },
+    select: { session: true },
+    orderBy: { id: 'desc' },
+  } as const
   const use =
-    (await tx.db.request.findFirst({ ...latest, where: { ...latest.where, taskId } })) ?? (await tx.db.call.findFirst(latest))
+    (await tx.db.request.findFirst({ ...latest, where: { ...latest.where, taskId } })) ??
+    (await tx.db.call.findFirst(latest))
   return use?.session?.name ?? UNNAMED
 }
 
-async function finishTask(tx: Tx, actor: AgentActor, agent: AgentRow, taskId: string, outcome: Outcome): Promise<Recorded> {
+async function finishTask(
+  tx: Tx,
+  actor: AgentActor,
+  agent: AgentRow,
+  taskId: string,
+  outcome: Outcome,
+): Promise<Recorded> {
   const { ok, error, interrupted } = outcome
-  const { count } = await tx.db.taskOutcome.createMany({ data: { agentId: agent.id, taskId, ok, at: tx.now }, skipDuplicates: true })
+  const { count } = await tx.db.taskOutcome.createMany({
+    data: { agentId: agent.id, taskId, ok, at: tx.now },
+    skipDuplicates: true,
+  })
   if (count === 0) return null
   const name = outcome.session ?? (await sessionOfTask(tx, agent.id, taskId))
   const session = await openSession(tx, actor, { agent, name })

@@ -32,7 +32,8 @@ export async function passGate(
     for (let watched: string | null = null; ; ) {
       const { decision, until } = await transactAs(ctx, id, (tx) => evaluate(tx, actor, call))
       if (!until || left() === 0) return decision
-      if (decision.request_id === watched) await watch.next(Math.min(left(), until.getTime() - ctx.now().getTime()), abort)
+      if (decision.request_id === watched)
+        await watch.next(Math.min(left(), until.getTime() - ctx.now().getTime()), abort)
       // Its request may have been settled before the watch began, so look once more before waiting.
       else watch.add({ topic: 'request', id: decision.request_id })
       watched = decision.request_id
@@ -69,10 +70,17 @@ async function evaluate(tx: Tx, actor: AgentActor, sent: GateCall): Promise<Judg
 }
 
 /** The current decision on a call that was already allowed or denied. A denial is final. */
-async function repeat(tx: Tx, actor: AgentActor, situation: Situation, known: KnownCall, sent: GateCall): Promise<Decision> {
+async function repeat(
+  tx: Tx,
+  actor: AgentActor,
+  situation: Situation,
+  known: KnownCall,
+  sent: GateCall,
+): Promise<Decision> {
   const { level } = situation.agent
   const withdrawn = known.decision === 'allow' ? withdrawnAllow(situation, known, tx.now) : null
-  if (!withdrawn) return toDecision(tx.ctx, known, { args: sent.args, level, grantIds: known.uses.map((use) => use.grantId) })
+  if (!withdrawn)
+    return toDecision(tx.ctx, known, { args: sent.args, level, grantIds: known.uses.map((use) => use.grantId) })
   const { rule, reason } = withdrawn
   if (!known.withdrawnReason) {
     await tx.db.call.update({ where: { id: known.id }, data: { withdrawnReason: reason } })
@@ -80,7 +88,17 @@ async function repeat(tx: Tx, actor: AgentActor, situation: Situation, known: Kn
     tx.audit({
       type: 'call.decided',
       ...{ actor, agentId: actor.id, session: known.session.name, requestId, scopes, decision: 'deny' },
-      data: { call_id: callId, tool, summary, action_digest: actionDigest, risk_level: risk, level, rule, reason, grant_ids: [] },
+      data: {
+        call_id: callId,
+        tool,
+        summary,
+        action_digest: actionDigest,
+        risk_level: risk,
+        level,
+        rule,
+        reason,
+        grant_ids: [],
+      },
     })
   }
   return toDecision(tx.ctx, { ...known, decision: 'deny', rule, reason }, { args: sent.args, level, grantIds: [] })

@@ -7,11 +7,23 @@ import { GATE_GUIDANCE } from '../../rules/guidance.ts'
 import { requestUrl } from '../requests/present.ts'
 
 /** The columns of a call that each decision on it rewrites. */
-export type Ruling = Pick<CallRow, 'scopes' | 'risk' | 'decision' | 'rule' | 'reason' | 'editedArgs' | 'comment' | 'requestId'>
+export type Ruling = Pick<
+  CallRow,
+  'scopes' | 'risk' | 'decision' | 'rule' | 'reason' | 'editedArgs' | 'comment' | 'requestId'
+>
 
-export function rulingOf({ call }: Facts, { decision, rule, reason }: Verdict): Omit<Ruling, 'editedArgs' | 'comment' | 'requestId'> {
+export function rulingOf(
+  { call }: Facts,
+  { decision, rule, reason }: Verdict,
+): Omit<Ruling, 'editedArgs' | 'comment' | 'requestId'> {
   const waits = decision === 'ask' || decision === 'review'
-  return { scopes: call.needs.map(({ scope }) => scope), risk: call.risk, decision: waits ? 'pending' : decision, rule, reason }
+  return {
+    scopes: call.needs.map(({ scope }) => scope),
+    risk: call.risk,
+    decision: waits ? 'pending' : decision,
+    rule,
+    reason,
+  }
 }
 
 export function toDecision(

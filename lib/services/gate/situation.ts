@@ -26,7 +26,11 @@ export interface Situation {
   session: Session | null
 }
 
-export async function loadSituation({ ctx, db, now }: Reader, agentId: string, name: string = UNNAMED): Promise<Situation> {
+export async function loadSituation(
+  { ctx, db, now }: Reader,
+  agentId: string,
+  name: string = UNNAMED,
+): Promise<Situation> {
   const agent = await db.agent.findUnique({
     where: { id: agentId },
     include: {

@@ -14,7 +14,10 @@ export async function applyAuthorityChange(tx: Tx): Promise<void> {
   // An approval under way either commits before this and is seen here, or waits and sees the change.
   await lockAllAgents(tx)
   const people = await loadColleagues(tx.db)
-  const grants = await tx.db.grant.findMany({ where: stillMatters(tx), include: { agent: { select: { ownerId: true } } } })
+  const grants = await tx.db.grant.findMany({
+    where: stillMatters(tx),
+    include: { agent: { select: { ownerId: true } } },
+  })
   const lapsed = grants.filter((grant) => {
     const matter = { scopes: grant.scopes, ownerId: grant.agent.ownerId }
     return signersOf(grant).some((signer) => !standingMandate(signer, people, matter, tx.now))

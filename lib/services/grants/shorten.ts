@@ -20,11 +20,16 @@ export async function shortenGrant(
   const { agentId } = await findGrant(ctx.db, actor, id)
   return transactOn(ctx, agentId, async (tx) => {
     const before = await findGrant(tx.db, actor, id)
-    if (presentGrant(before, tx.now).status !== 'active') throw new BeckonError('conflict', 'This grant has already ended.')
+    if (presentGrant(before, tx.now).status !== 'active')
+      throw new BeckonError('conflict', 'This grant has already ended.')
     const expiresAt = ttl_seconds === undefined ? before.expiresAt : new Date(tx.now.getTime() + ttl_seconds * 1000)
     if (expiresAt > before.expiresAt) throw invalidField('ttl_seconds', GRANT_AFRESH)
     if (max_uses !== undefined && max_uses > (before.maxUses ?? max_uses)) throw invalidField('max_uses', GRANT_AFRESH)
-    const row = await tx.db.grant.update({ where: { id }, data: { expiresAt, maxUses: max_uses }, include: GRANT_DETAILS })
+    const row = await tx.db.grant.update({
+      where: { id },
+      data: { expiresAt, maxUses: max_uses },
+      include: GRANT_DETAILS,
+    })
     const grant = presentGrant(row, tx.now)
     const data = { grant_id: id, expires_at: grant.expires_at, max_uses: grant.max_uses }
     tx.audit({ type: 'grant.shortened', actor, agentId, session: grant.session, scopes: grant.scopes, data })

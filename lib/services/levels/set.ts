@@ -32,5 +32,10 @@ export async function restoreLevel(tx: Tx, actor: Cause, approved: RequestRow): 
   if (!restore) return
   const agent = asAgentRow(await tx.db.agent.findUniqueOrThrow({ where: { id: approved.agentId } }))
   const level = stricterLevel(restore.level, agent.maxLevel)
-  await setLevel(tx, actor, agent, { level, pinned: restore.pinned, cause: 'restored', detail: `${actor.name} restored it.` })
+  await setLevel(tx, actor, agent, {
+    level,
+    pinned: restore.pinned,
+    cause: 'restored',
+    detail: `${actor.name} restored it.`,
+  })
 }

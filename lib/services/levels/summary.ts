@@ -35,7 +35,14 @@ export async function closeSummary(tx: Tx, actor: Cause, summary: RequestRow): P
   if (summary.status === 'approved') return
   const agent = asAgentRow(await tx.db.agent.findUniqueOrThrow({ where: { id: summary.agentId } }))
   if (levelRank(agent.level) <= levelRank('semi_auto')) return
-  const detail = summary.status === 'denied' ? `${actor.name} denied its summary.` : 'Nobody reviewed its summary in time.'
+  const detail =
+    summary.status === 'denied' ? `${actor.name} denied its summary.` : 'Nobody reviewed its summary in time.'
   await withdrawRestore(tx, agent.id, detail)
-  await setLevel(tx, actor, agent, { level: 'semi_auto', pinned: agent.pinned, cause: 'summary_refused', detail }, summary.sessionName)
+  await setLevel(
+    tx,
+    actor,
+    agent,
+    { level: 'semi_auto', pinned: agent.pinned, cause: 'summary_refused', detail },
+    summary.sessionName,
+  )
 }

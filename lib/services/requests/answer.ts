@@ -7,7 +7,12 @@ import { requireAnswer } from './check.ts'
 import { decideRequest } from './decide.ts'
 import { bodyOf } from './row.ts'
 
-export async function answerRequest(ctx: Context, actor: PersonActor, id: string, answer: Answer): Promise<BeckonRequest> {
+export async function answerRequest(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  answer: Answer,
+): Promise<BeckonRequest> {
   requireMember(actor)
   const { value, comment } = answer
   const remember = answer.remember === true ? {} : answer.remember || null
@@ -15,19 +20,24 @@ export async function answerRequest(ctx: Context, actor: PersonActor, id: string
     decision: { answer },
     check: (row) => {
       if (row.dimension === 'authority')
-        throw new BeckonError('invalid', 'This request asks for authority, and an answer is never permission. Approve or deny it.')
+        throw new BeckonError(
+          'invalid',
+          'This request asks for authority, and an answer is never permission. Approve or deny it.',
+        )
     },
     prepare: (row) => {
       const body = bodyOf(row)
       requireAnswer(body, value)
-      if (remember && !body.topic) throw invalidField('remember', 'Only the answer to a question with a topic can be kept.')
+      if (remember && !body.topic)
+        throw invalidField('remember', 'Only the answer to a question with a topic can be kept.')
     },
     apply: async (tx, row, conclude) => {
       const { topic, question, dimension, options } = bodyOf(row)
       const kind = remember?.kind ?? (dimension === 'capabilities' || options ? 'preference' : 'fact')
       const infoUpdates = [{ kind, key: topic ?? question, value }]
       const settled = await conclude({ status: 'answered', source: 'human', by: actor, value, comment, infoUpdates })
-      if (remember && topic) await keepAnswer(tx, actor, { topic, question, value, kind, ttlSeconds: remember.ttl_seconds })
+      if (remember && topic)
+        await keepAnswer(tx, actor, { topic, question, value, kind, ttlSeconds: remember.ttl_seconds })
       return settled
     },
   })

@@ -30,7 +30,8 @@ export function checkEdit(row: RequestRow, args: JsonObject | undefined): void {
   const { action } = bodyOf(row)
   if (!action) throw invalidField('args', 'This request has no action whose arguments could be edited.')
   if (digest(args) === digest(action.args)) return
-  if (row.kind === 'confirmation') throw invalidField('args', 'A confirmation is bound to its action. Deny it with a note instead.')
+  if (row.kind === 'confirmation')
+    throw invalidField('args', 'A confirmation is bound to its action. Deny it with a note instead.')
   if (action.input_schema !== undefined) requireFit(action.input_schema, args, 'args')
 }
 
@@ -52,13 +53,21 @@ export async function planApproval(
   const ask = classifyAsk(situation, body, action, findingsOf(row).declared_risk)
   const onceOnly = ask.onceOnly ?? (row.kind === 'confirmation' ? 'A confirmation covers one exact action.' : null)
   const terms: GrantTerms = input.grant ?? (onceOnly ? undefined : body.grant) ?? { lasts: 'once' }
-  const occasion = { scopes: ask.scopes, hasAction: action !== undefined, hasSession: row.sessionName !== null, onceOnly }
+  const occasion = {
+    scopes: ask.scopes,
+    hasAction: action !== undefined,
+    hasSession: row.sessionName !== null,
+    onceOnly,
+  }
   const limits = resolveTerms(terms, { ...occasion, cwd: action?.cwd ?? rootOf(session) }, 'grant')
   if (row.kind === 'confirmation') limits.ttlSeconds = Math.min(limits.ttlSeconds, ONCE_SECONDS)
 
   const wider = limits.scopes.filter((scope) => !authorityCovers(ask.scopes, scope))
   if (wider.length > 0 && (ask.twoPerson || needsTwoPeople(wider, agent.team.twoPersonScopes)))
-    throw invalidField('grant.scopes', 'Where two people must approve, one cannot widen the scopes. Keep to those asked for.')
+    throw invalidField(
+      'grant.scopes',
+      'Where two people must approve, one cannot widen the scopes. Keep to those asked for.',
+    )
   const scopes = [...new Set([...row.scopes, ...ask.scopes, ...limits.scopes])]
   return { situation, action, edited, ask, limits, matter: { scopes, ownerId: agent.ownerId } }
 }

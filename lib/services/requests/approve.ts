@@ -39,7 +39,12 @@ function shown(row: RequestRow, added: JsonObject): JsonObject {
 const sessionOf = ({ sessionId, sessionName }: RequestRow): Consent['session'] =>
   sessionId && sessionName ? { id: sessionId, name: sessionName } : null
 
-export async function approveRequest(ctx: Context, actor: PersonActor, id: string, input: Approve): Promise<BeckonRequest> {
+export async function approveRequest(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  input: Approve,
+): Promise<BeckonRequest> {
   requireMember(actor)
   return decideRequest(ctx, actor, id, {
     decision: { approve: input },
@@ -52,7 +57,13 @@ export async function approveRequest(ctx: Context, actor: PersonActor, id: strin
   })
 }
 
-async function authorise(tx: Tx, actor: PersonActor, row: RequestRow, input: Approve, conclude: Conclude): Promise<RequestRow> {
+async function authorise(
+  tx: Tx,
+  actor: PersonActor,
+  row: RequestRow,
+  input: Approve,
+  conclude: Conclude,
+): Promise<RequestRow> {
   const plan = await planApproval(tx, row, input)
   const people = await loadColleagues(tx.db)
   const own = requireMandates(actor, people, plan.matter, tx.now)
@@ -73,15 +84,33 @@ async function authorise(tx: Tx, actor: PersonActor, row: RequestRow, input: App
   }
   const { grant, receipt } = await issueGrant(tx, actor, consent, signed.limits)
   const given = { value, args: action?.args, edited, comment, grants: [grant], receipt }
-  return { ...(await conclude({ status: 'approved', source: 'human', by: actor, ...given })), approvals: signed.row.approvals }
+  return {
+    ...(await conclude({ status: 'approved', source: 'human', by: actor, ...given })),
+    approvals: signed.row.approvals,
+  }
 }
 
-async function acknowledge(tx: Tx, actor: PersonActor, row: RequestRow, input: Approve, conclude: Conclude): Promise<RequestRow> {
+async function acknowledge(
+  tx: Tx,
+  actor: PersonActor,
+  row: RequestRow,
+  input: Approve,
+  conclude: Conclude,
+): Promise<RequestRow> {
   if (input.grant && (input.grant.lasts !== 'once' || input.grant.scopes))
-    throw invalidField('grant', 'This request is about the agent’s level and grants nothing. Approve it without a grant.')
+    throw invalidField(
+      'grant',
+      'This request is about the agent’s level and grants nothing. Approve it without a grant.',
+    )
   const [mandate] = requireMandates(actor, await loadColleagues(tx.db), routableOf(row), tx.now)
   const { comment } = input
-  const consent = { agent: row.agent, session: sessionOf(row), requestId: row.id, actionDigest: null, mandates: [mandate] }
+  const consent = {
+    agent: row.agent,
+    session: sessionOf(row),
+    requestId: row.id,
+    actionDigest: null,
+    mandates: [mandate],
+  }
   const receipt = await signConsent(tx, { ...consent, shown: shown(row, { comment }) }, null)
   const settled = await conclude({ status: 'approved', source: 'human', by: actor, comment, receipt })
   await (row.kind === 'summary' ? closeSummary : restoreLevel)(tx, actor, settled)

@@ -33,7 +33,8 @@ export function checkRequest(body: NewRequest): void {
   const values = new Set<string>()
   for (const [index, option] of (body.options ?? []).entries()) {
     values.add(canonicalJson(typeof option === 'string' ? option : option.value))
-    if (values.size <= index) throw invalidField(`options.${index}`, 'An earlier option has the same value. Remove one.')
+    if (values.size <= index)
+      throw invalidField(`options.${index}`, 'An earlier option has the same value. Remove one.')
   }
   requireSchema(body.schema, 'schema')
   if (body.dimension === 'authority') checkAuthority(body)

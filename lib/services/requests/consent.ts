@@ -26,16 +26,27 @@ export interface Ask {
 }
 
 /** Classifies an authority request as the gate would. `action` may be an edit of its own. */
-export function classifyAsk(situation: Situation, body: NewRequest, action: Action | undefined, declaredRisk?: Risk): Ask {
+export function classifyAsk(
+  situation: Situation,
+  body: NewRequest,
+  action: Action | undefined,
+  declaredRisk?: Risk,
+): Ask {
   const root = rootOf(situation.session, action?.cwd)
   const cwd = action?.cwd ?? root
   const declared = readScopes(body.scopes ?? [], cwd, 'scopes')
   // What a proposal would grant is part of what is asked, so that nothing rides along unseen.
   const proposed = readScopes(body.grant?.scopes ?? [], cwd, 'grant', 'scopes')
   const facts = action
-    ? factsFor(situation, { ...action, required_authority: declared, risk_level: declaredRisk, confidence: body.confidence })
+    ? factsFor(situation, {
+        ...action,
+        required_authority: declared,
+        risk_level: declaredRisk,
+        confidence: body.confidence,
+      })
     : null
-  if (facts?.call.forbiddenBy) throw new BeckonError('forbidden', `A tool rule forbids ${action?.tool}, so nobody can approve it.`)
+  if (facts?.call.forbiddenBy)
+    throw new BeckonError('forbidden', `A tool rule forbids ${action?.tool}, so nobody can approve it.`)
   const named = [...(facts ? [] : declared), ...proposed]
   const scopes = [...new Set([...(facts?.call.needs.map(({ scope }) => scope) ?? []), ...named])].sort()
   const twoPerson = (facts?.twoPerson ?? false) || needsTwoPeople(named, situation.agent.team.twoPersonScopes)
@@ -66,7 +77,8 @@ export async function insertAsk(tx: Tx, actor: AgentActor, situation: Situation,
     scopes: ask.scopes,
     risk: ask.risk,
     approvalsRequired: ask.twoPerson ? 2 : 1,
-    approveOnTimeout: ask.facts !== null && !body.grant?.scopes && silenceApproves(kind, body, policyOf(agent), ask.facts),
+    approveOnTimeout:
+      ask.facts !== null && !body.grant?.scopes && silenceApproves(kind, body, policyOf(agent), ask.facts),
   }
   return insertRequest(tx, actor, { ...given, agent, session, findings, stakes })
 }
@@ -76,7 +88,10 @@ export async function raiseConsent(tx: Tx, actor: AgentActor, given: Given): Pro
   const { session: name, action, confidence } = given.body
   const situation = await loadSituation(tx, actor.id, name)
   const { agent } = situation
-  const session = name === undefined ? null : await openSession(tx, actor, { agent, name, cwd: action?.cwd, found: situation.session })
+  const session =
+    name === undefined
+      ? null
+      : await openSession(tx, actor, { agent, name, cwd: action?.cwd, found: situation.session })
   const after = await applyLevelEvent(tx, agent, session, { type: 'consent', confidence })
   return insertAsk(tx, actor, { ...situation, agent: after, session }, given)
 }

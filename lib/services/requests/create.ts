@@ -51,7 +51,12 @@ export async function createRequest(
   return presentRequest(ctx, row, ctx.now())
 }
 
-async function findEarlier(tx: Tx, agentId: string, body: NewRequest, { idempotencyKey, join }: CreateOptions): Promise<RequestRow | null> {
+async function findEarlier(
+  tx: Tx,
+  agentId: string,
+  body: NewRequest,
+  { idempotencyKey, join }: CreateOptions,
+): Promise<RequestRow | null> {
   if (idempotencyKey !== undefined) {
     const row = await tx.db.request.findFirst({ where: { agentId, idempotencyKey }, include: WITH_AGENT })
     if (row && row.bodyDigest !== digest(body))
@@ -59,7 +64,10 @@ async function findEarlier(tx: Tx, agentId: string, body: NewRequest, { idempote
     if (row) return row
   }
   if (!join) return null
-  return tx.db.request.findFirst({ where: { agentId, bodyDigest: digest(body), ...openAt(tx.now) }, include: WITH_AGENT })
+  return tx.db.request.findFirst({
+    where: { agentId, bodyDigest: digest(body), ...openAt(tx.now) },
+    include: WITH_AGENT,
+  })
 }
 
 function requireAddressee(people: Colleague[], to: string | undefined): void {
@@ -83,5 +91,7 @@ async function raiseQuestion(
   if (!kept || !topic) return row
   const { value, kind, author } = kept
   const infoUpdates = [{ kind, key: topic, value }]
-  return (await settle(tx, SYSTEM, row, { status: 'answered', source: 'memory', by: author, value, infoUpdates })) ?? row
+  return (
+    (await settle(tx, SYSTEM, row, { status: 'answered', source: 'memory', by: author, value, infoUpdates })) ?? row
+  )
 }

@@ -51,7 +51,13 @@ export async function decideRequest(ctx: Context, actor: Actor, id: string, atte
   throw alreadySettled(presentRequest(ctx, row, ctx.now()))
 }
 
-function run(ctx: Context, actor: Actor, seen: RequestRow, attempt: Attempt, decisionDigest: string): Promise<RequestRow> {
+function run(
+  ctx: Context,
+  actor: Actor,
+  seen: RequestRow,
+  attempt: Attempt,
+  decisionDigest: string,
+): Promise<RequestRow> {
   const work = (tx: Tx, row: RequestRow): Promise<RequestRow> =>
     attempt.apply(tx, row, async (ending) => {
       const settled = await settle(tx, actor, row, ending, decisionDigest)

@@ -28,14 +28,29 @@ async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
   const situation = await loadSituation(tx, row.agentId, body.session)
   const { agent, session } = situation
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
-  const declared = { required_authority: body.scopes, risk_level: findingsOf(row).declared_risk, confidence: body.confidence }
+  const declared = {
+    required_authority: body.scopes,
+    risk_level: findingsOf(row).declared_risk,
+    confidence: body.confidence,
+  }
   const facts = factsFor(situation, { ...body.action, ...declared })
   if (!silenceApproves(row.kind as Kind, body, policyOf(agent), facts)) return false
 
-  const consent = { agent, session: row.sessionName === null ? null : session, requestId: row.id, actionDigest: row.actionDigest }
+  const consent = {
+    agent,
+    session: row.sessionName === null ? null : session,
+    requestId: row.id,
+    actionDigest: row.actionDigest,
+  }
   const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds: ONCE_SECONDS, maxUses: 1 } as const
   const { grant } = await issueGrant(tx, SYSTEM, { ...consent, mandates: [], shown: {} }, limits)
-  await settle(tx, SYSTEM, row, { status: 'approved', source: 'timeout', by: null, args: body.action.args, grants: [grant] })
+  await settle(tx, SYSTEM, row, {
+    status: 'approved',
+    source: 'timeout',
+    by: null,
+    args: body.action.args,
+    grants: [grant],
+  })
   return true
 }
 
@@ -43,7 +58,11 @@ async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
 export async function settleOverdue(ctx: Context): Promise<void> {
   const due = { settledAt: null, expiresAt: { lte: ctx.now() } }
   while (!ctx.bus.closed) {
-    const next = await ctx.db.request.findFirst({ where: due, orderBy: { expiresAt: 'asc' }, select: { agentId: true } })
+    const next = await ctx.db.request.findFirst({
+      where: due,
+      orderBy: { expiresAt: 'asc' },
+      select: { agentId: true },
+    })
     if (!next) return
     await transactOn(ctx, next.agentId, async (tx) => {
       for (const row of await tx.db.request.findMany({ where: { ...due, ...next }, include: WITH_AGENT, take: BATCH }))

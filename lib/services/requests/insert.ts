@@ -35,7 +35,8 @@ export interface Draft {
 }
 
 function searchText({ body, stakes, agent }: Draft): string {
-  const args = body.action && Object.values(body.action.args).map((arg) => (typeof arg === 'string' ? arg : JSON.stringify(arg)))
+  const args =
+    body.action && Object.values(body.action.args).map((arg) => (typeof arg === 'string' ? arg : JSON.stringify(arg)))
   const parts = [body.topic, body.session, agent.name, body.action?.tool, stakes?.scopes, args, body.context].flat()
   return `${body.question}\n${clip(parts.filter(Boolean).join('\n'), SEARCHED_LENGTH)}`.toLowerCase()
 }

@@ -44,14 +44,22 @@ function afterTriageCursor(cursor: string): Where {
   const [, rank, time, id] = /^(\d)\.(\d{1,14})\.(\w+)$/.exec(cursor) ?? []
   if (!id) throw invalidField('cursor', 'Pass the next_cursor of the page before, with the same order.')
   const [urgency, expiresAt] = [Number(rank), new Date(Number(time))]
-  return { OR: [{ urgency: { gt: urgency } }, { urgency, expiresAt: { gt: expiresAt } }, { urgency, expiresAt, id: { gt: id } }] }
+  return {
+    OR: [
+      { urgency: { gt: urgency } },
+      { urgency, expiresAt: { gt: expiresAt } },
+      { urgency, expiresAt, id: { gt: id } },
+    ],
+  }
 }
 
 export async function listRequests(ctx: Context, actor: Actor, filter: RequestFilter): Promise<Page<BeckonRequest>> {
   const triage = filter.order === 'triage'
   const { after, page } = newestFirst(filter)
   const rows = await ctx.db.request.findMany({
-    where: { AND: [...matching(actor, filter, ctx.now()), triage && filter.cursor ? afterTriageCursor(filter.cursor) : after] },
+    where: {
+      AND: [...matching(actor, filter, ctx.now()), triage && filter.cursor ? afterTriageCursor(filter.cursor) : after],
+    },
     include: WITH_AGENT,
     take: page.take,
     orderBy: triage ? [{ urgency: 'asc' }, { expiresAt: 'asc' }, { id: 'asc' }] : page.orderBy,
@@ -59,7 +67,10 @@ export async function listRequests(ctx: Context, actor: Actor, filter: RequestFi
   return toPage(rows, filter.limit, await presentTo(ctx, actor, rows), triage ? triageCursor : undefined)
 }
 
-export async function countRequests(ctx: Context, actor: PersonActor): Promise<{ all: number; mine: number; snoozed: number }> {
+export async function countRequests(
+  ctx: Context,
+  actor: PersonActor,
+): Promise<{ all: number; mine: number; snoozed: number }> {
   const now = ctx.now()
   const count = (where: Where): Promise<number> => ctx.db.request.count({ where: { ...openAt(now), ...where } })
   const awake = { snoozes: { none: snoozedBy(actor, now) } }

@@ -17,7 +17,8 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
   const { url, ...body } = bodyOf(row)
   const overdue = row.status === 'pending' && !isOpen(row, now)
   const { agent } = row
-  const silenceApproves = row.approveOnTimeout && agent.level !== 'manual' && policyOf(agent).on_timeout === 'by_urgency'
+  const silenceApproves =
+    row.approveOnTimeout && agent.level !== 'manual' && policyOf(agent).on_timeout === 'by_urgency'
   return {
     id: row.id,
     url: requestUrl(ctx, row.id),
@@ -45,14 +46,24 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
   }
 }
 
-function mayDecideNow(person: Colleague, people: Colleague[], row: RequestRow, request: BeckonRequest, now: Date): boolean {
+function mayDecideNow(
+  person: Colleague,
+  people: Colleague[],
+  row: RequestRow,
+  request: BeckonRequest,
+  now: Date,
+): boolean {
   const matter = routableOf(row, request)
   if (request.approvals.length === 0) return canDecide(person, people, matter, now)
   return freshMandate(mandatesOf(person, people, matter, now), request.approvals) !== null
 }
 
 /** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. */
-export async function presentTo(ctx: Context, actor: Actor, rows: RequestRow[]): Promise<(row: RequestRow) => BeckonRequest> {
+export async function presentTo(
+  ctx: Context,
+  actor: Actor,
+  rows: RequestRow[],
+): Promise<(row: RequestRow) => BeckonRequest> {
   const now = ctx.now()
   if (actor.type === 'agent') return (row) => presentRequest(ctx, row, now)
   const open = rows.filter((row) => isOpen(row, now)).map(({ id }) => id)
@@ -68,7 +79,8 @@ export async function presentTo(ctx: Context, actor: Actor, rows: RequestRow[]):
     const request = presentRequest(ctx, row, now)
     const viewer = {
       mine: row.assigneeIds.includes(actor.id),
-      can_decide: person !== undefined && request.status === 'pending' && mayDecideNow(person, people, row, request, now),
+      can_decide:
+        person !== undefined && request.status === 'pending' && mayDecideNow(person, people, row, request, now),
       snoozed_until: snoozes.find(({ requestId }) => requestId === row.id)?.until.toISOString() ?? null,
     }
     return { ...request, viewer }

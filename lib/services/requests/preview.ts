@@ -30,7 +30,12 @@ async function countReleased(reader: Reader, row: RequestRow, { limits, action }
     const situation = situations.get(other.sessionName) ?? (await loadSituation(reader, row.agentId, session))
     situations.set(other.sessionName, situation)
     if (!action) continue
-    const facts = factsFor(situation, { ...action, required_authority: scopes, risk_level: findingsOf(other).declared_risk, confidence })
+    const facts = factsFor(situation, {
+      ...action,
+      required_authority: scopes,
+      risk_level: findingsOf(other).declared_risk,
+      confidence,
+    })
     if (decide({ ...facts, grants: [...facts.grants, grant], unreviewedSteps: 0 }).decision === 'allow') released += 1
   }
   return limits.maxUses === null ? released : Math.min(released, limits.maxUses - (action ? 1 : 0))
@@ -46,7 +51,8 @@ export async function previewApproval(
   const row = await findRequest(ctx.db, actor, id)
   requireAuthorityRequest(row)
   checkEdit(row, input.args)
-  if (isAboutLevel(row)) return { scopes: [], risk_level: 'none', granted_scopes: [], covers_request: true, releases: 0 }
+  if (isAboutLevel(row))
+    return { scopes: [], risk_level: 'none', granted_scopes: [], covers_request: true, releases: 0 }
   const reader = { ctx, db: ctx.db, now: ctx.now() }
   const plan = await planApproval(reader, row, input)
   requireMandates(actor, await loadColleagues(ctx.db), plan.matter, reader.now)

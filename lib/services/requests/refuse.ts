@@ -7,7 +7,12 @@ import { decideRequest } from './decide.ts'
 import { withdrawal } from './settle.ts'
 
 /** Saying no takes no authority: any member may. */
-export async function denyRequest(ctx: Context, actor: PersonActor, id: string, comment?: string): Promise<BeckonRequest> {
+export async function denyRequest(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  comment?: string,
+): Promise<BeckonRequest> {
   requireMember(actor)
   return decideRequest(ctx, actor, id, {
     decision: { deny: { comment } },
@@ -24,7 +29,10 @@ export async function cancelRequest(ctx: Context, agent: AgentActor, id: string)
     decision: { cancel: true },
     check: ({ kind }) => {
       if (kind === 'summary' || kind === 'restore')
-        throw new BeckonError('forbidden', 'Beckon raised this request about the agent, so only a person can settle it.')
+        throw new BeckonError(
+          'forbidden',
+          'Beckon raised this request about the agent, so only a person can settle it.',
+        )
     },
     apply: (_tx, _row, conclude) => conclude(withdrawal(agent)),
   })

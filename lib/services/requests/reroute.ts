@@ -25,7 +25,8 @@ export async function reroutePending(tx: Tx, agentId?: string): Promise<void> {
     const request = routableOf(row)
     const moved = row.routeReason === 'handed_over' || row.routeReason === 'escalated'
     const holders = people.filter(({ id }) => row.assigneeIds.includes(id))
-    if (moved && holders.every((person) => canDecide(person, people, request, tx.now) && !isAway(person, tx.now))) continue
+    if (moved && holders.every((person) => canDecide(person, people, request, tx.now) && !isAway(person, tx.now)))
+      continue
     const routing = routeRequest(request, people, tx.now)
     const same = routing.routeReason === row.routeReason && routing.assigneeIds.join() === row.assigneeIds.join()
     if (!same) await reassign(tx, SYSTEM, row, routing)

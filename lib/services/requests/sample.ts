@@ -4,8 +4,8 @@ import type { PersonActor } from '../actor.ts'
 import { insertAgent } from '../agents/create.ts'
 import { transact } from '../transaction.ts'
 import { createRequest } from './create.ts'
-import { findRequest } from './row.ts'
 import { presentOne } from './present.ts'
+import { findRequest } from './row.ts'
 
 const SAMPLE_AGENT = 'Sample agent'
 

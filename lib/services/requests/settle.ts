@@ -53,7 +53,12 @@ export const withdrawal = (actor: Cause, comment?: string): Ending => ({
 })
 
 /** Cancels the open requests that match, with `comment` as the reason. */
-export async function withdrawRequests(tx: Tx, actor: Cause, where: Prisma.RequestWhereInput, comment: string): Promise<void> {
+export async function withdrawRequests(
+  tx: Tx,
+  actor: Cause,
+  where: Prisma.RequestWhereInput,
+  comment: string,
+): Promise<void> {
   const rows = await tx.db.request.findMany({ where: { AND: [where, openAt(tx.now)] }, include: WITH_AGENT })
   for (const row of rows) await settle(tx, actor, row, withdrawal(actor, comment))
 }

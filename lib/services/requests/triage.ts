@@ -29,7 +29,12 @@ async function changeOpen(
   return presentOne(ctx, actor, await findRequest(ctx.db, actor, id))
 }
 
-export function snoozeRequest(ctx: Context, actor: PersonActor, id: string, wanted: string | null): Promise<BeckonRequest> {
+export function snoozeRequest(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  wanted: string | null,
+): Promise<BeckonRequest> {
   return changeOpen(ctx, actor, id, async (tx, row) => {
     const deadline = row.expiresAt.getTime()
     const latest = deadline - Math.min(TIME_TO_DECIDE_MS, (deadline - tx.now.getTime()) / 2)
@@ -47,7 +52,10 @@ export function assignRequest(ctx: Context, actor: PersonActor, id: string, to: 
     const person = findColleague(people, to)
     if (!person) throw invalidField('to', 'Nobody has this id or email.')
     if (!canDecide(person, people, routableOf(row), tx.now))
-      throw invalidField('to', `${person.name} could not decide this request. Pick someone whose role and authority cover it.`)
+      throw invalidField(
+        'to',
+        `${person.name} could not decide this request. Pick someone whose role and authority cover it.`,
+      )
     await reassign(tx, actor, row, { assigneeIds: [person.id], routeReason: 'handed_over' })
   })
 }

@@ -23,7 +23,9 @@ interface Signing {
 /** Only what both approved is granted: the narrower scopes and the shorter time. */
 function agreed(limits: Limits, first: Approval): Limits {
   const theirs = first.grant?.scopes ?? []
-  const shared = [...limits.scopes, ...theirs].filter((scope) => authorityCovers(theirs, scope) && authorityCovers(limits.scopes, scope))
+  const shared = [...limits.scopes, ...theirs].filter(
+    (scope) => authorityCovers(theirs, scope) && authorityCovers(limits.scopes, scope),
+  )
   const ttlSeconds = Math.min(limits.ttlSeconds, first.grant?.ttl_seconds ?? limits.ttlSeconds)
   return { ...limits, scopes: [...new Set(shared)].sort(), ttlSeconds }
 }
@@ -47,14 +49,22 @@ export async function collectApproval(
 
   const mandate = freshMandate(own, first ? [first] : [])
   if (!mandate)
-    throw new BeckonError('conflict', 'Your approval already counts, in person or through a stand-in. Someone else must give the second.')
+    throw new BeckonError(
+      'conflict',
+      'Your approval already counts, in person or through a stand-in. Someone else must give the second.',
+    )
   const grant = { lasts: limits.lasts, scopes: limits.scopes, ttl_seconds: limits.ttlSeconds }
   const approval = { ...signerOf(mandate), at: tx.now.toISOString(), args, grant, comment: input.comment ?? null }
   tx.audit({ type: 'request.approval_added', ...event, data: approval })
 
   // An edit may have brought the request under the rule, so it goes to everyone who could be the second.
   const routing = first ? {} : routeRequest({ ...routableOf(row), ...matter, approvalsRequired: 2 }, people, tx.now)
-  const data = { approvals: JSON.stringify(first ? [first, approval] : [approval]), approvalsRequired: 2, approveOnTimeout: false, ...routing }
+  const data = {
+    approvals: JSON.stringify(first ? [first, approval] : [approval]),
+    approvalsRequired: 2,
+    approveOnTimeout: false,
+    ...routing,
+  }
   await tx.db.request.update({ where: { id: row.id }, data })
   return first && firstMandate
     ? { row: { ...row, ...data }, mandates: [firstMandate, mandate], limits: agreed(limits, first) }

@@ -24,7 +24,15 @@ export async function openSession(tx: Tx, actor: Cause, { agent, name, cwd, foun
   if (session) await closeSession(tx, SYSTEM, session, 'idle')
   const root = name === UNNAMED ? undefined : cwd
   const begun = await tx.db.session.create({
-    data: { id: newId('ses'), agentId: agent.id, name, root, epoch: agent.epoch, startedAt: tx.now, lastSeenAt: tx.now },
+    data: {
+      id: newId('ses'),
+      agentId: agent.id,
+      name,
+      root,
+      epoch: agent.epoch,
+      startedAt: tx.now,
+      lastSeenAt: tx.now,
+    },
   })
   if (name !== UNNAMED)
     tx.audit({ type: 'session.started', actor, agentId: agent.id, session: name, data: { root: rootOf(begun) } })

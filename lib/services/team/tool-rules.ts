@@ -19,7 +19,13 @@ export const presentToolRule = (row: ToolRuleRow): ToolRule => ({
   created_at: row.createdAt.toISOString(),
 })
 
-function columns({ tool, required_authority, risk_level, forbid, approvals }: NewToolRule): Omit<ToolRuleRow, 'id' | 'teamId' | 'createdAt'> {
+function columns({
+  tool,
+  required_authority,
+  risk_level,
+  forbid,
+  approvals,
+}: NewToolRule): Omit<ToolRuleRow, 'id' | 'teamId' | 'createdAt'> {
   // Each scope must be one once an argument has filled its resource.
   const filled = required_authority.map((scope) => scope.replace(/(?<=:.*)\{[^{}]+\}/g, 'x'))
   readScopes(filled, null, 'required_authority')

@@ -2,7 +2,8 @@
 
 import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { X } from 'lucide-react'
-import { type ReactElement, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react'
+import { isComposing, nameKeyPress } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
 import { ActionView } from '@/components/request/action-view'
 import { plural } from '@/components/request/words'
@@ -57,6 +58,10 @@ function BulkDialog({ bulk, onClose, onDone }: { bulk: Bulk; onClose: () => void
       onDone()
     },
   })
+  // Only denying: the same key opens the dialog for allowing, and a double press must not confirm it unread.
+  function denyOnKey({ nativeEvent: press }: KeyboardEvent): void {
+    if (!approving && !isPending && !isComposing(press) && nameKeyPress(press) === 'Mod+Enter') mutate()
+  }
   return (
     <ConfirmDialog
       open
@@ -70,7 +75,12 @@ function BulkDialog({ bulk, onClose, onDone }: { bulk: Bulk; onClose: () => void
       onConfirm={mutate}
     >
       <Field label="Note to the agents" optional>
-        <Textarea value={note} maxLength={4000} onChange={(event) => setNote(event.target.value)} />
+        <Textarea
+          value={note}
+          maxLength={4000}
+          onChange={(event) => setNote(event.target.value)}
+          onKeyDown={denyOnKey}
+        />
       </Field>
       <ul className={approving ? 'space-y-4' : 'list-disc space-y-1 pl-5'}>
         {bulk.requests.map(({ id, agent, question, action, scopes }) => (

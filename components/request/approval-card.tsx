@@ -66,8 +66,9 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
   const terms = (presetsFor(request).length > 0 && decision.draft.terms) || defaultTerms(request)
 
   const obstacle = obstacleFor(request, me.id, edit !== undefined)
+  // The arguments on screen always go along, so an edit that a colleague made this instant is not approved unseen.
   const approve = (given: { args?: JsonObject; value?: unknown }): void =>
-    decision.approve({ grant: terms, args: firstEdit, ...given })
+    decision.approve({ grant: terms, args: action?.args, ...given })
   return (
     <>
       <CardBody request={request}>

@@ -33,12 +33,12 @@ export function SnoozeDialog({ request, onClose, onMoved }: MoveProps): ReactEle
       <div className="flex flex-col gap-2">
         {request.viewer?.snoozed_until && <Button onClick={() => snooze(null)}>Bring it back now</Button>}
         {choices.map(({ label, until }) => (
-          <Button key={label} onClick={() => snooze(until)} className="flex-wrap justify-between! gap-y-0">
+          <Button key={label} onClick={() => snooze(until)}  className="justify-start!">
             {label}
-            <span className="font-normal text-muted">{formatDateTime(until)}</span>
+            
           </Button>
         ))}
-        {choices.length === 0 && <p>The deadline is too near to snooze this.</p>}
+        
         <FieldError>{error?.message}</FieldError>
       </div>
     </Dialog>

@@ -36,10 +36,10 @@ export function sameLimits(a: GrantTerms, b: GrantTerms): boolean {
   return a.lasts === b.lasts && a.ttl_seconds === b.ttl_seconds && a.max_uses === b.max_uses
 }
 
-/** Once, unless the request is a whole plan, which one call would not serve, or a first approver chose otherwise. */
+/** Once, unless the request is a whole plan, which one call would not serve. */
 export function defaultTerms(request: BeckonRequest): GrantTerms {
   if (presetsFor(request).length === 0) return ONCE
-  return request.approvals.at(-1)?.grant ?? (request.action ? undefined : request.grant) ?? ONCE
+  return (request.action ? undefined : request.grant) ?? ONCE
 }
 
 /** The scopes one step wider (each file's folder), then as wide as is sensible (the project). */

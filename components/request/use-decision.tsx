@@ -45,6 +45,7 @@ export function useDecision({ request, byItself, onDone }: DecisionProps): Decis
     onSuccess: (decided: BeckonRequest): void => {
       setRefusal(null)
       if (decided.status === 'pending') {
+        change({ editing: false, note: '' })
         toast('Your approval is recorded. One more person must approve.')
         return
       }

@@ -1,3 +1,4 @@
+import { busyDay } from './fixtures/busy-day.ts'
 import { ask, askConsent, button, card, heading, PHONE, read, rows, run } from './fixtures/inbox.ts'
 import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
 
@@ -205,4 +206,20 @@ test('a banner shows while all agents are paused', async ({ page, admin }) => {
   await button(page, 'Resume agents').click()
   await expect(page.getByText('All agents are paused.')).toBeHidden()
   expect((await admin.get('/team')).body.paused).toBe(false)
+})
+
+test('a 900 px window holds 13 rows', async ({ newTeam, newPage }) => {
+  const team = await newTeam()
+  await busyDay(team)
+  const page = await newPage(team.admin, {
+    server: team.server,
+    viewport: { width: 1440, height: 900 },
+    deviceScaleFactor: 2,
+  })
+  await page.goto('/inbox')
+  await expect(rows(page).nth(12)).toBeInViewport({ ratio: 1 })
+  await expect(card(page)).toContainText('Releases 2 other waiting calls.')
+  await expect(card(page).getByRole('link', { name: /Denied by Admin/ })).toBeVisible()
+  // This is the picture in docs/images.
+  if (process.env.BECKON_SCREENSHOTS) await page.screenshot({ path: `${process.env.BECKON_SCREENSHOTS}/inbox.png` })
 })

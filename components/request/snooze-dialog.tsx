@@ -33,12 +33,11 @@ export function SnoozeDialog({ request, onClose, onMoved }: MoveProps): ReactEle
       <div className="flex flex-col gap-2">
         {request.viewer?.snoozed_until && <Button onClick={() => snooze(null)}>Bring it back now</Button>}
         {choices.map(({ label, until }) => (
-          <Button key={label} onClick={() => snooze(until)}  className="justify-start!">
+          <Button key={label} onClick={() => snooze(until)} className="justify-start!">
             {label}
-            
           </Button>
         ))}
-        
+
         <FieldError>{error?.message}</FieldError>
       </div>
     </Dialog>

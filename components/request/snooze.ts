@@ -10,5 +10,7 @@ export function snoozeChoices(now: Date, deadline: Date): { label: string; until
     { label: 'Until 9:00 tomorrow', until: new Date(now.getFullYear(), now.getMonth(), now.getDate() + 1, 9) },
   ]
   const fitting = choices.filter(({ until }) => until < deadline)
-  return fitting.length === choices.length ? fitting : [...fitting, { label: 'Until just before the deadline', until: deadline }]
+  return fitting.length === choices.length
+    ? fitting
+    : [...fitting, { label: 'Until just before the deadline', until: deadline }]
 }

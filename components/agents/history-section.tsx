@@ -43,7 +43,6 @@ function Change({ change }: { change: LevelChange }): ReactElement {
       </span>
       <p className="wrap-anywhere min-w-0 flex-1 basis-56">
         <span className="font-medium">{LEVEL_CAUSES[change.cause]}</span>
-        {change.actor.type === 'person' && ` (${change.actor.name})`}
         <span className="block text-muted text-xs">
           <RevealedText text={change.detail ?? ''} />
         </span>

@@ -3,9 +3,9 @@
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
 import { Button, Dialog, DialogActions, FieldError } from '@/components/ui'
-import { type Agent, type AgentChange, updateAgent } from '@/lib/contract/agents'
+import { type Agent, updateAgent } from '@/lib/contract/agents'
 import { showServerError, useAction } from '@/lib/queries/api'
-import { LevelFields, type LevelValues } from './level-fields'
+import { changedLevel, LevelFields, type LevelValues } from './level-fields'
 import { useManages } from './state'
 
 export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
@@ -16,16 +16,7 @@ export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => v
   const { errors, dirtyFields } = form.formState
   const update = useAction(updateAgent, { onSuccess: onClose, onError: (error) => showServerError(form, error) })
 
-  // Only what the person changed is sent: a trigger may have tightened the agent while the dialog was open.
-  function save({ level, max_level, pinned }: LevelValues): void {
-    const body: AgentChange = {
-      ...(dirtyFields.level && { level, pinned }),
-      ...(dirtyFields.pinned && { pinned }),
-      ...(dirtyFields.max_level && { max_level }),
-    }
-    update.mutate({ params: { id: agent.id }, body })
-  }
-
+  const save = (values: LevelValues): void => update.mutate({ params: { id: agent.id }, body: changedLevel(values, dirtyFields) })
   return (
     <Dialog
       open

@@ -9,6 +9,17 @@ import { LEVEL_MEANINGS } from '@/lib/rules/level-words'
 
 export type LevelValues = { level: Level; max_level: Level; pinned: boolean }
 
+/**
+ * Only what the person changed. A trigger may have tightened the agent while the form was open, and a level that
+ * an admin sends counts as their restriction.
+ */
+export function changedLevel(
+  { level, max_level, pinned }: LevelValues,
+  dirty: Partial<Record<keyof LevelValues, boolean>>,
+): Partial<LevelValues> {
+  return { ...(dirty.level && { level, pinned }), ...(dirty.pinned && { pinned }), ...(dirty.max_level && { max_level }) }
+}
+
 /** The level, its cap and the pin, for a form under a `FormProvider`. */
 export function LevelFields(): ReactElement {
   const { register, getValues, setValue, formState } = useFormContext<LevelValues>()

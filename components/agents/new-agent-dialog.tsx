@@ -6,14 +6,15 @@ import { Button, Dialog, DialogActions, Field, FieldError, Input } from '@/compo
 import { createAgent } from '@/lib/contract/agents'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { KeyDialog } from './key-dialog'
-import { LevelFields, type LevelValues } from './level-fields'
+import { changedLevel, LevelFields, type LevelValues } from './level-fields'
 
 export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactElement {
   const form = useForm<LevelValues & { name: string }>({
     defaultValues: { name: '', level: 'semi_auto', max_level: 'auto', pinned: false },
   })
-  const { errors } = form.formState
+  const { errors, dirtyFields } = form.formState
   const create = useAction(createAgent, { onError: (error) => showServerError(form, error) })
+  const save = form.handleSubmit((values) => create.mutate({ body: { name: values.name, ...changedLevel(values, dirtyFields) } }))
   if (create.data) return <KeyDialog agent={create.data} onClose={onClose} />
   return (
     <Dialog open title="New agent" description="You will be its owner." onClose={onClose}>
@@ -21,7 +22,7 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactEleme
         <form
           noValidate
           className="flex flex-col gap-4"
-          onSubmit={form.handleSubmit((body) => create.mutate({ body }))}
+          onSubmit={save}
         >
           <Field label="Name" error={errors.name?.message}>
             <Input autoComplete="off" placeholder="release-bot" {...form.register('name')} />

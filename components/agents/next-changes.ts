@@ -1,10 +1,9 @@
-import { LEVEL_LABELS } from '@/components/shared/level-badge'
+import { LEVEL_LABELS } from '@/components/shared'
 import type { Agent } from '@/lib/contract/agents'
 import { LEVELS, levelRank } from '@/lib/contract/common'
+import { SUMMARY_STEPS } from '@/lib/rules/decide'
 
 export type Gauge = { label: string; count: number; limit: number; effect: string; loosens?: boolean }
-
-const SUMMARY_STEPS = 25
 
 function effectOfSuccesses({ level, max_level, pinned, streak }: Agent): string {
   if (levelRank(level) >= levelRank(max_level)) return 'No change: it is at its cap.'

@@ -2,7 +2,7 @@
 
 import { ChartColumn } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useParam } from '@/components/shared/use-param'
+import { useUrlFilters } from '@/components/shared/url-filters'
 import { EmptyState, Page, PageHeader, QueryState, Section, Select } from '@/components/ui'
 import { listAgents } from '@/lib/contract/agents'
 import { getInsights } from '@/lib/contract/insights'
@@ -15,15 +15,14 @@ const DEFAULT_DAYS = 14
 
 export function InsightsPage(): ReactElement {
   const { canAct } = useMe()
-  const [agentId, setAgentId] = useParam('agent_id')
-  const [daysParam, setDays] = useParam('days')
+  const [{ agent_id: agentId = '', days: daysParam }, change] = useUrlFilters(['agent_id', 'days'])
   const days = RANGES.find((range) => range === Number(daysParam)) ?? DEFAULT_DAYS
   const agents = useOperation(listAgents, { query: { limit: 1000 } }, { live: false }).data?.items ?? []
   const query = { days, agent_id: agentId, utc_offset_minutes: -new Date().getTimezoneOffset() }
   const insights = useOperation(getInsights, { query }, { live: false, keepPrevious: true })
   const filters = (
     <>
-      <Select aria-label="Agent" className="w-40" value={agentId} onChange={(event) => setAgentId(event.target.value)}>
+      <Select aria-label="Agent" className="w-40" value={agentId} onChange={(event) => change({ agent_id: event.target.value })}>
         <option value="">All agents</option>
         {agents.map(({ id, name }) => (
           <option key={id} value={id}>
@@ -31,7 +30,7 @@ export function InsightsPage(): ReactElement {
           </option>
         ))}
       </Select>
-      <Select aria-label="Time range" value={days} onChange={(event) => setDays(event.target.value)}>
+      <Select aria-label="Time range" value={days} onChange={(event) => change({ days: event.target.value })}>
         {RANGES.map((range) => (
           <option key={range} value={range}>
             Last {range} days

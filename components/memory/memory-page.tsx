@@ -2,7 +2,7 @@
 
 import { Brain, Plus, SearchX } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { useParam } from '@/components/shared/use-param'
+import { useUrlFilters } from '@/components/shared/url-filters'
 import { Button, Card, EmptyState, Input, LoadMore, Page, PageHeader, QueryState, Select } from '@/components/ui'
 import { listMemories } from '@/lib/contract/memory'
 import { memoryKindSchema } from '@/lib/contract/requests'
@@ -19,14 +19,15 @@ const NOTHING_KEPT = (
 
 export function MemoryPage(): ReactElement {
   const { canAct } = useMe()
-  const [q, setQ] = useParam('q')
-  const [kindParam, setKind] = useParam('kind')
-  const kind = memoryKindSchema.safeParse(kindParam).data
+  const [filters, change] = useUrlFilters(['q', 'kind'])
+  // The list follows each key, and the address once the field is left, so that Back does not undo letter by letter.
+  const [q, setQ] = useState(filters.q ?? '')
+  const kind = memoryKindSchema.safeParse(filters.kind).data
   const [adding, setAdding] = useState(false)
   const memories = useList(listMemories, { query: { q, kind } }, { keepPrevious: true })
   function clear(): void {
     setQ('')
-    setKind('')
+    change({ q: '', kind: '' })
   }
   const noMatch = (
     <EmptyState
@@ -54,13 +55,13 @@ export function MemoryPage(): ReactElement {
           placeholder="Search"
           maxLength={200}
           value={q}
-          onChange={(event) => setQ(event.target.value)}
+          onChange={(event) => setQ(event.target.value)} onBlur={() => change({ q })}
         />
         <Select
           aria-label="Filter by kind"
           className="w-36 shrink-0"
           value={kind ?? ''}
-          onChange={(event) => setKind(event.target.value)}
+          onChange={(event) => change({ kind: event.target.value })}
         >
           <option value="">All kinds</option>
           {Object.entries(KIND_LABELS).map(([value, label]) => (

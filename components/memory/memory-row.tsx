@@ -5,7 +5,7 @@ import { type ReactElement, useState } from 'react'
 import { Badge, ConfirmDialog, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import { forgetMemory, type Memory } from '@/lib/contract/memory'
 import { useAction, useMe } from '@/lib/queries/api'
-import { clip } from '@/lib/rules/prompt/quote'
+import { shorten } from '@/lib/rules/prompt/quote'
 import { MemoryDialog } from './memory-dialog'
 import { KIND_LABELS, valueText } from './values'
 
@@ -16,7 +16,7 @@ function Value({ value }: Pick<Memory, 'value'>): ReactElement {
   const text = valueText(value)
   return (
     <p className={`whitespace-pre-wrap ${typeof value === 'string' ? '' : 'font-mono text-code'}`}>
-      <RevealedText text={whole ? text : clip(text, FOLD_LENGTH)} />{' '}
+      <RevealedText text={whole ? text : shorten(text, FOLD_LENGTH)} />{' '}
       {text.length > FOLD_LENGTH && (
         <button type="button" className="link font-sans" onClick={() => setWhole(!whole)}>
           {whole ? 'Show less' : 'Show all'}

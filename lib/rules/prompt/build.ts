@@ -5,7 +5,7 @@ import type { MemoryKind } from '../../contract/requests.ts'
 import { LEVEL_MEANINGS } from '../level-words.ts'
 import { fitListings, type Listing } from './fit.ts'
 import { type DescribedPerson, describePerson } from './people.ts'
-import { clip, quote } from './quote.ts'
+import { shorten, quote } from './quote.ts'
 import { INSTRUCTIONS } from './skeletons.ts'
 
 export interface PromptMemory {
@@ -35,8 +35,8 @@ const GAP = '\n\n'
 
 function describeMemory({ kind, topic, question, value }: PromptMemory): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value)
-  const answer = text.length > VALUE_LENGTH ? `${quote(clip(text, VALUE_LENGTH))} (the rest is left out)` : quote(value)
-  return `- ${kind} on ${quote(topic)}${question ? `, asked ${quote(clip(question, QUESTION_LENGTH))}` : ''}: ${answer}`
+  const answer = text.length > VALUE_LENGTH ? `${quote(shorten(text, VALUE_LENGTH))} (the rest is left out)` : quote(value)
+  return `- ${kind} on ${quote(topic)}${question ? `, asked ${quote(shorten(question, QUESTION_LENGTH))}` : ''}: ${answer}`
 }
 
 function describeGrant({ scopes, lasts, action_digest, uses, max_uses, expires_at }: PromptGrant): string {

@@ -1,5 +1,5 @@
 import type { Profile, Topics } from '../../contract/people.ts'
-import { clip, quote } from './quote.ts'
+import { shorten, quote } from './quote.ts'
 
 export type DescribedPerson = Profile & { name: string; email: string }
 
@@ -9,7 +9,7 @@ const DESCRIPTION_LENGTH = 160
 const PART_LENGTH = 500
 
 function describeTopic({ topic, description }: Topics[number]): string {
-  return description.trim() ? `${quote(topic)} (${quote(clip(description, DESCRIPTION_LENGTH))})` : quote(topic)
+  return description.trim() ? `${quote(topic)} (${quote(shorten(description, DESCRIPTION_LENGTH))})` : quote(topic)
 }
 
 function part(label: string, entries: string[]): string[] {
@@ -27,7 +27,7 @@ function part(label: string, entries: string[]): string[] {
 /** What agents are told about one person. */
 export function describePerson({ name, email, capabilities, information, authority }: DescribedPerson): string {
   return [
-    `- ${quote(clip(name, NAME_LENGTH))}, to: ${quote(email)}`,
+    `- ${quote(shorten(name, NAME_LENGTH))}, to: ${quote(email)}`,
     ...part('Judges', capabilities.map(describeTopic)),
     ...part('Knows', information.map(describeTopic)),
     ...part('Can be asked to approve', authority.map(quote)),

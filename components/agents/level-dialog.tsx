@@ -16,7 +16,8 @@ export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => v
   const { errors, dirtyFields } = form.formState
   const update = useAction(updateAgent, { onSuccess: onClose, onError: (error) => showServerError(form, error) })
 
-  const save = (values: LevelValues): void => update.mutate({ params: { id: agent.id }, body: changedLevel(values, dirtyFields) })
+  const save = (values: LevelValues): void =>
+    update.mutate({ params: { id: agent.id }, body: changedLevel(values, dirtyFields) })
   return (
     <Dialog
       open

@@ -17,7 +17,11 @@ export function changedLevel(
   { level, max_level, pinned }: LevelValues,
   dirty: Partial<Record<keyof LevelValues, boolean>>,
 ): Partial<LevelValues> {
-  return { ...(dirty.level && { level, pinned }), ...(dirty.pinned && { pinned }), ...(dirty.max_level && { max_level }) }
+  return {
+    ...(dirty.level && { level, pinned }),
+    ...(dirty.pinned && { pinned }),
+    ...(dirty.max_level && { max_level }),
+  }
 }
 
 /** The level, its cap and the pin, for a form under a `FormProvider`. */

@@ -14,16 +14,14 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactEleme
   })
   const { errors, dirtyFields } = form.formState
   const create = useAction(createAgent, { onError: (error) => showServerError(form, error) })
-  const save = form.handleSubmit((values) => create.mutate({ body: { name: values.name, ...changedLevel(values, dirtyFields) } }))
+  const save = form.handleSubmit((values) =>
+    create.mutate({ body: { name: values.name, ...changedLevel(values, dirtyFields) } }),
+  )
   if (create.data) return <KeyDialog agent={create.data} onClose={onClose} />
   return (
     <Dialog open title="New agent" description="You will be its owner." onClose={onClose}>
       <FormProvider {...form}>
-        <form
-          noValidate
-          className="flex flex-col gap-4"
-          onSubmit={save}
-        >
+        <form noValidate className="flex flex-col gap-4" onSubmit={save}>
           <Field label="Name" error={errors.name?.message}>
             <Input autoComplete="off" placeholder="release-bot" {...form.register('name')} />
           </Field>

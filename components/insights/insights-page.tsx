@@ -22,7 +22,12 @@ export function InsightsPage(): ReactElement {
   const insights = useOperation(getInsights, { query }, { live: false, keepPrevious: true })
   const filters = (
     <>
-      <Select aria-label="Agent" className="w-40" value={agentId} onChange={(event) => change({ agent_id: event.target.value })}>
+      <Select
+        aria-label="Agent"
+        className="w-40"
+        value={agentId}
+        onChange={(event) => change({ agent_id: event.target.value })}
+      >
         <option value="">All agents</option>
         {agents.map(({ id, name }) => (
           <option key={id} value={id}>

@@ -55,7 +55,8 @@ export function MemoryPage(): ReactElement {
           placeholder="Search"
           maxLength={200}
           value={q}
-          onChange={(event) => setQ(event.target.value)} onBlur={() => change({ q })}
+          onChange={(event) => setQ(event.target.value)}
+          onBlur={() => change({ q })}
         />
         <Select
           aria-label="Filter by kind"

@@ -44,13 +44,17 @@ function missingOf({ scopes, risk, root, level }: Approved, { ownerAuthority, gr
   // A declared risk above that of every scope is the risk of each.
   const raised = usual.every((need) => riskRank(need.risk) < riskRank(risk))
   return (raised ? scopes.map((scope) => ({ scope, risk })) : usual).filter(
-    (need) => !levelAllows({ level, ownerAuthority, twoPerson: false }, need) && !grantCovers(granted, need.scope, need.risk),
+    (need) =>
+      !levelAllows({ level, ownerAuthority, twoPerson: false }, need) && !grantCovers(granted, need.scope, need.risk),
   )
 }
 
 function canStand(scopes: string[]): boolean {
   try {
-    resolveTerms({ lasts: 'standing', scopes }, { scopes, hasAction: false, hasSession: false, onceOnly: null, cwd: null })
+    resolveTerms(
+      { lasts: 'standing', scopes },
+      { scopes, hasAction: false, hasSession: false, onceOnly: null, cwd: null },
+    )
     return true
   } catch (error) {
     if (error instanceof BeckonError) return false
@@ -89,7 +93,9 @@ export function proposeGrants(evidence: Evidence): Proposal[] {
     .filter(({ needs }) => isWorthOffering(needs, evidence))
     .map(({ needs, count }) => {
       const scopes = scopesOf(needs)
-      const spared = history.filter(({ missing }) => missing.every(({ scope, risk }) => grantCovers(scopes, scope, risk)))
+      const spared = history.filter(({ missing }) =>
+        missing.every(({ scope, risk }) => grantCovers(scopes, scope, risk)),
+      )
       return {
         scopes,
         risk_level: maxRisk(...needs.map(({ risk }) => risk)),

@@ -6,6 +6,8 @@ import { type Route, route } from '../route.ts'
 
 export const insightsRoutes: Route[] = [
   route(operations.getInsights, ({ ctx, query }) => getInsights(ctx, query)),
-  route(operations.listSuggestions, async ({ ctx, actor, query }) => ({ items: await listSuggestions(ctx, actor, query.agent_id) })),
+  route(operations.listSuggestions, async ({ ctx, actor, query }) => ({
+    items: await listSuggestions(ctx, actor, query.agent_id),
+  })),
   route(operations.getAgentHistory, ({ ctx, params, query }) => getAgentHistory(ctx, params.id, query.range)),
 ]

@@ -5,7 +5,7 @@ import type { MemoryKind } from '../../contract/requests.ts'
 import { LEVEL_MEANINGS } from '../level-words.ts'
 import { fitListings, type Listing } from './fit.ts'
 import { type DescribedPerson, describePerson } from './people.ts'
-import { shorten, quote } from './quote.ts'
+import { quote, shorten } from './quote.ts'
 import { INSTRUCTIONS } from './skeletons.ts'
 
 export interface PromptMemory {
@@ -35,7 +35,8 @@ const GAP = '\n\n'
 
 function describeMemory({ kind, topic, question, value }: PromptMemory): string {
   const text = typeof value === 'string' ? value : JSON.stringify(value)
-  const answer = text.length > VALUE_LENGTH ? `${quote(shorten(text, VALUE_LENGTH))} (the rest is left out)` : quote(value)
+  const answer =
+    text.length > VALUE_LENGTH ? `${quote(shorten(text, VALUE_LENGTH))} (the rest is left out)` : quote(value)
   return `- ${kind} on ${quote(topic)}${question ? `, asked ${quote(shorten(question, QUESTION_LENGTH))}` : ''}: ${answer}`
 }
 

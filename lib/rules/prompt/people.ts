@@ -1,5 +1,5 @@
 import type { Profile, Topics } from '../../contract/people.ts'
-import { shorten, quote } from './quote.ts'
+import { quote, shorten } from './quote.ts'
 
 export type DescribedPerson = Profile & { name: string; email: string }
 

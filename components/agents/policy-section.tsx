@@ -34,8 +34,9 @@ function changedPolicy({ policy }: Values, dirty: Partial<Record<keyof Policy, b
 }
 
 function checkNumber(name: NumberName, value: number): string | true {
-  if (Number.isNaN(value)) return 'Enter a number.'
-  return policySchema.shape[name].safeParse(value).error?.issues[0]?.message ?? true
+  const schema = policySchema.shape[name]
+  const kind = schema.format === null ? 'number' : 'whole number'
+  return schema.safeParse(value).success || `Enter a ${kind} from ${schema.minValue} to ${schema.maxValue?.toLocaleString()}.`
 }
 
 export function PolicySection({ agent }: { agent: Agent }): ReactElement {

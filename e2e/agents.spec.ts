@@ -16,9 +16,14 @@ async function inspect(page: Page, name: string) {
 }
 
 const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click()
-const confirm = (page: Page, name: string) => page.getByRole('dialog').getByRole('button', { name, exact: true }).click()
+const confirm = (page: Page, name: string) =>
+  page.getByRole('dialog').getByRole('button', { name, exact: true }).click()
 
-test('an agent is created with a cap, and its key is shown once, rotated and revoked', async ({ page, server, admin }) => {
+test('an agent is created with a cap, and its key is shown once, rotated and revoked', async ({
+  page,
+  server,
+  admin,
+}) => {
   const statusWith = async (key: string) => (await testClient(server.url, key).get('/context')).status
   await page.goto('/agents')
   await press(page, 'New agent')
@@ -31,7 +36,11 @@ test('an agent is created with a cap, and its key is shown once, rotated and rev
   const snippet = await page.getByRole('dialog').locator('pre', { hasText: 'curl' }).innerText()
   const { agent_id, status } = JSON.parse((await promisify(execFile)('sh', ['-c', snippet])).stdout)
   expect(status).toBe('pending')
-  expect((await admin.get(`/agents/${agent_id}`)).body).toMatchObject({ level: 'semi_auto', max_level: 'summary', pinned: false })
+  expect((await admin.get(`/agents/${agent_id}`)).body).toMatchObject({
+    level: 'semi_auto',
+    max_level: 'summary',
+    pinned: false,
+  })
   await press(page, 'Done')
   await expect(page.getByRole('row', { name: 'Docs <b>writer</b>' })).toContainText('1 waiting')
 
@@ -48,7 +57,11 @@ test('an agent is created with a cap, and its key is shown once, rotated and rev
   expect(await statusWith(rotated)).toBe(401)
 })
 
-test('a member pauses one agent or all, but cannot change its policy; an auditor only reads', async ({ newPage, addAgent, addPerson }) => {
+test('a member pauses one agent or all, but cannot change its policy; an auditor only reads', async ({
+  newPage,
+  addAgent,
+  addPerson,
+}) => {
   const [one, other] = [await addAgent(), await addAgent()]
   const decisions = async () => [(await gate(one, 'ls')).decision, (await gate(other, 'ls')).decision]
   const page = await newPage(await addPerson('member'))
@@ -73,7 +86,13 @@ test('a member pauses one agent or all, but cannot change its policy; an auditor
   await expect(audit.getByRole('main').getByRole('button')).toHaveCount(0)
 })
 
-test('the policy form names a bad value, and saves only what was changed', async ({ page, newPage, admin, addAgent, addPerson }) => {
+test('the policy form names a bad value, and saves only what was changed', async ({
+  page,
+  newPage,
+  admin,
+  addAgent,
+  addPerson,
+}) => {
   const owner = await addPerson('member')
   const agent = await addAgent({}, owner)
   const policy = async () => (await admin.get(`/agents/${agent.id}`)).body.policy
@@ -91,14 +110,21 @@ test('the policy form names a bad value, and saves only what was changed', async
 
   await page.getByLabel('Ask below confidence').fill('0.8')
   await press(page, 'Save policy')
-  await expect.poll(policy).toMatchObject({ ask_below: 0.8, sensitive_paths: ['secrets', '**/*.pem'], count_reads: false })
+  await expect
+    .poll(policy)
+    .toMatchObject({ ask_below: 0.8, sensitive_paths: ['secrets', '**/*.pem'], count_reads: false })
 })
 
 test('tool rules and team rules change what the explain box and the gate say', async ({ newTeam, newPage }) => {
   const { server, admin, addAgent } = await newTeam()
   const page = await newPage(admin, { server })
   await test.step('a new team’s pages say what to do first', async () => {
-    const firstWords = { agents: 'No agents yet', memory: 'Nothing is kept', insights: 'No calls or requests', 'settings/rules': 'create an agent' }
+    const firstWords = {
+      agents: 'No agents yet',
+      memory: 'Nothing is kept',
+      insights: 'No calls or requests',
+      'settings/rules': 'create an agent',
+    }
     for (const [path, words] of Object.entries(firstWords)) {
       await page.goto(`/${path}`)
       await expect(page.getByText(words)).toBeVisible()
@@ -135,7 +161,10 @@ test('tool rules and team rules change what the explain box and the gate say', a
   await page.getByLabel('Minutes before').fill('30')
   await press(page, 'Save team rules')
   await expect(page.getByText('Team rules saved')).toBeVisible()
-  expect((await admin.get('/team')).body).toMatchObject({ trusted_servers: ['files', 'docs'], escalate_after_seconds: 1800 })
+  expect((await admin.get('/team')).body).toMatchObject({
+    trusted_servers: ['files', 'docs'],
+    escalate_after_seconds: 1800,
+  })
   await press(page, 'Explain')
   await expect(explanation).toContainText('Two people must approve')
   await inspect(page, 'rules')
@@ -151,7 +180,11 @@ test('tool rules and team rules change what the explain box and the gate say', a
   expect((await admin.get('/requests')).body.items).toEqual([])
 })
 
-test('what a person adds, edits and forgets on the Memory page reaches beckon prompt', async ({ page, server, addAgent }) => {
+test('what a person adds, edits and forgets on the Memory page reaches beckon prompt', async ({
+  page,
+  server,
+  addAgent,
+}) => {
   const { key } = await addAgent()
   const prompt = (...args: string[]) => server.run(['prompt', ...args], { BECKON_KEY: key })
   await page.goto('/memory')
@@ -186,14 +219,25 @@ test('what a person adds, edits and forgets on the Memory page reaches beckon pr
   await press(page, 'Forget replicas')
   await confirm(page, 'Forget')
   await expect(row).toBeHidden()
-  expect(JSON.parse((await prompt('--json')).stdout)).toMatchObject({ level: 'semi_auto', prompt: expect.not.stringContaining('replicas') })
-  expect(await prompt('--skeleton', 'nope')).toMatchObject({ stdout: '', stderr: expect.stringContaining(SKELETONS.join(', ')) })
+  expect(JSON.parse((await prompt('--json')).stdout)).toMatchObject({
+    level: 'semi_auto',
+    prompt: expect.not.stringContaining('replicas'),
+  })
+  expect(await prompt('--skeleton', 'nope')).toMatchObject({
+    stdout: '',
+    stderr: expect.stringContaining(SKELETONS.join(', ')),
+  })
 })
 
-test('Insights measures interruptions, and a suggestion applies only once a person accepts it', async ({ page, admin, addAgent }) => {
+test('Insights measures interruptions, and a suggestion applies only once a person accepts it', async ({
+  page,
+  admin,
+  addAgent,
+}) => {
   const agent = await addAgent()
   for (const command of ['ls', 'ls', 'ls', 'touch a', 'touch b', 'touch c']) await gate(agent, command)
-  for (const branch of ['a', 'b', 'c', 'd']) await admin.post(`/requests/${(await gate(agent, `git push origin ${branch}`)).request_id}/approve`)
+  for (const branch of ['a', 'b', 'c', 'd'])
+    await admin.post(`/requests/${(await gate(agent, `git push origin ${branch}`)).request_id}/approve`)
   await page.goto('/insights')
   await page.getByLabel('Agent', { exact: true }).selectOption(agent.name)
   await expect(page).toHaveURL(new RegExp(agent.id))

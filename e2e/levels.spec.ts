@@ -4,7 +4,14 @@ import { createRequest, listRequests } from '../lib/contract/request-operations.
 import { type E2eAgent, expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
 
 function gate(agent: E2eAgent, command: string, fields: Partial<GateCall> = {}) {
-  const body = { call_id: crypto.randomUUID(), session: 'run', cwd: '/repo', tool: 'shell', args: { command }, ...fields }
+  const body = {
+    call_id: crypto.randomUUID(),
+    session: 'run',
+    cwd: '/repo',
+    tool: 'shell',
+    args: { command },
+    ...fields,
+  }
   return agent.call(passGate, { body }).then((decision) => ({ ...decision, call_id: body.call_id }))
 }
 
@@ -30,7 +37,12 @@ async function expectChange(page: Page, from: string, to: string, cause: string 
   await expect(page.getByRole('list', { name: 'Levels' }).locator('[aria-current]')).toContainText(new RegExp(`^${to}`))
 }
 
-test('one agent goes through every trigger, and its page shows each change and its cause', async ({ page, newPage, admin, addAgent }) => {
+test('one agent goes through every trigger, and its page shows each change and its cause', async ({
+  page,
+  newPage,
+  admin,
+  addAgent,
+}) => {
   const agent = await addAgent({ name: 'Release bot' })
   await admin.post('/grants', { agent_id: agent.id, scopes: ['git.commit'], lasts: 'standing' })
   await page.goto(`/agents/${agent.id}`)
@@ -116,12 +128,21 @@ test('a second agent’s repeat of a remembered question interrupts nobody', asy
 
   const repeat = await second.call(createRequest, { body: { ...body, question: 'where should  the CANARY run?' } })
   expect(repeat.result).toMatchObject({ value: 'us', provenance: { source: 'memory', actor_id: admin.id } })
-  expect((await admin.get(`/insights?agent_id=${second.id}`)).body.total).toMatchObject({ interruptions: 0, saved_by_memory: 1 })
+  expect((await admin.get(`/insights?agent_id=${second.id}`)).body.total).toMatchObject({
+    interruptions: 0,
+    saved_by_memory: 1,
+  })
   await page.goto('/memory?q=canary')
-  await expect(page.getByRole('list', { name: 'Kept answers' })).toContainText(/canary-region.*us.*Admin.*Saved 1 question/)
+  await expect(page.getByRole('list', { name: 'Kept answers' })).toContainText(
+    /canary-region.*us.*Admin.*Saved 1 question/,
+  )
 })
 
-test('a member without release.publish neither sees the request as theirs nor can approve it', async ({ newPage, addPerson, addAgent }) => {
+test('a member without release.publish neither sees the request as theirs nor can approve it', async ({
+  newPage,
+  addPerson,
+  addAgent,
+}) => {
   const [member, releaser] = [await addPerson('member'), await addPerson('member', ['release.publish'])]
   const agent = await addAgent({}, member)
   const consent = (question: string, scope: string) =>
@@ -137,7 +158,10 @@ test('a member without release.publish neither sees the request as theirs nor ca
   await page.goto(publish.url)
   await expect(page.getByText('Your authority does not cover this')).toBeVisible()
   await expect(page.getByRole('button', { name: 'Allow once', disabled: false })).toHaveCount(0)
-  expect((await member.post(`/requests/${publish.id}/approve`)).body).toMatchObject({ status: 403, code: 'beyond_authority' })
+  expect((await member.post(`/requests/${publish.id}/approve`)).body).toMatchObject({
+    status: 403,
+    code: 'beyond_authority',
+  })
 
   expect(publish.assignee_ids).toContain(releaser.id)
   expect((await releaser.post(`/requests/${publish.id}/approve`)).body.status).toBe('approved')

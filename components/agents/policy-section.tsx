@@ -36,7 +36,10 @@ function changedPolicy({ policy }: Values, dirty: Partial<Record<keyof Policy, b
 function checkNumber(name: NumberName, value: number): string | true {
   const schema = policySchema.shape[name]
   const kind = schema.format === null ? 'number' : 'whole number'
-  return schema.safeParse(value).success || `Enter a ${kind} from ${schema.minValue} to ${schema.maxValue?.toLocaleString()}.`
+  return (
+    schema.safeParse(value).success ||
+    `Enter a ${kind} from ${schema.minValue} to ${schema.maxValue?.toLocaleString()}.`
+  )
 }
 
 export function PolicySection({ agent }: { agent: Agent }): ReactElement {

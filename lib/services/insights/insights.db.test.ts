@@ -48,7 +48,8 @@ describe('figures', () => {
 
   test('tell interruptions from what grants, the level and memory saved', async () => {
     await grant(['git.commit'])
-    for (const command of ['ls', 'ls', 'ls', 'touch a', 'touch b', 'git commit -m a', 'git commit -m b']) await gate(shell(command))
+    for (const command of ['ls', 'ls', 'ls', 'touch a', 'touch b', 'git commit -m a', 'git commit -m b'])
+      await gate(shell(command))
     await decided(1, 'git push')
     await beckon.admin.post(`/requests/${(await ask({ topic: 't' })).id}/answer`, { value: 'a', remember: true })
     await ask({ topic: 't' })
@@ -76,7 +77,10 @@ describe('figures', () => {
     }
     await beckon.runJobs()
     const { median_answer_ms, p90_answer_ms } = (await insights()).total
-    expect([median_answer_ms, p90_answer_ms].map((ms) => Number(ms) / (60 * MINUTE_MS))).toEqual([expect.closeTo(2, 1), expect.closeTo(2.8, 1)])
+    expect([median_answer_ms, p90_answer_ms].map((ms) => Number(ms) / (60 * MINUTE_MS))).toEqual([
+      expect.closeTo(2, 1),
+      expect.closeTo(2.8, 1),
+    ])
   })
 
   test('fall on the viewer’s days, within the range', async () => {
@@ -92,14 +96,19 @@ describe('figures', () => {
   })
 
   test('are empty without activity, bounded, and not for agents', async () => {
-    expect(await insights()).toMatchObject({ total: { calls: 0, interruptions_per_100_calls: null, median_answer_ms: null }, by_agent: [] })
+    expect(await insights()).toMatchObject({
+      total: { calls: 0, interruptions_per_100_calls: null, median_answer_ms: null },
+      by_agent: [],
+    })
     expect((await beckon.admin.get('/insights?days=91')).status).toBe(422)
-    for (const path of ['/insights', '/insights/suggestions', `/agents/${agent.id}/history`]) expect((await agent.get(path)).status).toBe(403)
+    for (const path of ['/insights', '/insights/suggestions', `/agents/${agent.id}/history`])
+      expect((await agent.get(path)).status).toBe(403)
   })
 })
 
 describe('suggestions', () => {
-  const suggested = async (viewer = beckon.admin) => (await viewer.call(listSuggestions, { query: { agent_id: agent.id } })).items
+  const suggested = async (viewer = beckon.admin) =>
+    (await viewer.call(listSuggestions, { query: { agent_id: agent.id } })).items
 
   test('count as saved only what the grant would have spared, and accepting one spares it', async () => {
     await decided(2, 'git push')
@@ -154,10 +163,13 @@ describe('suggestions', () => {
     await beckon.ctx.db.toolRule.deleteMany()
   })
 
-  test.each(['eval "$X"', 'rm .git/hooks/pre-push'])('are never made for %s, which is approved once only', async (command) => {
-    await decided(3, command)
-    expect(await suggested()).toEqual([])
-  })
+  test.each(['eval "$X"', 'rm .git/hooks/pre-push'])(
+    'are never made for %s, which is approved once only',
+    async (command) => {
+      await decided(3, command)
+      expect(await suggested()).toEqual([])
+    },
+  )
 })
 
 test('an agent’s history has its calls by span and each change of level with its cause', async () => {
@@ -166,7 +178,8 @@ test('an agent’s history has its calls by span and each change of level with i
   beckon.advance(120 * MINUTE_MS)
   await gate(shell('git push'))
   await gate(shell('git commit -m a', { confidence: 0.1 }))
-  const history = (range: 'hour' | 'day') => beckon.admin.call(getAgentHistory, { params: { id: agent.id }, query: { range } })
+  const history = (range: 'hour' | 'day') =>
+    beckon.admin.call(getAgentHistory, { params: { id: agent.id }, query: { range } })
   const { changes, calls } = await history('day')
   expect(changes).toMatchObject([
     { from: 'semi_auto', to: 'auto', cause: 'person', actor: { id: beckon.admin.id } },

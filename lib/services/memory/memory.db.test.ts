@@ -70,8 +70,16 @@ describe('memory', () => {
     expect((await ask()).status).toBe('pending')
     expect((await member.send('DELETE', `/memories/${params.id}`)).status).toBe(404)
 
-    const events = await beckon.ctx.db.auditEvent.findMany({ where: { body: { contains: params.id } }, orderBy: { id: 'asc' } })
-    expect(events.map(({ type }) => type)).toEqual(['memory.kept', 'memory.updated', 'memory.updated', 'memory.forgotten'])
+    const events = await beckon.ctx.db.auditEvent.findMany({
+      where: { body: { contains: params.id } },
+      orderBy: { id: 'asc' },
+    })
+    expect(events.map(({ type }) => type)).toEqual([
+      'memory.kept',
+      'memory.updated',
+      'memory.updated',
+      'memory.forgotten',
+    ])
     expect(events.map(({ body }) => body).join()).not.toMatch(/first-value|second-value/)
   })
 
@@ -146,8 +154,19 @@ describe('the context', () => {
   test('under a flood of answers keeps constraints first, and counts what it left out', async () => {
     await keep({ kind: 'constraint', topic: 'freeze', question: null, value: 'No deploys on Fridays' })
     const now = beckon.ctx.now()
-    const fields = { kind: 'fact', value: JSON.stringify('x'.repeat(90)), authorId: beckon.admin.id, createdAt: now, updatedAt: now }
-    const data = Array.from({ length: 500 }, (_, n) => ({ ...fields, id: `mem_z${n}`, matchKey: `${n}`, topic: `t${n}` }))
+    const fields = {
+      kind: 'fact',
+      value: JSON.stringify('x'.repeat(90)),
+      authorId: beckon.admin.id,
+      createdAt: now,
+      updatedAt: now,
+    }
+    const data = Array.from({ length: 500 }, (_, n) => ({
+      ...fields,
+      id: `mem_z${n}`,
+      matchKey: `${n}`,
+      topic: `t${n}`,
+    }))
     await beckon.ctx.db.memory.createMany({ data })
     for (const skeleton of SKELETONS) {
       const text = await prompt({ skeleton })
@@ -161,6 +180,9 @@ describe('the context', () => {
     await beckon.admin.patch(`/agents/${agent.id}`, { paused: true })
     expect(await prompt()).toContain('You are paused')
     expect((await beckon.admin.get('/context')).status).toBe(403)
-    expect((await agent.get('/context?skeleton=nope')).body).toMatchObject({ status: 422, errors: [{ path: 'skeleton' }] })
+    expect((await agent.get('/context?skeleton=nope')).body).toMatchObject({
+      status: 422,
+      errors: [{ path: 'skeleton' }],
+    })
   })
 })

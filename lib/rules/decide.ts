@@ -103,7 +103,10 @@ function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson 
   return level === 'manual' ? verdict('ask', 'manual', 'On the level manual, every step is asked.') : null
 }
 
-function levelAllows({ level, ownerAuthority, twoPerson }: Facts, { scope, risk }: Need): boolean {
+export function levelAllows(
+  { level, ownerAuthority, twoPerson }: Pick<Facts, 'level' | 'ownerAuthority' | 'twoPerson'>,
+  { scope, risk }: Need,
+): boolean {
   if (level === 'manual' || twoPerson || risk === 'high') return false
   return risk !== 'medium' || (levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope))
 }

@@ -1,6 +1,7 @@
 import type { Route } from '../route.ts'
 import { accountRoutes } from './accounts.ts'
 import { agentRoutes } from './agents.ts'
+import { contextRoutes } from './context.ts'
 import { gateRoutes } from './gate.ts'
 import { grantRoutes } from './grants.ts'
 import { insightsRoutes } from './insights.ts'
@@ -19,6 +20,7 @@ export const ROUTES: Route[] = [
   openApiRoute(() => ROUTES),
   ...requestRoutes,
   ...gateRoutes,
+  ...contextRoutes,
   ...sessionRoutes,
   ...grantRoutes,
   ...agentRoutes,

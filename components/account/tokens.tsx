@@ -81,7 +81,7 @@ function Revoke({ token: { id, name } }: { token: Token }): ReactElement {
 
 const COLUMNS: Column<Token>[] = [
   { header: 'Name', cell: ({ name }) => <span className="font-medium">{name}</span> },
-  { header: 'Ends in', cell: ({ hint }) => <Code>…{hint}</Code> },
+  { header: 'Token', cell: ({ hint }) => <Code>…{hint}</Code> },
   { header: 'Made', cell: ({ created_at }) => <RelativeTime time={created_at} /> },
   { header: 'Actions', hideHeader: true, align: 'right', cell: (token) => <Revoke token={token} /> },
 ]

@@ -5,7 +5,7 @@ import { type ComponentProps, type ReactElement, useState } from 'react'
 import { IconButton, Input } from '@/components/ui'
 import { PASSWORD_LENGTH } from '@/lib/contract/accounts'
 
-export const PASSWORD_HINT = `At least ${PASSWORD_LENGTH.min} characters.`
+export const PASSWORD_HINT = `${PASSWORD_LENGTH.min} or more characters. A few unrelated words work well.`
 
 /** For a new password, which can be looked at instead of typed twice. */
 export function NewPasswordInput(props: ComponentProps<'input'>): ReactElement {

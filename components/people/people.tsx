@@ -38,6 +38,7 @@ function Topics({ person }: { person: Person }): ReactElement {
 
 function Authority({ person }: { person: Person }): ReactElement {
   const authority = person.active && person.role !== 'auditor' ? person.authority : []
+  if (authority.includes('*')) return <span>Anything</span>
   return (
     <div className="flex flex-wrap items-baseline gap-1">
       <ScopeList scopes={authority.slice(0, SHOWN_SCOPES)} empty="Nothing" />
@@ -64,7 +65,7 @@ export function People(): ReactElement {
     <Page>
       <PageHeader
         title="People"
-        description="Agents read these profiles to ask the right person: who judges what, who knows what, and who may approve."
+        description="Agents read these profiles to learn whom to ask, and who may approve what."
         actions={
           me.isAdmin && (
             <Button variant="primary" icon={UserPlus} onClick={() => setInviting(true)}>

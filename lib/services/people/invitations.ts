@@ -8,6 +8,7 @@ import type { Context } from '../../platform/context.ts'
 import type { Link } from '../../platform/prisma/client.ts'
 import { DEFAULT_AUTHORITY } from '../../rules/scopes.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
+import { applyAuthorityChange } from '../grants/authority-change.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import type { Tx } from '../transaction.ts'
 import { addPerson, requireFreeEmail } from './join.ts'
@@ -81,6 +82,8 @@ export async function acceptInvitation(ctx: Context, token: string, account: New
     const { id, role, authority } = present(await spendLink(tx, kind, token))
     const how = { invitation_id: id, invited_by: invited.createdById }
     const person = await addPerson(tx, { name, email, passwordHash, role, authority }, how)
+    // The newcomer may be able to approve what nobody could.
+    await applyAuthorityChange(tx)
     return presentPerson(person, tx.now)
   })
 }

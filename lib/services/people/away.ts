@@ -1,0 +1,44 @@
+import { DAY_SECONDS } from '../../contract/common.ts'
+import { BeckonError, invalidField } from '../../contract/errors.ts'
+import type { Person } from '../../contract/people.ts'
+import type { Context } from '../../platform/context.ts'
+import { authorityCovers } from '../../rules/scopes.ts'
+import type { PersonActor } from '../actor.ts'
+import { readScopes } from './scopes.ts'
+import { editPerson, NOT_AWAY } from './update.ts'
+
+const MAX_AWAY_DAYS = 365
+
+function readUntil(text: string, now: Date): Date {
+  const until = new Date(text)
+  if (until <= now) throw invalidField('until', 'Must be in the future.')
+  if (until.getTime() - now.getTime() > MAX_AWAY_DAYS * DAY_SECONDS * 1000)
+    throw invalidField('until', `Must be within ${MAX_AWAY_DAYS} days. For longer, ask an admin to change authority.`)
+  return until
+}
+
+export function setAway(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  input: { until: string; stand_in_id: string; scopes?: string[] },
+): Promise<Person> {
+  return editPerson(ctx, caller, id, async (tx, _actor, row) => {
+    if (!row.active || row.role === 'auditor')
+      throw new BeckonError('conflict', `${row.name} approves nothing, so needs no stand-in.`)
+    const awayUntil = readUntil(input.until, tx.now)
+    const standIn = await tx.db.person.findUnique({ where: { id: input.stand_in_id, active: true } })
+    if (!standIn || standIn.role === 'auditor' || standIn.id === row.id)
+      throw invalidField('stand_in_id', 'Must be another active member or admin.')
+    // Their own authority only: what they hold as someone's stand-in cannot be passed on.
+    const standInScopes = input.scopes ? readScopes(input.scopes, 'scopes') : row.authority
+    const beyond = standInScopes.filter((scope) => !authorityCovers(row.authority, scope))
+    if (beyond.length > 0)
+      throw new BeckonError('beyond_authority', `${row.name} does not hold ${beyond.join(', ')}, so cannot lend it.`)
+    return { awayUntil, standInId: standIn.id, standInScopes }
+  })
+}
+
+export function endAway(ctx: Context, caller: PersonActor, id: string): Promise<Person> {
+  return editPerson(ctx, caller, id, async () => NOT_AWAY)
+}

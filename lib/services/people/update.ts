@@ -1,0 +1,81 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Role } from '../../contract/common.ts'
+import { BeckonError } from '../../contract/errors.ts'
+import type { Person } from '../../contract/people.ts'
+import type { Context } from '../../platform/context.ts'
+import type { Person as PersonRow, Prisma } from '../../platform/prisma/client.ts'
+import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { withdrawTokens } from '../tokens/tokens.ts'
+import type { Tx } from '../transaction.ts'
+import { withdrawInvitations } from './invitations.ts'
+import { withdrawResetLinks } from './links.ts'
+import { changePeopleAs } from './lock.ts'
+import { loadPerson, presentPerson } from './read.ts'
+
+export const NOT_AWAY = { awayUntil: null, standInId: null, standInScopes: [] }
+const AUTHORITY_COLUMNS = ['authority', 'role', 'active', 'standInId']
+
+/** Writes `data`, and audits what it changed. */
+async function savePerson(tx: Tx, actor: PersonActor, row: PersonRow, data: Prisma.PersonUpdateInput): Promise<Person> {
+  const before = presentPerson(row, tx.now)
+  const after = presentPerson(await tx.db.person.update({ where: { id: row.id }, data }), tx.now)
+  const changed = (Object.keys(after) as (keyof Person)[]).filter((key) => !isDeepStrictEqual(before[key], after[key]))
+  const changes = Object.fromEntries(changed.map((key) => [key, { from: before[key], to: after[key] }]))
+  if (changed.length > 0)
+    tx.audit({ type: 'person.updated', actor, personId: row.id, data: { name: after.name, changes } })
+  return after
+}
+
+/** One change to a person, by themselves or an admin. `decide` checks it and returns the columns to write. */
+export function editPerson(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  decide: (tx: Tx, actor: PersonActor, row: PersonRow) => Promise<Prisma.PersonUpdateInput>,
+): Promise<Person> {
+  return changePeopleAs(ctx, caller, async (tx, actor) => {
+    requireMember(actor)
+    const row = await loadPerson(tx.db, actor, id)
+    if (row.id !== actor.id) requireAdmin(actor, 'change someone else')
+    const data = await decide(tx, actor, row)
+    const person = await savePerson(tx, actor, row, data)
+    if (AUTHORITY_COLUMNS.some((column) => column in data)) await applyAuthorityChange(tx)
+    return person
+  })
+}
+
+async function requireAnotherAdmin(tx: Tx, { id, name }: PersonRow): Promise<void> {
+  if ((await tx.db.person.count({ where: { role: 'admin', active: true, id: { not: id } } })) === 0)
+    throw new BeckonError('conflict', `${name} is the last active admin. Make someone else an admin first.`)
+}
+
+async function closeAccess(tx: Tx, actor: PersonActor, { id, email }: PersonRow): Promise<void> {
+  await tx.db.signIn.deleteMany({ where: { userId: id } })
+  await withdrawTokens(tx, actor, id)
+  await withdrawResetLinks(tx, email)
+}
+
+export function updatePerson(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  input: { name?: string; role?: Role; active?: boolean },
+): Promise<Person> {
+  return editPerson(ctx, caller, id, async (tx, actor, row) => {
+    const { role = row.role, active = row.active } = input
+    if (role === row.role && active === row.active) return input
+    requireAdmin(actor, 'change a role, or deactivate or reactivate a person')
+    if (row.role === 'admin' && row.active) {
+      await requireAnotherAdmin(tx, row)
+      // Else an admin could come back through a link that they made beforehand.
+      await withdrawInvitations(tx, actor, { createdById: row.id })
+    }
+    // On reactivation too, so that nothing from before or from meanwhile comes to life.
+    if (active !== row.active) await closeAccess(tx, actor, row)
+    if (active && role !== 'auditor') return input
+    for (const covered of await tx.db.person.findMany({ where: { standInId: row.id } }))
+      await savePerson(tx, actor, covered, NOT_AWAY)
+    return { ...input, ...NOT_AWAY }
+  })
+}

@@ -25,6 +25,7 @@ export interface Context {
 export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'protectedPaths'> {
   location: DatabaseLocation
   migrationsDir: string
+  beforeMigrating?: (database: Database) => Promise<void>
   now?: () => Date
 }
 
@@ -33,6 +34,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   const { location, log, publicUrl, protectedPaths, now = () => new Date() } = options
   const database = await openDatabase(location, log)
   try {
+    await options.beforeMigrating?.(database)
     await migrate(database.pool, options.migrationsDir)
     const bus = new Bus()
     const relay = 'url' in location ? await startRelay(location.url, bus, log) : null

@@ -3,6 +3,7 @@ import pg from 'pg'
 import type { Logger } from 'pino'
 import { openEmbedded } from './embedded.ts'
 import { type Prisma, PrismaClient } from './prisma/client.ts'
+import { checkServer } from './server-check.ts'
 
 /** The client, or a transaction of it. */
 export type Db = Prisma.TransactionClient
@@ -22,7 +23,7 @@ const POOL_SIZE = 10
 const TRANSACTION_LIMITS = { maxWait: 60_000, timeout: 60_000 }
 
 export async function openDatabase(location: DatabaseLocation, log: Logger): Promise<Database> {
-  const { pool, engine } = 'url' in location ? openServer(location.url) : await openEmbedded(location.directory)
+  const { pool, engine } = 'url' in location ? await openServer(location.url) : await openEmbedded(location.directory)
   // Without listeners, a connection that the server drops would end the process.
   pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost an idle database connection.'))
   pool.on('connect', (client) => client.on('error', () => {}))
@@ -39,12 +40,14 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   }
 }
 
-function openServer(url: string): { pool: pg.Pool; engine: null } {
+async function openServer(url: string): Promise<{ pool: pg.Pool; engine: null }> {
+  await checkServer(url)
   const pool = new pg.Pool({
     connectionString: url,
     application_name: 'beckon',
     max: POOL_SIZE,
     connectionTimeoutMillis: 30_000,
+    keepAlive: true,
     // Prisma's adapter sends and reads times without a zone.
     options: '-c TimeZone=UTC',
   })

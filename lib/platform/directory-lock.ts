@@ -1,18 +1,19 @@
 import { createHash, randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { chmod, mkdir, mkdtemp, readdir, realpath, rm, symlink } from 'node:fs/promises'
-import { createServer, type Server } from 'node:http'
+import { createServer, type RequestListener } from 'node:http'
 import { connect, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { holdRequests } from './hold-requests.ts'
 
 // The lock is a listening socket. The system closes it however its process ends, so there is no stale lock to wait
 // out and no process id to mistake. It is also the way for the directory's owner to reach the process that holds it.
 
 export interface DirectoryLock {
-  /** Takes HTTP from those who can open the directory. */
-  server: Server
+  /** Answers HTTP from those who can open the directory. Until then they wait. */
+  answerWith(listener: RequestListener): void
   release(): Promise<void>
 }
 
@@ -51,8 +52,9 @@ async function dialOthers(folder: string, ownName?: string): Promise<Socket | nu
 
 async function listenAt(path: string): Promise<DirectoryLock> {
   const server = createServer({ requestTimeout: 0 }).listen(path)
+  const answerWith = holdRequests(server)
   await once(server, 'listening')
-  return { server, release: async () => server.close().closeAllConnections() }
+  return { answerWith, release: async () => server.close().closeAllConnections() }
 }
 
 /** Each contender listens under a name of its own and only then looks for others, so two can never both win. */

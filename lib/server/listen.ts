@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { createServer, type IncomingMessage, type RequestListener, type Server, type ServerResponse } from 'node:http'
+import { createServer, type Server } from 'node:http'
 import { StartupError } from '../platform/startup-error.ts'
 import type { Settings } from './settings.ts'
 
@@ -25,17 +25,6 @@ export async function listen(address: Pick<Settings, 'host' | 'port'>): Promise<
     },
   )
   return server
-}
-
-/** Keeps the requests that come while Beckon starts. Returns the way to hand them, and all later ones, to a handler. */
-export function holdRequests(server: Server): (handler: RequestListener) => void {
-  const held: [IncomingMessage, ServerResponse][] = []
-  const hold: RequestListener = (request, response) => void held.push([request, response])
-  server.on('request', hold)
-  return (handler) => {
-    server.off('request', hold).on('request', handler)
-    for (const [request, response] of held.splice(0)) if (!request.destroyed) handler(request, response)
-  }
 }
 
 /** Takes no new connection, and gives the replies under way `graceMs` to finish. */

@@ -13,20 +13,21 @@ export interface Job {
 }
 
 /** Runs each job now and then at its interval, never overlapping itself. Returns the way to stop them all. */
-export function startJobs(ctx: Context, jobs: readonly Job[]): () => Promise<void> {
+export function startJobs(ctx: Context, jobs: readonly Job[], onFailure?: (job: string) => void): () => Promise<void> {
   const stopped = new AbortController()
   setMaxListeners(jobs.length + 1, stopped.signal)
-  const loops = jobs.map((job) => repeat(ctx, job, stopped.signal))
+  const loops = jobs.map((job) => repeat(ctx, job, stopped.signal, onFailure))
   return async () => {
     stopped.abort()
     await Promise.all(loops)
   }
 }
 
-async function repeat(ctx: Context, job: Job, stopped: AbortSignal): Promise<void> {
+async function repeat(ctx: Context, job: Job, stopped: AbortSignal, onFailure?: (job: string) => void): Promise<void> {
   const watch = ctx.bus.watchTopics(job.wakeOn ?? [])
   while (!stopped.aborted && !ctx.bus.closed) {
     await job.run(ctx).catch((error: unknown) => {
+      onFailure?.(job.name)
       if (!isDatabaseDown(error)) ctx.log.error({ err: error, job: job.name }, 'A background job failed.')
     })
     await watch.next(job.everyMs, stopped)

@@ -67,8 +67,11 @@ const logLevel = z
 
 /** Reads the first of `sources` that is set. The value stays out of the error, since it may hold a password. */
 function read<T>(schema: z.ZodType<T, string>, sources: Record<string, string | undefined>): T | undefined {
-  const [name, text] = Object.entries(sources).find(([, text]) => text?.trim()) ?? []
+  const isSet = ([name, text]: [string, string | undefined]): boolean =>
+    name.startsWith('--') ? text !== undefined : Boolean(text?.trim())
+  const [name, text] = Object.entries(sources).find(isSet) ?? []
   if (text === undefined) return undefined
+  if (!text.trim()) throw new StartupError(`${name} must not be empty.`)
   const parsed = schema.safeParse(text.trim())
   if (!parsed.success) throw new StartupError(`${name} must be ${parsed.error.issues[0]?.message}.`)
   return parsed.data

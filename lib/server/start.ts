@@ -1,11 +1,15 @@
 import type { AddressInfo } from 'node:net'
 import type { Context } from '../platform/context.ts'
+import { holdRequests } from '../platform/hold-requests.ts'
 import { createHandler } from './handler.ts'
 import { JOBS } from './jobs.ts'
-import { drain, holdRequests, listen } from './listen.ts'
+import { drain, listen } from './listen.ts'
+import { createMetrics } from './metrics.ts'
+import { operatorListener } from './operator.ts'
 import { startJobs } from './scheduler.ts'
 import { localUrl, type Settings } from './settings.ts'
 import { openStorage } from './storage.ts'
+import { upkeepJobs } from './upkeep.ts'
 
 export interface RunningServer {
   /** Where it listens. People and agents use `ctx.publicUrl`, which differs behind a proxy. */
@@ -26,8 +30,11 @@ export async function startServer(wanted: Settings): Promise<RunningServer> {
     throw error
   })
   const { ctx } = storage
-  serveWith(createHandler(ctx, settings))
-  const stopJobs = startJobs(ctx, JOBS)
+  const metrics = createMetrics(ctx, settings)
+  serveWith(createHandler(ctx, settings, metrics))
+  storage.lock?.answerWith(operatorListener(ctx))
+  const jobs = ctx.database.embedded ? [...JOBS, ...upkeepJobs(settings)] : JOBS
+  const stopJobs = startJobs(ctx, jobs, metrics?.countJobFailure)
   return {
     url: localUrl(settings),
     ctx,

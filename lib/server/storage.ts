@@ -1,11 +1,14 @@
 import { join } from 'node:path'
 import { type Context, closeContext, openContext } from '../platform/context.ts'
+import type { DatabaseLocation } from '../platform/database.ts'
 import { type DirectoryLock, lockDirectory } from '../platform/directory-lock.ts'
 import { beckonHome } from '../platform/home.ts'
 import { createLog } from '../platform/log.ts'
 import { MIGRATIONS_DIR } from '../platform/package-files.ts'
 import { StartupError } from '../platform/startup-error.ts'
+import { finishRestore } from '../services/restore/finish.ts'
 import { localUrl, type Settings } from './settings.ts'
+import { backUpBeforeUpgrade } from './upkeep.ts'
 
 export interface Storage {
   ctx: Context
@@ -16,33 +19,61 @@ export interface Storage {
 
 export const embeddedDirectory = (dataDir: string): string => join(dataDir, 'postgres')
 
-export async function lockDataDir(dataDir: string): Promise<DirectoryLock> {
+/** Where the settings put the database. For the embedded one it takes the lock, which the caller must release. */
+export async function claimLocation({
+  databaseUrl,
+  dataDir,
+}: Settings): Promise<{ location: DatabaseLocation; lock: DirectoryLock | null }> {
+  if (databaseUrl) return { location: { url: databaseUrl }, lock: null }
   const lock = await lockDirectory(dataDir).catch((error: Error) => {
     throw new StartupError(
       `Cannot use ${dataDir} as the data directory (${error.message}). Choose another with --data-dir.`,
     )
   })
-  if (lock) return lock
+  if (lock) return { location: { directory: embeddedDirectory(dataDir) }, lock }
   throw new StartupError(
     `The data directory ${dataDir} is in use by another Beckon. Stop that one, or choose another with --data-dir.`,
   )
 }
 
-/** Opens and migrates the database that the settings name. */
+/** Opens and migrates a database that this process has claimed. */
+export function openClaimed(
+  settings: Settings,
+  location: DatabaseLocation,
+  { backUp }: { backUp: boolean },
+): Promise<Context> {
+  const log = createLog(settings.logLevel)
+  return openContext({
+    location,
+    migrationsDir: MIGRATIONS_DIR,
+    beforeMigrating: async (database) => {
+      const file = backUp && (await backUpBeforeUpgrade(database, settings.dataDir, MIGRATIONS_DIR))
+      if (file) log.info({ file }, 'Backed up before upgrading the data.')
+    },
+    log,
+    publicUrl: settings.publicUrl ?? localUrl(settings),
+    protectedPaths: [settings.dataDir, beckonHome()],
+  })
+}
+
+/** Makes the database that the settings name ready to serve. */
 export async function openStorage(settings: Settings): Promise<Storage> {
-  const { databaseUrl, dataDir } = settings
-  const lock = databaseUrl ? null : await lockDataDir(dataDir)
+  const { location, lock } = await claimLocation(settings)
+  let opened: Context | undefined
+  const close = async (): Promise<void> => {
+    try {
+      if (opened) await closeContext(opened)
+    } finally {
+      await lock?.release()
+    }
+  }
   try {
-    const ctx = await openContext({
-      location: databaseUrl ? { url: databaseUrl } : { directory: embeddedDirectory(dataDir) },
-      migrationsDir: MIGRATIONS_DIR,
-      log: createLog(settings.logLevel),
-      publicUrl: settings.publicUrl ?? localUrl(settings),
-      protectedPaths: [dataDir, beckonHome()],
-    })
-    return { ctx, lock, close: () => closeContext(ctx).finally(() => lock?.release()) }
+    opened = await openClaimed(settings, location, { backUp: lock !== null })
+    // For a restore that was killed after its rows were in.
+    await finishRestore(opened)
+    return { ctx: opened, lock, close }
   } catch (error) {
-    await lock?.release()
+    await close()
     throw error
   }
 }

@@ -1,7 +1,6 @@
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { fileURLToPath } from 'node:url'
 import { getRequestListener } from '@hono/node-server'
 import pino from 'pino'
 import { createAgent, type NewAgent } from '../contract/agents.ts'
@@ -9,11 +8,13 @@ import type { Role } from '../contract/common.ts'
 import { createApi } from '../http/api.ts'
 import { type Context, closeContext, openContext } from '../platform/context.ts'
 import { newId } from '../platform/ids.ts'
+import { MIGRATIONS_DIR } from '../platform/package-files.ts'
 import { newSecret, TOKEN_PREFIX } from '../platform/secrets.ts'
 import { JOBS } from '../server/jobs.ts'
 import { startJobs } from '../server/scheduler.ts'
 import { createScratchDatabase } from './database.ts'
 import { type TestClient, testClient } from './http.ts'
+import { createScratchDirectory } from './template.ts'
 
 export type TestPerson = TestClient & { id: string; name: string; email: string }
 export type TestAgent = TestClient & { id: string; key: string }
@@ -47,14 +48,14 @@ async function addPerson(ctx: Context, role: Role, authority: string[]): Promise
  * Background jobs run only through `runJobs`, unless `jobs` is true.
  */
 export async function startBeckon({ jobs = false }: { jobs?: boolean } = {}): Promise<TestBeckon> {
-  const scratch = await createScratchDatabase()
+  const scratch = (await createScratchDatabase()) ?? (await createScratchDirectory())
   const server = createServer({ keepAliveTimeout: 120_000 }).listen(0, '127.0.0.1')
   await once(server, 'listening')
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   let offsetMs = 0
   const ctx = await openContext({
-    location: scratch ?? { directory: undefined },
-    migrationsDir: fileURLToPath(new URL('../../prisma/migrations', import.meta.url)),
+    location: scratch,
+    migrationsDir: MIGRATIONS_DIR,
     log: pino({ level: 'error' }),
     publicUrl: url,
     protectedPaths: ['/var/lib/beckon'],
@@ -84,7 +85,7 @@ export async function startBeckon({ jobs = false }: { jobs?: boolean } = {}): Pr
       await stopJobs()
       server.close().closeAllConnections()
       await closeContext(ctx)
-      await scratch?.drop()
+      await scratch.drop()
     },
   }
 }

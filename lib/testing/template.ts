@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto'
+import { createHash, randomUUID } from 'node:crypto'
 import { existsSync } from 'node:fs'
 import { cp, mkdtemp, readFile, rename, rm } from 'node:fs/promises'
 import { tmpdir, userInfo } from 'node:os'
@@ -18,7 +18,7 @@ async function templatePath(): Promise<string> {
 }
 
 async function makeTemplate(path: string): Promise<void> {
-  const draft = await mkdtemp(`${path}-`)
+  const draft = `${path}-${randomUUID()}`
   const { pool, engine } = await openEmbedded(draft)
   await migrate(pool, MIGRATIONS_DIR)
   await pool.end()
@@ -32,4 +32,11 @@ export async function copyEmbeddedTemplate(directory: string): Promise<void> {
   const template = await templatePath()
   if (!existsSync(template)) await makeTemplate(template)
   await cp(template, directory, { recursive: true })
+}
+
+/** An embedded database for one test file. */
+export async function createScratchDirectory(): Promise<{ directory: string; drop(): Promise<void> }> {
+  const directory = await mkdtemp(join(tmpdir(), 'beckon-test-'))
+  await copyEmbeddedTemplate(directory)
+  return { directory, drop: () => rm(directory, { recursive: true }) }
 }

@@ -1,9 +1,12 @@
 import type { Command } from 'commander'
 import { addAudit } from './audit.ts'
+import { addBackup } from './backup.ts'
 import { addGrants } from './grants.ts'
 import { addInit } from './init.ts'
 import { addPrompt } from './prompt.ts'
 import { addProxy } from './proxy.ts'
+import { addResetPassword } from './reset-password.ts'
+import { addRestore } from './restore.ts'
 import { addServe } from './serve.ts'
 import { addVerify } from './verify.ts'
 
@@ -12,6 +15,9 @@ export const COMMANDS: ((program: Command) => void)[] = [
   // One line for each command.
   addServe,
   addInit,
+  addBackup,
+  addRestore,
+  addResetPassword,
   addPrompt,
   addGrants,
   addAudit,

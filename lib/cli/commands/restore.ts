@@ -1,0 +1,48 @@
+import { createReadStream } from 'node:fs'
+import type { Command } from 'commander'
+import { revealHidden } from '../../rules/reveal.ts'
+import type { Restored } from '../../server/restore.ts'
+import { dataDirOption } from '../data-dir-option.ts'
+import { printJson } from '../output.ts'
+
+function describe({ rows, madeAt, ended, replaced, skippedTables }: Restored): string {
+  return [
+    `Restored ${rows} rows from the backup of ${madeAt}.`,
+    `Ended all grants (${ended.grants}) and pending authority requests (${ended.requests}), since they may have been spent or revoked after the backup. Agents will ask again.`,
+    'Everyone is signed out, and open invitation and reset links are withdrawn.',
+    'Keys, tokens, people and levels are as they were then: revoke, deactivate or tighten again whatever you had since.',
+    skippedTables.length > 0 && `Left out tables that are not Beckon's: ${skippedTables.join(', ')}.`,
+    replaced && `The database that was here is now ${replaced}. Delete it when you no longer need it.`,
+  ]
+    .filter(Boolean)
+    .join('\n')
+}
+
+async function restore(file: string, flags: { dataDir?: string; force?: boolean; json?: boolean }): Promise<void> {
+  const { readSettings } = await import('../../server/settings.ts')
+  const { restoreBackup } = await import('../../server/restore.ts')
+  const settings = readSettings({ dataDir: flags.dataDir })
+  const restored = await restoreBackup(
+    settings,
+    file === '-' ? process.stdin : createReadStream(file),
+    flags.force ?? false,
+  )
+  const { rows, madeAt, ended, replaced, skippedTables } = restored
+  if (flags.json) printJson({ rows, made_at: madeAt, ended, replaced, skipped_tables: skippedTables })
+  else console.log(revealHidden(describe(restored)))
+}
+
+export function addRestore(program: Command): void {
+  program
+    .command('restore')
+    .description('Restore a backup, which ends all its grants and pending authority requests')
+    .argument('<file>', 'a backup, or - for standard input')
+    .addOption(dataDirOption())
+    .option('--force', 'move aside the embedded database that the data directory already holds')
+    .option('--json', 'print the result as JSON')
+    .addHelpText(
+      'after',
+      '\nStop Beckon first. With DATABASE_URL, the database must be one that Beckon has never used.',
+    )
+    .action(restore)
+}

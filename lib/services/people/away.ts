@@ -4,7 +4,7 @@ import type { Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import { authorityCovers } from '../../rules/scopes.ts'
 import type { PersonActor } from '../actor.ts'
-import { readScopes } from './scopes.ts'
+import { readAuthority } from './scopes.ts'
 import { editPerson, NOT_AWAY } from './update.ts'
 
 const MAX_AWAY_DAYS = 365
@@ -31,7 +31,7 @@ export function setAway(
     if (!standIn || standIn.role === 'auditor' || standIn.id === row.id)
       throw invalidField('stand_in_id', 'Must be another active member or admin.')
     // Their own authority only: what they hold as someone's stand-in cannot be passed on.
-    const standInScopes = input.scopes ? readScopes(input.scopes, 'scopes') : row.authority
+    const standInScopes = input.scopes ? readAuthority(input.scopes, 'scopes') : row.authority
     const beyond = standInScopes.filter((scope) => !authorityCovers(row.authority, scope))
     if (beyond.length > 0)
       throw new BeckonError('beyond_authority', `${row.name} does not hold ${beyond.join(', ')}, so cannot lend it.`)

@@ -15,7 +15,7 @@ import { addPerson, requireFreeEmail } from './join.ts'
 import { createLink, findOpenLink, spendLink, stillOpen } from './links.ts'
 import { changePeople, changePeopleAs } from './lock.ts'
 import { presentPerson } from './read.ts'
-import { readScopes } from './scopes.ts'
+import { readAuthority } from './scopes.ts'
 
 const kind = 'invitation'
 
@@ -35,7 +35,7 @@ export function createInvitation(
 ): Promise<Invitation & { url: string }> {
   return changePeopleAs(ctx, caller, async (tx, actor) => {
     requireAdmin(actor, 'invite people')
-    const authority = readScopes(input.authority ?? (role === 'auditor' ? [] : DEFAULT_AUTHORITY), 'authority')
+    const authority = readAuthority(input.authority ?? (role === 'auditor' ? [] : DEFAULT_AUTHORITY), 'authority')
     if (email) await requireFreeEmail(tx, email)
     const { link, url } = await createLink(tx, kind, ttl_seconds, { email, role, authority, createdById: actor.id })
     tx.audit({ type: 'invitation.created', actor, scopes: authority, data: present(link) })

@@ -3,7 +3,7 @@ import type { Person, Profile, Topics } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import { authorityCovers } from '../../rules/scopes.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
-import { readScopes } from './scopes.ts'
+import { readAuthority } from './scopes.ts'
 import { editPerson } from './update.ts'
 
 function tidy(topics: Topics | undefined): Topics | undefined {
@@ -22,7 +22,7 @@ export function putProfile(ctx: Context, caller: PersonActor, id: string, input:
   return editPerson(ctx, caller, id, async (_tx, actor, row) => {
     const topics = { capabilities: tidy(input.capabilities), information: tidy(input.information) }
     if (!input.authority) return topics
-    const authority = readScopes(input.authority, 'authority')
+    const authority = readAuthority(input.authority, 'authority')
     // A member may send back the whole profile that they read.
     if (isDeepStrictEqual(authority.toSorted(), row.authority.toSorted())) return topics
     requireAdmin(actor, 'change a person’s authority')

@@ -1,12 +1,9 @@
-import { invalid } from '../../contract/errors.ts'
-import { normalizeScope, scopeProblem } from '../../rules/scopes.ts'
+import { readScopes } from '../../rules/grant-terms.ts'
+import { normalizeScope } from '../../rules/scopes.ts'
 
-/** Each scope once, in its one spelling; or a 422 that names the bad entries of `field`. */
-export function readScopes(scopes: readonly string[], field: string): string[] {
-  const issues = scopes.flatMap((scope, index) => {
-    const message = scopeProblem(scope.trim())
-    return message ? [{ path: [field, index], message }] : []
-  })
-  if (issues.length > 0) throw invalid(issues)
-  return [...new Set(scopes.map((scope) => normalizeScope(scope.trim())))]
+/** As `readScopes`, but in the order written, so that a profile reads back as it was saved. */
+export function readAuthority(scopes: readonly string[], field: string): string[] {
+  const written = scopes.map((scope) => scope.trim())
+  const order = written.map((scope) => normalizeScope(scope))
+  return readScopes(written, null, field).sort((a, b) => order.indexOf(a) - order.indexOf(b))
 }

@@ -28,7 +28,7 @@ export function raiseCall(
   const body: NewRequest = {
     dimension: 'authority',
     question: describeAction(call),
-    action: { tool, args, cwd, input_schema: usable ? input_schema : undefined },
+    action: { tool, args, cwd, server: call.server, input_schema: usable ? input_schema : undefined },
     scopes: call.required_authority,
     urgency: call.urgency ?? (high ? 'high' : 'medium'),
     reason: verdict.rule === 'low_confidence' ? 'low_confidence' : high ? 'irreversible' : 'policy_boundary',

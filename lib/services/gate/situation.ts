@@ -51,7 +51,12 @@ export function factsFor({ ctx, agent, session }: Situation, call: Call): Facts 
   // Without a `cwd` of its own, a call's relative paths start at the session's root.
   const classified = classify(
     { ...call, cwd: call.cwd ?? root ?? undefined },
-    { root, rules: agent.team.toolRules.map(presentToolRule), protectedPaths: ctx.protectedPaths },
+    {
+      root,
+      rules: agent.team.toolRules.map(presentToolRule),
+      protectedPaths: ctx.protectedPaths,
+      trustedServers: agent.team.trustedServers,
+    },
   )
   const scopes = classified.needs.map(({ scope }) => scope)
   return {

@@ -6,6 +6,7 @@ import type { Context } from '../platform/context.ts'
 import { readKeySet } from '../services/keys/list.ts'
 import { createAuthRoutes } from './auth-routes.ts'
 import { dispatch } from './dispatch.ts'
+import { serveMcp } from './mcp.ts'
 import { problemResponse, toBeckonError } from './problems.ts'
 import { ROUTES } from './routes/index.ts'
 
@@ -21,6 +22,8 @@ export function createApi(ctx: Context): Hono {
   api.get(JWKS_PATH, async (c) => c.json(await readKeySet(ctx), 200, { 'cache-control': 'no-cache' }))
 
   api.route('/', createAuthRoutes(ctx))
+
+  api.all('/api/mcp', (c) => serveMcp(ctx, c.req.raw))
 
   // The first match wins, so `/requests/counts` must come before `/requests/:id`.
   const parameters = (path: string): number => path.split(':').length

@@ -3,6 +3,7 @@ import { addAudit } from './audit.ts'
 import { addBackup } from './backup.ts'
 import { addGrants } from './grants.ts'
 import { addInit } from './init.ts'
+import { addMcp } from './mcp.ts'
 import { addPrompt } from './prompt.ts'
 import { addProxy } from './proxy.ts'
 import { addResetPassword } from './reset-password.ts'
@@ -22,5 +23,6 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addGrants,
   addAudit,
   addVerify,
+  addMcp,
   addProxy,
 ]

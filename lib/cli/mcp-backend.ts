@@ -1,0 +1,28 @@
+import { randomUUID } from 'node:crypto'
+import { Handle } from '../client/handle.ts'
+import { Link } from '../client/link.ts'
+import { messageOf } from '../client/text.ts'
+import type { Connection } from '../client/transport.ts'
+import { readContext } from '../contract/context.ts'
+import { BeckonError } from '../contract/errors.ts'
+import { createRequest } from '../contract/request-operations.ts'
+import type { Backend } from '../mcp/backend.ts'
+
+/** With the default wait, a call that first meets a restart still ends before a client's 60 s. */
+const RETRY_SECONDS = 10
+
+/** Beckon over REST. `session` stands in where a call names none. */
+export function restBackend(connection: Connection, session?: string): Backend {
+  const link = new Link(connection, RETRY_SECONDS)
+  return {
+    createRequest: (input, signal) => {
+      const body = { session, ...input }
+      const headers = { 'idempotency-key': randomUUID() }
+      return link.retry(() => link.call(createRequest, { body, query: { join: 'true' }, headers, signal }), signal)
+    },
+    waitForRequest: (id, waitSeconds, signal) => new Handle(link, id).read({ waitSeconds, signal }),
+    getContext: (query) =>
+      link.retry(() => link.call(readContext, { query: { ...query, session: query.session ?? session } })),
+    toBeckonError: (error) => (error instanceof BeckonError ? error : new BeckonError('internal', messageOf(error))),
+  }
+}

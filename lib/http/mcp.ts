@@ -1,0 +1,49 @@
+import {
+  createMcpHandler,
+  localhostAllowedOrigins,
+  originValidationResponse,
+  ProtocolErrorCode,
+} from '@modelcontextprotocol/server'
+import { BeckonError } from '../contract/errors.ts'
+import { createMcpServer } from '../mcp/server.ts'
+import { serviceBackend } from '../mcp/service-backend.ts'
+import type { Context } from '../platform/context.ts'
+import type { AgentActor } from '../services/actor.ts'
+import { parseBody } from './body.ts'
+import { identify } from './credentials.ts'
+import { toBeckonError } from './problems.ts'
+
+async function requireAgent(ctx: Context, request: Request): Promise<AgentActor> {
+  const actor = request.headers.has('authorization') ? await identify(ctx, request) : null
+  if (actor?.type === 'agent') return actor
+  throw new BeckonError('unauthenticated', 'MCP is for agents. Send "Authorization: Bearer KEY" with an agent’s key.')
+}
+
+/** A body that cannot be read, as the JSON-RPC error that an MCP client expects. It carries REST's problem. */
+function unreadableResponse(error: BeckonError): Response {
+  const code = error.code === 'unreadable' ? ProtocolErrorCode.ParseError : ProtocolErrorCode.InvalidRequest
+  const body = { jsonrpc: '2.0', id: null, error: { code, message: error.message, data: error.toProblem() } }
+  return Response.json(body, { status: error.status })
+}
+
+/**
+ * The SDK answers a legacy call with a stream, and a client whose stream breaks hears nothing until its own timeout.
+ * Held back until it is whole, the same reply fails at once when Beckon goes down, and the agent can call again.
+ */
+async function whole(response: Response): Promise<Response> {
+  return response.body ? new Response(await response.arrayBuffer(), response) : response
+}
+
+/** Streamable HTTP for both protocol eras. The SDK's handler checks neither the origin nor the key. */
+export async function serveMcp(ctx: Context, request: Request): Promise<Response> {
+  const refused = originValidationResponse(request, [...localhostAllowedOrigins(), new URL(ctx.publicUrl).hostname])
+  if (refused) return refused
+  const backend = serviceBackend(ctx, await requireAgent(ctx, request), (error) => toBeckonError(error, ctx.log))
+  const offerPage = new URL(request.url).searchParams.get('offer_page') === 'true'
+  const handler = createMcpHandler(() => createMcpServer(backend, { offerPage }))
+  if (request.method !== 'POST') return handler.fetch(request)
+  const parsedBody = await parseBody(request).catch((error) => unreadableResponse(toBeckonError(error, ctx.log)))
+  if (parsedBody instanceof Response) return parsedBody
+  const response = await handler.fetch(request, { parsedBody })
+  return request.headers.has('mcp-method') ? response : whole(response)
+}

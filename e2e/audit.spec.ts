@@ -1,7 +1,16 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
-import { type E2eAgent, expect, expectAccessible, runCli, scratchDir, screenshot, type Team, test } from './fixtures/index.ts'
+import {
+  type E2eAgent,
+  expect,
+  expectAccessible,
+  runCli,
+  scratchDir,
+  screenshot,
+  type Team,
+  test,
+} from './fixtures/index.ts'
 
 const shell = async (agent: E2eAgent, call_id: string, command: string, session = 'nightly') =>
   (await agent.post('/gate', { call_id, session, cwd: '/repo', tool: 'shell', args: { command } })).body
@@ -12,7 +21,11 @@ async function busyAgent({ addAgent, admin }: Team, name: string) {
   await shell(agent, 'read', 'git status')
   await admin.post(`/requests/${(await shell(agent, 'delete', 'rm -rf /srv/data')).request_id}/deny`, {})
   const { request_id } = await shell(agent, 'push-1', 'API_TOKEN=swordfish git push origin main')
-  const approval = { grant: { lasts: 'session', max_uses: 5 }, args: { command: 'git push origin next' }, comment: 'Not to main.' }
+  const approval = {
+    grant: { lasts: 'session', max_uses: 5 },
+    args: { command: 'git push origin next' },
+    comment: 'Not to main.',
+  }
   const { result } = (await admin.post(`/requests/${request_id}/approve`, approval)).body
   await shell(agent, 'push-1', 'API_TOKEN=swordfish git push origin main')
   await agent.post('/outcomes', { call_id: 'push-1', ok: true })
@@ -121,7 +134,11 @@ test('an admin rotates the signing key', async ({ page }) => {
   await page.goto('/settings/keys')
   await page.getByRole('button', { name: 'Rotate' }).click()
   await page.getByRole('button', { name: 'Rotate the key' }).click()
-  await expect(page.getByRole('table', { name: 'Signing keys' }).getByRole('row')).toContainText(['Key id', 'Signs', 'Verifies only'])
+  await expect(page.getByRole('table', { name: 'Signing keys' }).getByRole('row')).toContainText([
+    'Key id',
+    'Signs',
+    'Verifies only',
+  ])
   await inspect(page, 'keys')
 })
 
@@ -129,18 +146,31 @@ test('the command lists and exports, and names the line that was tampered with',
   const agent = await busyAgent(team, '=Terminal')
   await shell(agent, 'escape', 'echo \u001b[2J\u2028')
   const cwd = scratchDir()
-  const beckon = (...args: string[]) => runCli(args, { cwd, env: { BECKON_URL: server.url, BECKON_TOKEN: admin.token } })
+  const beckon = (...args: string[]) =>
+    runCli(args, { cwd, env: { BECKON_URL: server.url, BECKON_TOKEN: admin.token } })
 
   const listed = await beckon('audit', '--agent', '=terminal', '--decision', 'allow')
   expect(listed.stdout).toContain('echo ⟨U+001B⟩[2J')
-  expect(JSON.parse((await beckon('audit', '--agent', agent.id, '--scope', 'git.push', '--decision', 'allow', '--json')).stdout).items).toHaveLength(2)
-  expect(await beckon('audit', '--agent', 'nobody')).toMatchObject({ code: 1, stderr: expect.stringContaining('no agent') })
+  expect(
+    JSON.parse(
+      (await beckon('audit', '--agent', agent.id, '--scope', 'git.push', '--decision', 'allow', '--json')).stdout,
+    ).items,
+  ).toHaveLength(2)
+  expect(await beckon('audit', '--agent', 'nobody')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('no agent'),
+  })
   expect((await beckon('grants', '--agent', agent.id)).stdout).toMatch(/active +2 of 5 used .* git\.push/)
   expect((await beckon('grants', 'revoke', agent.grantId)).code).toBe(0)
-  expect((await beckon('grants', 'export', '--format', 'csv', '--agent', agent.id)).stdout).toMatch(/\n"'=Terminal","git\.push".*"revoked"/)
+  expect((await beckon('grants', 'export', '--format', 'csv', '--agent', agent.id)).stdout).toMatch(
+    /\n"'=Terminal","git\.push".*"revoked"/,
+  )
 
   expect((await beckon('audit', 'export', '--output', 'audit.jsonl')).code).toBe(0)
-  expect(await beckon('audit', 'export', '--output', 'missing/audit.jsonl')).toMatchObject({ code: 1, stderr: expect.stringContaining('Cannot write') })
+  expect(await beckon('audit', 'export', '--output', 'missing/audit.jsonl')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Cannot write'),
+  })
   expect(readdirSync(cwd)).toEqual(['audit.jsonl'])
   writeFileSync(join(cwd, 'jwks.json'), `\uFEFF${await (await fetch(`${server.url}/.well-known/jwks.json`)).text()}`)
   const lines = readFileSync(join(cwd, 'audit.jsonl'), 'utf8').trimEnd().split('\n')
@@ -153,7 +183,15 @@ test('the command lists and exports, and names the line that was tampered with',
   const at = lines.findIndex((line) => line.includes('"decision":"denied"'))
   const [line = '', next = ''] = lines.slice(at)
   expect(await verify(`\uFEFF${lines.join('\r\n')}\r\n\r\n`)).toEqual([0, 'OK'])
-  for (const changed of [lines.with(at, line.replace('"denied"', '"approved"')), lines.toSpliced(at, 1), lines.toSpliced(at, 2, next, line), lines.slice(0, at)])
+  for (const changed of [
+    lines.with(at, line.replace('"denied"', '"approved"')),
+    lines.toSpliced(at, 1),
+    lines.toSpliced(at, 2, next, line),
+    lines.slice(0, at),
+  ])
     expect(await verify(`${changed.join('\n')}\n`)).toEqual([1, `line ${at + 1}`])
-  expect(await beckon('verify', 'absent', '--jwks', 'jwks.json')).toMatchObject({ code: 1, stderr: expect.stringContaining('Cannot read absent') })
+  expect(await beckon('verify', 'absent', '--jwks', 'jwks.json')).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('Cannot read absent'),
+  })
 })

@@ -32,7 +32,8 @@ function scratchRepository() {
   const config = join(scratchDir(), 'gitconfig')
   writeFileSync(config, '[user]\nname = Agent\nemail = agent@example.com\n')
   const env = { GIT_CONFIG_GLOBAL: config, GIT_CONFIG_NOSYSTEM: '1' }
-  const git = (cwd: string, ...args: string[]) => execFileSync('git', args, { cwd, env: cleanEnv(env), encoding: 'utf8' })
+  const git = (cwd: string, ...args: string[]) =>
+    execFileSync('git', args, { cwd, env: cleanEnv(env), encoding: 'utf8' })
   git(remote, 'init', '--bare', '--initial-branch=main')
   git(work, 'init', '--initial-branch=main')
   git(work, 'remote', 'add', 'origin', remote)
@@ -40,7 +41,12 @@ function scratchRepository() {
   return { work, env, committed: () => log(work), pushed: () => log(remote) }
 }
 
-test('a guarded push waits for approval, runs unasked for the session, and asks again once revoked', async ({ page, server, admin, addAgent }) => {
+test('a guarded push waits for approval, runs unasked for the session, and asks again once revoked', async ({
+  page,
+  server,
+  admin,
+  addAgent,
+}) => {
   const agent = await addAgent({ name: 'Release script', level: 'auto' })
   const { work, env, committed, pushed } = scratchRepository()
   const script = spawn(process.execPath, ['--input-type=module', '--eval', SCRIPT], {
@@ -69,7 +75,10 @@ test('a guarded push waits for approval, runs unasked for the session, and asks 
     expect(await requests()).toHaveLength(1)
 
     await page.goto(`/grants?agent_id=${agent.id}`)
-    await page.getByRole('row', { name: /git\.push.*2 used/ }).getByRole('button', { name: 'Revoke' }).click()
+    await page
+      .getByRole('row', { name: /git\.push.*2 used/ })
+      .getByRole('button', { name: 'Revoke' })
+      .click()
     await expect(page.getByText('It holds no grants.')).toBeVisible()
 
     script.stdin.write('three\n')
@@ -77,7 +86,10 @@ test('a guarded push waits for approval, runs unasked for the session, and asks 
     await page.goto((await requests())[0].url)
     await page.getByRole('button', { name: 'Deny' }).click()
     expect(await said()).toBe('refused')
-    expect([committed(), pushed()]).toEqual([['one', 'two', 'three'], ['one', 'two']])
+    expect([committed(), pushed()]).toEqual([
+      ['one', 'two', 'three'],
+      ['one', 'two'],
+    ])
   } finally {
     script.kill()
   }
@@ -90,7 +102,10 @@ test('a guarded push waits for approval, runs unasked for the session, and asks 
   await expect(page.getByRole('row', { name: /git push origin main.*Succeeded/ })).toHaveCount(2)
   const folder = scratchDir()
   for (const name of ['Receipt', 'Public keys']) {
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name, exact: true }).click()])
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('link', { name, exact: true }).click(),
+    ])
     await download.saveAs(join(folder, download.suggestedFilename()))
   }
   expect(await runCli(['verify', 'receipt.json', '--jwks', 'jwks.json'], { cwd: folder })).toMatchObject({

@@ -121,9 +121,17 @@ test('credentials reach neither the trail nor a receipt, while the digest binds 
   await shell(agent, 'c1', command)
   // A one-line summary cuts these two where the credential no longer looks like one.
   await shell(agent, 'c2', `echo ${'x'.repeat(85)} https://ci:swordfish-is-long-enough@example.com > /etc/a`)
-  await admin.post(`/requests/${(await shell(agent, 'c3', `git push ${'x'.repeat(85)} https://ci:swordfish-is-long-enough@example.com`)).request_id}/approve`, {})
-  const texts = [await exported(), (await admin.get('/audit/export?format=csv')).body, JSON.stringify((await admin.get('/receipts')).body)]
-  for (const secret of ['swordfish', agent.key, admin.secret as string]) for (const text of texts) expect(text).not.toContain(secret)
+  await admin.post(
+    `/requests/${(await shell(agent, 'c3', `git push ${'x'.repeat(85)} https://ci:swordfish-is-long-enough@example.com`)).request_id}/approve`,
+    {},
+  )
+  const texts = [
+    await exported(),
+    (await admin.get('/audit/export?format=csv')).body,
+    JSON.stringify((await admin.get('/receipts')).body),
+  ]
+  for (const secret of ['swordfish', agent.key, admin.secret as string])
+    for (const text of texts) expect(text).not.toContain(secret)
   expect(texts[0]).toContain(actionDigest({ tool: 'shell', args: { command }, cwd: '/repo' }))
 })
 
@@ -142,7 +150,13 @@ describe('the list', () => {
     const deep = `filesystem.write:/other/${'長'.repeat(3000)}`
     await record(
       { agentId: 'listed', session: 'a', scopes: ['git.push', 'git.commit'], decision: 'allow', data: { n: 1 } },
-      { agentId: 'listed', session: 'b', scopes: ['filesystem.write:/repo/src/a.ts'], decision: 'deny', data: { n: 2 } },
+      {
+        agentId: 'listed',
+        session: 'b',
+        scopes: ['filesystem.write:/repo/src/a.ts'],
+        decision: 'deny',
+        data: { n: 2 },
+      },
       { agentId: 'listed', scopes: ['filesystem.write:/repo-docs/a', deep], actor, personId: 'per_b', data: { n: 3 } },
     )
     const between = new Date(ctx.now().getTime() + 1000).toISOString()
@@ -169,7 +183,8 @@ describe('the list', () => {
       [`from=2000-01-01&to=${ctx.now().toISOString().slice(0, 10)}`]: [4, 3, 2, 1],
       'to=2000-01-01': [],
     }
-    for (const [query, expected] of Object.entries(cases)) expect([query, await found(query)]).toEqual([query, expected])
+    for (const [query, expected] of Object.entries(cases))
+      expect([query, await found(query)]).toEqual([query, expected])
   })
 
   test.each(['newest', 'oldest'] as const)('pages through one millisecond, %s first', async (order) => {
@@ -207,7 +222,10 @@ test('a moment has the level, pause, owner and grants of its time, whatever chan
   }
   const unborn = mark()
   const agent = await beckon.addAgent({}, owner)
-  const [grant, single] = [await grantTo(agent, { ttl_seconds: 3600 }), await grantTo(agent, { scopes: ['git.commit'], max_uses: 1 })]
+  const [grant, single] = [
+    await grantTo(agent, { ttl_seconds: 3600 }),
+    await grantTo(agent, { scopes: ['git.commit'], max_uses: 1 }),
+  ]
   const granted = mark()
   await shell(agent, 'c1', 'git commit -m a && git push')
   await admin.post(`/grants/${grant.id}/shorten`, { ttl_seconds: 60, max_uses: 3 })
@@ -237,7 +255,14 @@ test('a moment has the level, pause, owner and grants of its time, whatever chan
 
 test('CSV follows the filters, and keeps formulas as text', async () => {
   const formulas = ['=SUM(1,2)', '+1', '-1', '@a', '\t=1']
-  await record(...formulas.map((session) => ({ agentId: 'sheet', session, type: 'call.decided' as const, data: { summary: 'a;=1\n"é"' } })))
+  await record(
+    ...formulas.map((session) => ({
+      agentId: 'sheet',
+      session,
+      type: 'call.decided' as const,
+      data: { summary: 'a;=1\n"é"' },
+    })),
+  )
   const { body, headers } = await admin.get('/audit/export?format=csv&agent_id=sheet')
   const [header, ...rows] = body.trimEnd().split('\r\n')
   expect(headers.get('content-type')).toContain('text/csv')
@@ -274,7 +299,10 @@ describe('the chain', () => {
     "UPDATE audit_events SET hash = 'x'",
     "UPDATE receipts SET shown = '{}'",
     "UPDATE signing_keys SET public_key = 'x'",
-    ...['audit_events', 'audit_scopes', 'audit_checkpoints', 'receipts', 'signing_keys'].flatMap((table) => [`DELETE FROM ${table}`, `TRUNCATE ${table}`]),
+    ...['audit_events', 'audit_scopes', 'audit_checkpoints', 'receipts', 'signing_keys'].flatMap((table) => [
+      `DELETE FROM ${table}`,
+      `TRUNCATE ${table}`,
+    ]),
   ])('is guarded by the database against %s', async (statement) => {
     await expect(ctx.db.$executeRawUnsafe(statement)).rejects.toThrow('append-only')
   })

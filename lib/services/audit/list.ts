@@ -22,30 +22,65 @@ export interface Selection {
   limit: number
 }
 
-const EXACT_FILTERS = ['agent_id', 'session', 'decision', 'type', 'request_id', 'grant_id'] as const
+/** The filters that have an index in the order of time, from the one that usually finds fewest. */
+const INDEXED = [
+  'request_id',
+  'grant_id',
+  'session',
+  'person_id',
+  'actor_id',
+  'scope',
+  'agent_id',
+  'decision',
+  'type',
+] as const
 
-/** Each filter has an index in the order of time, so a page reads about as many rows as it shows. */
-export function selectEvents(filter: AuditFilter, { order, after, limit }: Selection): Prisma.Sql {
-  const { scope, person_id: personId, from, to } = filter
-  const direction = raw(order === 'newest' ? 'DESC' : 'ASC')
-  const [at, id] = scope ? [raw('s.at'), raw('s.event_id')] : [raw('e.at'), raw('e.id')]
+type Filter = AuditFilter & { actor_id?: string }
+
+/**
+ * Reads one index in order, and tests the other filters row by row. Left to choose, Postgres assumes that matches are
+ * spread evenly in time, and reads the whole table for an agent that was busy long ago.
+ */
+function scan({ from, to, scope: typed, ...exact }: Filter, { order, after, limit }: Selection): Prisma.Sql {
+  const scope = typed && scopeTerm(scopeProblem(typed) ? typed : normalizeScope(typed), exact.agent_id)
+  const values = { ...exact, scope }
+  const [lead, ...others] = INDEXED.filter((name) => values[name])
+  const byScope = lead === 'scope'
+  const [at, id] = byScope ? [sql`s.at`, sql`s.event_id`] : [sql`e.at`, sql`e.id`]
+  const column = (name: string): Prisma.Sql => raw(name === 'scope' ? 's.term' : `e.${name}`)
   const conditions = [
-    ...EXACT_FILTERS.map((name) => filter[name] && sql`e.${raw(name)} = ${filter[name]}`),
-    scope && sql`s.term = ${scopeTerm(scopeProblem(scope) ? scope : normalizeScope(scope))}`,
+    // After `= ANY`, the column still counts in ORDER BY, and only its own index is in that order.
+    lead && sql`${column(lead)} = ANY(ARRAY[${values[lead]}::text])`,
+    ...others.map((name) =>
+      name === 'scope'
+        ? sql`(SELECT true FROM audit_scopes s WHERE (s.term, s.at, s.event_id) = (${values.scope}, e.at, e.id))`
+        : sql`${column(name)} = ${values[name]}`,
+    ),
     from && sql`${at} >= ${from}`,
     to && sql`${at} <= ${to}`,
     after && sql`(${at}, ${id}) ${raw(order === 'newest' ? '<' : '>')} (${after.at}, ${after.id})`,
-  ].filter((condition) => condition instanceof Prisma.Sql)
-  const source = raw(scope ? 'audit_scopes s JOIN audit_events e ON e.id = s.event_id' : 'audit_events e')
-  const branches = (personId ? [sql`e.person_id = ${personId}`, sql`e.actor_id = ${personId}`] : [sql`true`]).map(
-    (branch) => sql`(
-      SELECT e.id, e.at, e.body, e.seq::float8, e.hash, e.agent_id FROM ${source}
-      WHERE ${join([branch, ...conditions], ' AND ')}
-      ORDER BY ${at} ${direction}, ${id} ${direction} LIMIT ${limit})`,
-  )
+  ].filter((condition) => condition !== undefined)
+  // OFFSET keeps the join a look-up for each row.
+  const source = byScope
+    ? sql`audit_scopes s, LATERAL (SELECT * FROM audit_events WHERE id = s.event_id OFFSET 0) e`
+    : sql`audit_events e`
+  return sql`(
+    SELECT e.id, e.at, e.body, e.seq::float8, e.hash, e.agent_id FROM ${source}
+    WHERE ${join([sql`true`, ...conditions], ' AND ')}
+    ORDER BY ${ordered(lead ? [column(lead), at, id] : [at, id], order)} LIMIT ${limit})`
+}
+
+function ordered(columns: Prisma.Sql[], order: Selection['order']): Prisma.Sql {
+  return join(columns.map((column) => (order === 'newest' ? sql`${column} DESC` : column)))
+}
+
+export function selectEvents(filter: AuditFilter, selection: Selection): Prisma.Sql {
+  const { person_id, ...rest } = filter
+  const scans = (person_id ? [filter, { ...rest, actor_id: person_id }] : [filter]).map((each) => scan(each, selection))
   return sql`
     SELECT found.*, (SELECT name FROM agents WHERE agents.id = found.agent_id) AS agent_name
-    FROM (${join(branches, ' UNION ALL ')}) found ORDER BY at ${direction}, id ${direction} LIMIT ${limit}`
+    FROM (${join(scans, ' UNION ALL ')}) found
+    ORDER BY ${ordered([sql`at`, sql`id`], selection.order)} LIMIT ${selection.limit}`
 }
 
 export function presentEvent({ body, seq, hash, agent_name }: EventRow): AuditEvent {

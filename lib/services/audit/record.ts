@@ -64,7 +64,9 @@ function filterColumns({ v, actor, data, ...fields }: EventBody): JsonObject {
 export async function recordEvents(db: Db, events: readonly NewEvent[], at: Date): Promise<void> {
   const bodies = events.map((event) => toBody(event, at))
   const rows = bodies.map((body) => ({ ...filterColumns(body), body: canonicalJson(body) }))
-  const terms = bodies.flatMap(({ id, scopes }) => scopeTerms(scopes).map((term) => ({ term, at, event_id: id })))
+  const terms = bodies.flatMap(({ id, scopes, agent_id }) =>
+    scopeTerms(scopes, agent_id ?? undefined).map((term) => ({ term, at, event_id: id })),
+  )
   await db.$executeRaw`
     WITH terms AS (
       INSERT INTO audit_scopes SELECT * FROM json_populate_recordset(NULL::audit_scopes, ${JSON.stringify(terms)}::json)

@@ -4,8 +4,11 @@ import { digest } from '../../proof/digest.ts'
 const MAX_TERM_LENGTH = 300
 const MAX_DEPTH = 16
 
-/** The form in which a scope is looked up. */
-export const scopeTerm = (scope: string): string => (scope.length > MAX_TERM_LENGTH ? digest(scope) : scope)
+/** The form in which a scope is looked up, among all agents' events or among one's. */
+export function scopeTerm(scope: string, agentId?: string): string {
+  const term = agentId ? `${agentId} ${scope}` : scope
+  return term.length > MAX_TERM_LENGTH ? digest(term) : term
+}
 
 /** The first `MAX_DEPTH` beginnings of `text` that stop just before a `separator`. */
 function beginnings(text: string, separator: string): string[] {
@@ -14,12 +17,12 @@ function beginnings(text: string, separator: string): string[] {
 }
 
 /** Every filter that finds these scopes: each one itself, its name, its families (`git.*`) and its folders. */
-export function scopeTerms(scopes: readonly string[]): string[] {
+export function scopeTerms(scopes: readonly string[], agentId: string | undefined): string[] {
   const terms = scopes.flatMap((scope) => {
     const [name = ''] = scope.split(':', 1)
     const families = beginnings(name, '.').map((family) => `${family}.*`)
     const folders = beginnings(scope, '/').filter((folder) => !folder.endsWith(':'))
     return [scope, name, ...families, ...folders]
   })
-  return [...new Set(terms.map(scopeTerm))]
+  return [...new Set(terms.flatMap((term) => [scopeTerm(term), scopeTerm(term, agentId)]))]
 }

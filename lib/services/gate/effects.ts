@@ -1,6 +1,7 @@
 import type { GateCall } from '../../contract/gate.ts'
 import type { NewRequest } from '../../contract/requests.ts'
 import type { Session } from '../../platform/prisma/client.ts'
+import { maskSecrets } from '../../proof/mask.ts'
 import { describeAction } from '../../rules/action-words.ts'
 import { type Facts, SUMMARY_STEPS, type Verdict } from '../../rules/decide.ts'
 import { openAt } from '../../rules/silence.ts'
@@ -27,7 +28,8 @@ export function raiseCall(
   const usable = input_schema !== undefined && schemaProblems(input_schema).length === 0
   const body: NewRequest = {
     dimension: 'authority',
-    question: describeAction(call),
+    // Masked before it is cut to a line: half of a credential would pass the trail's own masking.
+    question: describeAction({ tool, args: maskSecrets(args) }),
     action: { tool, args, cwd, server: call.server, input_schema: usable ? input_schema : undefined },
     scopes: call.required_authority,
     urgency: call.urgency ?? (high ? 'high' : 'medium'),

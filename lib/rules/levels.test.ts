@@ -5,9 +5,15 @@ import { LEVELS, levelRank, stricterLevel } from '../contract/common.ts'
 import { NO_STREAKS, stepLevel } from './levels.ts'
 
 const policy = { ...DEFAULT_POLICY, success_limit: 3, calls_per_minute: 4 }
-const rarely = (value, otherwise) => fc.oneof({ weight: 1, arbitrary: fc.constant(value) }, { weight: 30, arbitrary: fc.constant(otherwise) })
+const rarely = (value, otherwise) =>
+  fc.oneof({ weight: 1, arbitrary: fc.constant(value) }, { weight: 30, arbitrary: fc.constant(otherwise) })
 const event = fc.oneof(
-  fc.record({ type: fc.constant('call'), read: fc.boolean(), sensitivePath: rarely('/prod', null), confidence: rarely(0.1, undefined) }),
+  fc.record({
+    type: fc.constant('call'),
+    read: fc.boolean(),
+    sensitivePath: rarely('/prod', null),
+    confidence: rarely(0.1, undefined),
+  }),
   fc.constant({ type: 'failure', error: 'red' }),
   fc.record({ type: fc.constant('success'), stepsUnreviewed: rarely(true, false) }),
   fc.constant({ type: 'progress' }),

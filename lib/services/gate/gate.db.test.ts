@@ -20,7 +20,8 @@ const grant = async (scopes, terms = {}, who = beckon.admin) =>
   (await who.post('/grants', { agent_id: agent.id, scopes, lasts: 'standing', ...terms })).body
 const requestOf = async (call) => (await agent.get(`/requests/${call.request_id}`)).body
 const consent = async (fields) => ({
-  request_id: (await agent.post('/requests', { dimension: 'authority', question: 'May I?', session: 'run', ...fields })).body.id,
+  request_id: (await agent.post('/requests', { dimension: 'authority', question: 'May I?', session: 'run', ...fields }))
+    .body.id,
 })
 
 describe('a call', () => {
@@ -31,7 +32,11 @@ describe('a call', () => {
     expect(decisionSchema.parse(push)).toMatchObject({ decision: 'pending', reason: 'No grant covers git.push.' })
     const waiting = push.again(60)
     const { result } = (await approve(push, { comment: 'fine' })).body
-    expect(await waiting).toMatchObject({ decision: 'allow', comment: 'fine', grant_ids: [result.authority_grants[0].id] })
+    expect(await waiting).toMatchObject({
+      decision: 'allow',
+      comment: 'fine',
+      grant_ids: [result.authority_grants[0].id],
+    })
     expect((await push.again()).decision).toBe('allow')
     expect(await decisionOn('git push')).toBe('pending')
     await push.report(true)
@@ -50,7 +55,11 @@ describe('a call', () => {
     const push = await run('git push')
     await beckon.admin.post(`/requests/${push.request_id}/deny`, { comment: 'not yet' })
     await grant(['git.push'])
-    expect(await push.again()).toMatchObject({ decision: 'deny', comment: 'not yet', guidance: expect.stringContaining('another route') })
+    expect(await push.again()).toMatchObject({
+      decision: 'deny',
+      comment: 'not yet',
+      guidance: expect.stringContaining('another route'),
+    })
     expect((await push.again()).decision).toBe('deny')
   })
 
@@ -60,7 +69,11 @@ describe('a call', () => {
     expect((await approve(push, { args: { command: 'git push --force' } }, member)).status).toBe(403)
     await approve(push, { args: { command: 'git push origin topic' } }, member)
     expect(await decisionOn('git push origin main')).toBe('pending')
-    expect(await push.again()).toMatchObject({ decision: 'allow', edited: true, args: { command: 'git push origin topic' } })
+    expect(await push.again()).toMatchObject({
+      decision: 'allow',
+      edited: true,
+      args: { command: 'git push origin topic' },
+    })
     expect((await push.again()).args).toEqual({ command: 'git push origin topic' })
   })
 
@@ -77,14 +90,17 @@ describe('a call', () => {
     expect((await push.again()).decision).toBe('deny')
   })
 
-  test.each(['eval "$X"', 'echo x > .git/hooks/pre-commit', 'cat /var/lib/beckon/key'])('%s is only approved once', async (command) => {
-    await grant(['*', 'filesystem.write'])
-    const call = await run(command)
-    expect(call).toMatchObject({ decision: 'pending', risk_level: 'high' })
-    expect((await approve(call, { grant: { lasts: 'session' } })).status).toBe(422)
-    await approve(call)
-    expect((await call.again()).decision).toBe('allow')
-  })
+  test.each(['eval "$X"', 'echo x > .git/hooks/pre-commit', 'cat /var/lib/beckon/key'])(
+    '%s is only approved once',
+    async (command) => {
+      await grant(['*', 'filesystem.write'])
+      const call = await run(command)
+      expect(call).toMatchObject({ decision: 'pending', risk_level: 'high' })
+      expect((await approve(call, { grant: { lasts: 'session' } })).status).toBe(422)
+      await approve(call)
+      expect((await call.again()).decision).toBe('allow')
+    },
+  )
 
   test('that calls Beckon itself always asks', async () => {
     await grant(['network.external'])
@@ -157,7 +173,10 @@ describe('a grant', () => {
     expect((await beckon.admin.post(`/requests/${first.request_id}/preview`, body)).body.releases).toBe(1)
     const { result } = (await approve(first, body)).body
     expect((await waiting).decision).toBe('allow')
-    expect(await requestOf(second)).toMatchObject({ status: 'approved', result: { consent_receipt: result.consent_receipt } })
+    expect(await requestOf(second)).toMatchObject({
+      status: 'approved',
+      result: { consent_receipt: result.consent_receipt },
+    })
     expect((await other.again()).decision).toBe('pending')
   })
 
@@ -172,7 +191,10 @@ describe('a grant', () => {
     expect(await decisionOn('git push')).toBe('allow')
     beckon.advance(61_000)
     expect(await decisionOn('git push')).toBe('pending')
-    expect((await agent.get('/grants?status=ended')).body.items.map(({ status }) => status)).toEqual(['expired', 'revoked'])
+    expect((await agent.get('/grants?status=ended')).body.items.map(({ status }) => status)).toEqual([
+      'expired',
+      'revoked',
+    ])
   })
 
   test('ends for good when its giver loses the authority', async () => {
@@ -235,7 +257,10 @@ describe('the team', () => {
   test('tool rules give scopes and forbid tools', async () => {
     await beckon.admin.post('/tool-rules', { tool: 'save_*', required_authority: ['filesystem.write:{path}'] })
     const { id } = (await beckon.admin.post('/tool-rules', { tool: 'wipe', forbid: true })).body
-    expect(await run('', { tool: 'save_note', args: { path: 'a.md' } })).toMatchObject({ decision: 'allow', scopes: ['filesystem.write:/repo/a.md'] })
+    expect(await run('', { tool: 'save_note', args: { path: 'a.md' } })).toMatchObject({
+      decision: 'allow',
+      scopes: ['filesystem.write:/repo/a.md'],
+    })
     expect(await run('', { tool: 'wipe' })).toMatchObject({ decision: 'deny', rule: `tool_rule:${id}` })
     await beckon.admin.send('DELETE', `/tool-rules/${id}`)
     expect(await run('', { tool: 'wipe' })).toMatchObject({ decision: 'pending', scopes: ['tool.call:wipe'] })
@@ -255,7 +280,8 @@ describe('the team', () => {
 describe('a two-person rule', () => {
   const PAY = { tool: 'pay', required_authority: ['payment.send'] }
   beforeAll(() => beckon.admin.patch('/team', { two_person_scopes: ['payment.send'] }))
-  const signersOf = ({ body }) => JSON.parse(Buffer.from(body.result.consent_receipt.jws.split('.')[1], 'base64url')).approvers
+  const signersOf = ({ body }) =>
+    JSON.parse(Buffer.from(body.result.consent_receipt.jws.split('.')[1], 'base64url')).approvers
 
   test('takes two people, whom the receipt names, and nothing gets round it', async () => {
     const second = await beckon.addPerson('member', ['payment.*'])
@@ -264,7 +290,10 @@ describe('a two-person rule', () => {
     expect((await approve(pay, { grant: { lasts: 'session' } })).status).toBe(422)
     expect((await approve(pay)).body).toMatchObject({ status: 'pending', approvals_required: 2 })
     expect([(await approve(pay)).status, (await pay.again()).decision]).toEqual([409, 'pending'])
-    expect(signersOf(await approve(pay, {}, second)).map(({ person }) => person.id)).toEqual([beckon.admin.id, second.id])
+    expect(signersOf(await approve(pay, {}, second)).map(({ person }) => person.id)).toEqual([
+      beckon.admin.id,
+      second.id,
+    ])
     expect((await pay.again()).decision).toBe('allow')
   })
 
@@ -272,7 +301,10 @@ describe('a two-person rule', () => {
     const second = await beckon.addPerson('member', ['payment.*'])
     const pay = await run('5', PAY)
     await approve(pay)
-    expect((await approve(pay, { args: { command: '6' } }, second)).body).toMatchObject({ status: 'pending', approvals: [{ person: { id: second.id } }] })
+    expect((await approve(pay, { args: { command: '6' } }, second)).body).toMatchObject({
+      status: 'pending',
+      approvals: [{ person: { id: second.id } }],
+    })
     await approve(pay)
     expect(await pay.again()).toMatchObject({ decision: 'allow', args: { command: '6' } })
   })
@@ -284,7 +316,10 @@ describe('a two-person rule', () => {
     const pay = await run('5', PAY)
     await approve(pay, {}, standIn)
     expect([(await approve(pay, {}, away)).status, (await approve(pay, {}, standIn)).status]).toEqual([409, 409])
-    expect(signersOf(await approve(pay))[0]).toMatchObject({ person: { id: standIn.id }, on_behalf_of: { id: away.id } })
+    expect(signersOf(await approve(pay))[0]).toMatchObject({
+      person: { id: standIn.id },
+      on_behalf_of: { id: away.id },
+    })
     beckon.advance(3_600_000)
     expect((await approve(await run('7', PAY), {}, standIn)).status).toBe(403)
   })

@@ -56,6 +56,7 @@ export function factsFor({ ctx, agent, session }: Situation, call: Call): Facts 
       rules: agent.team.toolRules.map(presentToolRule),
       protectedPaths: ctx.protectedPaths,
       trustedServers: agent.team.trustedServers,
+      beckonHosts: [new URL(ctx.publicUrl).host],
     },
   )
   const scopes = classified.needs.map(({ scope }) => scope)

@@ -15,7 +15,8 @@ const start = async (settings = {}, owner = beckon.admin) => {
 }
 const run = (command, fields = {}) => gateShell(agent, command, fields)
 const state = async () => (await beckon.admin.get(`/agents/${agent.id}`)).body
-const pending = async (kind) => (await agent.get('/requests?status=pending')).body.items.filter((item) => item.kind === kind)
+const pending = async (kind) =>
+  (await agent.get('/requests?status=pending')).body.items.filter((item) => item.kind === kind)
 const decide = (id, verb) => beckon.admin.post(`/requests/${id}/${verb}`)
 const grant = (scopes, lasts = 'standing') => beckon.admin.post('/grants', { agent_id: agent.id, scopes, lasts })
 const repeat = async (times, action) => {
@@ -94,7 +95,10 @@ describe('triggers', () => {
     const read = await run('cat prod/secrets.env')
     expect([read.decision, await state()]).toMatchObject(['pending', { level: 'manual', pinned: true }])
     await decide((await pending('restore'))[0].id, 'approve')
-    expect([(await read.again()).decision, await state()]).toMatchObject(['pending', { level: 'semi_auto', pinned: false }])
+    expect([(await read.again()).decision, await state()]).toMatchObject([
+      'pending',
+      { level: 'semi_auto', pinned: false },
+    ])
     await decide(read.request_id, 'approve')
     expect((await read.again()).decision).toBe('allow')
   })
@@ -131,7 +135,9 @@ describe('a summary', () => {
     await grant(['git.push'])
     await run('make')
     const first = await run('git push')
-    expect(await pending('summary')).toMatchObject([{ id: first.request_id, findings: { steps: [{ summary: 'Run make' }] } }])
+    expect(await pending('summary')).toMatchObject([
+      { id: first.request_id, findings: { steps: [{ summary: 'Run make' }] } },
+    ])
     await decide(first.request_id, 'approve')
     expect((await first.again()).decision).toBe('allow')
     await run('make')
@@ -168,9 +174,16 @@ describe('silence', () => {
     await start({ policy })
     const make = await run('make', WAIT)
     beckon.advance(300_000)
-    expect([await statusOf(make), (await make.again()).decision]).toMatchObject([{ status: 'pending', on_timeout: 'approve' }, 'pending'])
+    expect([await statusOf(make), (await make.again()).decision]).toMatchObject([
+      { status: 'pending', on_timeout: 'approve' },
+      'pending',
+    ])
     await settleOverdue(beckon.ctx)
-    expect((await statusOf(make)).result).toMatchObject({ approved: true, consent_receipt: null, provenance: { source: 'timeout', actor_id: null } })
+    expect((await statusOf(make)).result).toMatchObject({
+      approved: true,
+      consent_receipt: null,
+      provenance: { source: 'timeout', actor_id: null },
+    })
     expect([(await make.again()).rule, (await run('make')).decision]).toEqual(['timeout', 'pending'])
   })
 
@@ -218,6 +231,10 @@ test('members tighten, the owner loosens, and only an admin undoes an admin', as
   ]
   for (const [who, change, status] of steps)
     expect([change, (await who.patch(`/agents/${agent.id}`, change)).status]).toEqual([change, status])
-  expect(await state()).toMatchObject({ level: 'manual', pinned: true, policy: { count_reads: false, failure_limit: 9 } })
+  expect(await state()).toMatchObject({
+    level: 'manual',
+    pinned: true,
+    policy: { count_reads: false, failure_limit: 9 },
+  })
   expect((await member.post('/agents', { name: 'a', policy: { sensitive_paths: [] } })).status).toBe(403)
 })

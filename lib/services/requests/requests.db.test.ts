@@ -117,7 +117,12 @@ describe('bad input', () => {
     ['scopes on a question', json({ scopes: ['git.push'] }), 422, 'scopes'],
     ['authority for nothing', json({ dimension: 'authority' }), 422, 'scopes'],
     ['a malformed scope', json({ dimension: 'authority', scopes: ['git push'] }), 422, 'scopes.0'],
-    ['a standing proposal', json({ dimension: 'authority', scopes: ['a'], grant: { lasts: 'standing' } }), 422, 'grant.lasts'],
+    [
+      'a standing proposal',
+      json({ dimension: 'authority', scopes: ['a'], grant: { lasts: 'standing' } }),
+      422,
+      'grant.lasts',
+    ],
     ['an unknown addressee', json({ to: 'nobody@example.com', session: 'unused' }), 422, 'to'],
   ])('%s is refused by name, and nothing is written', async (_, body, status, path) => {
     const before = await beckon.ctx.db.auditEvent.count()
@@ -156,7 +161,8 @@ describe('lists', () => {
   test('bulk approval leaves out high risk, and bulk denial reports what it missed', async () => {
     const push = await ask({ dimension: 'authority', scopes: ['git.push'] })
     const commit = await ask({ dimension: 'authority', scopes: ['git.commit'] })
-    const decide = (decision, ...requests) => beckon.admin.post('/requests/decide', { decision, ids: requests.map(({ id }) => id) })
+    const decide = (decision, ...requests) =>
+      beckon.admin.post('/requests/decide', { decision, ids: requests.map(({ id }) => id) })
     expect((await decide('approve', push, commit)).status).toBe(422)
     expect((await decide('approve', commit)).body.decided).toEqual([commit.id])
     expect((await decide('deny', push, commit)).body).toMatchObject({ decided: [push.id], failed: [{ id: commit.id }] })

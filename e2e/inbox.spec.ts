@@ -168,7 +168,7 @@ test('“For me” holds what reached you, and a request can be handed on', asyn
 }) => {
   const member = await addPerson('member')
   const agent = await addAgent()
-  await askConsent(agent, 'Install the linter?')
+  const install = await askConsent(agent, 'Install the linter?')
   await askConsent(agent, 'Publish 2.0?', { scopes: ['release.publish'] })
   const theirs = await newPage(member)
   await theirs.goto(`/inbox?agent=${agent.id}&view=all`)
@@ -178,7 +178,7 @@ test('“For me” holds what reached you, and a request can be handed on', asyn
   await theirs.getByRole('link', { name: 'For me' }).click()
   await expect(theirs.getByText('No request matches')).toBeVisible()
 
-  await page.goto(`/inbox?agent=${agent.id}`)
+  await page.goto(`/requests/${install.id}?agent=${agent.id}`)
   await button(page, 'Hand on').click()
   await screenshot(page, 'hand-on')
   await page

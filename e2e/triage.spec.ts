@@ -158,8 +158,8 @@ test('many are denied at once, or allowed once each where none is high risk', as
   const calls = [
     await run(agent, 'npm install zod'),
     await run(agent, 'git commit -m "Add zod"'),
-    await run(agent, 'git push'),
-    await run(agent, 'rm -r dist'),
+    await run(agent, 'git push', { urgency: 'low' }),
+    await run(agent, 'rm -r dist', { urgency: 'low' }),
   ]
   await page.goto(`/inbox?agent=${agent.id}`)
   await expect(rows(page)).toHaveCount(4)
@@ -190,9 +190,13 @@ test('the palette runs commands, the sheet lists keys, and single keys can be sw
   addAgent,
 }) => {
   const agent = await addAgent()
-  await askConsent(agent, 'First?')
+  const first = await askConsent(agent, 'First?')
   await askConsent(agent, 'Second?')
-  await page.goto(`/inbox?agent=${agent.id}`)
+  await page.goto(`/requests/${first.id}?agent=${agent.id}`)
+  await expect(heading(page)).toHaveText('First?')
+  await page.keyboard.type('gg')
+  await expect(page).toHaveTitle(/Grants · Beckon$/)
+  await page.goBack()
   await expect(heading(page)).toHaveText('First?')
   await page.keyboard.press('?')
   await screenshot(page, 'shortcuts')

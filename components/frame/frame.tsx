@@ -55,7 +55,8 @@ function useTabTitle(waiting: number): void {
   useEffect(() => {
     function write(): void {
       const own = document.title.replace(/^\(\d+\) /, '')
-      const name = own === 'Beckon' && place ? `${place.label} · Beckon` : own
+      const generic = own === 'Beckon' || PLACES.some(({ label }) => own === `${label} · Beckon`)
+      const name = generic && place ? `${place.label} · Beckon` : own
       const title = waiting > 0 && name ? `(${waiting}) ${name}` : name
       if (document.title !== title) document.title = title
     }

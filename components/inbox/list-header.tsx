@@ -53,7 +53,7 @@ function Views({ filters, setFilters }: Selection): ReactElement {
             event.preventDefault()
             setFilters({ ...filters, ...to })
           }}
-          className="flex h-7 items-center gap-1 whitespace-nowrap rounded-md px-2 font-medium text-muted text-xs hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink touch:h-11"
+          className="flex h-7 items-center gap-1 whitespace-nowrap rounded-md px-2 font-medium text-muted text-xs hover:text-ink aria-[current]:bg-hover aria-[current]:text-ink touch:h-11 touch:min-w-11 touch:justify-center"
         >
           {label} {count ? <span className="font-normal text-muted tabular-nums">{count}</span> : null}
         </a>
@@ -136,7 +136,7 @@ export function ListHeader({ selection, rows, checks, onLeaveSearch }: Props): R
   ])
   return (
     <div ref={header} className="shrink-0 space-y-1.5 border-b px-2 pb-2">
-      <div className="mb-0 flex h-12 items-center justify-between gap-2 pl-2">
+      <div className="mb-0 flex h-12 touch:h-14 items-center justify-between gap-2 pl-2">
         <h1 id={LIST_HEADING_ID} tabIndex={-1} className="font-semibold">
           Inbox
         </h1>

@@ -62,7 +62,7 @@ function Lines({ request, compact }: Pick<RowProps, 'request' | 'compact'>): Rea
         <span className="min-w-0 flex-1 truncate">
           <RevealedText text={request.agent.name} /> · {KIND_LABELS[request.kind]} · {standing(request)}
         </span>
-        {status === 'pending' && urgency === 'high' && <Badge tone="warning">Urgent</Badge>}
+        {status === 'pending' && urgency === 'high' && risk_level !== 'high' && <Badge tone="warning">Urgent</Badge>}
         {status === 'pending' && risk_level === 'high' && <Badge tone="danger">High risk</Badge>}
       </span>
     </>

@@ -100,7 +100,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
         <ExternalStep request={request} />
         <Facts>
           <Stakes scopes={needed} risk={reclassified.data?.risk_level ?? request.risk_level} />
-          <Fact label="Why">
+          <Fact label="Why it is here">
             <Why request={request} />
           </Fact>
           <Fact label="A yes allows">

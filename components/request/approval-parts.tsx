@@ -4,10 +4,11 @@ import { RiskBadge, ScopeList } from '@/components/shared'
 import { Fact, Notice, RelativeTime, RevealedText } from '@/components/ui'
 import type { Risk } from '@/lib/contract/common'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { OPAQUE_SCOPE } from '@/lib/rules/scopes'
+import { OPAQUE_SCOPE, parseScope } from '@/lib/rules/scopes'
 import { CardSection } from './card-parts'
 import { plural } from './words'
 
+const UNDOABLE = ['filesystem.write', 'git.commit', 'package.install']
 const UNDOING: Record<Risk, string> = {
   none: 'It only reads.',
   low: 'It stays inside the project, and can be undone.',
@@ -17,9 +18,10 @@ const UNDOING: Record<Risk, string> = {
 
 /** What the action would do, in plain words, and how much that matters. */
 export function Stakes({ scopes, risk }: { scopes: string[]; risk: Risk | null }): ReactElement {
-  const unknown = scopes.some(
-    (scope) => scope === OPAQUE_SCOPE || (risk !== 'high' && /^(shell\.exec|tool\.call)\b/.test(scope)),
-  )
+  const unknown =
+    risk === 'high'
+      ? scopes.includes(OPAQUE_SCOPE)
+      : !scopes.every((scope) => UNDOABLE.includes(parseScope(scope).name))
   return (
     <>
       {scopes.length > 0 && (

@@ -11,7 +11,7 @@ export const COLUMN = 'mx-auto w-full max-w-192 px-4 lg:px-6'
 
 /** The part of a card that scrolls, under its heading. The bars above and below it never cover the focus. */
 export function CardBody({ request, children }: { request: BeckonRequest; children: ReactNode }): ReactElement {
-  const { kind, question, urgency, topic } = request
+  const { kind, status, question, urgency, topic } = request
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a card may hold no control, and must still scroll by keyboard
     <div tabIndex={0} className="relative min-h-0 flex-1 scroll-py-4 overflow-y-auto -outline-offset-2">
@@ -26,7 +26,7 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
                 · <RevealedText text={topic} />
               </span>
             )}
-            {urgency === 'high' && <Badge tone="warning">Urgent</Badge>}
+            {urgency === 'high' && status === 'pending' && <Badge tone="warning">Urgent</Badge>}
           </p>
           <h2
             id={HEADING_ID}

@@ -36,7 +36,9 @@ export function Deadline({ request }: { request: BeckonRequest }): ReactElement 
       </span>
       <span className="text-muted">
         {' · '}
-        <time dateTime={request.expires_at}>{formatDateTime(request.expires_at)}</time>
+        <time dateTime={request.expires_at} className="whitespace-nowrap">
+          {formatDateTime(request.expires_at)}
+        </time>
         {consequence && <span className="block">{consequence}</span>}
       </span>
     </p>

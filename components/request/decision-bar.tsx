@@ -80,7 +80,7 @@ export function DecisionBar({ request, decision, label, obstacle, onSubmit, focu
       )}
       <div className="flex flex-wrap items-center justify-end gap-2 touch:gap-3">
         {!showNote && (
-          <span className="flex sm:mr-auto">
+          <span className="flex sm:mr-auto lg:-ml-3">
             <IconButton
               icon={MessageSquarePlus}
               label="Add a note"
@@ -92,7 +92,7 @@ export function DecisionBar({ request, decision, label, obstacle, onSubmit, focu
               icon={MessageSquarePlus}
               keys="N"
               onClick={() => writeNote(false)}
-              className="-ml-3 max-lg:hidden"
+              className="max-lg:hidden"
             >
               Add a note
             </Button>

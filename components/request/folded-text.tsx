@@ -19,7 +19,7 @@ function DiffLines({ text }: { text: string }): ReactElement[] {
   return text.split('\n').map((line) => {
     offset += line.length + 1
     return (
-      <span key={offset} className={clsx('-mx-3 block min-h-5 px-3', diffColour(line))}>
+      <span key={offset} className={clsx('-mx-3 block min-h-4.5 px-3', diffColour(line))}>
         <RevealedText text={line} />
       </span>
     )
@@ -38,7 +38,7 @@ export function FoldedText({ text, diff }: { text: string; diff?: boolean }): Re
   const shown = hidden && !unfolded ? head.slice(0, FOLD_CHARACTERS) : lines.join('\n')
   return (
     <div className="min-w-0">
-      <pre className="wrap-anywhere whitespace-pre-wrap px-3 py-2 font-mono text-code [tab-size:4] [unicode-bidi:bidi-override]">
+      <pre className="wrap-anywhere whitespace-pre-wrap px-3 py-2 font-mono text-code/4.5 [tab-size:4] [unicode-bidi:bidi-override]">
         {diff ? <DiffLines text={shown} /> : <RevealedText text={shown} />}
       </pre>
       {hidden && (

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { SchemaForm } from '@/components/schema-form'
 import { Fact, Facts } from '@/components/ui'
 import { answerSchema } from '@/lib/forms/answer-schema'
-import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
+import { AgentClaim, CardBody, CardSection, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
 import { Evidence, Why } from './reason'
@@ -27,18 +27,20 @@ export function QuestionCard(props: DecisionProps): ReactElement {
         <Evidence request={request} />
         <ExternalStep request={request} />
         {!confirmsOnly && (
-          <SchemaForm
-            id={FORM_ID}
-            label="Answer"
-            schema={answerSchema(request)}
-            draftKey={request.id}
-            serverErrors={decision.fieldErrors}
-            onSubmit={answer}
-          />
+          <CardSection title="Your answer">
+            <SchemaForm
+              id={FORM_ID}
+              label="Answer"
+              schema={answerSchema(request)}
+              draftKey={request.id}
+              serverErrors={decision.fieldErrors}
+              onSubmit={answer}
+            />
+          </CardSection>
         )}
         {request.topic && <Remember value={draft.remember} onChange={(remember) => change({ remember })} />}
         <Facts className="border-t pt-4">
-          <Fact label="Why">
+          <Fact label="Why it is here">
             <Why request={request} />
           </Fact>
           <Fact label="If nobody acts">

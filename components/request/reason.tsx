@@ -46,9 +46,9 @@ export function Why({ request }: { request: BeckonRequest }): ReactElement {
   const look = reason && REASONS[reason]
   const why = findings.why ?? look?.meaning
   return (
-    <div className="space-y-0.5">
+    <p>
       {why && (
-        <p>
+        <>
           {look && (
             <strong className="font-medium">
               <look.icon aria-hidden className={`mr-1.5 inline size-4 align-[-3px] ${look.colour}`} />
@@ -60,18 +60,22 @@ export function Why({ request }: { request: BeckonRequest }): ReactElement {
             <Link href={`/agents/${agent.id}`} prefetch={false} className="link">
               See its policy
             </Link>
-          )}
-        </p>
+          )}{' '}
+        </>
       )}
-      {confidence !== undefined && <Confidence value={confidence} />}
-      <p className={why ? 'text-muted' : undefined}>
+      <span className={why ? 'text-muted' : undefined}>
         {viewer?.mine || route_reason === 'nobody_qualified' ? (
           ROUTE_WORDS[route_reason][1]
         ) : (
           <SentTo request={request} />
         )}
-      </p>
-    </div>
+      </span>
+      {confidence !== undefined && (
+        <span className="block">
+          <Confidence value={confidence} />
+        </span>
+      )}
+    </p>
   )
 }
 

@@ -45,7 +45,7 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
           </Fact>
         )}
         <Stakes scopes={request.scopes} risk={request.risk_level} />
-        <Fact label="Why">
+        <Fact label="Why it is here">
           <Why request={request} />
         </Fact>
         <Fact label="Asked">{formatDateTime(request.created_at)}</Fact>

@@ -31,7 +31,7 @@ export const ROUTE_WORDS: Record<RouteReason, [short: string, sentence: string]>
   named: ['Asked for you', 'The agent asked for you by name.'],
   topic: ['Your topic', 'Its topic is in your profile.'],
   owner: ['Your agent', 'You own this agent.'],
-  authority: ['Your authority', 'Your authority covers it, and that of the agent’s owner does not.'],
+  authority: ['Your authority', 'Your authority covers it.'],
   nobody_qualified: ['Nobody can approve', 'Nobody has the authority to approve it, so it went to the admins.'],
   stand_in: ['Standing in', 'You are standing in for someone who is away.'],
   handed_over: ['Handed to you', 'Someone handed it to you.'],

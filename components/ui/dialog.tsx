@@ -39,7 +39,7 @@ function OpenDialog({ onClose, title, description, wide, bare, children }: Omit<
       closedby={bare ? 'any' : 'closerequest'}
       onClose={(event) => event.target === event.currentTarget && !event.currentTarget.open && onClose()}
       className={clsx(
-        'mx-auto mt-[10dvh] max-h-[80dvh] w-[calc(100%-1.5rem)] animate-enter whitespace-normal rounded-xl border bg-raised text-left font-normal text-ink text-sm shadow-pop backdrop:bg-scrim',
+        'mx-auto mt-[7dvh] max-h-[88dvh] w-[calc(100%-1.5rem)] animate-enter whitespace-normal rounded-xl border bg-raised text-left font-normal text-ink text-sm shadow-pop backdrop:bg-scrim',
         wide ? 'max-w-2xl' : 'max-w-md',
         !bare && 'p-5',
       )}

@@ -106,6 +106,22 @@ test('an expiry is never shown as a person’s decision', async ({ page, addAgen
   await expect(card(page).getByText('Expired unanswered')).toBeVisible()
 })
 
+test('more time is offered near the deadline, unless the agent set it', async ({ page, admin, addAgent }) => {
+  const agent = await addAgent()
+  const open = await ask(agent, 'Whenever you can?')
+  const fixed = await ask(agent, 'By tomorrow?', { timeout_ms: 86_400_000 })
+  await page.clock.setFixedTime(Date.parse(open.expires_at) - 240_000)
+  await page.goto(open.url)
+  await expect(card(page)).toContainText('Expires unanswered in 4 min')
+  await button(page, 'Give it another day').click()
+  await expect.poll(async () => (await read(agent, open.id, 0)).expires_at > fixed.expires_at).toBe(true)
+  await page.goto(fixed.url)
+  await expect(card(page)).toContainText('Expires unanswered in')
+  await expect(button(page, 'Give it another day')).toBeHidden()
+  expect((await admin.post(`/requests/${fixed.id}/extend`)).status).toBe(409)
+  expect((await agent.post(`/requests/${open.id}/extend`)).status).toBe(403)
+})
+
 test('an agent’s text loads nothing and hides nothing', async ({ page, addAgent }) => {
   const request = await ask(await addAgent(), 'Pay the \u202Einvoice?', {
     url: 'https://bank.example.com@pаy.example.com/login',

@@ -1,8 +1,10 @@
 'use client'
 
 import { type ReactElement, useEffect } from 'react'
-import { announce, formatDateTime, formatDuration, useClock } from '@/components/ui'
+import { announce, formatDateTime, formatDuration, toastError, useClock } from '@/components/ui'
+import { extendRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { useAction, useMe } from '@/lib/queries/api'
 
 const SOON_MS = 10 * 60_000
 
@@ -26,6 +28,9 @@ function silence({ on_timeout, dimension, kind }: BeckonRequest): [outcome: stri
 export function Deadline({ request }: { request: BeckonRequest }): ReactElement {
   const { left, soon, lastMinute } = useTimeLeft(request)
   const [outcome, consequence] = silence(request)
+  const extend = useAction(extendRequest, { onError: toastError })
+  // A deadline that the agent set is its own limit, and it may not wait past it.
+  const extendable = useMe().canAct && request.timeout_ms === undefined
   useEffect(() => {
     if (lastMinute) announce(`${outcome} within a minute`)
   }, [lastMinute, outcome])
@@ -41,6 +46,15 @@ export function Deadline({ request }: { request: BeckonRequest }): ReactElement 
         </time>
         {consequence && <span className="block">{consequence}</span>}
       </span>
+      {soon && extendable && (
+        <button
+          type="button"
+          onClick={() => extend.mutate({ params: { id: request.id } })}
+          className="link block min-h-6 touch:min-h-11"
+        >
+          Give it another day
+        </button>
+      )}
     </p>
   )
 }

@@ -9,6 +9,7 @@ export const EVENT_TYPES = [
   'request.assigned',
   'request.escalated',
   'request.snoozed',
+  'request.extended',
   'call.decided',
   'call.finished',
   'task.finished',

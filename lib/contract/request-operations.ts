@@ -124,6 +124,14 @@ export const snoozeRequest = operation({
   response: requestSchema,
 })
 
+export const extendRequest = operation({
+  method: 'POST',
+  path: '/requests/:id/extend',
+  who: MEMBERS,
+  summary: 'Move the deadline to a day from now, unless the agent set it',
+  response: requestSchema,
+})
+
 export const assignRequest = operation({
   method: 'POST',
   path: '/requests/:id/assign',

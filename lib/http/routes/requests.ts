@@ -7,7 +7,7 @@ import { countRequests, listRequests } from '../../services/requests/list.ts'
 import { previewApproval } from '../../services/requests/preview.ts'
 import { cancelRequest, denyRequest } from '../../services/requests/refuse.ts'
 import { sendTestRequest } from '../../services/requests/sample.ts'
-import { assignRequest, snoozeRequest } from '../../services/requests/triage.ts'
+import { assignRequest, extendRequest, snoozeRequest } from '../../services/requests/triage.ts'
 import { waitForRequest } from '../../services/requests/wait.ts'
 import { type Route, route } from '../route.ts'
 
@@ -30,6 +30,7 @@ export const requestRoutes: Route[] = [
   route(operations.denyRequest, ({ ctx, actor, params, body }) => denyRequest(ctx, actor, params.id, body.comment)),
   route(operations.cancelRequest, ({ ctx, actor, params }) => cancelRequest(ctx, actor, params.id)),
   route(operations.snoozeRequest, ({ ctx, actor, params, body }) => snoozeRequest(ctx, actor, params.id, body.until)),
+  route(operations.extendRequest, ({ ctx, actor, params }) => extendRequest(ctx, actor, params.id)),
   route(operations.assignRequest, ({ ctx, actor, params, body }) => assignRequest(ctx, actor, params.id, body.to)),
   route(operations.decideRequests, ({ ctx, actor, body }) => decideRequests(ctx, actor, body)),
   route(operations.sendTestRequest, ({ ctx, actor }) => sendTestRequest(ctx, actor)),

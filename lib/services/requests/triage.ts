@@ -1,15 +1,15 @@
-import { invalidField } from '../../contract/errors.ts'
+import { BeckonError, invalidField } from '../../contract/errors.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import type { Context } from '../../platform/context.ts'
 import { canDecide, findColleague } from '../../rules/routing.ts'
-import { isOpen } from '../../rules/silence.ts'
+import { DEFAULT_TIMEOUT_MS, isOpen } from '../../rules/silence.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { alreadySettled } from './decide.ts'
 import { presentOne, presentRequest } from './present.ts'
 import { reassign } from './reroute.ts'
-import { findRequest, type RequestRow, routableOf } from './row.ts'
+import { bodyOf, findRequest, type RequestRow, routableOf } from './row.ts'
 
 /** A snoozed request comes back at least this long before its deadline, or halfway there if that is sooner. */
 const TIME_TO_DECIDE_MS = 5 * 60_000
@@ -43,6 +43,19 @@ export function snoozeRequest(
     await tx.db.snooze.upsert({ where: { requestId_personId: key }, create: { ...key, until }, update: { until } })
     const data = { until: wanted && until.toISOString() }
     tx.audit({ type: 'request.snoozed', actor, agentId: row.agentId, session: row.sessionName, requestId: id, data })
+  })
+}
+
+export function extendRequest(ctx: Context, actor: PersonActor, id: string): Promise<BeckonRequest> {
+  return changeOpen(ctx, actor, id, async (tx, row) => {
+    if (bodyOf(row).timeout_ms !== undefined)
+      throw new BeckonError('conflict', 'The agent set this deadline itself, so it cannot be moved.')
+    const expiresAt = new Date(tx.now.getTime() + DEFAULT_TIMEOUT_MS)
+    const { count } = await tx.db.request.updateMany({ where: { id, settledAt: null }, data: { expiresAt } })
+    // Judged with the row locked, so no reader can have been told that it expired.
+    if (count === 0 || !isOpen(row, ctx.now())) throw new BeckonError('already_settled', 'This request has just ended.')
+    const data = { expires_at: expiresAt.toISOString() }
+    tx.audit({ type: 'request.extended', actor, agentId: row.agentId, session: row.sessionName, requestId: id, data })
   })
 }
 

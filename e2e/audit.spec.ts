@@ -114,6 +114,7 @@ test('an auditor follows a receipt and the trail, and is offered no change', asy
   await inspect(page, 'audit-event')
   await page.getByRole('link', { name: 'Session timeline' }).click()
   await expect(events.first()).toContainText('Session started')
+  await expect(events.filter({ hasText: 'Approved' })).toContainText('With edited arguments')
   await screenshot(page, 'audit-timeline')
 
   await team.admin.post(`/grants/${agent.grantId}/revoke`)

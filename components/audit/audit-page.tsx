@@ -23,9 +23,7 @@ export function AuditPage(): ReactElement {
         actions={
           <>
             <DownloadLink href={csv}>{filtered ? 'Filtered CSV' : 'CSV'}</DownloadLink>
-            <DownloadLink href={operationPath(exportEvents, { query: { format: 'jsonl' } })}>
-              Whole trail, signed
-            </DownloadLink>
+            <DownloadLink href={operationPath(exportEvents, { query: { format: 'jsonl' } })}>Signed JSONL</DownloadLink>
           </>
         }
       />

@@ -56,7 +56,7 @@ function Answer({ agent, at, standing, grants }: Moment): ReactElement {
     <>
       <Section
         title={`${agent.name} on ${formatDateTime(at)}`}
-        description="Tool rules, which can forbid a tool or raise its risk, are not replayed here."
+        description="Tool rules, which can forbid a tool or change its scopes and risk, are not replayed here."
       >
         <Card>
           <Facts>

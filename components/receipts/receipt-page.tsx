@@ -76,7 +76,7 @@ function Granted({ receipt }: Props): ReactElement {
         {approvers.map((approver) => (
           <Fact key={approver.person.id} label="Authority then">
             <p className="mb-1">{describeSigners([approver])}</p>
-            <ScopeList scopes={approver.authority} />
+            <ScopeList explained scopes={approver.authority} />
           </Fact>
         ))}
         {grant_id && (
@@ -93,7 +93,7 @@ function Proof({ receipt: { id, jws, shown_digest, action_digest } }: Props): Re
   return (
     <Section
       title="Proof"
-      description="Anyone with the receipt and the public keys can check it, with no server."
+      description="Anyone with these two files can check it offline."
       actions={
         <>
           <DownloadLink href={operationPath(getReceipt, { params: { id } })} name="receipt.json">

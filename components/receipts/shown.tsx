@@ -15,7 +15,10 @@ type Fields = Partial<Pick<BeckonRequest, 'question' | 'context' | 'action' | 's
   comment?: string | null
 }
 
-export const titleOf = ({ shown }: Receipt): string => (shown as Fields).question ?? 'Granted in advance'
+export function titleOf({ shown }: Receipt): string {
+  const { question = 'Granted in advance', approved_args } = shown as Fields
+  return approved_args ? `With edited arguments: ${question}` : question
+}
 
 /** The request as the card had it. The whole record follows, so that nothing signed is left out. */
 export function Shown({ shown }: Pick<Receipt, 'shown'>): ReactElement {

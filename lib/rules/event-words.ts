@@ -26,8 +26,10 @@ export function describeEvent({ type, data }: Pick<EventBody, 'type' | 'data'>):
   const about = (label: string): string => (subject ? `${label}: ${subject}` : label)
   switch (type) {
     case 'call.decided':
-    case 'request.settled':
       return String(subject ?? labelEventType(type))
+    case 'request.settled':
+      // The question names the action as it was asked, which is then not the one that was approved.
+      return data.args ? about('With edited arguments') : String(subject ?? labelEventType(type))
     case 'request.created':
       return about('Asked')
     case 'call.finished':

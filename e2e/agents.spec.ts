@@ -53,7 +53,7 @@ test('an agent is created with a cap, and its key is shown once, rotated and rev
   await press(page, 'Done')
   await press(page, 'Revoke key')
   await confirm(page, 'Revoke key')
-  await expect(page.getByText('Key revoked')).toBeVisible()
+  await expect(page.getByText('No key')).toBeVisible()
   expect(await statusWith(rotated)).toBe(401)
 })
 
@@ -142,6 +142,7 @@ test('tool rules and team rules change what the explain box and the gate say', a
   await press(page, 'Add a rule')
   const dialog = page.getByRole('dialog')
   await dialog.getByLabel('Tool').fill('deploy_*')
+  await expect(dialog).toContainText('counts as a read')
   await dialog.getByLabel('Required authority').fill('infra.change:{env}')
   await page.keyboard.press('Enter')
   await inspect(page, 'rule-new')

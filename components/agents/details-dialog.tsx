@@ -2,7 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
-import { Button, Dialog, DialogActions, Field, FieldError, Input, Select } from '@/components/ui'
+import { DialogSubmit } from '@/components/shared/dialog-submit'
+import { Dialog, Field, Input, Select } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 import { listPeople } from '@/lib/contract/people'
 import { showServerError, useAction, useMe, useOperation } from '@/lib/queries/api'
@@ -38,13 +39,7 @@ export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () =>
             </Select>
           </Field>
         )}
-        <FieldError>{errors.root?.message}</FieldError>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={update.isPending}>
-            Save
-          </Button>
-        </DialogActions>
+        <DialogSubmit label="Save" busy={update.isPending} error={errors.root?.message} onCancel={onClose} />
       </form>
     </Dialog>
   )

@@ -23,7 +23,7 @@ export function KeySection({ agent }: { agent: Agent }): ReactElement {
               It ends in <Code>{agent.key_hint}</Code>. Only its hash is stored.
             </>
           ) : (
-            'Revoked. The agent cannot reach Beckon until it has a new key.'
+            'This agent cannot reach Beckon until it has a new key.'
           )}
         </p>
         {manages && hasKey && (

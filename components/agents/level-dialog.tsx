@@ -2,7 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
-import { Button, Dialog, DialogActions, FieldError } from '@/components/ui'
+import { DialogSubmit } from '@/components/shared/dialog-submit'
+import { Dialog } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { changedLevel, LevelFields, type LevelValues } from './level-fields'
@@ -21,6 +22,7 @@ export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => v
   return (
     <Dialog
       open
+      wide
       title="Set the level"
       description={manages ? undefined : 'You can tighten this agent. Loosening it needs its owner or an admin.'}
       onClose={onClose}
@@ -28,13 +30,7 @@ export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => v
       <FormProvider {...form}>
         <form noValidate className="flex flex-col gap-4" onSubmit={form.handleSubmit(save)}>
           <LevelFields />
-          <FieldError>{errors.root?.message}</FieldError>
-          <DialogActions>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" busy={update.isPending}>
-              Save level
-            </Button>
-          </DialogActions>
+          <DialogSubmit label="Save level" busy={update.isPending} error={errors.root?.message} onCancel={onClose} />
         </form>
       </FormProvider>
     </Dialog>

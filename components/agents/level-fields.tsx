@@ -53,26 +53,28 @@ export function LevelFields(): ReactElement {
           />
         ))}
       </FieldGroup>
-      <Field
-        label="Cap"
-        hint="The highest level that a run of successes can earn it."
-        error={errors.max_level?.message}
-      >
-        <Select {...register('max_level', { onChange: onCap })}>
-          {LEVELS.map((level) => (
-            <option key={level} value={level}>
-              {LEVEL_LABELS[level]}
-            </option>
-          ))}
-        </Select>
-      </Field>
-      <FieldGroup label="Pin" hideLabel error={errors.pinned?.message}>
-        <Checkbox
-          label="Pin this level"
-          hint="Trouble still tightens it, but it is never loosened by itself."
-          {...register('pinned')}
-        />
-      </FieldGroup>
+      <div className="grid gap-4 sm:grid-cols-2">
+        <Field
+          label="Cap"
+          hint="The highest level that a run of successes can earn it."
+          error={errors.max_level?.message}
+        >
+          <Select {...register('max_level', { onChange: onCap })}>
+            {LEVELS.map((level) => (
+              <option key={level} value={level}>
+                {LEVEL_LABELS[level]}
+              </option>
+            ))}
+          </Select>
+        </Field>
+        <FieldGroup label="Pin" error={errors.pinned?.message}>
+          <Checkbox
+            label="Pin this level"
+            hint="Trouble still tightens it, but it is never loosened by itself."
+            {...register('pinned')}
+          />
+        </FieldGroup>
+      </div>
     </>
   )
 }

@@ -94,7 +94,7 @@ export function LevelSection({ agent }: { agent: Agent }): ReactElement {
   return (
     <Section
       title="Level"
-      description="What it may do unasked, and how near the next change is in any live session."
+      description="What it may do unasked, and how near the next change is."
       actions={canAct && edit}
     >
       {!isAdmin && <AdminLimits admin_limits={agent.admin_limits} />}

@@ -2,7 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
-import { Button, Dialog, DialogActions, Field, FieldError, Input } from '@/components/ui'
+import { DialogSubmit } from '@/components/shared/dialog-submit'
+import { Dialog, Field, Input } from '@/components/ui'
 import { createAgent } from '@/lib/contract/agents'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { KeyDialog } from './key-dialog'
@@ -19,20 +20,14 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactEleme
   )
   if (create.data) return <KeyDialog agent={create.data} onClose={onClose} />
   return (
-    <Dialog open title="New agent" description="You will be its owner." onClose={onClose}>
+    <Dialog open wide title="New agent" onClose={onClose}>
       <FormProvider {...form}>
         <form noValidate className="flex flex-col gap-4" onSubmit={save}>
           <Field label="Name" error={errors.name?.message}>
             <Input autoComplete="off" placeholder="release-bot" {...form.register('name')} />
           </Field>
           <LevelFields />
-          <FieldError>{errors.root?.message}</FieldError>
-          <DialogActions>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" busy={create.isPending}>
-              Create agent
-            </Button>
-          </DialogActions>
+          <DialogSubmit label="Create agent" busy={create.isPending} error={errors.root?.message} onCancel={onClose} />
         </form>
       </FormProvider>
     </Dialog>

@@ -15,8 +15,8 @@ const NUMBERS = {
   success_limit: ['Successes in a row', 'Raise it to its cap.'],
   failure_limit: ['Failures in a row', 'Put it on Manual.'],
   calls_per_minute: ['Calls a minute', 'Make it one level stricter.'],
-  ask_below: ['Ask below confidence', 'From 0 to 1. Asks whatever the level or grant.'],
-  stop_below: ['Stop below confidence', 'From 0 to 1. Denies, and pins it on Manual.'],
+  ask_below: ['Ask below confidence', 'Asks despite any level or grant.'],
+  stop_below: ['Stop below confidence', 'Denies, and pins it on Manual.'],
   max_pending: ['Most pending requests', 'More are refused.'],
   min_wait_seconds: ['Shortest wait, in seconds', 'Silence never approves a shorter one.'],
 } as const

@@ -20,19 +20,24 @@ export function StateBadges({ agent }: { agent: Agent }): ReactElement {
           Paused
         </Badge>
       )}
-      {agent.key_hint === null && <Badge icon={KeyRound}>Key revoked</Badge>}
+      {agent.key_hint === null && <Badge icon={KeyRound}>No key</Badge>}
     </>
   )
 }
 
 export function PauseButton({ agent, size }: { agent: Agent; size?: 'sm' }): ReactElement {
   const update = useAction(updateAgent, { onError: toastError })
+  const { isAdmin } = useMe()
+  const mayResume = useManages(agent) && (isAdmin || !agent.admin_limits.paused)
+  const blocked = agent.paused && !mayResume
   const label = agent.paused ? 'Resume' : 'Pause'
   return (
     <Button
       size={size}
       icon={agent.paused ? CirclePlay : CirclePause}
       aria-label={`${label} ${agent.name}`}
+      disabled={blocked}
+      title={blocked ? `Only ${agent.admin_limits.paused ? '' : 'its owner or '}an admin can resume it.` : undefined}
       busy={update.isPending}
       onClick={() => update.mutate({ params: { id: agent.id }, body: { paused: !agent.paused } })}
     >

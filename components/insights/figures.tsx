@@ -20,7 +20,7 @@ export function Totals({ total }: { total: Figures }): ReactElement {
     [
       'Interruptions per 100 calls',
       count(total.interruptions_per_100_calls),
-      `${count(total.interruptions)} in all; ${count(total.calls)} calls`,
+      `Interruptions ${count(total.interruptions)}, calls ${count(total.calls)}`,
     ],
     [
       'Prompts saved',

@@ -2,9 +2,9 @@
 
 import { ChartColumn } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
-import { EmptyState, Page, PageHeader, QueryState, Section, Select } from '@/components/ui'
-import { listAgents } from '@/lib/contract/agents'
+import { EmptyState, Field, Page, PageHeader, QueryState, Section, Select } from '@/components/ui'
 import { getInsights } from '@/lib/contract/insights'
 import { useMe, useOperation } from '@/lib/queries/api'
 import { ByAgent, ByDay, Totals } from './figures'
@@ -17,31 +17,20 @@ export function InsightsPage(): ReactElement {
   const { canAct } = useMe()
   const [{ agent_id: agentId = '', days: daysParam }, change] = useUrlFilters(['agent_id', 'days'])
   const days = RANGES.find((range) => range === Number(daysParam)) ?? DEFAULT_DAYS
-  const agents = useOperation(listAgents, { query: { limit: 1000 } }, { live: false }).data?.items ?? []
   const query = { days, agent_id: agentId, utc_offset_minutes: -new Date().getTimezoneOffset() }
   const insights = useOperation(getInsights, { query }, { live: false, keepPrevious: true })
   const filters = (
     <>
-      <Select
-        aria-label="Agent"
-        className="w-40"
-        value={agentId}
-        onChange={(event) => change({ agent_id: event.target.value })}
-      >
-        <option value="">All agents</option>
-        {agents.map(({ id, name }) => (
-          <option key={id} value={id}>
-            {name}
-          </option>
-        ))}
-      </Select>
-      <Select aria-label="Time range" value={days} onChange={(event) => change({ days: event.target.value })}>
-        {RANGES.map((range) => (
-          <option key={range} value={range}>
-            Last {range} days
-          </option>
-        ))}
-      </Select>
+      <AgentFilter any="All agents" className="w-40" value={agentId} onChange={(agent_id) => change({ agent_id })} />
+      <Field label="Time range">
+        <Select value={days} onChange={(event) => change({ days: event.target.value })}>
+          {RANGES.map((range) => (
+            <option key={range} value={range}>
+              Last {range} days
+            </option>
+          ))}
+        </Select>
+      </Field>
     </>
   )
   return (

@@ -39,7 +39,7 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
         description={
           <>
             <RevealedText text={agent.name} /> may then do this in any session, any number of times, without asking.
-            {risk_level === 'high' && ' These steps may not be undone.'}
+            {risk_level === 'high' && ' Such steps can be irreversible.'}
           </>
         }
         confirmLabel="Grant"

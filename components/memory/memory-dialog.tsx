@@ -2,18 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
-import {
-  Button,
-  Checkbox,
-  Dialog,
-  DialogActions,
-  Field,
-  FieldError,
-  formatDateTime,
-  Input,
-  Select,
-  Textarea,
-} from '@/components/ui'
+import { DialogSubmit } from '@/components/shared/dialog-submit'
+import { Checkbox, Dialog, Field, formatDateTime, Input, Select, Textarea } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { createMemory, type Memory, updateMemory } from '@/lib/contract/memory'
 import { showServerError, useAction } from '@/lib/queries/api'
@@ -92,13 +82,12 @@ export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: ()
             hint="For a number, true or false, a list or a filled form."
             {...form.register('json')}
           />
-          <FieldError>{errors.root?.message}</FieldError>
-          <DialogActions>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" busy={create.isPending || update.isPending}>
-              Save
-            </Button>
-          </DialogActions>
+          <DialogSubmit
+            label="Save"
+            busy={create.isPending || update.isPending}
+            error={errors.root?.message}
+            onCancel={onClose}
+          />
         </div>
       </form>
     </Dialog>

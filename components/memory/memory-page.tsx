@@ -45,7 +45,7 @@ export function MemoryPage(): ReactElement {
     <Page narrow>
       <PageHeader
         title="Memory"
-        description="What agents are told, so that they need not ask twice. Authority is never remembered."
+        description="Kept so that agents need not ask twice. Authority is never kept."
         actions={canAct && add}
       />
       <search className="flex gap-2">

@@ -2,30 +2,15 @@
 
 import Link from 'next/link'
 import { type ReactElement, useId, useState } from 'react'
-import { useForm } from 'react-hook-form'
-import { LevelBadge, RiskBadge, ScopeList } from '@/components/shared'
-import {
-  Button,
-  Card,
-  Code,
-  Fact,
-  Facts,
-  Field,
-  FieldError,
-  Input,
-  Notice,
-  QueryState,
-  RevealedText,
-  Section,
-  Select,
-  Textarea,
-} from '@/components/ui'
+import { type UseFormReturn, useForm, useFormState, useWatch } from 'react-hook-form'
+import { Button, Card, Field, FieldError, Input, QueryState, Section, Select, Textarea } from '@/components/ui'
 import { type Agent, listAgents } from '@/lib/contract/agents'
 import { isJsonObject } from '@/lib/contract/common'
 import { type Call, type Decision, explainAgentCall } from '@/lib/contract/gate'
 import { call, showServerError, useOperation } from '@/lib/queries/api'
+import { Explanation } from './explanation'
 
-type Values = { agent: string; tool: string; command: string; args: string; cwd: string; session: string }
+type Values = Record<'agent' | 'tool' | 'command' | 'args' | 'cwd' | 'session' | 'confidence', string>
 
 const EXAMPLES = new Map([
   ['shell', '{"command": "git push"}'],
@@ -35,12 +20,6 @@ const EXAMPLES = new Map([
   ['delete_file', '{"path": "dist"}'],
   ['fetch', '{"url": "https://example.com"}'],
 ])
-
-const VERDICTS = {
-  allow: { tone: 'success', title: 'It would go through' },
-  pending: { tone: 'warning', title: 'It would ask a person' },
-  deny: { tone: 'danger', title: 'It would be denied' },
-} as const
 
 const isShell = (tool: string): boolean => tool.trim() === 'shell'
 
@@ -52,38 +31,41 @@ function checkArgs(args: string, { tool }: Values): string | true {
   }
 }
 
-function toCall({ tool, command, args, cwd, session }: Values): Call {
+function toCall({ tool, command, args, cwd, session, confidence }: Values): Call {
   return {
     tool: tool.trim(),
     args: isShell(tool) ? { command } : JSON.parse(args.trim() || '{}'),
     cwd: cwd.trim() || undefined,
     session: session.trim() || undefined,
+    confidence: confidence === '' ? undefined : Number(confidence),
   }
 }
 
-function Explanation({ decision }: { decision: Decision }): ReactElement {
-  return (
-    <div className="space-y-4 border-t p-4">
-      <Notice {...VERDICTS[decision.decision]}>
-        <span className="wrap-anywhere">
-          <RevealedText text={decision.reason} />
-        </span>
-      </Notice>
-      <Facts>
-        <Fact label="Effects">
-          <ScopeList explained scopes={decision.scopes} empty="No scope is needed" />
-        </Fact>
-        <Fact label="Risk">
-          <RiskBadge risk={decision.risk_level} />
-        </Fact>
-        <Fact label="Agent’s level">
-          <LevelBadge level={decision.level} />
-        </Fact>
-        <Fact label="Decided by">
-          <Code>{decision.rule}</Code>
-        </Fact>
-      </Facts>
-    </div>
+function ArgumentsField({ form }: { form: UseFormReturn<Values> }): ReactElement {
+  const { errors } = useFormState({ control: form.control })
+  const tool = useWatch({ control: form.control, name: 'tool' })
+  return isShell(tool) ? (
+    <Field key="command" label="Command" className="col-span-full" error={errors.command?.message}>
+      <Textarea
+        className="font-mono"
+        autoCapitalize="off"
+        spellCheck={false}
+        placeholder="npm test && git push"
+        {...form.register('command', {
+          validate: (command, values) => !isShell(values.tool) || command.trim() !== '' || 'Enter a command.',
+        })}
+      />
+    </Field>
+  ) : (
+    <Field key="args" label="Arguments, as JSON" className="col-span-full" error={errors.args?.message}>
+      <Textarea
+        className="font-mono"
+        autoCapitalize="off"
+        spellCheck={false}
+        placeholder={EXAMPLES.get(tool) ?? '{}'}
+        {...form.register('args', { validate: checkArgs })}
+      />
+    </Field>
   )
 }
 
@@ -91,10 +73,17 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
   const toolsId = useId()
   const [decision, setDecision] = useState<Decision | null>(null)
   const form = useForm<Values>({
-    defaultValues: { agent: agents[0]?.id, tool: 'shell', command: '', args: '', cwd: '/repo', session: '' },
+    defaultValues: {
+      agent: agents[0]?.id,
+      tool: 'shell',
+      command: '',
+      args: '',
+      cwd: '/repo',
+      session: '',
+      confidence: '',
+    },
   })
   const { errors, isSubmitting } = form.formState
-  const tool = form.watch('tool')
   const explain = form.handleSubmit((values) =>
     call(explainAgentCall, { params: { id: values.agent }, body: toCall(values) }).then(setDecision, (error) =>
       showServerError(form, error),
@@ -127,35 +116,18 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
             ))}
           </datalist>
         </Field>
-        {isShell(tool) ? (
-          <Field key="command" label="Command" className="col-span-full" error={errors.command?.message}>
-            <Textarea
-              className="font-mono"
-              autoCapitalize="off"
-              spellCheck={false}
-              placeholder="npm test && git push"
-              {...form.register('command', {
-                validate: (command, values) => !isShell(values.tool) || command.trim() !== '' || 'Enter a command.',
-              })}
-            />
+        <ArgumentsField form={form} />
+        <div className="col-span-full grid gap-4 sm:grid-cols-3">
+          <Field label="Working folder" optional error={errors.cwd?.message}>
+            <Input autoCapitalize="off" spellCheck={false} {...form.register('cwd')} />
           </Field>
-        ) : (
-          <Field key="args" label="Arguments, as JSON" className="col-span-full" error={errors.args?.message}>
-            <Textarea
-              className="font-mono"
-              autoCapitalize="off"
-              spellCheck={false}
-              placeholder={EXAMPLES.get(tool) ?? '{}'}
-              {...form.register('args', { validate: checkArgs })}
-            />
+          <Field label="Session" optional error={errors.session?.message}>
+            <Input autoCapitalize="off" spellCheck={false} {...form.register('session')} />
           </Field>
-        )}
-        <Field label="Working folder" optional error={errors.cwd?.message}>
-          <Input autoCapitalize="off" spellCheck={false} {...form.register('cwd')} />
-        </Field>
-        <Field label="Session" optional error={errors.session?.message}>
-          <Input autoCapitalize="off" spellCheck={false} {...form.register('session')} />
-        </Field>
+          <Field label="Confidence" optional error={errors.confidence?.message}>
+            <Input type="number" min={0} max={1} step={0.05} {...form.register('confidence')} />
+          </Field>
+        </div>
         <div className="col-span-full flex items-start gap-3">
           <FieldError>{errors.root?.message}</FieldError>
           <Button type="submit" variant="primary" className="ml-auto" busy={isSubmitting}>

@@ -3,7 +3,8 @@
 import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { Button, Checkbox, Code, Dialog, DialogActions, Field, FieldError, Input, Select } from '@/components/ui'
+import { DialogSubmit } from '@/components/shared/dialog-submit'
+import { Checkbox, Code, Dialog, Field, Input, Notice, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
 import { showServerError, useAction } from '@/lib/queries/api'
@@ -21,6 +22,9 @@ function toRule({ tool, required_authority, risk_level, forbid, twoPeople }: Val
   return { tool: tool.trim(), required_authority, risk_level: risk_level || null, forbid, approvals: twoPeople ? 2 : 1 }
 }
 
+export const needsNothing = ({ required_authority, risk_level, forbid, approvals }: NewToolRule): boolean =>
+  required_authority.length === 0 && (risk_level ?? 'none') === 'none' && !forbid && approvals === 1
+
 /** Edits `rule`, or adds one. */
 export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => void }): ReactElement {
   const { tool = '', required_authority = [], risk_level, forbid = false, approvals } = rule ?? {}
@@ -35,7 +39,7 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
     rule ? replace.mutate({ params: { id: rule.id }, body: toRule(values) }) : create.mutate({ body: toRule(values) }),
   )
   return (
-    <Dialog open title={rule ? 'Edit the rule' : 'Add a rule'} onClose={onClose}>
+    <Dialog open wide title={rule ? 'Edit the rule' : 'Add a rule'} onClose={onClose}>
       <form noValidate className="flex flex-col gap-4" onSubmit={save}>
         <Field
           label="Tool"
@@ -82,13 +86,15 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
             {...form.register('twoPeople')}
           />
         </div>
-        <FieldError>{errors.root?.message}</FieldError>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={create.isPending || replace.isPending}>
-            Save rule
-          </Button>
-        </DialogActions>
+        {needsNothing(toRule(form.watch())) && (
+          <Notice>With no scope and no risk, a tool that is not built in counts as a read, and runs unasked.</Notice>
+        )}
+        <DialogSubmit
+          label="Save rule"
+          busy={create.isPending || replace.isPending}
+          error={errors.root?.message}
+          onCancel={onClose}
+        />
       </form>
     </Dialog>
   )

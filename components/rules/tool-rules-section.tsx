@@ -17,7 +17,7 @@ import {
 } from '@/components/ui'
 import { deleteToolRule, listToolRules, type ToolRule } from '@/lib/contract/team'
 import { useAction, useList, useMe } from '@/lib/queries/api'
-import { RuleDialog } from './rule-dialog'
+import { needsNothing, RuleDialog } from './rule-dialog'
 
 function Effect({ rule }: { rule: ToolRule }): ReactElement {
   if (rule.forbid)
@@ -28,7 +28,7 @@ function Effect({ rule }: { rule: ToolRule }): ReactElement {
     )
   return (
     <>
-      <ScopeList scopes={rule.required_authority} empty="" />
+      <ScopeList scopes={rule.required_authority} empty={needsNothing(rule) ? 'Needs nothing, like a read' : ''} />
       {rule.risk_level && <RiskBadge risk={rule.risk_level} />}
       {rule.approvals === 2 && <Badge icon={Users}>Two people</Badge>}
     </>
@@ -82,7 +82,7 @@ export function ToolRulesSection(): ReactElement {
   return (
     <Section
       title="Tool rules"
-      description="What a tool needs before it may run. Admins keep these, and no runner can lower them."
+      description="What a tool needs before it may run. No runner can lower it."
       actions={isAdmin && add}
     >
       <Card flush>

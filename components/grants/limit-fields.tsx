@@ -19,26 +19,29 @@ export function toLimits({ ttl_seconds, unit, max_uses }: LimitValues): Pick<Gra
 export function LimitFields({ timeHint, usesHint }: { timeHint: string; usesHint?: string }): ReactElement {
   const { register, formState } = useFormContext<LimitValues>()
   return (
-    <>
-      <div className="grid grid-cols-2 gap-3">
-        <Field label="Time from now" hint={timeHint} error={formState.errors.ttl_seconds?.message}>
-          <Input inputMode="numeric" {...register('ttl_seconds', WHOLE_NUMBER)} />
-        </Field>
-        <Field label="Unit">
-          <Select {...register('unit')}>
-            {Object.keys(UNIT_SECONDS).map((unit) => (
-              <option key={unit} value={unit}>
-                {unit}s
-              </option>
-            ))}
-          </Select>
-        </Field>
-      </div>
+    <div className="grid grid-cols-2 gap-3 sm:auto-cols-fr sm:grid-flow-col sm:grid-cols-none">
+      <Field label="Time from now" hint={timeHint} error={formState.errors.ttl_seconds?.message}>
+        <Input inputMode="numeric" {...register('ttl_seconds', WHOLE_NUMBER)} />
+      </Field>
+      <Field label="Unit">
+        <Select {...register('unit')}>
+          {Object.keys(UNIT_SECONDS).map((unit) => (
+            <option key={unit} value={unit}>
+              {unit}s
+            </option>
+          ))}
+        </Select>
+      </Field>
       {usesHint && (
-        <Field label="Uses in all" hint={usesHint} error={formState.errors.max_uses?.message}>
+        <Field
+          label="Uses in all"
+          className="max-sm:col-span-2"
+          hint={usesHint}
+          error={formState.errors.max_uses?.message}
+        >
           <Input inputMode="numeric" {...register('max_uses', { ...WHOLE_NUMBER, shouldUnregister: true })} />
         </Field>
       )}
-    </>
+    </div>
   )
 }

@@ -19,7 +19,10 @@ export const callSchema = actionSchema.extend({
 })
 export type Call = z.infer<typeof callSchema>
 
-const gateCallSchema = callSchema.extend({ call_id: nameSchema })
+const gateCallSchema = callSchema.extend({
+  call_id: nameSchema,
+  root: actionSchema.shape.cwd.describe('The root of the session, should this call begin it from another `cwd`.'),
+})
 export type GateCall = z.infer<typeof gateCallSchema>
 
 export const decisionSchema = z.object({

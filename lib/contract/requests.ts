@@ -65,6 +65,11 @@ export const actionSchema = z.strictObject({
   tool: nameSchema,
   args: jsonObjectSchema.default(() => ({})),
   cwd: textSchema(4096).optional(),
+  linked_paths: z
+    .array(textSchema(4096))
+    .max(2000)
+    .optional()
+    .describe('Paths that it also touches, such as the targets of symbolic links. They can only make it ask sooner.'),
   input_schema: jsonSchemaSchema.optional().describe('The JSON Schema of `args`, from which the edit form is drawn.'),
   server: z
     .strictObject({ name: nameSchema.optional() })

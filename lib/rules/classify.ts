@@ -3,6 +3,7 @@ import { analyzeBuiltIn } from './classify-builtin.ts'
 import { type GuardContext, guardReason, type Touches } from './classify-guard.ts'
 import { fillPlaceholders } from './classify-placeholders.ts'
 import { matchWildcard } from './glob.ts'
+import { normalizePath } from './paths.ts'
 import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind, scopeRisk } from './scopes.ts'
 
 export interface ToolRuleSpec {
@@ -41,6 +42,7 @@ export interface ToolCall {
   cwd?: string | undefined
   required_authority?: string[] | undefined
   risk_level?: Risk | undefined
+  linked_paths?: string[] | undefined
   /** The MCP server that the tool belongs to. What the call declares is then that server's word. */
   server?: { name?: string | undefined } | undefined
 }
@@ -89,7 +91,7 @@ function highestOfEach(needs: readonly Need[]): Need[] {
 }
 
 /** What rules and declarations say that a call touches. */
-function touchesOf(needs: readonly Need[]): Touches {
+function touchesOf(needs: readonly Need[], { linked_paths = [], cwd }: ToolCall): Touches {
   const scopes = needs.map(({ scope }) => parseScope(scope))
   const pathsOf = (wanted: (name: string) => boolean): string[] =>
     scopes.flatMap(({ name, resource }) => (resource && resourceKind(name) === 'path' && wanted(name) ? resource : []))
@@ -97,7 +99,7 @@ function touchesOf(needs: readonly Need[]): Touches {
     reads: pathsOf((name) => name === 'filesystem.read'),
     writes: pathsOf((name) => name !== 'filesystem.read' && name !== 'filesystem.delete'),
     deletes: pathsOf((name) => name === 'filesystem.delete'),
-    mentions: [],
+    mentions: linked_paths.map((path) => normalizePath(path, cwd)),
     handedOver: [],
     urls: [],
     variables: [],
@@ -124,7 +126,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
       : needsOfUnknownTool(call, rules, declared)
   const needs = highestOfEach([...(analysis?.scopes.map(usual) ?? []), ...(isBuiltIn ? [] : unknown), ...stated])
 
-  const touches = [...(analysis ? [analysis] : []), touchesOf(stated)]
+  const touches = [...(analysis ? [analysis] : []), touchesOf(stated, call)]
   const isOpaque = needs.some(({ scope }) => parseScope(scope).name === OPAQUE_SCOPE)
   const onceOnly =
     analysis?.guarded ??

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAudit } from './audit.ts'
 import { addBackup } from './backup.ts'
 import { addGrants } from './grants.ts'
+import { addHook } from './hook.ts'
 import { addInit } from './init.ts'
 import { addMcp } from './mcp.ts'
 import { addPrompt } from './prompt.ts'
@@ -23,6 +24,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addGrants,
   addAudit,
   addVerify,
+  addHook,
   addMcp,
   addProxy,
 ]

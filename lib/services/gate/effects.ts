@@ -30,7 +30,14 @@ export function raiseCall(
     dimension: 'authority',
     // Masked before it is cut to a line: half of a credential would pass the trail's own masking.
     question: describeAction({ tool, args: maskSecrets(args) }),
-    action: { tool, args, cwd, server: call.server, input_schema: usable ? input_schema : undefined },
+    action: {
+      tool,
+      args,
+      cwd,
+      linked_paths: call.linked_paths,
+      server: call.server,
+      input_schema: usable ? input_schema : undefined,
+    },
     scopes: call.required_authority,
     urgency: call.urgency ?? (high ? 'high' : 'medium'),
     reason: verdict.rule === 'low_confidence' ? 'low_confidence' : high ? 'irreversible' : 'policy_boundary',

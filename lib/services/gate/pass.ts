@@ -64,7 +64,12 @@ async function evaluate(tx: Tx, actor: AgentActor, sent: GateCall): Promise<Judg
     return judge(tx, actor, { situation: { ...found, session }, sent, known, request: known.request })
   }
   const name = sent.session ?? UNNAMED
-  const session = await openSession(tx, actor, { agent: found.agent, name, cwd: sent.cwd, found: found.session })
+  const session = await openSession(tx, actor, {
+    agent: found.agent,
+    name,
+    cwd: sent.root ?? sent.cwd,
+    found: found.session,
+  })
   const request = sent.join ? await findJoinable(tx, session.id, sent) : null
   return judge(tx, actor, { situation: { ...found, session }, sent, known: null, request })
 }

@@ -1,0 +1,96 @@
+import { resolve } from 'node:path'
+import type { Decision, GateCall } from '../../contract/gate.ts'
+import { clip } from '../../rules/clip.ts'
+import { send, waitWhile } from './api.ts'
+import { followLinks, realPath, spellFromRealFolder } from './links.ts'
+import { textOf } from './payload.ts'
+import type { Hook } from './settings.ts'
+import { saveTicket } from './tickets.ts'
+import type { Mapped, ToolUse, Verdict } from './types.ts'
+
+const MAX_CONTEXT = 20_000
+
+const sentences = (...parts: (string | null | false)[]): string => parts.filter(Boolean).join(' ')
+const commentOf = ({ comment }: Decision): string | null => comment && `The person's comment: ${comment}`
+const orNone = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined)
+
+function toCall(use: ToolUse, { tool, args, folder, scopes = [], paths = [] }: Mapped): GateCall {
+  const given = resolve(use.cwd, folder ?? '.')
+  const cwd = realPath(given)
+  const linked = followLinks(tool, args, given)
+  const description = textOf(use.input.description ?? use.input.instruction)
+  return {
+    call_id: use.id ?? `${use.name.slice(0, 100)}-${Date.now()}-${Math.random().toString(36).slice(2)}`,
+    session: use.session,
+    tool,
+    args: cwd === given ? args : spellFromRealFolder(tool, args, given),
+    cwd,
+    root: folder && realPath(use.cwd),
+    required_authority: orNone([...scopes, ...linked.scopes]),
+    linked_paths: orNone([...paths, ...linked.paths]),
+    context: description && args !== use.input ? clip(description, MAX_CONTEXT) : undefined,
+    join: true,
+  }
+}
+
+function refusal(decision: Decision): Verdict {
+  if (decision.decision === 'deny')
+    return { type: 'deny', reason: sentences('Beckon:', decision.reason, decision.guidance, commentOf(decision)) }
+  const reason = sentences(
+    `Beckon: this call did not run, because its request is still pending (${decision.request_url}).`,
+    decision.reason,
+    'Do other work, then retry exactly the same call: the retry joins that request.',
+    'Do not reach the same effect by another route.',
+  )
+  return { type: 'deny', reason }
+}
+
+/** Whether somebody's consent allowed the call, as opposed to its being too small to ask about. */
+const isConsented = ({ scopes, grant_ids, level }: Decision): boolean =>
+  scopes.length > 0 && (grant_ids.length > 0 || level === 'summary' || level === 'auto')
+
+/** The runner's input for a person's edit, if running it does no more than the gate has seen. */
+function editedUse({ runner }: Hook, use: ToolUse, call: GateCall, { args }: Decision): ToolUse | null {
+  const input = runner.map(use).restore(args)
+  if (!input) return null
+  const edited = { ...use, input }
+  const again = toCall(edited, runner.map(edited))
+  const seen = [...(call.required_authority ?? []), ...(call.linked_paths ?? [])]
+  const needed = [...(again.required_authority ?? []), ...(again.linked_paths ?? [])]
+  return needed.every((each) => seen.includes(each)) ? edited : null
+}
+
+/** Puts one call to the gate, and waits for the person if it has to. */
+export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
+  const { runner, deadline } = hook
+  const server = hook.server()
+  const call = toCall(use, runner.map(use))
+  // The first try does not wait, so that a server that hangs is told from a person who takes their time.
+  const first = await send<Decision>(server, '/gate', call)
+  const poll = { server, path: '/gate', body: call, deadline }
+  const decision = await waitWhile(({ decision }) => decision === 'pending', first, poll)
+  if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
+  if (decision.decision !== 'allow') throw new Error(`${server.url} gave no decision. Check the address.`)
+
+  const final = decision.edited ? editedUse(hook, use, call, decision) : use
+  if (!final) {
+    await send(server, '/outcomes', { call_id: call.call_id, ok: false, interrupted: true })
+    const reason = sentences(
+      `Beckon: the person edited this call in a way that cannot be handed to ${use.name}, so nothing ran.`,
+      'The original is not approved. Make the edited call yourself, and it will be checked afresh.',
+      commentOf(decision),
+      `The edit: ${JSON.stringify(decision.args)}`,
+    )
+    return { type: 'deny', reason }
+  }
+  const edit = `Beckon: the person edited this call, and the edited call replaces the original. Do not retry the original.`
+  const note =
+    sentences(
+      decision.edited && edit,
+      commentOf(decision),
+      decision.edited && `The edited input: ${JSON.stringify(final.input)}`,
+    ) || undefined
+  const consented = decision.edited || isConsented(decision)
+  if (runner.keepsTickets) await saveTicket(use.session, runner.map(final), { callId: call.call_id, consented, note })
+  return { type: consented ? 'allow' : 'pass', input: decision.edited ? final.input : undefined, note }
+}

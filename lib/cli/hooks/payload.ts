@@ -1,0 +1,42 @@
+import type { JsonObject } from '../../contract/common.ts'
+import type { ToolUse } from './types.ts'
+
+// The hook runs before every tool call, and loading zod would double its time. So its input is checked by hand.
+
+export const isObject = (value: unknown): value is JsonObject =>
+  typeof value === 'object' && value !== null && !Array.isArray(value)
+
+export const textOf = (value: unknown): string | undefined =>
+  typeof value === 'string' && value.trim() !== '' ? value : undefined
+
+export const unreadable = (why: string): Error => new Error(`The hook's input cannot be read: ${why}.`)
+
+export function requireText(payload: JsonObject, name: string): string {
+  const text = textOf(payload[name])
+  if (text === undefined) throw unreadable(`it has no ${name}`)
+  return text
+}
+
+export function parseObject(text: string, what: string): JsonObject {
+  let value: unknown
+  try {
+    value = JSON.parse(text.trim())
+  } catch {
+    throw unreadable(`${what} is not JSON`)
+  }
+  if (!isObject(value)) throw unreadable(`${what} is not a JSON object`)
+  return value
+}
+
+/** A tool event, in the fields that most runners share. */
+export function readUse(payload: JsonObject): ToolUse {
+  const input = payload.tool_input
+  if (!isObject(input)) throw unreadable('its tool_input is not an object')
+  return {
+    session: requireText(payload, 'session_id'),
+    cwd: textOf(payload.cwd) ?? process.cwd(),
+    id: textOf(payload.tool_use_id),
+    name: requireText(payload, 'tool_name'),
+    input,
+  }
+}

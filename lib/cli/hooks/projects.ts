@@ -1,0 +1,35 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { beckonHome } from '../../platform/home.ts'
+import { isWithin, normalizePath } from '../../rules/paths.ts'
+import type { RunnerName } from './types.ts'
+
+/** One runner in one folder, as `beckon connect` saved it. */
+export interface Project {
+  runner: RunnerName
+  root: string
+  url: string
+  agent_id: string
+  key: string
+  /** The settings files that did not exist before, relative to the root. */
+  created: string[]
+}
+
+export const projectsFile = (): string => join(beckonHome(), 'projects.json')
+
+export function readProjects(): Project[] {
+  try {
+    const projects: Project[] = JSON.parse(readFileSync(projectsFile(), 'utf8').trim())
+    if (projects.every(({ root, url, key }) => root && url && key)) return projects
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return []
+  }
+  throw new Error(`${projectsFile()} cannot be read. Mend or delete it, then run "beckon connect" again.`)
+}
+
+/** The connected projects that hold `folder`, which must be a real path, innermost first. */
+export const projectsAround = (folder: string, runner?: string): Project[] =>
+  readProjects()
+    .filter((project) => project.runner === (runner ?? project.runner))
+    .filter(({ root }) => isWithin(normalizePath(root), normalizePath(folder)))
+    .sort((a, b) => b.root.length - a.root.length)

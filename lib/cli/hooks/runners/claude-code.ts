@@ -1,0 +1,104 @@
+import type { JsonObject } from '../../../contract/common.ts'
+import { renamed, replacement, search, unknownTool } from '../mapping.ts'
+import { isObject, readUse, requireText, textOf } from '../payload.ts'
+import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
+
+/** A program and bare words, which PowerShell and bash read alike. */
+const SAME_IN_BASH = /^(?:git|npm|pnpm|yarn|node|dotnet|cargo|go|python|pytest|pwd)(?: [\w./:=-]+)*$/
+
+function shell(input: JsonObject, scopes: string[] = []): Mapped {
+  const mapped = renamed('shell', input, { command: 'command' })
+  // An `allow` also spares the prompt for leaving the sandbox, so leaving it has to be consented to.
+  return { ...mapped, scopes: input.dangerouslyDisableSandbox ? [...scopes, 'sandbox.leave'] : scopes }
+}
+
+function map(use: ToolUse): Mapped {
+  const { input } = use
+  switch (use.name) {
+    case 'Bash':
+      return shell(input)
+    case 'PowerShell':
+      return shell(input, SAME_IN_BASH.test(String(input.command)) ? [] : ['shell.opaque'])
+    case 'Monitor':
+      return isObject(input.ws) && input.command === undefined
+        ? { tool: 'fetch', args: { url: input.ws.url }, restore: () => null }
+        : shell(input)
+    case 'Write':
+      return renamed('write_file', input, { path: 'file_path', content: 'content' })
+    case 'Edit':
+    case 'MultiEdit':
+      return replacement(input, ['replace_all'])
+    case 'NotebookEdit':
+      return renamed('write_file', input, {
+        path: 'notebook_path',
+        content: 'new_source',
+        cell: 'cell_id',
+        mode: 'edit_mode',
+      })
+    case 'Read':
+      return renamed('read_file', input, { path: 'file_path' })
+    case 'LSP':
+      return search(use, 'filePath')
+    case 'Glob':
+      return search(use, 'path', [input.pattern])
+    case 'Grep':
+      return search(use, 'path', [input.glob])
+    case 'WebFetch':
+      return renamed('fetch', input, { url: 'url' })
+    default:
+      return unknownTool(use)
+  }
+}
+
+function read(event: string, payload: JsonObject): HookEvent | null {
+  switch (event) {
+    case 'SessionStart':
+    case 'SessionEnd':
+      return { type: event === 'SessionStart' ? 'start' : 'end', session: requireText(payload, 'session_id') }
+    case 'PreToolUse':
+    case 'PreSkillShellCommand':
+      return { type: 'call', use: readUse(payload) }
+    case 'PostToolUse': {
+      const interrupted = isObject(payload.tool_response) && payload.tool_response.interrupted === true
+      return { type: 'outcome', use: readUse(payload), ending: { ok: !interrupted, interrupted } }
+    }
+    case 'PostToolUseFailure': {
+      const ending = { ok: false, error: textOf(payload.error), interrupted: payload.is_interrupt === true }
+      return { type: 'outcome', use: readUse(payload), ending }
+    }
+    default:
+      return null
+  }
+}
+
+/** Codex takes the same form. */
+export function writeClaudeStyle(hookEventName: string, reply: Reply): JsonObject | null {
+  const output = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName, ...fields } })
+  switch (reply.type) {
+    case 'silent':
+      return null
+    case 'context':
+      return output({ additionalContext: reply.text })
+    case 'deny':
+      return output({ permissionDecision: 'deny', permissionDecisionReason: reply.reason })
+    case 'pass':
+      return reply.note ? output({ additionalContext: reply.note }) : null
+    case 'allow':
+      return output({ permissionDecision: 'allow', updatedInput: reply.input, additionalContext: reply.note })
+  }
+}
+
+export const claudeCode: Runner = {
+  name: 'claude-code',
+  waitSeconds: 540,
+  gateEvent: 'PreToolUse',
+  keepsTickets: false,
+  // A subagent's own calls come to the hook one by one.
+  bookkeeping:
+    /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|StructuredOutput)$/,
+  ownToolPrefix: 'mcp__beckon__',
+  questionTool: 'AskUserQuestion',
+  read,
+  map,
+  write: writeClaudeStyle,
+}

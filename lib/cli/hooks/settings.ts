@@ -1,0 +1,64 @@
+import type { Server } from './api.ts'
+import { realPath } from './links.ts'
+import { projectsAround } from './projects.ts'
+import type { Runner } from './types.ts'
+
+const DEFAULT_URL = 'http://127.0.0.1:4680'
+
+export interface Flags {
+  wait?: string
+  project?: string
+  home?: string
+}
+
+/** What each step of the hook works with. */
+export interface Hook {
+  runner: Runner
+  /** When to stop waiting for a person. */
+  deadline: number
+  /** Looked up only when needed, so that bookkeeping works without a key. */
+  server(): Server
+}
+
+const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined
+
+export function readFlags(words: string[]): Flags {
+  const flags: Flags = {}
+  const rest = words.flatMap((word) => /^(--\w+)=(.*)/s.exec(word)?.slice(1) ?? word)
+  for (let at = 0; at < rest.length; at += 2) {
+    const name = /^--(wait|project|home)$/.exec(rest[at] ?? '')?.[1] as keyof Flags | undefined
+    if (!name || rest[at + 1] === undefined)
+      throw new Error(`The hook cannot use ${rest[at]}. See "beckon hook --help".`)
+    flags[name] = rest[at + 1]
+  }
+  return flags
+}
+
+/** The shorter of flag and setting, since the flag is what fits the timeout in the runner's settings. */
+function waitSeconds(runner: Runner, flags: Flags): number {
+  const given = [flags.wait, variable('BECKON_HOOK_WAIT')].flatMap((text) => text ?? [])
+  const bad = given.find((text) => !/^\d{1,6}(?:\.\d+)?$/.test(text))
+  if (bad !== undefined) throw new Error(`--wait and BECKON_HOOK_WAIT take a number of seconds, not "${bad}".`)
+  return given.length > 0 ? Math.min(...given.map(Number)) : runner.waitSeconds
+}
+
+function findServer(runner: Runner, folder: string): Server {
+  const key = variable('BECKON_KEY')
+  if (key) {
+    const url = variable('BECKON_URL') ?? DEFAULT_URL
+    if (/^https?:\/\//i.test(url) && URL.canParse(url)) return { url: url.replace(/\/+$/, ''), key }
+    throw new Error(`BECKON_URL must be an http or https address, such as ${DEFAULT_URL}.`)
+  }
+  const [project] = projectsAround(realPath(folder), runner.name)
+  if (project) return project
+  throw new Error(`Beckon has no key for ${folder}. Run "beckon connect ${runner.name}" there, or set BECKON_KEY.`)
+}
+
+export function createHook(runner: Runner, flags: Flags, cwd: string | undefined): Hook {
+  if (flags.home) process.env.BECKON_HOME = flags.home
+  return {
+    runner,
+    deadline: Date.now() + (waitSeconds(runner, flags) - process.uptime()) * 1000,
+    server: () => findServer(runner, flags.project ?? cwd ?? process.cwd()),
+  }
+}

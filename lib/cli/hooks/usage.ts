@@ -1,0 +1,16 @@
+import { RUNNER_NAMES } from './types.ts'
+
+export const HOOK_SUMMARY = "Gate a coding agent's tool calls; its runner starts this, with an event on standard input"
+
+export const HOOK_USAGE = `Usage: beckon hook ${RUNNER_NAMES.join('|')} [options]
+
+${HOOK_SUMMARY}.
+"beckon connect" installs it. The key is BECKON_KEY, else the one saved for the project.
+
+Options:
+  --wait <seconds>  how long to wait for a person, also BECKON_HOOK_WAIT; the shorter one holds.
+                    Keep it 10 s under the hook's timeout (default: 540; 50 for gemini and cursor)
+  --project <dir>   the connected folder whose key to use (default: the event's folder)
+  --home <dir>      in place of BECKON_HOME, which a runner may not pass on
+  -h, --help        display help for command
+`

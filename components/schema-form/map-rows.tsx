@@ -41,7 +41,7 @@ export function MapRows({ node, draft, canAdd, Child }: Props): ReactElement {
                 data-invalid={(key === undefined && errors.has(child)) || undefined}
                 className="grid gap-x-3 gap-y-1 sm:grid-cols-[1fr_2fr]"
               >
-                <Field label={`Name ${index + 1}`} className="pt-1 touch:sm:pt-3">
+                <Field label={`Name ${index + 1}`} className="pt-0.5 touch:sm:pt-4.5">
                   <Input
                     value={key ?? ''}
                     autoCapitalize="off"

@@ -21,7 +21,7 @@ test.each([
 ])('%j is read as %d', (text, value) => expect(readNumber(text)).toEqual({ value }))
 
 test.each([
-  ['1,000', /comma in 1,000 .* 1000 or 1\.000/],
+  ['1,000', /comma in 1,000 .* 1000 or 1\.$/],
   ['1 2', /"1 2" is not a number/],
   ['1,2,3', /not a number/],
   ['12 kg', /not a number/],

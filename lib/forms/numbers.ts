@@ -25,7 +25,7 @@ export function readNumber(typed: string): { value?: number; problem?: string } 
   if (text === '') return {}
   if (AMBIGUOUS.test(text)) {
     return {
-      problem: `The comma in ${text} can be read two ways. Write ${text.replace(',', '')} or ${text.replace(',', '.')}.`,
+      problem: `The comma in ${text} can be read two ways. Write ${text.replace(',', '')} or ${Number(text.replace(',', '.'))}.`,
     }
   }
   const digits = text.length <= LONGEST ? plainDigits(text) : undefined

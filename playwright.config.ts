@@ -5,6 +5,7 @@ export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
   forbidOnly: Boolean(process.env.CI),
+  workers: 2,
   reporter: 'list',
   // Generous, since they only bound a failure: no test waits for a time to pass.
   timeout: 120_000,

@@ -21,6 +21,9 @@ async function startWaiting(url: string, { key }: E2eAgent) {
   return { id: handle.id, reply: handle.wait() }
 }
 
+// Each test has its own Beckon, and this file is the longest.
+test.describe.configure({ mode: 'parallel' })
+
 for (const kind of DATABASES) {
   test.describe(`on ${kind}`, () => {
     test(`${KILL_ROUNDS} rounds of kill -9 under load lose nothing, and a waiting agent gets its answer`, async ({

@@ -5,9 +5,9 @@ import { testClient } from '../lib/testing/http.ts'
 import { BECKON_BIN, expect, expectAccessible, expectOneLine, runCli, test } from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
 
-const statusAs = (url: string, host: string) =>
+const statusAs = (url: string, host: string, headers = {}) =>
   new Promise((resolve, reject) =>
-    get(url, { headers: { host } }, (reply) => resolve(reply.resume().statusCode)).on('error', reject),
+    get(url, { headers: { host, ...headers } }, (reply) => resolve(reply.resume().statusCode)).on('error', reject),
   )
 
 test('a page runs under a strict policy with a fresh nonce, and cannot be framed', async ({ page, admin }) => {
@@ -27,6 +27,11 @@ test('it answers only to its own host names', async ({ server }) => {
   expect(await statusAs(`${server.url}/api/health`, `localhost:${port}`)).toBe(200)
   expect(await statusAs(`${server.url}/api/health`, `other.example.com:${port}`)).toBe(403)
   expect(await statusAs(server.url, `other.example.com:${port}`)).toBe(403)
+})
+
+test('a client that offers to upgrade to HTTP/2 is served, also once Next has loaded', async ({ server }) => {
+  expect((await fetch(server.url)).status).toBe(200)
+  expect(await statusAs(`${server.url}/api/health`, 'localhost', { connection: 'Upgrade', upgrade: 'h2c' })).toBe(200)
 })
 
 test('a first start makes its database, prints a set-up link that works once, and locks the directory', async ({

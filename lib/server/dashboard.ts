@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync, readFileSync } from 'node:fs'
-import type { IncomingMessage, RequestListener, ServerResponse } from 'node:http'
+import { createServer, type IncomingMessage, type RequestListener, type ServerResponse } from 'node:http'
 import { createRequire } from 'node:module'
 import { join } from 'node:path'
 import type createNext from 'next'
@@ -36,7 +36,8 @@ async function loadNext(): Promise<Render> {
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(JSON.parse(readFileSync(BUILD_FILE, 'utf8')).config),
   })
   const next: typeof createNext = createRequire(join(DASHBOARD_DIR, 'package.json'))('next')
-  const app = next({ dev: false, dir: DASHBOARD_DIR, quiet: true })
+  // Given no server, Next takes every request with an Upgrade header from ours, and Java's client sends one.
+  const app = next({ dev: false, dir: DASHBOARD_DIR, quiet: true, httpServer: createServer() })
   await app.prepare()
   return app.getRequestHandler()
 }

@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
@@ -24,8 +24,7 @@ export async function bundleCommand(outdir) {
   })
   const filter = (path) => !UNUSED_BY_BECKON.test(path)
   cpSync(`node_modules/${PGLITE}`, `${outdir}/node_modules/${PGLITE}`, { recursive: true, filter })
-  if (existsSync('lib/cli/hooks/main.ts'))
-    await build({ ...NODE, entryPoints: ['lib/cli/hooks/main.ts'], outfile: 'dist/hook.cjs', format: 'cjs' })
+  await build({ ...NODE, entryPoints: ['lib/cli/hooks/main.ts'], outfile: 'dist/hook.cjs', format: 'cjs' })
 }
 
 /** Each export `./dist/lib/X.js` in package.json is built from `lib/X.ts`, with its types beside it. */

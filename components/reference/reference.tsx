@@ -26,7 +26,8 @@ import { rowsOf, type Schemas } from './schema-rows'
 /** What an agent's author needs comes first; the rest follows by name. */
 const FIRST = ['requests', 'gate', 'outcomes', 'context', 'sessions', 'grants', 'receipts']
 const rank = (tag: string): number => (FIRST.includes(tag) ? FIRST.indexOf(tag) : FIRST.length)
-const heading = (tag: string): string => tag.charAt(0).toUpperCase() + tag.slice(1).replaceAll('-', ' ')
+const heading = (tag: string): string =>
+  tag === 'openapi' ? 'OpenAPI' : tag.charAt(0).toUpperCase() + tag.slice(1).replaceAll('-', ' ')
 
 function findEntries({ paths }: OpenApiDocument, search: string): Entry[] {
   const words = search.toLowerCase().split(/\s+/)

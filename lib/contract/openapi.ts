@@ -1,5 +1,5 @@
-import type { z } from 'zod'
-import { type JsonSchema, jsonObjectSchema } from './common.ts'
+import { z } from 'zod'
+import type { JsonSchema } from './common.ts'
 import { ANYONE, type Caller, operation } from './operation.ts'
 
 export interface ApiParameter {
@@ -40,5 +40,5 @@ export const getOpenApi = operation({
   path: '/openapi.json',
   who: ANYONE,
   summary: 'Read this API’s OpenAPI document',
-  response: jsonObjectSchema as z.ZodType as z.ZodType<OpenApiDocument>,
+  response: z.looseObject({ openapi: z.string() }) as z.ZodType as z.ZodType<OpenApiDocument>,
 })

@@ -26,8 +26,7 @@ export function createMcpServer(backend: Backend, { offerPage }: { offerPage: bo
     { name: 'beckon', title: 'Beckon', version: manifest.version },
     { instructions: INSTRUCTIONS, capabilities: { tools: FIXED, resources: FIXED, prompts: FIXED } },
   )
-  const canOpenPages = (): boolean => server.server.getClientCapabilities()?.elicitation?.url !== undefined
-  for (const register of TOOLS) register(server, { backend, offerPage: () => offerPage && canOpenPages() })
+  for (const register of TOOLS) register(server, { backend, offerPage })
   registerContext(server, backend)
   return server
 }

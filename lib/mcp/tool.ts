@@ -1,9 +1,11 @@
-import type {
-  CallToolResult,
-  InputRequiredResult,
-  McpServer,
-  StandardSchemaWithJSON,
-  ToolAnnotations,
+import {
+  type CallToolResult,
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type InputRequiredResult,
+  type McpServer,
+  type StandardSchemaWithJSON,
+  type ToolAnnotations,
 } from '@modelcontextprotocol/server'
 import { z } from 'zod'
 import type { JsonObject } from '../contract/common.ts'
@@ -25,7 +27,7 @@ export type ToolResult = CallToolResult | InputRequiredResult
 
 export interface ToolSettings {
   backend: Backend
-  offerPage(): boolean
+  offerPage: boolean
 }
 
 export type Tool = (server: McpServer, settings: ToolSettings) => void
@@ -66,6 +68,12 @@ function failure({ code, message, errors }: BeckonError): CallToolResult {
   }
 }
 
+/** A modern client says what it can do in each request's envelope, and a legacy one when it connects. */
+function canOpenPages({ server }: McpServer, envelope: Record<string, unknown> | undefined): boolean {
+  const declared = envelope?.[CLIENT_CAPABILITIES_META_KEY] as ClientCapabilities | undefined
+  return (declared ?? server.getClientCapabilities())?.elicitation?.url !== undefined
+}
+
 /** A mistake comes back as a tool result, which the model can read and mend. */
 export function defineTool<Input extends z.ZodObject>(definition: Definition<Input>): Tool {
   const { name, title, description, inputSchema, outputSchema, annotations, run } = definition
@@ -82,7 +90,12 @@ export function defineTool<Input extends z.ZodObject>(definition: Definition<Inp
       try {
         // Unsigned state is safe here: like the id given to human_wait, it reaches only this agent's own requests.
         const offeredId = requireStorable(mcpReq.requestState<string>())
-        const call = { backend, signal: mcpReq.signal, offerPage: offerPage(), offeredId }
+        const call = {
+          backend,
+          signal: mcpReq.signal,
+          offerPage: offerPage && canOpenPages(server, mcpReq.envelope),
+          offeredId,
+        }
         return await run(parseInput(inputSchema, requireStorable(args)), call)
       } catch (error) {
         mcpReq.signal.throwIfAborted()

@@ -16,6 +16,11 @@ export type Work = (talk: Conversation) => Promise<RpcReply>
 class Job implements Conversation {
   readonly stop = new AbortController()
   readonly signal = this.stop.signal
+  begin: () => void = () => undefined
+  /** Before this the job is at the gate, which keeps its own time and whose retries join there. */
+  readonly begun = new Promise<void>((resolve) => {
+    this.begin = resolve
+  })
   /** What to tell the client next. */
   next: Promise<RpcReply>
   /** The `requestState` that the client was given, while it is gathering input. */
@@ -81,7 +86,9 @@ export class Jobs {
     cancelled.addEventListener('abort', () => job.stop.abort())
 
     const timer = new AbortController()
-    const overdue = sleep(this.#waitMs, null, timer).then(() => this.#elicitations.waiting(timer.signal))
+    const overdue = Promise.all([sleep(this.#waitMs, null, timer), job.begun]).then(() =>
+      this.#elicitations.waiting(timer.signal),
+    )
     const outcome = await Promise.race([job.next, overdue]).finally(() => timer.abort())
     if (Array.isArray(outcome)) {
       this.#setAside(job, key)

@@ -239,6 +239,12 @@ test('what a server says of its tools raises risk, and lowers it only under a na
   expect(ran.mock.calls.map(([name]) => name)).toEqual(['search', 'read_file'])
 })
 
+test('a call at the gate is not said to have started because another waits for an answer', async () => {
+  const client = await proxied('legacy', { waitSeconds: 0 })
+  expect(textOf(await client.use('ask_form'))).toContain('has started')
+  expect(textOf(await client.use('send'))).toContain('has not run')
+})
+
 test('a failed call is reported as one', async () => {
   const result = (await proxied('legacy')).use('send', { to: 'nowhere' })
   await decide('approve')

@@ -13,6 +13,8 @@ export interface Parties {
 
 export interface Conversation {
   signal: AbortSignal
+  /** Called when the call goes to the server. */
+  begin(): void
   /** Hands the client the input requests that only it can serve, such as roots and sampling. */
   askClient(inputRequests: JsonObject): Promise<JsonObject>
 }
@@ -38,6 +40,7 @@ export async function converse(
   headers?: Record<string, string>,
 ): Promise<RpcReply> {
   const { signal } = talk
+  talk.begin()
   // The client never sees the server's own state or questions, so whatever it sends in their place is dropped.
   let input: JsonObject = { requestState: undefined, inputResponses: undefined }
   for (let round = 0; round < MAX_ROUNDS; round++) {

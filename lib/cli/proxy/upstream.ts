@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import {
+  isInitializedNotification,
   type JSONRPCMessage,
   type JSONRPCRequest,
   type RequestId,
@@ -34,6 +35,8 @@ export class Upstream {
   readonly closed: Promise<void>
   readonly #transport: Transport
   readonly #waiting = new Map<RequestId, (reply: RpcReply) => void>()
+  /** Over HTTP a request could otherwise overtake the notification that ends the handshake. */
+  #handshake: Promise<void> | undefined
 
   constructor(transport: Transport) {
     this.#transport = transport
@@ -53,6 +56,7 @@ export class Upstream {
   /** Rejects only when `signal` aborts, which also cancels the request at the server. */
   async request({ method, params }: RpcCall, options: RequestOptions = {}): Promise<RpcReply> {
     const { id = `beckon-${randomUUID()}`, signal, headers } = options
+    await this.#handshake
     signal?.throwIfAborted()
     const message: JSONRPCRequest = { jsonrpc: '2.0', id, method, params }
     // Over modern HTTP, closing the response is what cancels a request.
@@ -82,6 +86,7 @@ export class Upstream {
 
   /** A notification or a response, for which nobody waits. The transport reports a failure through `onerror`. */
   send(message: JSONRPCMessage): void {
-    this.#transport.send(message).catch(() => undefined)
+    const sent = this.#transport.send(message).catch(() => undefined)
+    if (isInitializedNotification(message)) this.#handshake = sent
   }
 }

@@ -85,7 +85,7 @@ test('every signed-out page passes axe in both themes and fits 320 px', async ({
   for (const route of [...PUBLIC, '/no-such-page']) await check(page, route, route)
   await check(page, (await admin.post('/invitations', {})).body.url, '/invite')
   const { stdout } = await server.run(['reset-password', '--email', (await addPerson('member')).email])
-  await check(page, /http\S+/.exec(stdout)?.[0] ?? '', '/reset')
+  await check(page, /\/reset\?\S+/.exec(stdout)?.[0] ?? '', '/reset')
   const fresh = await newServer()
   await fresh.start()
   await check(page, await fresh.setupLink(), '/setup')

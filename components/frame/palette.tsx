@@ -3,7 +3,7 @@
 import { Command as Menu } from 'cmdk'
 import { Search } from 'lucide-react'
 import { useRouter } from 'next/navigation'
-import { type ReactElement, useState } from 'react'
+import { type ReactElement, useEffect, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { Kbd } from '@/components/ui'
 import { activeCommands, type Command } from './shortcuts'
@@ -21,6 +21,9 @@ export function Palette({ onClose }: { onClose: () => void }): ReactElement {
   // Fixed on opening, so that a command cannot come to mean another request while the palette covers it.
   const [commands] = useState(activeCommands)
   const [text, setText] = useState('')
+  // On opening, the dialog gives the focus to the menu's own wrapper, where typing would be lost.
+  const input = useRef<HTMLInputElement>(null)
+  useEffect(() => input.current?.focus(), [])
   const shown = matching(commands, text)
   const search = text.trim()
   if (search) {
@@ -37,6 +40,7 @@ export function Palette({ onClose }: { onClose: () => void }): ReactElement {
       <div className="flex items-center gap-3 border-b px-4">
         <Search aria-hidden className="size-4 text-muted" />
         <Menu.Input
+          ref={input}
           value={text}
           onValueChange={setText}
           maxLength={200}

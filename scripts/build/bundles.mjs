@@ -18,6 +18,8 @@ export async function bundleCommand(outdir) {
     splitting: true,
     // It finds its WebAssembly beside its own files.
     external: [PGLITE],
+    // Its main file loads its parts in a way that cannot be bundled.
+    alias: { 'jsonc-parser': 'jsonc-parser/lib/esm/main.js' },
     banner: {
       js: "import { createRequire as requireFrom } from 'node:module'; const require = requireFrom(import.meta.url);",
     },

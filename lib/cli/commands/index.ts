@@ -1,9 +1,12 @@
 import type { Command } from 'commander'
 import { addAudit } from './audit.ts'
 import { addBackup } from './backup.ts'
+import { addConnect } from './connect.ts'
+import { addDoctor } from './doctor.ts'
 import { addGrants } from './grants.ts'
 import { addHook } from './hook.ts'
 import { addInit } from './init.ts'
+import { addLogin } from './login.ts'
 import { addMcp } from './mcp.ts'
 import { addPrompt } from './prompt.ts'
 import { addProxy } from './proxy.ts'
@@ -24,6 +27,9 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addGrants,
   addAudit,
   addVerify,
+  addLogin,
+  addConnect,
+  addDoctor,
   addHook,
   addMcp,
   addProxy,

@@ -14,7 +14,7 @@ const OUTAGE_MS = 20_000
 
 export interface Server {
   url: string
-  key: string
+  secret: string
 }
 
 export class Unreachable extends Error {}
@@ -34,9 +34,9 @@ function parseReply(url: string, status: number, text: string): unknown {
 }
 
 /** One call of the REST API: a POST when there is a body. */
-export async function send<Reply>({ url, key }: Server, path: string, body?: object, waitMs = 0): Promise<Reply> {
+export async function send<Reply>({ url, secret }: Server, path: string, body?: object, waitMs = 0): Promise<Reply> {
   const request = /^https:/i.test(url) ? (await import('node:https')).request : plainRequest
-  const headers = { authorization: `Bearer ${key}`, 'content-type': 'application/json' }
+  const headers = { authorization: `Bearer ${secret}`, 'content-type': 'application/json' }
   const { status, text } = await new Promise<{ status: number; text: string }>((resolve, reject) => {
     const sent = request(url + API_BASE + path, { method: body ? 'POST' : 'GET', headers, agent: false }, (reply) => {
       const chunks: Buffer[] = []

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readlinkSync, realpathSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, isAbsolute, join, resolve } from 'node:path'
 import type { JsonObject } from '../../contract/common.ts'
@@ -6,29 +6,11 @@ import { analyzeBuiltIn } from '../../rules/classify-builtin.ts'
 import { hasGlob, matchSegment } from '../../rules/glob.ts'
 import { isWithin, normalizePath } from '../../rules/paths.ts'
 import { isObject } from './payload.ts'
+import { attempt, realPath } from './real-path.ts'
 
 // The server compares paths as text. This tells it where symbolic links lead, which can only add to what a call needs.
 
-const MAX_HOPS = 40
 const MAX_FOLDERS = 500
-
-function attempt<T>(read: () => T): T | null {
-  try {
-    return read()
-  } catch {
-    return null
-  }
-}
-
-/** Where a path leads, even when it, or the target of its link, does not exist yet. */
-export function realPath(path: string, hops = 0): string {
-  const whole = attempt(() => realpathSync.native(path))
-  if (whole !== null || dirname(path) === path) return whole ?? path
-  const folder = realPath(dirname(path), hops)
-  const place = join(folder, basename(path))
-  const target = hops < MAX_HOPS ? attempt(() => readlinkSync(place)) : null
-  return target === null ? place : realPath(isAbsolute(target) ? target : `${folder}/${target}`, hops + 1)
-}
 
 type Place = { path: string; followed: boolean }
 

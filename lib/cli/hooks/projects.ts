@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { beckonHome } from '../../platform/home.ts'
 import { isWithin, normalizePath } from '../../rules/paths.ts'
+import { realPath } from './real-path.ts'
 import type { RunnerName } from './types.ts'
 
 /** One runner in one folder, as `beckon connect` saved it. */
@@ -27,9 +28,9 @@ export function readProjects(): Project[] {
   throw new Error(`${projectsFile()} cannot be read. Mend or delete it, then run "beckon connect" again.`)
 }
 
-/** The connected projects that hold `folder`, which must be a real path, innermost first. */
+/** The connected projects that hold `folder`, innermost first. */
 export const projectsAround = (folder: string, runner?: string): Project[] =>
   readProjects()
     .filter((project) => project.runner === (runner ?? project.runner))
-    .filter(({ root }) => isWithin(normalizePath(root), normalizePath(folder)))
+    .filter(({ root }) => isWithin(normalizePath(root), normalizePath(realPath(folder))))
     .sort((a, b) => b.root.length - a.root.length)

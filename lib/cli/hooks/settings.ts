@@ -1,9 +1,6 @@
+import { agentConnection, variable } from '../agent-connection.ts'
 import type { Server } from './api.ts'
-import { realPath } from './links.ts'
-import { projectsAround } from './projects.ts'
 import type { Runner } from './types.ts'
-
-const DEFAULT_URL = 'http://127.0.0.1:4680'
 
 export interface Flags {
   wait?: string
@@ -19,8 +16,6 @@ export interface Hook {
   /** Looked up only when needed, so that bookkeeping works without a key. */
   server(): Server
 }
-
-const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined
 
 export function readFlags(words: string[]): Flags {
   const flags: Flags = {}
@@ -42,23 +37,11 @@ function waitSeconds(runner: Runner, flags: Flags): number {
   return given.length > 0 ? Math.min(...given.map(Number)) : runner.waitSeconds
 }
 
-function findServer(runner: Runner, folder: string): Server {
-  const key = variable('BECKON_KEY')
-  if (key) {
-    const url = variable('BECKON_URL') ?? DEFAULT_URL
-    if (/^https?:\/\//i.test(url) && URL.canParse(url)) return { url: url.replace(/\/+$/, ''), key }
-    throw new Error(`BECKON_URL must be an http or https address, such as ${DEFAULT_URL}.`)
-  }
-  const [project] = projectsAround(realPath(folder), runner.name)
-  if (project) return project
-  throw new Error(`Beckon has no key for ${folder}. Run "beckon connect ${runner.name}" there, or set BECKON_KEY.`)
-}
-
 export function createHook(runner: Runner, flags: Flags, cwd: string | undefined): Hook {
   if (flags.home) process.env.BECKON_HOME = flags.home
   return {
     runner,
     deadline: Date.now() + (waitSeconds(runner, flags) - process.uptime()) * 1000,
-    server: () => findServer(runner, flags.project ?? cwd ?? process.cwd()),
+    server: () => agentConnection(flags.project ?? cwd, runner.name),
   }
 }

@@ -1,0 +1,38 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
+import { beckonHome } from '../../platform/home.ts'
+import type { RunnerName } from '../hooks/types.ts'
+
+/** How a runner starts Beckon's parts for one project. It holds no key. */
+export interface Launch {
+  hook: string
+  /** The hook before a call. Should Node or Beckon have moved, the shell's exit code still blocks. */
+  gateHook: string
+  timeoutSeconds: number
+  mcp: { command: string; args: string[]; env?: Record<string, string> }
+}
+
+/** Between the end of the hook's wait and the runner's own timeout. */
+const SPARE_SECONDS = 60
+const WINDOWS = process.platform === 'win32'
+
+function quote(word: string): string {
+  if (/^[\w@+=:,./-]+$/.test(word)) return word
+  return WINDOWS ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`
+}
+
+export function launchFor(runner: RunnerName, root: string, bin: string, waitSeconds: number): Launch {
+  const home = beckonHome() === join(homedir(), '.beckon') ? undefined : beckonHome()
+  const flags = ['--wait', String(waitSeconds), '--project', root, ...(home ? ['--home', home] : [])]
+  const hook = [process.execPath, bin, 'hook', runner, ...flags].map(quote).join(' ')
+  return {
+    hook,
+    gateHook: WINDOWS ? hook : `${hook} || exit 2`,
+    timeoutSeconds: waitSeconds + SPARE_SECONDS,
+    mcp: {
+      command: process.execPath,
+      args: [bin, 'mcp', '--project', root, '--runner', runner],
+      ...(home && { env: { BECKON_HOME: home } }),
+    },
+  }
+}

@@ -1,0 +1,37 @@
+import { hostname } from 'node:os'
+import { isCancel, password as promptPassword, text as promptText } from '@clack/prompts'
+import { type Connection, createCaller } from '../../client/transport.ts'
+import { logIn } from '../../contract/accounts.ts'
+import { personConnection, serverUrl } from '../connection.ts'
+import { saveCredentials } from '../credentials.ts'
+import { CliError, EXIT } from '../errors.ts'
+
+export const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
+
+export function unlessCancelled<T>(answer: T): Exclude<T, symbol> {
+  if (isCancel(answer)) throw new CliError('Cancelled.')
+  return answer as Exclude<T, symbol>
+}
+
+/** Trades an email address and a password for a token, and saves that. It asks for what is missing. */
+export async function signIn(url: string, givenEmail?: string): Promise<Connection> {
+  const givenPassword = process.env.BECKON_PASSWORD
+  if (!(givenEmail && givenPassword) && !atTerminal())
+    throw new CliError('Without a terminal, give --email and set BECKON_PASSWORD.', EXIT.usage)
+  const email = givenEmail || unlessCancelled(await promptText({ message: `Your email address at ${url}` }))
+  const password = givenPassword || unlessCancelled(await promptPassword({ message: 'Password' }))
+  const name = `beckon login on ${hostname().slice(0, 60)}`
+  const { token } = await createCaller({ url })(logIn, { body: { email, password, name } })
+  saveCredentials({ url, token })
+  return { url, secret: token }
+}
+
+/** The person's connection, after signing them in if they are not and can be asked. */
+export async function signedInConnection(): Promise<Connection> {
+  try {
+    return personConnection()
+  } catch (error) {
+    if (error instanceof CliError && error.exitCode === EXIT.refused && atTerminal()) return signIn(serverUrl())
+    throw error
+  }
+}

@@ -1,0 +1,71 @@
+import { createHash } from 'node:crypto'
+import { createWriteStream } from 'node:fs'
+import { rm, writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { pipeline } from 'node:stream/promises'
+import { scratchDir, spawnCli } from '../e2e/fixtures/cli.ts'
+import type { Team } from '../e2e/fixtures/team.ts'
+import type { Page } from '../lib/contract/common.ts'
+import { QUESTION } from './beckon.ts'
+import { fillHistory } from './fill.ts'
+import { call } from './http.ts'
+import { p50, peakMemory, round } from './measure.ts'
+
+const SMALL = 1000
+const PENDING = 50
+
+/** Each page with the number of rows that it must return. */
+const pages = (agentId: string): Record<string, [path: string, rows: number]> => ({
+  inbox: ['/requests?status=pending&order=triage&for=me&snoozed=hide', PENDING],
+  history: ['/requests?status=settled', 50],
+  search_common: ['/requests?q=region', 50],
+  search_rare: [`/requests?q=${createHash('md5').update('500').digest('hex').slice(0, 8)}`, 1],
+  search_absent: ['/requests?q=kubernetes', 0],
+  audit: ['/audit', 50],
+  audit_filtered: [`/audit?agent_id=${agentId}&decision=answered`, 50],
+})
+
+async function timePages({ server, admin }: Team, agentId: string): Promise<Record<string, number>> {
+  const times: Record<string, number> = {}
+  for (const [name, [path, rows]] of Object.entries(pages(agentId))) {
+    times[name] = await p50(async () => {
+      const { items } = await call<Page<unknown>>(server.url, admin.token, path)
+      if (items.length !== rows) throw new Error(`${path} gave ${items.length} rows, not ${rows}.`)
+    }, 40)
+  }
+  return times
+}
+
+async function timeExport({ server, admin }: Team): Promise<object> {
+  const folder = scratchDir()
+  const [trail, keys] = [join(folder, 'trail.jsonl'), join(folder, 'jwks.json')]
+  await writeFile(keys, await (await fetch(`${server.url}/.well-known/jwks.json`)).text())
+  const start = performance.now()
+  const headers = { authorization: `Bearer ${admin.token}` }
+  const { body } = await fetch(`${server.url}/api/v1/audit/export?format=jsonl`, { headers })
+  const server_peak_mb = await peakMemory(server.process.child.pid, pipeline(body ?? [], createWriteStream(trail)))
+  const exported = performance.now()
+  const verify = spawnCli(['verify', trail, '--jwks', keys])
+  const verify_peak_mb = await peakMemory(verify.child.pid, verify.exited)
+  const { code, stderr } = await verify.exited
+  if (code !== 0) throw new Error(`The export does not verify: ${stderr}`)
+  const seconds = { export_seconds: round((exported - start) / 1000), verify_seconds: round((performance.now() - exported) / 1000) }
+  await rm(trail)
+  return { ...seconds, server_peak_mb, verify_peak_mb }
+}
+
+/** Pages, export and verification with 1,000 rows of history, and again with `rows`. */
+export async function measureHistory(team: Team, rows: number): Promise<object> {
+  const agent = await team.addAgent()
+  const { id } = (await agent.post('/requests', QUESTION)).body
+  await team.admin.post(`/requests/${id}/answer`, { value: 'eu' })
+  for (let n = 0; n < PENDING; n++) await agent.post('/requests', QUESTION)
+  const figures: Record<number, object> = {}
+  for (const [from, to] of [[1, SMALL], [SMALL + 1, rows]] as const) {
+    await team.server.stop('SIGTERM')
+    await fillHistory(team.server, id, from, to)
+    await team.server.start()
+    figures[to] = { pages_p50_ms: await timePages(team, agent.id), ...(await timeExport(team)) }
+  }
+  return figures
+}

@@ -34,7 +34,7 @@ const databases = chosen('database', ['server', 'embedded'])
 const report = (name: string, figures: unknown): void => console.log(`${name}: ${JSON.stringify(figures)}`)
 
 async function withBeckon(postgres: string | null, work: (team: Team) => Promise<void>): Promise<void> {
-  const server = await BuiltServer.create({ postgres, env: { BECKON_BACKUP_HOURS: '0' } })
+  const server = await BuiltServer.create({ postgres, env: { BECKON_BACKUP_MINUTES: '0' } })
   await startTeam(server)
     .then(work)
     .finally(() => server.dispose())

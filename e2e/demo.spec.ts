@@ -1,0 +1,25 @@
+import { button, heading, rows } from './fixtures/inbox.ts'
+import { expect, spawnCli, test } from './fixtures/index.ts'
+
+test('the demo fills an inbox, and its agents go on with what is decided there', async ({ newPage }) => {
+  test.slow()
+  // The demo must keep off the database that the environment names.
+  const demo = spawnCli(['demo', '--port', '0'], { env: { DATABASE_URL: 'postgres://127.0.0.1:1/real' } })
+  const [, url, email, password] = await demo.printed(/listening on (\S+)\nSign in as (\S+) with the password (\S+)\n/)
+  const page = await newPage(null)
+  await page.goto(`${url}/sign-in`)
+  await page.getByLabel('Email').fill(email)
+  await page.getByLabel('Password').fill(password)
+  await button(page, 'Sign in').click()
+
+  await rows(page).filter({ hasText: 'Edit src/cart.ts' }).click()
+  await expect(heading(page)).toHaveText('Edit src/cart.ts')
+  await button(page, 'Allow once').click()
+  await demo.printed(/Repair agent: The total is now summed in cents/)
+  for (const text of ['checkout changes', 'Which region', 'Review the 3 steps', 'rm -r docs/v1', 'Call refund'])
+    await expect(rows(page).filter({ hasText: text })).toBeVisible()
+
+  await page.close()
+  demo.child.kill('SIGINT')
+  expect(await demo.exited).toMatchObject({ code: 0, stderr: '' })
+})

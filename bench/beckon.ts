@@ -25,7 +25,11 @@ export async function beckonSubject({ server: { url }, admin, addAgent }: Team, 
 }
 
 /** The median time of an allowed call: one that the level lets through, and one that spends a grant. */
-export async function measureGate({ server: { url }, admin, addAgent }: Team): Promise<{ level_p50_ms: number; grant_p50_ms: number }> {
+export async function measureGate({
+  server: { url },
+  admin,
+  addAgent,
+}: Team): Promise<{ level_p50_ms: number; grant_p50_ms: number }> {
   const { id, key } = await addAgent({ policy: { calls_per_minute: 1_000_000 } })
   await admin.post('/grants', { agent_id: id, scopes: ['git.commit'], lasts: 'standing' })
   const allowed = (command: string) => async (): Promise<void> => {
@@ -33,5 +37,8 @@ export async function measureGate({ server: { url }, admin, addAgent }: Team): P
     const { decision } = await call<Decision>(url, key, '/gate', body)
     if (decision !== 'allow') throw new Error(`The gate said ${decision} to ${command}.`)
   }
-  return { level_p50_ms: await p50(allowed('touch src/a.ts'), 1000), grant_p50_ms: await p50(allowed('git commit -m a'), 500) }
+  return {
+    level_p50_ms: await p50(allowed('touch src/a.ts'), 1000),
+    grant_p50_ms: await p50(allowed('git commit -m a'), 500),
+  }
 }

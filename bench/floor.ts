@@ -22,7 +22,10 @@ export async function floorSubject(url: string): Promise<Subject & { insert(): P
     insert,
     async ask() {
       const id = await insert()
-      const woken = new Promise<string>((resolve) => waiting.set(String(id), resolve)).then((resumed) => ({ resumed, at: performance.now() }))
+      const woken = new Promise<string>((resolve) => waiting.set(String(id), resolve)).then((resumed) => ({
+        resumed,
+        at: performance.now(),
+      }))
       return { answer: (value) => pool.query(update, [id, value]).then(() => woken) }
     },
     close: async () => void (await Promise.all([listener.end(), pool.end()])),

@@ -49,7 +49,10 @@ async function timeExport({ server, admin }: Team): Promise<object> {
   const verify_peak_mb = await peakMemory(verify.child.pid, verify.exited)
   const { code, stderr } = await verify.exited
   if (code !== 0) throw new Error(`The export does not verify: ${stderr}`)
-  const seconds = { export_seconds: round((exported - start) / 1000), verify_seconds: round((performance.now() - exported) / 1000) }
+  const seconds = {
+    export_seconds: round((exported - start) / 1000),
+    verify_seconds: round((performance.now() - exported) / 1000),
+  }
   await rm(trail)
   return { ...seconds, server_peak_mb, verify_peak_mb }
 }
@@ -61,7 +64,10 @@ export async function measureHistory(team: Team, rows: number): Promise<object> 
   await team.admin.post(`/requests/${id}/answer`, { value: 'eu' })
   for (let n = 0; n < PENDING; n++) await agent.post('/requests', QUESTION)
   const figures: Record<number, object> = {}
-  for (const [from, to] of [[1, SMALL], [SMALL + 1, rows]] as const) {
+  for (const [from, to] of [
+    [1, SMALL],
+    [SMALL + 1, rows],
+  ] as const) {
     await team.server.stop('SIGTERM')
     await fillHistory(team.server, id, from, to)
     await team.server.start()

@@ -69,7 +69,11 @@ export async function measureTrips(subject: Subject): Promise<TripFigures> {
       wakes.push((await answerChecked(asked)) - sent)
     }
     for (let run = 0; run < RUNS; run++) rates.push(await tripsPerSecond(subject))
-    return { trips_per_second: round(median(rates)), ask_p50_ms: round(median(asks)), woken_p50_ms: round(median(wakes)) }
+    return {
+      trips_per_second: round(median(rates)),
+      ask_p50_ms: round(median(asks)),
+      woken_p50_ms: round(median(wakes)),
+    }
   } finally {
     await subject.close()
   }

@@ -42,7 +42,9 @@ async function withBeckon(postgres: string | null, work: (team: Team) => Promise
 
 const cluster = await Cluster.create()
 try {
-  const [settings] = await cluster.query("SELECT current_setting('server_version') postgres, current_setting('fsync') fsync")
+  const [settings] = await cluster.query(
+    "SELECT current_setting('server_version') postgres, current_setting('fsync') fsync",
+  )
   report('machine', { cores: cpus().length, cpu: cpus()[0]?.model, node: process.version, ...settings })
   if (parts.includes('peer')) {
     const floor = await floorSubject(cluster.url)

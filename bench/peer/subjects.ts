@@ -23,7 +23,10 @@ export async function librarySubject(url: string): Promise<Subject> {
       const config = { configurable: { thread_id: crypto.randomUUID() } }
       await graph.invoke(INPUT, config)
       return {
-        answer: async (resume) => ({ resumed: (await graph.invoke(new Command({ resume }), config)).answer, at: performance.now() }),
+        answer: async (resume) => ({
+          resumed: (await graph.invoke(new Command({ resume }), config)).answer,
+          at: performance.now(),
+        }),
       }
     },
     close: () => checkpointer.end(),
@@ -33,9 +36,23 @@ export async function librarySubject(url: string): Promise<Subject> {
 /** Its development server, tuned: streamed runs, 100 workers, and no limit in the SDK that would hold clients back. */
 export async function serverSubject(): Promise<Subject> {
   const port = await freePort()
-  const flags = ['--host', '127.0.0.1', '--port', String(port), '--no-browser', '--no-reload', '--n-jobs-per-worker', '100']
+  const flags = [
+    '--host',
+    '127.0.0.1',
+    '--port',
+    String(port),
+    '--no-browser',
+    '--no-reload',
+    '--n-jobs-per-worker',
+    '100',
+  ]
   const env = { ...process.env, LANGGRAPH_CLI_NO_ANALYTICS: '1', LANGSMITH_TRACING: 'false', LOG_LEVEL: 'error' }
-  const server = spawn('node_modules/.bin/langgraphjs', ['dev', ...flags], { cwd: HERE, env, detached: true, stdio: 'ignore' })
+  const server = spawn('node_modules/.bin/langgraphjs', ['dev', ...flags], {
+    cwd: HERE,
+    env,
+    detached: true,
+    stdio: 'ignore',
+  })
   const apiUrl = `http://127.0.0.1:${port}`
   for (let tries = 0; !(await fetch(`${apiUrl}/ok`).catch(() => null))?.ok; tries++) {
     if (server.exitCode !== null || tries === 300) throw new Error('The LangGraph development server did not start.')
@@ -44,7 +61,11 @@ export async function serverSubject(): Promise<Subject> {
   const client = new Client({ apiUrl, callerOptions: { maxConcurrency: 1000 } })
   const run = async (thread: string, payload: object): Promise<unknown> => {
     let answer: unknown
-    for await (const { event, data } of client.runs.stream(thread, 'ask', { streamMode: 'values', ifNotExists: 'create', ...payload }))
+    for await (const { event, data } of client.runs.stream(thread, 'ask', {
+      streamMode: 'values',
+      ifNotExists: 'create',
+      ...payload,
+    }))
       if (event === 'values') answer = (data as { answer?: unknown }).answer
     return answer
   }
@@ -52,7 +73,9 @@ export async function serverSubject(): Promise<Subject> {
     async ask() {
       const thread = crypto.randomUUID()
       await run(thread, { input: INPUT })
-      return { answer: async (resume) => ({ resumed: await run(thread, { command: { resume } }), at: performance.now() }) }
+      return {
+        answer: async (resume) => ({ resumed: await run(thread, { command: { resume } }), at: performance.now() }),
+      }
     },
     async close() {
       // It runs its server as a child of its own, so the whole group goes.

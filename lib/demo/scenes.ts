@@ -20,7 +20,8 @@ const release: Scene = async ({ admin, cast }) => {
   const plan = await beckon.ask({
     dimension: 'capabilities',
     question: 'How should we release the checkout changes?',
-    context: 'There are **14 commits** since 2.4.0.\n\n- Saved baskets are new.\n- `GET /cart` gains a field, and loses none.\n- All tests pass.',
+    context:
+      'There are **14 commits** since 2.4.0.\n\n- Saved baskets are new.\n- `GET /cart` gains a field, and loses none.\n- All tests pass.',
     topic: 'releases',
     schema: releasePlan,
   })
@@ -45,7 +46,8 @@ const repair: Scene = async ({ cast }) => {
   const { use, shell, say } = await cast({ name: 'Repair agent', level: 'auto', pinned: false }, 'fix-rounding')
   for (const total of ['30.299999', '30.300001', '30.29'])
     await shell('npx vitest run cart', { error: `cart.test.ts: expected ${total} to be 30.3` })
-  if (await use('edit_files', { changes: [{ path: 'src/cart.ts', diff: DIFF }] })) say('The total is now summed in cents.')
+  if (await use('edit_files', { changes: [{ path: 'src/cart.ts', diff: DIFF }] }))
+    say('The total is now summed in cents.')
 }
 
 /** A fact that can be kept, and a second agent that then does not have to ask. */
@@ -66,13 +68,17 @@ const staging: Scene = async ({ cast }) => {
   const second = await cast({ name: 'Load-test agent' }, 'load-test')
   const again = await second.beckon.ask(question)
   if (again.provenance.source === 'memory') second.say(`I knew ${again.value} from your kept answer.`)
-  await first.beckon.ask({ question: 'Sign in to the cloud console, then confirm here', url: 'https://console.example.com/login' })
+  await first.beckon.ask({
+    question: 'Sign in to the cloud console, then confirm here',
+    url: 'https://console.example.com/login',
+  })
 }
 
 /** Work on the level summary, reviewed afterwards; and a delete that the agent is unsure of. */
 const tidy: Scene = async ({ cast }) => {
   const { beckon, shell } = await cast({ name: 'Docs agent', level: 'summary' }, 'docs-refresh')
-  for (const command of ['npm install typedoc', 'npx typedoc src', 'git commit -am "Refresh the API docs"']) await shell(command)
+  for (const command of ['npm install typedoc', 'npx typedoc src', 'git commit -am "Refresh the API docs"'])
+    await shell(command)
   await beckon.endSession()
   await shell('rm -r docs/v1', {
     session: 'docs-cleanup',
@@ -89,8 +95,13 @@ const tidy: Scene = async ({ cast }) => {
 const refund: Scene = async ({ cast }) => {
   const { use, say } = await cast({ name: 'Support agent' }, 'ticket-5812')
   const input = z.object({ order: z.string(), amount: z.number().positive(), currency: z.enum(['EUR', 'USD']) })
-  const more = { required_authority: ['payment.send'], input_schema: z.toJSONSchema(input), context: 'The order was charged twice.' }
-  if (await use('refund', { order: 'A-20931', amount: 148.5, currency: 'EUR' }, more)) say('Two people agreed to the refund.')
+  const more = {
+    required_authority: ['payment.send'],
+    input_schema: z.toJSONSchema(input),
+    context: 'The order was charged twice.',
+  }
+  if (await use('refund', { order: 'A-20931', amount: 148.5, currency: 'EUR' }, more))
+    say('Two people agreed to the refund.')
 }
 
 export const SCENES: Scene[] = [release, repair, staging, tidy, refund]

@@ -44,7 +44,12 @@ function player(id: string, beckon: Beckon, say: Player['say']): Player {
 }
 
 /** Adds a second person, two profiles and a two-person rule to a Beckon that has only its first admin. */
-export async function setStage(url: string, token: string, password: string, print: (line: string) => void): Promise<Stage> {
+export async function setStage(
+  url: string,
+  token: string,
+  password: string,
+  print: (line: string) => void,
+): Promise<Stage> {
   const admin = createCaller({ url, secret: token })
   const invitation = await admin(createInvitation, { body: { role: 'member', authority: ['payment.send', 'git.*'] } })
   const link = new URL(invitation.url).searchParams.get('token') ?? ''

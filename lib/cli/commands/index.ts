@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAudit } from './audit.ts'
 import { addBackup } from './backup.ts'
 import { addConnect } from './connect.ts'
+import { addDemo } from './demo.ts'
 import { addDoctor } from './doctor.ts'
 import { addGrants } from './grants.ts'
 import { addHook } from './hook.ts'
@@ -19,6 +20,7 @@ import { addVerify } from './verify.ts'
 export const COMMANDS: ((program: Command) => void)[] = [
   // One line for each command.
   addServe,
+  addDemo,
   addInit,
   addBackup,
   addRestore,

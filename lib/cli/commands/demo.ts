@@ -17,7 +17,9 @@ async function demo({ port }: { port: string }): Promise<void> {
   const dataDir = await mkdtemp(join(tmpdir(), 'beckon-demo-'))
   process.on('exit', () => rmSync(dataDir, { recursive: true, force: true }))
   // Not the real environment, whose DATABASE_URL may name data that matters.
-  const { url, ctx, close } = await startServer(readSettings({ port, dataDir }, { BECKON_BACKUP_MINUTES: '0' }))
+  const { url, ctx, close } = await startServer(
+    readSettings({ port, dataDir }, { NODE_ENV: 'production', BECKON_BACKUP_MINUTES: '0' }),
+  )
   stopOnSignal(close)
 
   const password = newPassword()

@@ -85,7 +85,8 @@ const browser = await chromium.launch({ executablePath: findBrowser() })
 try {
   const { admin, addAgent } = await startTeam(server)
   const agent = await addAgent({ policy: { max_pending: pending + ARRIVALS } })
-  await pLimit(8).map(Array(pending).keys(), (index) => seed(agent, index))
+  const limit = pLimit(8)
+  await Promise.all(Array.from({ length: pending }, (_, index) => limit(seed, agent, index)))
 
   const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1440, height: 900 } })
   await context.addCookies(await sessionCookies(server.url, admin))

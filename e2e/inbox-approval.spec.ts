@@ -167,3 +167,28 @@ test('under a two-person rule the second person sees the first one’s edit', as
   })
   await expect(card(page)).toContainText(`Approved by Admin and ${second.name}`)
 })
+
+test('a summary lists its steps, and a tightened level is restored from its card', async ({
+  page,
+  admin,
+  addAgent,
+}) => {
+  const agent = await addAgent({ level: 'summary' })
+  await run(agent, 'npm install zod')
+  await agent.post('/sessions/end', { session: 'run-1' })
+  await page.goto(`/inbox?agent=${agent.id}`)
+  await expect(card(page)).toContainText('1 step that already ran')
+  await screenshot(page, 'summary')
+  await button(page, 'Approve these steps').click()
+  await expect(card(page)).toBeHidden()
+
+  for (const call_id of ['a', 'b', 'c']) {
+    await run(agent, 'pytest', { call_id, session: 'run-2' })
+    await agent.post('/outcomes', { call_id, ok: false, error: `No module named ${call_id}` })
+  }
+  await expect(card(page)).toContainText('No module named c')
+  await expect(card(page)).toContainText('The agent goes back to Summary')
+  await screenshot(page, 'restore')
+  await button(page, 'Restore the level').click()
+  await expect.poll(async () => (await admin.get(`/agents/${agent.id}`)).body.level).toBe('summary')
+})

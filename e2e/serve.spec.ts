@@ -1,8 +1,10 @@
+import { spawn } from 'node:child_process'
 import { writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
+import { createInterface } from 'node:readline'
 import { testClient } from '../lib/testing/http.ts'
-import { BECKON_BIN, expect, expectAccessible, expectOneLine, runCli, test } from './fixtures/index.ts'
+import { BECKON_BIN, cleanEnv, expect, expectAccessible, expectOneLine, runCli, test } from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
 
 const statusAs = (url: string, host: string, headers = {}) =>
@@ -52,6 +54,19 @@ test('a first start makes its database, prints a set-up link that works once, an
 
   const again = ['init', '--email', 'other@example.com', '--name', 'Other']
   expectOneLine(await server.run(again, { BECKON_PASSWORD: 'a long password' }), /already has an admin/)
+})
+
+test('SIGTERM to npm start stops the server', async ({ newServer }) => {
+  // Without its scripts npm skips the build, which other tests are using.
+  const args = ['start', '--ignore-scripts', '--', '--port', '0']
+  const npm = spawn('npm', args, { cwd: join(BECKON_BIN, '../..'), env: cleanEnv((await newServer()).env) })
+  let url: string | undefined
+  for await (const line of createInterface(npm.stdout)) {
+    url ??= /listening on (\S+)/.exec(line)?.[1]
+    if (url) npm.kill('SIGTERM')
+  }
+  expect(url).toBeDefined()
+  await expect(fetch(`${url}/api/health`)).rejects.toThrow()
 })
 
 test('a taken port, a bad setting or an unreachable database gets one clear line', async ({ server }) => {

@@ -59,22 +59,24 @@ export async function serverSubject(): Promise<Subject> {
     await sleep(200)
   }
   const client = new Client({ apiUrl, callerOptions: { maxConcurrency: 1000 } })
-  const run = async (thread: string, payload: object): Promise<unknown> => {
-    let answer: unknown
-    for await (const { event, data } of client.runs.stream(thread, 'ask', {
-      streamMode: 'values',
-      ifNotExists: 'create',
-      ...payload,
-    }))
-      if (event === 'values') answer = (data as { answer?: unknown }).answer
-    return answer
+  // The stream stays open for up to half a second after its last event, which the peer is not charged for.
+  const run = async (thread: string, payload: object, key: '__interrupt__' | 'answer'): Promise<unknown> => {
+    const options = { streamMode: 'values', ifNotExists: 'create', multitaskStrategy: 'enqueue', ...payload } as const
+    for await (const { event, data } of client.runs.stream(thread, 'ask', options)) {
+      const found = event === 'values' && (data as Record<string, unknown>)[key]
+      if (found) return found
+    }
+    throw new Error(`The peer's run ended without ${key}.`)
   }
   return {
     async ask() {
       const thread = crypto.randomUUID()
-      await run(thread, { input: INPUT })
+      await run(thread, { input: INPUT }, '__interrupt__')
       return {
-        answer: async (resume) => ({ resumed: await run(thread, { command: { resume } }), at: performance.now() }),
+        answer: async (resume) => ({
+          resumed: await run(thread, { command: { resume } }, 'answer'),
+          at: performance.now(),
+        }),
       }
     },
     async close() {

@@ -4,6 +4,7 @@ import type { Logger } from 'pino'
 import { openEmbedded } from './embedded.ts'
 import { type Prisma, PrismaClient } from './prisma/client.ts'
 import { checkServer } from './server-check.ts'
+import { statementNames } from './statement-names.ts'
 
 /** The client, or a transaction of it. */
 export type Db = Prisma.TransactionClient
@@ -27,7 +28,9 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   // Without listeners, a connection that the server drops would end the process.
   pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost an idle database connection.'))
   pool.on('connect', (client) => client.on('error', () => {}))
-  const prisma = new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: TRANSACTION_LIMITS })
+  // Only on a server, whose autovacuum drops a kept plan once a table has outgrown it.
+  const adapter = new PrismaPg(pool, engine ? {} : { statementNameGenerator: statementNames() })
+  const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
   return {
     prisma,
     pool,

@@ -3,6 +3,9 @@ import type { Input } from '@/lib/contract/operation'
 import type { listRequests } from '@/lib/contract/request-operations'
 import { dimensionSchema, statusSchema, urgencySchema } from '@/lib/contract/requests'
 
+// A change reads the loaded pages again one after another, so fewer and larger pages show an arrival sooner.
+const PAGE_ROWS = 100
+
 const text = z.string().min(1).max(200).optional().catch(undefined)
 
 // An address can be edited by hand, so a value that means nothing is left out rather than refused.
@@ -37,7 +40,7 @@ export function isQueue({ status = 'pending' }: Filters): boolean {
 
 export function toListInput(filters: Filters): Input<typeof listRequests> {
   const { view = 'me', status = 'pending', agent, q, ...rest } = filters
-  const query = { ...rest, for: view, agent_id: agent, q: q?.trim() || undefined }
+  const query = { ...rest, for: view, agent_id: agent, q: q?.trim() || undefined, limit: PAGE_ROWS }
   if (status === 'pending' || status === 'snoozed') {
     return { query: { ...query, status: 'pending', order: 'triage', snoozed: status === 'snoozed' ? 'only' : 'hide' } }
   }

@@ -61,7 +61,11 @@ export function RequestList({ list, rows, grouped, pointAt, selection, checks, o
         {rows.map(({ request, gone }, index) => {
           const above = rows[index - 1]?.request
           return (
-            <li key={request.id} onPointerOver={() => pointAt(index)}>
+            <li
+              key={request.id}
+              onPointerOver={() => pointAt(index)}
+              className="[contain-intrinsic-block-size:auto_3.5rem] [content-visibility:auto]"
+            >
               {grouped && (!above || sessionKey(above) !== sessionKey(request)) && <SessionHeading request={request} />}
               <RequestRow
                 request={request}

@@ -6,7 +6,7 @@ import { operationPath } from '../client/transport.ts'
 import { HEARTBEAT_MS, type Signal, watchChanges } from '../contract/live.ts'
 
 const LOST_AFTER_MS = 5000
-const REFRESH_PAUSE_MS = 200
+const REFRESH_PAUSE_MS = 100
 
 /** The topics that can change each resource. One that is not listed, such as the audit trail, follows them all. */
 const TOPICS: Record<string, Signal['topic'][]> = {

@@ -1,12 +1,12 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
-import { plural } from '@/components/request/words'
 import { Button, ConfirmDialog, RevealedText, toast } from '@/components/ui'
 import type { Named } from '@/lib/contract/common'
 import { revokeGrants } from '@/lib/contract/grants'
 import { endSession, type Session } from '@/lib/contract/sessions'
 import { useAction } from '@/lib/queries/api'
+import { plural } from '@/lib/rules/request-words'
 
 /** Revokes the grants of one agent, or with none named, of all. */
 export function RevokeAll({ agent }: { agent?: Named }): ReactElement {

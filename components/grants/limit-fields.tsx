@@ -2,9 +2,9 @@
 
 import type { ReactElement } from 'react'
 import { useFormContext } from 'react-hook-form'
-import { UNIT_SECONDS, type Unit } from '@/components/request/terms'
 import { Field, Input, Select } from '@/components/ui'
 import type { GrantTerms } from '@/lib/contract/grants'
+import { UNIT_SECONDS, type Unit } from '@/lib/rules/offered-terms'
 
 // Named as in the API's body, so that the server's errors land on their fields.
 export type LimitValues = { ttl_seconds: string; unit: Unit; max_uses: string }

@@ -6,12 +6,12 @@ import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react'
 import { isComposing, nameKeyPress } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
 import { ActionView } from '@/components/request/action-view'
-import { plural } from '@/components/request/words'
 import { ScopeList } from '@/components/shared'
 import { Button, ConfirmDialog, Field, IconButton, RevealedText, Textarea, toast, toastError } from '@/components/ui'
 import { decideRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { call } from '@/lib/queries/api'
+import { plural } from '@/lib/rules/request-words'
 import type { Checks } from './use-checks'
 
 const BATCH = 200

@@ -2,11 +2,11 @@
 
 import type { ReactElement } from 'react'
 import { usePreference } from '@/components/frame/preferences'
-import { STATUS_LABELS } from '@/components/request/words'
 import { Field, Select, Switch } from '@/components/ui'
 import { listAgents } from '@/lib/contract/agents'
 import { listSessions } from '@/lib/contract/sessions'
 import { useOperation } from '@/lib/queries/api'
+import { STATUS_LABELS } from '@/lib/rules/request-words'
 import type { Row } from './arrange'
 import { type Filters, readFilters } from './filters'
 

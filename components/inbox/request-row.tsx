@@ -4,10 +4,10 @@ import { clsx } from 'clsx'
 import { type MouseEvent, memo, type ReactElement } from 'react'
 import { useTimeLeft } from '@/components/request/deadline'
 import { RequestIcon } from '@/components/request/request-icon'
-import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS } from '@/components/request/words'
 import { Badge, RelativeTime, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useRequest } from '@/lib/queries/requests'
+import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS } from '@/lib/rules/request-words'
 
 export const rowId = (id: string): string => `row-${id}`
 

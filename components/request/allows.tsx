@@ -1,11 +1,11 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { LEVEL_LABELS } from '@/components/shared'
 import { FieldError, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
-import { presetsFor } from './terms'
-import { describeReleases, type PickerProps, TermsPicker, TermsSentence, usePreview, WiderOffers } from './terms-picker'
+import { CARD, describeLevelEffect, describeReleases } from '@/lib/rules/card-words'
+import { presetsFor } from '@/lib/rules/offered-terms'
+import { type PickerProps, TermsPicker, TermsSentence, usePreview, WiderOffers } from './terms-picker'
 
 type Props = PickerProps & {
   args: JsonObject | undefined
@@ -16,20 +16,11 @@ type Props = PickerProps & {
 /** What a yes allows, and the ways to change that. */
 export function Allows({ args, fixed, ...picker }: Props): ReactElement {
   const { request, terms } = picker
-  const { findings, kind, agent } = request
+  const { findings, agent } = request
   const lasting = terms.lasts !== 'once'
   const { data, error } = usePreview(request.id, { grant: terms, args }, !fixed && (lasting || args !== undefined))
-  if (kind === 'summary')
-    return <p>The agent goes on at its present level. A no drops it to {LEVEL_LABELS.semi_auto}.</p>
-  if (findings.restore) {
-    const { level, pinned } = findings.restore
-    return (
-      <p>
-        The agent goes back to {LEVEL_LABELS[level]}
-        {pinned && ', pinned'}. It gains no grant.
-      </p>
-    )
-  }
+  const effect = describeLevelEffect(request)
+  if (effect) return <p>{effect}</p>
   const open = !fixed && presetsFor(request).length > 0
   return (
     <div className="space-y-1.5">
@@ -46,14 +37,8 @@ export function Allows({ args, fixed, ...picker }: Props): ReactElement {
       )}
       {open && <TermsPicker {...picker} />}
       {open && <WiderOffers {...picker} />}
-      {data?.covers_request === false && (
-        <p className="text-warning">These scopes are narrower than the action needs, so it will not run.</p>
-      )}
-      {lasting && agent.level === 'manual' && (
-        <p className="text-warning">
-          This agent is on Manual, which suspends lasting grants until its level is raised.
-        </p>
-      )}
+      {data?.covers_request === false && <p className="text-warning">{CARD.tooNarrow}</p>}
+      {lasting && agent.level === 'manual' && <p className="text-warning">{CARD.suspended}</p>}
       <FieldError>{error?.message}</FieldError>
     </div>
   )

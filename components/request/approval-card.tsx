@@ -4,9 +4,10 @@ import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'reac
 import { SchemaForm } from '@/components/schema-form'
 import { Fact, Facts } from '@/components/ui'
 import { isJsonObject, type JsonObject } from '@/lib/contract/common'
-import type { BeckonRequest } from '@/lib/contract/requests'
 import { answerSchema } from '@/lib/forms/answer-schema'
 import { useMe } from '@/lib/queries/api'
+import { CARD, obstacleFor } from '@/lib/rules/card-words'
+import { allowLabel, defaultTerms, presetsFor } from '@/lib/rules/offered-terms'
 import { ActionView } from './action-view'
 import { Allows } from './allows'
 import { Approvers, Stakes, Steps } from './approval-parts'
@@ -17,7 +18,6 @@ import { DecisionBar } from './decision-bar'
 import { EditableAction } from './editable-action'
 import { Evidence, Why } from './reason'
 import { RelatedDecisions } from './related-decisions'
-import { allowLabel, defaultTerms, presetsFor } from './terms'
 import { usePreview } from './terms-picker'
 import { type DecisionProps, useDecision } from './use-decision'
 
@@ -37,15 +37,6 @@ function keepEnterFromSubmitting(event: KeyboardEvent): void {
   const plain =
     event.key === 'Enter' && !event.ctrlKey && !event.metaKey && !event.shiftKey && !event.nativeEvent.isComposing
   if (plain && (event.target as Element).matches('input, [data-enter-submits]')) event.preventDefault()
-}
-
-function obstacleFor({ approvals, viewer, scopes }: BeckonRequest, myId: string, edited: boolean): string | undefined {
-  if (!edited && approvals.some(({ person }) => person.id === myId))
-    return 'You have approved. A second person must approve too.'
-  if (viewer?.can_decide) return undefined
-  return scopes.length > 0
-    ? 'Your authority does not cover this. Hand it on to someone whose does.'
-    : 'Only the agent’s owner or an admin can approve this.'
 }
 
 export function ApprovalCard(props: DecisionProps): ReactElement {
@@ -100,10 +91,10 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
         <ExternalStep request={request} />
         <Facts>
           <Stakes scopes={needed} risk={reclassified.data?.risk_level ?? request.risk_level} />
-          <Fact label="Why it is here">
+          <Fact label={CARD.why}>
             <Why request={request} />
           </Fact>
-          <Fact label="A yes allows">
+          <Fact label={CARD.allows}>
             <Allows
               request={request}
               needed={needed}
@@ -113,7 +104,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
               onChange={(next) => decision.change({ terms: next })}
             />
           </Fact>
-          <Fact label="If nobody acts">
+          <Fact label={CARD.silence}>
             <Deadline request={request} />
           </Fact>
         </Facts>

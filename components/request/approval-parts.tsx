@@ -4,35 +4,21 @@ import { RiskBadge, ScopeList } from '@/components/shared'
 import { Fact, Notice, RelativeTime, RevealedText } from '@/components/ui'
 import type { Risk } from '@/lib/contract/common'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { OPAQUE_SCOPE, parseScope } from '@/lib/rules/scopes'
+import { approversTitle, CARD, describeApproval, describeStakes, stepsTitle } from '@/lib/rules/card-words'
 import { CardSection } from './card-parts'
-import { plural } from './words'
-
-const UNDOABLE = ['filesystem.write', 'git.commit', 'package.install']
-const UNDOING: Record<Risk, string> = {
-  none: 'It only reads.',
-  low: 'It stays inside the project, and can be undone.',
-  medium: 'It can usually be undone.',
-  high: 'It cannot be undone.',
-}
 
 /** What the action would do, in plain words, and how much that matters. */
 export function Stakes({ scopes, risk }: { scopes: string[]; risk: Risk | null }): ReactElement {
-  const unknown =
-    risk === 'high'
-      ? scopes.includes(OPAQUE_SCOPE)
-      : !scopes.every((scope) => UNDOABLE.includes(parseScope(scope).name))
   return (
     <>
       {scopes.length > 0 && (
-        <Fact label="Effects">
+        <Fact label={CARD.effects}>
           <ScopeList scopes={scopes} explained />
         </Fact>
       )}
       {risk && (
-        <Fact label="Stakes">
-          <RiskBadge risk={risk} />{' '}
-          <span className="ml-1">{unknown ? 'Beckon cannot tell whether it can be undone.' : UNDOING[risk]}</span>
+        <Fact label={CARD.stakes}>
+          <RiskBadge risk={risk} /> <span className="ml-1">{describeStakes(scopes, risk)}</span>
         </Fact>
       )}
     </>
@@ -43,7 +29,7 @@ export function Steps({ request }: { request: BeckonRequest }): ReactNode {
   const { steps } = request.findings
   if (!steps?.length) return null
   return (
-    <CardSection title={`${plural(steps.length, 'step')} that already ran`}>
+    <CardSection title={stepsTitle(steps.length)}>
       <ol className="divide-y rounded-lg border">
         {steps.map((step) => (
           <li key={step.call_id} className="space-y-1 px-3 py-2">
@@ -66,21 +52,14 @@ export function Approvers({ request }: { request: BeckonRequest }): ReactNode {
   const { approvals, approvals_required } = request
   if (approvals_required < 2) return null
   return (
-    <Notice
-      role="status"
-      tone="accent"
-      icon={Users}
-      title={`Two people must approve: ${approvals.length} of ${approvals_required} so far`}
-    >
-      {approvals.map(({ person, on_behalf_of, at, args, comment }) => (
-        <p key={person.id} className="wrap-anywhere">
-          {person.name}
-          {on_behalf_of && `, standing in for ${on_behalf_of.name},`} approved {args && 'the edited action '}
-          <RelativeTime time={at} />
-          {comment ? `: “${comment}”` : '.'}
+    <Notice role="status" tone="accent" icon={Users} title={approversTitle(request)}>
+      {approvals.map((approval) => (
+        <p key={approval.person.id} className="wrap-anywhere">
+          {describeApproval(approval)} <RelativeTime time={approval.at} />
+          {approval.comment ? `: “${approval.comment}”` : '.'}
         </p>
       ))}
-      <p>One denial ends it, and an edit voids the approvals so far.</p>
+      <p>{CARD.twoPeople}</p>
     </Notice>
   )
 }

@@ -3,8 +3,9 @@ import { ExternalLink } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { Badge, buttonClass, Markdown, Notice, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { CARD } from '@/lib/rules/card-words'
+import { KIND_LABELS } from '@/lib/rules/request-words'
 import { RequestIcon } from './request-icon'
-import { KIND_LABELS } from './words'
 
 export const HEADING_ID = 'request-heading'
 export const COLUMN = 'mx-auto w-full max-w-192 px-4 lg:px-6'
@@ -20,7 +21,7 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
           <p className="flex flex-wrap items-center gap-x-1.5 text-muted text-xs">
             <RequestIcon request={request} className="size-3.5!" />
             <span className={clsx('font-medium', kind === 'question' && 'text-accent-ink')}>{KIND_LABELS[kind]}</span>
-            {kind === 'question' && <span>· An answer grants nothing</span>}
+            {kind === 'question' && <span>· {CARD.grantsNothing}</span>}
             {topic && (
               <span className="wrap-anywhere">
                 · <RevealedText text={topic} />
@@ -65,7 +66,7 @@ export function CardSection({ title, children }: { title: string; children: Reac
 export function AgentClaim({ request }: { request: BeckonRequest }): ReactNode {
   if (!request.context?.trim()) return null
   return (
-    <CardSection title="The agent’s own account, which Beckon has not checked">
+    <CardSection title={CARD.claim}>
       <div className="border-l-2 pl-3">
         <Markdown text={request.context} />
       </div>

@@ -5,6 +5,7 @@ import { announce, formatDateTime, formatDuration, toastError, useClock } from '
 import { extendRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useAction, useMe } from '@/lib/queries/api'
+import { describeSilence } from '@/lib/rules/card-words'
 
 const SOON_MS = 10 * 60_000
 
@@ -17,17 +18,10 @@ export function useTimeLeft({ expires_at }: BeckonRequest): { left: string; soon
   }
 }
 
-function silence({ on_timeout, dimension, kind }: BeckonRequest): [outcome: string, consequence?: string] {
-  if (on_timeout === 'approve') return ['Approved automatically', 'This agent’s policy lets silence allow it, once.']
-  if (dimension !== 'authority') return ['Expires unanswered']
-  if (kind === 'summary') return ['Expires', 'The agent then drops to Semi-auto.']
-  return kind === 'restore' ? ['Expires', 'The agent then stays at its stricter level.'] : ['Denied automatically']
-}
-
 /** What silence does, and when. */
 export function Deadline({ request }: { request: BeckonRequest }): ReactElement {
   const { left, soon, lastMinute } = useTimeLeft(request)
-  const [outcome, consequence] = silence(request)
+  const [outcome, consequence] = describeSilence(request)
   const extend = useAction(extendRequest, { onError: toastError })
   // A deadline that the agent set is its own limit, and it may not wait past it.
   const extendable = useMe().canAct && request.timeout_ms === undefined

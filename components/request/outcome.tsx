@@ -7,8 +7,8 @@ import { Button, Fact, Facts, formatDateTime, Notice, RelativeTime, toast, toast
 import { getGrant, revokeGrant } from '@/lib/contract/grants'
 import type { BeckonRequest, Result } from '@/lib/contract/requests'
 import { useAction, useMe, useOperation } from '@/lib/queries/api'
+import { describeOutcome, plural, STATUS_LABELS } from '@/lib/rules/request-words'
 import { SETTLED_ICONS } from './request-icon'
-import { describeOutcome, plural, STATUS_LABELS } from './words'
 
 function useRevoke(id: string): { revoke: () => void; busy: boolean } {
   const { mutate, isPending } = useAction(revokeGrant, {

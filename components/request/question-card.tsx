@@ -4,6 +4,7 @@ import type { ReactElement } from 'react'
 import { SchemaForm } from '@/components/schema-form'
 import { Fact, Facts } from '@/components/ui'
 import { answerSchema } from '@/lib/forms/answer-schema'
+import { CARD } from '@/lib/rules/card-words'
 import { AgentClaim, CardBody, CardSection, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
@@ -40,10 +41,10 @@ export function QuestionCard(props: DecisionProps): ReactElement {
         )}
         {request.topic && <Remember value={draft.remember} onChange={(remember) => change({ remember })} />}
         <Facts className="border-t pt-4">
-          <Fact label="Why it is here">
+          <Fact label={CARD.why}>
             <Why request={request} />
           </Fact>
-          <Fact label="If nobody acts">
+          <Fact label={CARD.silence}>
             <Deadline request={request} />
           </Fact>
         </Facts>
@@ -52,8 +53,8 @@ export function QuestionCard(props: DecisionProps): ReactElement {
       <DecisionBar
         request={request}
         decision={decision}
-        label={confirmsOnly ? 'I have done it' : 'Send answer'}
-        obstacle={request.viewer?.can_decide ? undefined : 'This question is for someone else to answer.'}
+        label={confirmsOnly ? CARD.done : CARD.send}
+        obstacle={request.viewer?.can_decide ? undefined : CARD.notYours}
         onSubmit={() => (confirmsOnly ? answer(true) : cardForm()?.requestSubmit())}
         focusAnswer={confirmsOnly ? undefined : focusForm}
       />

@@ -7,20 +7,20 @@ import { RevealedText } from '@/components/ui'
 import { listPeople } from '@/lib/contract/people'
 import type { BeckonRequest, Reason } from '@/lib/contract/requests'
 import { useOperation } from '@/lib/queries/api'
+import { CARD, describeConfidence, describeSentTo, REASON_MEANINGS } from '@/lib/rules/card-words'
+import { REASON_LABELS, ROUTE_WORDS } from '@/lib/rules/request-words'
 import { CardSection } from './card-parts'
 import { FoldedText } from './folded-text'
-import { REASON_LABELS, ROUTE_WORDS } from './words'
 
-const REASONS: Record<Reason, { icon: LucideIcon; colour: string; meaning: string }> = {
-  irreversible: { icon: OctagonAlert, colour: 'text-danger', meaning: 'The next step cannot be taken back.' },
-  low_confidence: { icon: Gauge, colour: 'text-accent-ink', meaning: 'The agent is unsure which way to go.' },
+const REASONS: Record<Reason, { icon: LucideIcon; colour: string }> = {
+  irreversible: { icon: OctagonAlert, colour: 'text-danger' },
+  low_confidence: { icon: Gauge, colour: 'text-accent-ink' },
   unexpected_state: {
     icon: Shuffle,
     colour: 'text-warning',
-    meaning: 'The agent found things other than it expected.',
   },
-  repeated_failures: { icon: Repeat, colour: 'text-danger', meaning: 'The agent keeps failing.' },
-  policy_boundary: { icon: Fence, colour: 'text-muted', meaning: 'This is beyond what the agent may do unasked.' },
+  repeated_failures: { icon: Repeat, colour: 'text-danger' },
+  policy_boundary: { icon: Fence, colour: 'text-muted' },
 }
 
 function Confidence({ value }: { value: number }): ReactElement {
@@ -29,7 +29,7 @@ function Confidence({ value }: { value: number }): ReactElement {
       <svg aria-hidden className="h-1.5 w-16 rounded-full bg-hover">
         <rect width={`${value * 100}%`} height="100%" className="fill-accent" />
       </svg>
-      {Math.round(value * 100)}% sure
+      {describeConfidence(value)}
     </span>
   )
 }
@@ -37,14 +37,14 @@ function Confidence({ value }: { value: number }): ReactElement {
 function SentTo({ request }: { request: BeckonRequest }): ReactNode {
   const people = useOperation(listPeople, { query: { limit: 1000 } }).data?.items ?? []
   const names = people.filter(({ id }) => request.assignee_ids.includes(id)).map(({ name }) => name)
-  return names.length > 0 && `It went to ${names.join(', ')}.`
+  return names.length > 0 && describeSentTo(names)
 }
 
 /** Why the agent or the gate asks, and why it reached this reader. */
 export function Why({ request }: { request: BeckonRequest }): ReactElement {
   const { reason, findings, confidence, viewer, route_reason, agent } = request
   const look = reason && REASONS[reason]
-  const why = findings.why ?? look?.meaning
+  const why = findings.why ?? (reason && REASON_MEANINGS[reason])
   return (
     <p>
       {why && (
@@ -87,7 +87,7 @@ export function Evidence({ request }: { request: BeckonRequest }): ReactElement 
   return (
     <>
       {errors.length > 0 && (
-        <CardSection title="Recent errors">
+        <CardSection title={CARD.errors}>
           <ol className={`${BOX} bg-subtle`}>
             {[...errors.entries()].map(([position, error]) => (
               <li key={position} className="border-l-2 border-l-danger">
@@ -98,7 +98,7 @@ export function Evidence({ request }: { request: BeckonRequest }): ReactElement 
         </CardSection>
       )}
       {candidates.length > 0 && (
-        <CardSection title="Actions that the agent weighed">
+        <CardSection title={CARD.candidates}>
           <ul className={BOX}>
             {[...candidates.entries()].map(([position, { label, confidence }]) => (
               <li key={position} className="flex flex-wrap justify-between gap-x-4 px-3 py-2">

@@ -6,20 +6,16 @@ import { RelativeTime, RevealedText } from '@/components/ui'
 import { listRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useOperation } from '@/lib/queries/api'
-import { parseScope } from '@/lib/rules/scopes'
+import { CARD, relatedTo } from '@/lib/rules/card-words'
+import { describeOutcome } from '@/lib/rules/request-words'
 import { CardSection } from './card-parts'
 import { RequestIcon } from './request-icon'
-import { describeOutcome } from './words'
 
-/** The agent's last three settled requests about the same scope or topic. */
 export function RelatedDecisions({ request }: { request: BeckonRequest }): ReactNode {
-  const { agent_id, dimension, scopes, topic } = request
-  const q = scopes[0] ? parseScope(scopes[0]).name.slice(0, 200) : topic
-  const related = useOperation(listRequests, { query: { agent_id, dimension, q, status: 'settled', limit: 3 } }).data
-    ?.items
+  const related = useOperation(listRequests, { query: relatedTo(request) }).data?.items
   if (!related?.length) return null
   return (
-    <CardSection title="Related decisions">
+    <CardSection title={CARD.related}>
       <ul className="-mx-2">
         {related.map((each) => (
           <li key={each.id}>

@@ -2,6 +2,7 @@ import type { ReactElement } from 'react'
 import { Checkbox, Field, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { memoryKindSchema } from '@/lib/contract/requests'
+import { CARD } from '@/lib/rules/card-words'
 import type { CardDraft } from './draft'
 
 type Props = { value: CardDraft['remember']; onChange: (value: CardDraft['remember']) => void }
@@ -10,8 +11,8 @@ export function Remember({ value, onChange }: Props): ReactElement {
   return (
     <div className="space-y-2">
       <Checkbox
-        label="Remember this answer"
-        hint="Every agent is told it, and the same question is then answered for you."
+        label={CARD.remember}
+        hint={CARD.rememberHint}
         checked={value !== undefined}
         onChange={() => onChange(value ? undefined : { kind: 'preference' })}
       />

@@ -9,9 +9,9 @@ import type { GrantTerms } from '@/lib/contract/grants'
 import { previewApproval } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { call, showServerError } from '@/lib/queries/api'
+import { splitSeconds, UNIT_SECONDS, type Unit } from '@/lib/rules/offered-terms'
 import { widerScopes } from '@/lib/rules/scope-words'
 import { KNOWN_SCOPES } from '@/lib/rules/scopes'
-import { splitSeconds, UNIT_SECONDS, type Unit } from './terms'
 
 type Props = {
   request: BeckonRequest

@@ -10,10 +10,10 @@ import type { Output } from '@/lib/contract/operation'
 import { previewApproval } from '@/lib/contract/request-operations'
 import type { Approve, BeckonRequest } from '@/lib/contract/requests'
 import { operationQuery } from '@/lib/queries/api'
+import { describeReleases } from '@/lib/rules/card-words'
+import { presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/rules/offered-terms'
 import { describeScope } from '@/lib/rules/scope-words'
-import { describeLimits, presetsFor, sameLimits, widerOffers } from './terms'
 import { TermsDialog } from './terms-dialog'
-import { plural } from './words'
 
 type Preview = Output<typeof previewApproval>
 
@@ -25,9 +25,6 @@ export function usePreview(
 ): { data?: Preview; error: Error | null } {
   return useQuery({ ...operationQuery(previewApproval, { params: { id }, body }), enabled })
 }
-
-export const describeReleases = (count: number): string =>
-  `Releases ${count === 0 ? 'no other waiting call' : plural(count, 'other waiting call')}.`
 
 export type PickerProps = {
   request: BeckonRequest
@@ -128,18 +125,16 @@ export function WiderOffers(props: PickerProps): ReactNode {
 
 /** Scope, duration and uses in one sentence. */
 export function TermsSentence({ request, needed, terms }: Omit<PickerProps, 'onChange'>): ReactElement {
-  const scopes = terms.scopes ?? needed
-  if (terms.lasts === 'once' && (request.action || scopes.length === 0))
-    return <>This exact action, {describeLimits(terms)}.</>
+  const { lead, scopes, limits } = termsSentence(request, needed, terms)
   return (
     <>
-      {terms.lasts === 'once' ? 'One call within ' : 'Calls within '}
+      {lead}{' '}
       {scopes.map((scope) => (
         <span key={scope}>
           <ScopeChip scope={scope} />{' '}
         </span>
       ))}
-      {describeLimits(terms)}.
+      {limits}
     </>
   )
 }

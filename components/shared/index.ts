@@ -1,4 +1,5 @@
-export { LEVEL_LABELS, LevelBadge } from './level-badge'
+export { LEVEL_LABELS } from '@/lib/rules/level-words'
+export { LevelBadge } from './level-badge'
 export { RiskBadge } from './risk-badge'
 export { ScopeChip, ScopeList } from './scope-list'
 export { ScopesInput } from './scopes-input'

@@ -2,13 +2,7 @@ import { Pin } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Badge } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
-
-export const LEVEL_LABELS: Record<Level, string> = {
-  manual: 'Manual',
-  semi_auto: 'Semi-auto',
-  summary: 'Summary',
-  auto: 'Auto',
-}
+import { LEVEL_LABELS } from '@/lib/rules/level-words'
 
 const BAR_HEIGHTS = ['h-1', 'h-1.5', 'h-2', 'h-2.5']
 

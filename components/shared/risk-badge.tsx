@@ -2,15 +2,15 @@ import { Eye, OctagonAlert, Shield, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Badge } from '@/components/ui'
 import type { Risk } from '@/lib/contract/common'
+import { RISK_LABELS } from '@/lib/rules/card-words'
 
 const LOOKS = {
-  none: { label: 'No risk', tone: 'neutral', icon: Eye },
-  low: { label: 'Low risk', tone: 'neutral', icon: Shield },
-  medium: { label: 'Medium risk', tone: 'neutral', icon: TriangleAlert },
-  high: { label: 'High risk', tone: 'danger', icon: OctagonAlert },
+  none: { tone: 'neutral', icon: Eye },
+  low: { tone: 'neutral', icon: Shield },
+  medium: { tone: 'neutral', icon: TriangleAlert },
+  high: { tone: 'danger', icon: OctagonAlert },
 } as const
 
 export function RiskBadge({ risk }: { risk: Risk }): ReactElement {
-  const { label, ...look } = LOOKS[risk]
-  return <Badge {...look}>{label}</Badge>
+  return <Badge {...LOOKS[risk]}>{RISK_LABELS[risk]}</Badge>
 }

@@ -1,6 +1,7 @@
 'use client'
 
 import { type ReactElement, useSyncExternalStore } from 'react'
+import { formatDateTime, formatDuration } from '@/lib/rules/time-words'
 
 const listeners = new Set<() => void>()
 let timer: ReturnType<typeof setInterval> | undefined
@@ -22,22 +23,6 @@ function subscribe(listener: () => void): () => void {
 export function useClock<Value extends string | number | boolean>(read: (now: number) => Value): Value {
   const snapshot = (): Value => read(Date.now())
   return useSyncExternalStore(subscribe, snapshot, snapshot)
-}
-
-/** "45 s", "4 min", "3 h", "2 days". */
-export function formatDuration(ms: number): string {
-  const seconds = Math.max(0, Math.round(ms / 1000))
-  if (seconds < 60) return `${seconds} s`
-  const minutes = Math.round(seconds / 60)
-  if (minutes < 60) return `${minutes} min`
-  const hours = Math.round(minutes / 60)
-  return hours < 48 ? `${hours} h` : `${Math.round(hours / 24)} days`
-}
-
-const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
-
-export function formatDateTime(time: string | number | Date): string {
-  return DATE_TIME.format(new Date(time))
 }
 
 /** "4 min ago" or "in 3 h", kept current, with the exact time as its tooltip. */

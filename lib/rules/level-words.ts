@@ -1,6 +1,13 @@
 import type { LevelCause } from '../contract/agents.ts'
 import type { Level } from '../contract/common.ts'
 
+export const LEVEL_LABELS: Record<Level, string> = {
+  manual: 'Manual',
+  semi_auto: 'Semi-auto',
+  summary: 'Summary',
+  auto: 'Auto',
+}
+
 /** What each level lets through, for a person or a model. */
 export const LEVEL_MEANINGS: Record<Level, string> = {
   manual: 'Every step asks, even a read. Session and standing grants are suspended.',

@@ -1,4 +1,4 @@
-import type { BeckonRequest, Kind, Reason, RouteReason, Status } from '@/lib/contract/requests'
+import type { BeckonRequest, Kind, Reason, RouteReason, Status } from '../contract/requests.ts'
 
 export const KIND_LABELS: Record<Kind, string> = {
   question: 'Question',

@@ -1,7 +1,7 @@
-import type { GrantTerms } from '@/lib/contract/grants'
-import type { BeckonRequest } from '@/lib/contract/requests'
-import { widerScopes } from '@/lib/rules/scope-words'
-import { plural } from './words'
+import type { GrantTerms } from '../contract/grants.ts'
+import type { BeckonRequest } from '../contract/requests.ts'
+import { plural } from './request-words.ts'
+import { widerScopes } from './scope-words.ts'
 
 export const UNIT_SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 }
 export type Unit = keyof typeof UNIT_SECONDS
@@ -64,4 +64,16 @@ export function describeLimits({ lasts, ttl_seconds, max_uses }: GrantTerms): st
   const uses = max_uses ? `up to ${plural(max_uses, 'time')}` : 'any number of times'
   if (lasts === 'standing') return `${uses} for ${time || '30 days'}, in any session`
   return `${uses} until this session ends${time ? `, for ${time} at most` : ''}`
+}
+
+/** Scope, duration and uses as the three parts of one sentence. An exact action needs no scopes named. */
+export function termsSentence(
+  request: BeckonRequest,
+  needed: string[],
+  terms: GrantTerms,
+): { lead: string; scopes: string[]; limits: string } {
+  const [scopes, limits] = [terms.scopes ?? needed, `${describeLimits(terms)}.`]
+  if (terms.lasts !== 'once') return { lead: 'Calls within', scopes, limits }
+  if (request.action || scopes.length === 0) return { lead: 'This exact action,', scopes: [], limits }
+  return { lead: 'One call within', scopes, limits }
 }

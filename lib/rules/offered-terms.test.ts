@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import type { BeckonRequest } from '@/lib/contract/requests'
-import { allowLabel, defaultTerms, describeLimits, presetsFor, widerOffers } from './terms.ts'
+import type { BeckonRequest } from '../contract/requests.ts'
+import { allowLabel, defaultTerms, describeLimits, presetsFor, widerOffers } from './offered-terms.ts'
 
 const request = (fields: object = {}) =>
   ({ kind: 'consent', scopes: ['git.push'], findings: {}, approvals: [], ...fields }) as unknown as BeckonRequest

@@ -24,7 +24,7 @@ export interface Matter {
   ownerId: string
 }
 
-export const canAct = (person: Member): boolean =>
+export const canAct = (person: Pick<Member, 'role' | 'active'>): boolean =>
   person.active && (person.role === 'admin' || person.role === 'member')
 export const isAway = (person: Member, now: Date): boolean => person.awayUntil !== null && person.awayUntil > now
 

@@ -22,13 +22,20 @@ export type KnownCall = Prisma.CallGetPayload<{ include: typeof CALL_DETAILS }>
 /** The request that a call waits for, with the grant that its approval gave. */
 export type AwaitedRequest = Prisma.RequestGetPayload<{ include: typeof REQUEST_DETAILS }>
 
-export type Declared = Pick<GateCall, 'required_authority' | 'risk_level' | 'confidence'>
+type Declared = Pick<GateCall, 'required_authority' | 'risk_level' | 'confidence' | 'linked_paths' | 'server'>
+
+/** What a runner says of a call beside the action itself. The first word counts, so a repeat cannot drop any of it. */
+export function declaredBy({ required_authority, risk_level, confidence, linked_paths, server }: Declared): Declared {
+  return { required_authority, risk_level, confidence, linked_paths, server }
+}
 
 /** The call that already has this id, if any. An id stands for one call, so anything else under it is a 409. */
 export async function findKnownCall(tx: Tx, agentId: string, call: GateCall): Promise<KnownCall | null> {
   const where = { agentId_callId: { agentId, callId: call.call_id } }
-  const known = await tx.db.call.findUnique({ where, include: CALL_DETAILS })
-  if (!known) return null
+  // Nearly every id is new, and this is far cheaper than the full read.
+  if (!(await tx.db.$executeRaw`SELECT 1 FROM calls WHERE agent_id = ${agentId} AND call_id = ${call.call_id}`))
+    return null
+  const known = await tx.db.call.findUniqueOrThrow({ where, include: CALL_DETAILS })
   const first: Declared = JSON.parse(known.declared)
   const same =
     known.actionDigest === actionDigest(call) &&

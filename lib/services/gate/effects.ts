@@ -53,18 +53,6 @@ export async function awaitedSummary(tx: Tx, session: Session, why: string): Pro
   return (await tx.db.request.findFirst({ where, include: WITH_AGENT })) ?? raiseSummary(tx, session, why)
 }
 
-/** Takes one use of each grant that allowed a call. */
-export async function consumeGrants(tx: Tx, callRowId: string, facts: Facts, grantIds: string[]): Promise<void> {
-  for (const grant of facts.grants.filter(({ id }) => grantIds.includes(id))) {
-    const admitted = grant.actionDigest === facts.digest
-    await tx.db.$executeRaw`
-      WITH used AS (
-        UPDATE grants SET use_count = use_count + 1, action_admitted = action_admitted OR ${admitted} WHERE id = ${grant.id}
-      )
-      INSERT INTO grant_uses (grant_id, call_row_id, at) VALUES (${grant.id}, ${callRowId}, ${tx.now})`
-  }
-}
-
 export async function collectStep(tx: Tx, session: Session): Promise<void> {
   const counted = await tx.db.session.update({ where: { id: session.id }, data: { unreviewedSteps: { increment: 1 } } })
   if (counted.unreviewedSteps >= SUMMARY_STEPS)

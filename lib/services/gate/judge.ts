@@ -1,9 +1,6 @@
 import type { Decision, GateCall } from '../../contract/gate.ts'
-import { newId } from '../../platform/ids.ts'
 import type { Session } from '../../platform/prisma/client.ts'
 import { actionDigest } from '../../proof/digest.ts'
-import { maskSecrets } from '../../proof/mask.ts'
-import { describeAction } from '../../rules/action-words.ts'
 import { decide, type Facts, type Verdict, verdict } from '../../rules/decide.ts'
 import { closesAt, isOpen } from '../../rules/silence.ts'
 import type { AgentActor } from '../actor.ts'
@@ -11,15 +8,9 @@ import { applyLevelEvent } from '../levels/apply.ts'
 import { type RequestRow, storedResult } from '../requests/row.ts'
 import { isLive } from '../sessions/state.ts'
 import type { Tx } from '../transaction.ts'
-import {
-  type AwaitedRequest,
-  type Declared,
-  holdsApproval,
-  type KnownCall,
-  refusalBy,
-  SESSION_ENDED,
-} from './earlier.ts'
-import { awaitedSummary, closeOvertaken, collectStep, consumeGrants, raiseCall } from './effects.ts'
+import { type AwaitedRequest, declaredBy, holdsApproval, type KnownCall, refusalBy, SESSION_ENDED } from './earlier.ts'
+import { awaitedSummary, closeOvertaken, collectStep, raiseCall } from './effects.ts'
+import { recordCall } from './record.ts'
 import { type Ruling, rulingOf, toDecision } from './reply.ts'
 import { callEvent, factsFor, type Situation } from './situation.ts'
 
@@ -41,9 +32,9 @@ export interface Judged {
 function effectiveCall({ sent, known, request }: Case): { call: GateCall; editedArgs: string | null } {
   const result = request && storedResult(request)
   const editedArgs = result?.edited ? JSON.stringify(result.args) : (known?.editedArgs ?? null)
-  const { required_authority, risk_level, confidence }: Declared = known ? JSON.parse(known.declared) : sent
+  const declared = declaredBy(known ? JSON.parse(known.declared) : sent)
   const args = editedArgs === null ? sent.args : JSON.parse(editedArgs)
-  return { call: { ...sent, args, required_authority, risk_level, confidence }, editedArgs }
+  return { call: { ...sent, ...declared, args }, editedArgs }
 }
 
 function reachVerdict({ situation, request }: Case, facts: Facts, now: Date): Verdict {
@@ -84,42 +75,14 @@ export async function judge(tx: Tx, actor: AgentActor, given: Case): Promise<Jud
     requestId: (awaited ?? request)?.id ?? null,
   }
   const unchanged = known && ruling.decision === 'pending' && ruling.requestId === known.requestId
-  if (!unchanged) await record(tx, actor, { ...given, situation }, { call, facts, reached, ruling })
-  const decision = toDecision(tx.ctx, ruling, { args: sent.args, level: facts.level, grantIds: reached.grantIds })
-  return { decision, until: awaited ? closesAt(awaited) : undefined }
-}
-
-async function record(
-  tx: Tx,
-  actor: AgentActor,
-  { situation: { session }, sent, known, request }: Case,
-  { call, facts, reached, ruling }: { call: GateCall; facts: Facts; reached: Verdict; ruling: Ruling },
-): Promise<void> {
-  const id = known?.id ?? newId('cal')
-  const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
-  const data = { ...ruling, summary, collected: reached.collect }
-  if (known) await tx.db.call.updateMany({ where: { id }, data })
-  else {
-    const { required_authority, risk_level, confidence, tool } = sent
-    const declared = JSON.stringify({ required_authority, risk_level, confidence } satisfies Declared)
-    const identity = { id, agentId: actor.id, callId: sent.call_id, sessionId: session.id, tool, declared }
-    await tx.db.call.createMany({ data: { ...identity, actionDigest: actionDigest(sent), createdAt: tx.now, ...data } })
-  }
+  const { session } = situation
+  if (!unchanged) await recordCall(tx, actor, { session, sent, call, facts, verdict: reached, ruling })
+  if (reached.collect) await collectStep(tx, session)
   // Once a retry has heard the denial, the calls that it stood in for must not hand it to the next one.
   if (sent.join && request?.status === 'denied') {
     const twins = { requestId: request.id, actionDigest: actionDigest(sent), decision: 'pending' }
     await tx.db.call.updateMany({ where: twins, data: ruling })
   }
-  await consumeGrants(tx, id, facts, reached.grantIds)
-  const { scopes, decision, requestId, rule, reason } = ruling
-  tx.audit({
-    type: 'call.decided',
-    ...{ actor, agentId: actor.id, session: session.name, requestId, scopes, decision },
-    data: {
-      ...{ call_id: call.call_id, tool: call.tool, args: call.args, cwd: call.cwd, summary, rule, reason },
-      ...{ action_digest: facts.digest, risk_level: ruling.risk, level: facts.level, grant_ids: reached.grantIds },
-      tool_rule_ids: facts.call.ruleIds.length > 0 ? facts.call.ruleIds : undefined,
-    },
-  })
-  if (reached.collect) await collectStep(tx, session)
+  const decision = toDecision(tx.ctx, ruling, { args: sent.args, level: facts.level, grantIds: reached.grantIds })
+  return { decision, until: awaited ? closesAt(awaited) : undefined }
 }

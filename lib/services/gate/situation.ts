@@ -1,6 +1,7 @@
 import { notFound } from '../../contract/errors.ts'
 import type { Call } from '../../contract/gate.ts'
 import type { Lasts } from '../../contract/grants.ts'
+import type { Action, Findings, NewRequest } from '../../contract/requests.ts'
 import type { Grant, Person, Session, Team, ToolRule } from '../../platform/prisma/client.ts'
 import { actionDigest } from '../../proof/digest.ts'
 import { classify } from '../../rules/classify.ts'
@@ -21,7 +22,11 @@ export type Reader = Pick<Tx, 'ctx' | 'db' | 'now'>
 /** All that the gate knows of one agent in one session. */
 export interface Situation {
   ctx: Reader['ctx']
-  agent: AgentRow & { owner: Person; team: Team & { toolRules: ToolRule[] }; grants: Grant[] }
+  agent: AgentRow & {
+    owner: Pick<Person, 'role' | 'active' | 'authority'>
+    team: Team & { toolRules: ToolRule[] }
+    grants: Grant[]
+  }
   /** The unended session of that name, which may have gone idle. */
   session: Session | null
 }
@@ -34,7 +39,7 @@ export async function loadSituation(
   const agent = await db.agent.findUnique({
     where: { id: agentId },
     include: {
-      owner: true,
+      owner: { select: { role: true, active: true, authority: true } },
       team: { include: { toolRules: true } },
       sessions: { where: { name, endedAt: null } },
       grants: { where: { endedAt: null, expiresAt: { gt: now }, ...hasUsesLeft(db) }, orderBy: { expiresAt: 'asc' } },
@@ -76,6 +81,14 @@ export function factsFor({ ctx, agent, session }: Situation, call: Call): Facts 
     unreviewedSteps: session?.unreviewedSteps ?? 0,
   }
 }
+
+/** The call that an authority request stands for. `action` is its own, or an edit of that. */
+export const callOf = (body: NewRequest, action: Action, findings: Findings | undefined): Call => ({
+  ...action,
+  required_authority: body.scopes,
+  risk_level: findings?.declared_risk,
+  confidence: body.confidence,
+})
 
 export const callEvent = ({ call, sensitivePath, confidence }: Facts): LevelEvent => ({
   type: 'call',

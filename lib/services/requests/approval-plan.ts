@@ -50,7 +50,7 @@ export async function planApproval(
   const args = input.args ?? approvalsOf(row).at(-1)?.args ?? body.action?.args
   const action = body.action && args && { ...body.action, args }
   const edited = digest(args) !== digest(body.action?.args)
-  const ask = classifyAsk(situation, body, action, findingsOf(row).declared_risk)
+  const ask = classifyAsk(situation, body, action, findingsOf(row))
   const onceOnly = ask.onceOnly ?? (row.kind === 'confirmation' ? 'A confirmation covers one exact action.' : null)
   const terms: GrantTerms = input.grant ?? (onceOnly ? undefined : body.grant) ?? { lasts: 'once' }
   const occasion = {

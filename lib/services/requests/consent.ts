@@ -7,7 +7,7 @@ import { scopeRisk } from '../../rules/scopes.ts'
 import { silenceApproves } from '../../rules/silence.ts'
 import type { AgentActor } from '../actor.ts'
 import { policyOf } from '../agents/state.ts'
-import { factsFor, loadSituation, type Situation } from '../gate/situation.ts'
+import { callOf, factsFor, loadSituation, type Situation } from '../gate/situation.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
 import { openSession } from '../sessions/open.ts'
 import { rootOf } from '../sessions/state.ts'
@@ -30,21 +30,14 @@ export function classifyAsk(
   situation: Situation,
   body: NewRequest,
   action: Action | undefined,
-  declaredRisk?: Risk,
+  findings: Findings | undefined,
 ): Ask {
   const root = rootOf(situation.session, action?.cwd)
   const cwd = action?.cwd ?? root
   const declared = readScopes(body.scopes ?? [], cwd, 'scopes')
   // What a proposal would grant is part of what is asked, so that nothing rides along unseen.
   const proposed = readScopes(body.grant?.scopes ?? [], cwd, 'grant', 'scopes')
-  const facts = action
-    ? factsFor(situation, {
-        ...action,
-        required_authority: declared,
-        risk_level: declaredRisk,
-        confidence: body.confidence,
-      })
-    : null
+  const facts = action ? factsFor(situation, callOf(body, action, findings)) : null
   if (facts?.call.forbiddenBy)
     throw new BeckonError('forbidden', `A tool rule forbids ${action?.tool}, so nobody can approve it.`)
   const named = [...(facts ? [] : declared), ...proposed]
@@ -65,7 +58,7 @@ type Given = Pick<Draft, 'kind' | 'body' | 'people' | 'idempotencyKey' | 'findin
 export async function insertAsk(tx: Tx, actor: AgentActor, situation: Situation, given: Given): Promise<RequestRow> {
   const { agent, session } = situation
   const { body, kind } = given
-  const ask = classifyAsk(situation, body, body.action, given.findings?.declared_risk)
+  const ask = classifyAsk(situation, body, body.action, given.findings)
   const root = rootOf(session, body.action?.cwd)
   // A proposal that nobody could accept is refused now, while the agent can still mend it.
   const occasion = { scopes: ask.scopes, hasAction: ask.facts !== null, hasSession: body.session !== undefined }

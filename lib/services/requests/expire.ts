@@ -4,7 +4,7 @@ import { ONCE_SECONDS } from '../../rules/grant-terms.ts'
 import { isOpen, silenceApproves } from '../../rules/silence.ts'
 import { SYSTEM } from '../actor.ts'
 import { policyOf } from '../agents/state.ts'
-import { factsFor, loadSituation } from '../gate/situation.ts'
+import { callOf, factsFor, loadSituation } from '../gate/situation.ts'
 import { issueGrant } from '../grants/issue.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { isLive } from '../sessions/state.ts'
@@ -28,12 +28,7 @@ async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
   const situation = await loadSituation(tx, row.agentId, body.session)
   const { agent, session } = situation
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
-  const declared = {
-    required_authority: body.scopes,
-    risk_level: findingsOf(row).declared_risk,
-    confidence: body.confidence,
-  }
-  const facts = factsFor(situation, { ...body.action, ...declared })
+  const facts = factsFor(situation, callOf(body, body.action, findingsOf(row)))
   if (!silenceApproves(row.kind as Kind, body, policyOf(agent), facts)) return false
 
   const consent = {

@@ -7,7 +7,7 @@ import { authorityCovers } from '../../rules/scopes.ts'
 import { openAt } from '../../rules/silence.ts'
 import type { PersonActor } from '../actor.ts'
 import { loadColleagues, requireMandates } from '../colleagues.ts'
-import { factsFor, loadSituation, type Reader, type Situation } from '../gate/situation.ts'
+import { callOf, factsFor, loadSituation, type Reader, type Situation } from '../gate/situation.ts'
 import { type ApprovalPlan, checkEdit, planApproval } from './approval-plan.ts'
 import { isAboutLevel, requireAuthorityRequest } from './approve.ts'
 import { bodyOf, findingsOf, findRequest, type RequestRow } from './row.ts'
@@ -26,16 +26,11 @@ async function countReleased(reader: Reader, row: RequestRow, { limits, action }
   const situations = new Map<string | null, Situation>()
   let released = 0
   for (const other of waiting) {
-    const { action, scopes, confidence, session } = bodyOf(other)
-    const situation = situations.get(other.sessionName) ?? (await loadSituation(reader, row.agentId, session))
+    const body = bodyOf(other)
+    const situation = situations.get(other.sessionName) ?? (await loadSituation(reader, row.agentId, body.session))
     situations.set(other.sessionName, situation)
-    if (!action) continue
-    const facts = factsFor(situation, {
-      ...action,
-      required_authority: scopes,
-      risk_level: findingsOf(other).declared_risk,
-      confidence,
-    })
+    if (!body.action) continue
+    const facts = factsFor(situation, callOf(body, body.action, findingsOf(other)))
     if (decide({ ...facts, grants: [...facts.grants, grant], unreviewedSteps: 0 }).decision === 'allow') released += 1
   }
   return limits.maxUses === null ? released : Math.min(released, limits.maxUses - (action ? 1 : 0))

@@ -1,4 +1,7 @@
 import { sealEvents } from '../services/audit/seal.ts'
+import { dispatchDeliveries } from '../services/deliveries/dispatch.ts'
+import { pruneDeliveries } from '../services/deliveries/list.ts'
+import { escalateUnanswered } from '../services/requests/escalate.ts'
 import { settleOverdue } from '../services/requests/expire.ts'
 import { endIdleSessions } from '../services/sessions/end.ts'
 import type { Job } from './scheduler.ts'
@@ -8,4 +11,7 @@ export const JOBS: Job[] = [
   { name: 'settle overdue requests', everyMs: 500, run: settleOverdue },
   { name: 'end idle sessions', everyMs: 60_000, run: endIdleSessions },
   { name: 'seal the audit trail', everyMs: 1000, run: sealEvents },
+  { name: 'escalate unanswered requests', everyMs: 1000, run: escalateUnanswered },
+  { name: 'send messages', everyMs: 250, run: dispatchDeliveries },
+  { name: 'prune deliveries', everyMs: 3_600_000, run: pruneDeliveries },
 ]

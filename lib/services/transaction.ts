@@ -6,6 +6,7 @@ import type { Context } from '../platform/context.ts'
 import type { Db } from '../platform/database.ts'
 import { RELAY_CHANNEL } from '../platform/relay.ts'
 import { type NewEvent, recordEvents } from './audit/record.ts'
+import { enqueueDeliveries } from './deliveries/enqueue.ts'
 
 /** One change in progress. Use `db` and never `ctx.db`: on the embedded database that would wait for ever. */
 export interface Tx {
@@ -16,13 +17,14 @@ export interface Tx {
   audit(event: NewEvent): void
 }
 
-/** Runs `work` and writes its audit events in one transaction. Never wait for a person or the network inside it. */
+/** Runs `work` and writes its audit events and messages in one transaction. Never wait for a person or the network in it. */
 export async function transact<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T> {
   const events: NewEvent[] = []
   const result = await ctx.db.$transaction(async (db) => {
     const tx: Tx = { ctx, db, now: ctx.now(), audit: (event) => void events.push(event) }
     const result = await work(tx)
     if (events.length > 0) await recordEvents(db, events, tx.now)
+    await enqueueDeliveries(db, events, tx.now, ctx.publicUrl)
     await relaySignals(tx, events)
     return result
   })

@@ -1,6 +1,7 @@
 import type { Route } from '../route.ts'
 import { accountRoutes } from './accounts.ts'
 import { agentRoutes } from './agents.ts'
+import { channelRoutes } from './channels.ts'
 import { contextRoutes } from './context.ts'
 import { gateRoutes } from './gate.ts'
 import { grantRoutes } from './grants.ts'
@@ -31,4 +32,5 @@ export const ROUTES: Route[] = [
   ...peopleRoutes,
   ...memoryRoutes,
   ...proofRoutes,
+  ...channelRoutes,
 ]

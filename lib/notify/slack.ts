@@ -1,0 +1,33 @@
+import type { Post } from './post.ts'
+import type { Message } from './types.ts'
+
+/** Unescaped, `<!channel>` pings and `<url|label>` disguises a link. Slack's look-alikes ping on a bare `@all` too. */
+const inert = (text: string): string =>
+  text
+    .replaceAll('&', '&amp;')
+    .replaceAll('<', '&lt;')
+    .replaceAll('>', '&gt;')
+    .replace(/(?<![a-z\d])@(?=\w)/gi, '@\u2060')
+
+const plain = (text: string): object => ({ type: 'plain_text', text: inert(text), emoji: false })
+
+export function slackPost({ title, lines, fields, url }: Message): Post {
+  const button = { type: 'button', text: plain('Open in Beckon'), url, style: 'primary' }
+  const blocks = [
+    // Not a header block, whose 150 characters an escaped name can outgrow.
+    {
+      type: 'rich_text',
+      elements: [
+        { type: 'rich_text_section', elements: [{ type: 'text', text: inert(title), style: { bold: true } }] },
+      ],
+    },
+    ...lines.map((line) => ({ type: 'section', text: plain(line) })),
+    ...(fields.length > 0
+      ? [{ type: 'section', fields: fields.map(([label, value]) => plain(`${label}: ${value}`)) }]
+      : []),
+    { type: 'actions', elements: [button] },
+  ]
+  const text = inert([title, ...lines.slice(0, 1)].join(': '))
+  const body = { text, blocks, mrkdwn: false, unfurl_links: false, unfurl_media: false }
+  return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }
+}

@@ -1,0 +1,29 @@
+import type { Urgency } from '../contract/requests.ts'
+
+/** What a person is told. Each text is one line, free of arguments and credentials; a channel only escapes it. */
+export interface Message {
+  title: string
+  lines: string[]
+  fields: [label: string, value: string][]
+  /** A page behind sign-in. Opening it decides nothing. */
+  url: string
+  urgency: Urgency
+}
+
+export interface Destination {
+  url: string
+  /** Whether loopback and private addresses are refused too. */
+  publicOnly: boolean
+}
+
+/** A send that failed. Its message is shown to people, so it never holds the address or a secret. */
+export class SendError extends Error {
+  readonly status: number | undefined
+  readonly retryAfterMs: number
+
+  constructor(message: string, status?: number, retryAfterMs: number = 0) {
+    super(message)
+    this.status = status
+    this.retryAfterMs = retryAfterMs
+  }
+}

@@ -1,0 +1,45 @@
+import type { EventType } from '../../contract/events.ts'
+import { eventMessage, mergeMessages, requestMessage } from '../../notify/message.ts'
+import type { Payload } from '../../notify/payload.ts'
+import type { Message } from '../../notify/types.ts'
+import type { Context } from '../../platform/context.ts'
+import type { Delivery } from '../../platform/prisma/client.ts'
+import { loadRelevance } from '../notifications/relevance.ts'
+import type { Parcel } from './send.ts'
+
+export interface Batch {
+  parcel: Parcel
+  deliveries: Delivery[]
+}
+
+export interface Composed {
+  batches: Batch[]
+  stale: string[]
+  held: string[]
+}
+
+/** Programs get every event, each by itself. */
+export function composeForProgram(due: readonly Delivery[]): Composed {
+  return { batches: due.map((row) => ({ parcel: { ...row, message: null }, deliveries: [row] })), stale: [], held: [] }
+}
+
+/** People get one message each, of what still matters at this moment. */
+export async function composeForPeople(ctx: Context, due: readonly Delivery[]): Promise<Composed> {
+  const relevance = await loadRelevance(ctx, ctx.db, due)
+  const agents = await ctx.db.agent.findMany({ select: { id: true, name: true } })
+  const messageOf = (row: Delivery): Message => {
+    const request = relevance.requestOf(row)
+    if (request) return requestMessage(row.type as EventType, request)
+    const payload: Payload = JSON.parse(row.payload)
+    return eventMessage(row.type as EventType, payload, agents.find(({ id }) => id === payload.data.agent_id)?.name)
+  }
+  const those = (verdict: string): Delivery[] => due.filter((row) => relevance.judge(row) === verdict)
+  const wanted = those('send')
+  const batches = [...new Map(wanted.map((row) => [row.personId, row])).values()].map((last) => {
+    const deliveries = wanted.filter(({ personId }) => personId === last.personId)
+    // A request is told once, as it stands now, however much has happened to it.
+    const latest = [...new Map(deliveries.map((row) => [row.requestId ?? row.id, row])).values()]
+    return { parcel: { ...last, message: mergeMessages(latest.map(messageOf), `${ctx.publicUrl}/inbox`) }, deliveries }
+  })
+  return { batches, stale: those('drop').map(({ id }) => id), held: those('hold').map(({ id }) => id) }
+}

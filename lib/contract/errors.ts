@@ -35,17 +35,22 @@ export const problemSchema = z.object({
 })
 export type Problem = z.infer<typeof problemSchema>
 
+type Details = ErrorOptions & { retryAfterSeconds?: number }
+
 export class BeckonError extends Error {
   override readonly name: string = 'BeckonError'
   readonly code: ErrorCode
   readonly status: number
   readonly errors: FieldError[]
+  /** How long to wait, where waiting is the mend. */
+  readonly retryAfterSeconds: number | undefined
 
-  constructor(code: ErrorCode, message: string, errors: FieldError[] = [], options?: ErrorOptions) {
+  constructor(code: ErrorCode, message: string, errors: FieldError[] = [], options?: Details) {
     super(message, options)
     this.code = code
     this.status = ERRORS[code].status
     this.errors = errors
+    this.retryAfterSeconds = options?.retryAfterSeconds
   }
 
   toProblem(): Problem {

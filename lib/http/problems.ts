@@ -18,6 +18,6 @@ export function toBeckonError(error: unknown, log: Logger): BeckonError {
 export function problemResponse(error: BeckonError): Response {
   const headers: Record<string, string> = { 'content-type': 'application/problem+json' }
   if (error.status === 401) headers['www-authenticate'] = 'Bearer'
-  if (error.status === 429 || error.status === 503) headers['retry-after'] = '1'
+  if (error.status === 429 || error.status === 503) headers['retry-after'] = String(error.retryAfterSeconds ?? 1)
   return new Response(JSON.stringify(error.toProblem()), { status: error.status, headers })
 }

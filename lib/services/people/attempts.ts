@@ -24,8 +24,9 @@ async function countAttempt(ctx: Context, email: string): Promise<void> {
     update: { count: { increment: 1 } },
   })
   if (count <= MAX_ATTEMPTS) return
-  const minutes = Math.ceil((resetsAt.getTime() - now.getTime()) / 60_000)
-  throw new BeckonError('rate_limited', `Too many wrong passwords for this address. Try again in ${minutes} min.`)
+  const retryAfterSeconds = Math.ceil((resetsAt.getTime() - now.getTime()) / 1000)
+  const message = `Too many wrong passwords for this address. Try again in ${Math.ceil(retryAfterSeconds / 60)} min.`
+  throw new BeckonError('rate_limited', message, [], { retryAfterSeconds })
 }
 
 /**

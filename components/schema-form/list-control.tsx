@@ -1,36 +1,24 @@
 import { clsx } from 'clsx'
-import { type ReactElement, useRef } from 'react'
+import type { ReactElement } from 'react'
 import { UNSET } from '@/lib/forms/to-draft'
 import type { Row } from '@/lib/forms/types'
 import { type ContainerProps, useSchemaForm } from './context'
 import { EmptyListAction } from './empty-list-action'
-import { changeThenFocus } from './focus'
 import { GroupFrame, INSET, NULL_NOTE } from './frame'
 import { AddButton, OptionalGroup } from './optional-group'
 import { DROP_MARK, Grip, useReorder } from './reorder'
-import { RemoveRowButton, withNewRow } from './rows'
+import { RemoveRowButton, useRowEditing } from './rows'
 
 /** A list, or a tuple, whose first rows are fixed. */
 export function ListControl({ field, Child, ...props }: ContainerProps<'list'>): ReactElement {
   const { node, bare } = props
   const { change, shown } = useSchemaForm()
-  const list = useRef<HTMLOListElement>(null)
-  const adder = useRef<HTMLDivElement>(null)
   const isOpen = node.draft.kind === 'list'
   const rows = node.children.flatMap(({ row }) => row ?? [])
   const fixed = isOpen ? field.prefix().length : 0
   const setRows = (next: Row[]): void => change(node, next.length > 0 ? { kind: 'list', rows: next } : UNSET)
   const reorder = useReorder(rows, (index) => node.children[index]?.label ?? '', setRows, fixed)
-  const add = (): void =>
-    changeThenFocus(
-      () => setRows(withNewRow(rows)),
-      () => list.current?.lastElementChild,
-    )
-  const remove = (index: number): void =>
-    changeThenFocus(
-      () => setRows(rows.toSpliced(index, 1)),
-      () => adder.current,
-    )
+  const { list, adder, add, remove } = useRowEditing<HTMLOListElement>(rows, setRows)
 
   const actionsOf = (index: number, label: string): ReactElement => (
     <>

@@ -1,30 +1,18 @@
-import { type ReactElement, useRef } from 'react'
+import type { ReactElement } from 'react'
 import { Field, Input } from '@/components/ui'
 import type { DraftOf, Row } from '@/lib/forms/types'
 import { type ContainerProps, useSchemaForm } from './context'
-import { changeThenFocus } from './focus'
 import { AddButton } from './optional-group'
-import { RemoveRowButton, withNewRow } from './rows'
+import { RemoveRowButton, useRowEditing } from './rows'
 
 type Props = Pick<ContainerProps<'object'>, 'node' | 'Child'> & { draft: DraftOf<'object'>; canAdd: boolean }
 
 /** The entries of an object whose names the person chooses. */
 export function MapRows({ node, draft, canAdd, Child }: Props): ReactElement {
   const { change, errors, shown } = useSchemaForm()
-  const list = useRef<HTMLUListElement>(null)
-  const adder = useRef<HTMLDivElement>(null)
   const { rows } = draft
   const setRows = (next: Row[]): void => change(node, { ...draft, rows: next })
-  const add = (): void =>
-    changeThenFocus(
-      () => setRows(withNewRow(rows)),
-      () => list.current?.lastElementChild,
-    )
-  const remove = (index: number): void =>
-    changeThenFocus(
-      () => setRows(rows.toSpliced(index, 1)),
-      () => adder.current,
-    )
+  const { list, adder, add, remove } = useRowEditing<HTMLUListElement>(rows, setRows)
   const rename = (id: number, key: string): void =>
     setRows(rows.map((row) => (row.id === id ? { ...row, key: key || undefined } : row)))
 

@@ -80,19 +80,20 @@ export function DecisionBar({ request, decision, label, obstacle, onSubmit, focu
       )}
       <div className="flex flex-wrap items-center justify-end gap-2 touch:gap-3">
         {!showNote && (
-          <span className="flex sm:mr-auto lg:-ml-3">
+          // Takes what room the choices leave, and spells its name out only where that fits.
+          <span className="@container flex basis-7 touch:basis-11 sm:grow">
             <IconButton
               icon={MessageSquarePlus}
               label="Add a note"
               onClick={() => writeNote(false)}
-              className="lg:hidden"
+              className="@min-[9rem]:hidden"
             />
             <Button
               variant="ghost"
               icon={MessageSquarePlus}
               keys="N"
               onClick={() => writeNote(false)}
-              className="max-lg:hidden"
+              className="-ml-3 @max-[9rem]:hidden max-w-none"
             >
               Add a note
             </Button>

@@ -35,7 +35,10 @@ async function loadNext(): Promise<Render> {
     NEXT_TELEMETRY_DISABLED: '1',
     __NEXT_PRIVATE_STANDALONE_CONFIG: JSON.stringify(JSON.parse(readFileSync(BUILD_FILE, 'utf8')).config),
   })
-  const next: typeof createNext = createRequire(join(DASHBOARD_DIR, 'package.json'))('next')
+  const load = createRequire(join(DASHBOARD_DIR, 'package.json'))
+  const next: typeof createNext = load('next')
+  // Next's server prints how long its config took, whatever `quiet` says, unless the config is loaded already.
+  await load('next/dist/server/config').default('phase-production-server', DASHBOARD_DIR)
   // Given no server, Next takes every request with an Upgrade header from ours, and Java's client sends one.
   const app = next({ dev: false, dir: DASHBOARD_DIR, quiet: true, httpServer: createServer() })
   await app.prepare()

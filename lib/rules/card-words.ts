@@ -19,6 +19,7 @@ export const CARD = {
   related: 'Related decisions',
   grantsNothing: 'An answer grants nothing',
   twoPeople: 'One denial ends it, and an edit voids the approvals so far.',
+  awaitsSecond: 'You have approved. A second person must approve too.',
   tooNarrow: 'These scopes are narrower than the action needs, so it will not run.',
   suspended: 'This agent is on Manual, which suspends lasting grants until its level is raised.',
   notYours: 'This question is for someone else to answer.',
@@ -85,8 +86,7 @@ export function obstacleFor(
   myId: string,
   edited: boolean,
 ): string | undefined {
-  if (!edited && approvals.some(({ person }) => person.id === myId))
-    return 'You have approved. A second person must approve too.'
+  if (!edited && approvals.some(({ person }) => person.id === myId)) return CARD.awaitsSecond
   if (viewer?.can_decide) return undefined
   return scopes.length > 0
     ? 'Your authority does not cover this. Hand it on to someone whose does.'

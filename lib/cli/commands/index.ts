@@ -1,4 +1,5 @@
 import type { Command } from 'commander'
+import { addAsk } from './ask.ts'
 import { addAudit } from './audit.ts'
 import { addBackup } from './backup.ts'
 import { addConnect } from './connect.ts'
@@ -6,6 +7,7 @@ import { addDemo } from './demo.ts'
 import { addDoctor } from './doctor.ts'
 import { addGrants } from './grants.ts'
 import { addHook } from './hook.ts'
+import { addInbox } from './inbox.ts'
 import { addInit } from './init.ts'
 import { addLogin } from './login.ts'
 import { addMcp } from './mcp.ts'
@@ -13,6 +15,7 @@ import { addPrompt } from './prompt.ts'
 import { addProxy } from './proxy.ts'
 import { addResetPassword } from './reset-password.ts'
 import { addRestore } from './restore.ts'
+import { addRun } from './run.ts'
 import { addServe } from './serve.ts'
 import { addVerify } from './verify.ts'
 
@@ -25,6 +28,9 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addBackup,
   addRestore,
   addResetPassword,
+  addInbox,
+  addAsk,
+  addRun,
   addPrompt,
   addGrants,
   addAudit,

@@ -1,0 +1,15 @@
+import { readFileSync } from 'node:fs'
+import { InvalidArgumentError } from 'commander'
+
+export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value]
+
+/** JSON, or `@FILE` for a file that holds it. It comes wrapped, because commander turns a parsed null into "". */
+export function toJson(text: string): { json: unknown } {
+  try {
+    return {
+      json: JSON.parse(text.startsWith('@') ? readFileSync(text.slice(1), 'utf8').replace(/^\uFEFF/, '') : text),
+    }
+  } catch (error) {
+    throw new InvalidArgumentError(`Give JSON, or @FILE for a file of JSON. ${(error as Error).message}.`)
+  }
+}

@@ -1,0 +1,105 @@
+import { Link } from '../../client/link.ts'
+import type { Connection } from '../../client/transport.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import type { GrantTerms } from '../../contract/grants.ts'
+import { answerRequest, approveRequest, denyRequest, getRequest } from '../../contract/request-operations.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import { answerSchema } from '../../forms/answer-schema.ts'
+import { fieldTree } from '../../forms/field-tree.ts'
+import { readJson } from '../../forms/read-leaf.ts'
+import { defaultTerms } from '../../rules/offered-terms.ts'
+import { variable } from '../agent-connection.ts'
+import { anyConnection, personConnection } from '../connection.ts'
+import { CliError, EXIT } from '../errors.ts'
+import { printJson } from '../output.ts'
+import { cardLines } from './card.ts'
+import { openInbox } from './interactive.ts'
+import { describeDecided, type FilterFlags, printList, rowOf, toFilter } from './list.ts'
+import { readCard } from './read-card.ts'
+import { watchRequests } from './watch.ts'
+
+type Printing = { json?: boolean }
+type Deciding = Printing & { note?: string; value?: { json: unknown } }
+type Approving = Deciding & { for?: GrantTerms; scope?: string[]; uses?: number; args?: { json: unknown } }
+
+const linkTo = (connection: Connection): Link => new Link(connection, 0)
+
+function printDecided(request: BeckonRequest, { json }: Printing): void {
+  if (json) printJson(request)
+  else console.log(describeDecided(request))
+}
+
+export async function list(flags: FilterFlags & Printing): Promise<void> {
+  const link = linkTo(anyConnection())
+  await printList(link, await toFilter(link, flags), flags.json)
+}
+
+export async function show(id: string, { json }: Printing): Promise<void> {
+  const link = linkTo(anyConnection())
+  if (json) printJson(await link.call(getRequest, { params: { id } }))
+  else console.log(cardLines(await readCard(link, id)).join('\n'))
+}
+
+/** Prompts need a person at a terminal. Without one this prints and ends, so that no script hangs. */
+export async function open(id: string | undefined, flags: FilterFlags & Printing): Promise<void> {
+  const isAgent = variable('BECKON_KEY') && !variable('BECKON_TOKEN')
+  if (flags.json || isAgent || !process.stdin.isTTY || !process.stdout.isTTY)
+    return id === undefined ? list(flags) : show(id, flags)
+  const connection = personConnection()
+  const link = linkTo(connection)
+  await openInbox(connection, link, await toFilter(link, flags), id)
+}
+
+export async function watch(flags: FilterFlags & Printing): Promise<void> {
+  const connection = personConnection()
+  const link = linkTo(connection)
+  for await (const request of watchRequests(connection, link, await toFilter(link, flags))) {
+    if (flags.json) printJson(request)
+    else console.log(rowOf(request))
+  }
+}
+
+/** Text stays text wherever the question takes it. Otherwise it is an option's label, or JSON such as `3` or `true`. */
+function valueOfText(request: BeckonRequest, text: string): unknown {
+  const field = fieldTree(answerSchema(request))
+  if (field.fits(text) !== false) return text
+  const option =
+    field.kind === 'choice' && field.options.find(({ label }) => label.toLowerCase() === text.toLowerCase())
+  const reading = option || (field.kind === 'text' ? {} : readJson(text))
+  return reading.value === undefined ? text : reading.value
+}
+
+export async function answer(
+  id: string,
+  text: string | undefined,
+  flags: Deciding & { remember?: true },
+): Promise<void> {
+  if ((text === undefined) === (flags.value === undefined))
+    throw new CliError(`Give the answer as text or with --value, or run "beckon inbox ${id}" for prompts.`, EXIT.usage)
+  const link = linkTo(personConnection())
+  const params = { id }
+  const value = text === undefined ? flags.value?.json : valueOfText(await link.call(getRequest, { params }), text)
+  const body = { value, comment: flags.note, remember: flags.remember }
+  printDecided(await link.call(answerRequest, { params, body }), flags)
+}
+
+export async function approve(id: string, flags: Approving): Promise<void> {
+  const link = linkTo(personConnection())
+  const params = { id }
+  const terms = flags.for ?? defaultTerms(await link.call(getRequest, { params }))
+  const grant = { ...terms, scopes: flags.scope ?? terms.scopes, max_uses: flags.uses ?? terms.max_uses }
+  const body = {
+    grant,
+    args: flags.args?.json as JsonObject | undefined,
+    value: flags.value?.json,
+    comment: flags.note,
+  }
+  printDecided(await link.call(approveRequest, { params, body }), flags)
+}
+
+export async function deny(id: string, flags: Deciding): Promise<void> {
+  printDecided(
+    await linkTo(personConnection()).call(denyRequest, { params: { id }, body: { comment: flags.note } }),
+    flags,
+  )
+}

@@ -1,0 +1,177 @@
+import { styleText } from 'node:util'
+import type { JsonObject, Risk } from '../../contract/common.ts'
+import type { GrantTerms } from '../../contract/grants.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import { partsOf } from '../../rules/action-parts.ts'
+import {
+  approversTitle,
+  CARD,
+  describeApproval,
+  describeConfidence,
+  describeLevelEffect,
+  describeSentTo,
+  describeSilence,
+  describeStakes,
+  REASON_MEANINGS,
+  RISK_LABELS,
+  stepsTitle,
+} from '../../rules/card-words.ts'
+import { changesBetween } from '../../rules/edit-changes.ts'
+import { LEVEL_LABELS } from '../../rules/level-words.ts'
+import { defaultTerms, termsSentence } from '../../rules/offered-terms.ts'
+import { baseName } from '../../rules/paths.ts'
+import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS } from '../../rules/request-words.ts'
+import { revealHidden } from '../../rules/reveal.ts'
+import { describeScope } from '../../rules/scope-words.ts'
+import { formatDateTime, formatDuration } from '../../rules/time-words.ts'
+import { oneLine } from '../table.ts'
+
+/** The action as it would be approved now, after any edit. */
+export type Subject = { args: JsonObject | undefined; scopes: string[]; risk: Risk | null }
+
+export interface Card {
+  request: BeckonRequest
+  subject: Subject
+  sentTo: string[]
+  related: BeckonRequest[]
+}
+
+const LABEL_WIDTH = 16
+const DIFF_COLOURS: Record<string, 'green' | 'red' | undefined> = { '+': 'green', '-': 'red' }
+
+const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
+  styleText(style, text, { stream: process.stdout })
+const joined = (parts: unknown[], between = ' · '): string => oneLine(parts.filter(Boolean).join(between))
+
+/** An agent's text, whole. The bar before each line keeps it from passing for a line of Beckon's. */
+function quoted(text: string, diff = false): string[] {
+  return revealHidden(text)
+    .split('\n')
+    .map((line) => {
+      const colour = diff && DIFF_COLOURS[line.charAt(0)]
+      return `${paint('dim', '┃')} ${colour ? paint(colour, line) : line}`
+    })
+}
+
+const section = (title: string, lines: string[]): string[] =>
+  lines.length > 0 ? ['', paint('dim', oneLine(title)), ...lines] : []
+
+const fact = (label: string, lines: (string | false | null | undefined)[]): string[] =>
+  lines.filter(Boolean).map((line, index) => paint('dim', (index === 0 ? label : '').padEnd(LABEL_WIDTH)) + line)
+
+function heading({ agent, findings, session, kind, topic, urgency, status, question }: BeckonRequest): string[] {
+  const isUrgent = urgency === 'high' && status === 'pending'
+  return [
+    joined([agent.name, LEVEL_LABELS[agent.level], findings.root && baseName(findings.root), session]),
+    paint('cyan', joined([KIND_LABELS[kind], kind === 'question' && CARD.grantsNothing, topic, isUrgent && 'Urgent'])),
+    ...quoted(question).map((line) => paint('bold', line)),
+  ]
+}
+
+function approvers(request: BeckonRequest): string[] {
+  if (request.approvals_required < 2 || request.status !== 'pending') return []
+  const given = request.approvals.map((each) => joined([describeApproval(each), formatDateTime(each.at), each.comment]))
+  return section(approversTitle(request), [...given, CARD.twoPeople])
+}
+
+function exactAction({ request: { action }, subject }: Card): string[] {
+  if (!action) return []
+  const args = subject.args ?? action.args
+  const parts = partsOf({ ...action, args }).flatMap(({ label, text, diff }) => [
+    ...(label ? [paint('dim', oneLine(label))] : []),
+    ...quoted(text, diff),
+  ])
+  const changes = changesBetween(action.args, args).flatMap(({ name, diff }) => [
+    paint('dim', oneLine(name)),
+    ...quoted(diff, true),
+  ])
+  return [...section(joined([action.tool, action.cwd], ' in '), parts), ...section(CARD.changes, changes)]
+}
+
+function externalStep({ external_url }: BeckonRequest): string[] {
+  const url = external_url && URL.parse(external_url)
+  return url ? ['', `Do this at ${paint('bold', url.host)}, then confirm here.`, oneLine(url.href)] : []
+}
+
+function stakes({ scopes, risk }: Subject): string[] {
+  const label = risk && paint(risk === 'high' ? ['red', 'bold'] : 'bold', `${RISK_LABELS[risk]}.`)
+  return [
+    ...fact(
+      CARD.effects,
+      scopes.map((scope) => oneLine(`${describeScope(scope)} (${scope})`)),
+    ),
+    ...fact(CARD.stakes, [risk && `${label} ${describeStakes(scopes, risk)}`]),
+  ]
+}
+
+function why({ request: { reason, findings, confidence, viewer, route_reason }, sentTo }: Card): string[] {
+  const cause = reason ? [`${REASON_LABELS[reason]}.`, findings.why ?? REASON_MEANINGS[reason]] : [findings.why]
+  const isRouted = viewer?.mine || route_reason === 'nobody_qualified'
+  return fact(CARD.why, [
+    joined(cause, ' '),
+    isRouted ? ROUTE_WORDS[route_reason][1] : sentTo.length > 0 && oneLine(describeSentTo(sentTo)),
+    confidence !== undefined && describeConfidence(confidence),
+  ])
+}
+
+/** What a yes on these terms allows, in one sentence. */
+export function describeAllowed(request: BeckonRequest, needed: string[], terms: GrantTerms): string {
+  const { lead, scopes, limits } = termsSentence(request, needed, terms)
+  return describeLevelEffect(request) ?? joined([lead, scopes.join(', '), limits], ' ')
+}
+
+function ending({ request, subject }: Card): string[] {
+  const { result, dimension, findings, expires_at } = request
+  if (result)
+    return fact('Outcome', [
+      joined([describeOutcome(request), formatDateTime(result.provenance.timestamp)]),
+      request.status === 'answered' && oneLine(JSON.stringify(result.value)),
+      result.comment && oneLine(`“${result.comment}”`),
+      result.consent_receipt && `Receipt ${result.consent_receipt.id}`,
+    ])
+  const [outcome, consequence] = describeSilence(request)
+  const allowed = dimension === 'authority' && describeAllowed(request, subject.scopes, defaultTerms(request))
+  return [
+    ...fact(CARD.allows, [allowed, findings.once_only && oneLine(findings.once_only)]),
+    ...fact(CARD.silence, [`${outcome} in ${timeLeft(request)} · ${formatDateTime(expires_at)}`, consequence]),
+  ]
+}
+
+export const timeLeft = ({ expires_at }: BeckonRequest): string => formatDuration(Date.parse(expires_at) - Date.now())
+
+function evidence({ recent_errors = [], candidates = [] }: BeckonRequest): string[] {
+  const weighed = candidates.map(({ label, confidence }) =>
+    joined([label, confidence !== undefined && describeConfidence(confidence)]),
+  )
+  return [
+    ...section(
+      CARD.errors,
+      recent_errors.flatMap((error) => quoted(error)),
+    ),
+    ...section(
+      CARD.candidates,
+      weighed.flatMap((line) => quoted(line)),
+    ),
+  ]
+}
+
+/** The facts of the browser's card, in its order. Nothing is folded or cut. */
+export function cardLines(card: Card): string[] {
+  const { request, subject, related } = card
+  const steps = request.findings.steps ?? []
+  const ran = section(
+    stepsTitle(steps.length),
+    steps.flatMap(({ summary, scopes }) => quoted(joined([summary, ...scopes]))),
+  )
+  const claim = section(
+    CARD.claim,
+    request.context?.trim() ? quoted(request.context.replaceAll('\r\n', '\n').trim()) : [],
+  )
+  const facts = ['', ...stakes(subject), ...why(card), ...ending(card)]
+  const body =
+    request.dimension === 'authority'
+      ? [approvers(request), exactAction(card), externalStep(request), facts, ran, evidence(request), claim]
+      : [claim, evidence(request), externalStep(request), facts]
+  const earlier = related.flatMap((each) => quoted(joined([describeOutcome(each), each.question], ': ')))
+  return [...heading(request), ...body.flat(), ...section(CARD.related, earlier)]
+}

@@ -1,0 +1,193 @@
+import type { JsonSchema } from '../../contract/common.ts'
+import type { FieldError } from '../../contract/errors.ts'
+import { fieldTree } from '../../forms/field-tree.ts'
+import { type FormNode, formProblems, openedDraft, pickBranch, readForm } from '../../forms/read-form.ts'
+import { readJson } from '../../forms/read-leaf.ts'
+import { toDraft } from '../../forms/to-draft.ts'
+import type { Draft, Field, FieldOf, Row } from '../../forms/types.ts'
+import { toPointer } from '../../schema/json.ts'
+import { say } from '../../schema/wording.ts'
+import { askLeaf, pickDraft, waysOut } from './leaves.ts'
+import { type Choice, type Prompts, tell, warn } from './prompts.ts'
+
+/** Every entry can change which fields there are, so a field is found afresh each time that it is needed. */
+type Spot = { title: string; find: () => FormNode | undefined }
+
+const identity = ({ path, row }: FormNode): string => `${row?.id} ${toPointer(path)}`
+const rowsOf = ({ draft }: FormNode): Row[] => ('rows' in draft ? draft.rows : [])
+
+function spotIn(parent: Spot, child: FormNode): Spot {
+  const above = parent.find()
+  const isTop = above?.path.length === 0 && child.path.length > 0
+  const standsAlone = isTop || above?.field.kind === 'list'
+  const title =
+    above?.field.kind === 'union' ? parent.title : standsAlone ? child.label : `${parent.title} › ${child.label}`
+  return { title, find: () => parent.find()?.children.find((each) => identity(each) === identity(child)) }
+}
+
+/** The deepest field at or around `pointer`. */
+function spotAt(spot: Spot, pointer: string): Spot {
+  const node = spot.find()
+  if (!node || toPointer(node.path) === pointer) return spot
+  const child = node.children.find(({ path }) => `${pointer}/`.startsWith(`${toPointer(path)}/`))
+  return child ? spotAt(spotIn(spot, child), pointer) : spot
+}
+
+/** A schema as a sequence of prompts. It reads the same field tree and drafts as the browser's form. */
+export class Form {
+  readonly #prompts: Prompts
+  readonly #field: Field
+  readonly #top: Spot
+  #root: FormNode
+
+  constructor(prompts: Prompts, schema: JsonSchema, label: string, initial?: unknown) {
+    this.#prompts = prompts
+    this.#field = fieldTree(schema)
+    const title = this.#field.title ?? label
+    this.#root = readForm(this.#field, initial === undefined ? undefined : toDraft(this.#field, initial), title)
+    this.#top = { title, find: () => this.#root }
+  }
+
+  get value(): unknown {
+    return this.#root.value ?? null
+  }
+
+  /** Asks for every field, starting from what it holds. */
+  async fill(): Promise<void> {
+    await this.#ask(this.#top)
+    await this.#settle()
+  }
+
+  /** The whole value at once, for what prompts make slow or cannot say. */
+  async fillAsJson(): Promise<void> {
+    const text = await this.#prompts.type(`${this.#top.title} (JSON)`, {
+      initial: JSON.stringify(this.value, null, 2),
+      problem: (typed) => (typed.trim() ? readJson(typed).problem : say.required),
+    })
+    this.#put(this.#root, toDraft(this.#field, readJson(text).value))
+    await this.#settle()
+  }
+
+  /** Asks again for each field under `prefix` that the server refused. False if it refused none of them. */
+  async mend(errors: FieldError[], prefix: string): Promise<boolean> {
+    const own = errors.filter(({ pointer }) => `${pointer}/`.startsWith(`${prefix}/`))
+    for (const [index, { pointer }] of own.entries()) {
+      if (own.findIndex((error) => error.pointer === pointer) < index) continue
+      const messages = own.filter((error) => error.pointer === pointer).map(({ message }) => message)
+      await this.#askAgain(pointer.slice(prefix.length), messages.join(' '))
+    }
+    await this.#settle()
+    return own.length > 0
+  }
+
+  async #settle(): Promise<void> {
+    for (let [problem] = formProblems(this.#root); problem; [problem] = formProblems(this.#root))
+      await this.#askAgain(toPointer(problem.path), problem.message)
+  }
+
+  #askAgain(pointer: string, message: string): Promise<void> {
+    const spot = spotAt(this.#top, pointer)
+    warn(`${spot.title}: ${message}`)
+    return this.#ask(spot)
+  }
+
+  #put(node: FormNode, draft: Draft): void {
+    this.#root = readForm(this.#field, node.put(draft), this.#top.title)
+  }
+
+  async #ask(spot: Spot): Promise<void> {
+    const node = spot.find()
+    if (!node) return
+    const { field, draft } = node
+    if (field.description) tell(field.description)
+    if (draft.kind !== 'json' && field.kind === 'union') return this.#askUnion(spot, node, field)
+    if (draft.kind !== 'json' && (field.kind === 'object' || field.kind === 'list')) return this.#askGroup(spot, node)
+    this.#put(node, await askLeaf(this.#prompts, spot.title, node))
+  }
+
+  async #askUnion(spot: Spot, node: FormNode, field: FieldOf<'union'>): Promise<void> {
+    const { draft } = node
+    const choices = field.branches().map(({ label, description }, index) => ({
+      label,
+      hint: description,
+      value: draft.kind === 'union' && draft.branch === index ? draft : pickBranch(node, index),
+    }))
+    this.#put(node, await pickDraft(this.#prompts, spot.title, node, choices))
+    const child = spot.find()?.children[0]
+    if (child) await this.#ask(spotIn(spot, child))
+  }
+
+  async #askGroup(spot: Spot, node: FormNode): Promise<void> {
+    const { field, draft } = node
+    const isOpen = draft.kind === field.kind
+    if (!isOpen || waysOut(node).length > 0) {
+      const open = { value: isOpen ? draft : openedDraft(field), label: 'Fill in' }
+      const picked = await pickDraft(this.#prompts, spot.title, node, [open])
+      this.#put(node, picked)
+      if (picked !== open.value) return
+    }
+    const grows = field.kind === 'list' ? field.item() : field.kind === 'object' && field.extra()
+    const fixed = field.kind === 'list' ? field.prefix().length : 0
+    // Rows that already hold something are changed from the menu, so a long list is not asked for again.
+    const isDue = (child: FormNode): boolean =>
+      !child.row ||
+      child.row.draft === undefined ||
+      child.problem !== undefined ||
+      (fixed > 0 && Number(child.path.at(-1)) < fixed)
+    const asked = new Set<string>()
+    for (;;) {
+      const child = spot.find()?.children.find((each) => !asked.has(identity(each)) && isDue(each))
+      if (!child) break
+      asked.add(identity(child))
+      await this.#ask(spotIn(spot, child))
+    }
+    const now = spot.find()
+    if (now && (grows || now.problem || rowsOf(now).length > fixed)) await this.#askRows(spot, Boolean(grows), fixed)
+  }
+
+  async #askRows(spot: Spot, grows: boolean, fixed: number): Promise<void> {
+    for (let node = spot.find(); node; node = spot.find()) {
+      const group = node
+      const rows = group.children.filter(({ row }) => row).slice(fixed)
+      const isFull = group.field.kind === 'list' && group.children.length >= group.field.maxItems
+      const actions: Choice<(() => unknown) | null>[] = [
+        { label: 'Done', value: null },
+        ...(grows && !isFull ? [{ label: 'Add an entry', value: () => this.#addRow(spot, group) }] : []),
+        ...rows.flatMap((child) => [
+          {
+            label: `Change ${child.label}`,
+            hint: JSON.stringify(child.value),
+            value: () => this.#ask(spotIn(spot, child)),
+          },
+          {
+            label: `Remove ${child.label}`,
+            value: () =>
+              this.#putRows(
+                group,
+                rowsOf(group).filter(({ id }) => id !== child.row?.id),
+              ),
+          },
+        ]),
+      ]
+      const action = await this.#prompts.pick(spot.title, actions)
+      if (!action) return
+      await action()
+    }
+  }
+
+  #putRows(node: FormNode, rows: Row[]): void {
+    if ('rows' in node.draft) this.#put(node, { ...node.draft, rows })
+  }
+
+  async #addRow(spot: Spot, node: FormNode): Promise<void> {
+    const problem = (name: string): string | undefined => {
+      if (node.children.some(({ path }) => path.at(-1) === name)) return 'There is already an entry of that name.'
+      return name ? undefined : say.required
+    }
+    const key = node.field.kind === 'object' ? await this.#prompts.type('Name of the entry', { problem }) : undefined
+    const id = Math.max(-1, ...rowsOf(node).map((row) => row.id)) + 1
+    this.#putRows(node, [...rowsOf(node), { id, key }])
+    const added = spot.find()?.children.find(({ row }) => row?.id === id)
+    if (added) await this.#ask(spotIn(spot, added))
+  }
+}

@@ -1,0 +1,83 @@
+import { intro, log, outro } from '@clack/prompts'
+import { Handle } from '../../client/handle.ts'
+import type { Link } from '../../client/link.ts'
+import type { Connection } from '../../client/transport.ts'
+import { getPerson, type Person } from '../../contract/people.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import { clip } from '../../rules/clip.ts'
+import { KIND_LABELS, plural } from '../../rules/request-words.ts'
+import { settleApproval } from './approval.ts'
+import { cardLines } from './card.ts'
+import { describeDecided, type Filter, findRequests, stateOf } from './list.ts'
+import { Left, Prompts, tell, warn } from './prompts.ts'
+import { settleQuestion } from './question.ts'
+import { readCard } from './read-card.ts'
+import { watchRequests } from './watch.ts'
+
+const ROW_LENGTH = 100
+
+const ifLeft = (error: unknown): undefined => {
+  if (!(error instanceof Left)) throw error
+}
+
+/** Shows one request and takes the decision. If it is settled elsewhere meanwhile, the prompts end and say so. */
+async function sitWith(link: Link, me: Person, id: string): Promise<void> {
+  const card = await readCard(link, id)
+  log.message(cardLines(card))
+  if (card.request.status !== 'pending' || me.role === 'auditor') return
+  const over = new AbortController()
+  const settled = new Handle(link, id, undefined, card.request)
+    .read({ signal: over.signal, waitSeconds: Infinity })
+    .then(
+      (request) => {
+        over.abort()
+        return request
+      },
+      // Only the notice is lost: the server still refuses a second decision.
+      () => undefined,
+    )
+  const sitting = { link, card, prompts: new Prompts(over.signal) }
+  const deciding = card.request.dimension === 'authority' ? settleApproval(sitting, me.id) : settleQuestion(sitting)
+  const decided = await deciding.catch(ifLeft).finally(() => over.abort())
+  const elsewhere = await settled
+  if (decided) log.success(describeDecided(decided))
+  else if (elsewhere) warn(`Settled meanwhile: ${describeDecided(elsewhere)}`)
+}
+
+/** The list stays still while it is shown, so an arrival never moves another request under the cursor. */
+function pickRequest(requests: BeckonRequest[]): Promise<string | null | undefined> {
+  const rows = requests.map((request) => ({
+    value: request.id,
+    label: `${request.agent.name}: ${clip(request.question, ROW_LENGTH)}`,
+    hint: `${KIND_LABELS[request.kind]}, ${stateOf(request)}`,
+  }))
+  const choices = [...rows, { value: null, label: 'Look again' }, { value: undefined, label: 'Quit' }]
+  return new Prompts().pick(`${plural(requests.length, 'request')} waiting`, choices).catch(ifLeft)
+}
+
+async function browse(connection: Connection, link: Link, me: Person, filter: Filter): Promise<void> {
+  for (;;) {
+    const requests = await findRequests(link, filter)
+    if (requests.length === 0) {
+      tell('Nothing needs you. Waiting for the next request; Ctrl+C quits.')
+      for await (const _arrival of watchRequests(connection, link, filter)) break
+      continue
+    }
+    const id = await pickRequest(requests)
+    if (id === undefined) return
+    if (id) await sitWith(link, me, id)
+  }
+}
+
+/** With an id, that one request. Without, one after another until the person quits. */
+export async function openInbox(
+  connection: Connection,
+  link: Link,
+  filter: Filter,
+  id: string | undefined,
+): Promise<void> {
+  const me = await link.call(getPerson, { params: { id: 'me' } })
+  intro('Beckon inbox')
+  await (id === undefined ? browse(connection, link, me, { ...filter, snoozed: 'hide' }) : sitWith(link, me, id))
+  outro()
+}

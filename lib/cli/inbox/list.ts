@@ -1,0 +1,58 @@
+import type { Link } from '../../client/link.ts'
+import { listRequests, type RequestFilter } from '../../contract/request-operations.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import { CARD } from '../../rules/card-words.ts'
+import { describeOutcome, KIND_LABELS } from '../../rules/request-words.ts'
+import { findAgentId, pagesOf } from '../lookup.ts'
+import { printJson } from '../output.ts'
+import { oneLine, printTable } from '../table.ts'
+import { timeLeft } from './card.ts'
+
+export type Filter = Partial<RequestFilter>
+export type FilterFlags = { agent?: string; mine?: boolean; status?: RequestFilter['status'] }
+
+export async function toFilter(link: Link, { agent, mine, status = 'pending' }: FilterFlags): Promise<Filter> {
+  const agent_id = await findAgentId((operation, input) => link.call(operation, input), agent)
+  return { agent_id, status, for: mine ? 'me' : 'all', order: status === 'pending' ? 'triage' : 'newest' }
+}
+
+export async function findRequests(link: Link, filter: Filter): Promise<BeckonRequest[]> {
+  const items: BeckonRequest[] = []
+  for await (const page of pagesOf((paging) => link.call(listRequests, { query: { ...filter, ...paging } })))
+    items.push(...page)
+  return items
+}
+
+export function stateOf(request: BeckonRequest): string {
+  if (request.status !== 'pending') return describeOutcome(request)
+  return `${request.urgency === 'high' ? 'Urgent, ' : ''}${timeLeft(request)} left`
+}
+
+const COLUMNS: Record<string, (request: BeckonRequest) => string> = {
+  ID: ({ id }) => id,
+  AGENT: ({ agent }) => agent.name,
+  KIND: ({ kind, risk_level }) => `${KIND_LABELS[kind]}${risk_level === 'high' ? ', high risk' : ''}`,
+  STATE: stateOf,
+  REQUEST: ({ question }) => question,
+}
+
+export const rowOf = (request: BeckonRequest): string =>
+  oneLine(
+    Object.values(COLUMNS)
+      .map((cell) => cell(request))
+      .join('  '),
+  )
+
+export async function printList(link: Link, filter: Filter, json: boolean | undefined): Promise<void> {
+  const items = await findRequests(link, filter)
+  if (json) printJson({ items, next_cursor: null })
+  else if (items.length > 0) printTable(COLUMNS, items)
+  else console.log(filter.status === 'pending' ? 'Nothing needs you.' : 'No requests match.')
+}
+
+/** What came of a decision that the server has confirmed. */
+export function describeDecided(request: BeckonRequest): string {
+  if (request.status === 'pending') return CARD.awaitsSecond
+  const receipt = request.result?.consent_receipt
+  return oneLine(`${describeOutcome(request)}.${receipt ? ` Receipt ${receipt.id}.` : ''}`)
+}

@@ -1,0 +1,53 @@
+import { answerRequest } from '../../contract/request-operations.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import { answerSchema } from '../../forms/answer-schema.ts'
+import { CARD } from '../../rules/card-words.ts'
+import { Form } from './form.ts'
+import { warn } from './prompts.ts'
+import { denyStep, noteStep, orMend, runMenu, type Sitting, type Step } from './sitting.ts'
+
+export function settleQuestion(sitting: Sitting): Promise<BeckonRequest | undefined> {
+  const {
+    link,
+    prompts,
+    card: { request },
+  } = sitting
+  if (!request.viewer?.can_decide) {
+    warn(CARD.notYours)
+    return runMenu(sitting, () => [denyStep(sitting)])
+  }
+  const form = new Form(prompts, answerSchema(request), 'Your answer')
+  const confirmsOnly = request.external_url !== null && request.schema === undefined && !request.options
+  let filled = confirmsOnly
+
+  const send = (remember?: true): Promise<BeckonRequest | undefined> =>
+    orMend(form, '/value', () =>
+      link.call(answerRequest, {
+        params: { id: request.id },
+        body: { value: form.value, comment: sitting.note, remember },
+      }),
+    )
+  const fillStep = (label: string, fill: () => Promise<void>): Step => ({
+    label,
+    value: async () => {
+      await fill()
+      filled = true
+    },
+  })
+  const sendSteps: Step[] = [
+    { label: confirmsOnly ? CARD.done : CARD.send, value: () => send() },
+    ...(request.topic
+      ? [{ label: `${CARD.remember}, and send it`, hint: CARD.rememberHint, value: () => send(true) }]
+      : []),
+  ]
+  const fillSteps = (): Step[] => [
+    fillStep(filled ? 'Change the answer' : 'Answer', () => form.fill()),
+    ...(request.schema === undefined ? [] : [fillStep('Write it as JSON', () => form.fillAsJson())]),
+  ]
+  return runMenu(sitting, () => [
+    ...(filled ? sendSteps : []),
+    ...(confirmsOnly ? [] : fillSteps()),
+    noteStep(sitting),
+    denyStep(sitting),
+  ])
+}

@@ -35,7 +35,7 @@ function edited(runner: RunnerName, name: string, text: string, launch: Launch |
   const layout = LAYOUTS[runner]
   if (name.endsWith('.toml')) return withTomlServer(text, launch)
   if (!launch && text.trim() === '') return text
-  const json = new JsonText(text, layout)
+  const json = new JsonText(launch && !layout.byteOrderMark ? text.replace(/^\uFEFF/, '') : text, layout)
   if (name === layout.hooksFile) setHooks(json, runner, launch)
   if (name === layout.mcpFile) setMcpServer(json, launch)
   return json.text

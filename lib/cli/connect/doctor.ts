@@ -22,9 +22,10 @@ const PROBE_MS = 30_000
 const SPARE_SECONDS = 10
 
 function settingsProblem({ runner }: Project, json: JsonText, { handler, entry }: InstalledHook): string | null {
-  const { offSwitch, second } = LAYOUTS[runner]
+  const { offSwitch, second, byteOrderMark } = LAYOUTS[runner]
   if (offSwitch && json.get(offSwitch[0]) === offSwitch[1]) return `"${offSwitch[0].join('.')}" turns every hook off.`
   const again = `Run "beckon connect ${runner}" again.`
+  if (!byteOrderMark && json.text.startsWith('\uFEFF')) return `A byte order mark hides the file. ${again}`
   if (!/^(?:\.?\*)?$/.test(String(entry.matcher ?? '')) || handler.if) return `It sees only some tools. ${again}`
   if (handler.async) return `It runs in the background, where it cannot block. ${again}`
   const wait = Number(/--wait[ =](\d+)/.exec(String(handler.command))?.[1])

@@ -1,4 +1,4 @@
-import { getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode, stripComments } from 'jsonc-parser'
+import { createScanner, getNodeValue, type Node, type ParseError, parseTree, printParseErrorCode } from 'jsonc-parser'
 
 // Entries are spliced in and out of the text, so that everything else stays byte for byte as it was saved.
 
@@ -31,6 +31,13 @@ export class JsonText {
         ? node.children?.[key as number]
         : node?.children?.findLast(({ children }) => children?.[0]?.value === key)?.children?.[1]
     return path.reduce(child, this.#root())
+  }
+
+  #nextToken(from: number): number {
+    const scanner = createScanner(this.text, true)
+    scanner.setPosition(from)
+    scanner.scan()
+    return scanner.getTokenOffset()
   }
 
   get(path: Path): unknown {
@@ -75,9 +82,9 @@ export class JsonText {
     const end = node.offset + node.length
     const previous = siblings[siblings.indexOf(node) - 1]
     const from = previous ? previous.offset + previous.length : end
-    const comma = siblings.length > 1 ? from + stripComments(this.text.slice(from), ' ').indexOf(',') : -1
+    const comma = siblings.length > 1 ? this.#nextToken(from) : -1
     // What follows must not end up inside a line comment that came before.
-    const keepsLine = /\/\/[^\n"]*$/.test(this.text.slice(0, start)) && !/^,?\r?\n/.test(this.text.slice(end))
+    const keepsLine = /\/\/.*$/.test(this.text.slice(0, start)) && !/^,?\r?\n/.test(this.text.slice(end))
     const kept = (_: string, at: number): boolean =>
       at !== comma && (at < (keepsLine ? node.offset : start) || at >= end)
     this.text = this.text.split('').filter(kept).join('')

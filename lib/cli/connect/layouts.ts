@@ -8,6 +8,8 @@ export interface Layout {
   mcpFile: string
   /** Whether its JSON may hold comments. */
   comments: boolean
+  /** Whether it reads JSON that starts with a byte order mark. Codex runs on without its hooks. */
+  byteOrderMark: boolean
   /** Whether handlers sit in groups under a matcher. */
   grouped: boolean
   /** One second, in the unit of its `timeout`. */
@@ -32,6 +34,7 @@ export const LAYOUTS: Record<RunnerName, Layout> = {
     hooksFile: '.claude/settings.local.json',
     mcpFile: '.mcp.json',
     comments: false,
+    byteOrderMark: true,
     grouped: true,
     second: 1,
     gateEvents: ['PreToolUse', 'PreSkillShellCommand'],
@@ -47,6 +50,7 @@ export const LAYOUTS: Record<RunnerName, Layout> = {
     hooksFile: '.codex/hooks.json',
     mcpFile: '.codex/config.toml',
     comments: false,
+    byteOrderMark: false,
     grouped: true,
     second: 1,
     gateEvents: ['PreToolUse'],
@@ -61,6 +65,7 @@ export const LAYOUTS: Record<RunnerName, Layout> = {
     hooksFile: '.gemini/settings.json',
     mcpFile: '.gemini/settings.json',
     comments: true,
+    byteOrderMark: false,
     grouped: true,
     second: 1000,
     gateEvents: ['BeforeTool'],
@@ -76,6 +81,7 @@ export const LAYOUTS: Record<RunnerName, Layout> = {
     hooksFile: '.cursor/hooks.json',
     mcpFile: '.cursor/mcp.json',
     comments: true,
+    byteOrderMark: false,
     grouped: false,
     second: 1,
     gateEvents: ['preToolUse'],

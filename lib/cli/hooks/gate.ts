@@ -26,7 +26,6 @@ function toCall(use: ToolUse, { tool, args, folder, scopes = [], paths = [] }: M
     tool,
     args: cwd === given ? args : spellFromRealFolder(tool, args, given),
     cwd,
-    root: folder && realPath(use.cwd),
     required_authority: orNone([...scopes, ...linked.scopes]),
     linked_paths: orNone([...paths, ...linked.paths]),
     context: description && args !== use.input ? clip(description, MAX_CONTEXT) : undefined,
@@ -65,7 +64,7 @@ function editedUse({ runner }: Hook, use: ToolUse, call: GateCall, { args }: Dec
 export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
   const { runner, deadline } = hook
   const server = hook.server()
-  const call = toCall(use, runner.map(use))
+  const call = { ...toCall(use, runner.map(use)), root: realPath(hook.root ?? use.cwd) }
   // The first try does not wait, so that a server that hangs is told from a person who takes their time.
   const first = await send<Decision>(server, '/gate', call)
   const poll = { server, path: '/gate', body: call, deadline }

@@ -49,18 +49,17 @@ function run(runner: Runner, words: string[]): void {
     const why = explain(runner, error)
     console.error(`beckon: ${why}`)
     if (BEFORE_A_CALL.test(eventName))
-      finish({ type: 'deny', reason: `${why} Until then the gate says no: tell the user.` })
+      finish({ type: 'deny', reason: `${why} When in doubt, or down, the gate says no. Tell the user.` })
     else if (/^SessionStart$/i.test(eventName))
-      finish({ type: 'context', text: `${why} Until then, tool calls are denied.` })
+      finish({ type: 'context', text: `${why} Tool calls will be denied meanwhile.` })
     else finish({ type: 'silent' })
   }
   async function answer(): Promise<Reply> {
     const payload = parseObject(await readInput(), 'it')
-    const named = requireText(payload, 'hook_event_name')
-    eventName = named
-    const event = runner.read(named, payload)
+    eventName = requireText(payload, 'hook_event_name')
+    const event = runner.read(eventName, payload)
     if (event) return respond(createHook(runner, readFlags(words), textOf(payload.cwd)), event)
-    if (BEFORE_A_CALL.test(named)) throw unreadable(`${named} is no event of ${runner.name}`)
+    if (BEFORE_A_CALL.test(eventName)) throw unreadable(`${eventName} is no event of ${runner.name}`)
     return { type: 'silent' }
   }
   process.on('uncaughtException', fail)

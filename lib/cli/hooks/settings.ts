@@ -11,6 +11,8 @@ export interface Flags {
 /** What each step of the hook works with. */
 export interface Hook {
   runner: Runner
+  /** The connected folder. A runner's `cwd` follows its commands, so the first one seen may lie anywhere. */
+  root: string | undefined
   /** When to stop waiting for a person. */
   deadline: number
   /** Looked up only when needed, so that bookkeeping works without a key. */
@@ -41,6 +43,7 @@ export function createHook(runner: Runner, flags: Flags, cwd: string | undefined
   if (flags.home) process.env.BECKON_HOME = flags.home
   return {
     runner,
+    root: flags.project,
     deadline: Date.now() + (waitSeconds(runner, flags) - process.uptime()) * 1000,
     server: () => agentConnection(flags.project ?? cwd, runner.name),
   }

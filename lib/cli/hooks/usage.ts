@@ -10,7 +10,7 @@ ${HOOK_SUMMARY}.
 Options:
   --wait <seconds>  how long to wait for a person, also BECKON_HOOK_WAIT; the shorter one holds.
                     Keep it 10 s under the hook's timeout (default: 540; 50 for gemini and cursor)
-  --project <dir>   the connected folder whose key to use (default: the event's folder)
+  --project <dir>   the connected folder whose key to use, and the session's root (default: the event's folder)
   --home <dir>      in place of BECKON_HOME, which a runner may not pass on
   -h, --help        display help for command
 `

@@ -95,7 +95,7 @@ export const claudeCode: Runner = {
   keepsTickets: false,
   // A subagent's own calls come to the hook one by one.
   bookkeeping:
-    /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|StructuredOutput)$/,
+    /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|RefreshMcpTools|ReadNotifications|ReportFindings|ScheduleWakeup|StructuredOutput)$/,
   ownToolPrefix: 'mcp__beckon__',
   questionTool: 'AskUserQuestion',
   read,

@@ -1,8 +1,9 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { renamed, unknownTool } from '../mapping.ts'
-import { isObject, readUse, requireText, textOf } from '../payload.ts'
-import type { Ending, HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
+import { readUse, requireText, textOf } from '../payload.ts'
+import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
 import { writeClaudeStyle } from './claude-code.ts'
+import { endingOf } from './codex-ending.ts'
 import { mapPatch, patchScopes } from './codex-patch.ts'
 
 function map(use: ToolUse): Mapped {
@@ -21,14 +22,6 @@ function map(use: ToolUse): Mapped {
     default:
       return unknownTool(use)
   }
-}
-
-function endingOf({ tool_response: response }: JsonObject): Ending {
-  const text = typeof response === 'string' ? response : JSON.stringify(response ?? '')
-  if (/^(?:Wall time.*\n)?aborted by user/.test(text)) return { ok: false, interrupted: true }
-  const fields = isObject(response) ? response : {}
-  const code = fields.exit_code ?? /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(text)?.[1] ?? 0
-  return Number(code) === 0 && fields.isError !== true ? { ok: true } : { ok: false, error: text }
 }
 
 function read(event: string, payload: JsonObject): HookEvent | null {
@@ -61,7 +54,7 @@ export const codex: Runner = {
   gateEvent: 'PreToolUse',
   keepsTickets: true,
   bookkeeping:
-    /^(?:update_plan|request_user_input|tool_search|(?:get|create|update)_goal|(?:spawn|wait|close|resume)_agent|send_input|list_agents|list_mcp_resource(?:s|_templates))$/,
+    /^(?:update_plan|request_user_input|tool_search|(?:get|create|update)_goal|(?:spawn|wait|close|resume)_agent|send_input|list_agent(?:s|_models)|list_mcp_resource(?:s|_templates))$/,
   ownToolPrefix: 'mcp__beckon__',
   read,
   map,

@@ -1,0 +1,215 @@
+import { once } from 'node:events'
+import { realpathSync, symlinkSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
+import { RUNNER_NAMES, type RunnerName } from '../lib/cli/hooks/types.ts'
+import { decideNext, nextPending, requestsOf } from '../lib/testing/pending.ts'
+import { DIALECTS, hookEvent, said, type Tool } from './fixtures/hooks.ts'
+import { type E2eAgent, expect, runCli, scratchDir, spawnCli, type Team, test } from './fixtures/index.ts'
+
+const NOW = { BECKON_HOOK_WAIT: '0' }
+
+/** One session of a runner, whose every event starts the built hook. */
+async function terminal(runner: RunnerName, team: Team, settings: Parameters<Team['addAgent']>[0] = {}) {
+  const agent = await team.addAgent(settings)
+  const root = realpathSync(scratchDir())
+  const env = { BECKON_URL: team.server.url, BECKON_KEY: agent.key, BECKON_HOME: scratchDir() }
+  const event = (name: string, tool?: Tool) => hookEvent(runner, 'run-1', root, name, tool)
+  const before = (tool: Tool) => event(DIALECTS[runner].before, tool)
+  const send = async (payload: object | string, more = {}) => {
+    const input = typeof payload === 'string' ? payload : JSON.stringify(payload)
+    const { code, stdout } = await runCli(['hook', runner], { env: { ...env, ...more }, input })
+    expect(code).toBe(0)
+    return said(runner, stdout)
+  }
+  const call = (tool: Tool, more = {}) => send(before(tool), more)
+  const grant = (...scopes: string[]) => team.admin.post('/grants', { agent_id: agent.id, scopes, lasts: 'standing' })
+  return { agent, root, env, event, before, send, call, grant }
+}
+
+const streakOf = async ({ admin }: Team, { id }: E2eAgent) => (await admin.get(`/agents/${id}`)).body.streak
+
+async function listening(server: ReturnType<typeof createServer>) {
+  await once(server.listen(0, '127.0.0.1'), 'listening')
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`
+}
+
+for (const runner of RUNNER_NAMES) {
+  const dialect = DIALECTS[runner]
+  const { shell } = dialect
+  const noOpinion = runner === 'cursor' ? 'allow' : undefined
+
+  test(`${runner}: a session gets its context, works unasked, shares a plan's grant and ends`, async ({ team }) => {
+    const { agent, root, event, send, call } = await terminal(runner, team)
+    expect((await send(event(dialect.start))).text).toContain('human_consent')
+    for (const tool of [dialect.bookkeeping, shell('ls'), dialect.edit(`${root}/a.ts`, 'a', 'b')])
+      expect(await call(tool, NOW)).toEqual({ decision: noOpinion })
+
+    const plan = { question: 'Release?', scopes: ['git.push'], grant: { lasts: 'session' } }
+    const { input } = await call([dialect.consentTool, plan])
+    expect(input).toEqual({ ...plan, session: 'run-1' })
+    await agent.post('/requests', { dimension: 'authority', ...input })
+    await decideNext(team.admin, agent, 'approve')
+    expect((await call(shell('git push'), NOW)).decision).toBe(runner === 'codex' ? undefined : 'allow')
+
+    await send(event(dialect.end))
+    expect((await call(shell('git push'), NOW)).decision).toBe('deny')
+  })
+
+  test(`${runner}: it waits, and hands back a denial's comment and an edited diff`, async ({ team }) => {
+    const { agent, before, send, call } = await terminal(runner, team)
+    const denied = call(shell('git push'))
+    await decideNext(team.admin, agent, 'deny', { comment: 'Not on a Friday.' })
+    expect(await denied).toMatchObject({ decision: 'deny', text: expect.stringContaining('Not on a Friday.') })
+
+    const event = before(dialect.edit('/etc/app.conf', 'port 80', 'port 81'))
+    const editing = send(event)
+    const { action } = await nextPending(agent)
+    expect(action?.args.changes).toEqual([
+      { path: '/etc/app.conf', diff: expect.stringMatching(/-port 80\n\+port 81$/) },
+    ])
+    const args = JSON.parse(JSON.stringify(action?.args).replace('81', '82'))
+    await decideNext(team.admin, agent, 'approve', { args, comment: 'That one is taken.' })
+    const { decision, input, text } = await editing
+    expect({ decision, input }).toEqual({
+      decision: 'allow',
+      input: dialect.edit('/etc/app.conf', 'port 80', 'port 82')[1],
+    })
+    const later = await send({ ...event, tool_input: input, ...dialect.succeeded })
+    expect(text ?? later.text).toMatch(/replaces the original.*That one is taken/)
+  })
+
+  test(`${runner}: a retry joins the pending request, and a late approval admits one call`, async ({ team }) => {
+    const { agent, call } = await terminal(runner, team)
+    const push = () => call(shell('git push'), NOW)
+    expect(await push()).toMatchObject({ decision: 'deny', text: expect.stringMatching(/still pending.*then retry/) })
+    await push()
+    expect(await requestsOf(agent)).toHaveLength(1)
+    await decideNext(team.admin, agent, 'approve')
+    const retries = await Promise.all([push(), push(), push()])
+    expect(retries.filter(({ decision }) => decision !== 'deny')).toHaveLength(1)
+  })
+
+  test(`${runner}: outcomes count, and an interrupted call does not`, async ({ team }) => {
+    const { agent, before, send, grant } = await terminal(runner, team)
+    await grant('shell.exec:npm')
+    const after = async (ending: object) => {
+      const event = before(shell('npm test'))
+      await send(event)
+      await send({ ...event, ...ending })
+      return streakOf(team, agent)
+    }
+    expect(await after(dialect.succeeded)).toMatchObject({ successes: 1, failures: 0 })
+    expect(await after(dialect.interrupted)).toMatchObject({ successes: 1, failures: 0 })
+    expect(await after(dialect.failed)).toMatchObject({ successes: 0, failures: 1 })
+  })
+
+  test(`${runner}: any failure is a denial that names its cause`, async ({ team }) => {
+    const { before, send } = await terminal(runner, team)
+    const gone = createServer()
+    const down = await listening(gone)
+    gone.close()
+    const ls = before(shell('ls'))
+    const failures: [object | string, object, RegExp][] = [
+      [ls, { BECKON_URL: down }, /cannot be reached.*beckon serve.*--remove/],
+      [ls, { BECKON_KEY: 'wrong' }, /does not accept this agent's key/],
+      [ls, { BECKON_KEY: '' }, /Set BECKON_KEY/],
+      [ls, { BECKON_HOOK_WAIT: 'soon' }, /number of seconds/],
+      ['{"hook_event', {}, /not JSON/],
+      [{ ...ls, tool_input: null }, {}, /tool_input/],
+    ]
+    for (const [payload, env, why] of failures)
+      expect(await send(payload, env)).toMatchObject({ decision: 'deny', text: expect.stringMatching(why) })
+  })
+}
+
+test('a server that hangs or is not Beckon, and a signal, end in a denial', async ({ team }) => {
+  const { agent, env, before, call } = await terminal('claude-code', team)
+  const push = DIALECTS['claude-code'].shell('git push')
+  for (const [server, why] of [
+    [createServer(() => {}), /no answer in time/],
+    [createServer((_, response) => response.end('{}')), /gave no decision/],
+  ] as const) {
+    expect((await call(push, { BECKON_URL: await listening(server) })).text).toMatch(why)
+    server.close().closeAllConnections()
+  }
+  const hook = spawnCli(['hook', 'claude-code'], { env })
+  hook.child.stdin.end(JSON.stringify(before(push)))
+  await nextPending(agent)
+  hook.child.kill('SIGTERM')
+  expect(said('claude-code', (await hook.exited).stdout).decision).toBe('deny')
+  expect((await runCli(['hook', 'claude'])).code).toBe(2)
+})
+
+test('a symbolic link leads neither out of the project nor to a sensitive path', async ({ team }) => {
+  const outside = realpathSync(scratchDir())
+  const { agent, root, call } = await terminal('claude-code', team, {
+    policy: { sensitive_paths: [`${outside}/keys`] },
+  })
+  symlinkSync(outside, `${root}/out`)
+  symlinkSync(`${outside}/keys`, `${root}/notes.txt`)
+  await call(['Write', { file_path: `${root}/out/a.txt`, content: '' }], NOW)
+  expect((await nextPending(agent)).scopes).toContain(`filesystem.write:${outside}/a.txt`)
+  expect((await call(['Bash', { command: 'cat notes.txt' }], NOW)).text).toContain(`sensitive path ${outside}/keys`)
+})
+
+test('an edit that the tool cannot take, or that passes an unseen link, runs nothing', async ({ team }) => {
+  const { agent, root, call } = await terminal('claude-code', team)
+  symlinkSync(scratchDir(), `${root}/out`)
+  for (const args of [{ command: 'git push', force: true }, { command: 'rm out/a' }]) {
+    const edited = call(['Bash', { command: 'git push' }])
+    await decideNext(team.admin, agent, 'approve', { args })
+    expect(await edited).toMatchObject({ decision: 'deny', text: expect.stringContaining(args.command) })
+  }
+})
+
+test('the level auto spares the prompt for a call that has scopes, and not for a read', async ({ team }) => {
+  const { call } = await terminal('claude-code', team, { level: 'auto' })
+  expect((await call(['Bash', { command: 'make' }])).decision).toBe('allow')
+  expect((await call(['Bash', { command: 'ls' }])).decision).toBeUndefined()
+})
+
+test("a command's own folder does not become the session's root", async ({ team }) => {
+  const { call } = await terminal('gemini', team)
+  expect((await call(['run_shell_command', { command: 'touch a', dir_path: scratchDir() }], NOW)).decision).toBe('deny')
+})
+
+test("Codex's own prompt is spared once, and only after consent", async ({ team }) => {
+  const { event, send, call, grant } = await terminal('codex', team)
+  const prompt = async (command: string) => (await send(event('PermissionRequest', ['Bash', { command }]))).decision
+  await grant('git.push')
+  await call(['Bash', { command: 'git push' }])
+  await call(['Bash', { command: 'touch a' }])
+  expect([await prompt('touch a'), await prompt('git push'), await prompt('git push')]).toEqual([
+    undefined,
+    'allow',
+    undefined,
+  ])
+})
+
+test("Cursor's two events for one command ask once", async ({ team }) => {
+  const { agent, event, send, call } = await terminal('cursor', team)
+  const first = call(['Shell', { command: 'git push' }])
+  await decideNext(team.admin, agent, 'approve')
+  await first
+  const second = { ...event('beforeShellExecution'), command: 'git push' }
+  expect((await send(second, NOW)).decision).toBe('allow')
+  expect((await send(second, NOW)).decision).toBe('deny')
+})
+
+test('AskUserQuestion becomes a form, whose late answer the retry collects', async ({ team }) => {
+  const { agent, call } = await terminal('claude-code', team)
+  const options = (...labels: string[]) => labels.map((label) => ({ label, description: `Use ${label}` }))
+  const questions = [
+    { question: 'Which region?', header: 'Region', options: options('eu', 'us'), multiSelect: false },
+    { question: 'Which checks?', header: 'Checks', options: options('lint', 'unit', 'e2e'), multiSelect: true },
+  ]
+  const ask = () => call(['AskUserQuestion', { questions }], NOW)
+  expect((await ask()).text).toContain('still pending')
+  await decideNext(team.admin, agent, 'answer', { value: { q1: 'eu', q2: ['lint', 'e2e'] } })
+  const answers = { 'Which region?': 'eu', 'Which checks?': 'lint, e2e' }
+  expect(await ask()).toMatchObject({ decision: 'allow', input: { questions, answers } })
+  await ask()
+  await decideNext(team.admin, agent, 'deny')
+  expect(await ask()).toMatchObject({ decision: 'deny', text: expect.stringContaining('declined') })
+})

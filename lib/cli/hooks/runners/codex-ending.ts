@@ -1,0 +1,37 @@
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
+import type { JsonObject } from '../../../contract/common.ts'
+import { isObject, textOf } from '../payload.ts'
+import { attempt } from '../real-path.ts'
+import type { Ending } from '../types.ts'
+
+/** A command's record holds its output, of which Codex keeps up to a megabyte. */
+const TAIL_BYTES = 4 * 1024 * 1024
+
+function readTail(file: string): Buffer {
+  const descriptor = openSync(file, 'r')
+  const { size } = fstatSync(descriptor)
+  const tail = Buffer.alloc(Math.min(size, TAIL_BYTES))
+  readSync(descriptor, tail, { position: size - tail.length })
+  closeSync(descriptor)
+  return tail
+}
+
+/** Codex tells a hook a command's output, but not its exit code. That is only in its transcript. */
+function recordedExitCode(tail: Buffer, id: unknown): unknown {
+  const at = tail.lastIndexOf(`"type":"CommandExecution","id":${JSON.stringify(id)}`)
+  const line = (): string => tail.toString('utf8', tail.lastIndexOf('\n', at) + 1, tail.indexOf('\n', at))
+  return at === -1 ? undefined : attempt(() => JSON.parse(line()).payload.item.exit_code)
+}
+
+export function endingOf({ tool_name, tool_response, tool_use_id, transcript_path }: JsonObject): Ending {
+  const text = typeof tool_response === 'string' ? tool_response : JSON.stringify(tool_response ?? '')
+  if (/^(?:Wall time.*\n)?aborted by user/.test(text)) return { ok: false, interrupted: true }
+  const { exit_code, isError } = isObject(tool_response) ? tool_response : ({} as JsonObject)
+  const transcript = tool_name === 'Bash' && textOf(transcript_path)
+  const tail = transcript ? attempt(() => readTail(transcript)) : null
+  const stated = exit_code ?? /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(text)?.[1]
+  const code = (tail && recordedExitCode(tail, tool_use_id)) ?? stated
+  // A command whose end is not on record yet may have failed, so it earns no trust.
+  if (tail?.length && code === undefined) return { ok: false, interrupted: true }
+  return Number(code ?? 0) === 0 && isError !== true ? { ok: true } : { ok: false, error: text }
+}

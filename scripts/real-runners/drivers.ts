@@ -1,0 +1,116 @@
+import { spawn } from 'node:child_process'
+import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { createInterface } from 'node:readline'
+import type { Step } from './model.ts'
+
+export interface Scene {
+  program: string
+  home: string
+  root: string
+  modelUrl: string
+  env: NodeJS.ProcessEnv
+}
+
+/** How to run one real CLI with no account, no telemetry and no update check, and how its model calls tools. */
+export interface Driver {
+  program: string
+  args: string[]
+  /** Makes the choices that a person would make at its first start, and returns its environment. */
+  prepare(scene: Scene): Promise<NodeJS.ProcessEnv>
+  shell(command: string): Step
+  edit(path: string, from: string, to: string): Step[]
+  consent(input: object): Step
+}
+
+function write(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true })
+  writeFileSync(file, text)
+}
+
+/** Records the trust that a person gives in `/hooks`, for the hooks that Codex itself lists. */
+async function trustCodexHooks({ program, home, root, env }: Scene): Promise<void> {
+  const child = spawn(program, ['app-server'], { cwd: root, env, stdio: ['pipe', 'pipe', 'ignore'] })
+  const say = (message: object): boolean => child.stdin.write(`${JSON.stringify(message)}\n`)
+  say({ id: 1, method: 'initialize', params: { clientInfo: { name: 'beckon', version: '0' } } })
+  for await (const line of createInterface(child.stdout)) {
+    const { id, result } = JSON.parse(line)
+    if (id === 1) say({ id: 2, method: 'hooks/list', params: { cwds: [root] } })
+    if (id !== 2) continue
+    for (const { key, currentHash } of result.data[0].hooks)
+      appendFileSync(join(home, '.codex/config.toml'), `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`)
+    child.stdin.end()
+  }
+}
+
+export const DRIVERS: Record<string, Driver> = {
+  'claude-code': {
+    program: 'claude',
+    args: ['-p', 'Go.', '--permission-mode', 'default'],
+    async prepare({ home, root, modelUrl }) {
+      const project = { hasTrustDialogAccepted: true, enabledMcpjsonServers: ['beckon'] }
+      write(join(home, '.claude.json'), JSON.stringify({ projects: { [root]: project } }))
+      return {
+        ANTHROPIC_BASE_URL: modelUrl,
+        ANTHROPIC_API_KEY: 'scripted',
+        CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+        DISABLE_AUTOUPDATER: '1',
+        DISABLE_TELEMETRY: '1',
+      }
+    },
+    shell: (command) => ({ name: 'Bash', input: { command } }),
+    edit: (file_path, old_string, new_string) => [
+      { name: 'Read', input: { file_path } },
+      { name: 'Edit', input: { file_path, old_string, new_string } },
+    ],
+    consent: (input) => ({ name: 'mcp__beckon__human_consent', input }),
+  },
+  codex: {
+    program: 'codex',
+    args: ['exec', '--sandbox', 'workspace-write', 'Go.'],
+    async prepare(scene) {
+      const settings = `model = "gpt-5.5"
+model_provider = "scripted"
+check_for_update_on_startup = false
+analytics.enabled = false
+feedback.enabled = false
+features = { apps = false, plugins = false, daemon_auto_start = false, daemon_updates = false }
+model_providers.scripted = { name = "scripted", base_url = "${scene.modelUrl}/v1", wire_api = "responses" }
+projects."${scene.root}".trust_level = "trusted"
+`
+      write(join(scene.home, '.codex/config.toml'), settings)
+      await trustCodexHooks(scene)
+      return {}
+    },
+    shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
+    edit: (path, from, to) => [
+      {
+        name: 'apply_patch',
+        input: `*** Begin Patch\n*** Update File: ${path}\n@@\n-${from}\n+${to}\n*** End Patch\n`,
+      },
+    ],
+    consent: (input) => ({ namespace: 'mcp__beckon', name: 'human_consent', input }),
+  },
+  gemini: {
+    program: 'gemini',
+    // A hook cannot spare Gemini's own prompt, and nobody is there to answer it.
+    args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-p', 'Go.'],
+    async prepare({ home, root, modelUrl }) {
+      const settings = {
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+        privacy: { usageStatisticsEnabled: false },
+        telemetry: { enabled: false },
+        tools: { useRipgrep: false },
+        security: { auth: { selectedType: 'gemini-api-key' } },
+      }
+      write(join(home, '.gemini/settings.json'), JSON.stringify(settings))
+      write(join(home, '.gemini/trustedFolders.json'), JSON.stringify({ [root]: 'TRUST_FOLDER' }))
+      return { GEMINI_API_KEY: 'scripted', GOOGLE_GEMINI_BASE_URL: modelUrl }
+    },
+    shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+    edit: (file_path, old_string, new_string) => [
+      { name: 'replace', input: { file_path, old_string, new_string, instruction: 'Change the word.' } },
+    ],
+    consent: (input) => ({ name: 'mcp_beckon_human_consent', input }),
+  },
+}

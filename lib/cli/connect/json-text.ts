@@ -84,7 +84,9 @@ export class JsonText {
     const from = previous ? previous.offset + previous.length : end
     const comma = siblings.length > 1 ? this.#nextToken(from) : -1
     // What follows must not end up inside a line comment that came before.
-    const keepsLine = /\/\/.*$/.test(this.text.slice(0, start)) && !/^,?\r?\n/.test(this.text.slice(end))
+    const keepsLine =
+      /\/\/.*$/.test(this.text.slice(previous ? from : node.parent.offset, start)) &&
+      !/^,?\r?\n/.test(this.text.slice(end))
     const kept = (_: string, at: number): boolean =>
       at !== comma && (at < (keepsLine ? node.offset : start) || at >= end)
     this.text = this.text.split('').filter(kept).join('')

@@ -15,9 +15,9 @@ const FACT = { kind: 'fact', topic: 'region', value: 'eu' }
 const ACCESS = {
   'GET /api/health': '200 200 200 200',
   'GET /.well-known/jwks.json': '200 200 200 200',
-  'ALL /api/mcp': '401 400 403 403',
-  'POST /api/auth/sign-in/email': '403 403 403 403',
-  'POST /api/auth/sign-out': '403 403 403 403',
+  'ALL /api/mcp': '401 400 401 401',
+  'POST /api/auth/sign-in/email': '422 422 422 422',
+  'POST /api/auth/sign-out': '200 200 200 200',
   'GET /openapi.json': '200 200 200 200',
   'GET /events': '401 403 200 200',
 
@@ -95,6 +95,19 @@ const ACCESS = {
   'GET /insights': '401 403 200 200',
   'GET /insights/suggestions': '401 403 200 200',
 
+  'GET /channels': '401 403 200 200',
+  'GET /channels/:id': '401 403 200 200',
+  'POST /channels': '401 403 403 403',
+  'PATCH /channels/:id': '401 403 403 403',
+  'DELETE /channels/:id': '401 403 403 403',
+  'POST /channels/:id/test': '401 403 403 403',
+  'GET /deliveries': '401 403 200 200',
+  'POST /deliveries/:id/retry': '401 403 403 403',
+  'GET /notifications': '401 403 200 200',
+  'PUT /notifications': '401 403 403 200',
+  'POST /notifications/push-key': '401 403 403 200',
+  'POST /notifications/push': '401 403 403 422',
+
   'GET /audit': '401 403 200 200',
   'GET /audit/chain': '401 403 200 200',
   'GET /audit/moment': '401 403 422 422',
@@ -110,7 +123,12 @@ beforeAll(async () => {
   beckon = await startBeckon()
   theirs = await beckon.addAgent()
   await gateShell(theirs, 'ls', { call_id: 'theirs' })
-  callers = [beckon.nobody, await beckon.addAgent(), await beckon.addPerson('auditor'), await beckon.addPerson('member')]
+  callers = [
+    beckon.nobody,
+    await beckon.addAgent(),
+    await beckon.addPerson('auditor'),
+    await beckon.addPerson('member'),
+  ]
 })
 afterAll(() => beckon.close())
 
@@ -126,6 +144,12 @@ const THINGS = {
   'tool-rules': () => created(beckon.admin, '/tool-rules', RULE),
   invitations: () => created(beckon.admin, '/invitations', { role: 'member' }),
   tokens: () => created(beckon.admin, '/tokens', { name: 'Theirs' }),
+  // Nothing is sent to it: this Beckon runs no jobs.
+  channels: () => created(beckon.admin, '/channels', { kind: 'webhook', url: `${beckon.url}/unused` }),
+  deliveries: async () => {
+    await THINGS.requests()
+    return (await beckon.admin.get('/deliveries')).body.items[0]
+  },
   people: () => beckon.admin,
   memories: () => created(beckon.admin, '/memories', { ...FACT, topic: crypto.randomUUID() }),
 }

@@ -4,9 +4,10 @@ import { topicOf } from '../contract/events.ts'
 import type { Signal } from '../contract/live.ts'
 import type { Context } from '../platform/context.ts'
 import type { Db } from '../platform/database.ts'
+import { Prisma } from '../platform/prisma/client.ts'
 import { RELAY_CHANNEL } from '../platform/relay.ts'
-import { type NewEvent, recordEvents } from './audit/record.ts'
-import { enqueueDeliveries } from './deliveries/enqueue.ts'
+import { eventWrites, type NewEvent } from './audit/record.ts'
+import { deliveryWrites } from './deliveries/enqueue.ts'
 
 /** One change in progress. Use `db` and never `ctx.db`: on the embedded database that would wait for ever. */
 export interface Tx {
@@ -23,9 +24,7 @@ export async function transact<T>(ctx: Context, work: (tx: Tx) => Promise<T>): P
   const result = await ctx.db.$transaction(async (db) => {
     const tx: Tx = { ctx, db, now: ctx.now(), audit: (event) => void events.push(event) }
     const result = await work(tx)
-    if (events.length > 0) await recordEvents(db, events, tx.now)
-    await enqueueDeliveries(db, events, tx.now, ctx.publicUrl)
-    await relaySignals(tx, events)
+    if (events.length > 0) await writeEvents(tx, events)
     return result
   })
   for (const signal of signalsOf(events)) ctx.bus.emit(signal)
@@ -40,12 +39,14 @@ function signalsOf(events: readonly NewEvent[]): Signal[] {
   return [...new Map(signals.map((signal) => [`${signal.topic}:${signal.id}`, signal])).values()]
 }
 
-async function relaySignals({ ctx: { relay }, db }: Tx, events: readonly NewEvent[]): Promise<void> {
-  if (!relay) return
+/** Records the events, queues their messages and tells the other processes, in one round trip. */
+async function writeEvents({ ctx: { relay, publicUrl }, db, now }: Tx, events: readonly NewEvent[]): Promise<void> {
+  const writes = [eventWrites(events, now), deliveryWrites(events, now, publicUrl)].filter((sql) => sql !== null)
   // NOTIFY serialises commits, so calls, on which nobody waits, stay off it.
-  const payloads = signalsOf(events).flatMap((signal) => (signal.topic === 'call' ? [] : relay.encode(signal)))
-  if (payloads.length > 0)
-    await db.$executeRaw`SELECT pg_notify(${RELAY_CHANNEL}, p) FROM unnest(${payloads}::text[]) p`
+  const payloads = signalsOf(events).flatMap((signal) => (relay && signal.topic !== 'call' ? relay.encode(signal) : []))
+  await db.$executeRaw`
+    WITH ${Prisma.join(writes)}
+    SELECT pg_notify(${RELAY_CHANNEL}, payload) FROM unnest(${payloads}::text[]) payload`
 }
 
 /** Locks an agent until the commit. */

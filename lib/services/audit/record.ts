@@ -1,8 +1,8 @@
 import type { EventBody } from '../../contract/audit.ts'
 import type { JsonObject } from '../../contract/common.ts'
 import type { EventType } from '../../contract/events.ts'
-import type { Db } from '../../platform/database.ts'
 import { newId } from '../../platform/ids.ts'
+import { Prisma } from '../../platform/prisma/client.ts'
 import { canonicalJson } from '../../proof/digest.ts'
 import { mapJson } from '../../proof/map-json.ts'
 import { maskSecrets, maskTokens } from '../../proof/mask.ts'
@@ -60,16 +60,17 @@ function filterColumns({ v, actor, data, ...fields }: EventBody): JsonObject {
   }
 }
 
-/** Writes events in the caller's transaction, so that a change and its record commit together or not at all. */
-export async function recordEvents(db: Db, events: readonly NewEvent[], at: Date): Promise<void> {
+/** The CTEs that write `events`. `transact` runs them, so a change and its record commit together or not at all. */
+export function eventWrites(events: readonly NewEvent[], at: Date): Prisma.Sql {
   const bodies = events.map((event) => toBody(event, at))
   const rows = bodies.map((body) => ({ ...filterColumns(body), body: canonicalJson(body) }))
   const terms = bodies.flatMap(({ id, scopes, agent_id }) =>
     scopeTerms(scopes, agent_id ?? undefined).map((term) => ({ term, at, event_id: id })),
   )
-  await db.$executeRaw`
-    WITH terms AS (
+  return Prisma.sql`
+    terms AS (
       INSERT INTO audit_scopes SELECT * FROM json_populate_recordset(NULL::audit_scopes, ${JSON.stringify(terms)}::json)
-    )
-    INSERT INTO audit_events SELECT * FROM json_populate_recordset(NULL::audit_events, ${JSON.stringify(rows)}::json)`
+    ), events AS (
+      INSERT INTO audit_events SELECT * FROM json_populate_recordset(NULL::audit_events, ${JSON.stringify(rows)}::json)
+    )`
 }

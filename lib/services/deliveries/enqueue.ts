@@ -1,7 +1,7 @@
 import { ASKING_EVENTS, CHANNEL_EVENTS } from '../../contract/channels.ts'
 import { toPayload } from '../../notify/payload.ts'
-import type { Db } from '../../platform/database.ts'
 import { newId } from '../../platform/ids.ts'
+import { Prisma } from '../../platform/prisma/client.ts'
 import type { NewEvent } from '../audit/record.ts'
 
 const CARRIED = new Set(CHANNEL_EVENTS)
@@ -12,15 +12,10 @@ function alreadyAware({ type, actor, data }: NewEvent): unknown[] {
 }
 
 /**
- * Queues what `events` cause, in their transaction and in one statement: a delivery for each team channel that wants
+ * The CTEs that queue what `events` cause, in their own transaction: a delivery for each team channel that wants
  * the event, and an alert for each person whom a request now waits for.
  */
-export async function enqueueDeliveries(
-  db: Db,
-  events: readonly NewEvent[],
-  at: Date,
-  publicUrl: string,
-): Promise<void> {
+export function deliveryWrites(events: readonly NewEvent[], at: Date, publicUrl: string): Prisma.Sql | null {
   const rows = events
     .filter(({ type }) => CARRIED.has(type))
     .map((event) => ({
@@ -31,10 +26,10 @@ export async function enqueueDeliveries(
       asks: ASKING_EVENTS.includes(event.type),
       aware: alreadyAware(event),
     }))
-  if (rows.length === 0) return
+  if (rows.length === 0) return null
   // The lock passes over a channel that is being deleted, whose foreign key would otherwise fail the whole change.
-  await db.$executeRaw`
-    WITH e AS (
+  return Prisma.sql`
+    e AS (
       SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json)
         AS e(id text, type text, request_id text, payload text, asks boolean, aware text[])
     ), alerted AS (
@@ -44,9 +39,10 @@ export async function enqueueDeliveries(
       WHERE e.asks AND r.settled_at IS NULL AND p.id <> ALL (e.aware)
         AND EXISTS (SELECT 1 FROM channels WHERE enabled AND personal AND coalesce(person_id, p.id) = p.id)
       ON CONFLICT DO NOTHING
-    )
-    INSERT INTO deliveries (id, channel_id, type, request_id, payload, created_at, due_at)
-    SELECT e.id || right(c.id, 8), c.id, e.type, e.request_id, e.payload, ${at}::timestamptz, ${at}::timestamptz
-    FROM e JOIN channels c ON c.enabled AND NOT c.personal AND e.type = ANY (c.events)
-    FOR KEY SHARE OF c`
+    ), queued AS (
+      INSERT INTO deliveries (id, channel_id, type, request_id, payload, created_at, due_at)
+      SELECT e.id || right(c.id, 8), c.id, e.type, e.request_id, e.payload, ${at}::timestamptz, ${at}::timestamptz
+      FROM e JOIN channels c ON c.enabled AND NOT c.personal AND e.type = ANY (c.events)
+      FOR KEY SHARE OF c
+    )`
 }

@@ -26,10 +26,10 @@ const COPY_EVENTS = `
   WHERE t.request_id = $1 AND t.type = 'request.settled'`
 
 /**
- * Gives a stopped server a long history: copies `from` to `to` of one answered request and of its event, each with a
+ * Gives a stopped server a long history: `rows` copies of one answered request and of its event, each with a
  * question of its own, chained by the real sealer. Through the API a million would take hours.
  */
-export async function fillHistory(server: BuiltServer, templateId: string, from: number, to: number): Promise<void> {
+export async function fillHistory(server: BuiltServer, templateId: string, rows: number): Promise<void> {
   const url = server.env.DATABASE_URL
   const ctx = await openContext({
     location: url ? { url } : { directory: join(server.dataDir, 'postgres') },
@@ -38,8 +38,8 @@ export async function fillHistory(server: BuiltServer, templateId: string, from:
     publicUrl: server.url,
     protectedPaths: [],
   })
-  for (let first = from; first <= to; first += BATCH) {
-    const span = [templateId, first, Math.min(to, first + BATCH - 1)]
+  for (let first = 1; first <= rows; first += BATCH) {
+    const span = [templateId, first, Math.min(rows, first + BATCH - 1)]
     await Promise.all([
       ctx.database.pool.query(COPY_REQUESTS, span),
       ctx.database.pool.query(COPY_EVENTS, span).then(() => sealEvents(ctx)),

@@ -9,10 +9,11 @@ import type { Page } from '../lib/contract/common.ts'
 import { QUESTION } from './beckon.ts'
 import { fillHistory } from './fill.ts'
 import { call } from './http.ts'
-import { p50, peakMemory, round } from './measure.ts'
+import { median, peakMemory, round } from './measure.ts'
 
 const SMALL = 1000
 const PENDING = 50
+const SAMPLES = 50
 
 /** Each page with the number of rows that it must return. */
 const pages = (agentId: string): Record<string, [path: string, rows: number]> => ({
@@ -25,15 +26,24 @@ const pages = (agentId: string): Record<string, [path: string, rows: number]> =>
   audit_filtered: [`/audit?agent_id=${agentId}&decision=answered`, 50],
 })
 
-async function timePages({ server, admin }: Team, agentId: string): Promise<Record<string, number>> {
-  const times: Record<string, number> = {}
-  for (const [name, [path, rows]] of Object.entries(pages(agentId))) {
-    times[name] = await p50(async () => {
-      const { items } = await call<Page<unknown>>(server.url, admin.token, path)
-      if (items.length !== rows) throw new Error(`${path} gave ${items.length} rows, not ${rows}.`)
-    }, 40)
-  }
-  return times
+interface Filled extends Team {
+  agentId: string
+}
+
+async function timePage({ server, admin, agentId }: Filled, name: string): Promise<number> {
+  const [path = '', rows] = pages(agentId)[name] ?? []
+  const start = performance.now()
+  const { items } = await call<Page<unknown>>(server.url, admin.token, path)
+  if (items.length !== rows) throw new Error(`${path} gave ${items.length} rows, not ${rows}.`)
+  return performance.now() - start
+}
+
+/** The two servers take turns, so that whatever else the machine does weighs on both alike. */
+async function comparePage(small: Filled, large: Filled, name: string): Promise<object> {
+  const turns: [number, number][] = []
+  while (turns.length < 2 * SAMPLES) turns.push([await timePage(small, name), await timePage(large, name)])
+  const [few = 0, many = 0] = [0, 1].map((side) => median(turns.slice(SAMPLES).map((turn) => turn[side] ?? 0)))
+  return { small_p50_ms: round(few), large_p50_ms: round(many), ratio: round(many / few) }
 }
 
 async function timeExport({ server, admin }: Team): Promise<object> {
@@ -57,21 +67,22 @@ async function timeExport({ server, admin }: Team): Promise<object> {
   return { ...seconds, server_peak_mb, verify_peak_mb }
 }
 
-/** Pages, export and verification with 1,000 rows of history, and again with `rows`. */
-export async function measureHistory(team: Team, rows: number): Promise<object> {
+async function fill(team: Team, rows: number): Promise<Filled> {
   const agent = await team.addAgent()
   const { id } = (await agent.post('/requests', QUESTION)).body
   await team.admin.post(`/requests/${id}/answer`, { value: 'eu' })
   for (let n = 0; n < PENDING; n++) await agent.post('/requests', QUESTION)
-  const figures: Record<number, object> = {}
-  for (const [from, to] of [
-    [1, SMALL],
-    [SMALL + 1, rows],
-  ] as const) {
-    await team.server.stop('SIGTERM')
-    await fillHistory(team.server, id, from, to)
-    await team.server.start()
-    figures[to] = { pages_p50_ms: await timePages(team, agent.id), ...(await timeExport(team)) }
-  }
-  return figures
+  await team.server.stop('SIGTERM')
+  await fillHistory(team.server, id, rows)
+  await team.server.start()
+  return { ...team, agentId: agent.id }
+}
+
+/** Pages, export and verification on one Beckon with 1,000 rows of history, and on another with `rows`. */
+export async function measureHistory(first: Team, second: Team, rows: number): Promise<object> {
+  const large = await fill(second, rows)
+  const small = await fill(first, SMALL)
+  const figures: Record<string, unknown> = { rows }
+  for (const name of Object.keys(pages(''))) figures[name] = await comparePage(small, large, name)
+  return { ...figures, export_small: await timeExport(small), export_large: await timeExport(large) }
 }

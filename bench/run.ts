@@ -63,8 +63,10 @@ try {
     if (parts.includes('waiters'))
       await withBeckon(postgres, async (team) => report(`${database}, waiters`, await measureWaiters(team, WAITERS)))
     if (parts.includes('history'))
-      await withBeckon(postgres, async (team) =>
-        report(`${database}, history`, await measureHistory(team, Number(values.rows ?? ROWS[database]))),
+      await withBeckon(postgres, (small) =>
+        withBeckon(postgres, async (large) =>
+          report(`${database}, history`, await measureHistory(small, large, Number(values.rows ?? ROWS[database]))),
+        ),
       )
   }
 } finally {

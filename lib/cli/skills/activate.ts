@@ -1,0 +1,61 @@
+import { readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { readManifest } from '../../skills/manifest.ts'
+import { MANIFEST_FILE } from '../../skills/skill.ts'
+import { Beckon } from '../../client/beckon.ts'
+import { loadSkill } from '../../client/skill-files.ts'
+import { runBlocks } from '../../client/skill-run.ts'
+import type { InteractionResult } from '../../contract/interactions.ts'
+import type { Block, SkillRef } from '../../contract/skills.ts'
+import { interactionResult } from '../../skills/result.ts'
+import { selectBlocks } from '../../skills/select.ts'
+import type { Activation } from '../hooks/skill.ts'
+import { saveTicket, takeTicket } from '../hooks/tickets.ts'
+import type { Verdict } from '../hooks/types.ts'
+
+const RETRY = 'Do other work, then invoke the skill again in the same way: that collects the answer.'
+
+interface Keeper {
+  take(): Promise<string | undefined>
+  save(requestId: string): Promise<void>
+}
+
+/** Remembers one request for each block and purpose, between runs of the hook. */
+function keeper({ session, folder, args }: Activation, purpose: 'open' | 'resume', block: Block): Keeper {
+  const subject = { tool: `skill:${purpose}`, args: { folder, args, block } }
+  return {
+    take: async () => (await takeTicket(session, subject))?.callId,
+    save: (callId) => saveTicket(session, subject, { callId, consented: false, note: undefined }),
+  }
+}
+
+async function collect(activation: Activation, skill: SkillRef, block: Block): Promise<InteractionResult> {
+  const { server, session, args, deadline } = activation
+  const beckon = new Beckon({ url: server.url, key: server.secret, session, retrySeconds: 0 })
+  const [open, resume] = [keeper(activation, 'open', block), keeper(activation, 'resume', block)]
+  const [openId, token] = [await open.take(), await resume.take()]
+  const context = args && `The skill was invoked with: ${args}`
+  const id = openId ?? (await beckon.interactLater({ skill, block, context, resume_tokens: token ? [token] : [] })).id
+  await open.save(id)
+  const request = await beckon.handle(id).read({ waitSeconds: Math.max(0, deadline - Date.now()) / 1000 })
+  const result = interactionResult(request, new Date())
+  if (result.resume) await resume.save(result.resume.resume_token)
+  return result
+}
+
+/** The hook's verdict on a skill that is about to load. */
+export async function activateSkill(activation: Activation): Promise<Verdict> {
+  const { folder } = activation
+  const manifest = readManifest(await readFile(join(folder, MANIFEST_FILE), 'utf8'))
+  if (!manifest.signalled && manifest.problems.length === 0) return { type: 'pass' }
+  const skill = await loadSkill(folder)
+  const blocks = selectBlocks(skill, { trigger: 'before-start' })
+  const run = await runBlocks(blocks, (block) => collect(activation, { id: skill.id, version: skill.version }, block))
+  const last = run.results.at(-1)
+  if (last?.status === 'pending')
+    return { type: 'deny', reason: `Beckon: the skill did not start, because its form is still pending (${last.url}). ${RETRY}` }
+  for (const block of blocks) await keeper(activation, 'open', block).take()
+  if (!run.proceed) return { type: 'deny', reason: `Beckon: the skill did not start, so do not follow it. ${run.sentence}` }
+  const later = `For this skill's other interactions, call human_interact with skill ${JSON.stringify(folder)} and the block's id.`
+  return { type: 'pass', note: `Beckon: ${later} ${run.sentence}`.trim() }
+}

@@ -1,0 +1,43 @@
+import { join } from 'node:path'
+import { loadSkill, readOptionTasks } from '../../client/skill-files.ts'
+import type { OptionTask } from '../../contract/interactions.ts'
+import { revealHidden } from '../../rules/reveal.ts'
+import { lintSkill } from '../../skills/lint.ts'
+import { type Selector, selectBlocks } from '../../skills/select.ts'
+import type { FileRemark } from '../../skills/skill.ts'
+import { EXIT } from '../cli-error.ts'
+import { printJson } from '../output.ts'
+
+const count = (items: unknown[], noun: string): string => `${items.length} ${noun}${items.length === 1 ? '' : 's'}`
+
+export async function lint(folder: string, { json }: { json?: boolean }): Promise<void> {
+  const report = lintSkill(await loadSkill(folder))
+  const { interactions, problems, warnings } = report
+  if (problems.length > 0) process.exitCode = EXIT.failed
+  if (json) return printJson(report)
+  const place = ({ file, line }: FileRemark): string => `${join(folder, file)}:${line}`
+  const lines = [
+    ...interactions.map(({ id, trigger, phase }) => `${id}: ${[trigger, phase ?? []].flat().join(' ')}`),
+    ...problems.map((problem) => `${place(problem)}: ${problem.message}`),
+    ...warnings.map((warning) => `${place(warning)}: warning: ${warning.message}`),
+    `${count(interactions, 'interaction')}, ${count(problems, 'problem')}, ${count(warnings, 'warning')}`,
+  ]
+  console.log(revealHidden(lines.join('\n')))
+}
+
+function describeTask({ field, label, extract, path, content, problem, fallback }: OptionTask): string {
+  const source = path === undefined ? 'From what you know.' : `From ${path}: ${problem ?? `\n${content?.replaceAll('\r\n', '\n')}`}`
+  return [`${field}: ${label}`, `Extract: ${extract ?? label}`, `Fallback: ${JSON.stringify(fallback)}`, source].join('\n')
+}
+
+export async function showOptionTasks(
+  folder: string,
+  { project = '.', json, ...selector }: Selector & { project?: string; json?: boolean },
+): Promise<void> {
+  const blocks = selectBlocks(await loadSkill(folder), selector)
+  const tasks: OptionTask[] = []
+  for (const block of blocks)
+    for (const task of await readOptionTasks(block, project)) tasks.push({ ...task, field: `${block.id}.${task.field}` })
+  if (json) printJson({ option_tasks: tasks })
+  else console.log(revealHidden(tasks.map(describeTask).join('\n\n') || 'No field there has dynamic options.'))
+}

@@ -1,0 +1,15 @@
+import * as operations from '../../contract/interactions.ts'
+import { startInteraction } from '../../services/interactions/start.ts'
+import { waitForRequest } from '../../services/requests/wait.ts'
+import { interactionResult } from '../../skills/result.ts'
+import { type Route, route } from '../route.ts'
+import { idempotencyKey } from './requests.ts'
+
+export const interactionRoutes: Route[] = [
+  route(operations.startInteraction, ({ ctx, actor, body, query, request }) =>
+    startInteraction(ctx, actor, body, { idempotencyKey: idempotencyKey(request), join: query.join === 'true' }),
+  ),
+  route(operations.getInteraction, async ({ ctx, actor, params, query, request }) =>
+    interactionResult(await waitForRequest(ctx, actor, params.id, query.wait, request.signal), ctx.now()),
+  ),
+]

@@ -5,6 +5,7 @@ import { messageOf } from '../client/text.ts'
 import type { Connection } from '../client/transport.ts'
 import { readContext } from '../contract/context.ts'
 import { BeckonError } from '../contract/errors.ts'
+import { startInteraction } from '../contract/interactions.ts'
 import { createRequest } from '../contract/request-operations.ts'
 import type { Backend } from '../mcp/backend.ts'
 
@@ -19,6 +20,10 @@ export function restBackend(connection: Connection, session?: string): Backend {
       const body = { session, ...input }
       const headers = { 'idempotency-key': randomUUID() }
       return link.retry(() => link.call(createRequest, { body, query: { join: 'true' }, headers, signal }), signal)
+    },
+    startInteraction: (input, signal) => {
+      const body = { ...input, session: input.session ?? session }
+      return link.retry(() => link.call(startInteraction, { body, query: { join: 'true' }, signal }), signal)
     },
     waitForRequest: (id, waitSeconds, signal) => new Handle(link, id).read({ waitSeconds, signal }),
     getContext: (query) =>

@@ -2,10 +2,12 @@ import type { z } from 'zod'
 import { type AgentContext, type ContextQuery, readContext } from '../contract/context.ts'
 import { invalidField } from '../contract/errors.ts'
 import { type Decision, explainCall, type Outcome, reportOutcome } from '../contract/gate.ts'
+import { type InteractionResult, type newInteractionSchema, startInteraction } from '../contract/interactions.ts'
 import type { Output } from '../contract/operation.ts'
 import { createRequest } from '../contract/request-operations.ts'
 import type { BeckonRequest, newRequestSchema } from '../contract/requests.ts'
 import { endSession } from '../contract/sessions.ts'
+import { interactionResult } from '../skills/result.ts'
 import { decide, type GateDecision, type GateOptions, NotAllowedError, type ToolCall } from './gate.ts'
 import { type Guarded, type GuardOptions, guardWith } from './guard.ts'
 import { Handle, withdraw } from './handle.ts'
@@ -16,6 +18,8 @@ import { type Schema, toJsonSchema } from './schemas.ts'
 import { type BeckonOptions, toConnection } from './settings.ts'
 
 const RETRY_SECONDS = 30
+
+export type InteractionRequest = z.input<typeof newInteractionSchema>
 
 export interface SendOptions {
   /** Aborting withdraws the request, and rejects with the signal's reason. */
@@ -62,6 +66,20 @@ export class Beckon {
   async consentLater(request: ConsentRequest, options: SendOptions = {}): Promise<Handle<Consent>> {
     const action = request.action && { ...request.action, cwd: request.action.cwd ?? this.#cwd }
     return this.#send({ ...request, action, dimension: 'authority' }, options)
+  }
+
+  /** Puts one block of a skill to a person, and waits. Stop the skill unless `proceed`; act only if `authorized`. */
+  async interact(request: InteractionRequest, options: SendOptions = {}): Promise<InteractionResult> {
+    const handle = await this.interactLater(request, options)
+    await this.#waitOrWithdraw(handle, options.signal)
+    return interactionResult(await handle.read({ waitSeconds: Infinity }), new Date())
+  }
+
+  /** Puts a block to a person without waiting. The handle is that of its ordinary request. */
+  interactLater(request: InteractionRequest, options: SendOptions = {}): Promise<Handle<Reply<unknown> | Consent>> {
+    const action = request.action && { ...request.action, cwd: request.action.cwd ?? this.#cwd }
+    const body = { ...request, action, session: request.session ?? this.session }
+    return this.#create((headers) => this.#link.call(startInteraction, { body, headers }), options)
   }
 
   /** Takes up a request by its id, in this process or another. A zod schema types its answer. */
@@ -113,12 +131,19 @@ export class Beckon {
     return { ...call, session: call.session ?? this.session, cwd: call.cwd ?? this.#cwd }
   }
 
-  async #send<R>(fields: z.input<typeof newRequestSchema>, options: SendOptions, schema?: Schema): Promise<Handle<R>> {
-    const { signal, idempotencyKey = crypto.randomUUID(), onPending } = options
+  #send<R>(fields: z.input<typeof newRequestSchema>, options: SendOptions, schema?: Schema): Promise<Handle<R>> {
     const body = { ...fields, session: fields.session ?? this.session }
+    return this.#create((headers) => this.#link.call(createRequest, { body, headers }), options, schema)
+  }
+
+  async #create<R>(
+    post: (headers: Record<string, string>) => Promise<BeckonRequest>,
+    { signal, idempotencyKey = crypto.randomUUID(), onPending }: SendOptions,
+    schema?: Schema,
+  ): Promise<Handle<R>> {
     const headers = { 'idempotency-key': encodeURIComponent(idempotencyKey) }
     // An attempt is not aborted midway, which could leave behind a request whose id is unknown.
-    const request = await this.#link.retry(() => this.#link.call(createRequest, { body, headers }), signal)
+    const request = await this.#link.retry(() => post(headers), signal)
     if (signal?.aborted) await withdraw(this.#link, request.id)
     signal?.throwIfAborted()
     if (request.status === 'pending') onPending?.(request)

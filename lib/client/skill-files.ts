@@ -49,9 +49,12 @@ export async function loadSkill(folder: string): Promise<Skill> {
   const manifest = manifestText === null ? null : readManifest(manifestText)
   const ref = { id: manifest?.name ?? basename(resolve(folder)), version: manifest?.version }
   const text = await read(file)
-  const skill = text === null ? { ...ref, file: INTERACTIONS_FILE, declarations: [], problems: [] } : parseSkill(ref, text, file)
-  const { problems, warnings } = unread.length > 0 ? { problems: unread, warnings: [] } : signalRemarks(manifest, !!file)
-  if (atRoot && atRoot !== file) warnings.push({ file: atRoot, line: 1, message: `It is ignored, since there is ${file}.` })
+  const skill =
+    text === null ? { ...ref, file: INTERACTIONS_FILE, declarations: [], problems: [] } : parseSkill(ref, text, file)
+  const { problems, warnings } =
+    unread.length > 0 ? { problems: unread, warnings: [] } : signalRemarks(manifest, !!file)
+  if (atRoot && atRoot !== file)
+    warnings.push({ file: atRoot, line: 1, message: `It is ignored, since there is ${file}.` })
   return { ...skill, problems: [...problems, ...skill.problems], warnings }
 }
 
@@ -66,10 +69,16 @@ async function withContent(task: OptionTask, project: string): Promise<OptionTas
   try {
     const root = await realpath(project)
     // Judged as written, and again once symbolic links are followed.
-    const path = requireInside(root, await realpath(requireInside(root, resolve(root, task.path.replaceAll('\\', '/')))))
+    const path = requireInside(
+      root,
+      await realpath(requireInside(root, resolve(root, task.path.replaceAll('\\', '/')))),
+    )
     return { ...task, content: (await readText(path, OPTIONS_FILE_KIB)).replace(/^\uFEFF/, '') }
   } catch (error) {
-    return { ...task, problem: (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'There is no such file.' : messageOf(error) }
+    return {
+      ...task,
+      problem: (error as NodeJS.ErrnoException).code === 'ENOENT' ? 'There is no such file.' : messageOf(error),
+    }
   }
 }
 

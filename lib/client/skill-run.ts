@@ -54,7 +54,12 @@ export async function runSkill(beckon: Beckon, from: Skill | string, settings: S
     const options: [string, string[]][] = []
     for (const task of resolveOptions ? await readOptionTasks(block, project) : [])
       options.push([task.field, [...((await resolveOptions?.(task, block)) ?? [])]])
-    const request = { ...fields, skill: { id: skill.id, version: skill.version }, block, options: Object.fromEntries(options) }
+    const request = {
+      ...fields,
+      skill: { id: skill.id, version: skill.version },
+      block,
+      options: Object.fromEntries(options),
+    }
     return beckon.interact(request, { signal, onPending })
   })
 }

@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import { LIMITS, nameSchema } from './common.ts'
-import { newRequestSchema, resultSchema, statusSchema } from './requests.ts'
+import { interactionResultSchema, optionTaskSchema, suppliedOptionsSchema } from './interactions.ts'
+import { actionSchema, newRequestSchema, resultSchema, statusSchema } from './requests.ts'
+import { triggerSchema } from './skills.ts'
 
 /** What a model is told about one of Beckon's tools. The MCP servers and the prompt text both read these. */
 export interface ToolText<Input extends z.ZodObject = z.ZodObject> {
@@ -28,6 +30,7 @@ export const toolReplySchema = z.object({
   status: statusSchema,
   result: resultSchema.nullable().describe('Null while the request is pending.'),
   url: z.string().describe('The page on which a person decides it.'),
+  interaction: interactionResultSchema.optional().describe('For a request from a skill: what it means for the skill.'),
   next: z.string().optional().describe('While it is pending: what to do now.'),
 })
 export type ToolReply = z.infer<typeof toolReplySchema>
@@ -92,4 +95,40 @@ export const HUMAN_PROFILE = toolText({
   inputSchema: z.strictObject({ session: nameSchema.optional().describe('Include this session’s grants.') }),
 })
 
-export const TOOL_TEXTS: readonly ToolText[] = [HUMAN_ASK, HUMAN_CONSENT, HUMAN_WAIT, HUMAN_PROFILE]
+export const interactReplySchema = toolReplySchema.partial().extend({
+  status: z.enum([...statusSchema.options, 'needs_options']),
+  option_tasks: z.array(optionTaskSchema).optional(),
+})
+
+export const HUMAN_INTERACT = toolText({
+  name: 'human_interact',
+  title: 'Run a skill’s interaction',
+  description: [
+    'Put one block of a skill’s INTERACTIONS.md to a person, at the point where the skill says to. Name it by id, phase or trigger.',
+    'Give the skill’s folder as skill; where the server cannot read your files, give its name, and the block’s text as yaml.',
+    'If status is "needs_options", work out the options in option_tasks and call again. If "pending", do other work and call human_wait later.',
+    'The answers are in interaction.values. Stop the skill unless interaction.proceed is true.',
+    'Only an on-confirmation block authorises: give it the exact action, and run that only if interaction.authorized is true.',
+  ].join(' '),
+  inputSchema: newRequestSchema.pick({ context: true, session: true, timeout_ms: true }).extend({
+    skill: z.string().min(1).max(4096).describe('Its folder, or its name.'),
+    id: nameSchema.optional(),
+    phase: nameSchema.optional(),
+    trigger: triggerSchema.optional(),
+    yaml: z
+      .string()
+      .max(256 * 1024)
+      .optional()
+      .describe('The text of INTERACTIONS.md, or of the one block, unchanged.'),
+    version: nameSchema.optional().describe('With yaml: the skill’s version.'),
+    options: suppliedOptionsSchema.optional(),
+    action: actionSchema
+      .pick({ tool: true, args: true, cwd: true })
+      .optional()
+      .describe('For on-confirmation: the exact call, such as {"tool": "shell", "args": {"command": "git push"}}.'),
+    resume_token: nameSchema.optional().describe('From an earlier result of this block, to get its answer again.'),
+    wait_seconds: toolWaitSchema,
+  }),
+})
+
+export const TOOL_TEXTS: readonly ToolText[] = [HUMAN_ASK, HUMAN_CONSENT, HUMAN_WAIT, HUMAN_PROFILE, HUMAN_INTERACT]

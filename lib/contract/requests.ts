@@ -16,6 +16,7 @@ import {
   timestampSchema,
 } from './common.ts'
 import { grantSchema, grantTermsSchema, signerSchema } from './grants.ts'
+import { interactionSchema } from './skills.ts'
 
 export const dimensionSchema = z.enum(['capabilities', 'information', 'authority'])
 export type Dimension = z.infer<typeof dimensionSchema>
@@ -192,6 +193,7 @@ export const requestSchema = z.object({
   url: z.string().describe('Its page in the dashboard.'),
   external_url: z.string().nullable(),
   kind: kindSchema,
+  interaction: interactionSchema.optional().describe('For a request from a skill: which block of it this is.'),
   status: statusSchema,
   result: resultSchema.nullable(),
   urgency: urgencySchema,

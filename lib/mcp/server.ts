@@ -5,10 +5,11 @@ import { registerContext } from './context.ts'
 import type { Tool } from './tool.ts'
 import { humanAsk } from './tools/human-ask.ts'
 import { humanConsent } from './tools/human-consent.ts'
+import { humanInteract } from './tools/human-interact.ts'
 import { humanProfile } from './tools/human-profile.ts'
 import { humanWait } from './tools/human-wait.ts'
 
-const TOOLS: Tool[] = [humanAsk, humanConsent, humanWait, humanProfile]
+const TOOLS: Tool[] = [humanAsk, humanConsent, humanWait, humanProfile, humanInteract]
 
 const INSTRUCTIONS = [
   'These tools call a person, whose attention is scarce. You lead the work; call them only at a fork.',

@@ -2,6 +2,7 @@ import type { BeckonError } from '../contract/errors.ts'
 import type { Context } from '../platform/context.ts'
 import type { AgentActor } from '../services/actor.ts'
 import { getContext } from '../services/context/get.ts'
+import { startInteraction } from '../services/interactions/start.ts'
 import { createRequest } from '../services/requests/create.ts'
 import { waitForRequest } from '../services/requests/wait.ts'
 import type { Backend } from './backend.ts'
@@ -14,6 +15,7 @@ export function serviceBackend(
 ): Backend {
   return {
     createRequest: (input) => createRequest(ctx, agent, input, { join: true }),
+    startInteraction: (input) => startInteraction(ctx, agent, input, { join: true }),
     waitForRequest: (id, seconds, signal) => waitForRequest(ctx, agent, id, seconds, signal),
     getContext: (query) => getContext(ctx, agent, query),
     toBeckonError,

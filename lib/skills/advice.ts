@@ -1,6 +1,13 @@
 import { isJsonObject, type JsonObject } from '../contract/common.ts'
 import type { Issue } from '../contract/errors.ts'
-import { type Block, blockSchema, FIELD_TYPES, optionSourceSchema, skillFieldSchema, TRIGGERS } from '../contract/skills.ts'
+import {
+  type Block,
+  blockSchema,
+  FIELD_TYPES,
+  optionSourceSchema,
+  skillFieldSchema,
+  TRIGGERS,
+} from '../contract/skills.ts'
 import { at, below, isResumable, sourceOf, takesOptions, triggerOf, typeOf } from './block.ts'
 
 function unknownKeys(declared: unknown, { shape }: { shape: object }): Issue[] {
@@ -19,7 +26,10 @@ export function blockWarnings(block: Block, declared: JsonObject): Issue[] {
     issues.push(at(['confirmation_record'], 'Only an on-confirmation block authorises, so this is ignored.'))
   for (const [index, field] of block.fields.entries()) {
     const written = (declared.fields as JsonObject[])[index]
-    const own = [...unknownKeys(written, skillFieldSchema), ...below(unknownKeys(written?.options, optionSourceSchema), 'options')]
+    const own = [
+      ...unknownKeys(written, skillFieldSchema),
+      ...below(unknownKeys(written?.options, optionSourceSchema), 'options'),
+    ]
     if (typeOf(field) !== field.type)
       own.push(at(['type'], `"${field.type}" is shown as text. The types are ${FIELD_TYPES.join(', ')}.`))
     else if (field.options && !takesOptions(field)) own.push(at(['options'], `A ${field.type} field ignores options.`))

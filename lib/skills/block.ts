@@ -67,6 +67,8 @@ export function blockProblems(block: Block): Issue[] {
   const issues = block.fields.flatMap(fieldProblems)
   if (block.trigger === 'on-phase' && !block.phase) issues.push(at(['phase'], 'An on-phase block names its phase.'))
   if (block.trigger === 'on-confirmation' && !block.confirmation_record)
-    issues.push(at(['confirmation_record'], 'An on-confirmation block needs one, with proposed_action and target_resource.'))
+    issues.push(
+      at(['confirmation_record'], 'An on-confirmation block needs one, with proposed_action and target_resource.'),
+    )
   return issues
 }

@@ -18,7 +18,10 @@ function check({ block, options = {}, action }: NewInteraction): void {
     throw invalid([{ path: ['options', stranger], message }])
   }
   if (action && triggerOf(block) !== 'on-confirmation')
-    throw invalidField('action', `"${block.id}" collects input and authorises nothing. Only on-confirmation takes an action.`)
+    throw invalidField(
+      'action',
+      `"${block.id}" collects input and authorises nothing. Only on-confirmation takes an action.`,
+    )
 }
 
 /** One block as an ordinary request: a question, or for on-confirmation an authority request for one action. */

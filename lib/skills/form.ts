@@ -30,7 +30,9 @@ function choiceShape(field: SkillField, options: string[]): JsonObject {
   const typed = options.length === 0
   const items = typed ? FILLED : { type: 'string', enum: options }
   // Dynamic options may turn out not to hold the default.
-  const preset = [...new Set([field.default ?? []].flat().map(String))].filter((each) => typed || options.includes(each))
+  const preset = [...new Set([field.default ?? []].flat().map(String))].filter(
+    (each) => typed || options.includes(each),
+  )
   if (typeOf(field) === 'single-select') return { ...items, default: preset[0] }
   const list = { type: 'array', items, uniqueItems: true, minItems: field.required ? 1 : 0 }
   if (typeOf(field) === 'ranked' && !typed) {

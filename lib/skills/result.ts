@@ -8,7 +8,11 @@ import { sentenceOf } from './sentence.ts'
 
 const RESUME_MS = DAY_SECONDS * 1000
 
-function statusOf({ status }: BeckonRequest, { confirms }: Interaction, missing: string[]): InteractionResult['status'] {
+function statusOf(
+  { status }: BeckonRequest,
+  { confirms }: Interaction,
+  missing: string[],
+): InteractionResult['status'] {
   if (status === 'pending') return status
   if (confirms) return status === 'approved' ? status : status === 'expired' ? 'timeout' : 'denied'
   if (missing.length > 0) return 'incomplete'
@@ -34,7 +38,11 @@ function recordOf(request: BeckonRequest, interaction: Interaction, result: Resu
 }
 
 /** The request's id serves as the token, since only its own agent can read it. */
-const contractOf = (token: string, { id }: Interaction, { value, provenance }: Result): InteractionResult['resume'] => ({
+const contractOf = (
+  token: string,
+  { id }: Interaction,
+  { value, provenance }: Result,
+): InteractionResult['resume'] => ({
   interaction_id: id,
   collected_values: value as JsonObject,
   resume_token: token,

@@ -16,7 +16,10 @@ export interface Selector {
 function refuse(skill: Skill, [first, ...more]: FileRemark[]): void {
   if (!first) return
   const rest = more.length > 0 ? ` "beckon skill lint" lists ${more.length} more.` : ''
-  throw new BeckonError('invalid', `The skill ${skill.id} cannot be run. ${first.file}:${first.line}: ${first.message}${rest}`)
+  throw new BeckonError(
+    'invalid',
+    `The skill ${skill.id} cannot be run. ${first.file}:${first.line}: ${first.message}${rest}`,
+  )
 }
 
 const describe = ({ id, trigger, phase }: Declaration): string => `${id} (${[trigger, phase ?? []].flat().join(' ')})`
@@ -26,17 +29,28 @@ export function selectBlocks(skill: Skill, { id, phase, trigger: named }: Select
   refuse(skill, skill.problems)
   const trigger = named ?? (id === undefined && phase !== undefined ? 'on-phase' : undefined)
   const wanted = Object.entries({ id, phase, trigger }).filter(([, value]) => value !== undefined)
-  const found = skill.declarations.filter((each) => wanted.every(([key, value]) => each[key as keyof Selector] === value))
+  const found = skill.declarations.filter((each) =>
+    wanted.every(([key, value]) => each[key as keyof Selector] === value),
+  )
   const isStart = wanted.length === 1 && trigger === 'before-start'
   if (wanted.length === 0 || (found.length === 0 && !isStart)) {
-    const what = wanted.length > 0 ? `No block has ${wanted.map((pair) => pair.join(' ')).join(' and ')}.` : 'Name an id, a phase or a trigger.'
-    throw new BeckonError('invalid', `${what} The skill ${skill.id} has: ${skill.declarations.map(describe).join(', ') || 'none'}.`)
+    const what =
+      wanted.length > 0
+        ? `No block has ${wanted.map((pair) => pair.join(' ')).join(' and ')}.`
+        : 'Name an id, a phase or a trigger.'
+    throw new BeckonError(
+      'invalid',
+      `${what} The skill ${skill.id} has: ${skill.declarations.map(describe).join(', ') || 'none'}.`,
+    )
   }
   const broken = found.flatMap(({ block, problems }) => (block ? [] : problems))
   refuse(skill, inFile(skill.file, broken))
   const blocks = found.flatMap(({ block }) => block ?? [])
   if (trigger === 'on-confirmation' && blocks.length > 1)
-    throw new BeckonError('invalid', `Each confirmation is for its own action. Name one id: ${found.map(describe).join(', ')}.`)
+    throw new BeckonError(
+      'invalid',
+      `Each confirmation is for its own action. Name one id: ${found.map(describe).join(', ')}.`,
+    )
   return blocks
 }
 
@@ -45,6 +59,13 @@ export function optionTasks({ fields }: Block): OptionTask[] {
   return fields.flatMap((field) => {
     const { source, path, extract, fallback = [] } = sourceOf(field) ?? {}
     if (source !== 'file' && source !== 'agent') return []
-    return { field: field.id, label: field.label, source, extract, path: source === 'file' ? path : undefined, fallback }
+    return {
+      field: field.id,
+      label: field.label,
+      source,
+      extract,
+      path: source === 'file' ? path : undefined,
+      fallback,
+    }
   })
 }

@@ -26,7 +26,8 @@ function whatHappened(title: string, { request_status, values }: Facts, fields: 
 
 function whatFollows({ status, proceed, authorized, missing, confirmation_record: record }: Facts): string {
   if (status === 'pending') return 'The skill waits for it.'
-  if (authorized) return `That exact action may run once, until ${record?.expires_at}. Any change needs a new confirmation.`
+  if (authorized)
+    return `That exact action may run once, until ${record?.expires_at}. Any change needs a new confirmation.`
   if (status === 'approved') return 'That approval has expired. Ask again before acting.'
   if (record) {
     const rest = proceed ? 'Go on with the rest of the skill.' : 'Stop the skill.'
@@ -34,7 +35,9 @@ function whatFollows({ status, proceed, authorized, missing, confirmation_record
   }
   if (status === 'completed') return 'These answers authorise no action.'
   const lacking = missing.length > 0 ? `It is incomplete without ${missing.join(', ')}. ` : ''
-  return lacking + (proceed ? 'Go on with the skill, by your own judgement. This authorises no action.' : 'Stop the skill.')
+  return (
+    lacking + (proceed ? 'Go on with the skill, by your own judgement. This authorises no action.' : 'Stop the skill.')
+  )
 }
 
 /** A result in words for a model. `fields` holds the schema of each answered field, by reference. */

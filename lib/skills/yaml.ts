@@ -33,7 +33,13 @@ function offsetOf(root: unknown, path: readonly PropertyKey[]): number {
 
 export function readYaml(text: string): Yaml {
   const lineCounter = new LineCounter()
-  const document = parseDocument(text, { schema: 'failsafe', merge: true, prettyErrors: false, logLevel: 'error', lineCounter })
+  const document = parseDocument(text, {
+    schema: 'failsafe',
+    merge: true,
+    prettyErrors: false,
+    logLevel: 'error',
+    lineCounter,
+  })
   const lineAt = (offset: number): number => Math.max(1, lineCounter.linePos(offset).line)
   const lineOf: Yaml['lineOf'] = (path) => lineAt(offsetOf(document.contents, path))
   const failure = (errors: Remark[]): Yaml => ({ value: undefined, errors, lineOf })

@@ -35,7 +35,9 @@ export async function bundleExports(outdir) {
     .filter((path) => path.endsWith('.js'))
     .map((path) => path.replace('./dist/', '').replace(/\.js$/, '.ts'))
   const external = Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies })
-  await build({ ...NODE, entryPoints, outdir, outbase: 'lib', format: 'esm', splitting: true, external })
+  // Its build for Node is CommonJS, whose `require` an ES module does not have.
+  const alias = { yaml: './node_modules/yaml/browser/index.js' }
+  await build({ ...NODE, entryPoints, outdir, outbase: 'lib', format: 'esm', splitting: true, external, alias })
 
   const project = `${outdir}/tsconfig.json`
   const emit = { noEmit: false, declaration: true, emitDeclarationOnly: true, incremental: false }

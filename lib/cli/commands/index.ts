@@ -17,6 +17,7 @@ import { addResetPassword } from './reset-password.ts'
 import { addRestore } from './restore.ts'
 import { addRun } from './run.ts'
 import { addServe } from './serve.ts'
+import { addSkill } from './skill.ts'
 import { addVerify } from './verify.ts'
 
 /** Every command, in the order of the help. Each imports its heavy parts only when it runs. */
@@ -32,6 +33,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addAsk,
   addRun,
   addPrompt,
+  addSkill,
   addGrants,
   addAudit,
   addVerify,

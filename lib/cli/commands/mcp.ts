@@ -8,7 +8,8 @@ async function serve({ session, offerPage = false, project, runner }: Options): 
   const { serveStdio } = await import('@modelcontextprotocol/server/stdio')
   const { restBackend } = await import('../mcp-backend.ts')
   const { createMcpServer } = await import('../../mcp/server.ts')
-  const backend = restBackend(agentConnection(project, runner), session)
+  const { skillFilesOf } = await import('../skills/files.ts')
+  const backend = { ...restBackend(agentConnection(project, runner), session), files: skillFilesOf(project ?? '.') }
   serveStdio(() => createMcpServer(backend, { offerPage }), { onerror: reportError })
 }
 

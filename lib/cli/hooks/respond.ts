@@ -27,6 +27,7 @@ async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<Verdict
   const { runner } = hook
   if (isOwnTool(runner, use)) return inSession(use)
   if (use.name === runner.questionTool) return askQuestions(hook, use)
+  if (use.name === runner.skillTool) return (await import('./skill.ts')).startSkill(hook, use)
   if (runner.bookkeeping.test(use.name)) return { type: 'pass' }
   // Taken either way: the ticket of an earlier call must not speak for this one.
   const ticket = runner.keepsTickets && (await takeTicket(use.session, runner.map(use)))

@@ -3,13 +3,16 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { attempt } from './real-path.ts'
 
-const around = (folder: string): string[] => (dirname(folder) === folder ? [folder] : [folder, ...around(dirname(folder))])
+const around = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...around(dirname(folder))]
 
 /** Where a plugin is installed for this project, or else for the user. */
 function pluginFolders(config: string, plugin: string, projects: string[]): string[] {
   type Install = { installPath: string; projectPath?: string }
   const read = (): string[] =>
-    Object.entries<Install[]>(JSON.parse(readFileSync(join(config, 'plugins', 'installed_plugins.json'), 'utf8')).plugins)
+    Object.entries<Install[]>(
+      JSON.parse(readFileSync(join(config, 'plugins', 'installed_plugins.json'), 'utf8')).plugins,
+    )
       .flatMap(([name, installs]) => (name.startsWith(`${plugin}@`) ? installs : []))
       .filter(({ projectPath }) => !projectPath || projects.includes(projectPath))
       .sort((a, b) => Number(!a.projectPath) - Number(!b.projectPath))
@@ -23,6 +26,8 @@ export function findSkillFolder(fullName: string, cwd: string): string | undefin
   if (!name) return undefined
   const config = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
   const projects = around(resolve(cwd))
-  const homes = plugin ? pluginFolders(config, plugin, projects) : [config, ...projects.map((each) => join(each, '.claude'))]
+  const homes = plugin
+    ? pluginFolders(config, plugin, projects)
+    : [config, ...projects.map((each) => join(each, '.claude'))]
   return homes.map((home) => join(home, 'skills', name)).find((folder) => existsSync(join(folder, 'SKILL.md')))
 }

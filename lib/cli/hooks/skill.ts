@@ -20,7 +20,13 @@ export interface Activation {
 export async function startSkill(hook: Hook, { input, session, cwd }: ToolUse): Promise<Verdict> {
   const folder = findSkillFolder(textOf(input.skill ?? input.command) ?? '', cwd)
   if (!folder || !readFileSync(join(folder, 'SKILL.md'), 'utf8').includes('human-interactions')) return { type: 'pass' }
-  const activation: Activation = { server: hook.server(), folder, session, args: textOf(input.args), deadline: hook.deadline }
+  const activation: Activation = {
+    server: hook.server(),
+    folder,
+    session,
+    args: textOf(input.args),
+    deadline: hook.deadline,
+  }
   const { execFile } = await import('node:child_process')
   return new Promise((resolve, reject) => {
     const command = [process.argv[1] ?? '', 'skill', 'activate']

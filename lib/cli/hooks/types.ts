@@ -59,6 +59,8 @@ export interface Runner {
   ownToolPrefix: string
   /** The tool whose questions go to the inbox. */
   questionTool?: string
+  /** The tool that loads a skill, which waits for the skill's before-start blocks. */
+  skillTool?: string
   /** Null for an event that the hook has no part in. */
   read(event: string, payload: JsonObject): HookEvent | null
   map(use: ToolUse): Mapped

@@ -1,14 +1,14 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { readManifest } from '../../skills/manifest.ts'
-import { MANIFEST_FILE } from '../../skills/skill.ts'
 import { Beckon } from '../../client/beckon.ts'
 import { loadSkill } from '../../client/skill-files.ts'
 import { runBlocks } from '../../client/skill-run.ts'
 import type { InteractionResult } from '../../contract/interactions.ts'
 import type { Block, SkillRef } from '../../contract/skills.ts'
+import { readManifest } from '../../skills/manifest.ts'
 import { interactionResult } from '../../skills/result.ts'
 import { selectBlocks } from '../../skills/select.ts'
+import { MANIFEST_FILE } from '../../skills/skill.ts'
 import type { Activation } from '../hooks/skill.ts'
 import { saveTicket, takeTicket } from '../hooks/tickets.ts'
 import type { Verdict } from '../hooks/types.ts'
@@ -53,9 +53,13 @@ export async function activateSkill(activation: Activation): Promise<Verdict> {
   const run = await runBlocks(blocks, (block) => collect(activation, { id: skill.id, version: skill.version }, block))
   const last = run.results.at(-1)
   if (last?.status === 'pending')
-    return { type: 'deny', reason: `Beckon: the skill did not start, because its form is still pending (${last.url}). ${RETRY}` }
+    return {
+      type: 'deny',
+      reason: `Beckon: the skill did not start, because its form is still pending (${last.url}). ${RETRY}`,
+    }
   for (const block of blocks) await keeper(activation, 'open', block).take()
-  if (!run.proceed) return { type: 'deny', reason: `Beckon: the skill did not start, so do not follow it. ${run.sentence}` }
+  if (!run.proceed)
+    return { type: 'deny', reason: `Beckon: the skill did not start, so do not follow it. ${run.sentence}` }
   const later = `For this skill's other interactions, call human_interact with skill ${JSON.stringify(folder)} and the block's id.`
   return { type: 'pass', note: `Beckon: ${later} ${run.sentence}`.trim() }
 }

@@ -26,8 +26,11 @@ export async function lint(folder: string, { json }: { json?: boolean }): Promis
 }
 
 function describeTask({ field, label, extract, path, content, problem, fallback }: OptionTask): string {
-  const source = path === undefined ? 'From what you know.' : `From ${path}: ${problem ?? `\n${content?.replaceAll('\r\n', '\n')}`}`
-  return [`${field}: ${label}`, `Extract: ${extract ?? label}`, `Fallback: ${JSON.stringify(fallback)}`, source].join('\n')
+  const source =
+    path === undefined ? 'From what you know.' : `From ${path}: ${problem ?? `\n${content?.replaceAll('\r\n', '\n')}`}`
+  return [`${field}: ${label}`, `Extract: ${extract ?? label}`, `Fallback: ${JSON.stringify(fallback)}`, source].join(
+    '\n',
+  )
 }
 
 export async function showOptionTasks(
@@ -37,7 +40,8 @@ export async function showOptionTasks(
   const blocks = selectBlocks(await loadSkill(folder), selector)
   const tasks: OptionTask[] = []
   for (const block of blocks)
-    for (const task of await readOptionTasks(block, project)) tasks.push({ ...task, field: `${block.id}.${task.field}` })
+    for (const task of await readOptionTasks(block, project))
+      tasks.push({ ...task, field: `${block.id}.${task.field}` })
   if (json) printJson({ option_tasks: tasks })
   else console.log(revealHidden(tasks.map(describeTask).join('\n\n') || 'No field there has dynamic options.'))
 }

@@ -37,16 +37,19 @@ function readOptions(text: string | undefined, blocks: Block[]): SuppliedOptions
 
 /** A confirmation that may be skipped still fails here, so that `beckon skill run … && act` is safe. */
 function exitCodeOf({ results }: SkillRun): number {
-  const stop = results.find(({ proceed, authorized, confirmation_record }) => !(confirmation_record ? authorized : proceed))
+  const stop = results.find(
+    ({ proceed, authorized, confirmation_record }) => !(confirmation_record ? authorized : proceed),
+  )
   if (!stop) return 0
-  return stop.request_status === 'expired' ? EXIT.expired : EXIT.denied
+  return stop.request_status === 'expired' ? 6 : 5
 }
 
 export async function run(folder: string, flags: Flags): Promise<void> {
   const { id, phase, trigger, project = '.', command, context, session, to } = flags
   const skill = await loadSkill(folder)
   const options = new Map(Object.entries(readOptions(flags.options, selectBlocks(skill, flags))))
-  const action = command === undefined ? jsonFlag('action', flags.action, actionSchema) : { tool: 'shell', args: { command } }
+  const action =
+    command === undefined ? jsonFlag('action', flags.action, actionSchema) : { tool: 'shell', args: { command } }
   const cwd = realpathSync(project)
   const { url, secret } = agentConnection(cwd)
   const outcome = await runSkill(new Beckon({ url, key: secret, session, cwd }), skill, {
@@ -58,7 +61,9 @@ export async function run(folder: string, flags: Flags): Promise<void> {
   })
   process.exitCode = exitCodeOf(outcome)
   if (flags.json) return printJson(outcome)
-  const references = Object.entries(outcome.values).map(([reference, value]) => `${reference} = ${JSON.stringify(value)}`)
+  const references = Object.entries(outcome.values).map(
+    ([reference, value]) => `${reference} = ${JSON.stringify(value)}`,
+  )
   const tokens = outcome.results.flatMap(({ resume }) => (resume ? `To resume: --resume ${resume.resume_token}` : []))
   console.log(revealHidden([...references, outcome.sentence || 'This skill has no such block.', ...tokens].join('\n')))
 }

@@ -6,6 +6,7 @@ import { contextRoutes } from './context.ts'
 import { gateRoutes } from './gate.ts'
 import { grantRoutes } from './grants.ts'
 import { insightsRoutes } from './insights.ts'
+import { interactionRoutes } from './interactions.ts'
 import { liveRoutes } from './live.ts'
 import { memoryRoutes } from './memory.ts'
 import { openApiRoute } from './openapi.ts'
@@ -20,6 +21,7 @@ export const ROUTES: Route[] = [
   // One line for each resource.
   openApiRoute(() => ROUTES),
   ...requestRoutes,
+  ...interactionRoutes,
   ...gateRoutes,
   ...contextRoutes,
   ...sessionRoutes,

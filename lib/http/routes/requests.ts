@@ -12,7 +12,7 @@ import { waitForRequest } from '../../services/requests/wait.ts'
 import { type Route, route } from '../route.ts'
 
 /** The standard quotes the key; most clients do not. */
-const idempotencyKey = (request: Request): string | undefined =>
+export const idempotencyKey = (request: Request): string | undefined =>
   request.headers.get('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined
 
 export const requestRoutes: Route[] = [

@@ -3,6 +3,7 @@ import { BeckonError, invalidField } from '../../contract/errors.ts'
 import type { Approve, BeckonRequest } from '../../contract/requests.ts'
 import type { Context } from '../../platform/context.ts'
 import { actionDigest } from '../../proof/digest.ts'
+import { bareApproval, type Form } from '../../skills/form.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues, requireMandates } from '../colleagues.ts'
 import { type Consent, issueGrant, signConsent } from '../grants/issue.ts'
@@ -23,11 +24,17 @@ export function requireAuthorityRequest(row: RequestRow): void {
 /** Whether Beckon raised it about the agent's level. Approving such a request grants nothing. */
 export const isAboutLevel = ({ kind }: RequestRow): boolean => kind === 'summary' || kind === 'restore'
 
+/** The filled form. Approving a skill's confirmation without one is the yes that its form asks for. */
+function formValue(row: RequestRow, { value }: Approve): unknown {
+  const { schema } = bodyOf(row)
+  return value === undefined && row.kind === 'confirmation' && schema ? bareApproval(schema as Form) : value
+}
+
 function checkForm(row: RequestRow, value: unknown): void {
   const body = bodyOf(row)
   const hasForm = body.schema !== undefined || body.options !== undefined
   if (!hasForm && value !== undefined) throw invalidField('value', 'This request has no form to fill.')
-  if (hasForm && (value !== undefined || row.kind === 'confirmation')) requireAnswer(body, value ?? {})
+  if (value !== undefined) requireAnswer(body, value)
 }
 
 /** What the card had on it, and what the person added. */
@@ -51,7 +58,7 @@ export async function approveRequest(
     check: requireAuthorityRequest,
     prepare: (row) => {
       checkEdit(row, input.args)
-      checkForm(row, input.value)
+      checkForm(row, formValue(row, input))
     },
     apply: (tx, row, conclude) => (isAboutLevel(row) ? acknowledge : authorise)(tx, actor, row, input, conclude),
   })
@@ -73,7 +80,8 @@ async function authorise(
   if (!signed.mandates) return signed.row
 
   const { action, edited } = plan
-  const { comment, value } = input
+  const { comment } = input
+  const value = formValue(row, input)
   const consent: Consent = {
     agent: row.agent,
     session: sessionOf(row),

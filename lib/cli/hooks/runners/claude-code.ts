@@ -98,6 +98,7 @@ export const claudeCode: Runner = {
     /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|RefreshMcpTools|ReadNotifications|ReportFindings|ScheduleWakeup|StructuredOutput)$/,
   ownToolPrefix: 'mcp__beckon__',
   questionTool: 'AskUserQuestion',
+  skillTool: 'Skill',
   read,
   map,
   write: writeClaudeStyle,

@@ -4,11 +4,25 @@ import type { ReactElement, ReactNode } from 'react'
 import { Badge, buttonClass, Markdown, Notice, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { CARD } from '@/lib/rules/card-words'
+import { describeInteraction } from '@/lib/rules/interaction-words'
 import { KIND_LABELS } from '@/lib/rules/request-words'
 import { RequestIcon } from './request-icon'
 
 export const HEADING_ID = 'request-heading'
 export const COLUMN = 'mx-auto w-full max-w-192 px-4 lg:px-6'
+
+function SkillPlace({ request }: { request: BeckonRequest }): ReactNode {
+  if (!request.interaction) return null
+  const [place, stakes] = describeInteraction(request.interaction)
+  return (
+    <div className="wrap-anywhere text-muted text-xs">
+      <p className="font-medium">
+        <RevealedText text={place} />
+      </p>
+      {request.status === 'pending' && <RevealedText text={stakes} />}
+    </div>
+  )
+}
 
 /** The part of a card that scrolls, under its heading. The bars above and below it never cover the focus. */
 export function CardBody({ request, children }: { request: BeckonRequest; children: ReactNode }): ReactElement {
@@ -39,6 +53,7 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
           >
             <RevealedText text={question} />
           </h2>
+          <SkillPlace request={request} />
         </div>
         {children}
       </div>

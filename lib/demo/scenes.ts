@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { createGrant } from '../contract/grants.ts'
+import type { Block } from '../contract/skills.ts'
 import type { Stage } from './stage.ts'
 
 /** One agent's errand. It ends when the person has dealt with all that it asks. */
@@ -104,4 +105,29 @@ const refund: Scene = async ({ cast }) => {
     say('Two people agreed to the refund.')
 }
 
-export const SCENES: Scene[] = [release, repair, staging, tidy, refund]
+const RETIRE_FLAG: Block = {
+  id: 'retire',
+  trigger: 'on-confirmation',
+  phase: 'code-removed',
+  phase_kind: 'pre_side_effect',
+  title: 'Retire the flag new-checkout?',
+  description: 'It has been on for everyone for 60 days, and no code reads it any more.',
+  confirmation_record: { proposed_action: 'delete-flag', target_resource: 'new-checkout' },
+  fields: [{ id: 'unused', type: 'confirm', label: 'Is it certain that no other service reads it?', required: true }],
+}
+
+/** A skill's confirmation, which lets one exact call through the gate. */
+const skill: Scene = async ({ cast }) => {
+  const { beckon, shell, say } = await cast({ name: 'Flag agent' }, 'retire-flag')
+  const command = 'rm flags/new-checkout.json'
+  const action = { tool: 'shell', args: { command } }
+  const { authorized } = await beckon.interact({
+    skill: { id: 'retire-flag', version: '1.2' },
+    block: RETIRE_FLAG,
+    action,
+  })
+  if (authorized) await shell(command)
+  else say('The skill stops, and the flag stays.')
+}
+
+export const SCENES: Scene[] = [release, repair, staging, tidy, refund, skill]

@@ -41,7 +41,9 @@ function messageOf({ code, data, message }: JsonError): string {
     case 'format-error':
       return say.format(schema.format)
     case 'pattern-error':
-      return say.pattern(schema.pattern)
+      return schema.pattern === '\\S' ? say.blank : say.pattern(schema.pattern)
+    case 'not-error':
+      return schema.not?.const === false ? say.needsYes : say.forbidden
     case 'unique-items-error':
       return say.repeated
     case 'invalid-property-name-error':

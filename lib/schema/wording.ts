@@ -44,6 +44,8 @@ const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' :
 
 export const say = {
   required: 'This is required.',
+  blank: 'Must not be blank.',
+  needsYes: 'This needs a yes. To say no, deny the request.',
   forbidden: 'This is not allowed here.',
   repeated: 'This is already in the list.',
   type: (types: string[]): string => `Must be ${either(types.map((type) => TYPE_NAMES[type] ?? type))}.`,

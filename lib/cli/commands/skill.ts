@@ -1,12 +1,14 @@
 import { json } from 'node:stream/consumers'
 import { type Command, Option } from 'commander'
 import { TRIGGERS } from '../../contract/skills.ts'
+import { repeated, toJson } from '../flag-values.ts'
 import type { Activation } from '../hooks/skill.ts'
 import { printJson } from '../output.ts'
+import { WAIT_EXIT, withWaitFlags } from '../waiting/flags.ts'
 
 const RUN_HELP = `
-It reads BECKON_URL, and the agent's key from BECKON_KEY.
-Exit codes: 0 the skill goes on, or for a confirmation, the action is approved; 5 declined or incomplete; 6 expired.`
+It needs an agent's key in BECKON_KEY. Run it in the project's folder.
+Exit codes: 0 the skill goes on (for a confirmation: it is approved), ${WAIT_EXIT.denied} declined or incomplete, ${WAIT_EXIT.expired} expired, ${WAIT_EXIT.cancelled} withdrawn.`
 
 function selecting(command: Command): Command {
   return command
@@ -14,7 +16,6 @@ function selecting(command: Command): Command {
     .addOption(new Option('--trigger <name>', 'the blocks with this trigger').choices(TRIGGERS))
     .option('--phase <name>', 'the on-phase blocks of this phase')
     .option('--id <id>', 'one block')
-    .option('--project <dir>', 'the folder that the agent works in (default: this one)')
     .option('--json', 'print JSON')
 }
 
@@ -34,16 +35,17 @@ export function addSkill(program: Command): void {
   selecting(skill.command('options'))
     .description('Print what an agent needs to work out dynamic options: each hint, and the text of each file')
     .action(async (dir, flags) => (await import('../skills/inspect.ts')).showOptionTasks(dir, flags))
-  selecting(skill.command('run'))
+  withWaitFlags(selecting(skill.command('run')))
     .description("Put a skill's blocks to a person, wait, and print the answers")
-    .option('--options <json>', 'dynamic options, as {"block.field": ["one", "two"]}; without them, the fallbacks')
+    .option(
+      '--options <json>',
+      'dynamic options, as {"block.field": ["one", "two"]}; without them, the fallbacks',
+      toJson,
+    )
     .addOption(new Option('--command <text>', 'the shell command that a confirmation approves').conflicts('action'))
-    .option('--action <json>', 'the tool call that a confirmation approves, as {"tool": "name", "args": {}}')
-    .option('--resume <token...>', 'resume tokens from earlier runs; a block that one is good for is not asked again')
-    .option('--context <markdown>', 'what the person should know, such as the work to review')
-    .option('--session <name>', 'the run of the agent that this belongs to')
+    .option('--action <json>', 'the tool call that a confirmation approves, as {"tool": "name", "args": {}}', toJson)
+    .option('--resume <token>', 'from an earlier run, so that its block is not asked again; can be repeated', repeated)
     .option('--to <person>', 'the id or email of who should answer')
-    .option('--timeout <seconds>', 'how long the person has for each block (default: a day)')
     .addHelpText('after', RUN_HELP)
     .action(async (dir, flags) => (await import('../skills/run.ts')).run(dir, flags))
   skill.command('activate', { hidden: true }).description("The hook's step before a skill loads").action(activate)

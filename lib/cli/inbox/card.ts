@@ -17,6 +17,7 @@ import {
   stepsTitle,
 } from '../../rules/card-words.ts'
 import { changesBetween } from '../../rules/edit-changes.ts'
+import { describeInteraction } from '../../rules/interaction-words.ts'
 import { LEVEL_LABELS } from '../../rules/level-words.ts'
 import { defaultTerms, termsSentence } from '../../rules/offered-terms.ts'
 import { baseName } from '../../rules/paths.ts'
@@ -59,12 +60,14 @@ const section = (title: string, lines: string[]): string[] =>
 const fact = (label: string, lines: (string | false | null | undefined)[]): string[] =>
   lines.filter(Boolean).map((line, index) => paint('dim', (index === 0 ? label : '').padEnd(LABEL_WIDTH)) + line)
 
-function heading({ agent, findings, session, kind, topic, urgency, status, question }: BeckonRequest): string[] {
+function heading(request: BeckonRequest): string[] {
+  const { agent, findings, session, kind, topic, urgency, status, question, interaction } = request
   const isUrgent = urgency === 'high' && status === 'pending'
   return [
     joined([agent.name, LEVEL_LABELS[agent.level], findings.root && baseName(findings.root), session]),
     paint('cyan', joined([KIND_LABELS[kind], kind === 'question' && CARD.grantsNothing, topic, isUrgent && 'Urgent'])),
     ...quoted(question).map((line) => paint('bold', line)),
+    ...(interaction ? describeInteraction(interaction).map(oneLine) : []),
   ]
 }
 

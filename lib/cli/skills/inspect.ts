@@ -35,13 +35,12 @@ function describeTask({ field, label, extract, path, content, problem, fallback 
 
 export async function showOptionTasks(
   folder: string,
-  { project = '.', json, ...selector }: Selector & { project?: string; json?: boolean },
+  { json, ...selector }: Selector & { json?: boolean },
 ): Promise<void> {
   const blocks = selectBlocks(await loadSkill(folder), selector)
   const tasks: OptionTask[] = []
   for (const block of blocks)
-    for (const task of await readOptionTasks(block, project))
-      tasks.push({ ...task, field: `${block.id}.${task.field}` })
+    for (const task of await readOptionTasks(block, '.')) tasks.push({ ...task, field: `${block.id}.${task.field}` })
   if (json) printJson({ option_tasks: tasks })
   else console.log(revealHidden(tasks.map(describeTask).join('\n\n') || 'No field there has dynamic options.'))
 }

@@ -1,38 +1,44 @@
-import { realpathSync } from 'node:fs'
-import type { z } from 'zod'
-import { Beckon } from '../../client/beckon.ts'
 import { loadSkill } from '../../client/skill-files.ts'
 import { runSkill, type SkillRun } from '../../client/skill-run.ts'
-import { messageOf } from '../../client/text.ts'
 import { parseInput } from '../../contract/errors.ts'
-import { type SuppliedOptions, suppliedOptionsSchema } from '../../contract/interactions.ts'
-import { actionSchema } from '../../contract/requests.ts'
+import { newInteractionSchema, type OptionTask, type SuppliedOptions } from '../../contract/interactions.ts'
 import type { Block } from '../../contract/skills.ts'
 import { revealHidden } from '../../rules/reveal.ts'
 import { optionTasks, type Selector, selectBlocks } from '../../skills/select.ts'
-import { agentConnection } from '../agent-connection.ts'
 import { CliError, EXIT } from '../cli-error.ts'
 import { printJson } from '../output.ts'
+import { agentFor, fieldsOf, remark, remarkWaiting, untilStopped } from '../waiting/agent.ts'
+import { WAIT_EXIT, type WaitFlags } from '../waiting/flags.ts'
 
-type TextFlag = 'project' | 'options' | 'command' | 'action' | 'context' | 'session' | 'to' | 'timeout'
-type Flags = Selector & Partial<Record<TextFlag, string>> & { resume?: string[]; json?: boolean }
-
-function jsonFlag<S extends z.ZodType>(name: string, text: string | undefined, schema: S): z.output<S> | undefined {
-  try {
-    return text === undefined ? undefined : parseInput(schema, JSON.parse(text))
-  } catch (error) {
-    throw new CliError(`--${name} cannot be used (see --help): ${messageOf(error)}`, EXIT.usage)
-  }
+interface Flags extends Selector, WaitFlags {
+  options?: { json: unknown }
+  action?: { json: unknown }
+  command?: string
+  resume?: string[]
+  to?: string
+  json?: boolean
 }
 
+const jsonFlagsSchema = newInteractionSchema.pick({ options: true, action: true })
+
 /** A key is a reference, or a field's id alone. A misspelt one would silently give the fallback. */
-function readOptions(text: string | undefined, blocks: Block[]): SuppliedOptions {
-  const options = jsonFlag('options', text, suppliedOptionsSchema) ?? {}
+function optionResolver(
+  given: SuppliedOptions,
+  blocks: Block[],
+): (task: OptionTask, block: Block) => string[] | undefined {
+  const options = new Map(Object.entries(given))
   const known = blocks.flatMap((block) => optionTasks(block).map(({ field }) => [`${block.id}.${field}`, field]))
-  const stranger = Object.keys(options).find((key) => !known.flat().includes(key))
-  if (stranger === undefined) return options
-  const references = known.map(([reference]) => reference).join(', ') || 'none'
-  throw new CliError(`--options names "${stranger}". The fields with dynamic options are: ${references}.`, EXIT.usage)
+  const stranger = [...options.keys()].find((key) => !known.flat().includes(key))
+  if (stranger !== undefined) {
+    const references = known.map(([reference]) => reference).join(', ') || 'none'
+    throw new CliError(`--options names "${stranger}". The fields with dynamic options are: ${references}.`, EXIT.usage)
+  }
+  return ({ field, problem, path }, { id }) => {
+    const found = options.get(`${id}.${field}`) ?? options.get(field)
+    const why = problem ? `${path} is not read. ${problem}` : 'For better ones, see "beckon skill options".'
+    if (!found) remark(`${id}.${field} gets its fallback options.`, why)
+    return found
+  }
 }
 
 /** A confirmation that may be skipped still fails here, so that `beckon skill run … && act` is safe. */
@@ -41,29 +47,31 @@ function exitCodeOf({ results }: SkillRun): number {
     ({ proceed, authorized, confirmation_record }) => !(confirmation_record ? authorized : proceed),
   )
   if (!stop) return 0
-  return stop.request_status === 'expired' ? 6 : 5
+  const status = stop.request_status
+  return status === 'expired' || status === 'cancelled' ? WAIT_EXIT[status] : WAIT_EXIT.denied
+}
+
+function print({ values, sentence, results }: SkillRun): void {
+  const references = Object.entries(values).map(([reference, value]) => `${reference} = ${JSON.stringify(value)}`)
+  const tokens = results.flatMap(({ resume }) => (resume ? `To resume: --resume ${resume.resume_token}` : []))
+  console.log(revealHidden([...references, sentence || 'This skill has no such block.', ...tokens].join('\n')))
 }
 
 export async function run(folder: string, flags: Flags): Promise<void> {
-  const { id, phase, trigger, project = '.', command, context, session, to } = flags
+  const { id, phase, trigger, command, to } = flags
+  const call = command === undefined ? flags.action?.json : { tool: 'shell', args: { command } }
+  const { options = {}, action } = parseInput(jsonFlagsSchema, { options: flags.options?.json, action: call })
   const skill = await loadSkill(folder)
-  const options = new Map(Object.entries(readOptions(flags.options, selectBlocks(skill, flags))))
-  const action =
-    command === undefined ? jsonFlag('action', flags.action, actionSchema) : { tool: 'shell', args: { command } }
-  const cwd = realpathSync(project)
-  const { url, secret } = agentConnection(cwd)
-  const outcome = await runSkill(new Beckon({ url, key: secret, session, cwd }), skill, {
-    ...{ id, phase, trigger, project, action, context, to },
-    timeout_ms: flags.timeout === undefined ? undefined : Number(flags.timeout) * 1000,
-    resume_tokens: flags.resume,
-    resolveOptions: ({ field }, block) => options.get(`${block.id}.${field}`) ?? options.get(field),
-    onPending: (request) => console.error(`Waiting for a person: ${request.url}`),
-  })
-  process.exitCode = exitCodeOf(outcome)
-  if (flags.json) return printJson(outcome)
-  const references = Object.entries(outcome.values).map(
-    ([reference, value]) => `${reference} = ${JSON.stringify(value)}`,
+  const resolveOptions = optionResolver(options, selectBlocks(skill, flags))
+  const outcome = await untilStopped((signal) =>
+    runSkill(agentFor(flags), skill, {
+      ...{ id, phase, trigger, action, to, resolveOptions, signal },
+      ...fieldsOf(flags),
+      resume_tokens: flags.resume,
+      onPending: ({ url }) => remarkWaiting(url),
+    }),
   )
-  const tokens = outcome.results.flatMap(({ resume }) => (resume ? `To resume: --resume ${resume.resume_token}` : []))
-  console.log(revealHidden([...references, outcome.sentence || 'This skill has no such block.', ...tokens].join('\n')))
+  process.exitCode = exitCodeOf(outcome)
+  if (flags.json) printJson(outcome)
+  else print(outcome)
 }

@@ -44,6 +44,8 @@ export async function retryDelivery(ctx: Context, actor: PersonActor, id: string
   const { count } = await ctx.db.delivery.updateMany({ where: { id, status: { in: ['pending', 'failed'] } }, data })
   if (count === 0)
     throw new BeckonError('conflict', 'This was sent or is no longer needed, so there is nothing to retry.')
+  // "Now" also ends a rest that the receiver asked for.
+  await ctx.db.channel.updateMany({ where: { id: row.channelId }, data: { restUntil: data.dueAt } })
   return presentDelivery({ ...row, ...data })
 }
 

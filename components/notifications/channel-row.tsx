@@ -1,0 +1,70 @@
+'use client'
+
+import { Trash2 } from 'lucide-react'
+import { type ReactElement, type ReactNode, useState } from 'react'
+import { Badge, Button, ConfirmDialog, IconButton, RevealedText, toast, toastError } from '@/components/ui'
+import { type Channel, deleteChannel, testChannel } from '@/lib/contract/channels'
+import { useAction } from '@/lib/queries/api'
+import { KINDS } from './kinds'
+
+export function TestButton({ channel: { id, name } }: { channel: Channel }): ReactElement {
+  const test = useAction(testChannel, {
+    onSuccess: ({ error }) => (error ? toastError(new Error(`The test failed. ${error}`)) : toast('Test sent.')),
+    onError: toastError,
+  })
+  return (
+    <Button
+      size="sm"
+      aria-label={`Send a test to ${name}`}
+      busy={test.isPending}
+      onClick={() => test.mutate({ params: { id } })}
+    >
+      Send a test
+    </Button>
+  )
+}
+
+export function DeleteButton({ channel: { id, name } }: { channel: Channel }): ReactElement {
+  const [asking, setAsking] = useState(false)
+  const close = (): void => setAsking(false)
+  const remove = useAction(deleteChannel, { onSuccess: close })
+  return (
+    <>
+      <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setAsking(true)} />
+      <ConfirmDialog
+        danger
+        open={asking}
+        title={`Remove “${name}”?`}
+        description="Nothing more is sent there, including what is still waiting."
+        confirmLabel="Remove"
+        busy={remove.isPending}
+        error={remove.error?.message}
+        onClose={close}
+        onConfirm={() => remove.mutate({ params: { id } })}
+      />
+    </>
+  )
+}
+
+type RowProps = { channel: Channel; detail?: string; children?: ReactNode }
+
+/** One channel in a list. `children` are its buttons. */
+export function ChannelRow({ channel, detail, children }: RowProps): ReactElement {
+  const { name, host, enabled, last_error } = channel
+  const { label, icon: Icon } = KINDS[channel.kind]
+  return (
+    <li className="flex flex-wrap items-center justify-end gap-x-3 gap-y-2 py-3 pr-3 pl-4">
+      <div className="flex min-w-0 flex-1 basis-56 gap-3">
+        <Icon aria-hidden className="mt-0.5 size-4 shrink-0 text-muted" />
+        <div className="wrap-anywhere min-w-0">
+          <p className="font-medium">
+            <RevealedText text={name} /> {!enabled && <Badge>Off</Badge>}
+          </p>
+          <p className="text-muted text-xs">{[label, name !== host && host, detail].filter(Boolean).join(' · ')}</p>
+          {last_error && <p className="mt-1 text-danger text-xs">The last send failed. {last_error}</p>}
+        </div>
+      </div>
+      <div className="flex items-center gap-1 empty:hidden">{children}</div>
+    </li>
+  )
+}

@@ -1,0 +1,80 @@
+'use client'
+
+import { Megaphone, Pencil, Plus } from 'lucide-react'
+import { type ReactElement, useState } from 'react'
+import { Button, Card, EmptyState, IconButton, QueryState, Section } from '@/components/ui'
+import { type Channel, listChannels } from '@/lib/contract/channels'
+import { listPeople } from '@/lib/contract/people'
+import { useList, useMe } from '@/lib/queries/api'
+import { AddChannelDialog } from './add-channel-dialog'
+import { ChannelRow, DeleteButton, TestButton } from './channel-row'
+import { DeliveriesSection } from './deliveries-section'
+import { EditChannelDialog } from './edit-channel-dialog'
+
+function describe({ personal, events, to }: Channel, owner: string | undefined): string {
+  if (personal) return owner ? `Requests for ${owner}` : 'Each person’s own requests'
+  const carried = events.length > 3 ? `${events.length} events` : events.join(', ')
+  return to.length > 0 ? `${carried} to ${to.join(', ')}` : carried
+}
+
+function TeamChannel({ channel }: { channel: Channel }): ReactElement {
+  const { isAdmin } = useMe()
+  const [editing, setEditing] = useState(false)
+  const owner = useList(listPeople, { query: { limit: 1000 } }).data?.find(({ id }) => id === channel.person_id)
+  return (
+    <ChannelRow channel={channel} detail={describe(channel, owner?.name)}>
+      {isAdmin && (
+        <>
+          <TestButton channel={channel} />
+          <IconButton icon={Pencil} label={`Edit ${channel.name}`} onClick={() => setEditing(true)} />
+          <DeleteButton channel={channel} />
+        </>
+      )}
+      {editing && <EditChannelDialog channel={channel} onClose={() => setEditing(false)} />}
+    </ChannelRow>
+  )
+}
+
+function ChannelList({ channels }: { channels: Channel[] }): ReactElement {
+  if (channels.length === 0)
+    return (
+      <EmptyState icon={Megaphone} title="No channels yet">
+        An agent that waits unnoticed is wasted. Send its requests to Slack, email or ntfy, or call a program back.
+      </EmptyState>
+    )
+  return (
+    <ul aria-label="Channels" className="divide-y">
+      {channels.map((channel) => (
+        <TeamChannel key={channel.id} channel={channel} />
+      ))}
+    </ul>
+  )
+}
+
+export function ChannelsPage(): ReactElement {
+  const { isAdmin } = useMe()
+  const channels = useList(listChannels, { query: { limit: 1000 } })
+  const [adding, setAdding] = useState(false)
+  const add = (
+    <Button icon={Plus} onClick={() => setAdding(true)}>
+      Add a channel
+    </Button>
+  )
+  return (
+    <>
+      <Section
+        title="Channels"
+        description="Where Beckon sends messages. They carry no arguments. Only an admin names a destination."
+        actions={isAdmin && add}
+      >
+        <Card flush>
+          <QueryState query={channels}>
+            {(all) => <ChannelList channels={all.filter(({ kind }) => kind !== 'push')} />}
+          </QueryState>
+        </Card>
+        {adding && <AddChannelDialog onClose={() => setAdding(false)} />}
+      </Section>
+      <DeliveriesSection />
+    </>
+  )
+}

@@ -1,0 +1,110 @@
+'use client'
+
+import Link from 'next/link'
+import { type ReactElement, useState } from 'react'
+import {
+  Badge,
+  Button,
+  Card,
+  type Column,
+  LoadMore,
+  QueryState,
+  RelativeTime,
+  RevealedText,
+  Section,
+  Select,
+  Table,
+  type Tone,
+  toastError,
+} from '@/components/ui'
+import { type Delivery, listDeliveries, retryDelivery } from '@/lib/contract/channels'
+import { useAction, useList, useMe } from '@/lib/queries/api'
+import { labelEventType } from '@/lib/rules/event-words'
+
+const STATUSES: Record<Delivery['status'], [label: string, tone: Tone]> = {
+  sent: ['Sent', 'success'],
+  pending: ['Waiting', 'warning'],
+  failed: ['Failed', 'danger'],
+  skipped: ['No longer needed', 'neutral'],
+}
+
+function Event({ type, request_id }: Delivery): ReactElement {
+  const label = type === 'channel.test' ? 'Test' : labelEventType(type)
+  if (!request_id) return <span className="font-medium">{label}</span>
+  return (
+    <Link href={`/requests/${request_id}`} className="font-medium text-accent-ink hover:underline">
+      {label}
+    </Link>
+  )
+}
+
+function Outcome({ id, type, status, error, attempts, next_attempt_at }: Delivery): ReactElement {
+  const { isAdmin } = useMe()
+  const retry = useAction(retryDelivery, { onError: toastError })
+  const [label, tone] = STATUSES[status]
+  return (
+    <div className="flex flex-col items-start gap-1">
+      <Badge tone={tone}>{label}</Badge>
+      {error && (
+        <p className="max-w-64 text-muted text-xs">
+          {error} {attempts > 1 && `Tried ${attempts} times. `}
+          {next_attempt_at && (
+            <>
+              Next try <RelativeTime time={next_attempt_at} />.
+            </>
+          )}
+        </p>
+      )}
+      {error && isAdmin && type !== 'channel.test' && (
+        <Button size="sm" busy={retry.isPending} onClick={() => retry.mutate({ params: { id } })}>
+          Retry now
+        </Button>
+      )}
+    </div>
+  )
+}
+
+const COLUMNS: Column<Delivery>[] = [
+  { header: 'Event', cell: (delivery) => <Event {...delivery} /> },
+  { header: 'Channel', className: 'wrap-anywhere', cell: ({ channel_name }) => <RevealedText text={channel_name} /> },
+  { header: 'Outcome', cell: (delivery) => <Outcome {...delivery} /> },
+  {
+    header: 'When',
+    align: 'right',
+    className: 'whitespace-nowrap text-muted',
+    cell: ({ created_at }) => <RelativeTime time={created_at} />,
+  },
+]
+
+export function DeliveriesSection(): ReactElement {
+  const [status, setStatus] = useState<Delivery['status']>()
+  const deliveries = useList(listDeliveries, { query: { status, limit: 20 } }, { keepPrevious: true })
+  const filter = (
+    <Select
+      aria-label="Outcome"
+      value={status ?? ''}
+      onChange={({ target }) => setStatus((target.value || undefined) as typeof status)}
+    >
+      <option value="">Any outcome</option>
+      {Object.entries(STATUSES).map(([value, [label]]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+    </Select>
+  )
+  return (
+    <Section title="Deliveries" description="The last 14 days. A failed send is retried by itself." actions={filter}>
+      <QueryState query={deliveries}>
+        {(rows) =>
+          rows.length > 0 ? (
+            <Table label="Deliveries" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />
+          ) : (
+            <Card className="text-muted">{status ? 'None with this outcome.' : 'Nothing has been sent yet.'}</Card>
+          )
+        }
+      </QueryState>
+      <LoadMore query={deliveries} />
+    </Section>
+  )
+}

@@ -22,22 +22,18 @@ export async function sendEmail(
   const secure = url.protocol === 'smtps:'
   const server = { host: hostOf(destination.url), port: Number(url.port) || (secure ? 465 : 587) }
   const connection = connect({ ...server, ...(await checkedRoute(destination)), signal })
-  try {
-    await once(connection, 'connect')
-    // On loopback nobody is in between, and a local relay seldom has a real certificate.
-    const remote = !isLoopback(connection.remoteAddress ?? '')
-    const auth = url.username ? { user: percentDecode(url.username), pass: percentDecode(url.password) } : undefined
-    const tls = { rejectUnauthorized: remote }
-    const requireTLS = remote && auth !== undefined
-    await nodemailer.createTransport({ ...server, connection, secure, auth, tls, requireTLS }).sendMail({
-      from: { name: 'Beckon', address: from },
-      to,
-      // A mail program would decode `=?…?=` in a subject into characters that were never checked.
-      subject: message.title.replaceAll('=?', '= ?'),
-      text: `${plainText(message)}\n\nOpen in Beckon: ${message.url}\n`,
-      headers: { 'Auto-Submitted': 'auto-generated' },
-    })
-  } finally {
-    connection.destroy()
-  }
+  await once(connection, 'connect')
+  // On loopback nobody is in between, and a local relay seldom has a real certificate.
+  const remote = !isLoopback(connection.remoteAddress ?? '')
+  const auth = url.username ? { user: percentDecode(url.username), pass: percentDecode(url.password) } : undefined
+  const tls = { rejectUnauthorized: remote }
+  const requireTLS = remote && auth !== undefined
+  await nodemailer.createTransport({ ...server, connection, secure, auth, tls, requireTLS }).sendMail({
+    from: { name: 'Beckon', address: from },
+    to,
+    // A mail program would decode `=?…?=` in a subject into characters that were never checked.
+    subject: message.title.replaceAll('=?', '= ?'),
+    text: `${plainText(message)}\n\nOpen in Beckon: ${message.url}\n`,
+    headers: { 'Auto-Submitted': 'auto-generated' },
+  })
 }

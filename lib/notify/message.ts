@@ -1,11 +1,11 @@
 import type { EventType } from '../contract/events.ts'
 import { type BeckonRequest, type Kind, urgencySchema } from '../contract/requests.ts'
-import { maskSecrets } from '../proof/mask.ts'
+import { maskSecrets, maskTokens } from '../proof/mask.ts'
 import { clip } from '../rules/clip.ts'
 import { labelEventType } from '../rules/event-words.ts'
 import { revealHidden } from '../rules/reveal.ts'
-import { type Payload, scopeNames } from './payload.ts'
-import type { Message } from './types.ts'
+import { parseScope } from '../rules/scopes.ts'
+import type { Message, Payload } from './types.ts'
 
 // At three bytes a character, these keep every message inside the 4 KB that ntfy and push services take.
 const MAX_NAME = 60
@@ -21,6 +21,11 @@ const ASKS: Record<Kind, string> = {
   summary: 'has steps to review',
   restore: 'was restricted',
 }
+
+/** A scope's resource is one of the call's arguments, so only the names leave Beckon. */
+export const scopeNames = (scopes: readonly string[]): string[] => [
+  ...new Set(scopes.map((scope) => maskTokens(parseScope(scope).name))),
+]
 
 /** Text that anyone may have written, as one short line with credentials masked and nothing hidden. */
 function tidy(text: string, max: number): string {

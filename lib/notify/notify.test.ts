@@ -1,7 +1,9 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { startMailServer } from '../testing/receivers.ts'
 import { refusalOf } from './addresses.ts'
-import { mergeMessages, plainText, requestMessage } from './message.ts'
+import { sendEmail } from './email.ts'
+import { mergeMessages, plainText, requestMessage, testMessage } from './message.ts'
 import { ntfyPost } from './ntfy.ts'
 import { slackPost } from './slack.ts'
 import { isQuiet, paceAfterMessage } from './timing.ts'
@@ -78,4 +80,13 @@ test('whatever an agent writes stays one inert line, in a message that every ser
     expect(Buffer.byteLength(JSON.stringify([message.title, plainText(message), message.url]))).toBeLessThan(3900)
   })
   fc.assert(property, { seed: 8, numRuns: 100 })
+})
+
+test.each(['onConnect', 'onRcptTo'])('a mail server that stalls at %s is given up on', async (stage) => {
+  const abort = new AbortController()
+  const { port, close } = await startMailServer({ [stage]: () => abort.abort() })
+  const destination = { url: `smtp://127.0.0.1:${port}`, publicOnly: false }
+  const envelope = { from: 'beckon@example.com', to: ['team@example.com'] }
+  await expect(sendEmail(destination, envelope, testMessage(''), abort.signal)).rejects.toThrow()
+  close()
 })

@@ -1,4 +1,3 @@
-import { once } from 'node:events'
 import http, { type IncomingMessage, type OutgoingHttpHeaders } from 'node:http'
 import https from 'node:https'
 import { checkedRoute } from './addresses.ts'
@@ -27,7 +26,10 @@ export async function post(destination: Destination, { headers, body }: Post, si
     agent: false,
     signal,
   })
-  const [response] = (await once(request.end(body), 'response')) as [IncomingMessage]
+  const response = await new Promise<IncomingMessage>((resolve, reject) => {
+    // Node reports a 101 as an upgrade, and with no listener for that would report nothing at all.
+    request.on('response', resolve).on('upgrade', resolve).on('error', reject).end(body)
+  })
   response.destroy()
   const { statusCode: status = 0 } = response
   if (status >= 200 && status < 300) return

@@ -1,3 +1,4 @@
+import { clip } from '../rules/clip.ts'
 import type { Post } from './post.ts'
 import type { Message } from './types.ts'
 
@@ -9,18 +10,16 @@ const inert = (text: string): string =>
     .replaceAll('>', '&gt;')
     .replace(/(?<![a-z\d])@(?=\w)/gi, '@\u2060')
 
-const plain = (text: string): object => ({ type: 'plain_text', text: inert(text), emoji: false })
+const plain = (text: string, max: number = 2000): object => ({
+  type: 'plain_text',
+  text: clip(inert(text), max),
+  emoji: false,
+})
 
 export function slackPost({ title, lines, fields, url }: Message): Post {
   const button = { type: 'button', text: plain('Open in Beckon'), url, style: 'primary' }
   const blocks = [
-    // Not a header block, whose 150 characters an escaped name can outgrow.
-    {
-      type: 'rich_text',
-      elements: [
-        { type: 'rich_text_section', elements: [{ type: 'text', text: inert(title), style: { bold: true } }] },
-      ],
-    },
+    { type: 'header', text: plain(title, 150) },
     ...lines.map((line) => ({ type: 'section', text: plain(line) })),
     ...(fields.length > 0
       ? [{ type: 'section', fields: fields.map(([label, value]) => plain(`${label}: ${value}`)) }]

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../contract/common.ts'
 import type { Urgency } from '../contract/requests.ts'
 
 /** What a person is told. Each text is one line, free of arguments and credentials; a channel only escapes it. */
@@ -8,6 +9,13 @@ export interface Message {
   /** A page behind sign-in. Opening it decides nothing. */
   url: string
   urgency: Urgency
+}
+
+/** A webhook's body. It says what happened and to what; the API has the rest, for those who may read it. */
+export interface Payload {
+  type: string
+  timestamp: string
+  data: JsonObject & { url: string; agent_id?: string; scopes?: string[]; cause?: string }
 }
 
 export interface Destination {

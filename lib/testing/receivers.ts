@@ -56,6 +56,8 @@ export async function startMailServer(options: SMTPServerOptions = {}): Promise<
       done()
     },
   })
+  // A sender that gives up resets its connection.
+  smtp.on('error', () => {})
   const server = smtp.listen(0, '127.0.0.1')
   await once(server, 'listening')
   return { port: (server.address() as AddressInfo).port, mails, close: () => smtp.close() }

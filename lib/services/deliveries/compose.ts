@@ -1,7 +1,6 @@
 import type { EventType } from '../../contract/events.ts'
 import { eventMessage, mergeMessages, requestMessage } from '../../notify/message.ts'
-import type { Payload } from '../../notify/payload.ts'
-import type { Message } from '../../notify/types.ts'
+import type { Message, Payload } from '../../notify/types.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Delivery } from '../../platform/prisma/client.ts'
 import { loadRelevance } from '../notifications/relevance.ts'

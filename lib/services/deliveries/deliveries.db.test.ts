@@ -111,12 +111,14 @@ describe('webhooks', () => {
     hook.respond = (response) => response.writeHead(307, { location: '/elsewhere' }).end()
     expect((await admin.post(`/channels/${hook.id}/test`)).body.error).toContain('Redirects are not followed')
     expect(hook.received).toHaveLength(1)
+    hook.respond = (response) => response.writeHead(101, { connection: 'upgrade', upgrade: 'websocket' }).end()
+    expect((await admin.post(`/channels/${hook.id}/test`)).body.error).toContain('101')
 
     hook.respond = (response) => response.writeHead(429, { 'retry-after': '600' }).end()
     await Promise.all([ask(agent), ask(agent)])
     await deliver()
     await deliver(5 * MINUTE)
-    expect(hook.received).toHaveLength(2)
+    expect(hook.received).toHaveLength(3)
 
     hook.respond = (response) => response.writeHead(410).end()
     await deliver(6 * MINUTE)
@@ -125,7 +127,7 @@ describe('webhooks', () => {
       enabled: false,
       last_error: 'It answered 410 Gone.',
     })
-    expect((await deliveriesOf(hook)).map(({ status }) => status)).toEqual(['failed', 'failed', 'failed'])
+    expect((await deliveriesOf(hook)).map(({ status }) => status)).toEqual(Array(4).fill('failed'))
   })
 
   test('a receiver that hangs holds up no other, and two processes send each event once', async () => {

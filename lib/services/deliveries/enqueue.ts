@@ -1,8 +1,8 @@
 import { ASKING_EVENTS, CHANNEL_EVENTS } from '../../contract/channels.ts'
-import { toPayload } from '../../notify/payload.ts'
 import { newId } from '../../platform/ids.ts'
 import { Prisma } from '../../platform/prisma/client.ts'
 import type { NewEvent } from '../audit/record.ts'
+import { toPayload } from './payload.ts'
 
 const CARRIED = new Set(CHANNEL_EVENTS)
 

@@ -1,26 +1,9 @@
-import type { JsonObject } from '../contract/common.ts'
-import { type EventType, topicOf } from '../contract/events.ts'
-import { maskTokens } from '../proof/mask.ts'
-import { parseScope } from '../rules/scopes.ts'
-
-/** A webhook's body. It says what happened and to what; the API has the rest, for those who may read it. */
-export interface Payload {
-  type: string
-  timestamp: string
-  data: JsonObject & { url: string; agent_id?: string; scopes?: string[]; cause?: string }
-}
-
-export interface Happening {
-  type: EventType
-  actor: { id: string | null }
-  agentId?: string | undefined
-  personId?: string | undefined
-  session?: string | null | undefined
-  requestId?: string | null | undefined
-  scopes?: string[] | undefined
-  decision?: string | undefined
-  data?: JsonObject | undefined
-}
+import type { JsonObject } from '../../contract/common.ts'
+import { type EventType, topicOf } from '../../contract/events.ts'
+import { scopeNames } from '../../notify/message.ts'
+import type { Payload } from '../../notify/types.ts'
+import { maskTokens } from '../../proof/mask.ts'
+import type { NewEvent } from '../audit/record.ts'
 
 /** What may be copied from an event's data. None of these holds free text. */
 const DETAILS: Partial<Record<EventType, string[]>> = {
@@ -34,12 +17,7 @@ const DETAILS: Partial<Record<EventType, string[]>> = {
   'team.updated': ['paused'],
 }
 
-/** A scope's resource is one of the call's arguments, so only the names leave Beckon. */
-export const scopeNames = (scopes: readonly string[]): string[] => [
-  ...new Set(scopes.map((scope) => maskTokens(parseScope(scope).name))),
-]
-
-export function toPayload(event: Happening, at: Date, publicUrl: string): Payload {
+export function toPayload(event: NewEvent, at: Date, publicUrl: string): Payload {
   const { type, agentId, requestId, data = {} } = event
   const topic = topicOf(type)
   const subjects: JsonObject = { request: requestId, grant: data.grant_id, agent: agentId, person: event.personId }

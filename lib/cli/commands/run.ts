@@ -18,7 +18,7 @@ export function addRun(program: Command): void {
     .usage('[options] -- COMMAND...')
     .argument('<command...>', 'the program and its arguments')
     .option('--scope <scope>', 'a scope that it needs beyond those that Beckon finds; can be repeated', repeated)
-    .addOption(new Option('--risk <risk>', 'raise its risk; high always needs consent').choices(riskSchema.options))
+    .addOption(new Option('--risk <risk>', 'raise its risk, which can never be lowered').choices(riskSchema.options))
     .addHelpText('after', HELP)
     .action(async (words: string[], flags: RunFlags) => {
       // Otherwise one of the command's own words was taken for an option of this one, or dropped.

@@ -2,8 +2,9 @@ import { spawn } from 'node:child_process'
 import { isatty } from 'node:tty'
 import type { Beckon } from '../../client/beckon.ts'
 import type { GateDecision } from '../../client/gate.ts'
-import type { Risk } from '../../contract/common.ts'
-import { CliError, reportError } from '../errors.ts'
+import type { JsonObject, Risk } from '../../contract/common.ts'
+import { reportError } from '../errors.ts'
+import { followLinks, type Linked } from '../hooks/links.ts'
 import { shellLine } from '../shell-line.ts'
 import { agentFor, endBy, fieldsOf, remark, remarkWaiting, STOP_SIGNALS, untilStopped } from './agent.ts'
 import { WAIT_EXIT, type WaitFlags } from './flags.ts'
@@ -42,17 +43,30 @@ function execute([program = '', ...args]: string[]): Promise<Ending> {
   })
 }
 
-/** An edit is a line of shell, and the gate judged it as bash would read it. */
-function approvedWords(words: string[], { args: { command, ...others } }: GateDecision): string[] {
-  if (typeof command !== 'string' || Object.keys(others).length > 0)
-    throw new CliError('The edit changed more than the command, so nothing was run.')
-  if (command === shellLine(words)) return words
-  remark('A person edited the command. Running:', command)
-  return ['bash', '-c', '--', command]
+/** Only this side can see where a symbolic link leads. */
+const linksOf = (command: string): Linked => followLinks('shell', { command }, process.cwd())
+
+function refuseEdit(why: string): Ending {
+  const error = `Not run. The edit ${why}.`
+  remark(error)
+  return { code: WAIT_EXIT.undecided, error, interrupted: true }
 }
 
-async function runAllowed(beckon: Beckon, words: string[], decision: GateDecision): Promise<number> {
-  const { code, signal, error, interrupted } = await execute(approvedWords(words, decision))
+/** An edit is a line of shell, which the gate judged as bash would read it. */
+async function executeEdit({ command, ...others }: JsonObject, seen: Linked): Promise<Ending> {
+  if (typeof command !== 'string' || Object.keys(others).length > 0) return refuseEdit('changed more than the command')
+  const { scopes, paths } = linksOf(command)
+  const unseen = [...scopes, ...paths].some((each) => !seen.scopes.includes(each) && !seen.paths.includes(each))
+  if (unseen) return refuseEdit('follows a symbolic link that the gate has not seen')
+  remark('A person edited the command. Running:', command)
+  return execute(['bash', '-c', '--', command])
+}
+
+async function report(
+  beckon: Beckon,
+  decision: GateDecision,
+  { code, signal, error, interrupted }: Ending,
+): Promise<number> {
   await beckon
     .report({ call_id: decision.call_id, ok: error === undefined, error, interrupted })
     .catch((failure: Error) => remark('The outcome was not recorded.', failure.message))
@@ -61,11 +75,14 @@ async function runAllowed(beckon: Beckon, words: string[], decision: GateDecisio
 
 async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   const beckon = agentFor(flags)
+  const command = shellLine(words)
+  const linked = linksOf(command)
   const call = {
     ...fieldsOf(flags),
     tool: 'shell',
-    args: { command: shellLine(words) },
-    required_authority: flags.scope,
+    args: { command },
+    required_authority: [...(flags.scope ?? []), ...linked.scopes],
+    linked_paths: linked.paths,
     risk_level: flags.risk,
   }
   const decision = await untilStopped((signal) =>
@@ -75,7 +92,7 @@ async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   const note = comment && !reason.includes(comment) && `Note: ${comment}`
   if (decision.decision === 'allow') {
     remark(note)
-    return runAllowed(beckon, words, decision)
+    return report(beckon, decision, await (decision.edited ? executeEdit(decision.args, linked) : execute(words)))
   }
   remark('Not run.', reason, note)
   if (rule === 'expired') return WAIT_EXIT.expired

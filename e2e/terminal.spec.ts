@@ -1,0 +1,208 @@
+import { type E2eAgent, type E2ePerson, expect, test } from './fixtures/index.ts'
+import { KEYS, NO_TERMINAL, Terminal } from './fixtures/terminal.ts'
+
+test.skip(...NO_TERMINAL)
+
+const HOSTILE = 'a\x1b]0;owned\x07\x1b[2J\rb\u202e'
+const SPELT_OUT = 'a⟨U+001B⟩]0;owned⟨U+0007⟩⟨U+001B⟩[2J⟨U+000D⟩b⟨U+202E⟩'
+
+let agent: E2eAgent
+let inbox: (args: string[], person?: E2ePerson) => Terminal
+test.beforeEach(async ({ server, admin, addAgent }) => {
+  agent = await addAgent()
+  inbox = (args, person = admin) =>
+    new Terminal(['inbox', ...args], { env: { BECKON_URL: server.url, BECKON_TOKEN: person.token } })
+})
+
+const send = async (body: object): Promise<string> =>
+  (await agent.post('/requests', { dimension: 'information', question: 'Which?', ...body })).body.id
+const read = async (id: string) => (await agent.get(`/requests/${id}`)).body
+const gate = async (command: string) =>
+  (
+    await agent.post('/gate', {
+      call_id: crypto.randomUUID(),
+      session: 'run',
+      cwd: '/repo',
+      tool: 'shell',
+      args: { command },
+    })
+  ).body
+
+test('every kind of field is answered, and one that the server refuses is asked for again', async () => {
+  const text = { type: 'string' }
+  const properties = {
+    name: { type: 'string', pattern: '^[a-z]+$' },
+    notes: { type: 'string', 'x-beckon-widget': 'textarea' },
+    secret: { type: 'string', format: 'password' },
+    count: { type: 'integer', minimum: 1 },
+    day: { type: 'string', format: 'date' },
+    at: { type: 'string', format: 'date-time' },
+    size: { enum: [1, 2] },
+    sure: { type: 'boolean' },
+    tags: { type: 'array', uniqueItems: true, items: { enum: ['red', 'green', 'blue'] } },
+    order: { type: 'array', 'x-beckon-widget': 'ranked', items: { enum: ['speed', 'cost', 'safety'] } },
+    hosts: { type: 'array', items: text },
+    labels: { type: 'object', additionalProperties: text },
+    store: {
+      oneOf: [
+        { title: 'Disk', properties: { kind: { const: 'disk' } }, required: ['kind'] },
+        { title: 'Bucket', properties: { kind: { const: 's3' }, region: text }, required: ['kind', 'region'] },
+      ],
+    },
+    anything: {},
+    owner: { type: ['string', 'null'] },
+  }
+  const optional = { nickname: text, extras: { type: 'object', properties: { a: { default: 1 } } } }
+  const id = await send({
+    schema: { type: 'object', properties: { ...properties, ...optional }, required: Object.keys(properties) },
+  })
+  const terminal = inbox([id])
+  await terminal.act('Answer')
+  await terminal.fill('Name', 'Not Lower')
+  await terminal.write('Notes', 'one 😀 two\n\n세 번째')
+  await terminal.fill('Secret', 'hunter2')
+  await terminal.fill('Count', '0')
+  await terminal.sees('▲')
+  terminal.press(`${KEYS.clear}3${KEYS.enter}`)
+  await terminal.fill('Day', '2030-02-28')
+  await terminal.fill('At', '2030-02-28 09:30+09:00')
+  await terminal.choose('Size', '2')
+  await terminal.choose('Sure', 'No')
+  await terminal.tick('Tags', ['blue', 'red'])
+  await terminal.rank('Order', ['safety', 'speed', 'cost'])
+  for (const [index, host] of ['a', 'b'].entries()) {
+    await terminal.choose('Hosts', 'Add')
+    await terminal.fill(`Hosts ${index + 1}`, host)
+  }
+  await terminal.choose('Hosts', 'Remove hosts 1')
+  await terminal.choose('Hosts', 'Done')
+  await terminal.choose('Labels', 'Add')
+  await terminal.fill('Name of the entry', 'team')
+  await terminal.fill('team', 'web')
+  await terminal.choose('Labels', 'Done')
+  await terminal.choose('Store', 'Bucket')
+  await terminal.fill('Region', 'eu')
+  await terminal.fill('Anything', '[1, null]')
+  await terminal.fill('Owner', '')
+  await terminal.fill('Nickname', '')
+  await terminal.choose('Extras', 'Skip')
+  await terminal.act('Send answer')
+  await terminal.fill('Name', 'lower')
+  await terminal.act('Send answer')
+  expect(await terminal.exited).toBe(0)
+  expect(terminal.text).not.toContain('hunter2')
+  expect((await read(id)).result.value).toEqual({
+    name: 'lower',
+    notes: 'one 😀 two\n\n세 번째',
+    secret: 'hunter2',
+    count: 3,
+    day: '2030-02-28',
+    at: '2030-02-28T09:30:00+09:00',
+    size: 2,
+    sure: false,
+    tags: ['red', 'blue'],
+    order: ['safety', 'speed', 'cost'],
+    hosts: ['b'],
+    labels: { team: 'web' },
+    store: { kind: 's3', region: 'eu' },
+    anything: [1, null],
+    owner: null,
+  })
+})
+
+test('an approval shows the whole command and the facts in order, and only a typed word grants', async () => {
+  const lines = Array.from({ length: 150 }, (_, index) => `echo step-${index}`)
+  const { request_id } = await gate([...lines, 'git push'].join('\n'))
+  const terminal = inbox([request_id])
+  await terminal.asks('What now?')
+  const facts = [
+    agent.name,
+    'shell in /repo',
+    ...lines,
+    'git push',
+    'Effects',
+    'High risk',
+    'Why it is here',
+    'A yes allows',
+    'If nobody acts',
+  ]
+  expect(terminal.text).toMatch(new RegExp(facts.join('[^]*?')))
+  terminal.press(KEYS.enter)
+  await terminal.fill('Type "yes"', 'y')
+  await terminal.sees('Nothing was approved.')
+  expect((await read(request_id)).status).toBe('pending')
+  await terminal.act('Allow for this session')
+  await terminal.confirm()
+  await terminal.sees('Approved by Admin. Receipt')
+  expect((await read(request_id)).result.authority_grants).toMatchObject([{ lasts: 'session', scopes: ['git.push'] }])
+})
+
+test('an edit is shown with its own stakes, and is what gets approved', async () => {
+  const { request_id } = await gate('git push')
+  const terminal = inbox([request_id])
+  await terminal.act('Edit')
+  await terminal.fill('Command', 'npm publish')
+  await terminal.choose('Arguments', 'Done')
+  await terminal.sees(/Before and after[\s\S]*-git push[\s\S]*\+npm publish[\s\S]*Publish a release/)
+  await terminal.act('Allow once, as edited')
+  await terminal.confirm()
+  await terminal.exited
+  expect((await read(request_id)).result).toMatchObject({
+    approved: true,
+    edited: true,
+    args: { command: 'npm publish' },
+  })
+})
+
+test('an empty inbox waits for a request, which is then denied with a note', async () => {
+  const terminal = inbox(['--agent', agent.id])
+  await terminal.sees('Nothing needs you.')
+  const { request_id } = await gate('git push')
+  await terminal.choose('1 request waiting', agent.name)
+  await terminal.act('Deny')
+  await terminal.fill('A note', 'Open a pull request')
+  await terminal.sees('Nothing needs you.')
+  terminal.press(KEYS.interrupt)
+  await terminal.exited
+  expect(await read(request_id)).toMatchObject({ status: 'denied', result: { comment: 'Open a pull request' } })
+})
+
+test('prompts end when the request is settled elsewhere', async ({ admin }) => {
+  const id = await send({})
+  const terminal = inbox([id])
+  await terminal.act('Answer')
+  await terminal.asks('Your answer')
+  await admin.post(`/requests/${id}/answer`, { value: 'from the browser' })
+  await terminal.sees('Settled meanwhile: Answered by Admin.')
+  expect(await terminal.exited).toBe(0)
+})
+
+test('a person without the authority is not offered a yes', async ({ addPerson }) => {
+  const terminal = inbox([(await gate('git push')).request_id], await addPerson('member', []))
+  await terminal.sees('Your authority does not cover this.')
+  expect(await terminal.asks('What now?')).not.toContain('Allow')
+  terminal.press(KEYS.interrupt)
+  expect(await terminal.exited).toBe(0)
+})
+
+test('an agent’s control characters are shown, not obeyed, and survive in a default', async () => {
+  const properties = {
+    text: { type: 'string', title: HOSTILE, description: HOSTILE, default: HOSTILE },
+    pick: { title: 'Pick', oneOf: [{ const: 1, title: HOSTILE, description: HOSTILE }, { const: 2 }] },
+  }
+  const id = await send({
+    question: HOSTILE,
+    context: HOSTILE,
+    session: HOSTILE,
+    schema: { type: 'object', properties, required: ['text', 'pick'] },
+  })
+  const terminal = inbox([id])
+  await terminal.act('Answer')
+  await terminal.asks('owned')
+  terminal.press(`!${KEYS.enter}`)
+  await terminal.choose('Pick', SPELT_OUT)
+  await terminal.act('Send answer')
+  await terminal.exited
+  for (const obeyed of ['\x1b]0;', '\x07', '\x1b[2J', '\u202e']) expect(terminal.raw).not.toContain(obeyed)
+  expect((await read(id)).result.value).toEqual({ text: `${HOSTILE}!`, pick: 1 })
+})

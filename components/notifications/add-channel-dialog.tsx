@@ -95,7 +95,7 @@ function ChannelFields({ form }: FormProps): ReactElement {
         form={form}
         name="url"
         label="Address"
-        hint={`${hint} It is never shown again.`}
+        hint={`${hint} Only its host is shown again.`}
         placeholder={placeholder}
       />
       <TextField form={form} name="name" label="Name" />

@@ -64,7 +64,7 @@ export function ChannelsPage(): ReactElement {
     <>
       <Section
         title="Channels"
-        description="Where Beckon sends messages. They carry no arguments. Only an admin names a destination."
+        description="Where Beckon sends messages. Only an admin changes them."
         actions={isAdmin && add}
       >
         <Card flush>

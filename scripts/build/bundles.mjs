@@ -1,6 +1,7 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { build } from 'esbuild'
+import { bundleHook } from './hook.mjs'
 
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
 const NODE = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' }
@@ -26,7 +27,7 @@ export async function bundleCommand(outdir) {
   })
   const filter = (path) => !UNUSED_BY_BECKON.test(path)
   cpSync(`node_modules/${PGLITE}`, `${outdir}/node_modules/${PGLITE}`, { recursive: true, filter })
-  await build({ ...NODE, entryPoints: ['lib/cli/hooks/main.ts'], outfile: 'dist/hook.cjs', format: 'cjs' })
+  await bundleHook(NODE, outdir)
 }
 
 /** Each export `./dist/lib/X.js` in package.json is built from `lib/X.ts`, with its types beside it. */

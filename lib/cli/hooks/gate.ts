@@ -91,6 +91,6 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
       decision.edited && `The edited input: ${JSON.stringify(final.input)}`,
     ) || undefined
   const consented = decision.edited || isConsented(decision)
-  if (runner.keepsTickets) await saveTicket(use.session, runner.map(final), { callId: call.call_id, consented, note })
+  if (runner.keepsTickets) saveTicket(use.session, runner.map(final), { callId: call.call_id, consented, note })
   return { type: consented ? 'allow' : 'pass', input: decision.edited ? final.input : undefined, note }
 }

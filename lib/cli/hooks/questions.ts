@@ -40,18 +40,18 @@ export async function askQuestions(hook: Hook, { session, name, input }: ToolUse
   const body = toRequest(session, questions)
   // The ticket lets a retry collect an answer that came after the wait ran out.
   const subject = { tool: name, args: body }
-  const earlier = await takeTicket(session, subject)
+  const earlier = takeTicket(session, subject)
   const first = await (earlier
     ? send<BeckonRequest>(server, `/requests/${earlier.callId}`)
     : send<BeckonRequest>(server, '/requests?join=true', body))
-  await saveTicket(session, subject, { callId: first.id, consented: false, note: undefined })
+  saveTicket(session, subject, { callId: first.id, consented: false, note: undefined })
   const poll = { server, path: `/requests/${first.id}`, deadline: hook.deadline }
   const { status, result, url } = await waitWhile(({ status }) => status === 'pending', first, poll)
   if (!result) {
     const reason = `Beckon: the question is still pending (${url}). Do other work, then retry exactly the same question.`
     return { type: 'deny', reason }
   }
-  await takeTicket(session, subject)
+  takeTicket(session, subject)
   const note = [result.guidance, result.comment && `The person's comment: ${result.comment}`].filter(Boolean).join(' ')
   const { value } = result
   if (status !== 'answered' || !isObject(value)) return { type: 'deny', reason: `Beckon: ${note}` }

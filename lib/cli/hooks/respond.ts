@@ -30,20 +30,20 @@ async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<Verdict
   if (use.name === runner.skillTool) return (await import('./skill.ts')).startSkill(hook, use)
   if (runner.bookkeeping.test(use.name)) return { type: 'pass' }
   // Taken either way: the ticket of an earlier call must not speak for this one.
-  const ticket = runner.keepsTickets && (await takeTicket(use.session, runner.map(use)))
+  const ticket = runner.keepsTickets && takeTicket(use.session, runner.map(use))
   if (again && ticket) return { type: 'pass' }
   return gateCall(hook, use)
 }
 
-async function onPrompt({ runner }: Hook, use: ToolUse): Promise<Reply> {
-  const consented = isOwnTool(runner, use) || (await takeTicket(use.session, runner.map(use)))?.consented
+function onPrompt({ runner }: Hook, use: ToolUse): Reply {
+  const consented = isOwnTool(runner, use) || takeTicket(use.session, runner.map(use))?.consented
   return consented ? { type: 'allow' } : SILENT
 }
 
 async function onOutcome(hook: Hook, use: ToolUse, ending: Ending): Promise<Reply> {
   const { runner } = hook
   if (isOwnTool(runner, use) || use.name === runner.questionTool || runner.bookkeeping.test(use.name)) return SILENT
-  const ticket = runner.keepsTickets ? await takeTicket(use.session, runner.map(use)) : null
+  const ticket = runner.keepsTickets ? takeTicket(use.session, runner.map(use)) : null
   const call_id = use.id ?? ticket?.callId
   if (call_id)
     await send(hook.server(), '/outcomes', { call_id, ...ending, error: ending.error && clip(ending.error, MAX_ERROR) })
@@ -65,7 +65,7 @@ export async function respond(hook: Hook, event: HookEvent): Promise<Reply> {
       return onOutcome(hook, event.use, event.ending)
     case 'end':
       await send(hook.server(), '/sessions/end', { session: event.session })
-      await dropTickets(event.session)
+      dropTickets(event.session)
       return SILENT
   }
 }

@@ -1,6 +1,8 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import canonicalize from 'canonicalize'
 import { beckonHome } from '../../platform/home.ts'
+import { attempt } from './real-path.ts'
 import type { Mapped } from './types.ts'
 
 /** What the gate said of an allowed call, for the runner's later events, which are other processes and have no id. */
@@ -12,34 +14,41 @@ export interface Ticket {
 
 type Subject = Pick<Mapped, 'tool' | 'args'>
 
-async function locate(session: string, subject?: Subject): Promise<string> {
-  const { digest } = await import('../../proof/digest.ts')
-  const name = subject ? digest([subject.tool, subject.args]) : ''
-  return join(beckonHome(), 'tickets', digest(session), name)
+/** FNV-1a, since loading node:crypto would cost each call a tenth of its time. It only names files. */
+function nameFor(text: string): string {
+  let hash = 0x811c9dc5
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  return (hash >>> 0).toString(16)
+}
+
+const folderOf = (session: string): string => join(beckonHome(), 'tickets', nameFor(session))
+
+function locate(session: string, { tool, args }: Subject): { file: string; key: string } {
+  const key = canonicalize([session, tool, args]) ?? ''
+  return { file: join(folderOf(session), nameFor(key)), key }
 }
 
 /** A ticket that is lost costs a prompt or an outcome, never a decision, so no failure here stops a call. */
-export async function saveTicket(session: string, subject: Subject, ticket: Ticket): Promise<void> {
+export function saveTicket(session: string, subject: Subject, ticket: Ticket): void {
+  const { file, key } = locate(session, subject)
   try {
-    mkdirSync(await locate(session), { recursive: true, mode: 0o700 })
-    writeFileSync(await locate(session, subject), JSON.stringify(ticket))
+    mkdirSync(folderOf(session), { recursive: true, mode: 0o700 })
+    writeFileSync(file, JSON.stringify({ key, ticket }), { mode: 0o600 })
   } catch (error) {
     console.error(`beckon: ${(error as Error).message}`)
   }
 }
 
-/** A ticket serves once. */
-export async function takeTicket(session: string, subject: Subject): Promise<Ticket | null> {
-  const file = await locate(session, subject)
-  try {
-    const text = readFileSync(file, 'utf8')
-    rmSync(file)
-    return JSON.parse(text)
-  } catch {
-    return null
-  }
+/** A ticket serves once, and only the very call that it was made for. */
+export function takeTicket(session: string, subject: Subject): Ticket | null {
+  const { file, key } = locate(session, subject)
+  return attempt(() => {
+    const saved = JSON.parse(readFileSync(file, 'utf8'))
+    unlinkSync(file)
+    return saved.key === key ? saved.ticket : null
+  })
 }
 
-export async function dropTickets(session: string): Promise<void> {
-  rmSync(await locate(session), { recursive: true, force: true })
+export function dropTickets(session: string): void {
+  rmSync(folderOf(session), { recursive: true, force: true })
 }

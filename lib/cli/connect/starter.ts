@@ -6,8 +6,9 @@ import { isTracked } from './git.ts'
 
 export const STARTER_SECONDS = 30 * DAY_SECONDS
 
-const RUNS_TESTS = `npm npx pnpm yarn bun vitest jest mocha playwright tsc eslint prettier biome
-  pytest tox ruff mypy cargo go make mvn gradle dotnet rspec`.split(/\s+/)
+/** With the interpreters, for `node --test` and `python -m pytest`. Each of the others runs the project's code too. */
+const RUNS_TESTS = `npm npx pnpm yarn bun node vitest jest mocha playwright tsc eslint prettier biome
+  python python3 pytest tox ruff mypy cargo go make mvn gradle dotnet rspec`.split(/\s+/)
 const BUILD_FOLDERS = 'dist build out coverage target node_modules .next .turbo .pytest_cache'.split(' ')
 
 /** What a coding agent does all day. It holds only what the person could approve. */

@@ -16,15 +16,15 @@ import type { Verdict } from '../hooks/types.ts'
 const RETRY = 'Do other work, then invoke the skill again in the same way: that collects the answer.'
 
 interface Keeper {
-  take(): Promise<string | undefined>
-  save(requestId: string): Promise<void>
+  take(): string | undefined
+  save(requestId: string): void
 }
 
 /** Remembers one request for each block and purpose, between runs of the hook. */
 function keeper({ session, folder, args }: Activation, purpose: 'open' | 'resume', block: Block): Keeper {
   const subject = { tool: `skill:${purpose}`, args: { folder, args, block } }
   return {
-    take: async () => (await takeTicket(session, subject))?.callId,
+    take: () => takeTicket(session, subject)?.callId,
     save: (callId) => saveTicket(session, subject, { callId, consented: false, note: undefined }),
   }
 }
@@ -33,13 +33,13 @@ async function collect(activation: Activation, skill: SkillRef, block: Block): P
   const { server, session, args, deadline } = activation
   const beckon = new Beckon({ url: server.url, key: server.secret, session, retrySeconds: 0 })
   const [open, resume] = [keeper(activation, 'open', block), keeper(activation, 'resume', block)]
-  const [openId, token] = [await open.take(), await resume.take()]
+  const [openId, token] = [open.take(), resume.take()]
   const context = args && `The skill was invoked with: ${args}`
   const id = openId ?? (await beckon.interactLater({ skill, block, context, resume_tokens: token ? [token] : [] })).id
-  await open.save(id)
+  open.save(id)
   const request = await beckon.handle(id).read({ waitSeconds: Math.max(0, deadline - Date.now()) / 1000 })
   const result = interactionResult(request, new Date())
-  if (result.resume) await resume.save(result.resume.resume_token)
+  if (result.resume) resume.save(result.resume.resume_token)
   return result
 }
 
@@ -57,7 +57,7 @@ export async function activateSkill(activation: Activation): Promise<Verdict> {
       type: 'deny',
       reason: `Beckon: the skill did not start, because its form is still pending (${last.url}). ${RETRY}`,
     }
-  for (const block of blocks) await keeper(activation, 'open', block).take()
+  for (const block of blocks) keeper(activation, 'open', block).take()
   if (!run.proceed)
     return { type: 'deny', reason: `Beckon: the skill did not start, so do not follow it. ${run.sentence}` }
   const later = `For this skill's other interactions, call human_interact with skill ${JSON.stringify(folder)} and the block's id.`

@@ -29,6 +29,12 @@ function changesPaths(call: Call): void {
   call.mention(parseOptions(call.args).operands)
 }
 
+function removesPaths(call: Call): void {
+  const options = parseOptions(call.args)
+  changesPaths(call)
+  if (!options.has('--cached')) call.delete(options.operands)
+}
+
 /** Subcommands that talk to a remote can be told which program does the talking. */
 function remote(call: Call): void {
   if (
@@ -164,7 +170,8 @@ const subcommand = subcommands('', {
   archive: exports([]),
   'format-patch': exports(['.']),
   'bundle create': (call) => call.output(parseOptions(call.args).operands.slice(0, 1)),
-  'rm|mv': changesPaths,
+  rm: removesPaths,
+  mv: changesPaths,
   add: (call) => {
     changes(call)
     call.read(parseOptions(call.args).operands)

@@ -1,7 +1,7 @@
 import type { JsonSchema } from '../../contract/common.ts'
 import type { FieldError } from '../../contract/errors.ts'
 import { fieldTree } from '../../forms/field-tree.ts'
-import { type FormNode, formProblems, openedDraft, pickBranch, readForm } from '../../forms/read-form.ts'
+import { allNodes, type FormNode, formProblems, openedDraft, pickBranch, readForm } from '../../forms/read-form.ts'
 import { readJson } from '../../forms/read-leaf.ts'
 import { toDraft } from '../../forms/to-draft.ts'
 import type { Draft, Field, FieldOf, Row } from '../../forms/types.ts'
@@ -15,6 +15,8 @@ type Spot = { title: string; find: () => FormNode | undefined }
 
 const identity = ({ path, row }: FormNode): string => `${row?.id} ${toPointer(path)}`
 const rowsOf = ({ draft }: FormNode): Row[] => ('rows' in draft ? draft.rows : [])
+const holdsSecret = (node: FormNode): boolean =>
+  allNodes(node).some(({ field }) => field.kind === 'text' && field.format === 'password')
 
 function spotIn(parent: Spot, child: FormNode): Spot {
   const above = parent.find()
@@ -156,7 +158,7 @@ export class Form {
         ...rows.flatMap((child) => [
           {
             label: `Change ${child.label}`,
-            hint: JSON.stringify(child.value),
+            hint: holdsSecret(child) ? undefined : JSON.stringify(child.value),
             value: () => this.#ask(spotIn(spot, child)),
           },
           {

@@ -34,8 +34,9 @@ export function pickDraft(prompts: Prompts, title: string, node: FormNode, choic
 function typedDraft(field: Field, kind: Draft['kind'] | Field['kind'], text: string): Draft {
   if (kind === 'text' || kind === 'number' || kind === 'date')
     return { kind, text: kind === 'text' ? text : text.trim() }
+  // Typed text is not `exact`: it is sent in the form that the schema asks for.
   if (kind === 'moment' && field.kind === 'moment')
-    return momentDraft(field, text.trim()) ?? { kind, local: text.trim() }
+    return { kind, local: text.trim(), ...momentDraft(field, text.trim()), exact: undefined }
   return { kind: 'json', text }
 }
 
@@ -49,11 +50,13 @@ async function askTyped(prompts: Prompts, title: string, { field, draft, require
   const kind = draft.kind === 'json' ? 'json' : field.kind
   const initial = 'text' in draft ? draft.text : typeof value === 'string' ? value : ''
   const emptyDraft = (): Draft => {
-    if (initial === '' && value !== undefined) return draft
     if (required && field.nullable) return NULL
     return required && field.kind === 'text' && field.allowsEmpty ? { kind: 'text', text: '' } : UNSET
   }
-  const draftOf = (text: string): Draft => (text === '' ? emptyDraft() : typedDraft(field, kind, text))
+  const draftOf = (text: string): Draft => {
+    if (text === initial && value !== undefined) return draft
+    return text === '' ? emptyDraft() : typedDraft(field, kind, text)
+  }
   const isText = field.kind === 'text'
   const notes = [kind === 'json' && 'JSON', !required && 'optional', required && field.nullable && 'empty for none']
   const note = notes.filter(Boolean).join(', ')

@@ -182,6 +182,15 @@ test('a half-typed date is refused rather than left out, and a password is not k
   expect(await page.evaluate(() => JSON.stringify([sessionStorage, localStorage]))).not.toContain('sesame')
 })
 
+test('a time with no zone has a picker, and a pasted address loses the spaces around it', async ({ ask }) => {
+  const schema = z.toJSONSchema(z.object({ daily: z.iso.time(), contact: z.email() }))
+  const { form, received } = await ask({ schema })
+  await expect(form.getByLabel('daily')).toHaveAttribute('type', 'time')
+  await form.getByLabel('daily').fill('09:30')
+  await form.getByLabel('contact').fill(' ops@example.com\n')
+  expect(await received()).toStrictEqual({ daily: '09:30', contact: 'ops@example.com' })
+})
+
 test('a rule across fields is told in plain words', async ({ ask }) => {
   const { form, send } = await ask({ schema: schemaOf('plain-exactly-one-of') })
   await send()

@@ -1,10 +1,10 @@
 import type { ReactElement } from 'react'
 import { UNSET } from '@/lib/forms/to-draft'
-import { type NodeProps, useSchemaForm } from './context'
+import { type ControlProps, useSchemaForm } from './context'
 import { InputFrame, NULL_NOTE } from './frame'
 import { PickerInput } from './picker-input'
 
-export function DateControl(props: NodeProps): ReactElement {
+export function DateControl({ field, ...props }: ControlProps<'date'>): ReactElement {
   const { node } = props
   const { change } = useSchemaForm()
   return (
@@ -12,7 +12,7 @@ export function DateControl(props: NodeProps): ReactElement {
       {(input) => (
         <PickerInput
           {...input}
-          type="date"
+          type={field.picker}
           text={node.draft.kind === 'date' ? node.draft.text : ''}
           onText={(text) => change(node, text ? { kind: 'date', text } : UNSET)}
         />

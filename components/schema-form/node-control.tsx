@@ -23,7 +23,7 @@ export function NodeControl(props: NodeProps): ReactElement | null {
     case 'number':
       return <NumberControl {...props} field={field} />
     case 'date':
-      return <DateControl {...props} />
+      return <DateControl {...props} field={field} />
     case 'moment':
       return <MomentControl {...props} field={field} />
     case 'choice':

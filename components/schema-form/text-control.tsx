@@ -1,6 +1,7 @@
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
 import { controlClass, Input, RevealedText, Textarea } from '@/components/ui'
+import { isOneWord } from '@/lib/forms/scalar-shapes'
 import { UNSET } from '@/lib/forms/to-draft'
 import { splitHidden } from '@/lib/rules/reveal'
 import { type ControlProps, useSchemaForm } from './context'
@@ -17,7 +18,9 @@ export function TextControl({ field, ...props }: ControlProps<'text'>): ReactEle
   const secret = field.format === 'password'
   const isEmpty = text === ''
 
-  const onChange = ({ target: { value } }: { target: { value: string } }): void => {
+  const onChange = ({ target }: { target: { value: string } }): void => {
+    // A paste often brings a space along, which nobody could see in a refused address.
+    const value = isOneWord(field.format) ? target.value.trim() : target.value
     // A text area knows only line feeds, and an edit must not rewrite the line ends of a whole file.
     const typed = text?.includes('\r\n') ? value.replaceAll('\n', '\r\n') : value
     change(node, typed !== '' || field.default === '' ? { kind: 'text', text: typed, secret } : UNSET)

@@ -24,7 +24,7 @@ test.each([
 test('a time that does not exist is refused', () => {
   expect(readMoment(plain, { kind: 'moment', local: '2030-03-10T02:30' }).problem).toMatch(/clocks skip/)
   expect(readMoment(plain, { kind: 'moment', local: '2030-02-30T10:00' }).problem).toMatch(/Must be a date and time/)
-  expect(readDate('2030-02-29').problem).toMatch(/Must be a date/)
+  expect(readDate('date', '2030-02-29').problem).toMatch(/Must be a date/)
 })
 
 test('a value keeps its spelling until it is changed', () => {
@@ -32,4 +32,19 @@ test('a value keeps its spelling until it is changed', () => {
   expect(readMoment(plain, momentDraft(plain, value))).toEqual({ value })
   expect(momentDraft(plain, '2030-01-31T09:00:00')).toBeUndefined()
   expect(momentDraft(zod({}), '2030-01-31T09:00:00+99:00')).toBeUndefined()
+})
+
+test.each([
+  [z.iso.time(), 'time', '09:30', '24:30'],
+  [z.iso.time({ precision: -1 }), 'time', '09:30', '9am'],
+  [z.iso.datetime({ local: true }), 'datetime-local', '2030-01-31T09:30', '2030-02-30T09:30'],
+  [z.iso.datetime({ local: true, offset: true }), 'datetime-local', '2030-01-31T09:30:05', '2030-01-31'],
+])('a time with no zone gets a picker whose value zod accepts (%#)', (schema, picker, good, bad) => {
+  expect(fieldTree(z.toJSONSchema(schema))).toMatchObject({ kind: 'date', picker })
+  expect(schema.parse(readDate(picker, good).value)).toBe(good)
+  expect(readDate(picker, bad).problem).toMatch(/^Must be a/)
+})
+
+test('a time that needs more digits than a picker gives stays text', () => {
+  expect(fieldTree(z.toJSONSchema(z.iso.time({ precision: 3 }))).kind).toBe('text')
 })

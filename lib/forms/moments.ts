@@ -1,5 +1,5 @@
 import { say } from '../schema/wording.ts'
-import type { DraftOf, MomentStyle, Reading } from './types.ts'
+import type { DraftOf, MomentStyle, Picker, Reading } from './types.ts'
 
 type MomentField = MomentStyle & { format: 'date-time' | 'time' }
 
@@ -19,9 +19,18 @@ function isReal(wallClock: string): boolean {
   return !Number.isNaN(date.getTime()) && date.toISOString().startsWith(wallClock)
 }
 
-export function readDate(text: string): Reading {
+const PICKERS: Record<Picker, { complete: (text: string) => string; problem: string }> = {
+  date: { complete: (text) => `${text}T00:00`, problem: say.format('date') },
+  time: { complete: (text) => `2000-01-01T${text}`, problem: 'Must be a time, such as 09:30.' },
+  'datetime-local': { complete: (text) => text, problem: 'Must be a date and time, such as 2030-01-31T09:30.' },
+}
+
+/** What a picker with no zone holds, sent as it is written. */
+export function readDate(picker: Picker, text: string): Reading {
   if (text === '') return {}
-  return /^\d{4}-\d\d-\d\d$/.test(text) && isReal(`${text}T00:00`) ? { value: text } : { problem: say.format('date') }
+  const { complete, problem } = PICKERS[picker]
+  const [, day, clock, seconds = '00'] = LOCAL.exec(complete(text)) ?? []
+  return day && isReal(`${day}T${clock}:${seconds}`) ? { value: text } : { problem }
 }
 
 /** The offset of the person's own zone at that wall-clock time, or undefined in the hour that the clocks skip. */

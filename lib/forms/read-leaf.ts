@@ -49,7 +49,7 @@ const valuesOf = (options: Option[]): unknown[] => options.map(({ value }) => va
 export function readLeaf(field: Field, draft: Draft): Reading {
   if (draft.kind === 'null') return { value: null }
   if (draft.kind === 'json') return readJson(draft.text)
-  if (draft.kind === 'date') return readDate(draft.text)
+  if (field.kind === 'date' && draft.kind === 'date') return readDate(field.picker, draft.text)
   if (field.kind === 'text' && draft.kind === 'text') return readText(field, draft.text)
   if (field.kind === 'number' && draft.kind === 'number') return readNumberField(field, draft.text)
   if (field.kind === 'moment' && draft.kind === 'moment') return readMoment(field, draft)

@@ -85,7 +85,9 @@ export function controlDraft(field: Field, value: unknown): Draft | undefined {
     case 'number':
       return typeof value === 'number' ? { kind: 'number', text: String(value) } : undefined
     case 'date':
-      return typeof value === 'string' && readDate(value).value ? { kind: 'date', text: value } : undefined
+      return typeof value === 'string' && readDate(field.picker, value).value
+        ? { kind: 'date', text: value }
+        : undefined
     case 'moment':
       return typeof value === 'string' ? momentDraft(field, value) : undefined
     case 'const':

@@ -11,10 +11,13 @@ type Counted = { minItems: number; maxItems: number }
 /** What only a schema's pattern can ask of a time: that it end in `Z`, or have so many digits after the second. */
 export type MomentStyle = { utcOnly: boolean; fractionDigits: number }
 
+export type Picker = 'date' | 'time' | 'datetime-local'
+
 export type Shape =
   | { kind: 'text'; multiline: boolean; format?: string; minLength: number; maxLength: number; allowsEmpty: boolean }
   | ({ kind: 'number'; integer: boolean } & Bounds)
-  | { kind: 'date' }
+  /** A day, a time of day or both, with no zone. */
+  | { kind: 'date'; picker: Picker }
   | ({ kind: 'moment'; format: 'date-time' | 'time' } & MomentStyle)
   | { kind: 'choice'; options: Option[]; yesNo: boolean }
   | ({ kind: 'multi-choice'; options: Option[] } & Counted)

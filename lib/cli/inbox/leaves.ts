@@ -41,7 +41,8 @@ function typedDraft(field: Field, kind: Draft['kind'] | Field['kind'], text: str
 }
 
 function placeholderOf(field: Field): string | undefined {
-  if (field.kind === 'date') return 'YYYY-MM-DD'
+  if (field.kind === 'date')
+    return { date: 'YYYY-MM-DD', time: 'HH:MM', 'datetime-local': 'YYYY-MM-DDTHH:MM' }[field.picker]
   if (field.kind !== 'moment') return field.placeholder
   return `${field.format === 'time' ? '' : 'YYYY-MM-DD '}HH:MM in your time, or end with Z or +HH:MM`
 }

@@ -16,6 +16,7 @@ test('a newcomer goes from the empty inbox to a first answer, and loses nothing 
   await card(page).getByRole('radio').first().check()
   await button(page, 'Send answer').click()
   await expect(page.getByText('Answered', { exact: true })).toBeVisible()
+  await expect(page.getByText('Waiting for the first agent')).toBeVisible()
 
   const agent = await addAgent()
   const request = await ask(agent, 'What shall the release be called?')

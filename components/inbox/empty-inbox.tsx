@@ -71,8 +71,9 @@ export function EmptyInbox({ selection }: { selection: Selection }): ReactElemen
   return (
     <QueryState query={agents}>
       {({ items }) => {
+        // The test request's agent has no key, so the way to connect a real one stays in view after it.
         const [lastSeen] = items
-          .filter((agent) => agent.last_seen_at)
+          .filter((agent) => agent.last_seen_at && agent.key_hint)
           .toSorted((a, b) => `${b.last_seen_at}`.localeCompare(`${a.last_seen_at}`))
         return canAct && !lastSeen ? (
           <FirstRun onSent={selection.open} />

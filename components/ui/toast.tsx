@@ -51,7 +51,7 @@ export function Toaster(): ReactElement {
   return (
     <div
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-3 top-14 z-50 flex flex-col items-center gap-2 md:top-auto md:bottom-4 md:left-4 md:items-start"
+      className="pointer-events-none fixed inset-x-3 top-14 z-50 flex flex-col items-center gap-2 md:top-auto md:bottom-28 md:left-4 md:items-start"
     >
       {shown.map(({ id, kind, content }) =>
         kind === 'spoken' ? (

@@ -58,7 +58,7 @@ export function Why({ request }: { request: BeckonRequest }): ReactElement {
           <RevealedText text={why} />{' '}
           {reason === 'policy_boundary' && (
             <Link href={`/agents/${agent.id}`} prefetch={false} className="link">
-              See its policy
+              See its policy.
             </Link>
           )}{' '}
         </>

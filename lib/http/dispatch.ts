@@ -22,7 +22,7 @@ export function requireCaller(who: readonly Caller[], actor: Actor | null): void
   const caller = actor === null ? 'nobody' : actor.type === 'agent' ? 'agent' : actor.role
   if (who.includes(caller)) return
   if (caller === 'nobody') throw new BeckonError('unauthenticated', 'Sign in, or send "Authorization: Bearer KEY".')
-  const allowed = who.map((each) => CALLER_WORDS[each]).join(' or ')
+  const allowed = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(who.map((each) => CALLER_WORDS[each]))
   throw new BeckonError('forbidden', `This is for ${allowed}, and you called as ${CALLER_WORDS[caller]}.`)
 }
 

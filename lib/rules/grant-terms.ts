@@ -58,7 +58,7 @@ export function resolveTerms(terms: GrantTerms, occasion: Occasion, ...field: st
   const relative = !exact && terms.scopes && scopes.find(isRelativePath)
   if (relative) throw refuse('scopes', `${relative} has a relative path. Give the folder in full.`)
   if (terms.lasts === 'session' && !occasion.hasSession)
-    throw refuse('lasts', 'There is no session for it to last for. Name one, or use once or standing.')
+    throw refuse('lasts', 'There is no session for it to last for. Name one, or use once.')
   if (once && (terms.max_uses ?? 1) !== 1)
     throw refuse('max_uses', 'A grant that lasts once has one use. For more, use session or standing.')
   return {

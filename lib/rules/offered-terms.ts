@@ -75,5 +75,5 @@ export function termsSentence(
   const [scopes, limits] = [terms.scopes ?? needed, `${describeLimits(terms)}.`]
   if (terms.lasts !== 'once') return { lead: 'Calls within', scopes, limits }
   if (request.action || scopes.length === 0) return { lead: 'This exact action,', scopes: [], limits }
-  return { lead: 'One call within', scopes, limits }
+  return { lead: 'A call within', scopes, limits }
 }

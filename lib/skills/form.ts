@@ -39,9 +39,7 @@ function choiceShape(field: SkillField, options: string[]): JsonObject {
     const order = preset.length > 0 ? [...new Set([...preset, ...options])] : undefined
     return { ...list, minItems: options.length, maxItems: options.length, default: order, 'x-beckon-widget': 'ranked' }
   }
-  // A list that must hold its only option once would read as a ranking.
-  const single = options.length === 1 ? { uniqueItems: undefined, maxItems: 1 } : {}
-  return { ...list, ...single, default: preset.length > 0 ? preset : undefined }
+  return { ...list, default: preset.length > 0 ? preset : undefined }
 }
 
 function shapeOf(field: SkillField, authorises: boolean, supplied: SuppliedOptions): JsonObject {

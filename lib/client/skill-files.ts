@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path'
 import { BeckonError } from '../contract/errors.ts'
@@ -16,9 +17,9 @@ async function readText(path: string, limitKib: number): Promise<string> {
   const found = await stat(path)
   if (!found.isFile()) throw new Error('It is not a file.')
   if (found.size > limitKib * 1024) throw new Error(`It is larger than ${limitKib} KiB.`)
-  const text = await readFile(path, 'utf8')
-  if (/[\0\uFFFD]/.test(text)) throw new Error('It is not UTF-8 text. Save it as UTF-8.')
-  return text
+  const bytes = await readFile(path)
+  if (!isUtf8(bytes) || bytes.includes(0)) throw new Error('It is not UTF-8 text. Save it as UTF-8.')
+  return new TextDecoder().decode(bytes)
 }
 
 /** The path of `name` in `place`, in whatever case it was saved. */
@@ -73,7 +74,7 @@ async function withContent(task: OptionTask, project: string): Promise<OptionTas
       root,
       await realpath(requireInside(root, resolve(root, task.path.replaceAll('\\', '/')))),
     )
-    return { ...task, content: (await readText(path, OPTIONS_FILE_KIB)).replace(/^\uFEFF/, '') }
+    return { ...task, content: await readText(path, OPTIONS_FILE_KIB) }
   } catch (error) {
     return {
       ...task,

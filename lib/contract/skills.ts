@@ -11,10 +11,11 @@ export type FieldType = (typeof FIELD_TYPES)[number]
 
 export const flagSchema = z.union([z.boolean(), z.stringbool()], 'Must be true or false.')
 export const optionListSchema = z.array(textSchema(2000)).max(LIMITS.options)
+const keywordSchema = nameSchema.toLowerCase()
 const onSkipSchema = z.enum(['abort', 'continue'], 'Must be abort or continue.')
 
 export const optionSourceSchema = z.object({
-  source: nameSchema.describe('`file` or `agent`.'),
+  source: keywordSchema.describe('`file` or `agent`.'),
   path: textSchema(4096).optional(),
   extract: textSchema(2000).optional(),
   fallback: optionListSchema.optional(),
@@ -22,7 +23,7 @@ export const optionSourceSchema = z.object({
 
 export const skillFieldSchema = z.object({
   id: nameSchema,
-  type: nameSchema.describe(`One of ${FIELD_TYPES.join(', ')}. Any other is shown as text.`),
+  type: keywordSchema.describe(`One of ${FIELD_TYPES.join(', ')}. Any other is shown as text.`),
   label: textSchema(2000),
   required: flagSchema.optional(),
   options: z
@@ -38,12 +39,12 @@ const titleSchema = textSchema(400).refine((title) => [...title].length <= 80, '
 
 export const blockSchema = z.object({
   id: nameSchema,
-  trigger: nameSchema.describe(`One of ${TRIGGERS.join(', ')}. Any other is handled as on-demand.`),
+  trigger: keywordSchema.describe(`One of ${TRIGGERS.join(', ')}. Any other is handled as on-demand.`),
   title: titleSchema,
   description: z.string().max(20_000).optional(),
   phase: nameSchema.optional(),
-  phase_kind: nameSchema.optional(),
-  'on-skip': onSkipSchema.optional(),
+  phase_kind: keywordSchema.optional(),
+  'on-skip': keywordSchema.pipe(onSkipSchema).optional(),
   resume: flagSchema.optional(),
   confirmation_record: z.object({ proposed_action: nameSchema, target_resource: textSchema(2000) }).optional(),
   fields: z.array(skillFieldSchema).min(1, 'Give at least one field.').max(200),

@@ -10,7 +10,7 @@ import {
 } from '../contract/skills.ts'
 
 export const triggerOf = ({ trigger }: { trigger?: unknown }): Trigger =>
-  TRIGGERS.find((known) => known === trigger) ?? 'on-demand'
+  TRIGGERS.find((known) => known === String(trigger).toLowerCase()) ?? 'on-demand'
 
 export const typeOf = ({ type }: SkillField): FieldType => FIELD_TYPES.find((known) => known === type) ?? 'text'
 

@@ -38,6 +38,7 @@ describe('INTERACTIONS.md', () => {
     ],
     ['a fence with no language, after frontmatter', `---\na: b\n---\n~~~\n${block()}~~~\n`],
     ['an indented fence', `  \`\`\`yaml\n${block().replace(/^/gm, '  ')}\`\`\`\n`],
+    ['keywords in capitals', block('type: Text', 'trigger: On-Demand\n  on-skip: ABORT')],
     ['a document mark and empty keys', `---\n${block('type: text\nhint:\ndefault: ~')}`],
     [
       'a fence inside its own text',

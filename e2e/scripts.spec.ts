@@ -62,6 +62,8 @@ test('run passes on exact arguments and the exit code, and reports the outcome',
 
 test('run runs the edit in place of the original', async () => {
   const { id, exited } = await waiting('run', ...TOUCH)
+  const { stdout: card } = await inbox('show', id)
+  expect(card).toMatch(/┃ touch ran\n[\s\S]*Stakes +High risk\. /)
   await inbox('approve', id, '--args', '{"command": "echo edited > other"}')
   expect((await exited).code).toBe(0)
   expect([ran(), readFileSync(join(asAgent.cwd, 'other'), 'utf8')]).toEqual([false, 'edited\n'])

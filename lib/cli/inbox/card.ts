@@ -97,7 +97,7 @@ function externalStep({ external_url }: BeckonRequest): string[] {
 }
 
 function stakes({ scopes, risk }: Subject): string[] {
-  const label = risk && paint(risk === 'high' ? ['red', 'bold'] : 'bold', `${RISK_LABELS[risk]}.`)
+  const label = risk && paint(risk === 'high' ? 'red' : 'bold', `${RISK_LABELS[risk]}.`)
   return [
     ...fact(
       CARD.effects,

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { beckonHome } from '../../platform/home.ts'
 import type { RunnerName } from '../hooks/types.ts'
+import { isPlainWord, shellLine } from '../shell-line.ts'
 
 /** How a runner starts Beckon's parts for one project. It holds no key. */
 export interface Launch {
@@ -16,15 +17,12 @@ export interface Launch {
 const SPARE_SECONDS = 60
 const WINDOWS = process.platform === 'win32'
 
-function quote(word: string): string {
-  if (/^[\w@+=:,./-]+$/.test(word)) return word
-  return WINDOWS ? `"${word}"` : `'${word.replaceAll("'", "'\\''")}'`
-}
+const windowsLine = (words: string[]): string => words.map((word) => (isPlainWord(word) ? word : `"${word}"`)).join(' ')
 
 export function launchFor(runner: RunnerName, root: string, bin: string, waitSeconds: number): Launch {
   const home = beckonHome() === join(homedir(), '.beckon') ? undefined : beckonHome()
   const flags = ['--wait', String(waitSeconds), '--project', root, ...(home ? ['--home', home] : [])]
-  const hook = [process.execPath, bin, 'hook', runner, ...flags].map(quote).join(' ')
+  const hook = (WINDOWS ? windowsLine : shellLine)([process.execPath, bin, 'hook', runner, ...flags])
   return {
     hook,
     gateHook: WINDOWS ? hook : `${hook} || exit 2`,

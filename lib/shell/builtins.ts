@@ -4,7 +4,7 @@ import { joinPath } from './effects.ts'
 import { HOME, isLiteral, UNKNOWN } from './marks.ts'
 import { parseLeadingOptions } from './options.ts'
 import { namesOf } from './program.ts'
-import { type Input, noteRead, runInNewShell, type Shell, update } from './state.ts'
+import { type Input, noteRead, runInNewShell, type Shell, type Trail, update } from './state.ts'
 import { ANY_VARIABLE, assign, checkSubscript, forgetValues, lookUp } from './variables.ts'
 
 // The builtins that change the shell itself. Those that do not are in the program table.
@@ -18,14 +18,36 @@ function tidyDirectory(path: string): string {
   return path.startsWith('.') ? `./${normalizePath(path)}` : normalizePath(path)
 }
 
-function changeDirectory(shell: Shell, args: readonly string[]): void {
+function trailOf({ state }: Shell): Trail {
+  const isTampered = ['PWD', 'OLDPWD', 'DIRSTACK', ANY_VARIABLE].some((name) => state.changed.has(name))
+  return state.trail && !isTampered ? state.trail : { previous: [UNKNOWN], stack: [] }
+}
+
+function moveTo(shell: Shell, paths: readonly string[], stack: Trail['stack']): void {
+  for (const path of paths) shell.effects.note('read', path)
+  update(shell, { cwds: [...new Set(paths.map(tidyDirectory))], trail: { previous: shell.state.cwds, stack } })
+}
+
+function changeDirectory(shell: Shell, args: readonly string[], stack: Trail['stack']): void {
   const { operands } = parseLeadingOptions(args)
   const [target = lookUp(shell, 'HOME')] = operands
   const searched = shell.state.changed.has('CDPATH') && !/^[./]/.test(target)
-  const known = target !== '-' && !searched && operands.length < 2 && !target.includes('\\')
-  const paths = shell.state.cwds.map((cwd) => (known ? joinPath(cwd, target) : UNKNOWN))
-  for (const path of paths) shell.effects.note('read', path)
-  update(shell, { cwds: [...new Set(paths.map(tidyDirectory))] })
+  const known = !searched && operands.length < 2 && !target.includes('\\')
+  const paths = target === '-' ? trailOf(shell).previous : shell.state.cwds.map((cwd) => joinPath(cwd, target))
+  moveTo(shell, known ? paths : [UNKNOWN], stack)
+}
+
+/** With options or with no folder, `pushd` and `popd` rearrange the stack, which is not followed. */
+function pushDirectory(shell: Shell, args: readonly string[]): void {
+  const { stack } = trailOf(shell)
+  shell.spend(stack.length)
+  if (args.length !== 1 || /^[+-]/.test(args[0] ?? '')) moveTo(shell, [UNKNOWN], [])
+  else changeDirectory(shell, args, [...stack, shell.state.cwds])
+}
+
+function popDirectory(shell: Shell, args: readonly string[]): void {
+  const stack = args.length === 0 ? trailOf(shell).stack : []
+  moveTo(shell, stack.at(-1) ?? [UNKNOWN], stack.slice(0, -1))
 }
 
 function setUnknown(shell: Shell, names: readonly string[]): void {
@@ -67,9 +89,9 @@ function opaque(reason: string, when: (arg: string) => boolean): Builtin {
 }
 
 const TABLE: Record<string, Builtin> = {
-  cd: changeDirectory,
-  pushd: (shell, args) => changeDirectory(shell, args.length === 1 && !/^[+-]/.test(args[0] ?? '') ? args : ['-']),
-  popd: (shell) => changeDirectory(shell, ['-']),
+  cd: (shell, args) => changeDirectory(shell, args, trailOf(shell).stack),
+  pushd: pushDirectory,
+  popd: popDirectory,
   exit: (shell) => update(shell, { ended: true }),
   'break|continue|return': (shell) => {
     shell.jumps++

@@ -1,5 +1,5 @@
 import { hostOfUrl } from '../rules/hosts.ts'
-import { joinPath } from './effects.ts'
+import { Effects, joinPath } from './effects.ts'
 import { HOME, isLiteral, plain, UNKNOWN } from './marks.ts'
 import { type Input, isolated, runInNewShell, type Shell, update } from './state.ts'
 import { assign } from './variables.ts'
@@ -119,6 +119,19 @@ export class Call {
   script(text: string): void {
     if (!isLiteral(text)) this.opaque('the script that it runs is known only when it runs')
     runInNewShell(this.invocation.shell, text, [this.invocation.cwd])
+  }
+
+  /** The scopes that a script needs on another machine. None of them is added here. */
+  scopesElsewhere(text: string): string[] {
+    const { shell } = this.invocation
+    const here = shell.effects
+    shell.effects = new Effects()
+    try {
+      runInNewShell(shell, text, [HOME])
+      return shell.effects.result().scopes
+    } finally {
+      shell.effects = here
+    }
   }
 
   private resolve(paths: readonly string[]): string[] {

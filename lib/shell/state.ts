@@ -2,10 +2,18 @@ import type { SyntaxNode } from 'unbash'
 import { type Effects, joinPath } from './effects.ts'
 import { UNKNOWN } from './marks.ts'
 
+/** Where `cd -` and `popd` lead back to. Each entry holds every directory that it may be. */
+export interface Trail {
+  readonly previous: readonly string[]
+  /** What `pushd` has added in this script, the newest last. */
+  readonly stack: readonly (readonly string[])[]
+}
+
 /** What is known of the shell at one point of a script. */
 export interface State {
   /** Every directory that it may be in. */
   readonly cwds: readonly string[]
+  readonly trail: Trail | null
   /** Variables whose value is certain. */
   readonly values: ReadonlyMap<string, string>
   /** Variables that may have been set, of those that change how later commands behave. */
@@ -28,7 +36,7 @@ export interface Shell {
   state: State
   /** How many `break`, `continue` and `return` commands have been met. */
   jumps: number
-  readonly effects: Effects
+  effects: Effects
   walk(node: SyntaxNode, input?: Input): void
   /** Parses and walks a script in the current state. */
   source(script: string): void
@@ -39,7 +47,7 @@ export interface Shell {
 const MAX_DIRECTORIES = 8
 
 export function initialState(cwd: string): State {
-  return { cwds: [cwd], values: new Map(), changed: new Set(), functions: new Map(), ended: false }
+  return { cwds: [cwd], trail: null, values: new Map(), changed: new Set(), functions: new Map(), ended: false }
 }
 
 /** What holds after either of two branches. */
@@ -52,6 +60,7 @@ export function merge(a: State, b: State): State {
   )
   return {
     cwds: cwds.length > MAX_DIRECTORIES ? [UNKNOWN] : cwds,
+    trail: a.trail === b.trail ? a.trail : null,
     values: new Map([...a.values].filter(([name, value]) => b.values.get(name) === value)),
     changed: new Set([...a.changed, ...b.changed]),
     functions: new Map(functions),
@@ -59,8 +68,9 @@ export function merge(a: State, b: State): State {
   }
 }
 
+/** A change of directory that gives no trail loses the one that was known. */
 export function update(shell: Shell, change: Partial<State>): void {
-  shell.state = { ...shell.state, ...change }
+  shell.state = { ...shell.state, ...(change.cwds && { trail: null }), ...change }
 }
 
 /** Runs `body` as a subshell would: its effects count, and its changes of state end with it. */

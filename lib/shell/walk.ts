@@ -60,8 +60,8 @@ function walkCase(shell: Shell, node: Case, input: Input): void {
   shell.state = after
 }
 
-function knowledge({ cwds, values, changed, functions }: State): string {
-  return [cwds.join('\0'), values.size, changed.size, functions.size].join()
+function knowledge({ cwds, trail, values, changed, functions }: State): string {
+  return [cwds.join('\0'), trail === null, values.size, changed.size, functions.size].join()
 }
 
 /** Walks a loop's body until another round could show nothing new. */

@@ -58,7 +58,8 @@ function checkout(options: Options, call: Call): Program {
   if (options.has('-f -p --force --patch --ours --theirs --pathspec-from-file')) return discardsPaths
   if (options.has('-b -B -t --orphan --track --detach')) return changes
   // One operand is a branch, unless it looks like a file.
-  const looksLikePath = (word: string): boolean => /^[./:]|\/$|\*|\.[a-z][a-z0-9]+$|\.[ch]$/i.test(word)
+  const looksLikePath = (word: string): boolean =>
+    /^[./:]|\/$|\*|\.[a-z][a-z0-9]+$|\.[ch]$/i.test(word) || /(?:^|\/)(?:[A-Z][a-z]+file|LICENSE|README)$/.test(word)
   const namesPaths = call.args.slice(0, -1).includes('--') || options.operands.length > 1
   return namesPaths || [...paths, ...options.operands].some(looksLikePath) ? discardsPaths : changes
 }

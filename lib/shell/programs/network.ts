@@ -1,4 +1,5 @@
 import { baseName } from '../../rules/paths.ts'
+import { OPAQUE_SCOPE, scopeRisk } from '../../rules/scopes.ts'
 import type { Call } from '../call.ts'
 import { GLOB, isLiteral, plain, UNKNOWN } from '../marks.ts'
 import { parseLeadingOptions, parseOptions } from '../options.ts'
@@ -73,15 +74,26 @@ function divertsSsh(arg: string): boolean {
   return /Command|ProxyJump|Hostname|Provider|^-[FJS]/i.test(arg) && !/^-[fjs]/.test(arg)
 }
 
+const SSH_VALUED = '-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w'
+
+/** The other machine's files are not this one's, but what cannot be undone there still needs a person. */
+function runRemotely(call: Call, script: string): void {
+  for (const scope of call.scopesElsewhere(script).filter((each) => scopeRisk(each, null) === 'high')) {
+    if (scope === OPAQUE_SCOPE) call.opaque('what it runs on the other machine is known only when it runs')
+    else call.need(scope.startsWith('filesystem.') ? 'infra.change' : scope)
+  }
+}
+
 function ssh(call: Call): void {
-  const options = parseLeadingOptions(call.args, '-b -B -c -D -E -e -F -I -i -J -L -l -m -O -o -p -Q -R -S -W -w')
-  const [host] = options.operands
+  const options = parseLeadingOptions(call.args, SSH_VALUED)
+  const [host, ...rest] = options.operands
   call.write(options.values('-E'))
   if (call.args.slice(0, options.positions[0]).some(divertsSsh)) call.exec()
   if (host === undefined) return
   call.contact(host)
-  // What happens on the other machine is not a change to this one's files.
   call.exec()
+  const command = parseLeadingOptions(rest, SSH_VALUED).operands.join(' ')
+  runRemotely(call, /^(?:(?:ba)?sh(?: -s)?)?$/.test(command) ? (call.input.text ?? command) : command)
 }
 
 function remoteCopy(valued: string): Program {

@@ -26,10 +26,11 @@ const WEBHOOK_PATH = /(hooks\.slack\.com\/services\/|discord\.com\/api\/webhooks
 const AUTHORIZATION =
   /(\bauthorization\\?["']?[ \t]{0,4}[:=][ \t]{0,4}\\?["']?(?:[a-z]{3,10}[ \t]{1,4}(?=[\w$]))?)([\w.~+/=-]{6,})/gi
 const BEARER = /(\bbearer[ \t]{1,4})((?![a-z]{1,15}\b(?![.~+/=-]\w))[\w.~+/=-]{6,})/gi
-const COOKIE = /(\bcookie:[ \t]{0,4})([\w.-]+=[^\s'";&|]*(?:; ?[\w.-]+=[^\s'";&|]*)*)/gi
+const COOKIE =
+  /(\bcookie:[ \t]{0,4}|\bcurl\b[^\n;&|]{0,300}?\s-b ?["']?)([\w.-]+=[^\s'";&|]*(?:; ?[\w.-]+=[^\s'";&|]*)*)/gi
 const USER_AND_PASSWORD = /(\bcurl\b[^\n;&|]{0,300}?\s(?:-u ?|--user[ =])["']?[^\s:'"]{1,100}:)([^\s'";&|]+)/g
 const SHORT_OPTION =
-  /(\b(?:mysql\w{0,8}|mariadb)\b[^\n;&|]{0,300}?\s-p|\b(?:sshpass|login)\b[^\n;&|]{0,300}?\s-p ?|\bredis-cli\b[^\n;&|]{0,300}?\s-a )('[^'\n]{1,500}'|"[^"\n]{1,500}"|[^\s'";&|]+)/g
+  /(\b(?:mysql\w{0,8}|mariadb)\b[^\n;&|]{0,300}?\s-p|\b(?:sshpass|login|twine|mongo\w{0,8})\b[^\n;&|]{0,300}?\s-p ?|\bredis-cli\b[^\n;&|]{0,300}?\s-a |\bgh secret set\b[^\n;&|]{0,300}?\s(?:-b ?|--body[ =]))('[^'\n]{1,500}'|"[^"\n]{1,500}"|[^\s'";&|]+)/g
 const SECRET_HEADER = /((?:-H|--header)[ =]?["'][\w-]{0,40}(?:api-?key|token|secret):)([^\s'"]+)/gi
 const SETTING = /(\bset[ \t][^\s]{0,100}(?:password|secret|token|_key)[ \t]{1,4})([^\s'";&|<>=-][^\s'";&|<>]*)/gi
 /** Each has two groups: what leads up to the credential, and the credential. */

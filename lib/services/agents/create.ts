@@ -31,6 +31,8 @@ export async function insertAgent(tx: Tx, owner: PersonActor, input: NewAgent, k
       keyHash: key?.hash,
       keyHint: key?.hint,
       ...changeControls(DEFAULT_CONTROLS, input, standing),
+      // A starting level restricts nobody, whoever picks it. A cap does.
+      adminLevel: null,
       policy,
       createdAt: tx.now,
     },

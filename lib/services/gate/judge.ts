@@ -37,6 +37,10 @@ function effectiveCall({ sent, known, request }: Case): { call: GateCall; edited
   return { call: { ...sent, ...declared, args }, editedArgs }
 }
 
+/** The triggers saw the original arguments, and so not a sensitive path that an edit brings in. */
+const editAddsSensitivePath = ({ situation, sent }: Case, edited: Facts): boolean =>
+  edited.sensitivePath !== null && factsFor(situation, sent).sensitivePath === null
+
 function reachVerdict({ situation, request }: Case, facts: Facts, now: Date): Verdict {
   if (!isLive(situation.session, now)) return SESSION_ENDED
   const refusal = request && refusalBy(request, now)
@@ -55,7 +59,8 @@ export async function judge(tx: Tx, actor: AgentActor, given: Case): Promise<Jud
   let { situation } = given
   let facts = factsFor(situation, call)
   // Triggers see a call once, and tighten in time for that call.
-  if (!known && !request && !facts.paused) {
+  const isNew = !known && !request
+  if (!facts.paused && (isNew || (editedArgs !== null && editAddsSensitivePath(given, facts)))) {
     situation = { ...situation, agent: await applyLevelEvent(tx, situation.agent, situation.session, callEvent(facts)) }
     facts = { ...facts, level: situation.agent.level }
   }

@@ -211,6 +211,22 @@ describe('silence', () => {
   })
 })
 
+test('the level that an admin creates an agent with restricts no later owner, and the cap does', async () => {
+  await start({ level: 'semi_auto', max_level: 'summary' })
+  const owner = await beckon.addPerson('member')
+  await beckon.admin.patch(`/agents/${agent.id}`, { owner_id: owner.id })
+  expect((await owner.patch(`/agents/${agent.id}`, { level: 'summary', pinned: false })).status).toBe(200)
+  expect((await owner.patch(`/agents/${agent.id}`, { max_level: 'auto' })).status).toBe(403)
+})
+
+test('an edit that brings in a sensitive path tightens as the call would have', async () => {
+  await start()
+  const call = await gateShell(agent, 'rm a')
+  await beckon.admin.post(`/requests/${call.request_id}/approve`, { args: { command: 'rm /prod/a' } })
+  expect(await call.again()).toMatchObject({ decision: 'allow', edited: true, level: 'manual' })
+  expect(await state()).toMatchObject({ level: 'manual', pinned: true })
+})
+
 test('members tighten, the owner loosens, and only an admin undoes an admin', async () => {
   const [owner, member] = [await beckon.addPerson('member'), await beckon.addPerson('member')]
   await start({}, owner)

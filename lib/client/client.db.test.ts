@@ -146,14 +146,14 @@ describe('guard', () => {
     expect(await outcomes()).toEqual(['ok'])
   })
 
-  test('a denial throws what the person said, and nothing runs', async () => {
+  test.each(['Rebase first.', 'no'])('a denial throws what the person said (%s), and nothing runs', async (comment) => {
     const push = vi.fn()
     const result = beckon
       .guard(push, PUSH)()
       .catch((error) => error)
-    await decide('deny', { comment: 'Rebase first.' })
+    await decide('deny', { comment })
     expect(await result).toBeInstanceOf(NotAllowedError)
-    expect((await result).message).toContain('Rebase first.')
+    expect((await result).message).toContain(`The person said: ${comment}`)
     expect(push).not.toHaveBeenCalled()
   })
 

@@ -47,7 +47,8 @@ export async function decide(
 
 /** A decision in words for a model: why, what the person said, and what it may do now. */
 export function describeDecision({ reason, comment, guidance }: Decision): string {
-  const said = comment && !`${reason} ${guidance}`.includes(comment) ? `The person said: ${comment}` : null
+  // The reason for a withdrawn request already ends with its comment.
+  const said = comment && !reason.endsWith(comment) ? `The person said: ${comment}` : null
   return [reason, said, guidance].filter(Boolean).join('\n')
 }
 

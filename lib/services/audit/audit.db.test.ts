@@ -84,6 +84,12 @@ describe('a receipt', () => {
     expect((await admin.call(listReceipts, { query: { person_id: member.id } })).items).toEqual([receipt])
   })
 
+  test('keeps no key that stands in a scope', async () => {
+    const agent = await beckon.addAgent()
+    const grant = await admin.post('/grants', { agent_id: agent.id, scopes: [`team.use:${agent.key}`], lasts: 'once' })
+    expect((await admin.get(`/receipts/${grant.body.receipt_id}`)).body.scopes).toEqual(['team.use:[masked]'])
+  })
+
   test('is hidden from other agents', async () => {
     const [agent, other] = [await beckon.addAgent(), await beckon.addAgent()]
     const grant = await grantTo(agent)

@@ -2,7 +2,7 @@ import type { JsonObject } from '../../contract/common.ts'
 import type { ReceiptClaims } from '../../contract/receipts.ts'
 import { newId } from '../../platform/ids.ts'
 import { digest } from '../../proof/digest.ts'
-import { maskSecrets } from '../../proof/mask.ts'
+import { maskSecrets, maskTokens } from '../../proof/mask.ts'
 import { sign } from '../../proof/signature.ts'
 import { currentKey } from '../keys/current.ts'
 import type { Tx } from '../transaction.ts'
@@ -16,6 +16,7 @@ export async function issueReceipt(tx: Tx, consent: Consent, shown: JsonObject):
   const kept = maskSecrets(shown)
   const claims: ReceiptClaims = {
     ...consent,
+    scopes: consent.scopes.map(maskTokens),
     v: 1,
     id,
     iss: tx.ctx.publicUrl,

@@ -6,6 +6,10 @@ import { createApi } from './api.ts'
 
 const CALL = { tool: 'shell', args: { command: 'ls' } }
 const RULE = { tool: 'wipe', forbid: true }
+const INTERACTION = {
+  skill: { id: 'skill', version: '1' },
+  block: { id: 'name', trigger: 'on-demand', title: 'Name it', fields: [{ id: 'name', type: 'text', label: 'Name' }] },
+}
 const FACT = { kind: 'fact', topic: 'region', value: 'eu' }
 
 /**
@@ -35,6 +39,8 @@ const ACCESS = {
   'POST /requests/:id/assign': '401 403 403 422',
   'POST /requests/decide': '401 403 403 422',
   'POST /requests/test': '401 403 403 201',
+  'POST /interactions': ['401 201 403 403', INTERACTION],
+  'GET /interactions/:id': '401 404 200 200',
 
   'POST /gate': ['401 200 403 403', { call_id: 'own', ...CALL }],
   'POST /gate/explain': ['401 200 403 403', CALL],
@@ -138,6 +144,7 @@ const grant = () => created(beckon.admin, '/grants', { agent_id: theirs.id, scop
 /** A fresh thing for each kind of `:id`. */
 const THINGS = {
   requests: () => created(theirs, '/requests', { dimension: 'authority', question: 'Push?', scopes: ['git.push'] }),
+  interactions: () => created(theirs, '/interactions', INTERACTION),
   grants: grant,
   receipts: async () => ({ id: (await grant()).receipt_id }),
   agents: () => beckon.addAgent(),

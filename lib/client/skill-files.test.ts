@@ -23,6 +23,7 @@ test.each([
   [{ 'SKILL.md': SIGNAL, 'INTERACTIONS.md': block('a'), 'references/INTERACTIONS.md': block('b') }, ['b'], [], 1],
   [{ 'INTERACTIONS.md': block('a') }, ['a'], [], 1],
   [{ 'SKILL.md': '# Plain' }, [], [], 0],
+  [{ 'README.md': '# Other' }, [], [/Name a skill's folder/], 0],
   [{ 'SKILL.md': SIGNAL }, [], [/no references/], 0],
   [{ 'SKILL.md': '# Plain', 'INTERACTIONS.md': block('a') }, ['a'], [/never loaded/], 0],
   [{ 'SKILL.md': SIGNAL, 'INTERACTIONS.md': Buffer.from(block('a'), 'utf16le') }, [], [/UTF-8/], 0],

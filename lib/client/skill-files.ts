@@ -1,7 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 import { readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path'
-import { BeckonError } from '../contract/errors.ts'
 import type { OptionTask } from '../contract/interactions.ts'
 import type { Block } from '../contract/skills.ts'
 import { readManifest } from '../skills/manifest.ts'
@@ -44,7 +43,11 @@ export async function loadSkill(folder: string): Promise<Skill> {
     }
   }
   if (!manifestFile && !file)
-    throw new BeckonError('not_found', `There is no ${MANIFEST_FILE} in ${folder}. Name a skill's folder.`)
+    unread.push({
+      file: MANIFEST_FILE,
+      line: 1,
+      message: `There is no ${MANIFEST_FILE} in ${folder}. Name a skill's folder.`,
+    })
 
   const manifestText = await read(manifestFile)
   const manifest = manifestText === null ? null : readManifest(manifestText)

@@ -47,7 +47,10 @@ export const jsonValueSchema = z.unknown().refine((value) => value !== undefined
 export const textSchema = (max: number): z.ZodString => z.string().max(max).regex(/\S/, 'Must not be blank.')
 export const nameSchema = textSchema(200)
 export const commentSchema = z.string().max(4000)
-export const timestampSchema = z.iso.datetime({ offset: true })
+export const timestampSchema = z.iso.datetime({
+  offset: true,
+  error: 'Must be a date with a time and a zone, as in 2027-01-31T17:00:00Z.',
+})
 export const scopesSchema = z.array(textSchema(4096)).max(200)
 export const namedSchema = z.object({ id: z.string(), name: z.string() })
 export type Named = z.infer<typeof namedSchema>

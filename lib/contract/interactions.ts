@@ -7,7 +7,7 @@ import { blockSchema, optionListSchema, skillRefSchema } from './skills.ts'
 
 export const suppliedOptionsSchema = z
   .record(z.string(), optionListSchema)
-  .describe('Options for the dynamic fields, by field id. A field without any gets its fallback.')
+  .describe('Options for the dynamic fields, by field id or as block.field. A field without any gets its fallback.')
 export type SuppliedOptions = z.infer<typeof suppliedOptionsSchema>
 
 export const newInteractionSchema = newRequestSchema

@@ -35,6 +35,8 @@ export const skillFieldSchema = z.object({
 })
 export type SkillField = z.infer<typeof skillFieldSchema>
 
+export const MOST_FIELDS = 200
+
 const titleSchema = textSchema(400).refine((title) => [...title].length <= 80, 'Use at most 80 characters.')
 
 export const blockSchema = z.object({
@@ -47,7 +49,7 @@ export const blockSchema = z.object({
   'on-skip': keywordSchema.pipe(onSkipSchema).optional(),
   resume: flagSchema.optional(),
   confirmation_record: z.object({ proposed_action: nameSchema, target_resource: textSchema(2000) }).optional(),
-  fields: z.array(skillFieldSchema).min(1, 'Give at least one field.').max(200),
+  fields: z.array(skillFieldSchema).min(1, 'Give at least one field.').max(MOST_FIELDS),
 })
 export type Block = z.infer<typeof blockSchema>
 

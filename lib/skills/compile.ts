@@ -1,5 +1,5 @@
 import { invalid, invalidField } from '../contract/errors.ts'
-import type { NewInteraction } from '../contract/interactions.ts'
+import type { NewInteraction, SuppliedOptions } from '../contract/interactions.ts'
 import type { NewRequest } from '../contract/requests.ts'
 import type { Interaction } from '../contract/skills.ts'
 import { actionDigest, digest } from '../proof/digest.ts'
@@ -8,7 +8,13 @@ import { formOf } from './form.ts'
 
 export type CompiledRequest = NewRequest & { interaction: Interaction }
 
-function check({ block, options = {}, action }: NewInteraction): void {
+/** A field is named by its id, or by its reference as in the answers and in `beckon skill options`. */
+function optionsByField({ block, options = {} }: NewInteraction): SuppliedOptions {
+  const ids = new Map(block.fields.map(({ id }) => [`${block.id}.${id}`, id]))
+  return Object.fromEntries(Object.entries(options).map(([key, list]) => [ids.get(key) ?? key, list]))
+}
+
+function check({ block, action }: NewInteraction, options: SuppliedOptions): void {
   const problems = blockProblems(block)
   if (problems.length > 0) throw invalid(problems, 'block')
   const dynamic = block.fields.filter(sourceOf).map(({ id }) => id)
@@ -26,7 +32,8 @@ function check({ block, options = {}, action }: NewInteraction): void {
 
 /** One block as an ordinary request: a question, or for on-confirmation an authority request for one action. */
 export function compileInteraction(input: NewInteraction): CompiledRequest {
-  check(input)
+  const supplied = optionsByField(input)
+  check(input, supplied)
   const { skill, block, options, action: given, resume_tokens, context, ...rest } = input
   const { id, phase, phase_kind, confirmation_record: record } = block
   const trigger = triggerOf(block)
@@ -40,7 +47,7 @@ export function compileInteraction(input: NewInteraction): CompiledRequest {
     ...rest,
     question: block.title,
     context: [block.description, context].filter(Boolean).join('\n\n') || undefined,
-    schema: formOf(block, options),
+    schema: formOf(block, supplied),
     stage: trigger === 'before-start' ? ('initial' as const) : ('during' as const),
   }
   if (trigger !== 'on-confirmation' || !record) return { ...request, dimension: 'information', interaction }

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
-import { isJsonObject } from '../contract/common.ts'
+import { isJsonObject, type JsonObject } from '../contract/common.ts'
 import type { Issue } from '../contract/errors.ts'
-import { type Block, blockSchema, type Trigger } from '../contract/skills.ts'
+import { type Block, blockSchema, MOST_FIELDS, skillFieldSchema, type Trigger } from '../contract/skills.ts'
 import { blockWarnings, pathProblems } from './advice.ts'
 import { at, blockProblems, triggerOf } from './block.ts'
 import { type Remark, readYaml } from './yaml.ts'
@@ -32,9 +32,27 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
   return issue.code === 'invalid_type' ? `Must be ${KINDS[issue.expected] ?? issue.expected}.` : undefined
 }
 
+/** The keys that are sound by themselves. The others are undefined, even where the type says that they are required. */
+function soundKeys<Schema extends z.ZodObject>({ shape }: Schema, declared: unknown): z.output<Schema> {
+  const written = isJsonObject(declared) ? declared : {}
+  const entries = Object.entries(shape).map(([key, schema]) => [key, schema.safeParse(written[key]).data])
+  return Object.fromEntries(entries)
+}
+
+/** The rules across keys, on what is left of a malformed block, so that one problem does not hide another. */
+function furtherProblems(declared: JsonObject, known: Issue[]): Issue[] {
+  const written = Array.isArray(declared.fields) ? declared.fields.slice(0, MOST_FIELDS) : []
+  const rest = { ...soundKeys(blockSchema, declared), fields: written.map((each) => soundKeys(skillFieldSchema, each)) }
+  const overlap = (a: Issue, b: Issue): boolean => a.path.every((key, depth) => key === (b.path[depth] ?? key))
+  const found = [...blockProblems(rest), ...pathProblems(rest)]
+  return found.filter((issue) => !known.some((other) => overlap(issue, other)))
+}
+
 function check(declared: unknown): { block: Block | null; problems: Issue[]; warnings: Issue[] } {
   const { data: block, error } = blockSchema.safeParse(declared, { error: wording })
-  if (!block || !isJsonObject(declared)) return { block: null, problems: error?.issues ?? [], warnings: [] }
+  const malformed = error?.issues ?? []
+  if (!isJsonObject(declared)) return { block: null, problems: malformed, warnings: [] }
+  if (!block) return { block: null, problems: [...malformed, ...furtherProblems(declared, malformed)], warnings: [] }
   const problems = blockProblems(block)
   return {
     block: problems.length > 0 ? null : block,

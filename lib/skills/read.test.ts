@@ -4,6 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { fieldTree } from '../forms/field-tree.ts'
 import { readForm } from '../forms/read-form.ts'
 import { schemaProblems, valueProblems } from '../schema/check.ts'
+import { compileInteraction } from './compile.ts'
 import { lintSkill } from './lint.ts'
 import { readManifest } from './manifest.ts'
 import { selectBlocks } from './select.ts'
@@ -84,6 +85,28 @@ describe('INTERACTIONS.md', () => {
     })
     expect(lint(text).problems[0]).toEqual(problem(0))
     expect(lint(`# Title\r\n\r\n\`\`\`yaml\r\n${text}\n\`\`\``).problems[0]).toEqual(problem(3))
+  })
+
+  test('a malformed key hides no other problem of its block, and is not reported twice', () => {
+    const places = (text) => lint(text).problems.map(({ line, message }) => `${line} ${message.split(':')[0]}`)
+    expect(places(block('type: ranked', 'trigger: on-confirmation\n  on-skip: maybe'))).toEqual([
+      '1 b.confirmation_record',
+      '4 b.on-skip',
+      '6 b.fields.0.options',
+    ])
+    expect(places(block('type: ranked\noptions: {source: script}\nrequired: maybe'))).toEqual([
+      '8 b.fields.0.options.source',
+      '9 b.fields.0.required',
+    ])
+    expect(places(block('type: ranked\noptions: some'))).toEqual(['8 b.fields.0.options'])
+    expect(places(`${block()}    - text\n    - more`)).toEqual(['8 b.fields.1', '9 b.fields.2'])
+  })
+
+  test.each(['f', 'b.f'])('dynamic options can be given as %s', (key) => {
+    const skill = parseSkill({ id: 'skill' }, block('type: single-select\noptions: {source: agent}'))
+    const [found] = selectBlocks(skill, { id: 'b' })
+    const { schema } = compileInteraction({ skill: { id: 'skill' }, block: found, options: { [key]: ['one'] } })
+    expect(schema.properties.f.enum).toEqual(['one'])
   })
 
   test('what the draft says to put up with is a warning', () => {

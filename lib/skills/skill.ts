@@ -32,7 +32,10 @@ export function parseSkill(ref: SkillRef, text: string, file: string = INTERACTI
 export function signalRemarks(manifest: Manifest | null, hasFile: boolean): Pick<Skill, 'problems' | 'warnings'> {
   const say = (message: string): FileRemark[] => [{ file: MANIFEST_FILE, line: manifest?.line ?? 1, message }]
   if (!manifest)
-    return { problems: [], warnings: say('There is none, so no runner will activate this skill by itself.') }
+    return {
+      problems: [],
+      warnings: say(`There is no ${MANIFEST_FILE}, so no runner will activate this skill by itself.`),
+    }
   if (manifest.problems.length > 0) return { problems: inFile(MANIFEST_FILE, manifest.problems), warnings: [] }
   if (manifest.signalled === hasFile) return { problems: [], warnings: [] }
   const message = hasFile

@@ -50,7 +50,8 @@ test('a first start makes its database, prints a set-up link that works once, an
   expectOneLine(await server.run(['serve', '--port', '0']), /in use by another Beckon/)
   await server.restart('SIGKILL')
   expect((await fetch(`${server.url}/api/health`)).status).toBe(200)
-  expect((await server.stop('SIGINT')).stdout).not.toContain('link')
+  expect((await fetch(`${server.url}/sign-in`)).status).toBe(200)
+  expect((await server.stop('SIGINT')).stdout).not.toMatch(/link|next\.config/)
 
   const again = ['init', '--email', 'other@example.com', '--name', 'Other']
   expectOneLine(await server.run(again, { BECKON_PASSWORD: 'a long password' }), /already has an admin/)

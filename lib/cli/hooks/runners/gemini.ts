@@ -10,13 +10,19 @@ function webFetch(use: ToolUse): Mapped {
   if (textOf(input.url)) return renamed('fetch', input, { url: 'url' })
   const urlsIn = (text: unknown): string[] => String(text).match(/\bhttps?:\/\/\S*[^\s.,;:!?)'">]/gi) ?? []
   const [url, ...others] = urlsIn(input.prompt)
-  if (!url) return unknownTool(use)
+  if (!url) return otherTool(use)
   function restore(edited: JsonObject): JsonObject | null {
     const prompt = String(edited.prompt).replace(url ?? '', () => String(edited.url))
     return urlsIn(prompt)[0] === edited.url ? { ...input, prompt } : null
   }
   const scopes = others.map((other) => `network.external:${hostOfUrl(other) ?? '*'}`)
   return { tool: 'fetch', args: { url, prompt: input.prompt }, scopes, restore }
+}
+
+/** Gemini merges an edit over the arguments, so one that the person took out would still run. */
+function otherTool(use: ToolUse): Mapped {
+  const keepsAll = (edited: JsonObject): boolean => Object.keys(use.input).every((key) => Object.hasOwn(edited, key))
+  return { ...unknownTool(use), restore: (edited) => (keepsAll(edited) ? edited : null) }
 }
 
 function map(use: ToolUse): Mapped {
@@ -42,7 +48,7 @@ function map(use: ToolUse): Mapped {
     case 'web_fetch':
       return webFetch(use)
     default:
-      return unknownTool(use)
+      return otherTool(use)
   }
 }
 

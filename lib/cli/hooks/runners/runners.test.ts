@@ -86,6 +86,12 @@ test('an edit that would run as something else than was approved is not restored
   expect(added.restore({ changes: [{ path: 'a', diff: '*** Add File: /b\n+a' }] })).toBeNull()
 })
 
+test('Gemini, which merges an edit over the arguments, is not handed one that removes an argument', () => {
+  const { restore } = map(gemini, 'mcp_db_drop', { table: 'a', cascade: true })
+  expect(restore({ table: 'a' })).toBeNull()
+  expect(restore({ table: 'b', cascade: false })).toEqual({ table: 'b', cascade: false })
+})
+
 test("a Codex command's exit code comes from the transcript", () => {
   const folder = mkdtempSync(join(tmpdir(), 'beckon-codex-'))
   onTestFinished(() => rmSync(folder, { recursive: true }))

@@ -23,6 +23,7 @@ import { applyChanges, type Change, planChanges } from './changes.ts'
 import { isTracked } from './git.ts'
 import { launchFor } from './launch.ts'
 import { LAYOUTS } from './layouts.ts'
+import { hooksTurnedOff } from './off-switch.ts'
 import { signedInConnection } from './sign-in.ts'
 import { starterScopes } from './starter.ts'
 
@@ -86,6 +87,7 @@ async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOption
   const starter = await offerStarter(createCaller(person), project, grant && yes)
   const { title, hooksFile, mcpFile, next } = LAYOUTS[runner]
   const shared = [...new Set([hooksFile, mcpFile])].filter((name) => isTracked(root, name))
+  const off = hooksTurnedOff(runner, root)
   const lines = [
     `${title} is connected to ${url}/agents/${agent_id}. Its key is in ${projectsFile()}.`,
     ...listed(root, changes),
@@ -94,6 +96,7 @@ async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOption
       ? ['The hook runs from the cache of npx. Install Beckon and connect again to keep it.']
       : []),
     ...starterLines(starter, runner),
+    ...(off ? [`${off} Take that setting out.`] : []),
     `${next} "beckon doctor" checks the hook.`,
   ]
   return { data: { ...place, url, agent_id, files: changes.map(({ file }) => file), starter_grant: starter }, lines }

@@ -9,6 +9,7 @@ import { withFile } from './changes.ts'
 import { findHooks, type InstalledHook } from './hook-settings.ts'
 import { JsonText } from './json-text.ts'
 import { LAYOUTS } from './layouts.ts'
+import { hooksTurnedOff } from './off-switch.ts'
 
 export interface Check {
   name: string
@@ -22,8 +23,7 @@ const PROBE_MS = 30_000
 const SPARE_SECONDS = 10
 
 function settingsProblem({ runner }: Project, json: JsonText, { handler, entry }: InstalledHook): string | null {
-  const { offSwitch, second, byteOrderMark } = LAYOUTS[runner]
-  if (offSwitch && json.get(offSwitch[0]) === offSwitch[1]) return `"${offSwitch[0].join('.')}" turns every hook off.`
+  const { second, byteOrderMark } = LAYOUTS[runner]
   const again = `Run "beckon connect ${runner}" again.`
   if (!byteOrderMark && json.text.startsWith('\uFEFF')) return `A byte order mark hides the file. ${again}`
   if (!/^(?:\.?\*)?$/.test(String(entry.matcher ?? '')) || handler.if) return `It sees only some tools. ${again}`
@@ -89,7 +89,7 @@ export async function examine(project: Project): Promise<Check[]> {
   const name = `The hook in ${layout.hooksFile} sees every tool call`
   if (!hook) return [{ name, problem: `It is not there. Run "beckon connect ${runner}".` }]
   return [
-    { name, problem: settingsProblem(project, json, hook) },
+    { name, problem: hooksTurnedOff(runner, root) ?? settingsProblem(project, json, hook) },
     ...(await probe(project, String(hook.handler.command))),
   ]
 }

@@ -22,8 +22,6 @@ export interface Layout {
   failClosed: JsonObject
   /** Its name for the shell tool. */
   shellTool: string
-  /** The setting in `hooksFile` that turns all hooks off, and its value. */
-  offSwitch?: [path: string[], value: boolean]
   /** What the person still has to do in the runner. */
   next: string
 }
@@ -42,7 +40,6 @@ export const LAYOUTS: Record<RunnerName, Layout> = {
     endEvent: 'SessionEnd',
     failClosed: { onFailure: 'block' },
     shellTool: 'Bash',
-    offSwitch: [['disableAllHooks'], true],
     next: 'Start a new Claude Code session in this folder, and accept the MCP server "beckon" when it asks.',
   },
   codex: {
@@ -73,7 +70,6 @@ export const LAYOUTS: Record<RunnerName, Layout> = {
     endEvent: 'SessionEnd',
     failClosed: {},
     shellTool: 'run_shell_command',
-    offSwitch: [['hooksConfig', 'enabled'], false],
     next: 'Gemini CLI reads these settings only in a folder that you trust: start it here, and trust the folder.',
   },
   cursor: {

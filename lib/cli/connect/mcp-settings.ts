@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { parse, stringify, TomlError } from 'smol-toml'
 import { isJsonObject, type JsonObject } from '../../contract/common.ts'
+import { attempt } from '../hooks/real-path.ts'
 import type { JsonText } from './json-text.ts'
 import type { Launch } from './launch.ts'
 import { withBlock } from './marked-block.ts'
@@ -42,6 +43,6 @@ export function withTomlServer(text: string, launch: Launch | null): string {
         .split('\n')
     : []
   const changed = withBlock(text, 'codex', lines)
-  readToml(changed)
-  return changed
+  if (attempt(() => readToml(changed))) return changed
+  throw new Error('has "mcp_servers" as an inline table, which cannot be added to; use [mcp_servers.NAME] tables')
 }

@@ -89,7 +89,7 @@ async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
     beckon.gate(call, { signal, onPending: ({ request_url }) => remarkWaiting(request_url) }),
   )
   const { reason, rule, comment } = decision
-  const note = comment && !reason.includes(comment) && `Note: ${comment}`
+  const note = comment && !reason.endsWith(comment) && `Note: ${comment}`
   if (decision.decision === 'allow') {
     remark(note)
     return report(beckon, decision, await (decision.edited ? executeEdit(decision.args, linked) : execute(words)))

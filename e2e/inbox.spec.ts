@@ -45,7 +45,8 @@ test('a newcomer goes from the empty inbox to a first answer, and loses nothing 
   await screenshot(page, 'all-done')
 
   await server.stop()
-  await expect(page.getByText('Not connected')).toBeVisible()
+  // The second shows if the stop cuts off a read of the list.
+  await expect(page.getByText(/Not connected|The inbox could not be loaded/)).toBeVisible()
   await expect(page.getByText('Nothing needs you')).toBeHidden()
 })
 

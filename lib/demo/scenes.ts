@@ -100,6 +100,8 @@ const refund: Scene = async ({ cast }) => {
     required_authority: ['payment.send'],
     input_schema: z.toJSONSchema(input),
     context: 'The order was charged twice.',
+    // Last in the inbox, so that a newcomer starts with something that they can settle alone.
+    urgency: 'low' as const,
   }
   if (await use('refund', { order: 'A-20931', amount: 148.5, currency: 'EUR' }, more))
     say('Two people agreed to the refund.')

@@ -5,6 +5,8 @@ export default defineConfig({
   testDir: 'e2e',
   testMatch: '**/*.spec.ts',
   forbidOnly: Boolean(process.env.CI),
+  // On a shared runner a stall can outlast a wait. A test that needed its second try is reported as flaky.
+  retries: process.env.CI ? 1 : 0,
   workers: 2,
   reporter: 'list',
   // Generous, since they only bound a failure: no test waits for a time to pass.

@@ -1,5 +1,6 @@
 import type { EventType } from '../contract/events.ts'
 import { type BeckonRequest, type Kind, urgencySchema } from '../contract/requests.ts'
+import { fieldTree } from '../forms/field-tree.ts'
 import { maskSecrets, maskTokens } from '../proof/mask.ts'
 import { clip } from '../rules/clip.ts'
 import { labelEventType } from '../rules/event-words.ts'
@@ -44,6 +45,17 @@ function gist({ kind, question, scopes, action }: BeckonRequest): string {
   return tidy(`It wants to call ${action?.tool}${needs}.`, MAX_LINE)
 }
 
+/** The labels of a form's fields. Their defaults and options stay behind sign-in. */
+function formLabels({ schema }: BeckonRequest): string | null {
+  const form = schema === undefined ? null : fieldTree(schema)
+  return form?.kind === 'object'
+    ? form
+        .properties()
+        .map(({ label }) => label)
+        .join(', ')
+    : null
+}
+
 export function requestMessage(type: EventType, request: BeckonRequest): Message {
   const { agent, status, urgency, url, approvals, approvals_required } = request
   const name = tidy(agent.name, MAX_NAME)
@@ -54,6 +66,7 @@ export function requestMessage(type: EventType, request: BeckonRequest): Message
   }
   const deadline = `${request.expires_at.slice(0, 16).replace('T', ' ')} UTC`
   const fields = present([
+    ['Asks for', formLabels(request)],
     ['Urgency', urgency],
     ['Risk', request.risk_level],
     ['Scopes', scopeNames(request.scopes).join(', ')],

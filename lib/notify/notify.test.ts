@@ -90,3 +90,14 @@ test.each(['onConnect', 'onRcptTo'])('a mail server that stalls at %s is given u
   await expect(sendEmail(destination, envelope, testMessage(''), abort.signal)).rejects.toThrow()
   close()
 })
+
+test('a message names the fields of a form, and none of their values', () => {
+  const schema = {
+    type: 'object',
+    properties: { host: { title: 'Host', default: 'db.internal' }, port: { title: 'Port' } },
+  }
+  const request = { kind: 'question', status: 'pending', question: 'Where?', agent: { name: 'A' }, schema }
+  const text = plainText(requestMessage('request.created', { ...request, scopes: [], expires_at: '2026-01-01T00:00Z' }))
+  expect(text).toContain('Asks for: Host, Port')
+  expect(text).not.toContain('db.internal')
+})

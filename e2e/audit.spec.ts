@@ -167,7 +167,10 @@ test('the command lists and exports, and names the line that was tampered with',
     /\n"'=Terminal","git\.push".*"revoked"/,
   )
 
-  expect((await beckon('audit', 'export', '--output', 'audit.jsonl')).code).toBe(0)
+  const exported = await beckon('grants', 'export', '--json', '--agent', agent.id)
+  expect(JSON.parse(exported.stdout).status).toBe('revoked')
+
+  expect((await beckon('audit', 'export', '--json', '--output', 'audit.jsonl')).code).toBe(0)
   expect(await beckon('audit', 'export', '--output', 'missing/audit.jsonl')).toMatchObject({
     code: 1,
     stderr: expect.stringContaining('Cannot write'),

@@ -13,6 +13,7 @@ export interface ExportOptions {
 
 export const formatOption = (): Option =>
   new Option('--format <format>', 'JSON Lines or CSV').choices(['jsonl', 'csv']).default('jsonl')
+export const jsonOption = (): Option => new Option('--json', 'print JSON Lines, the default').conflicts('format')
 export const outputOption = (): Option => new Option('-o, --output <file>', 'write here, and not to standard output')
 
 async function* forTerminal(chunks: AsyncIterable<string>): AsyncGenerator<string> {

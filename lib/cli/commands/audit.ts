@@ -14,7 +14,7 @@ import { findAgentId, findPersonId } from '../lookup.ts'
 import { printJson } from '../output.ts'
 import { formatCount, startProgress } from '../progress.ts'
 import { printTable } from '../table.ts'
-import { type ExportOptions, formatOption, outputOption, writeOut } from '../write-out.ts'
+import { type ExportOptions, formatOption, jsonOption, outputOption, writeOut } from '../write-out.ts'
 
 type FilterOptions = Pick<AuditFilterInput, 'session' | 'scope' | 'decision' | 'type' | 'from' | 'to'> & {
   agent?: string
@@ -94,6 +94,7 @@ export function addAudit(program: Command): void {
   withFilters(audit.command('export'))
     .description('Export the whole trail as signed JSON Lines for "beckon verify", or any part of it as CSV')
     .addOption(formatOption())
+    .addOption(jsonOption())
     .addOption(outputOption())
     .action(exportTrail)
   audit.addHelpText('after', '\n"beckon audit list --help" shows the filters and --json.')

@@ -7,7 +7,7 @@ import { anyConnection, personConnection } from '../connection.ts'
 import { findAgentId, pagesOf } from '../lookup.ts'
 import { printJson } from '../output.ts'
 import { oneLine, printTable } from '../table.ts'
-import { type ExportOptions, formatOption, outputOption, writeOut } from '../write-out.ts'
+import { type ExportOptions, formatOption, jsonOption, outputOption, writeOut } from '../write-out.ts'
 
 type FilterOptions = { agent?: string; session?: string; all?: boolean }
 
@@ -81,6 +81,7 @@ export function addGrants(program: Command): void {
   withFilters(grants.command('export'))
     .description('Export grants, active and ended')
     .addOption(formatOption())
+    .addOption(jsonOption())
     .addOption(outputOption())
     .action((options: FilterOptions & ExportOptions) => writeOut(exportLines(options), options.output))
   grants

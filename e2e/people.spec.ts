@@ -34,7 +34,9 @@ test('the set-up link makes the first admin, and the operator resets a lost pass
   await screenshot(page, 'link-used')
 
   await server.stop('SIGTERM')
-  const { stdout } = await server.run(['reset-password', '--email', 'admin@example.com', '--json'])
+  // With Beckon stopped, only the settings can say which address the link should have.
+  const settings = { BECKON_PUBLIC_URL: server.url }
+  const { stdout } = await server.run(['reset-password', '--email', 'admin@example.com', '--json'], settings)
   await server.start()
   const elsewhere = await newPage(null, { server })
   await elsewhere.goto(JSON.parse(stdout).url)

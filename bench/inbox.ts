@@ -2,12 +2,12 @@
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { chromium, type Page } from '@playwright/test'
-import pLimit from 'p-limit'
 import { findBrowser, sessionCookies } from '../e2e/fixtures/browser.ts'
 import { ask, askConsent, heading } from '../e2e/fixtures/inbox.ts'
 import { BuiltServer } from '../e2e/fixtures/server.ts'
 import { type E2eAgent, startTeam } from '../e2e/fixtures/team.ts'
 
+const AGENTS = 20
 const MOVES = 200
 const ARRIVALS = 20
 const TARGET_MS = { next_request: 100, arrival: 1000 }
@@ -84,9 +84,16 @@ const server = await BuiltServer.create()
 const browser = await chromium.launch({ executablePath: findBrowser() })
 try {
   const { admin, addAgent } = await startTeam(server)
-  const agent = await addAgent({ policy: { max_pending: pending + ARRIVALS } })
-  const limit = pLimit(8)
-  await Promise.all(Array.from({ length: pending }, (_, index) => limit(seed, agent, index)))
+  const seeders = await Promise.all(
+    Array.from({ length: AGENTS }, () => addAgent({ policy: { max_pending: pending } })),
+  )
+  await Promise.all(
+    seeders.map(async (seeder, first) => {
+      for (let index = first; index < pending; index += AGENTS) await seed(seeder, index)
+    }),
+  )
+  console.error(`Filled in ${Math.round(process.uptime())} s; measuring.`)
+  const agent = await addAgent()
 
   const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1440, height: 900 } })
   await context.addCookies(await sessionCookies(server.url, admin))

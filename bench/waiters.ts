@@ -9,6 +9,11 @@ import { CLIENTS, peakMemory, round } from './measure.ts'
 
 const AGENTS = 20
 
+function byClients<T, R>(items: T[], work: (item: T) => Promise<R>): Promise<R[]> {
+  const limit = pLimit(CLIENTS)
+  return Promise.all(items.map((item) => limit(work, item)))
+}
+
 /** The fewest of Beckon's connections that were in use, over a few looks: its timers take one now and then. */
 async function connectionsHeld(databaseUrl: string): Promise<number> {
   const client = new pg.Client(databaseUrl)
@@ -35,7 +40,7 @@ export async function measureWaiters({ server, admin, addAgent }: Team, count: n
   }
   const figures = { waiting: count, woken: 0, seconds_to_wake_all: 0, connections_held: null as number | null }
   const run = async (): Promise<void> => {
-    const parked = await pLimit(CLIENTS).map(Array(count).keys(), async (index) => {
+    const parked = await byClients([...Array(count).keys()], async (index) => {
       const key = keys[index % AGENTS] ?? ''
       const { id } = await call<BeckonRequest>(url, key, '/requests', QUESTION)
       return { id, woken: wait(key, id) }
@@ -43,7 +48,7 @@ export async function measureWaiters({ server, admin, addAgent }: Team, count: n
     await sleep(1000)
     if (env.DATABASE_URL) figures.connections_held = await connectionsHeld(env.DATABASE_URL)
     const start = performance.now()
-    await pLimit(CLIENTS).map(parked, ({ id }) => call(url, admin.token, `/requests/${id}/answer`, { value: id }))
+    await byClients(parked, ({ id }) => call(url, admin.token, `/requests/${id}/answer`, { value: id }))
     figures.woken = (await Promise.all(parked.map(({ woken }) => woken))).filter(Boolean).length
     figures.seconds_to_wake_all = round((performance.now() - start) / 1000)
   }

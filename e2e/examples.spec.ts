@@ -1,12 +1,11 @@
 import { execFile, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
-import { type AddressInfo, createServer } from 'node:net'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
 import { decideNext } from '../lib/testing/pending.ts'
 import { cleanEnv, expect, test } from './fixtures/index.ts'
-import { findProgram } from './fixtures/programs.ts'
+import { findProgram, freePort } from './fixtures/programs.ts'
 
 const ROOT = fileURLToPath(new URL('..', import.meta.url))
 const EDIT = { args: { region: 'us', replicas: 3 } }
@@ -36,14 +35,6 @@ for (const [file, program, asksFirst] of [
     expect(stdout).toContain(`Approve it at ${request.url}`)
     expect(stdout).toContain('Deployed 3 to us.')
   })
-}
-
-async function freePort(): Promise<number> {
-  const probe = createServer().listen(0, '127.0.0.1')
-  await once(probe, 'listening')
-  const { port } = probe.address() as AddressInfo
-  await once(probe.close(), 'close')
-  return port
 }
 
 test('the Temporal workflow does other work while it waits for approval', async ({ server, admin, addAgent }) => {

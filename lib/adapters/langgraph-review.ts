@@ -1,7 +1,7 @@
 import { describeDecision, type GateDecision, NotAllowedError, type Unanswered } from '../client/index.ts'
-import { storable } from '../client/text.ts'
-import type { JsonObject, JsonSchema } from '../contract/common.ts'
+import { type JsonObject, type JsonSchema, LIMITS } from '../contract/common.ts'
 import { digest } from '../proof/digest.ts'
+import { storable } from '../rules/clip.ts'
 import { type AdapterOptions, clientOf, editRefusal, gateCall } from './tool-gate.ts'
 
 const CONTEXT_LENGTH = 100_000
@@ -43,7 +43,11 @@ async function askInstead(review: Review, options: AdapterOptions): Promise<Verd
   const { name, args, description, allowed } = review
   const asked = typeof args.question === 'string' && args.question.trim() ? args.question : name
   const reply = await clientOf(options).ask(
-    { question: storable(asked, 2000), context: asContext(args, description), session: options.session },
+    {
+      question: storable(asked, LIMITS.questionLength),
+      context: asContext(args, description),
+      session: options.session,
+    },
     { idempotencyKey: keyOf(review.id), signal: options.signal },
   )
   if (reply.status === 'answered' && allowed.includes('respond')) return { type: 'respond', message: reply.value }

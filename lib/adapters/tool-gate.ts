@@ -1,7 +1,7 @@
 import { Beckon, type GateDecision, type GateOptions, type ToolCall } from '../client/index.ts'
-import { storable } from '../client/text.ts'
 import { isJsonObject, type JsonSchema, maxRisk } from '../contract/common.ts'
 import { digest } from '../proof/digest.ts'
+import { storable } from '../rules/clip.ts'
 
 const CONTEXT_LENGTH = 20_000
 

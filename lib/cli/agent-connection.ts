@@ -1,9 +1,8 @@
+import { DEFAULT_URL } from '../contract/operation.ts'
 import { CliError, EXIT } from './cli-error.ts'
 import { projectsAround } from './hooks/projects.ts'
 
 // The hook loads this on every tool call, so nothing here may import the contract's schemas.
-
-const DEFAULT_URL = 'http://127.0.0.1:4680'
 
 export const variable = (name: string): string | undefined => process.env[name]?.trim() || undefined
 

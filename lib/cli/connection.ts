@@ -15,7 +15,10 @@ export function personConnection(): Connection {
   throw new CliError(`You are not signed in to ${url}. Run "beckon login", or set BECKON_TOKEN.`, EXIT.refused)
 }
 
+/** Whether the environment names an agent, and no person. */
+export const runsAsAgent = (): boolean => Boolean(variable('BECKON_KEY')) && !variable('BECKON_TOKEN')
+
 /** For a command that both may run: a token in the environment, then a key, then the saved sign-in. */
 export function anyConnection(): Connection {
-  return variable('BECKON_KEY') && !variable('BECKON_TOKEN') ? agentConnection() : personConnection()
+  return runsAsAgent() ? agentConnection() : personConnection()
 }

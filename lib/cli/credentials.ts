@@ -1,8 +1,9 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { beckonHome } from '../platform/home.ts'
 import { CliError } from './errors.ts'
+import { savePrivate } from './replace-file.ts'
 
 const credentialsSchema = z.object({ url: z.string(), token: z.string() })
 /** A person's saved sign-in. */
@@ -20,11 +21,7 @@ export function readCredentials(): Credentials | null {
 }
 
 export function saveCredentials(credentials: Credentials): void {
-  mkdirSync(beckonHome(), { recursive: true, mode: 0o700 })
-  // A new file, so that the token never sits in an old one that others can read.
-  const draft = `${credentialsFile()}.${process.pid}`
-  writeFileSync(draft, `${JSON.stringify(credentials, null, 2)}\n`, { mode: 0o600 })
-  renameSync(draft, credentialsFile())
+  savePrivate(credentialsFile(), credentials)
 }
 
 export function forgetCredentials(): void {

@@ -64,8 +64,7 @@ export class Beckon {
 
   /** Asks for permission without waiting. */
   async consentLater(request: ConsentRequest, options: SendOptions = {}): Promise<Handle<Consent>> {
-    const action = request.action && { ...request.action, cwd: request.action.cwd ?? this.#cwd }
-    return this.#send({ ...request, action, dimension: 'authority' }, options)
+    return this.#send({ ...request, action: this.#inFolder(request.action), dimension: 'authority' }, options)
   }
 
   /** Puts one block of a skill to a person, and waits. Stop the skill unless `proceed`; act only if `authorized`. */
@@ -77,8 +76,7 @@ export class Beckon {
 
   /** Puts a block to a person without waiting. The handle is that of its ordinary request. */
   interactLater(request: InteractionRequest, options: SendOptions = {}): Promise<Handle<Reply<unknown> | Consent>> {
-    const action = request.action && { ...request.action, cwd: request.action.cwd ?? this.#cwd }
-    const body = { ...request, action, session: request.session ?? this.session }
+    const body = { ...request, action: this.#inFolder(request.action), session: request.session ?? this.session }
     return this.#create((headers) => this.#link.call(startInteraction, { body, headers }), options)
   }
 
@@ -125,6 +123,10 @@ export class Beckon {
   async endSession(session: string | undefined = this.session): Promise<Output<typeof endSession>> {
     if (session === undefined) throw invalidField('session', 'Name the session here, or in new Beckon({session}).')
     return this.#link.retry(() => this.#link.call(endSession, { body: { session } }))
+  }
+
+  #inFolder(action: ConsentRequest['action']): ConsentRequest['action'] {
+    return action && { ...action, cwd: action.cwd ?? this.#cwd }
   }
 
   #placed(call: ToolCall): ToolCall {

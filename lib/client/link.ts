@@ -16,7 +16,7 @@ export interface WaitOptions {
 }
 
 export interface Poll<T> extends WaitOptions {
-  read(waitSeconds: number, signal: AbortSignal | undefined): Promise<T>
+  read(waitSeconds: number): Promise<T>
   isPending(value: T): boolean
   /** Until when, in epoch milliseconds, a person can still decide. */
   expiresAt: number
@@ -80,7 +80,7 @@ export class Link {
   /** Reads again and again from a pending `first`, through any outage, until it is settled or the wait is over. */
   async poll<T>(first: T, { read, isPending, expiresAt, signal, waitSeconds = Infinity }: Poll<T>): Promise<T> {
     const stopAt = Date.now() + waitSeconds * 1000
-    const next = (): Promise<T> => read(Math.min(POLL_SECONDS, Math.max(0, stopAt - Date.now()) / 1000), signal)
+    const next = (): Promise<T> => read(Math.min(POLL_SECONDS, Math.max(0, stopAt - Date.now()) / 1000))
     let latest = first
     while (isPending(latest) && Date.now() < stopAt) {
       const until = Math.min(stopAt, Math.max(expiresAt, Date.now()) + this.#retryMs)

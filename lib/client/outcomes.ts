@@ -1,6 +1,7 @@
 import { type Outcome, reportOutcome } from '../contract/gate.ts'
+import { storable } from '../rules/clip.ts'
 import type { Link } from './link.ts'
-import { messageOf, storable } from './text.ts'
+import { messageOf } from './text.ts'
 
 const ERROR_LENGTH = 4000
 

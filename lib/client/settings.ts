@@ -1,7 +1,6 @@
 import { BeckonError, invalidField } from '../contract/errors.ts'
+import { DEFAULT_URL } from '../contract/operation.ts'
 import type { Connection } from './transport.ts'
-
-const DEFAULT_URL = 'http://127.0.0.1:4680'
 
 export interface BeckonOptions {
   /** By default `BECKON_URL`, else Beckon's own default address on this machine. */

@@ -12,6 +12,8 @@ export const AGENTS_AND_PEOPLE = [...AGENTS, ...PEOPLE] as const
 export const ANYONE = ['nobody', ...AGENTS_AND_PEOPLE] as const
 
 export const API_BASE = '/api/v1'
+/** Where a client looks for Beckon when it is given no address. */
+export const DEFAULT_URL = 'http://127.0.0.1:4680'
 
 /** One REST operation. The router, the OpenAPI document and every client are driven by these. */
 export interface Operation {

@@ -8,7 +8,7 @@ import { updateTeam } from '../contract/team.ts'
 
 export const ADMIN = { name: 'Demo admin', email: 'admin@example.com' }
 export const SECOND = { name: 'Demo approver', email: 'approver@example.com' }
-export const PROJECT = '/srv/shop'
+const PROJECT = '/srv/shop'
 
 export const newPassword = (): string => randomBytes(8).toString('hex')
 

@@ -15,7 +15,7 @@ export const triggerOf = ({ trigger }: { trigger?: unknown }): Trigger =>
 export const typeOf = ({ type }: SkillField): FieldType => FIELD_TYPES.find((known) => known === type) ?? 'text'
 
 export const takesOptions = (field: SkillField): boolean => /select|ranked/.test(typeOf(field))
-export const takesList = (field: SkillField): boolean => /multi-select|ranked/.test(typeOf(field))
+const takesList = (field: SkillField): boolean => /multi-select|ranked/.test(typeOf(field))
 
 /** A confirmation is never resumed: each action is approved afresh. */
 export const isResumable = (block: Block): boolean => block.resume === true && triggerOf(block) !== 'on-confirmation'

@@ -1,8 +1,9 @@
 import { type Command, InvalidArgumentError } from 'commander'
+import { DAY_SECONDS } from '../../contract/common.ts'
+import { repeated } from '../flag-values.ts'
 
 /** Under the 60 s at which most MCP clients cut a call off. */
 const WAIT_SECONDS = 45
-const DAY_SECONDS = 86_400
 
 interface Flags {
   url?: string
@@ -30,11 +31,7 @@ export function addProxy(program: Command): void {
     .usage('[options] (-- COMMAND... | --url URL)')
     .argument('[command...]', 'the command that starts the server')
     .option('--url <url>', 'the address of a Streamable HTTP server, in place of a command')
-    .option(
-      '--header <header>',
-      'a "Name: value" to send to that address; can be repeated',
-      (line, lines: string[] = []) => [...lines, line],
-    )
+    .option('--header <header>', 'a "Name: value" to send to that address; can be repeated', repeated)
     .option('--name <name>', 'the name on approval cards, and by which an admin can trust the server')
     .option('--session <name>', 'the session of its calls (default: a new one, ended at exit)')
     .option(

@@ -1,4 +1,3 @@
-import { mkdirSync } from 'node:fs'
 import { basename } from 'node:path'
 import { confirm } from '@clack/prompts'
 import { type Caller, type Connection, createCaller } from '../../client/transport.ts'
@@ -7,10 +6,9 @@ import { readContext } from '../../contract/context.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { createGrant, listGrants } from '../../contract/grants.ts'
 import { getPerson } from '../../contract/people.ts'
-import { beckonHome } from '../../platform/home.ts'
 import { clip } from '../../rules/clip.ts'
 import { type Project, projectsFile, readProjects } from '../hooks/projects.ts'
-import { replaceFile } from './changes.ts'
+import { savePrivate } from '../replace-file.ts'
 import { LAYOUTS } from './layouts.ts'
 import { atTerminal, unlessCancelled } from './sign-in.ts'
 import { STARTER_SECONDS, starterScopes } from './starter.ts'
@@ -24,8 +22,7 @@ export const savedProject = (place: Place): Project | undefined => readProjects(
 /** With no `project`, forgets the one that was there. */
 export function saveProject(place: Place, project?: Project): void {
   const projects = [...readProjects().filter((each) => !isAt(place, each)), ...(project ? [project] : [])]
-  mkdirSync(beckonHome(), { recursive: true, mode: 0o700 })
-  replaceFile(projectsFile(), `${JSON.stringify(projects, null, 2)}\n`, 0o600)
+  savePrivate(projectsFile(), projects)
 }
 
 async function keyWorks({ url, key }: Project): Promise<boolean> {

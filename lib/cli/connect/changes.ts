@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { CliError } from '../errors.ts'
 import { realPath } from '../hooks/real-path.ts'
 import type { RunnerName } from '../hooks/types.ts'
+import { replaceFile } from '../replace-file.ts'
 import { localIgnores } from './git.ts'
 import { setHooks } from './hook-settings.ts'
 import { JsonText } from './json-text.ts'
@@ -69,15 +70,6 @@ export function planChanges(
     changes.push(withFile(file, (text) => ({ file, before: text ?? '', after: withBlock(text ?? '', block, lines) })))
   }
   return { changes: changes.filter(({ before, after }) => before !== after), created: [...created] }
-}
-
-/** Replaces a file in one step, through any link to it, and keeps its permissions unless `mode` is given. */
-export function replaceFile(file: string, text: string, mode?: number): void {
-  const real = realPath(file)
-  mkdirSync(dirname(real), { recursive: true })
-  const draft = `${real}.${process.pid}`
-  writeFileSync(draft, text, { mode: mode ?? statSync(real, { throwIfNoEntry: false })?.mode })
-  renameSync(draft, real)
 }
 
 export function applyChanges(root: string, changes: Change[]): void {

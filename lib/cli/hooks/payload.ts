@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../contract/common.ts'
-import type { ToolUse } from './types.ts'
+import type { HookEvent, ToolUse } from './types.ts'
 
 // The hook runs before every tool call, and loading zod would double its time. So its input is checked by hand.
 
@@ -39,4 +39,10 @@ export function readUse(payload: JsonObject): ToolUse {
     name: requireText(payload, 'tool_name'),
     input,
   }
+}
+
+/** The start or end of a session, under the names that most runners share. Null for any other event. */
+export function readSessionEvent(event: string, payload: JsonObject): HookEvent | null {
+  if (event !== 'SessionStart' && event !== 'SessionEnd') return null
+  return { type: event === 'SessionStart' ? 'start' : 'end', session: requireText(payload, 'session_id') }
 }

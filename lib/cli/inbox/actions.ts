@@ -8,8 +8,7 @@ import { answerSchema } from '../../forms/answer-schema.ts'
 import { fieldTree } from '../../forms/field-tree.ts'
 import { readJson } from '../../forms/read-leaf.ts'
 import { defaultTerms } from '../../rules/offered-terms.ts'
-import { variable } from '../agent-connection.ts'
-import { anyConnection, personConnection } from '../connection.ts'
+import { anyConnection, personConnection, runsAsAgent } from '../connection.ts'
 import { CliError, EXIT } from '../errors.ts'
 import { printJson } from '../output.ts'
 import { cardLines } from './card.ts'
@@ -42,8 +41,7 @@ export async function show(id: string, { json }: Printing): Promise<void> {
 
 /** Prompts need a person at a terminal. Without one this prints and ends, so that no script hangs. */
 export async function open(id: string | undefined, flags: FilterFlags & Printing): Promise<void> {
-  const isAgent = variable('BECKON_KEY') && !variable('BECKON_TOKEN')
-  if (flags.json || isAgent || !process.stdin.isTTY || !process.stdout.isTTY)
+  if (flags.json || runsAsAgent() || !process.stdin.isTTY || !process.stdout.isTTY)
     return id === undefined ? list(flags) : show(id, flags)
   const connection = personConnection()
   const link = linkTo(connection)

@@ -15,7 +15,7 @@ export interface Target {
 const usage = (message: string): CliError => new CliError(message, EXIT.usage)
 
 /** Everything but Beckon's own settings, and any other variable that holds one of `secrets`. */
-export function childEnvironment(env: NodeJS.ProcessEnv, secrets: string[]): Record<string, string> {
+function childEnvironment(env: NodeJS.ProcessEnv, secrets: string[]): Record<string, string> {
   return Object.fromEntries(
     Object.entries(env).flatMap(([name, value]) =>
       value === undefined || /^BECKON_/i.test(name) || secrets.some((secret) => value.includes(secret))

@@ -1,6 +1,6 @@
 import type { ToolCall } from '../../client/gate.ts'
-import { storable } from '../../client/text.ts'
 import { isJsonObject, type JsonObject, maxRisk, type Risk, riskSchema } from '../../contract/common.ts'
+import { storable } from '../../rules/clip.ts'
 import { objectOf } from './messages.ts'
 
 const DESCRIPTION_LENGTH = 1000

@@ -1,14 +1,13 @@
 import { join } from 'node:path'
 import { loadSkill, readOptionTasks } from '../../client/skill-files.ts'
 import type { OptionTask } from '../../contract/interactions.ts'
+import { plural } from '../../rules/request-words.ts'
 import { revealHidden } from '../../rules/reveal.ts'
 import { lintSkill } from '../../skills/lint.ts'
 import { type Selector, selectBlocks } from '../../skills/select.ts'
 import type { FileRemark } from '../../skills/skill.ts'
 import { EXIT } from '../cli-error.ts'
 import { printJson } from '../output.ts'
-
-const count = (items: unknown[], noun: string): string => `${items.length} ${noun}${items.length === 1 ? '' : 's'}`
 
 export async function lint(folder: string, { json }: { json?: boolean }): Promise<void> {
   const report = lintSkill(await loadSkill(folder))
@@ -20,7 +19,7 @@ export async function lint(folder: string, { json }: { json?: boolean }): Promis
     ...interactions.map(({ id, trigger, phase }) => `${id}: ${[trigger, phase ?? []].flat().join(' ')}`),
     ...problems.map((problem) => `${place(problem)}: ${problem.message}`),
     ...warnings.map((warning) => `${place(warning)}: warning: ${warning.message}`),
-    `${count(interactions, 'interaction')}, ${count(problems, 'problem')}, ${count(warnings, 'warning')}`,
+    `${plural(interactions.length, 'interaction')}, ${plural(problems.length, 'problem')}, ${plural(warnings.length, 'warning')}`,
   ]
   console.log(revealHidden(lines.join('\n')))
 }

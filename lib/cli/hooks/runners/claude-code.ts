@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
-import { isObject, readUse, requireText, textOf } from '../payload.ts'
+import { isObject, readSessionEvent, readUse, textOf } from '../payload.ts'
 import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
 
 /** A program and bare words, which PowerShell and bash read alike. */
@@ -52,9 +52,6 @@ function map(use: ToolUse): Mapped {
 
 function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
-    case 'SessionStart':
-    case 'SessionEnd':
-      return { type: event === 'SessionStart' ? 'start' : 'end', session: requireText(payload, 'session_id') }
     case 'PreToolUse':
     case 'PreSkillShellCommand':
       return { type: 'call', use: readUse(payload) }
@@ -67,7 +64,7 @@ function read(event: string, payload: JsonObject): HookEvent | null {
       return { type: 'outcome', use: readUse(payload), ending }
     }
     default:
-      return null
+      return readSessionEvent(event, payload)
   }
 }
 

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { renamed, unknownTool } from '../mapping.ts'
-import { readUse, requireText, textOf } from '../payload.ts'
+import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
 import { writeClaudeStyle } from './claude-code.ts'
 import { endingOf } from './codex-ending.ts'
@@ -26,9 +26,6 @@ function map(use: ToolUse): Mapped {
 
 function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
-    case 'SessionStart':
-    case 'SessionEnd':
-      return { type: event === 'SessionStart' ? 'start' : 'end', session: requireText(payload, 'session_id') }
     case 'PreToolUse':
       return { type: 'call', use: readUse(payload) }
     case 'PermissionRequest':
@@ -36,7 +33,7 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     case 'PostToolUse':
       return { type: 'outcome', use: readUse(payload), ending: endingOf(payload) }
     default:
-      return null
+      return readSessionEvent(event, payload)
   }
 }
 

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { hostOfUrl } from '../../../rules/hosts.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
-import { isObject, readUse, requireText, textOf } from '../payload.ts'
+import { isObject, readSessionEvent, readUse, textOf } from '../payload.ts'
 import type { Ending, HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
 
 /** The addresses are somewhere in a prompt, so the prompt is what a person edits. */
@@ -63,15 +63,12 @@ function endingOf({ tool_name, tool_response }: JsonObject): Ending {
 
 function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
-    case 'SessionStart':
-    case 'SessionEnd':
-      return { type: event === 'SessionStart' ? 'start' : 'end', session: requireText(payload, 'session_id') }
     case 'BeforeTool':
       return { type: 'call', use: readUse(payload) }
     case 'AfterTool':
       return { type: 'outcome', use: readUse(payload), ending: endingOf(payload) }
     default:
-      return null
+      return readSessionEvent(event, payload)
   }
 }
 

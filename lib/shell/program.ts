@@ -33,6 +33,11 @@ export function byFlag(flags: string, given: Program, otherwise: Program): Progr
   return (call: Call) => (call.args.some((arg) => names.includes(arg.split('=')[0] ?? '')) ? given : otherwise)(call)
 }
 
+/** For a program whose command may stand anywhere among its arguments, as in `mvn clean deploy`. */
+export function byWord(word: RegExp, given: Program, otherwise: Program = unknownEffects): Program {
+  return (call: Call) => (call.args.some((arg) => word.test(arg)) ? given : otherwise)(call)
+}
+
 export interface ReaderSpec {
   /** Options that take a value, besides those below. */
   valued?: string

@@ -1,7 +1,7 @@
 import type { Call } from '../call.ts'
 import { isLiteral, UNKNOWN } from '../marks.ts'
 import { parseOptions } from '../options.ts'
-import { type Program, type ProgramTable, subcommands, writesDatabase } from '../program.ts'
+import { byWord, type Program, type ProgramTable, subcommands, writesDatabase } from '../program.ts'
 
 export const DATABASE_CLIENT = /^(?:psql|mariadb|sqlite3|mongosh|redis-cli|dropdb|createdb|pg_restore|mysql)$/
 
@@ -32,7 +32,7 @@ function runStatements(call: Call, given: readonly string[], reads: (text: strin
   else writesDatabase(call)
 }
 
-function sqlClient(valued: string, inline: string, writes: string): Program {
+export function sqlClient(valued: string, inline: string, writes: string): Program {
   return (call: Call) => {
     const options = parseOptions(call.args, `${valued} ${inline} ${writes} -f --file`)
     const files = options.values('-f --file')
@@ -79,13 +79,9 @@ function migratesOn(commands: string): Program {
   return subcommands('-c -n --config --schema', { [commands]: writesDatabase })
 }
 
-/** Tools whose tasks are named like `db:migrate`. */
-function tasks(call: Call): void {
-  const writes =
-    /^(?:db:(?:migrate|rollback|seed|drop|create|reset|setup|prepare|wipe|schema:load)|migrate\b|seed:run|migration:(?:run|revert)|schema:(?:sync|drop))(?!:(?:status|make|list))/
-  if (call.args.some((arg) => writes.test(arg))) writesDatabase(call)
-  else call.exec()
-}
+/** Tasks named like `db:migrate`. */
+const CHANGING_TASK =
+  /^(?:db:(?:migrate|rollback|seed|drop|create|reset|setup|prepare|wipe|schema:load)|migrate\b|seed:run|migration:(?:run|revert)|schema:(?:sync|drop))(?!:(?:status|make|list))/
 
 export const DATABASES: ProgramTable = {
   psql: sqlClient(
@@ -113,8 +109,11 @@ export const DATABASES: ProgramTable = {
   'drizzle-kit': migratesOn('push|migrate'),
   alembic: migratesOn('upgrade|downgrade|stamp'),
   'manage.py|django-admin|django': migratesOn('migrate|flush|loaddata|createsuperuser'),
-  'flyway|liquibase|dbmate|goose': migratesOn('migrate|clean|update|rollback|up|down|drop|reset'),
+  flask: subcommands('-A -e --app --env-file', { 'db upgrade|db downgrade|db stamp': writesDatabase }),
+  'flyway|liquibase|dbmate': migratesOn('migrate|clean|update|rollback|up|down|drop|reset'),
+  // Their command follows the driver and the database's address.
+  'goose|migrate': byWord(/^(?:up|up-by-one|up-to|down|down-to|redo|reset|goto|force|drop)$/, writesDatabase),
+  atlas: migratesOn('schema apply|schema clean|migrate apply|migrate down'),
   'sqlx|diesel': migratesOn('* run|* revert|* redo|database drop|database reset|database create|database setup'),
-  supabase: migratesOn('db push|db reset|migration up'),
-  'rails|rake|knex|sequelize|sequelize-cli|typeorm|artisan': tasks,
+  'rails|rake|knex|sequelize|sequelize-cli|typeorm|artisan': byWord(CHANGING_TASK, writesDatabase),
 }

@@ -1,9 +1,10 @@
 import type { Call } from '../call.ts'
-import { isLiteral } from '../marks.ts'
+import { isLiteral, UNKNOWN } from '../marks.ts'
 import { parseOptions } from '../options.ts'
-import { byFlag, changesInfra, harmless, needs, publishes, subcommands } from '../program.ts'
+import { byFlag, changesInfra, harmless, needs, publishes, subcommands, unknownEffects } from '../program.ts'
 
 const FIELDS = '-f -F --field --raw-field --input'
+const UNSEEN_QUERY = new RegExp(`^query=[@${UNKNOWN}]`)
 
 function api(call: Call): void {
   const options = parseOptions(
@@ -22,7 +23,7 @@ function api(call: Call): void {
     call.need('git.push')
     if (path.includes('/git/refs') && method !== 'POST') call.need('git.destructive')
   } else if (path === 'graphql') {
-    const unseen = options.has('--input') || options.values(FIELDS).some((field) => /^query=(?:@|\uFDD0)/.test(field))
+    const unseen = options.has('--input') || options.values(FIELDS).some((field) => UNSEEN_QUERY.test(field))
     if (unseen || call.args.some((arg) => /\bmutation\b/.test(arg))) call.opaque('it sends a GraphQL mutation')
     else call.exec()
   }
@@ -37,10 +38,11 @@ export const gh = subcommands('-R --repo', {
   'release create|release upload|release edit|release delete|release delete-asset|release new': publishes,
   'pr merge|pr update-branch': needs('git.push'),
   'repo sync': byFlag('--force', needs('git.push', 'git.destructive'), needs('git.push')),
-  'repo create': byFlag('--push', needs('git.push', 'shell.exec:gh'), (call) => call.exec()),
-  'pr close': byFlag('-d --delete-branch', needs('git.push', 'git.destructive'), (call) => call.exec()),
-  'pr checkout|repo clone': needs('git.commit'),
+  'repo create': byFlag('--push', needs('git.push', 'shell.exec:gh'), unknownEffects),
+  'pr close': byFlag('-d --delete-branch', needs('git.push', 'git.destructive'), unknownEffects),
+  'pr checkout|co': byFlag('-f --force', needs('git.destructive'), needs('git.commit')),
+  'repo clone': needs('git.commit'),
   [`repo delete|repo archive|repo rename|repo edit|repo deploy-key|secret set|secret delete|secret remove|variable set|
-    variable delete|workflow run|workflow enable|workflow disable`]: changesInfra,
+    variable delete|workflow run|workflow enable|workflow disable|issue delete|gist delete|run delete`]: changesInfra,
   'extension install|extension upgrade': needs('package.install'),
 })

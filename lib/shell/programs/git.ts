@@ -3,6 +3,7 @@ import { isLiteral, UNKNOWN } from '../marks.ts'
 import { type Options, parseLeadingOptions, parseOptions } from '../options.ts'
 import { harmless, needs, type Program, subcommands } from '../program.ts'
 import { applySettings, gitConfig } from './git-config.ts'
+import { mayBePath } from './git-names.ts'
 
 const changes = needs('git.commit')
 const destroys = needs('git.destructive')
@@ -10,6 +11,11 @@ const destroys = needs('git.destructive')
 /** Chooses an entry by the subcommand's options. */
 function choose(valued: string, pick: (options: Options, call: Call) => Program): Program {
   return (call: Call) => pick(parseOptions(call.args, valued), call)(call)
+}
+
+/** A local change that loses work when one of `flags` is given. */
+function destroysWith(flags: string, valued = ''): Program {
+  return choose(valued, (options) => (options.has(flags) ? destroys : changes))
 }
 
 /** The operands that can be paths. A bare word is more often a branch, and a branch `prod` is no folder. */
@@ -53,15 +59,25 @@ function push(call: Call): void {
   if (forces || options.operands.some((ref) => /^(?:\+|:.)/.test(ref))) destroys(call)
 }
 
+function fetch(call: Call): void {
+  const options = parseOptions(call.args, '-c -b -o --config --branch --depth')
+  remote(call)
+  applySettings(call, options.values('-c --config'))
+  call.mention(options.operands.filter((word) => /^\.|\/\./.test(word) && !word.includes(':')))
+  // `+main:main` overwrites a local branch. The copies of remote branches are always overwritten.
+  const toBranches = options.operands.slice(1).filter((ref) => /:(?!refs\/remotes\/)./.test(ref))
+  const overwrites = toBranches.some((ref) => ref.startsWith('+') || options.has('-f --force'))
+  call.need(overwrites ? 'git.destructive' : 'git.commit')
+}
+
 function checkout(options: Options, call: Call): Program {
-  const paths = pathsOf(call, options.operands)
-  if (options.has('-f -p --force --patch --ours --theirs --pathspec-from-file')) return discardsPaths
-  if (options.has('-b -B -t --orphan --track --detach')) return changes
-  // One operand is a branch, unless it looks like a file.
-  const looksLikePath = (word: string): boolean =>
-    /^[./:]|\/$|\*|\.[a-z][a-z0-9]+$|\.[ch]$/i.test(word) || /(?:^|\/)(?:[A-Z][a-z]+file|LICENSE|README)$/.test(word)
-  const namesPaths = call.args.slice(0, -1).includes('--') || options.operands.length > 1
-  return namesPaths || [...paths, ...options.operands].some(looksLikePath) ? discardsPaths : changes
+  if (options.has('-f -p -2 -3 --force --patch --ours --theirs --pathspec-from-file')) return discardsPaths
+  // It moves a branch of that name, if there is one, off its commits.
+  if (options.has('-B')) return destroys
+  if (options.has('-b -d -t --orphan --track --detach')) return changes
+  const dashes = call.args.indexOf('--')
+  if (dashes !== -1) return dashes === call.args.length - 1 ? changes : discardsPaths
+  return options.operands.length > 1 || options.operands.some(mayBePath) ? discardsPaths : changes
 }
 
 function discardsPaths(call: Call): void {
@@ -72,8 +88,9 @@ function discardsPaths(call: Call): void {
 const REF_FILTERS = '--contains --no-contains --merged --no-merged --points-at'
 
 function branch(options: Options): Program {
-  if (options.has('-D') || (options.has('-f --force') && options.has('-d --delete'))) return destroys
-  if (options.has('-d -m -M -c -C -u --delete --move --copy --set-upstream-to --unset-upstream --edit-description')) {
+  const overwrites = options.has('-D -M -C -f --force') && options.operands.length > 0
+  if (overwrites) return destroys
+  if (options.has('-d -m -c -u --delete --move --copy --set-upstream-to --unset-upstream --edit-description')) {
     return changes
   }
   return options.operands.length === 0 || options.has(`-l --list ${REF_FILTERS}`) ? harmless : changes
@@ -105,10 +122,10 @@ function exports(fallback: string[]): Program {
   }
 }
 
-const subcommand = subcommands('', {
+const subcommand = subcommands('-m --message', {
   [`status|log|show|diff|blame|annotate|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|
     name-rev|for-each-ref|show-ref|show-branch|diff-tree|diff-index|diff-files|range-diff|cherry|whatchanged|
-    check-ignore|check-attr|check-ref-format|count-objects|verify-commit|verify-tag|var|version|help|fsck|merge-tree|
+    check-ignore|check-attr|check-ref-format|check-mailmap|patch-id|count-objects|verify-commit|verify-tag|var|version|help|fsck|merge-tree|
     stash list|stash show|worktree list|submodule status|submodule summary|notes list|notes show|bisect log|
     remote get-url|remote show|sparse-checkout list|bundle verify|lfs ls-files|lfs status`]: reads,
   grep: choose('-e -f -A -B -C -m -O?', (options) => (call) => {
@@ -119,25 +136,19 @@ const subcommand = subcommands('', {
   'filter-branch': running('--tree-filter --index-filter --env-filter --msg-filter --commit-filter --setup', destroys),
   reflog: reads,
   'push|send-pack|subtree push|lfs push': push,
-  'fetch|pull|clone': (call) => {
-    changes(call)
-    remote(call)
-    const options = parseOptions(call.args, '-c -b -o --config --branch --depth')
-    applySettings(call, options.values('-c --config'))
-    call.mention(options.operands.filter((word) => /^\.|\/\./.test(word) && !word.includes(':')))
-  },
+  'fetch|pull|clone': fetch,
   'ls-remote': (call) => {
     remote(call)
     const [url = ''] = parseOptions(call.args).operands
     if (url.includes(':') || !isLiteral(url)) call.contact(url.replace(/^([^/:]+):(?!\/\/).*/, '$1'))
   },
   config: gitConfig,
-  checkout: choose('-b -B --orphan', checkout),
-  switch: choose('-c -C', (options) => (options.has('-f --force --discard-changes') ? destroys : changes)),
+  checkout: choose('-b -B --orphan --conflict', checkout),
+  switch: destroysWith('-f -C --force --force-create --discard-changes', '-c -C'),
   restore: choose('-s --source', (options) =>
     options.has('-S --staged') && !options.has('-W --worktree') ? changes : discardsPaths,
   ),
-  reset: choose('', (options) => (options.has('--hard') ? destroys : changes)),
+  reset: destroysWith('--hard'),
   clean: choose('-e --exclude', (options) =>
     options.has('-n --dry-run') && !options.has('--no-dry-run') ? harmless : discardsPaths,
   ),
@@ -147,11 +158,13 @@ const subcommand = subcommands('', {
   gc: choose('', (options) =>
     options.values('--prune').some((when) => /^(?:now|all)$/.test(when)) ? destroys : changes,
   ),
-  'worktree remove|submodule deinit|checkout-index': choose('', (options) =>
-    options.has('-f --force') ? destroys : changes,
-  ),
-  'update-ref': choose('-m', (options) => (options.has('-d --stdin') ? destroys : changes)),
-  'read-tree': choose('', (options) => (options.has('--reset') ? destroys : changes)),
+  'worktree remove|submodule deinit|submodule update|checkout-index': destroysWith('-f --force'),
+  'worktree add': destroysWith('-B', '-b -B'),
+  'update-ref': choose('-m', (options) => {
+    const [ref = ''] = options.operands
+    return options.has('-d --stdin') || !isLiteral(ref) || /^(?:HEAD$|refs\/heads\/)/.test(ref) ? destroys : changes
+  }),
+  'read-tree': destroysWith('--reset'),
   'symbolic-ref': choose('-m', (options) =>
     options.operands.length > 1 || options.has('-d --delete') ? changes : harmless,
   ),

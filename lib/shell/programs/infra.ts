@@ -3,6 +3,7 @@ import { isLiteral } from '../marks.ts'
 import { parseOptions } from '../options.ts'
 import {
   byFlag,
+  byWord,
   changesInfra,
   harmless,
   needs,
@@ -11,8 +12,9 @@ import {
   publishes,
   subcommands,
   unknownEffects,
+  writesDatabase,
 } from '../program.ts'
-import { DATABASE_CLIENT } from './databases.ts'
+import { DATABASE_CLIENT, sqlClient } from './databases.ts'
 
 /** A command run in a container has its own files, but a database client there changes a real database. */
 function inContainer(call: Call): void {
@@ -21,6 +23,10 @@ function inContainer(call: Call): void {
     (arg, at) => DATABASE_CLIENT.test(arg) && !DATABASE_CLIENT.test(call.args[at + 1] ?? ''),
   )
   if (client > 0) call.launch(call.args.slice(client))
+  const shell = call.args.findIndex(
+    (arg, at) => /(?:^|\/)(?:ba)?sh$/.test(arg) && /^-\w*c$/.test(call.args[at + 1] ?? ''),
+  )
+  if (shell > 0 && call.scopesElsewhere(call.args[shell + 2] ?? '').includes('database.write')) writesDatabase(call)
 }
 
 function build(call: Call): void {
@@ -38,7 +44,7 @@ const compose = subcommands('-f -p --file --project-name --profile --env-file --
   build,
   'exec|run': inContainer,
   // The volumes hold the data.
-  down: byFlag('-v --volumes', changesInfra, unknownEffects),
+  down: (call) => (parseOptions(call.args, '-t').has('-v --volumes') ? changesInfra : unknownEffects)(call),
 })
 
 const docker = subcommands('-H -c -l --host --context --config --log-level', {
@@ -48,8 +54,8 @@ const docker = subcommands('-H -c -l --host --context --config --log-level', {
   'exec|container exec': inContainer,
   'run|container run': unknownEffects,
   compose,
-  'system prune|volume rm|volume prune|stack deploy|stack rm|service create|service update|service rm|service scale':
-    changesInfra,
+  [`system prune|volume rm|volume remove|volume prune|stack deploy|stack up|stack rm|stack remove|stack down|
+    service create|service update|service rm|service remove|service scale|service rollback`]: changesInfra,
 })
 
 const kubectl = subcommands(
@@ -64,14 +70,16 @@ const kubectl = subcommands(
 )
 
 const CHANGING_VERB =
-  /^(?:create|delete|update|put|deploy|destroy|remove|rm|rb|mb|mv|terminate|modify|attach|detach|start|stop|restart|reboot|reset|resize|scale|set|add|run|invoke|import|restore|enable|disable|register|deregister|associate|disassociate|authorize|revoke|change|execute|publish|send|apply|patch|purge|submit|up|tag|untag|cancel|batch-write|batch-delete)(?:-|$)/
+  /^(?:create|delete|update|put|deploy|destroy|remove|rm|rb|mb|mv|terminate|modify|attach|detach|start|stop|restart|reboot|reset|resize|scale|set|add|run|invoke|import|restore|enable|disable|register|deregister|associate|disassociate|authorize|revoke|change|execute|publish|send|apply|patch|purge|submit|up|tag|untag|cancel|release|rotate|replace|upgrade|upload|transact-write|batch-write|batch-delete)(?:-|$)/
+const BUCKET = /^(?:s3|gs):\/\//
 
 /** The cloud tools have thousands of commands, which are named by their verbs. */
 function cloud(call: Call): void {
-  const words = parseOptions(
+  const options = parseOptions(
     call.args,
-    '--profile --region --project --output --query --name --format -n -g -o',
-  ).operands
+    '--profile --region --project --output --query --name --format --exclude --include -n -g -o',
+  )
+  const words = options.operands
   const verb = words
     .slice(0, 5)
     .find(
@@ -79,21 +87,25 @@ function cloud(call: Call): void {
         /^(?:describe|list|get|show|ls)(?:-|$)/.test(word) ||
         (CHANGING_VERB.test(word) && !(at === 0 && word === 'run')),
     )
-  const copies = words.some((word) => /^(?:cp|sync|rsync)$/.test(word))
-  const uploads =
-    copies &&
-    words
-      .slice(words.findIndex((word) => /^(?:cp|sync|rsync)$/.test(word)) + 2)
-      .some((word) => /^(?:s3|gs):\/\//.test(word) || !isLiteral(word))
+  const copy = words.findIndex((word) => /^(?:cp|sync|rsync)$/.test(word))
+  const [source = '', ...targets] = copy === -1 ? [] : words.slice(copy + 1)
+  const uploads = targets.some((word) => BUCKET.test(word) || !isLiteral(word))
+  if (BUCKET.test(source) && !uploads) {
+    call.output(targets.slice(0, 1))
+    if (options.has('-d --delete --delete-unmatched-destination-objects')) call.delete(targets.slice(0, 1))
+  }
   const isLocal = /^(?:config|configure|auth|account)$/.test(words[0] ?? '')
   if (!words.slice(0, 2).every(isLiteral)) call.opaque('its subcommand is known only when it runs')
   else if (uploads || (!isLocal && CHANGING_VERB.test(verb ?? ''))) changesInfra(call)
   else call.exec()
 }
 
-function deploysOn(commands: string, otherwise: Program = unknownEffects): Program {
-  return subcommands('', { [commands]: changesInfra }, otherwise)
+function deploysOn(commands: string): Program {
+  return subcommands('', { [commands]: changesInfra })
 }
+
+const PLATFORM_CHANGES = `deploy|publish|launch|up|run|rollback|scale|destroy|delete|* deploy|* delete|* destroy|* sync|
+  * restart|secrets set|secrets unset|secrets import|secret put`
 
 export const INFRA: ProgramTable = {
   'docker|podman|nerdctl': docker,
@@ -106,31 +118,42 @@ export const INFRA: ProgramTable = {
   }),
   'terraform|tofu|terragrunt': subcommands('-chdir', {
     [`apply|destroy|import|taint|untaint|refresh|force-unlock|test|state rm|state mv|state push|state replace-provider|
-      workspace delete|run-all apply|run-all destroy|run apply|run destroy`]: changesInfra,
+      workspace delete|apply-all|destroy-all|run-all apply|run-all destroy|run apply|run destroy`]: changesInfra,
     version: harmless,
   }),
   'aws|gcloud|gsutil|az|doctl|eksctl': cloud,
   'pulumi|cdk|cdktf|sam|sst|serverless|sls': deploysOn(
-    'up|update|deploy|destroy|remove|delete|import|bootstrap|sync|stack rm',
+    'up|update|deploy|destroy|down|remove|delete|import|bootstrap|sync|stack rm',
   ),
-  'fly|flyctl|netlify|firebase|wrangler|railway|kamal|skaffold|argocd|flux|eb': deploysOn(
-    'deploy|publish|launch|up|run|rollback|scale|destroy|delete|* deploy|* delete|* destroy|* sync|secrets set|secret put',
-  ),
+  'fly|flyctl|netlify|railway|kamal|skaffold|argocd|flux|eb': deploysOn(PLATFORM_CHANGES),
   // With no command, or only a folder, it deploys.
   'vercel|vc': subcommands(
     '-t -S --token --scope --cwd',
     { 'dev|build|ls|list|logs|inspect|whoami|login|link|pull|help|* ls|env pull': unknownEffects },
     changesInfra,
   ),
-  heroku: (call) =>
-    (call.args.some((arg) => /^(?:\w+:)?(?:destroy|set|unset|scale|restart|rollback|release|reset|run)$/.test(arg))
-      ? changesInfra
-      : unknownEffects)(call),
+  wrangler: subcommands('-c -e --config --env', {
+    'd1 execute': sqlClient('', '--command', ''),
+    'd1 migrations apply': writesDatabase,
+    [`${PLATFORM_CHANGES}|secret bulk|* * put|* * delete`]: changesInfra,
+  }),
+  supabase: subcommands('--workdir', {
+    'db push|db reset|migration up': writesDatabase,
+    'functions deploy|functions delete|secrets set|secrets unset|projects delete': changesInfra,
+  }),
+  firebase: byWord(/^(?:deploy|\w+(?::\w+)?:(?:deploy|delete|remove|set|update|disable|destroy))$/, changesInfra),
+  heroku: subcommands(
+    '-a -r --app --remote',
+    { 'pg:psql|psql': sqlClient('-a --app', '-c --command', '') },
+    byWord(/^(?:\w+:)?(?:destroy|set|unset|scale|restart|rollback|release|reset|run)$/, changesInfra),
+  ),
   'ansible|ansible-playbook': byFlag('--syntax-check --list-hosts --list-tasks', unknownEffects, changesInfra),
   systemctl: deploysOn('start|stop|restart|reload|enable|disable|mask|reboot|poweroff'),
+  service: deploysOn('* start|* stop|* restart|* reload'),
   'shutdown|reboot|poweroff|halt': changesInfra,
   stripe: subcommands('', {
-    'charges create|payment_intents create|payment_intents confirm|payouts create|refunds create|transfers create':
-      needs('payment.send'),
+    [`charges create|charges capture|payment_intents create|payment_intents confirm|payment_intents capture|
+      payouts create|refunds create|transfers create|invoices pay`]: needs('payment.send'),
+    post: byWord(/\/(?:charges|payment_intents|payouts|refunds|transfers|pay)\b/, needs('payment.send')),
   }),
 }

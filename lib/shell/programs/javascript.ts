@@ -17,9 +17,9 @@ const VALUED = `-C -F --dir --cwd --prefix --filter --workspace --registry --log
 const npx = launcher('-p -c -w --package --call --registry --cache')
 
 const COMMON: ProgramTable = {
-  [`install|i|in|ci|clean-install|add|remove|rm|r|un|uninstall|update|up|upgrade|dedupe|prune|link|unlink|rebuild|
-    audit fix|global add|global remove`]: installs,
-  'install-test|it': (call) => {
+  [`install|i|in|ci|ic|clean-install|add|remove|rm|r|un|uninstall|update|u|up|upgrade|dedupe|ddp|prune|link|ln|unlink|
+    rebuild|rb|audit fix|global add|global remove`]: installs,
+  'install-test|it|install-ci-test|cit': (call) => {
     installs(call)
     call.exec()
   },
@@ -36,16 +36,20 @@ function versionOr(call: Call, otherwise: (call: Call) => void): void {
 /** pnpm, yarn and bun run an installed tool when the word is no command of theirs. */
 const scriptOrTool = (call: Call): void => versionOr(call, launcher(VALUED))
 
+/** In yarn and bun, so does `run` when no script has that name. The first key to match wins. */
+const RUNS_TOOLS: ProgramTable = { run: launcher(VALUED), ...COMMON }
+
 const yarn: Program = subcommands(
   VALUED,
-  { ...COMMON, 'workspace *|workspaces foreach': (call) => yarn(call) },
+  { ...RUNS_TOOLS, 'workspace *|workspaces foreach': (call) => yarn(call) },
   (call) =>
     (parseOptions(call.args, VALUED).operands.length === 0 && call.args[0] !== '-v' ? installs : scriptOrTool)(call),
 )
 
 export const JAVASCRIPT: ProgramTable = {
   npm: mayMove(subcommands(`${VALUED} -w`, COMMON, (call) => versionOr(call, unknownEffects))),
-  'pnpm|bun': mayMove(subcommands(VALUED, COMMON, scriptOrTool)),
+  pnpm: mayMove(subcommands(VALUED, COMMON, scriptOrTool)),
+  bun: mayMove(subcommands(VALUED, RUNS_TOOLS, scriptOrTool)),
   yarn: mayMove(yarn),
   'npx|pnpx|bunx|corepack': npx,
   'cross-env': (call) => call.run(call.args),

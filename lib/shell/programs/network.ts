@@ -20,12 +20,14 @@ function remoteName(url: string, keepsQuery: boolean): string {
 const CURL_WRITES =
   '-D -c --dump-header --cookie-jar --trace --trace-ascii --stderr --libcurl --etag-save --hsts --alt-svc'
 const CURL_SENDS = '-d -F -H -w --data --data-binary --data-ascii --data-urlencode --json --form --header --write-out'
-const CURL_PROXIES = '-x --proxy --preproxy --socks4 --socks5 --socks5-hostname --doh-url'
+const CURL_PROXIES = '-x --proxy --preproxy --proxy1.0 --socks4 --socks4a --socks5 --socks5-hostname --doh-url'
 const CURL_VALUED = `${CURL_WRITES} ${CURL_SENDS} ${CURL_PROXIES} -o -T -K -X -u -A -e -b -m -r -C -E -U -y -Y -z -Q
   --output --output-dir --upload-file --config --url --request --user --user-agent --referer --cookie --max-time --range
   --data-raw --form-string --connect-timeout --retry --retry-delay --retry-max-time --max-redirs --max-filesize --cacert
   --capath --cert --key --resolve --connect-to --unix-socket --limit-rate --proto --proto-redir --noproxy --proxy-user
-  --oauth2-bearer --aws-sigv4 --interface --continue-at --url-query --netrc-file --ciphers --tls-max`
+  --oauth2-bearer --aws-sigv4 --interface --continue-at --url-query --netrc-file --ciphers --tls-max --request-target
+  --speed-limit --speed-time --time-cond --etag-compare --keepalive-time --parallel-max --local-port --cert-type --key-type
+  --pass --pinnedpubkey --proxy-header --proto-default --dns-servers --mail-from --mail-rcpt --quote`
 
 function curl(call: Call): void {
   const options = parseOptions(call.args, CURL_VALUED)
@@ -134,7 +136,9 @@ export const NETWORK: ProgramTable = {
   wget,
   'ssh|sftp': ssh,
   scp: remoteCopy('-c -F -i -J -l -o -P -S'),
-  rsync: remoteCopy('-e -f --rsh --exclude --include --exclude-from --filter --files-from --log-file --backup-dir'),
+  rsync: remoteCopy(
+    '-e -f --rsh --chmod --chown --exclude --include --exclude-from --filter --files-from --log-file --backup-dir',
+  ),
   'ping|dig|nslookup|host|whois|traceroute': probe('-c -i -t -W -w -s -p -m'),
   'nc|ncat|netcat|telnet|http|https|xh': (call) => {
     const host = parseOptions(call.args, '-w -p -a -o -e -c').operands.find((word) => !/^(?:[A-Z]+|\d+)$/.test(word))

@@ -1,10 +1,10 @@
 import type { Call } from '../call.ts'
 import { parseLeadingOptions } from '../options.ts'
-import { harmless, installs, type ProgramTable, publishes, subcommands, unknownEffects } from '../program.ts'
+import { byWord, harmless, installs, type ProgramTable, publishes, subcommands, unknownEffects } from '../program.ts'
 import { interpret, launcher, mayMove } from './launchers.ts'
 
 /** Modules that are programs of the table. */
-const MODULES = /^(?:pip|pipx|twine|uv|poetry|pdm|hatch|flit|alembic|django)$/
+const MODULES = /^(?:pip|pipx|twine|uv|poetry|pdm|hatch|flit|alembic|django|flask)$/
 
 function python(call: Call): void {
   if (call.args.join(' ') === '-V') return
@@ -53,7 +53,6 @@ export const PYTHON: ProgramTable = {
     run,
   }),
   twine: subcommands('', { 'upload|register': publishes }),
-  'setup.py': (call) =>
-    (call.args.includes('upload') ? publishes : call.args.includes('install') ? installs : unknownEffects)(call),
+  'setup.py': byWord(/^upload$/, publishes, byWord(/^install$/, installs)),
   'pytest|ruff|mypy|black': unknownEffects,
 }

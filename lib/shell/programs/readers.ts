@@ -44,13 +44,15 @@ const SEARCH = '-e -A -B -C -m --regexp --after-context --before-context --conte
 
 export const READERS: ProgramTable = {
   [`basename|dirname|seq|sleep|yes|expr|tr|which|whereis|whoami|id|groups|uname|arch|nproc|uptime|free|ps|pgrep|tty|
-    locale|getconf|cal|bc|clear|tput|who|w|lscpu|lsblk|sw_vers|lsof|netstat|vmstat|printf|test|[|factor`]: harmless,
+    locale|getconf|cal|bc|clear|tput|who|w|lscpu|lsblk|sw_vers|lsof|netstat|vmstat|printf|test|[|factor|top|uuidgen|
+    lsb_release`]: harmless,
   [`cat|tac|rev|wc|comm|cmp|realpath|readlink|df|md5|md5sum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|
     shasum|cksum|sum|strings|zcat|bzcat|xzcat|zstdcat|more|tsort|zipinfo|nm|objdump|readelf`]: reader(),
   'head|tail': reader({ valued: '-n -c -s --lines --bytes --pid' }),
   'cut|paste|join|column|fold|fmt|expand|unexpand|pr|numfmt': reader({ valued: '-d --delimiter --fields' }),
   'nl|od|hexdump': reader({ valued: '-n -s -w -A -N -t' }),
   stat: reader({ valued: '-c --format --printf' }),
+  ss: reader({ unsafe: '-K -D --kill --diag' }),
   file: reader({ reads: '-f -m', unsafe: '-C --compile' }),
   'ls|dir|eza|exa': reader({ valued: '-I --ignore', readsCwd: true }),
   du: reader({ valued: '-d --max-depth --exclude', readsCwd: true }),

@@ -2,6 +2,7 @@ import type { Call } from '../call.ts'
 import { parseLeadingOptions, parseOptions } from '../options.ts'
 import {
   byFlag,
+  byWord,
   harmless,
   installs,
   type Program,
@@ -9,6 +10,7 @@ import {
   publishes,
   subcommands,
   unknownEffects,
+  writesDatabase,
 } from '../program.ts'
 import { interpreter, launcher } from './launchers.ts'
 
@@ -19,11 +21,6 @@ function editsInPlace(valued: string, inline: string): Program {
     interpreter(`${valued} -i?`, inline)(call)
     if (options.has('-i')) call.write(options.operands.slice(options.has(inline) ? 0 : 1))
   }
-}
-
-/** Build tools take several goals in any order. */
-function goals(publishing: RegExp): Program {
-  return (call: Call) => (call.args.some((arg) => publishing.test(arg)) ? publishes : unknownEffects)(call)
 }
 
 const INSTALLING =
@@ -46,15 +43,28 @@ export const TOOLCHAINS: ProgramTable = {
   gem: subcommands('', { [INSTALLING]: installs, 'push|yank': publishes, list: harmless }),
   'bundle|bundler': subcommands('', { [INSTALLING]: installs, exec: launcher('') }),
   composer: subcommands('', { [`${INSTALLING}|require`]: installs }),
-  dotnet: subcommands('', { 'add|restore|tool install': installs, 'nuget push': publishes }),
-  'mvn|mvnw': goals(/^(?:deploy|deploy:.*|release:perform)$/),
-  'gradle|gradlew': goals(/(?:^|:)publish(?!\w*MavenLocal)\w*$/),
+  dotnet: subcommands('', {
+    'add|restore|tool install': installs,
+    'nuget push': publishes,
+    'ef database': writesDatabase,
+  }),
+  mix: subcommands('', {
+    'deps.get|deps.update': installs,
+    'hex.publish': publishes,
+    'ecto.create|ecto.drop|ecto.migrate|ecto.rollback|ecto.reset|ecto.setup': writesDatabase,
+  }),
+  'mvn|mvnw': byWord(/^(?:deploy|deploy:.*|release:perform)$/, publishes),
+  'gradle|gradlew': byWord(/(?:^|:)publish(?!\w*MavenLocal)\w*$/, publishes),
   'apt|apt-get|dnf|yum|apk|zypper|brew|port|snap|choco|winget': subcommands('-o -t -c', {
     [INSTALLING]: installs,
     list: harmless,
   }),
-  pacman: (call) =>
-    (parseOptions(call.args).has('-S -R -U --sync --remove --upgrade') ? installs : unknownEffects)(call),
+  pacman: (call) => {
+    const options = parseOptions(call.args)
+    const syncs = options.has('-S --sync') && !options.has('-s -i -l --search --info --list')
+    if (syncs || options.has('-R -U --remove --upgrade')) installs(call)
+    else call.exec()
+  },
   dpkg: byFlag('-i -r -P --install --remove --purge', installs, unknownEffects),
   perl: editsInPlace('-I -M -m -F?', '-e -E'),
   ruby: editsInPlace('-I -r', '-e'),

@@ -1,7 +1,8 @@
 import type { Call } from '../call.ts'
 import { isLiteral, UNKNOWN } from '../marks.ts'
 import { parseLeadingOptions } from '../options.ts'
-import type { Program, ProgramTable } from '../program.ts'
+import { type Program, type ProgramTable, subcommands } from '../program.ts'
+import { launcher } from './launchers.ts'
 
 /** A program that runs the rest of its arguments, after `skip` operands of its own, and adds no scope. */
 function wrapper(valued = '', skip = 0): Program {
@@ -98,6 +99,13 @@ export const WRAPPERS: ProgramTable = {
     call.exec()
     call.launch(parseLeadingOptions(call.args, '-e -o -p -s -n').operands)
   },
+  sshpass: wrapper('-p -f -d -P'),
+  // They set up tools or credentials for the command after the dashes.
+  'mise|op|doppler|infisical|aws-vault|dotenvx': (call) => {
+    call.exec()
+    if (call.args.includes('--')) call.launch(call.args.slice(call.args.indexOf('--') + 1))
+  },
+  direnv: subcommands('', { 'exec *': launcher('') }),
   'bash|sh|dash|zsh|ksh|ash': shell,
   'fish|csh|tcsh|pwsh|powershell|cmd|su|runuser|chroot|nsenter|parallel|script|at': foreignShell,
   source: (call) => {

@@ -5,7 +5,7 @@ import { type ReactElement, useState } from 'react'
 import { Badge, ConfirmDialog, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import { forgetMemory, type Memory } from '@/lib/contract/memory'
 import { useAction, useMe } from '@/lib/queries/api'
-import { shorten } from '@/lib/rules/prompt/quote'
+import { shorten } from '@/lib/rules/clip'
 import { MemoryDialog } from './memory-dialog'
 import { KIND_LABELS, valueText } from './values'
 

@@ -33,7 +33,7 @@ export async function sendEmail(
     to,
     // A mail program would decode `=?…?=` in a subject into characters that were never checked.
     subject: message.title.replaceAll('=?', '= ?'),
-    text: `${plainText(message)}\n\nOpen in Beckon: ${message.url}\n`,
+    text: `${plainText(message)}\n\nOpen in Beckon: ${message.url}\n`.trimStart(),
     headers: { 'Auto-Submitted': 'auto-generated' },
   })
 }

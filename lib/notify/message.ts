@@ -2,7 +2,7 @@ import type { EventType } from '../contract/events.ts'
 import { type BeckonRequest, type Kind, urgencySchema } from '../contract/requests.ts'
 import { fieldTree } from '../forms/field-tree.ts'
 import { maskSecrets, maskTokens } from '../proof/mask.ts'
-import { clip } from '../rules/clip.ts'
+import { shorten } from '../rules/clip.ts'
 import { labelEventType } from '../rules/event-words.ts'
 import { revealHidden } from '../rules/reveal.ts'
 import { parseScope } from '../rules/scopes.ts'
@@ -30,8 +30,7 @@ export const scopeNames = (scopes: readonly string[]): string[] => [
 
 /** Text that anyone may have written, as one short line with credentials masked and nothing hidden. */
 function tidy(text: string, max: number): string {
-  const line = revealHidden(maskSecrets(text).replace(/\s+/g, ' ').trim())
-  return line.length > max ? `${clip(line, max - 1)}…` : line
+  return shorten(revealHidden(maskSecrets(text).replace(/\s+/g, ' ').trim()), max)
 }
 
 function present(fields: [string, string | false | null | undefined][]): Message['fields'] {
@@ -77,13 +76,12 @@ export function requestMessage(type: EventType, request: BeckonRequest): Message
   return { title: `${lead}${name} ${ASKS[request.kind]}`, lines, fields, url, urgency }
 }
 
-/** For an event that is about no request. */
+/** For an event that is about no request. Its title says what happened, so it has a line only where there is more. */
 export function eventMessage(type: EventType, { data }: Payload, agentName: string | undefined): Message {
   const label = labelEventType(type)
-  const change = data.to ? ` from ${data.from} to ${data.to}` : ''
   return {
     title: agentName ? `${label}: ${tidy(agentName, MAX_NAME)}` : label,
-    lines: [`${label}${change}.`],
+    lines: data.to ? [`From ${data.from} to ${data.to}.`] : [],
     fields: present([
       ['Scopes', data.scopes?.join(', ')],
       ['Cause', data.cause?.replaceAll('_', ' ')],
@@ -97,17 +95,31 @@ export function testMessage(url: string): Message {
   return { title: 'A test from Beckon', lines: ['This channel works.'], fields: [], url, urgency: 'medium' }
 }
 
+/** A message on one line: its title, and the start of what follows. */
+export function headline({ title, lines: [first] }: Message): string {
+  if (first === undefined) return title
+  return `${title}${title.includes(': ') ? '.' : ':'} ${first}`
+}
+
+/** A line for each different headline, with how often it came, and a count of the messages that do not fit. */
+function burstLines(messages: readonly Message[]): string[] {
+  const counts = new Map<string, number>()
+  for (const line of messages.map(headline)) counts.set(line, (counts.get(line) ?? 0) + 1)
+  const shown = [...counts].slice(0, BURST_LINES)
+  const more = shown.reduce((left, [, count]) => left - count, messages.length)
+  const lines = shown.map(([line, count]) => tidy(line, MAX_FIELD) + (count > 1 ? ` (${count} times)` : ''))
+  return more > 0 ? [...lines, `And ${more} more.`] : lines
+}
+
 /** One message for a burst, most urgent first, which leads to the inbox. */
 export function mergeMessages(messages: readonly Message[], inboxUrl: string): Message {
   const rank = ({ urgency }: Message): number => urgencySchema.options.indexOf(urgency)
   const sorted = messages.toSorted((a, b) => rank(a) - rank(b))
   const [first] = sorted
   if (first && sorted.length === 1) return first
-  const lines = sorted.slice(0, BURST_LINES).map(({ title, lines }) => tidy(`${title}: ${lines[0]}`, MAX_FIELD))
-  if (sorted.length > BURST_LINES) lines.push(`And ${sorted.length - BURST_LINES} more.`)
   return {
     title: `${sorted.length} updates in Beckon`,
-    lines,
+    lines: burstLines(sorted),
     fields: [],
     url: inboxUrl,
     urgency: first?.urgency ?? 'low',

@@ -1,9 +1,11 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { CHANNEL_EVENTS } from '../contract/channels.ts'
+import { labelEventType } from '../rules/event-words.ts'
 import { startMailServer } from '../testing/receivers.ts'
 import { refusalOf } from './addresses.ts'
 import { sendEmail } from './email.ts'
-import { mergeMessages, plainText, requestMessage, testMessage } from './message.ts'
+import { eventMessage, mergeMessages, plainText, requestMessage, testMessage } from './message.ts'
 import { ntfyPost } from './ntfy.ts'
 import { slackPost } from './slack.ts'
 import { isQuiet, paceAfterMessage } from './timing.ts'
@@ -73,7 +75,8 @@ test('whatever an agent writes stays one inert line, in a message that every ser
       ...{ kind: 'consent', status: 'pending', urgency: 'high', url: 'http://127.0.0.1/requests/req_1' },
       ...{ agent: { name: text }, question: text, scopes: [text], approvals: [], expires_at: '2026-01-01T00:00:00Z' },
     }
-    const message = mergeMessages(Array(count).fill(requestMessage('request.created', request)), request.url)
+    const named = (_, at) => requestMessage('request.created', { ...request, agent: { name: at + text } })
+    const message = mergeMessages(Array.from({ length: count }, named), request.url)
     expect([message.title, ...message.lines, ...message.fields.flat()].join('')).not.toMatch(/[\r\n\u202E]/)
     expect(slackPost(message).body).not.toMatch(/[<>]|\s@here/)
     expect(ntfyPost(null, message).headers.title).toMatch(/^[ -~]+$/)
@@ -100,4 +103,30 @@ test('a message names the fields of a form, and none of their values', () => {
   const text = plainText(requestMessage('request.created', { ...request, scopes: [], expires_at: '2026-01-01T00:00Z' }))
   expect(text).toContain('Asks for: Host, Port')
   expect(text).not.toContain('db.internal')
+})
+
+const told = (type, name, data = {}) => eventMessage(type, { data: { url: 'http://127.0.0.1/audit', ...data } }, name)
+
+test('no message says twice what happened, alone or in a burst', () => {
+  for (const type of CHANNEL_EVENTS) {
+    const message = told(type, 'bot')
+    const burst = mergeMessages([message, testMessage('')], '')
+    for (const text of [message.title + plainText(message), JSON.parse(slackPost(message).body).text, plainText(burst)])
+      expect(text.split(labelEventType(type))).toHaveLength(2)
+    expect(ntfyPost(null, message).body).not.toBe('')
+  }
+})
+
+test('a burst counts like messages on one line, and those that do not fit', () => {
+  const messages = [
+    ...Array(3).fill(told('grant.revoked', 'bot')),
+    told('agent.level_changed', 'bot', { from: 'auto', to: 'manual' }),
+    ...[...'abcdee'].map((name) => told('agent.created', name)),
+  ]
+  expect(mergeMessages(messages, '').lines).toEqual([
+    'Grant revoked: bot (3 times)',
+    'Agent level changed: bot. From auto to manual.',
+    ...[...'abcd'].map((name) => `Agent created: ${name}`),
+    'And 2 more.',
+  ])
 })

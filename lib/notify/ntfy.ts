@@ -16,5 +16,6 @@ export function ntfyPost(token: string | null, message: Message): Post {
     click: new URL(message.url).href,
     ...(token ? { authorization: `Bearer ${token}` } : {}),
   }
-  return { headers, body: plainText(message) }
+  // In place of an empty body, ntfy shows the word "triggered".
+  return { headers, body: plainText(message) || message.url }
 }

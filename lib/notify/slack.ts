@@ -1,4 +1,5 @@
 import { clip } from '../rules/clip.ts'
+import { headline } from './message.ts'
 import type { Post } from './post.ts'
 import type { Message } from './types.ts'
 
@@ -16,7 +17,8 @@ const plain = (text: string, max: number = 2000): object => ({
   emoji: false,
 })
 
-export function slackPost({ title, lines, fields, url }: Message): Post {
+export function slackPost(message: Message): Post {
+  const { title, lines, fields, url } = message
   const button = { type: 'button', text: plain('Open in Beckon'), url, style: 'primary' }
   const blocks = [
     { type: 'header', text: plain(title, 150) },
@@ -26,7 +28,7 @@ export function slackPost({ title, lines, fields, url }: Message): Post {
       : []),
     { type: 'actions', elements: [button] },
   ]
-  const text = inert([title, ...lines.slice(0, 1)].join(': '))
+  const text = inert(headline(message))
   const body = { text, blocks, mrkdwn: false, unfurl_links: false, unfurl_media: false }
   return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(body) }
 }

@@ -4,6 +4,7 @@ import type { Urgency } from '../contract/requests.ts'
 /** What a person is told. Each text is one line, free of arguments and credentials; a channel only escapes it. */
 export interface Message {
   title: string
+  /** What the title does not say, which may be nothing. */
   lines: string[]
   fields: [label: string, value: string][]
   /** A page behind sign-in. Opening it decides nothing. */

@@ -4,3 +4,6 @@ export const clip = (text: string, max: number): string => text.slice(0, max).re
 /** The start of text from a tool, which can hold any bytes and must not make Beckon refuse what it is sent with. */
 export const storable = (text: string, maxLength: number): string =>
   text.slice(0, maxLength).replace(/[\0\p{Surrogate}]/gu, '\uFFFD')
+
+/** At most `max` long, ending in "…" if anything was cut. */
+export const shorten = (text: string, max: number): string => (text.length <= max ? text : `${clip(text, max - 1)}…`)

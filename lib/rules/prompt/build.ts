@@ -2,10 +2,11 @@ import type { Level } from '../../contract/common.ts'
 import { PROMPT_LIMIT, type Skeleton } from '../../contract/context.ts'
 import type { Grant } from '../../contract/grants.ts'
 import type { MemoryKind } from '../../contract/requests.ts'
+import { shorten } from '../clip.ts'
 import { LEVEL_MEANINGS } from '../level-words.ts'
 import { fitListings, type Listing } from './fit.ts'
 import { type DescribedPerson, describePerson } from './people.ts'
-import { quote, shorten } from './quote.ts'
+import { quote } from './quote.ts'
 import { INSTRUCTIONS } from './skeletons.ts'
 
 export interface PromptMemory {

@@ -1,5 +1,6 @@
 import type { Profile, Topics } from '../../contract/people.ts'
-import { quote, shorten } from './quote.ts'
+import { shorten } from '../clip.ts'
+import { quote } from './quote.ts'
 
 export type DescribedPerson = Profile & { name: string; email: string }
 

@@ -1,8 +1,4 @@
-import { clip } from '../clip.ts'
 import { revealHidden } from '../reveal.ts'
-
-/** At most `max` long, ending in "…" if anything was cut. */
-export const shorten = (text: string, max: number): string => (text.length <= max ? text : `${clip(text, max - 1)}…`)
 
 /**
  * Stored data as JSON on one line. It can neither start a line of its own nor close a tag, so it cannot pose

@@ -252,8 +252,8 @@ describe('calm', () => {
     await admin.patch(`/agents/${agent.id}`, { level: 'manual' })
     await deliver(MINUTE)
     expect(slack.json().map(({ text }) => text)).toEqual([
-      'Request from test agent: denied: Which region?',
-      'Agent level changed: test agent: Agent level changed from semi_auto to manual.',
+      'Request from test agent: denied. Which region?',
+      'Agent level changed: test agent. From semi_auto to manual.',
     ])
   })
 

@@ -25,7 +25,7 @@ export const listKeys = operation({
   path: '/keys',
   who: PEOPLE,
   summary: 'List signing keys, newest first',
-  query: z.object({ ...pageQuery, cursor: z.coerce.number<string>().int().min(1).max(1e9).optional() }),
+  query: z.object(pageQuery),
   response: pageOf(keySchema),
 })
 

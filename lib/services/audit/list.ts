@@ -3,9 +3,8 @@ import type { Page } from '../../contract/common.ts'
 import type { Context } from '../../platform/context.ts'
 import { Prisma } from '../../platform/prisma/client.ts'
 import { normalizeScope, scopeProblem } from '../../rules/scopes.ts'
-import { type PageQuery, toPage } from '../paging.ts'
+import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } from '../paging.ts'
 import { scopeTerm } from './scope-terms.ts'
-import { fromCursor, type Position, toCursor } from './time-cursor.ts'
 
 const { sql, raw, join } = Prisma
 
@@ -92,7 +91,7 @@ export async function listEvents(
   { order, limit, cursor, ...filter }: AuditFilter & PageQuery & Pick<Selection, 'order'>,
 ): Promise<Page<AuditEvent>> {
   const rows = await ctx.db.$queryRaw<EventRow[]>(
-    selectEvents(filter, { order, after: fromCursor(cursor), limit: limit + 1 }),
+    selectEvents(filter, { order, after: readTimeCursor(cursor), limit: limit + 1 }),
   )
-  return toPage(rows, limit, presentEvent, toCursor)
+  return toPage(rows, limit, presentEvent, timeCursor)
 }

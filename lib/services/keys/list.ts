@@ -1,8 +1,9 @@
-import type { Page } from '../../contract/common.ts'
+import { NOT_A_CURSOR, type Page } from '../../contract/common.ts'
+import { invalidField } from '../../contract/errors.ts'
 import type { Key, PublicJwk } from '../../contract/keys.ts'
 import type { Context } from '../../platform/context.ts'
 import { publicJwk } from '../../proof/signature.ts'
-import { toPage } from '../paging.ts'
+import { type PageQuery, toPage } from '../paging.ts'
 import { currentKey } from './current.ts'
 
 const PUBLIC_PARTS = { generation: true, kid: true, publicKey: true, createdAt: true } as const
@@ -15,20 +16,19 @@ export async function readKeySet(ctx: Context): Promise<{ keys: PublicJwk[] }> {
   return { keys: rows.map(({ kid, publicKey }) => publicJwk({ kid, x: publicKey })) }
 }
 
-export async function listKeys(
-  ctx: Context,
-  query: { limit: number; cursor?: number | undefined },
-): Promise<Page<Key>> {
+export async function listKeys(ctx: Context, { limit, cursor }: PageQuery): Promise<Page<Key>> {
+  // The cursor is a key's generation.
+  if (cursor !== undefined && !/^[1-9]\d{0,8}$/.test(cursor)) throw invalidField('cursor', NOT_A_CURSOR)
   const current = await currentKey(ctx.db, ctx.now())
   const rows = await ctx.db.signingKey.findMany({
     select: PUBLIC_PARTS,
-    where: { generation: { lt: query.cursor } },
+    where: cursor ? { generation: { lt: Number(cursor) } } : {},
     orderBy: { generation: 'desc' },
-    take: query.limit + 1,
+    take: limit + 1,
   })
   return toPage(
     rows.map((row) => ({ ...row, id: String(row.generation) })),
-    query.limit,
+    limit,
     ({ kid, createdAt }) => ({ kid, current: kid === current.kid, created_at: createdAt.toISOString() }),
   )
 }

@@ -5,7 +5,7 @@ import type { Context } from '../../platform/context.ts'
 import type { Db } from '../../platform/database.ts'
 import type { Person as PersonRow } from '../../platform/prisma/client.ts'
 import type { PersonActor } from '../actor.ts'
-import { type PageQuery, toPage } from '../paging.ts'
+import { type PageQuery, readIdCursor, toPage } from '../paging.ts'
 
 export function presentPerson(row: PersonRow, now: Date): Person {
   const { id, name, email, active, authority, awayUntil, standInId } = row
@@ -46,6 +46,7 @@ export async function getPerson(ctx: Context, actor: PersonActor, id: string): P
 
 /** In the order in which they joined. */
 export async function listPeople(ctx: Context, { limit, cursor }: PageQuery): Promise<Page<Person>> {
-  const rows = await ctx.db.person.findMany({ where: { id: { gt: cursor } }, orderBy: { id: 'asc' }, take: limit + 1 })
+  const where = { id: { gt: readIdCursor(cursor) } }
+  const rows = await ctx.db.person.findMany({ where, orderBy: { id: 'asc' }, take: limit + 1 })
   return toPage(rows, limit, (row) => presentPerson(row, ctx.now()))
 }

@@ -5,8 +5,7 @@ import type { Context } from '../../platform/context.ts'
 import type { Call, Prisma } from '../../platform/prisma/client.ts'
 import { maskSecrets } from '../../proof/mask.ts'
 import { type Actor, visibleTo } from '../actor.ts'
-import { fromCursor, toCursor } from '../audit/time-cursor.ts'
-import { type PageQuery, toPage } from '../paging.ts'
+import { type PageQuery, readTimeCursor, timeCursor, toPage } from '../paging.ts'
 
 export type Uses = Page<Use> & { count: number }
 
@@ -31,7 +30,7 @@ export async function readUses(
   where: Prisma.GrantWhereInput,
   query: PageQuery,
 ): Promise<Map<string, Uses>> {
-  const after = fromCursor(query.cursor)
+  const after = readTimeCursor(query.cursor)
   const grants = await ctx.db.grant.findMany({
     where,
     select: {
@@ -48,7 +47,7 @@ export async function readUses(
   return new Map(
     grants.map(({ id, useCount, uses }) => {
       const rows = uses.map((use) => ({ ...use, id: use.callRowId }))
-      return [id, { ...toPage(rows, query.limit, presentUse, toCursor), count: useCount }]
+      return [id, { ...toPage(rows, query.limit, presentUse, timeCursor), count: useCount }]
     }),
   )
 }

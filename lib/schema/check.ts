@@ -11,6 +11,8 @@ export type { Problem }
 
 const MAX_SCHEMA_BYTES = 256 * 1024
 const MAX_SCHEMA_DEPTH = 32
+const PLAIN_KEYWORDS = new Set(['type', 'minLength', 'const', 'title', 'description', 'x-beckon-widget'])
+const PLAIN_LENGTH = 4000
 
 const compile = compiler(TEXT_KEYWORDS)
 
@@ -24,6 +26,15 @@ function isDeeperThan(value: unknown, levels: number): boolean {
 /** The library asks `value[name]` in places, and would find a `constructor` in every object. */
 function withoutInherited(value: unknown): unknown {
   return JSON.parse(JSON.stringify(value), (_, part) => (isJsonObject(part) ? Object.setPrototypeOf(part, null) : part))
+}
+
+/** Free text or a choice. A short one cannot be slow, and the time limit costs a thread each time. */
+function isPlain(schema: JsonSchema, isChoice: boolean = false): boolean {
+  return Object.entries(schema).every(([keyword, value]) =>
+    keyword === 'anyOf' && !isChoice
+      ? (value as JsonSchema[]).every((each) => isPlain(each, true))
+      : PLAIN_KEYWORDS.has(keyword),
+  )
 }
 
 /** Honest work grows with the size of its input, so the limit does too. */
@@ -56,9 +67,11 @@ export function schemaProblems(schema: unknown): Problem[] {
 /** What is wrong with a value, by a schema that passed `schemaProblems`. Paths are relative to the value. Server only. */
 export function valueProblems(schema: JsonSchema, value: unknown): Problem[] {
   if (value === undefined) return whole('A value is required.')
+  const check = (): Problem[] => explain(compile(schema).validate(withoutInherited(value)).errors, value)
+  if (isPlain(schema) && JSON.stringify([schema, value]).length < PLAIN_LENGTH) return check()
   return bounded(
     [schema, value],
-    () => explain(compile(schema).validate(withoutInherited(value)).errors, value),
+    check,
     'Checking this took too long, most likely on a slow pattern in the schema. Try a shorter value, or decline and tell the agent.',
   )
 }

@@ -4,10 +4,12 @@ import { type Database, type DatabaseLocation, openDatabase } from './database.t
 import { migrate } from './migrate.ts'
 import type { PrismaClient } from './prisma/client.ts'
 import { type Relay, startRelay } from './relay.ts'
+import type { Sql } from './sql.ts'
 
 /** Everything that a service needs from the process. */
 export interface Context {
   db: PrismaClient
+  sql: Sql
   database: Database
   bus: Bus
   /** Null on the embedded database, which only one process can open. */
@@ -38,7 +40,8 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     await migrate(database.pool, options.migrationsDir)
     const bus = new Bus()
     const relay = 'url' in location ? await startRelay(location.url, bus, log) : null
-    return { db: database.prisma, database, bus, relay, log, now, startedAt: now(), publicUrl, protectedPaths }
+    const { prisma: db, sql } = database
+    return { db, sql, database, bus, relay, log, now, startedAt: now(), publicUrl, protectedPaths }
   } catch (error) {
     await database.close()
     throw error

@@ -2,15 +2,19 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
 import type { Logger } from 'pino'
 import { openEmbedded } from './embedded.ts'
+import { joining, type RunTransaction, transactions } from './pipeline.ts'
 import { type Prisma, PrismaClient } from './prisma/client.ts'
 import { checkServer } from './server-check.ts'
-import { statementNames } from './statement-names.ts'
+import { type Sql, sqlOn } from './sql.ts'
+import { renewPlans, statementNames } from './statement-names.ts'
 
 /** The client, or a transaction of it. */
 export type Db = Prisma.TransactionClient
 
 export interface Database {
   prisma: PrismaClient
+  sql: Sql
+  transaction: RunTransaction
   pool: pg.Pool
   embedded: boolean
   close(): Promise<void>
@@ -28,11 +32,14 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   // Without listeners, a connection that the server drops would end the process.
   pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost an idle database connection.'))
   pool.on('connect', (client) => client.on('error', () => {}))
-  // Only on a server, whose autovacuum drops a kept plan once a table has outgrown it.
-  const adapter = new PrismaPg(pool, engine ? {} : { statementNameGenerator: statementNames() })
+  renewPlans(pool)
+  const nameOf = statementNames()
+  const adapter = joining(new PrismaPg(pool, { statementNameGenerator: nameOf }))
   const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
   return {
     prisma,
+    sql: sqlOn(pool, nameOf),
+    transaction: transactions(pool, prisma, nameOf),
     pool,
     embedded: engine !== null,
     close: async () => {
@@ -51,6 +58,7 @@ async function openServer(url: string): Promise<{ pool: pg.Pool; engine: null }>
     max: POOL_SIZE,
     connectionTimeoutMillis: 30_000,
     keepAlive: true,
+    pipeline: true,
     // Prisma's adapter sends and reads times without a zone.
     options: '-c TimeZone=UTC',
   })

@@ -109,7 +109,10 @@ export async function openEmbedded(directory: string | undefined): Promise<{ poo
     database: 'postgres',
     ssl: false,
     max: 1,
+    pipeline: true,
     idleTimeoutMillis: 0,
   })
+  // Each connection prepares its own statements, and finds the backend as the last one left it.
+  pool.on('connect', (client) => void client.query('DEALLOCATE ALL').catch(() => {}))
   return { pool, engine }
 }

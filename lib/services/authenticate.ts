@@ -7,11 +7,11 @@ import type { Actor } from './actor.ts'
 export async function findSecretHolder(ctx: Context, secret: string): Promise<Actor | null> {
   const hash = hashSecret(secret)
   if (secret.startsWith(AGENT_KEY_PREFIX)) {
-    const [agent] = await ctx.db.$queryRaw<{ id: string; name: string }[]>`
+    const [agent] = await ctx.sql<{ id: string; name: string }>`
       SELECT id, name FROM agents WHERE key_hash = ${hash}`
     return agent ? { type: 'agent', ...agent } : null
   }
-  const [person] = await ctx.db.$queryRaw<{ id: string; name: string; role: Role }[]>`
+  const [person] = await ctx.sql<{ id: string; name: string; role: Role }>`
     SELECT p.id, p.name, p.role FROM tokens t JOIN people p ON p.id = t.person_id
     WHERE t.hash = ${hash} AND t.revoked_at IS NULL AND p.active`
   return person ? { type: 'person', ...person } : null

@@ -1,14 +1,16 @@
 import { BeckonError } from '../contract/errors.ts'
 import type { Topics } from '../contract/people.ts'
-import type { Db } from '../platform/database.ts'
+import type { Person } from '../platform/prisma/client.ts'
+import { type JsonRow, type Sql, toModel } from '../platform/sql.ts'
 import { type Mandate, type Matter, mandatesOf } from '../rules/mandates.ts'
 import type { Colleague } from '../rules/routing.ts'
 import { authorityCovers } from '../rules/scopes.ts'
 import type { PersonActor } from './actor.ts'
 
 /** The whole team, oldest first, as the rules of routing and authority see it. */
-export async function loadColleagues(db: Db): Promise<Colleague[]> {
-  const people = await db.person.findMany({ orderBy: { id: 'asc' } })
+export async function loadColleagues(sql: Sql): Promise<Colleague[]> {
+  const rows = await sql<{ row: JsonRow }>`SELECT to_json(p) AS row FROM people p ORDER BY id`
+  const people = rows.map(({ row }) => toModel<Person>(row))
   return people.map((person) => ({
     ...person,
     topics: [...(person.capabilities as Topics), ...(person.information as Topics)].map(({ topic }) => topic),

@@ -3,16 +3,16 @@ import { notFound } from '../contract/errors.ts'
 import { topicOf } from '../contract/events.ts'
 import type { Signal } from '../contract/live.ts'
 import type { Context } from '../platform/context.ts'
-import type { Db } from '../platform/database.ts'
+import type { Pipeline } from '../platform/pipeline.ts'
 import { Prisma } from '../platform/prisma/client.ts'
 import { RELAY_CHANNEL } from '../platform/relay.ts'
+import type { Sql } from '../platform/sql.ts'
 import { eventWrites, type NewEvent } from './audit/record.ts'
 import { deliveryWrites } from './deliveries/enqueue.ts'
 
-/** One change in progress. Use `db` and never `ctx.db`: on the embedded database that would wait for ever. */
-export interface Tx {
-  ctx: Omit<Context, 'db'>
-  db: Db
+/** One change in progress. Its `ctx` has no way to the pool: on the embedded database that would wait for ever. */
+export interface Tx extends Pipeline {
+  ctx: Omit<Context, 'db' | 'sql'>
   now: Date
   /** Records an event with the commit, and wakes those who watch its topic. */
   audit(event: NewEvent): void
@@ -20,14 +20,15 @@ export interface Tx {
 
 /** Runs `work` and writes its audit events and messages in one transaction. Never wait for a person or the network in it. */
 export async function transact<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T> {
-  const events: NewEvent[] = []
-  const result = await ctx.db.$transaction(async (db) => {
-    const tx: Tx = { ctx, db, now: ctx.now(), audit: (event) => void events.push(event) }
+  const { result, signals } = await ctx.database.transaction(async (pipeline) => {
+    const events: NewEvent[] = []
+    const tx: Tx = { ...pipeline, ctx, now: ctx.now(), audit: (event) => void events.push(event) }
     const result = await work(tx)
-    if (events.length > 0) await writeEvents(tx, events)
-    return result
+    const signals = signalsOf(events)
+    if (events.length > 0) writeEvents(tx, events, signals)
+    return { result, signals }
   })
-  for (const signal of signalsOf(events)) ctx.bus.emit(signal)
+  for (const signal of signals) ctx.bus.emit(signal)
   return result
 }
 
@@ -39,27 +40,27 @@ function signalsOf(events: readonly NewEvent[]): Signal[] {
   return [...new Map(signals.map((signal) => [`${signal.topic}:${signal.id}`, signal])).values()]
 }
 
-/** Records the events, queues their messages and tells the other processes, in one round trip. */
-async function writeEvents({ ctx: { relay, publicUrl }, db, now }: Tx, events: readonly NewEvent[]): Promise<void> {
+/** Records the events, queues their messages and tells the other processes, in one statement. */
+function writeEvents({ ctx: { relay, publicUrl }, write, now }: Tx, events: NewEvent[], signals: Signal[]): void {
   const writes = [eventWrites(events, now), deliveryWrites(events, now, publicUrl)].filter((sql) => sql !== null)
   // NOTIFY serialises commits, so calls, on which nobody waits, stay off it.
-  const payloads = signalsOf(events).flatMap((signal) => (relay && signal.topic !== 'call' ? relay.encode(signal) : []))
-  await db.$executeRaw`
+  const payloads = signals.flatMap((signal) => (relay && signal.topic !== 'call' ? relay.encode(signal) : []))
+  write`
     WITH ${Prisma.join(writes)}
     SELECT pg_notify(${RELAY_CHANNEL}, payload) FROM unnest(${payloads}::text[]) payload`
 }
 
 /** Locks an agent until the commit. */
 export async function lockAgent(tx: Tx, agentId: string): Promise<void> {
-  const found = await tx.db.$executeRaw`SELECT 1 FROM agents WHERE id = ${agentId} FOR NO KEY UPDATE`
-  if (found === 0) throw notFound('agent', agentId)
+  const found = await tx.sql`SELECT 1 FROM agents WHERE id = ${agentId} FOR NO KEY UPDATE`
+  if (found.length === 0) throw notFound('agent', agentId)
   // The wait may have been long, and deadlines are judged from here on.
   tx.now = tx.ctx.now()
 }
 
 /** For the rare change that touches every agent. The fixed order keeps two of them from a deadlock. */
 export async function lockAllAgents(tx: Tx): Promise<void> {
-  await tx.db.$executeRaw`SELECT 1 FROM agents ORDER BY id FOR NO KEY UPDATE`
+  await tx.sql`SELECT 1 FROM agents ORDER BY id FOR NO KEY UPDATE`
   tx.now = tx.ctx.now()
 }
 
@@ -78,13 +79,25 @@ export async function transactOn<T>(ctx: Context, agentId: string, work: (tx: Tx
   })
 }
 
-/** `transactOn` for what an agent itself asks for: it waits its turn without holding a connection. */
-export async function transactAs<T>(ctx: Context, agentId: string, work: (tx: Tx) => Promise<T>): Promise<T> {
+/**
+ * `transactOn` for what an agent itself asks for: it waits its turn without holding a connection. `read` runs under
+ * the lock and in the same round trip, so it is sent before `tx.now` is known.
+ */
+export async function transactAs<Found, T>(
+  ctx: Context,
+  agentId: string,
+  read: (sql: Sql) => Promise<Found>,
+  work: (tx: Tx, found: Found) => Promise<T>,
+): Promise<T> {
+  const turn = async (tx: Tx): Promise<T> => {
+    const [, found] = await Promise.all([lockAgent(tx, agentId), read(tx.sql)])
+    return work(tx, found)
+  }
   const queue = queues.get(agentId) ?? { limit: pLimit(TURNS_PER_AGENT), users: 0 }
   queues.set(agentId, queue)
   queue.users += 1
   try {
-    return await queue.limit(() => transactOn(ctx, agentId, work))
+    return await queue.limit(() => transact(ctx, turn))
   } finally {
     queue.users -= 1
     if (queue.users === 0) queues.delete(agentId)

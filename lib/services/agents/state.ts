@@ -1,12 +1,20 @@
 import { DEFAULT_POLICY, type Policy } from '../../contract/agents.ts'
 import type { JsonObject } from '../../contract/common.ts'
+import { notFound } from '../../contract/errors.ts'
 import type { Agent } from '../../platform/prisma/client.ts'
+import { type JsonRow, type Sql, toModel } from '../../platform/sql.ts'
 import type { Controls } from '../../rules/agent-change.ts'
 
 /** An agent's row, with its text columns narrowed to what they hold. */
 export type AgentRow = Omit<Agent, keyof Controls> & Controls
 
 export const asAgentRow = <T extends Agent>(row: T): T & AgentRow => row as T & AgentRow
+
+export async function loadAgent(sql: Sql, id: string): Promise<AgentRow> {
+  const [found] = await sql<{ row: JsonRow }>`SELECT to_json(a) AS row FROM agents a WHERE id = ${id}`
+  if (!found) throw notFound('agent', id)
+  return toModel(found.row)
+}
 
 export const policyOf = (agent: Pick<Agent, 'policy'>): Policy => ({
   ...DEFAULT_POLICY,

@@ -45,7 +45,7 @@ async function audience(tx: Tx, actor: PersonActor, input: NewChannel): Promise<
     return { personal: recipients.length === 0, recipients, sender }
   }
   if (input.kind === 'webhook' || input.person_id === undefined) return { personal: false }
-  const members = (await loadColleagues(tx.db)).filter(canAct)
+  const members = (await loadColleagues(tx.sql)).filter(canAct)
   const person = findColleague(members, input.person_id === 'me' ? actor.id : input.person_id)
   if (!person) throw invalidField('person_id', 'No active member has this id or email.')
   return { personal: true, personId: person.id }

@@ -34,9 +34,9 @@ export function deliveryWrites(events: readonly NewEvent[], at: Date, publicUrl:
         AS e(id text, type text, request_id text, payload text, asks boolean, aware text[])
     ), alerted AS (
       INSERT INTO alerts (request_id, person_id, type, payload, due_at)
-      SELECT r.id, p.id, e.type, e.payload, ${at}::timestamptz
-      FROM e JOIN requests r ON r.id = e.request_id, unnest(r.assignee_ids) p(id)
-      WHERE e.asks AND r.settled_at IS NULL AND p.id <> ALL (e.aware)
+      SELECT e.request_id, p.id, e.type, e.payload, ${at}::timestamptz
+      FROM e, unnest((SELECT CASE WHEN settled_at IS NULL THEN assignee_ids END FROM requests WHERE id = e.request_id)) p(id)
+      WHERE e.asks AND p.id <> ALL (e.aware)
         AND EXISTS (SELECT 1 FROM channels WHERE enabled AND personal AND coalesce(person_id, p.id) = p.id)
       ON CONFLICT DO NOTHING
     ), queued AS (

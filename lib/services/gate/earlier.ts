@@ -2,6 +2,7 @@ import { riskRank } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import type { GateCall } from '../../contract/gate.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
+import type { Sql } from '../../platform/sql.ts'
 import { actionDigest } from '../../proof/digest.ts'
 import { type Verdict, verdict } from '../../rules/decide.ts'
 import { isOpen } from '../../rules/silence.ts'
@@ -29,12 +30,13 @@ export function declaredBy({ required_authority, risk_level, confidence, linked_
   return { required_authority, risk_level, confidence, linked_paths, server }
 }
 
-/** The call that already has this id, if any. An id stands for one call, so anything else under it is a 409. */
-export async function findKnownCall(tx: Tx, agentId: string, call: GateCall): Promise<KnownCall | null> {
+/** Nearly every id is new, and this is far cheaper than the full read. */
+export const isKnownCall = async (sql: Sql, agentId: string, callId: string): Promise<boolean> =>
+  (await sql`SELECT 1 FROM calls WHERE agent_id = ${agentId} AND call_id = ${callId}`).length > 0
+
+/** The call that already has this id. An id stands for one call, so anything else under it is a 409. */
+export async function loadKnownCall(tx: Tx, agentId: string, call: GateCall): Promise<KnownCall> {
   const where = { agentId_callId: { agentId, callId: call.call_id } }
-  // Nearly every id is new, and this is far cheaper than the full read.
-  if (!(await tx.db.$executeRaw`SELECT 1 FROM calls WHERE agent_id = ${agentId} AND call_id = ${call.call_id}`))
-    return null
   const known = await tx.db.call.findUniqueOrThrow({ where, include: CALL_DETAILS })
   const first: Declared = JSON.parse(known.declared)
   const same =

@@ -12,7 +12,7 @@ import { callEvent, factsFor, loadSituation } from './situation.ts'
 export async function explainCall(ctx: Context, agentId: string, call: Call): Promise<Decision> {
   readScopes(call.required_authority ?? [], call.cwd, 'required_authority')
   const now = ctx.now()
-  const found = await loadSituation({ ctx, db: ctx.db, now }, agentId, call.session)
+  const found = await loadSituation({ ctx, sql: ctx.sql, now }, agentId, call.session)
   const { agent } = found
   const session = found.session && isLive(found.session, now) ? found.session : null
   const facts = factsFor({ ...found, session }, call)

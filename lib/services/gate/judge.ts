@@ -81,7 +81,7 @@ export async function judge(tx: Tx, actor: AgentActor, given: Case): Promise<Jud
   }
   const unchanged = known && ruling.decision === 'pending' && ruling.requestId === known.requestId
   const { session } = situation
-  if (!unchanged) await recordCall(tx, actor, { session, sent, call, facts, verdict: reached, ruling })
+  if (!unchanged) recordCall(tx, actor, { session, sent, call, facts, verdict: reached, ruling })
   if (reached.collect) await collectStep(tx, session)
   // Once a retry has heard the denial, the calls that it stood in for must not hand it to the next one.
   if (sent.join && request?.status === 'denied') {

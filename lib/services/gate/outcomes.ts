@@ -3,11 +3,12 @@ import { BeckonError, invalidField, notFound } from '../../contract/errors.ts'
 import type { Outcome } from '../../contract/gate.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Session } from '../../platform/prisma/client.ts'
+import type { Sql } from '../../platform/sql.ts'
 import { maskSecrets } from '../../proof/mask.ts'
 import { clip } from '../../rules/clip.ts'
 import type { LevelEvent } from '../../rules/levels.ts'
 import type { AgentActor } from '../actor.ts'
-import { type AgentRow, asAgentRow } from '../agents/state.ts'
+import { type AgentRow, loadAgent } from '../agents/state.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
 import { openSession } from '../sessions/open.ts'
 import { liveAt, UNNAMED } from '../sessions/state.ts'
@@ -27,8 +28,8 @@ export async function reportOutcome(
   const id = call_id ?? task_id
   if (id === undefined || (call_id && task_id)) throw invalidField('call_id', 'Give either call_id or task_id.')
   const outcome = { ...sent, error: sent.error && clip(maskSecrets(sent.error), ERROR_LENGTH) }
-  return transactAs(ctx, actor.id, async (tx) => {
-    const agent = asAgentRow(await tx.db.agent.findUniqueOrThrow({ where: { id: actor.id } }))
+  const read = (sql: Sql): Promise<AgentRow> => loadAgent(sql, actor.id)
+  return transactAs(ctx, actor.id, read, async (tx, agent) => {
     const recorded = await (call_id ? finishCall(tx, actor, id, outcome) : finishTask(tx, actor, agent, id, outcome))
     const { level } = recorded?.event ? await applyLevelEvent(tx, agent, recorded.session, recorded.event) : agent
     return { recorded: recorded !== null, level }

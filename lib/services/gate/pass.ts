@@ -1,5 +1,6 @@
 import type { Decision, GateCall } from '../../contract/gate.ts'
 import type { Context } from '../../platform/context.ts'
+import type { Sql } from '../../platform/sql.ts'
 import { readScopes } from '../../rules/grant-terms.ts'
 import type { AgentActor } from '../actor.ts'
 import { expire } from '../requests/expire.ts'
@@ -8,10 +9,12 @@ import { patience } from '../requests/wait.ts'
 import { openSession, touchSession } from '../sessions/open.ts'
 import { isLive, UNNAMED } from '../sessions/state.ts'
 import { type Tx, transactAs } from '../transaction.ts'
-import { findJoinable, findKnownCall, type KnownCall, withdrawnAllow } from './earlier.ts'
+import { findJoinable, isKnownCall, type KnownCall, loadKnownCall, withdrawnAllow } from './earlier.ts'
 import { type Judged, judge } from './judge.ts'
 import { toDecision } from './reply.ts'
-import { loadSituation, type Situation } from './situation.ts'
+import { asOf, loadSituation, type Situation } from './situation.ts'
+
+type Found = [situation: Situation, isKnown: boolean]
 
 /** Decides a call, waiting up to `seconds` for a person. The same call sent again consumes nothing twice. */
 export async function passGate(
@@ -28,9 +31,11 @@ export async function passGate(
     ...(['agent', 'grant', 'session'] as const).map((topic) => ({ topic, id })),
     ...(['team', 'rule'] as const).map((topic) => ({ topic, id: null })),
   )
+  const read = (sql: Sql): Promise<Found> =>
+    Promise.all([loadSituation({ ctx, sql, now: ctx.now() }, id, call.session), isKnownCall(sql, id, call.call_id)])
   try {
     for (let watched: string | null = null; ; ) {
-      const { decision, until } = await transactAs(ctx, id, (tx) => evaluate(tx, actor, call))
+      const { decision, until } = await transactAs(ctx, id, read, (tx, found) => evaluate(tx, actor, call, found))
       if (!until || left() === 0) return decision
       if (decision.request_id === watched)
         await watch.next(Math.min(left(), until.getTime() - ctx.now().getTime()), abort)
@@ -46,18 +51,18 @@ export async function passGate(
 }
 
 /** The situation, after any summary that ran out of time has had its effect on the level. */
-async function currentSituation(tx: Tx, agentId: string, session: string | undefined): Promise<Situation> {
-  const situation = await loadSituation(tx, agentId, session)
-  if (situation.agent.level !== 'summary') return situation
+async function currentSituation(tx: Tx, situation: Situation, session: string | undefined): Promise<Situation> {
+  const { id: agentId, level } = situation.agent
+  if (level !== 'summary') return situation
   const where = { agentId, kind: 'summary', settledAt: null, expiresAt: { lte: tx.now } }
   const overdue = await tx.db.request.findMany({ where, include: WITH_AGENT })
   for (const summary of overdue) await expire(tx, summary)
   return overdue.length > 0 ? loadSituation(tx, agentId, session) : situation
 }
 
-async function evaluate(tx: Tx, actor: AgentActor, sent: GateCall): Promise<Judged> {
-  const found = await currentSituation(tx, actor.id, sent.session)
-  const known = await findKnownCall(tx, actor.id, sent)
+async function evaluate(tx: Tx, actor: AgentActor, sent: GateCall, [read, isKnown]: Found): Promise<Judged> {
+  const found = await currentSituation(tx, asOf(read, tx.now), sent.session)
+  const known = isKnown ? await loadKnownCall(tx, actor.id, sent) : null
   if (known && known.decision !== 'pending') return { decision: await repeat(tx, actor, found, known, sent) }
   if (known) {
     const session = isLive(known.session, tx.now) ? await touchSession(tx, known.session) : known.session

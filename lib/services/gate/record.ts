@@ -22,12 +22,12 @@ export interface DecidedCall {
 }
 
 /** Stores the decision on a call, takes one use of each grant behind it, and audits it. */
-export async function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): Promise<void> {
+export function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): void {
   const { session, sent, call, facts, verdict } = decided
   const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.ruling
   const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
   // One statement, since every tool call of every agent waits for it.
-  await tx.db.$executeRaw`
+  tx.write`
     WITH call AS (
       INSERT INTO calls (
         id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
@@ -45,7 +45,7 @@ export async function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall
       UPDATE grants SET
         use_count = use_count + 1,
         action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${facts.digest}
-      WHERE id IN (SELECT unnest(${verdict.grantIds}::text[])) RETURNING id
+      WHERE id = ANY (${verdict.grantIds}::text[]) RETURNING id
     )
     INSERT INTO grant_uses (grant_id, call_row_id, at) SELECT used.id, call.id, ${tx.now}::timestamptz FROM used, call`
   tx.audit({

@@ -3,6 +3,7 @@ import type { Call } from '../../contract/gate.ts'
 import type { Lasts } from '../../contract/grants.ts'
 import type { Action, Findings, NewRequest } from '../../contract/requests.ts'
 import type { Grant, Person, Session, Team, ToolRule } from '../../platform/prisma/client.ts'
+import { type JsonRow, toModel } from '../../platform/sql.ts'
 import { actionDigest } from '../../proof/digest.ts'
 import { classify } from '../../rules/classify.ts'
 import type { Facts } from '../../rules/decide.ts'
@@ -10,14 +11,14 @@ import { needsTwoPeople } from '../../rules/grant-terms.ts'
 import type { LevelEvent } from '../../rules/levels.ts'
 import { canAct } from '../../rules/mandates.ts'
 import { findSensitivePath } from '../../rules/paths.ts'
-import { type AgentRow, asAgentRow, policyOf } from '../agents/state.ts'
-import { hasUsesLeft, signersOf } from '../grants/state.ts'
+import { type AgentRow, policyOf } from '../agents/state.ts'
+import { signersOf } from '../grants/state.ts'
 import { rootOf, UNNAMED } from '../sessions/state.ts'
 import { presentToolRule } from '../team/tool-rules.ts'
 import type { Tx } from '../transaction.ts'
 
 /** A transaction, or the plain client when nothing will be written. */
-export type Reader = Pick<Tx, 'ctx' | 'db' | 'now'>
+export type Reader = Pick<Tx, 'ctx' | 'db' | 'sql' | 'now'>
 
 /** All that the gate knows of one agent in one session. */
 export interface Situation {
@@ -31,22 +32,45 @@ export interface Situation {
   session: Session | null
 }
 
+interface Stored {
+  agent: JsonRow
+  owner: Situation['agent']['owner']
+  team: JsonRow
+  rules: JsonRow[]
+  grants: JsonRow[]
+  session: JsonRow | null
+}
+
+/** The grants are those that were live at `now`, for any session or for this one, the first to expire first. */
 export async function loadSituation(
-  { ctx, db, now }: Reader,
+  { ctx, sql, now }: Pick<Reader, 'ctx' | 'sql' | 'now'>,
   agentId: string,
   name: string = UNNAMED,
 ): Promise<Situation> {
-  const agent = await db.agent.findUnique({
-    where: { id: agentId },
-    include: {
-      owner: { select: { role: true, active: true, authority: true } },
-      team: { include: { toolRules: true } },
-      sessions: { where: { name, endedAt: null } },
-      grants: { where: { endedAt: null, expiresAt: { gt: now }, ...hasUsesLeft(db) }, orderBy: { expiresAt: 'asc' } },
-    },
-  })
-  if (!agent) throw notFound('agent', agentId)
-  return { ctx, agent: asAgentRow(agent), session: agent.sessions[0] ?? null }
+  const [found] = await sql<Stored>`
+    SELECT to_json(a) AS agent, to_json(s) AS session,
+      (SELECT json_build_object('role', role, 'active', active, 'authority', authority)
+        FROM people WHERE id = a.owner_id) AS owner,
+      (SELECT to_json(t) FROM team t WHERE id = a.team_id) AS team,
+      (SELECT coalesce(json_agg(r ORDER BY id), '[]') FROM tool_rules r) AS rules,
+      (SELECT coalesce(json_agg(g ORDER BY expires_at), '[]') FROM grants g
+        WHERE agent_id = a.id AND ended_at IS NULL AND expires_at > ${now}
+          AND (session_id IS NULL OR session_id = s.id) AND (max_uses IS NULL OR use_count < max_uses)) AS grants
+    FROM agents a LEFT JOIN sessions s ON s.agent_id = a.id AND s.name = ${name} AND s.ended_at IS NULL
+    WHERE a.id = ${agentId}`
+  if (!found) throw notFound('agent', agentId)
+  const team = { ...toModel<Team>(found.team), toolRules: found.rules.map(toModel<ToolRule>) }
+  const details = { owner: found.owner, team, grants: found.grants.map(toModel<Grant>) }
+  return {
+    ctx,
+    agent: Object.assign(toModel<AgentRow>(found.agent), details),
+    session: found.session && toModel(found.session),
+  }
+}
+
+/** The situation without the grants that have expired since it was read, such as during a wait for the lock. */
+export function asOf({ agent, ...situation }: Situation, now: Date): Situation {
+  return { ...situation, agent: { ...agent, grants: agent.grants.filter(({ expiresAt }) => expiresAt > now) } }
 }
 
 /** Classifies `call`, and gathers what the decision on it rests on. */

@@ -13,7 +13,7 @@ import { signersOf } from './state.ts'
 export async function applyAuthorityChange(tx: Tx): Promise<void> {
   // An approval under way either commits before this and is seen here, or waits and sees the change.
   await lockAllAgents(tx)
-  const people = await loadColleagues(tx.db)
+  const people = await loadColleagues(tx.sql)
   const grants = await tx.db.grant.findMany({
     where: stillMatters(tx),
     include: { agent: { select: { ownerId: true } } },

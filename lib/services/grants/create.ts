@@ -26,7 +26,7 @@ export async function createGrant(ctx: Context, actor: PersonActor, input: NewGr
       cwd: rootOf(session),
     })
     const matter = { scopes: limits.scopes, ownerId: agent.ownerId }
-    const [mandate] = requireMandates(actor, await loadColleagues(tx.db), matter, tx.now)
+    const [mandate] = requireMandates(actor, await loadColleagues(tx.sql), matter, tx.now)
     const guarded = limits.scopes.find((scope) => authorityCovers(agent.team.twoPersonScopes, scope))
     if (guarded)
       throw invalidField('scopes', `Two people must approve each use of ${guarded}; it cannot be granted in advance.`)

@@ -29,7 +29,11 @@ export async function applyLevelEvent<Agent extends AgentRow>(
   const { streaks, change } = stepLevel(agent, before, event, policyOf(agent), tx.now)
   if (!change) {
     if (session && streaks !== before)
-      await tx.db.session.updateMany({ where: { id: session.id }, data: { ...streaks, epoch: agent.epoch } })
+      tx.write`
+        UPDATE sessions SET
+          epoch = ${agent.epoch}, successes = ${streaks.successes}, failures = ${streaks.failures},
+          recent_errors = ${streaks.recentErrors}, recent_calls = ${JSON.stringify(streaks.recentCalls)}
+        WHERE id = ${session.id}`
     return agent
   }
   const changed = await setLevel(tx, SYSTEM, agent, change, session?.name)

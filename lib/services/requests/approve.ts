@@ -72,7 +72,7 @@ async function authorise(
   conclude: Conclude,
 ): Promise<RequestRow> {
   const plan = await planApproval(tx, row, input)
-  const people = await loadColleagues(tx.db)
+  const people = await loadColleagues(tx.sql)
   const own = requireMandates(actor, people, plan.matter, tx.now)
   const signed = plan.ask.twoPerson
     ? await collectApproval(tx, actor, { row, plan, input, own, people })
@@ -110,7 +110,7 @@ async function acknowledge(
       'grant',
       'This request is about the agent’s level and grants nothing. Approve it without a grant.',
     )
-  const [mandate] = requireMandates(actor, await loadColleagues(tx.db), routableOf(row), tx.now)
+  const [mandate] = requireMandates(actor, await loadColleagues(tx.sql), routableOf(row), tx.now)
   const { comment } = input
   const consent = {
     agent: row.agent,

@@ -12,7 +12,8 @@ import { applyLevelEvent } from '../levels/apply.ts'
 import { openSession } from '../sessions/open.ts'
 import { rootOf } from '../sessions/state.ts'
 import type { Tx } from '../transaction.ts'
-import { type Draft, insertRequest, requireRoom } from './insert.ts'
+import { type Draft, insertRequest } from './insert.ts'
+import { requireRoom } from './room.ts'
 import type { RequestRow } from './row.ts'
 
 /** What an authority request asks for. */

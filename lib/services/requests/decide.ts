@@ -36,7 +36,7 @@ export function alreadySettled({ status, settled_by, settled_at }: BeckonRequest
 /** Runs one decision so that exactly one ever wins. */
 export async function decideRequest(ctx: Context, actor: Actor, id: string, attempt: Attempt): Promise<BeckonRequest> {
   const decisionDigest = digest([actor.id, attempt.decision])
-  let row = await findRequest(ctx.db, actor, id)
+  let row = await findRequest(ctx.sql, actor, id)
   attempt.check?.(row)
   if (isOpen(row, ctx.now())) {
     attempt.prepare?.(row)
@@ -45,7 +45,7 @@ export async function decideRequest(ctx: Context, actor: Actor, id: string, atte
     } catch (error) {
       if (!(error instanceof TooLate)) throw error
     }
-    row = await findRequest(ctx.db, actor, id)
+    row = await findRequest(ctx.sql, actor, id)
   }
   if (row.decisionDigest === decisionDigest) return presentOne(ctx, actor, row)
   throw alreadySettled(presentRequest(ctx, row, ctx.now()))
@@ -67,7 +67,7 @@ function run(
     })
   if (seen.dimension !== 'authority') return transact(ctx, (tx) => work(tx, seen))
   return transactOn(ctx, seen.agentId, async (tx) => {
-    const row = await findRequest(tx.db, actor, seen.id)
+    const row = await findRequest(tx.sql, actor, seen.id)
     if (!isOpen(row, tx.now)) throw new TooLate()
     return work(tx, row)
   })

@@ -49,7 +49,7 @@ async function escalateBatch(tx: Tx): Promise<number> {
       AND (escalation_ended_at IS NULL OR escalation_ended_at < routed_at)
     LIMIT ${BATCH} FOR NO KEY UPDATE SKIP LOCKED`
   if (due.length === 0) return 0
-  const people = await loadColleagues(tx.db)
+  const people = await loadColleagues(tx.sql)
   const rows = await tx.db.request.findMany({ where: { id: { in: due.map(({ id }) => id) } }, include: WITH_AGENT })
   for (const row of rows) await escalate(tx, row, people)
   return rows.length

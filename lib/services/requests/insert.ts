@@ -1,18 +1,29 @@
 import type { Risk } from '../../contract/common.ts'
-import { BeckonError } from '../../contract/errors.ts'
 import { type Findings, type Kind, type NewRequest, urgencySchema } from '../../contract/requests.ts'
 import { newId } from '../../platform/ids.ts'
+import type { Request } from '../../platform/prisma/client.ts'
+import { valuesOf } from '../../platform/sql.ts'
 import { actionDigest, digest } from '../../proof/digest.ts'
 import { clip } from '../../rules/clip.ts'
 import { type Colleague, routeRequest } from '../../rules/routing.ts'
-import { DEFAULT_TIMEOUT_MS, openAt } from '../../rules/silence.ts'
+import { DEFAULT_TIMEOUT_MS } from '../../rules/silence.ts'
 import type { Cause } from '../actor.ts'
-import { policyOf } from '../agents/state.ts'
 import { loadColleagues } from '../colleagues.ts'
 import type { Tx } from '../transaction.ts'
 import type { RequestRow } from './row.ts'
 
 const SEARCHED_LENGTH = 2000
+
+const UNDECIDED = {
+  status: 'pending',
+  approvals: '[]',
+  escalationEndedAt: null,
+  result: null,
+  decisionDigest: null,
+  settledById: null,
+  settledByName: null,
+  settledAt: null,
+}
 
 /** What classifying an authority request found. */
 export interface Stakes {
@@ -41,48 +52,39 @@ function searchText({ body, stakes, agent }: Draft): string {
   return `${body.question}\n${clip(parts.filter(Boolean).join('\n'), SEARCHED_LENGTH)}`.toLowerCase()
 }
 
-/** Refuses an agent that has its fill of pending requests. The caller holds its lock. */
-export async function requireRoom(tx: Tx, agent: RequestRow['agent']): Promise<void> {
-  const limit = policyOf(agent).max_pending
-  if ((await tx.db.request.count({ where: { agentId: agent.id, ...openAt(tx.now) } })) < limit) return
-  const detail = `This agent already has ${limit} pending requests. Wait for some, cancel some, or raise policy.max_pending.`
-  throw new BeckonError('too_many_pending', detail)
-}
-
 /** Routes and stores a pending request. */
 export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise<RequestRow> {
   const { kind, body, agent, session, stakes } = draft
   const { dimension, question, action, topic, to, urgency = 'medium' } = body
   const { scopes = [], approvalsRequired = 1 } = stakes ?? {}
   const routable = { dimension, scopes, approvalsRequired, ownerId: agent.ownerId, to, topic }
-  const routing = routeRequest(routable, draft.people ?? (await loadColleagues(tx.db)), tx.now)
-  const row = await tx.db.request.create({
-    data: {
-      id: newId('req'),
-      agentId: agent.id,
-      sessionId: session?.id,
-      sessionName: session?.name || null,
-      taskId: body.task_id,
-      kind,
-      dimension,
-      urgency: urgencySchema.options.indexOf(urgency),
-      body: JSON.stringify(body),
-      bodyDigest: digest(body),
-      idempotencyKey: draft.idempotencyKey,
-      searchText: searchText(draft),
-      scopes,
-      risk: stakes?.risk,
-      actionDigest: action && actionDigest(action),
-      findings: JSON.stringify(draft.findings ?? {}),
-      approveOnTimeout: stakes?.approveOnTimeout,
-      approvalsRequired,
-      ...routing,
-      routedAt: tx.now,
-      status: 'pending',
-      createdAt: tx.now,
-      expiresAt: new Date(tx.now.getTime() + (body.timeout_ms ?? DEFAULT_TIMEOUT_MS)),
-    },
-  })
+  const routing = routeRequest(routable, draft.people ?? (await loadColleagues(tx.sql)), tx.now)
+  const row: Request = {
+    id: newId('req'),
+    agentId: agent.id,
+    sessionId: session?.id ?? null,
+    sessionName: session?.name || null,
+    taskId: body.task_id ?? null,
+    kind,
+    dimension,
+    urgency: urgencySchema.options.indexOf(urgency),
+    body: JSON.stringify(body),
+    bodyDigest: digest(body),
+    idempotencyKey: draft.idempotencyKey ?? null,
+    searchText: searchText(draft),
+    scopes,
+    risk: stakes?.risk ?? null,
+    actionDigest: action ? actionDigest(action) : null,
+    findings: JSON.stringify(draft.findings ?? {}),
+    approveOnTimeout: stakes?.approveOnTimeout ?? false,
+    approvalsRequired,
+    ...routing,
+    routedAt: tx.now,
+    createdAt: tx.now,
+    expiresAt: new Date(tx.now.getTime() + (body.timeout_ms ?? DEFAULT_TIMEOUT_MS)),
+    ...UNDECIDED,
+  }
+  tx.write`INSERT INTO requests ${valuesOf(row)}`
   tx.audit({
     type: 'request.created',
     actor,

@@ -71,7 +71,7 @@ export async function presentTo(
     open.length === 0
       ? [[], []]
       : await Promise.all([
-          loadColleagues(ctx.db),
+          loadColleagues(ctx.sql),
           ctx.db.snooze.findMany({ where: { personId: actor.id, requestId: { in: open }, until: { gt: now } } }),
         ])
   const person = people.find(({ id }) => id === actor.id)

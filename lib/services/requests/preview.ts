@@ -43,14 +43,14 @@ export async function previewApproval(
   id: string,
   input: Pick<Approve, 'grant' | 'args'>,
 ): Promise<Output<typeof operation>> {
-  const row = await findRequest(ctx.db, actor, id)
+  const row = await findRequest(ctx.sql, actor, id)
   requireAuthorityRequest(row)
   checkEdit(row, input.args)
   if (isAboutLevel(row))
     return { scopes: [], risk_level: 'none', granted_scopes: [], covers_request: true, releases: 0 }
-  const reader = { ctx, db: ctx.db, now: ctx.now() }
+  const reader = { ctx, db: ctx.db, sql: ctx.sql, now: ctx.now() }
   const plan = await planApproval(reader, row, input)
-  requireMandates(actor, await loadColleagues(ctx.db), plan.matter, reader.now)
+  requireMandates(actor, await loadColleagues(ctx.sql), plan.matter, reader.now)
   return {
     scopes: plan.ask.scopes,
     risk_level: plan.ask.risk,

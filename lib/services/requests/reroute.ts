@@ -20,7 +20,7 @@ export async function reassign(tx: Tx, actor: Cause, row: RequestRow, routing: R
 
 /** Routes open requests again after the team changed. One that was moved on stays while those people can decide it. */
 export async function reroutePending(tx: Tx, agentId?: string): Promise<void> {
-  const people = await loadColleagues(tx.db)
+  const people = await loadColleagues(tx.sql)
   for (const row of await tx.db.request.findMany({ where: { agentId, ...openAt(tx.now) }, include: WITH_AGENT })) {
     const request = routableOf(row)
     const moved = row.routeReason === 'handed_over' || row.routeReason === 'escalated'

@@ -1,7 +1,7 @@
 import { notFound } from '../../contract/errors.ts'
 import type { Approval, Dimension, Findings, NewRequest, Result } from '../../contract/requests.ts'
-import type { Db } from '../../platform/database.ts'
 import type { Prisma, Request } from '../../platform/prisma/client.ts'
+import { type JsonRow, type Sql, toModel } from '../../platform/sql.ts'
 import type { Routable } from '../../rules/routing.ts'
 import type { Actor } from '../actor.ts'
 
@@ -21,8 +21,11 @@ export function routableOf(row: RequestRow, { to, topic }: NewRequest = bodyOf(r
 }
 
 /** Another agent's request is not found, rather than forbidden, so that ids give nothing away. */
-export async function findRequest(db: Db, actor: Actor, id: string): Promise<RequestRow> {
-  const row = await db.request.findUnique({ where: { id }, include: WITH_AGENT })
-  if (!row || (actor.type === 'agent' && row.agentId !== actor.id)) throw notFound('request', id)
-  return row
+export async function findRequest(sql: Sql, actor: Actor, id: string): Promise<RequestRow> {
+  const [found] = await sql<{ request: JsonRow; agent: JsonRow }>`
+    SELECT to_json(r) AS request, to_json(a) AS agent
+    FROM requests r, LATERAL (SELECT id, name, level, owner_id, policy FROM agents WHERE id = r.agent_id) a
+    WHERE r.id = ${id}`
+  if (!found || (actor.type === 'agent' && found.agent.id !== actor.id)) throw notFound('request', id)
+  return Object.assign(toModel<Request>(found.request), { agent: toModel<RequestRow['agent']>(found.agent) })
 }

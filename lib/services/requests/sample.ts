@@ -29,5 +29,5 @@ export async function sendTestRequest(ctx: Context, actor: PersonActor): Promise
     return existing?.id ?? insertAgent(tx, actor, { name: SAMPLE_AGENT }, null)
   })
   const request = await createRequest(ctx, { type: 'agent', id, name: SAMPLE_AGENT }, SAMPLE, { join: true })
-  return presentOne(ctx, actor, await findRequest(ctx.db, actor, request.id))
+  return presentOne(ctx, actor, await findRequest(ctx.sql, actor, request.id))
 }

@@ -24,8 +24,12 @@ export async function settle(
     settledById: by?.id ?? null,
     settledByName: by?.name ?? null,
   }
-  const { count } = await tx.db.request.updateMany({ where: { id: row.id, status: 'pending' }, data })
-  if (count === 0) return null
+  const settled = await tx.sql`
+    UPDATE requests SET
+      status = ${data.status}, result = ${data.result}, decision_digest = ${decisionDigest},
+      settled_at = ${at}, settled_by_id = ${data.settledById}, settled_by_name = ${data.settledByName}
+    WHERE id = ${row.id} AND status = 'pending' RETURNING 1`
+  if (settled.length === 0) return null
   tx.audit({
     type: 'request.settled',
     actor,

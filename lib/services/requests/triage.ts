@@ -22,11 +22,11 @@ async function changeOpen(
 ): Promise<BeckonRequest> {
   requireMember(actor)
   await transact(ctx, async (tx) => {
-    const row = await findRequest(tx.db, actor, id)
+    const row = await findRequest(tx.sql, actor, id)
     if (!isOpen(row, tx.now)) throw alreadySettled(presentRequest(ctx, row, tx.now))
     await change(tx, row)
   })
-  return presentOne(ctx, actor, await findRequest(ctx.db, actor, id))
+  return presentOne(ctx, actor, await findRequest(ctx.sql, actor, id))
 }
 
 export function snoozeRequest(
@@ -61,7 +61,7 @@ export function extendRequest(ctx: Context, actor: PersonActor, id: string): Pro
 
 export function assignRequest(ctx: Context, actor: PersonActor, id: string, to: string): Promise<BeckonRequest> {
   return changeOpen(ctx, actor, id, async (tx, row) => {
-    const people = await loadColleagues(tx.db)
+    const people = await loadColleagues(tx.sql)
     const person = findColleague(people, to)
     if (!person) throw invalidField('to', 'Nobody has this id or email.')
     if (!canDecide(person, people, routableOf(row), tx.now))

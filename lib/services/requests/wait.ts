@@ -13,12 +13,12 @@ export function patience(ctx: Context, seconds: number, abort?: AbortSignal): ()
 }
 
 async function read(ctx: Context, actor: Actor, id: string): Promise<{ row: RequestRow; open: boolean }> {
-  const row = await findRequest(ctx.db, actor, id)
+  const row = await findRequest(ctx.sql, actor, id)
   const open = isOpen(row, ctx.now())
   if (open || row.status !== 'pending') return { row, open }
   // A decision made just in time may be about to commit; wait for it before saying that nobody decided.
   await ctx.db.$executeRaw`SELECT 1 FROM requests WHERE id = ${id} FOR SHARE`
-  return { row: await findRequest(ctx.db, actor, id), open }
+  return { row: await findRequest(ctx.sql, actor, id), open }
 }
 
 /** The request, as soon as it is settled or the wait is over. Meanwhile no database connection is held. */

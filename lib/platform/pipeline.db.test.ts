@@ -1,0 +1,109 @@
+import { afterAll, beforeAll, expect, test } from 'vitest'
+import { passGate } from '../contract/gate.ts'
+import { createGrant } from '../contract/grants.ts'
+import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
+import type { Pipeline } from './pipeline.ts'
+import { Prisma } from './prisma/client.ts'
+import { type JsonRow, toModel } from './sql.ts'
+
+let beckon: TestBeckon
+const run = (work) => beckon.ctx.database.transaction(work)
+const add = ({ write }: Pipeline, key: string) => write`INSERT INTO task_outcomes VALUES ('a', ${key}, true, now())`
+const stored = async (prefix: string) =>
+  (await beckon.ctx.db.taskOutcome.findMany({ where: { taskId: { startsWith: prefix } } }))
+    .map((row) => row.taskId)
+    .sort()
+
+beforeAll(async () => {
+  beckon = await startBeckon()
+})
+afterAll(() => beckon.close())
+
+test('Prisma and plain statements share one transaction, in the order of sending', async () => {
+  const undone = run(async (tx) => {
+    add(tx, 'shared 1')
+    const [{ taskId }] = await tx.db.taskOutcome.updateManyAndReturn({
+      where: { taskId: 'shared 1' },
+      data: { taskId: 'shared 2' },
+    })
+    expect(await tx.sql`SELECT task_id FROM task_outcomes WHERE task_id = ${taskId}`).toEqual([{ task_id: 'shared 2' }])
+    throw new Error('undo')
+  })
+  await expect(undone).rejects.toThrow('undo')
+  expect(await stored('shared')).toEqual([])
+})
+
+test.each([
+  ['last', async () => {}],
+  ['followed by a read', ({ db }) => db.team.count()],
+])('a write that nobody waited for fails the transaction when it is %s', async (key, then) => {
+  const failed = run(async (tx) => {
+    add(tx, key)
+    add(tx, key)
+    await then(tx)
+  })
+  await expect(failed).rejects.toThrow('duplicate key')
+  expect(await stored(key)).toEqual([])
+})
+
+test('a failure that the work swallows is not reported as a commit', async () => {
+  const failed = run(async (tx) => {
+    add(tx, 'swallowed')
+    await tx.sql`SELECT 1 / 0`.catch(() => {})
+  })
+  await expect(failed).rejects.toThrow('commit was refused')
+  expect(await stored('swallowed')).toEqual([])
+})
+
+test('a transaction that has ended takes no more statements', async () => {
+  const ended = await run(async (tx) => tx)
+  await expect(ended.sql`SELECT 1`).rejects.toThrow('had ended')
+})
+
+test('of many transactions at once, exactly those that succeed are kept', async () => {
+  const keys = Array.from({ length: 300 }, (_, n) => `many ${n}`)
+  const results = await Promise.allSettled(
+    keys.map((key, n) =>
+      run(async (tx) => {
+        add(tx, key)
+        if (n % 3 === 1) add(tx, key)
+        if (n % 2 === 0) expect(await tx.db.taskOutcome.count({ where: { taskId: key } })).toBe(1)
+        if (n % 3 === 2) throw new Error('undo')
+      }),
+    ),
+  )
+  const kept = keys.filter((_, n) => n % 3 === 0)
+  expect(keys.filter((_, n) => results[n].status === 'fulfilled')).toEqual(kept)
+  expect(await stored('many')).toEqual(kept.sort())
+})
+
+test('every time column has a name that toModel reads as a time', async () => {
+  const tables = ['agents', 'grants', 'people', 'requests', 'sessions', 'team', 'tool_rules']
+  const columns = await beckon.ctx.sql<{ name: string; time: boolean }>`
+    SELECT column_name AS name, data_type LIKE 'timestamp%' AS time
+    FROM information_schema.columns WHERE table_schema = 'public' AND table_name = ANY (${tables})`
+  const readAsTime = (name) => Object.values(toModel<object>({ [name]: '2030-01-01' }))[0] instanceof Date
+  expect(columns.length).toBeGreaterThan(100)
+  expect(columns.filter(({ name, time }) => readAsTime(name) !== time)).toEqual([])
+})
+
+test('a row that travels as JSON equals the one from Prisma', async () => {
+  const { ctx, admin } = beckon
+  const agent = await beckon.addAgent({ policy: { max_pending: 7 } })
+  await admin.call(createGrant, { body: { agent_id: agent.id, scopes: ['git.commit'], lasts: 'standing' } })
+  await admin.post('/tool-rules', { tool: 'deploy', required_authority: ['infra.change'] })
+  await agent.call(passGate, { body: { call_id: 'c', session: 's', tool: 'deploy', args: { text: '"😀\\\n' } } })
+  const models = {
+    agents: ctx.db.agent,
+    grants: ctx.db.grant,
+    people: ctx.db.person,
+    requests: ctx.db.request,
+    sessions: ctx.db.session,
+    team: ctx.db.team,
+    tool_rules: ctx.db.toolRule,
+  }
+  for (const [table, model] of Object.entries(models)) {
+    const [{ row }] = await ctx.sql<{ row: JsonRow }>`SELECT to_json(t) AS row FROM ${Prisma.raw(table)} t`
+    expect([toModel(row)]).toEqual(await model.findMany())
+  }
+})

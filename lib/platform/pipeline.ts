@@ -1,0 +1,85 @@
+import { AsyncLocalStorage } from 'node:async_hooks'
+import type { PrismaPg } from '@prisma/adapter-pg'
+import type pg from 'pg'
+import type { Prisma, PrismaClient } from './prisma/client.ts'
+import { type Sql, sqlOn } from './sql.ts'
+import type { NameStatement } from './statement-names.ts'
+
+/** One transaction, on which statements run in the order that they were sent, without waiting for each other. */
+export interface Pipeline {
+  db: Prisma.TransactionClient
+  sql: Sql
+  /** Sends a statement and goes on. Later statements see its effect, and its failure fails the transaction. */
+  write(text: TemplateStringsArray, ...values: unknown[]): void
+}
+
+export type RunTransaction = <T>(work: (pipeline: Pipeline) => Promise<T>) => Promise<T>
+
+type Connection = Pick<pg.ClientBase, 'query'>
+
+/** The connection that Prisma's next transaction takes, in place of one of its own. */
+const offer = new AsyncLocalStorage<{ connection: Connection | null }>()
+const leftToOwner = async (): Promise<void> => {}
+
+/** Prisma's adapter, able to join a transaction that `transactions` begins and ends. */
+export function joining(factory: PrismaPg): Pick<PrismaPg, 'provider' | 'adapterName' | 'connect'> {
+  const connect = async (): ReturnType<PrismaPg['connect']> => {
+    const adapter = await factory.connect()
+    const startOwn = adapter.startTransaction.bind(adapter)
+    adapter.startTransaction = async (isolation) => {
+      const offered = offer.getStore()
+      if (!offered?.connection) return startOwn(isolation)
+      const client = offered.connection
+      offered.connection = null
+      const ending = { options: { usePhantomQuery: true }, commit: leftToOwner, rollback: leftToOwner }
+      return Object.assign(Object.create(adapter), { client }, ending)
+    }
+    return adapter
+  }
+  return { provider: factory.provider, adapterName: factory.adapterName, connect }
+}
+
+/** All that is sent before the process next waits leaves in one packet. */
+function gathering(client: pg.PoolClient): Connection & { close(): void } {
+  const { stream } = client.connection
+  let closed = false
+  const query = (config: pg.QueryConfig | string): Promise<pg.QueryResult> => {
+    // By then the connection may be serving another transaction.
+    if (closed) return Promise.reject(new Error('A statement was sent after its transaction had ended.'))
+    if (stream.writableCorked === 0) {
+      stream.cork()
+      process.nextTick(() => stream.uncork())
+    }
+    return client.query(config)
+  }
+  const close = (): void => {
+    closed = true
+  }
+  return { query: query as Connection['query'], close }
+}
+
+/** BEGIN travels with the first reads and COMMIT with the last writes, so a usual transaction is two round trips. */
+export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameStatement): RunTransaction {
+  return async (work) => {
+    const client = await pool.connect()
+    const connection = gathering(client)
+    const sql = sqlOn(connection, nameOf)
+    const failures: unknown[] = []
+    const send = (sent: Promise<unknown>): void => void sent.catch((error) => failures.push(error))
+    const write: Pipeline['write'] = (text, ...values) => send(sql(text, ...values))
+    try {
+      send(connection.query('BEGIN'))
+      const result = await offer.run({ connection }, () => prisma.$transaction((db) => work({ db, sql, write })))
+      const committed = connection.query('COMMIT')
+      connection.close()
+      // After a failed statement Postgres takes COMMIT as ROLLBACK, and reports no error.
+      if ((await committed).command !== 'COMMIT' || failures.length > 0) throw new Error('The commit was refused.')
+      client.release()
+      return result
+    } catch (error) {
+      connection.close()
+      await client.query('ROLLBACK').then(() => client.release(), client.release)
+      throw failures[0] ?? error
+    }
+  }
+}

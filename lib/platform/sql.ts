@@ -1,0 +1,47 @@
+import type pg from 'pg'
+import { Prisma } from './prisma/client.ts'
+import type { NameStatement } from './statement-names.ts'
+
+/**
+ * Runs a statement straight on the driver, as a tagged template whose values are parameters. It is for the statements
+ * that every agent's call waits on, where Prisma's client costs several times what the database does.
+ */
+export type Sql = <Row = unknown>(text: TemplateStringsArray, ...values: unknown[]) => Promise<Row[]>
+
+export function sqlOn(target: Pick<pg.ClientBase, 'query'>, nameOf: NameStatement): Sql {
+  return async (strings, ...parts) => {
+    const { text, values } = Prisma.sql(strings, ...parts)
+    return (await target.query({ name: nameOf({ sql: text }), text, values })).rows
+  }
+}
+
+/** A table's row as `to_json` gives it. */
+export type JsonRow = Record<string, unknown>
+
+const TIME_COLUMN = /_(at|until)$/
+const columns = new Map<string, { field: string; isTime: boolean }>()
+
+function describe(column: string): { field: string; isTime: boolean } {
+  const known = columns.get(column)
+  if (known) return known
+  const field = column.replace(/_(.)/g, (_, letter: string) => letter.toUpperCase())
+  columns.set(column, { field, isTime: TIME_COLUMN.test(column) })
+  return describe(column)
+}
+
+/** The row as Prisma's client would have given it. Whole rows travel as JSON, so no list of columns can fall behind. */
+export function toModel<Model>(row: JsonRow): Model {
+  const model: Record<string, unknown> = {}
+  for (const [column, value] of Object.entries(row)) {
+    const { field, isTime } = describe(column)
+    model[field] = isTime && value !== null ? new Date(value as string) : value
+  }
+  return model as Model
+}
+
+/** `(columns) VALUES (values)` for a model that has no `Json` field. */
+export function valuesOf(model: object): Prisma.Sql {
+  const names = Object.keys(model).join(', ')
+  const snakeCase = names.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
+  return Prisma.sql`(${Prisma.raw(snakeCase)}) VALUES (${Prisma.join(Object.values(model))})`
+}

@@ -1,0 +1,54 @@
+import { notFound } from '../../contract/errors.ts'
+import { answerSchema } from '../../forms/answer-schema.ts'
+import type { Agent, Session } from '../../platform/prisma/client.ts'
+import { type JsonRow, type Sql, toModel } from '../../platform/sql.ts'
+import { valueProblems } from '../../schema/check.ts'
+import { type AgentActor, SYSTEM } from '../actor.ts'
+import { recallAnswer } from '../memory/recall.ts'
+import { openSession } from '../sessions/open.ts'
+import type { Tx } from '../transaction.ts'
+import { type Draft, insertRequest } from './insert.ts'
+import { requireRoom } from './room.ts'
+import type { RequestRow } from './row.ts'
+import { settle } from './settle.ts'
+
+/** An agent that asks a question. */
+export interface Asker {
+  agent: Agent
+  /** The unended session that it named, which may have gone idle. */
+  session: Session | null
+  /** Its pending requests, with those that have expired since the last sweep. */
+  unsettled: number
+}
+
+export async function loadAsker(sql: Sql, agentId: string, session: string | undefined): Promise<Asker> {
+  const [found] = await sql<{ agent: JsonRow; session: JsonRow | null; unsettled: number }>`
+    SELECT to_json(a) AS agent,
+      (SELECT to_json(s) FROM sessions s WHERE agent_id = a.id AND name = ${session} AND ended_at IS NULL) AS session,
+      (SELECT count(*)::int FROM requests WHERE agent_id = a.id AND settled_at IS NULL) AS unsettled
+    FROM agents a WHERE id = ${agentId}`
+  if (!found) throw notFound('agent', agentId)
+  return { agent: toModel(found.agent), session: found.session && toModel(found.session), unsettled: found.unsettled }
+}
+
+/** Stores a question, and answers it at once if a kept answer fits. */
+export async function raiseQuestion(
+  tx: Tx,
+  actor: AgentActor,
+  { agent, session: found, unsettled }: Asker,
+  given: Pick<Draft, 'body' | 'people' | 'idempotencyKey'>,
+): Promise<RequestRow> {
+  const { dimension, topic, question, url, session: name } = given.body
+  const session = name === undefined ? null : await openSession(tx, actor, { agent, name, found })
+  const fits = (value: unknown): boolean => valueProblems(answerSchema(given.body), value).length === 0
+  // A step out of band has to be done each time, so no kept answer stands in for it.
+  const kept = dimension === 'information' && topic && !url ? await recallAnswer(tx, { topic, question }, fits) : null
+  if (!kept) await requireRoom(tx, agent, unsettled)
+  const row = await insertRequest(tx, actor, { ...given, kind: 'question', agent, session })
+  if (!kept || !topic) return row
+  const { value, kind, author } = kept
+  const infoUpdates = [{ kind, key: topic, value }]
+  return (
+    (await settle(tx, SYSTEM, row, { status: 'answered', source: 'memory', by: author, value, infoUpdates })) ?? row
+  )
+}

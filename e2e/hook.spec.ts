@@ -1,11 +1,12 @@
 import { once } from 'node:events'
 import { realpathSync, symlinkSync } from 'node:fs'
-import { createServer } from 'node:http'
+import { createServer, request } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { RUNNER_NAMES, type RunnerName } from '../lib/cli/hooks/types.ts'
 import { decideNext, nextPending, requestsOf } from '../lib/testing/pending.ts'
 import { DIALECTS, hookEvent, said, type Tool } from './fixtures/hooks.ts'
 import { type E2eAgent, expect, runCli, scratchDir, spawnCli, type Team, test } from './fixtures/index.ts'
+import { freePort } from './fixtures/programs.ts'
 
 const NOW = { BECKON_HOOK_WAIT: '0' }
 
@@ -106,9 +107,7 @@ for (const runner of RUNNER_NAMES) {
 
   test(`${runner}: any failure is a denial that names its cause`, async ({ team }) => {
     const { before, send } = await terminal(runner, team)
-    const gone = createServer()
-    const down = await listening(gone)
-    gone.close()
+    const down = `http://127.0.0.1:${await freePort()}`
     const ls = before(shell('ls'))
     const failures: [object | string, object, RegExp][] = [
       [ls, { BECKON_URL: down }, /cannot be reached.*beckon serve.*--remove/],
@@ -139,6 +138,33 @@ test('a server that hangs or is not Beckon, and a signal, end in a denial', asyn
   hook.child.kill('SIGTERM')
   expect(said('claude-code', (await hook.exited).stdout).decision).toBe('deny')
   expect((await runCli(['hook', 'claude'])).code).toBe(2)
+})
+
+test('a failure counts whatever its output holds, and though its first report is lost', async ({ team }) => {
+  const { agent, env, before, send, grant } = await terminal('claude-code', team)
+  await grant('shell.exec:npm')
+  let reports = 0
+  const line = createServer((asked, response) => {
+    if (++reports === 1) return response.destroy()
+    const { url, method, headers } = asked
+    asked.pipe(request(env.BECKON_URL + url, { method, headers }, (reply) => reply.pipe(response)))
+  })
+  const event = before(['Bash', { command: 'npm test', description: 'Test \0' }])
+  expect((await send(event)).decision).toBe('allow')
+  const failed = { ...event, ...DIALECTS['claude-code'].failed, error: 'Exit code 1\n\0\ud800.' }
+  await send(failed, { BECKON_URL: await listening(line) })
+  line.close().closeAllConnections()
+  expect(await streakOf(team, agent)).toMatchObject({ failures: 1 })
+})
+
+test('a comment that follows its call reaches the model though the outcome cannot be reported', async ({ team }) => {
+  const { agent, before, send } = await terminal('gemini', team)
+  const event = before(DIALECTS.gemini.shell('git push'))
+  const allowed = send(event)
+  await decideNext(team.admin, agent, 'approve', { comment: 'Tag it next.' })
+  await allowed
+  const down = { BECKON_URL: `http://127.0.0.1:${await freePort()}` }
+  expect((await send({ ...event, ...DIALECTS.gemini.succeeded }, down)).text).toContain('Tag it next.')
 })
 
 test('a symbolic link leads neither out of the project nor to a sensitive path', async ({ team }) => {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import type { Decision, GateCall } from '../../contract/gate.ts'
-import { clip } from '../../rules/clip.ts'
-import { send, waitWhile } from './api.ts'
+import { storable } from '../../rules/clip.ts'
+import { report, send, waitWhile } from './api.ts'
 import { followLinks, spellFromRealFolder } from './links.ts'
 import { textOf } from './payload.ts'
 import { realPath } from './real-path.ts'
@@ -28,7 +28,7 @@ function toCall(use: ToolUse, { tool, args, folder, scopes = [], paths = [] }: M
     cwd,
     required_authority: orNone([...scopes, ...linked.scopes]),
     linked_paths: orNone([...paths, ...linked.paths]),
-    context: description && args !== use.input ? clip(description, MAX_CONTEXT) : undefined,
+    context: description && args !== use.input ? storable(description, MAX_CONTEXT) : undefined,
     join: true,
   }
 }
@@ -74,7 +74,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
 
   const final = decision.edited ? editedUse(hook, use, call, decision) : use
   if (!final) {
-    await send(server, '/outcomes', { call_id: call.call_id, ok: false, interrupted: true })
+    await report(server, '/outcomes', { call_id: call.call_id, ok: false, interrupted: true })
     const reason = sentences(
       `Beckon: the person edited this call in a way that cannot be handed to ${use.name}, so nothing ran.`,
       'The original is not approved. Make the edited call yourself, and it will be checked afresh.',

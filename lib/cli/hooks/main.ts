@@ -1,5 +1,5 @@
 import { clip } from '../../rules/clip.ts'
-import { REPLY_MS, Unreachable } from './api.ts'
+import { firstDueAt, timeUntil, Unreachable } from './api.ts'
 import { parseObject, requireText, textOf, unreadable } from './payload.ts'
 import { respond } from './respond.ts'
 import { RUNNERS } from './runners/index.ts'
@@ -18,7 +18,7 @@ const BLOCK = 2
 function readInput(): Promise<string> {
   return new Promise((resolve, reject) => {
     const chunks: Buffer[] = []
-    setTimeout(() => reject(unreadable('it did not end in time')), REPLY_MS).unref()
+    setTimeout(() => reject(unreadable('it did not end in time')), timeUntil(firstDueAt())).unref()
     process.stdin.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject)
     process.stdin.on('end', () => resolve(Buffer.concat(chunks).toString()))
   })

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../contract/common.ts'
 import type { BeckonRequest, NewRequest } from '../../contract/requests.ts'
 import { clip } from '../../rules/clip.ts'
-import { send, waitWhile } from './api.ts'
+import { send, waitForRequest } from './api.ts'
 import { isObject, requireText, textOf, unreadable } from './payload.ts'
 import type { Hook } from './settings.ts'
 import { saveTicket, takeTicket } from './tickets.ts'
@@ -45,8 +45,7 @@ export async function askQuestions(hook: Hook, { session, name, input }: ToolUse
     ? send<BeckonRequest>(server, `/requests/${earlier.callId}`)
     : send<BeckonRequest>(server, '/requests?join=true', body))
   saveTicket(session, subject, { callId: first.id, consented: false, note: undefined })
-  const poll = { server, path: `/requests/${first.id}`, deadline: hook.deadline }
-  const { status, result, url } = await waitWhile(({ status }) => status === 'pending', first, poll)
+  const { status, result, url } = await waitForRequest(server, first, hook.deadline)
   if (!result) {
     const reason = `Beckon: the question is still pending (${url}). Do other work, then retry exactly the same question.`
     return { type: 'deny', reason }

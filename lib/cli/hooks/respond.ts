@@ -1,6 +1,6 @@
 import type { AgentContext } from '../../contract/context.ts'
-import { clip } from '../../rules/clip.ts'
-import { send } from './api.ts'
+import { storable } from '../../rules/clip.ts'
+import { report, send } from './api.ts'
 import { gateCall } from './gate.ts'
 import { isObject } from './payload.ts'
 import { askQuestions } from './questions.ts'
@@ -45,8 +45,8 @@ async function onOutcome(hook: Hook, use: ToolUse, ending: Ending): Promise<Repl
   if (isOwnTool(runner, use) || use.name === runner.questionTool || runner.bookkeeping.test(use.name)) return SILENT
   const ticket = runner.keepsTickets ? takeTicket(use.session, runner.map(use)) : null
   const call_id = use.id ?? ticket?.callId
-  if (call_id)
-    await send(hook.server(), '/outcomes', { call_id, ...ending, error: ending.error && clip(ending.error, MAX_ERROR) })
+  const error = ending.error && storable(ending.error, MAX_ERROR)
+  if (call_id) await report(hook.server(), '/outcomes', { call_id, ...ending, error })
   // A runner that gives no id has no place for a note before the call either.
   return ticket?.note && !use.id ? { type: 'context', text: ticket.note } : SILENT
 }
@@ -64,7 +64,7 @@ export async function respond(hook: Hook, event: HookEvent): Promise<Reply> {
     case 'outcome':
       return onOutcome(hook, event.use, event.ending)
     case 'end':
-      await send(hook.server(), '/sessions/end', { session: event.session })
+      await report(hook.server(), '/sessions/end', { session: event.session })
       dropTickets(event.session)
       return SILENT
   }

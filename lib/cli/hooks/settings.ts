@@ -1,5 +1,5 @@
 import { agentConnection, variable } from '../agent-connection.ts'
-import type { Server } from './api.ts'
+import { firstDueAt, type Server, startedAt } from './api.ts'
 import type { Runner } from './types.ts'
 
 export interface Flags {
@@ -44,7 +44,7 @@ export function createHook(runner: Runner, flags: Flags, cwd: string | undefined
   return {
     runner,
     root: flags.project,
-    deadline: Date.now() + (waitSeconds(runner, flags) - process.uptime()) * 1000,
-    server: () => agentConnection(flags.project ?? cwd, runner.name),
+    deadline: startedAt() + waitSeconds(runner, flags) * 1000,
+    server: () => ({ ...agentConnection(flags.project ?? cwd, runner.name), firstDueAt: firstDueAt() }),
   }
 }

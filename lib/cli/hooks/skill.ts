@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Server } from './api.ts'
+import { EXIT } from '../cli-error.ts'
+import { type Server, Unreachable } from './api.ts'
 import { textOf } from './payload.ts'
 import type { Hook } from './settings.ts'
 import { findSkillFolder } from './skill-folder.ts'
@@ -30,9 +31,11 @@ export async function startSkill(hook: Hook, { input, session, cwd }: ToolUse): 
   const { execFile } = await import('node:child_process')
   return new Promise((resolve, reject) => {
     const command = [process.argv[1] ?? '', 'skill', 'activate']
-    const child = execFile(process.execPath, command, { maxBuffer: Infinity }, (error, stdout, stderr) =>
-      error ? reject(new Error(stderr.trim().replace(/^beckon: /, '') || error.message)) : resolve(JSON.parse(stdout)),
-    )
+    const child = execFile(process.execPath, command, { maxBuffer: Infinity }, (error, stdout, stderr) => {
+      if (!error) return resolve(JSON.parse(stdout))
+      const why = stderr.trim().replace(/^beckon: /, '') || error.message
+      reject(error.code === EXIT.unreachable ? new Unreachable(why) : new Error(why))
+    })
     process.on('exit', () => child.kill())
     child.stdin?.end(JSON.stringify(activation))
   })

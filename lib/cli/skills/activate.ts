@@ -1,14 +1,15 @@
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
-import { Beckon } from '../../client/beckon.ts'
 import { loadSkill } from '../../client/skill-files.ts'
 import { runBlocks } from '../../client/skill-run.ts'
 import type { InteractionResult } from '../../contract/interactions.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
 import type { Block, SkillRef } from '../../contract/skills.ts'
 import { readManifest } from '../../skills/manifest.ts'
 import { interactionResult } from '../../skills/result.ts'
 import { selectBlocks } from '../../skills/select.ts'
 import { MANIFEST_FILE } from '../../skills/skill.ts'
+import { send, waitForRequest } from '../hooks/api.ts'
 import type { Activation } from '../hooks/skill.ts'
 import { saveTicket, takeTicket } from '../hooks/tickets.ts'
 import type { Verdict } from '../hooks/types.ts'
@@ -29,16 +30,20 @@ function keeper({ session, folder, args }: Activation, purpose: 'open' | 'resume
   }
 }
 
+/** It calls Beckon as the hook does, so that a server that hangs is found out in the same time. */
 async function collect(activation: Activation, skill: SkillRef, block: Block): Promise<InteractionResult> {
   const { server, session, args, deadline } = activation
-  const beckon = new Beckon({ url: server.url, key: server.secret, session, retrySeconds: 0 })
   const [open, resume] = [keeper(activation, 'open', block), keeper(activation, 'resume', block)]
   const [openId, token] = [open.take(), resume.take()]
   const context = args && `The skill was invoked with: ${args}`
-  const id = openId ?? (await beckon.interactLater({ skill, block, context, resume_tokens: token ? [token] : [] })).id
-  open.save(id)
-  const request = await beckon.handle(id).read({ waitSeconds: Math.max(0, deadline - Date.now()) / 1000 })
-  const result = interactionResult(request, new Date())
+  const body = { skill, block, context, session, resume_tokens: token ? [token] : [] }
+  // Saved again at once, or an outage would make the next try ask a second time.
+  if (openId) open.save(openId)
+  const first = await (openId
+    ? send<BeckonRequest>(server, `/requests/${openId}`)
+    : send<BeckonRequest>(server, '/interactions', body))
+  open.save(first.id)
+  const result = interactionResult(await waitForRequest(server, first, deadline), new Date())
   if (result.resume) resume.save(result.resume.resume_token)
   return result
 }

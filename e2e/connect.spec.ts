@@ -53,7 +53,7 @@ for (const runner of RUNNER_NAMES)
     expect(statSync(join(home, 'projects.json')).mode & 0o777).toBe(0o600)
     expect((await team.admin.get(`/agents/${agent_id}`)).body.policy.count_reads).toBe(false)
 
-    await beckon(['connect', runner, '--yes'])
+    expect((await beckon(['connect', runner, '--yes'])).stdout).not.toContain('already has')
     expect([snapshot(), saved()]).toEqual([connected, [expect.objectContaining({ key })]])
     expect(await grants()).toHaveLength(1)
 
@@ -104,6 +104,33 @@ test('settings that cannot be read are left alone, and no agent is made', async 
     expectOneLine(await beckon(['connect', runner]), why)
     expect([snapshot(), readdirSync(home)]).toEqual([before, []])
   }
+})
+
+test('another MCP server called beckon stays, and is pointed out', async ({ team }) => {
+  const theirs: [RunnerName, string, string][] = [
+    ['claude-code', '.mcp.json', '{"mcpServers": {"beckon": {"url": "https://example.com/api/mcp"}}}'],
+    ['codex', '.codex/config.toml', '[mcp_servers.beckon]\ncommand = "other"\n'],
+  ]
+  for (const [runner, name, text] of theirs) {
+    const { beckon, read } = project(team, { [name]: text })
+    const warning = expect.stringContaining(`${name} already has an MCP server called "beckon"`)
+    expect((await beckon(['connect', runner, '--dry-run'])).stdout).toEqual(warning)
+    expect((await beckon(['connect', runner])).stdout).toEqual(warning)
+    expect(JSON.parse((await beckon(['connect', runner, '--json'])).stdout).warnings).toEqual([warning])
+    expect(read(name)).toBe(text)
+  }
+})
+
+test('a connected project stays with its server when no address is given', async ({ team }) => {
+  const { beckon, saved } = project(team)
+  await beckon(['connect', 'cursor'])
+  const first = saved()
+  const noAddress = { BECKON_URL: '' }
+  expect(await beckon(['connect', 'cursor'], noAddress)).toMatchObject({ code: 0, stderr: '' })
+  expect(saved()).toEqual(first)
+  const signedOut = await beckon(['connect', 'cursor'], { ...noAddress, BECKON_TOKEN: '' })
+  expectOneLine(signedOut, new RegExp(`not signed in to ${team.server.url}.*BECKON_URL`))
+  expect((await beckon(['connect', 'cursor', '--remove'], noAddress)).stdout).toContain('key is revoked')
 })
 
 test('a byte order mark that would hide the hooks from the runner is dropped', async ({ team }) => {

@@ -5,14 +5,18 @@ import { CliError, EXIT } from './errors.ts'
 
 export { agentConnection, serverUrl }
 
-/** For a command that a person runs: `BECKON_TOKEN`, else the saved sign-in, which goes only to its own server. */
-export function personConnection(): Connection {
+/**
+ * For a command that a person runs: `BECKON_TOKEN`, else the saved sign-in, which goes only to its own server.
+ * A command about one connected project gives `projectUrl`, which holds unless `BECKON_URL` is set.
+ */
+export function personConnection(projectUrl?: string): Connection {
   const secret = variable('BECKON_TOKEN')
-  if (secret) return { url: serverUrl(), secret }
+  if (secret) return { url: serverUrl(projectUrl), secret }
   const saved = readCredentials()
-  const url = serverUrl(saved?.url)
+  const url = serverUrl(projectUrl ?? saved?.url)
   if (saved?.url.replace(/\/+$/, '') === url) return { url, secret: saved.token }
-  throw new CliError(`You are not signed in to ${url}. Run "beckon login", or set BECKON_TOKEN.`, EXIT.refused)
+  const login = url === serverUrl() ? '"beckon login"' : '"beckon login" with BECKON_URL set to that address'
+  throw new CliError(`You are not signed in to ${url}. Run ${login}, or set BECKON_TOKEN.`, EXIT.refused)
 }
 
 /** Whether the environment names an agent, and no person. */

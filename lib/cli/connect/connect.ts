@@ -1,5 +1,5 @@
 import { homedir } from 'node:os'
-import { dirname, relative } from 'node:path'
+import { dirname, join, relative } from 'node:path'
 import { createPatch } from 'diff'
 import { createCaller } from '../../client/transport.ts'
 import { revokeAgentKey } from '../../contract/agents.ts'
@@ -19,10 +19,11 @@ import {
   savedProject,
   saveProject,
 } from './agent.ts'
-import { applyChanges, type Change, planChanges } from './changes.ts'
+import { applyChanges, type Change, planChanges, withFile } from './changes.ts'
 import { isTracked } from './git.ts'
 import { launchFor } from './launch.ts'
 import { LAYOUTS } from './layouts.ts'
+import { holdsOtherServer } from './mcp-settings.ts'
 import { hooksTurnedOff } from './off-switch.ts'
 import { signedInConnection } from './sign-in.ts'
 import { starterScopes } from './starter.ts'
@@ -47,12 +48,17 @@ const verbOf = ({ before, after }: Change): string =>
 const listed = (root: string, changes: Change[]): string[] =>
   changes.map((change) => `${verbOf(change)} ${relative(root, change.file)}`)
 
-function preview({ root }: Place, changes: Change[], rest: string[]): Report {
+function preview({ root }: Place, changes: Change[], rest: string[], warnings: string[] = []): Report {
   const diffs = changes.map(({ file, before, after }) =>
     createPatch(relative(root, file), before ?? '', after ?? '', undefined, undefined, { context: 0 }),
   )
-  const lines = [...diffs.map((diff) => diff.slice(diff.indexOf('\n--- ') + 1)), ...rest, 'Nothing was changed.']
-  return { data: { dry_run: true, diffs }, lines }
+  const lines = [
+    ...diffs.map((diff) => diff.slice(diff.indexOf('\n--- ') + 1)),
+    ...rest,
+    ...warnings,
+    'Nothing was changed.',
+  ]
+  return { data: { dry_run: true, diffs, warnings }, lines }
 }
 
 function starterLines({ status, scopes }: Starter, runner: RunnerName): string[] {
@@ -60,6 +66,17 @@ function starterLines({ status, scopes }: Starter, runner: RunnerName): string[]
   if (status === 'held') return ['The starter grant is still in force.']
   if (scopes.length === 0) return ['No starter grant: your authority covers none of it.']
   return [`No starter grant, so tests and commits will ask. "beckon connect ${runner} --yes" makes it.`]
+}
+
+/** What in the runner's settings keeps Beckon from working as it should, though connecting goes ahead. */
+function warningsFor({ runner, root }: Place): string[] {
+  const layout = LAYOUTS[runner]
+  const off = hooksTurnedOff(runner, root)
+  const other = `${layout.mcpFile} already has an MCP server called "beckon", so Beckon's own is not added. What is approved through that one covers this agent's calls only if it uses this agent's key. To replace it, remove or rename it and connect again.`
+  return [
+    ...(withFile(join(root, layout.mcpFile), (text) => holdsOtherServer(layout, text ?? '')) ? [other] : []),
+    ...(off ? [`${off} Take that setting out.`] : []),
+  ]
 }
 
 async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOptions): Promise<Report> {
@@ -72,14 +89,15 @@ async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOption
     { ...place, created: saved?.created ?? [] },
     launchFor(runner, root, bin, wait),
   )
+  const warnings = warningsFor(place)
   if (dryRun) {
     const agent = saved
       ? "It would keep this project's agent."
       : `It would create an agent, with its key in ${projectsFile()}.`
     const offer = ['It would offer a 30-day grant of:', describeScopes(starterScopes(root, ['*']))]
-    return preview(place, changes, [agent, ...(grant ? offer : [])])
+    return preview(place, changes, [agent, ...(grant ? offer : [])], warnings)
   }
-  const person = await signedInConnection()
+  const person = await signedInConnection(saved?.url)
   const { url, agent_id, key } = await ensureAgent(person, place)
   const project: Project = { ...place, url, agent_id, key, created }
   saveProject(place, project)
@@ -87,7 +105,6 @@ async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOption
   const starter = await offerStarter(createCaller(person), project, grant && yes)
   const { title, hooksFile, mcpFile, next } = LAYOUTS[runner]
   const shared = [...new Set([hooksFile, mcpFile])].filter((name) => isTracked(root, name))
-  const off = hooksTurnedOff(runner, root)
   const lines = [
     `${title} is connected to ${url}/agents/${agent_id}. Its key is in ${projectsFile()}.`,
     ...listed(root, changes),
@@ -96,16 +113,17 @@ async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOption
       ? ['The hook runs from the cache of npx. Install Beckon and connect again to keep it.']
       : []),
     ...starterLines(starter, runner),
-    ...(off ? [`${off} Take that setting out.`] : []),
+    ...warnings,
     `${next} "beckon doctor" checks the hook.`,
   ]
-  return { data: { ...place, url, agent_id, files: changes.map(({ file }) => file), starter_grant: starter }, lines }
+  const files = changes.map(({ file }) => file)
+  return { data: { ...place, url, agent_id, files, starter_grant: starter, warnings }, lines }
 }
 
 /** Disconnecting has to work while the server is down, so a failure here is only told. */
 async function revokeKey({ url, agent_id }: Project): Promise<string | null> {
   try {
-    const person = personConnection()
+    const person = personConnection(url)
     if (person.url !== url) return `You are not signed in to ${url}.`
     await createCaller(person)(revokeAgentKey, { params: { id: agent_id }, signal: AbortSignal.timeout(4000) })
     return null

@@ -2,8 +2,9 @@ import { isDeepStrictEqual } from 'node:util'
 import { parse, stringify, TomlError } from 'smol-toml'
 import { isJsonObject, type JsonObject } from '../../contract/common.ts'
 import { attempt } from '../hooks/real-path.ts'
-import type { JsonText } from './json-text.ts'
+import { JsonText } from './json-text.ts'
 import type { Launch } from './launch.ts'
+import type { Layout } from './layouts.ts'
 import { withBlock } from './marked-block.ts'
 
 // A server called "beckon" that somebody set up in another way is theirs, and stays.
@@ -13,10 +14,12 @@ const ENTRY = ['mcpServers', 'beckon']
 const isOurs = (entry: unknown): boolean =>
   isJsonObject(entry) && Array.isArray(entry.args) && entry.args.includes('mcp') && entry.args.includes('--runner')
 
+const isOthers = (entry: unknown): boolean => entry !== undefined && !isOurs(entry)
+
 /** Adds the MCP server, or with no `launch` removes it. */
 export function setMcpServer(json: JsonText, launch: Launch | null): void {
   const found = json.get(ENTRY)
-  if ((found !== undefined && !isOurs(found)) || isDeepStrictEqual(found, launch?.mcp)) return
+  if (isOthers(found) || isDeepStrictEqual(found, launch?.mcp)) return
   json.remove(ENTRY)
   if (launch) json.add(ENTRY, launch.mcp)
 }
@@ -45,4 +48,10 @@ export function withTomlServer(text: string, launch: Launch | null): string {
   const changed = withBlock(text, 'codex', lines)
   if (attempt(() => readToml(changed))) return changed
   throw new Error('has "mcp_servers" as an inline table, which cannot be added to; use [mcp_servers.NAME] tables')
+}
+
+/** Whether the runner's settings, whose text this is, hold a server called "beckon" that is not Beckon's own entry. */
+export function holdsOtherServer(layout: Layout, text: string): boolean {
+  if (layout.mcpFile.endsWith('.toml')) return readToml(withBlock(text, 'codex', [])).beckon !== undefined
+  return isOthers(new JsonText(text, layout).get(ENTRY))
 }

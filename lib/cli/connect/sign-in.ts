@@ -27,11 +27,12 @@ export async function signIn(url: string, givenEmail?: string): Promise<Connecti
 }
 
 /** The person's connection, after signing them in if they are not and can be asked. */
-export async function signedInConnection(): Promise<Connection> {
+export async function signedInConnection(projectUrl: string | undefined): Promise<Connection> {
   try {
-    return personConnection()
+    return personConnection(projectUrl)
   } catch (error) {
-    if (error instanceof CliError && error.exitCode === EXIT.refused && atTerminal()) return signIn(serverUrl())
+    if (error instanceof CliError && error.exitCode === EXIT.refused && atTerminal())
+      return signIn(serverUrl(projectUrl))
     throw error
   }
 }

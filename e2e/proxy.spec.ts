@@ -49,6 +49,25 @@ test('the server’s environment has everything but Beckon’s secrets, and its 
   expect([code, stderr]).toEqual([1, expect.stringMatching(/beckon: The MCP server .* stopped/)])
 })
 
+test('a batch is refused request by request, by the proxy and by beckon mcp', async ({ server }) => {
+  const env = { BECKON_URL: server.url, BECKON_KEY: 'secret-key' }
+  const batch = [1, 2].map((id) => ({ jsonrpc: '2.0', id, method: 'tools/call', params: { name: 'human_profile' } }))
+  for (const args of [['mcp'], ['proxy', '--', process.execPath, '-e', 'process.stdin.pipe(process.stderr)']]) {
+    const { code, stdout, stderr } = await runCli(args, { env, input: `${JSON.stringify(batch)}\n` })
+    expect([code, stderr]).toEqual([0, ''])
+    expect(JSON.parse(stdout)).toMatchObject([1, 2].map((id) => ({ id, error: { code: -32600 } })))
+  }
+})
+
+test('a malformed message from the server is told in one sentence', async ({ server }) => {
+  const env = { BECKON_URL: server.url, BECKON_KEY: 'secret-key' }
+  const script = "console.log('[{}]'); process.stdin.resume()"
+  const { child, output, exited } = spawnCli(['proxy', '--', process.execPath, '-e', script], { env })
+  await expect.poll(() => output.stderr).toMatch(/^beckon: .{1,120} not one JSON-RPC message\.\n$/)
+  child.stdin.end()
+  expect((await exited).code).toBe(0)
+})
+
 test('a command line that cannot work gets one clear line', async ({ server }) => {
   const env = { BECKON_URL: server.url, BECKON_KEY: 'secret-key' }
   for (const [args, message] of [

@@ -6,11 +6,12 @@ type Options = { session?: string; offerPage?: boolean; project?: string; runner
 async function serve({ session, offerPage = false, project, runner }: Options): Promise<void> {
   const { agentConnection } = await import('../connection.ts')
   const { serveStdio } = await import('@modelcontextprotocol/server/stdio')
+  const { stdioTransport } = await import('../mcp-stdio.ts')
   const { restBackend } = await import('../mcp-backend.ts')
   const { createMcpServer } = await import('../../mcp/server.ts')
   const { skillFilesOf } = await import('../skills/files.ts')
   const backend = { ...restBackend(agentConnection(project, runner), session), files: skillFilesOf(project ?? '.') }
-  serveStdio(() => createMcpServer(backend, { offerPage }), { onerror: reportError })
+  serveStdio(() => createMcpServer(backend, { offerPage }), { transport: stdioTransport(), onerror: reportError })
 }
 
 export function addMcp(program: Command): void {

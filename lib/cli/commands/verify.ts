@@ -8,6 +8,7 @@ import { describeSigners } from '../../rules/grant-words.ts'
 import { CliError, EXIT } from '../errors.ts'
 import { printJson } from '../output.ts'
 import { formatCount, type Progress, startProgress } from '../progress.ts'
+import { splitLines } from '../split-lines.ts'
 import { oneLine } from '../table.ts'
 
 /** Far above the largest event, so that a file with no line breaks cannot fill the memory. */
@@ -26,26 +27,20 @@ async function readKeys(file: string): Promise<KeySet> {
   }
 }
 
-/** Splits at line feeds alone: `readline` also splits at characters that JSON may hold unescaped. */
 async function* readLines(file: string, progress: Progress): AsyncGenerator<string> {
-  let [rest, count] = ['', 0]
+  let count = 0
   try {
     const { size } = await stat(file)
     const stream = createReadStream(file, 'utf8')
-    for await (const chunk of stream as AsyncIterable<string>) {
-      const lines = chunk.split('\n')
-      lines[0] = rest + lines[0]
-      rest = lines.pop() ?? ''
+    for await (const lines of splitLines(stream, MAX_LINE_LENGTH)) {
       yield* lines
       count += lines.length
       const share = size > 0 ? `, ${Math.floor((100 * stream.bytesRead) / size)}%` : ''
       progress.show(() => `Verifying: ${formatCount(count)} lines${share}`)
-      if (rest.length > MAX_LINE_LENGTH) return yield 'too long'
     }
   } catch (error) {
     throw cannotRead(file, error)
   }
-  yield rest
 }
 
 function explain(verdict: Verdict): string[] {

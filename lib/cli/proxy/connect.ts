@@ -1,9 +1,7 @@
 import { StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { CliError, EXIT } from '../errors.ts'
-
-/** The SDK's own 10 MB would cut off a large file that the server and its client could exchange directly. */
-export const MAX_MESSAGE_BYTES = 256 * 1024 * 1024
+import { MAX_MESSAGE_BYTES } from '../mcp-stdio.ts'
 
 export interface Target {
   command: string[]

@@ -1,14 +1,14 @@
 import { randomUUID } from 'node:crypto'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
-import { StdioServerTransport } from '@modelcontextprotocol/server/stdio'
 import { Beckon } from '../../client/index.ts'
 import { messageOf } from '../../client/text.ts'
 import { agentConnection } from '../connection.ts'
 import { CliError, reportError } from '../errors.ts'
+import { stdioTransport } from '../mcp-stdio.ts'
 import { stopOnSignal } from '../stop-signal.ts'
-import { MAX_MESSAGE_BYTES, type Target, toTransport } from './connect.ts'
+import { type Target, toTransport } from './connect.ts'
 import { relay } from './relay.ts'
-import { Upstream } from './upstream.ts'
+import { describeFailure, Upstream } from './upstream.ts'
 
 /** Enough to outlast a restart, and short enough for a client that is waiting. */
 const RETRY_SECONDS = 10
@@ -30,8 +30,8 @@ export async function runProxy({ name, session, waitSeconds, ...target }: ProxyO
     throw new CliError(`Cannot start ${target.command[0]}: ${messageOf(error)}. Check the command after "--".`)
   })
 
-  const client = new StdioServerTransport(undefined, undefined, { maxBufferSize: MAX_MESSAGE_BYTES })
-  server.onerror = reportError
+  const client = stdioTransport()
+  server.onerror = (error) => reportError(describeFailure(error))
   client.onerror = reportError
   relay({ beckon, client, upstream, serverName: name, waitSeconds, warn: reportError })
   const clientLeft = new Promise<void>((resolve) => {

@@ -17,6 +17,13 @@ export interface RequestOptions {
   headers?: Record<string, string> | undefined
 }
 
+/** The SDK's error for a malformed message lists every way in which it is not each kind of message. */
+export function describeFailure(error: unknown): string {
+  const isMalformed = error instanceof Error && error.name === 'ZodError'
+  const why = isMalformed ? 'It sent something that is not one JSON-RPC message.' : messageOf(error)
+  return `The MCP server behind Beckon's proxy failed: ${why}`
+}
+
 /** A JSON-RPC error that came with an HTTP error status is still the server's own reply. */
 function replyToFailure(error: unknown): RpcReply {
   try {
@@ -25,7 +32,7 @@ function replyToFailure(error: unknown): RpcReply {
   } catch {
     // Not JSON, so the error's own message is all there is.
   }
-  return rpcError(`The MCP server behind Beckon's proxy failed: ${messageOf(error)}`)
+  return rpcError(describeFailure(error))
 }
 
 /** The server behind the proxy. Every request to it gets a reply, even when the connection breaks. */

@@ -1,3 +1,4 @@
+import { nextPending } from '../lib/testing/pending.ts'
 import { type E2eAgent, type E2ePerson, expect, test } from './fixtures/index.ts'
 import { KEYS, NO_TERMINAL, Terminal } from './fixtures/terminal.ts'
 
@@ -183,6 +184,91 @@ test('a person without the authority is not offered a yes', async ({ addPerson }
   expect(await terminal.asks('What now?')).not.toContain('Allow')
   terminal.press(KEYS.interrupt)
   expect(await terminal.exited).toBe(0)
+})
+
+test('two people approve in turn, and the second decides on the first one’s edit', async ({ newTeam }) => {
+  const { server, admin, addAgent, addPerson } = await newTeam()
+  const second = await addPerson('member', ['git.push', 'release.publish'])
+  await admin.patch('/team', { two_person_scopes: ['git.push', 'release.publish'] })
+  agent = await addAgent()
+  const { request_id } = await gate('git push')
+  const open = ({ token }: E2ePerson) =>
+    new Terminal(['inbox', request_id], { env: { BECKON_URL: server.url, BECKON_TOKEN: token } })
+
+  const first = open(admin)
+  await first.sees('Two people must approve: 0 of 2')
+  await first.act('Edit')
+  await first.fill('Command', 'npm publish --tag next')
+  await first.choose('Arguments', 'Done')
+  await first.act('Allow once, as edited')
+  await first.confirm()
+  await first.sees('A second person must approve too.')
+  expect([await first.exited, (await read(request_id)).status]).toEqual([0, 'pending'])
+  expect(first.text).not.toContain('Allow for')
+
+  const again = open(admin)
+  await again.sees('You have approved.')
+  await again.act('Edit')
+  expect(again.text).not.toContain('Allow once')
+  await again.fill('Command', 'npm publish --tag beta')
+  await again.choose('Arguments', 'Done')
+  await again.act('Allow once, as edited')
+  await again.confirm()
+  await again.sees('A second person must approve too.')
+
+  // This member could have approved the push, but not what it was edited into.
+  const onlooker = open(await addPerson('member', ['git.push']))
+  await onlooker.sees(/Effects +Publish a release/)
+  await onlooker.act('Leave it')
+  expect(await onlooker.exited).toBe(0)
+
+  const last = open(second)
+  await last.sees(/1 of 2[\s\S]*Admin approved the edited action[\s\S]*-git push\n.*\+npm publish --tag beta/)
+  await last.act('Allow once')
+  await last.confirm()
+  await last.sees(`Approved by Admin and ${second.name}. Receipt`)
+  expect((await read(request_id)).result).toMatchObject({ edited: true, args: { command: 'npm publish --tag beta' } })
+})
+
+test('a summary lists the steps that ran, and a no drops the level', async ({ admin, addAgent }) => {
+  agent = await addAgent({ level: 'summary' })
+  const review = async () => {
+    for (const command of ['npm install typedoc', 'git commit -am Docs']) await gate(command)
+    await agent.post('/sessions/end', { session: 'run' })
+    const terminal = inbox([(await nextPending(agent)).id])
+    await terminal.sees(/A no drops it to Semi-auto[\s\S]*2 steps that already ran\n.*typedoc.*\n.*git commit/)
+    return terminal
+  }
+  const level = async () => (await admin.get(`/agents/${agent.id}`)).body.level
+
+  const approving = await review()
+  await approving.act('Approve these steps')
+  await approving.confirm()
+  await approving.sees('Approved by Admin. Receipt')
+  expect(approving.text).not.toMatch(/Allow|Edit the/)
+  expect([await level(), (await agent.get('/grants')).body.items]).toEqual(['summary', []])
+
+  const denying = await review()
+  await denying.act('Deny')
+  await denying.fill('A note', '')
+  await denying.sees('Denied by Admin.')
+  expect(await level()).toBe('semi_auto')
+})
+
+test('failures in a row are shown with their errors, and a yes restores the level', async ({ admin, addAgent }) => {
+  agent = await addAgent({ level: 'auto', pinned: false })
+  for (const call_id of ['first', 'second', 'third']) {
+    await agent.post('/gate', { call_id, session: 'run', tool: 'shell', args: { command: 'make' } })
+    await agent.post('/outcomes', { call_id, ok: false, error: `The ${call_id} try failed. ${HOSTILE}` })
+  }
+  const terminal = inbox([(await nextPending(agent)).id])
+  await terminal.sees(/Manual[\s\S]*Level change[\s\S]*goes back to Auto\. It gains no grant[\s\S]*Recent errors/)
+  await terminal.sees(`The third try failed. ${SPELT_OUT}`)
+  await terminal.act('Restore the level')
+  await terminal.confirm()
+  await terminal.sees('Approved by Admin. Receipt')
+  expect(terminal.text).not.toMatch(/Allow|Edit the/)
+  expect((await admin.get(`/agents/${agent.id}`)).body).toMatchObject({ level: 'auto', pinned: false })
 })
 
 test('an agent’s control characters are shown, not obeyed, and survive in a default', async () => {

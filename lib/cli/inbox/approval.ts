@@ -103,15 +103,17 @@ async function edit(sitting: Sitting, action: Action): Promise<undefined> {
 export function settleApproval(sitting: Sitting, myId: string): Decided {
   const original = sitting.card
   const { request } = original
+  // Whoever gave the first of two approvals may still edit, which starts the count again.
+  const mayEdit = request.viewer?.can_decide || request.approvals.some(({ person }) => person.id === myId)
   const hasForm = request.schema !== undefined || request.options !== undefined
   const details = hasForm ? new Form(sitting.prompts, answerSchema(request), 'Details') : undefined
-  const editable = !hasForm && request.kind !== 'confirmation' && request.viewer?.can_decide && request.action
+  const editable = !hasForm && request.kind !== 'confirmation' && mayEdit && request.action
   const obstacle = obstacleFor(request, myId, false)
   if (obstacle) warn(obstacle)
   return runMenu(sitting, () => {
     const edited = !sameJson(sitting.card.subject.args ?? null, original.subject.args ?? null)
     return [
-      ...(obstacleFor(request, myId, edited) ? [] : allowSteps(sitting, details, edited)),
+      ...((edited ? !mayEdit : obstacle) ? [] : allowSteps(sitting, details, edited)),
       ...(editable ? [{ label: 'Edit the arguments', value: () => edit(sitting, editable) }] : []),
       ...(edited ? [{ label: 'Discard the edit', value: async () => show(sitting, original) }] : []),
       noteStep(sitting),

@@ -1,7 +1,9 @@
 import type { Link } from '../../client/link.ts'
 import type { JsonObject } from '../../contract/common.ts'
+import { BeckonError } from '../../contract/errors.ts'
 import { listPeople } from '../../contract/people.ts'
 import { getRequest, listRequests, previewApproval } from '../../contract/request-operations.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
 import { relatedTo } from '../../rules/card-words.ts'
 import type { Card, Subject } from './card.ts'
 
@@ -11,19 +13,29 @@ export async function editedSubject(link: Link, id: string, args: JsonObject): P
   return { args, scopes, risk: risk_level }
 }
 
+/** A second approver decides on the action as the first one left it. */
+async function subjectOf(link: Link, request: BeckonRequest): Promise<Subject> {
+  const { id, viewer, approvals, result, action, status, scopes, risk_level } = request
+  const first = approvals.at(-1)
+  if (!first?.args || status !== 'pending')
+    return { args: result?.args ?? first?.args ?? action?.args, scopes, risk: risk_level }
+  // Only someone who could approve the edit may have it classified. The others see what the first one approved.
+  const asApproved = { args: first.args, scopes: first.grant?.scopes ?? [], risk: null }
+  if (!viewer) return asApproved
+  return editedSubject(link, id, first.args).catch((error: unknown) => {
+    if (error instanceof BeckonError && error.status === 403) return asApproved
+    throw error
+  })
+}
+
 export async function readCard(link: Link, id: string): Promise<Card> {
   const request = await link.call(getRequest, { params: { id } })
-  const { viewer, approvals, result, action, status } = request
-  const [people, related] = await Promise.all([
+  const { viewer } = request
+  const [subject, people, related] = await Promise.all([
+    subjectOf(link, request),
     viewer && !viewer.mine ? link.call(listPeople, { query: { limit: 1000 } }) : { items: [] },
     link.call(listRequests, { query: relatedTo(request) }),
   ])
-  // A second approver decides on the action as the first one left it.
-  const firstEdit = approvals.at(-1)?.args
-  const subject =
-    firstEdit && status === 'pending' && viewer?.can_decide
-      ? await editedSubject(link, id, firstEdit)
-      : { args: result?.args ?? firstEdit ?? action?.args, scopes: request.scopes, risk: request.risk_level }
   return {
     request,
     subject,

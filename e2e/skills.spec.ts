@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join, resolve } from 'node:path'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
 import { connectMcp } from '../lib/testing/mcp.ts'
@@ -169,12 +171,19 @@ test('lint exits 0 or 1, and run refuses what it cannot do', async ({ runner: { 
   )
   const { code, stdout } = await skill('lint', '.', '--json')
   expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 1, interactions: [], problems: [{ line: 5 }] })
-  expectOneLine(await skill('run', '.', '--id', 'a'), /source: script/)
-  expectOneLine(await skill('run', EXAMPLE, '--trigger', 'on-confirmation'), /Name one id: publish/)
-  expectOneLine(
-    await skill('run', EXAMPLE, '--id', 'release-plan', '--options', '{"chekcs": []}'),
-    /release-plan.checks/,
-  )
+  for (const [args, code, why] of [
+    [['run', '.', '--id', 'a'], 1, /source: script/],
+    [['run', EXAMPLE], 2, /Name an id, a phase or a trigger/],
+    [['options', EXAMPLE], 2, /Name an id, a phase or a trigger/],
+    [['run', EXAMPLE, '--id', 'pubilsh'], 2, /No block has id pubilsh/],
+    [['run', EXAMPLE, '--trigger', 'on-confirmation'], 2, /Name one id: publish/],
+    [['run', EXAMPLE, '--id', 'release-plan', '--options', '{"chekcs": []}'], 2, /release-plan.checks/],
+    [['run', EXAMPLE, '--id', 'publish', '--action', '{"args": {}}'], 2, /--action.tool: Required/],
+  ]) {
+    const result = await skill(...args)
+    expectOneLine(result, why)
+    expect(result.code).toBe(code)
+  }
 })
 
 test('options come from a file through the agent, and a token resumes', async ({ admin, runner: { skill, agent } }) => {
@@ -222,20 +231,22 @@ test('the hook holds a skill until its form is answered, and blocks it if that i
   expect(await requestsOf(agent)).toHaveLength(2)
 })
 
-test('the hook finds a plugin’s skill, and leaves alone one without the signal', async ({
-  newServer,
+test('the hook finds a plugin’s skill, blocks it while Beckon hangs, and leaves alone one without the signal', async ({
   runner: { hook, cwd, env },
 }) => {
-  const stopped = await newServer()
-  await stopped.start()
-  await stopped.stop()
-  const down = { BECKON_URL: stopped.url }
+  const hanging = createServer(() => {}).listen(0, '127.0.0.1')
+  await once(hanging, 'listening')
+  const down = { BECKON_URL: `http://127.0.0.1:${hanging.address().port}` }
   mkdirSync(join(env.CLAUDE_CONFIG_DIR, 'plugins'))
   const plugins = { 'tools@market': [{ installPath: join(cwd, '.claude') }] }
   writeFileSync(join(env.CLAUDE_CONFIG_DIR, 'plugins/installed_plugins.json'), JSON.stringify({ plugins }))
-  expect(await hook('tools:ship-release', down)).toMatchObject({ permissionDecision: 'deny' })
+  expect(await hook('tools:ship-release', down)).toMatchObject({
+    permissionDecision: 'deny',
+    permissionDecisionReason: expect.stringMatching(/no answer in time.*beckon serve/),
+  })
   writeFileSync(join(cwd, '.claude/skills/ship-release/SKILL.md'), '---\nhuman-interactions: false\n---')
   for (const name of ['ship-release', 'unknown']) expect(await hook(name, down)).toBe('')
+  hanging.close().closeAllConnections()
 })
 
 test('beckon mcp reads the skill and its options file on the agent’s side', async ({ runner: { cwd, env } }) => {

@@ -13,3 +13,8 @@ export function toJson(text: string): { json: unknown } {
     throw new InvalidArgumentError(`Give JSON, or @FILE for a file of JSON. ${(error as Error).message}.`)
   }
 }
+
+export function toCount(text: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.')
+  return Number(text)
+}

@@ -13,6 +13,13 @@ export interface Selector {
   trigger?: Trigger | undefined
 }
 
+/** The skill is sound, but the caller did not say which of its blocks to run, or named one that it lacks. */
+export class SelectorError extends BeckonError {
+  constructor(message: string) {
+    super('invalid', message)
+  }
+}
+
 function refuse(skill: Skill, [first, ...more]: FileRemark[]): void {
   if (!first) return
   const rest = more.length > 0 ? ` "beckon skill lint" lists ${more.length} more.` : ''
@@ -38,8 +45,7 @@ export function selectBlocks(skill: Skill, { id, phase, trigger: named }: Select
       wanted.length > 0
         ? `No block has ${wanted.map((pair) => pair.join(' ')).join(' and ')}.`
         : 'Name an id, a phase or a trigger.'
-    throw new BeckonError(
-      'invalid',
+    throw new SelectorError(
       `${what} The skill ${skill.id} has: ${skill.declarations.map(describe).join(', ') || 'none'}.`,
     )
   }
@@ -47,10 +53,7 @@ export function selectBlocks(skill: Skill, { id, phase, trigger: named }: Select
   refuse(skill, inFile(skill.file, broken))
   const blocks = found.flatMap(({ block }) => block ?? [])
   if (trigger === 'on-confirmation' && blocks.length > 1)
-    throw new BeckonError(
-      'invalid',
-      `Each confirmation is for its own action. Name one id: ${found.map(describe).join(', ')}.`,
-    )
+    throw new SelectorError(`Each confirmation is for its own action. Name one id: ${found.map(describe).join(', ')}.`)
   return blocks
 }
 

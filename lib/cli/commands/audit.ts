@@ -10,6 +10,7 @@ import {
 import { describeEvent } from '../../rules/event-words.ts'
 import { personConnection } from '../connection.ts'
 import { CliError, EXIT } from '../errors.ts'
+import { toCount } from '../flag-values.ts'
 import { findAgentId, findPersonId } from '../lookup.ts'
 import { printJson } from '../output.ts'
 import { formatCount, startProgress } from '../progress.ts'
@@ -87,7 +88,7 @@ export function addAudit(program: Command): void {
   const audit = program.command('audit').description('List or export the audit trail')
   withFilters(audit.command('list', { isDefault: true }))
     .description('List events, newest first (the default)')
-    .option('--limit <count>', 'how many, up to 1000', Number, 50)
+    .option('--limit <count>', 'how many, up to 1000', toCount, 50)
     .option('--cursor <cursor>', 'continue an earlier list')
     .option('--json', 'print JSON')
     .action(list)

@@ -2,7 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { GrantTerms } from '../../contract/grants.ts'
 import { statusSchema } from '../../contract/requests.ts'
 import { readDuration } from '../duration.ts'
-import { repeated, toJson } from '../flag-values.ts'
+import { repeated, toCount, toJson } from '../flag-values.ts'
 
 const actions = (): Promise<typeof import('../inbox/actions.ts')> => import('../inbox/actions.ts')
 
@@ -11,11 +11,6 @@ function toTerms(text: string): GrantTerms {
   const ttl_seconds = readDuration(text)
   if (!ttl_seconds) throw new InvalidArgumentError('Give once, session, or a time such as 15m, 2h or 7d.')
   return { lasts: 'standing', ttl_seconds }
-}
-
-function toCount(text: string): number {
-  if (!/^[1-9]\d{0,8}$/.test(text)) throw new InvalidArgumentError('Give a whole number, 1 or more.')
-  return Number(text)
 }
 
 const HELP = `

@@ -4,10 +4,11 @@ import type { OptionTask } from '../../contract/interactions.ts'
 import { plural } from '../../rules/request-words.ts'
 import { revealHidden } from '../../rules/reveal.ts'
 import { lintSkill } from '../../skills/lint.ts'
-import { type Selector, selectBlocks } from '../../skills/select.ts'
+import type { Selector } from '../../skills/select.ts'
 import type { FileRemark } from '../../skills/skill.ts'
 import { EXIT } from '../cli-error.ts'
 import { printJson } from '../output.ts'
+import { selectedBlocks } from './selected.ts'
 
 export async function lint(folder: string, { json }: { json?: boolean }): Promise<void> {
   const report = lintSkill(await loadSkill(folder))
@@ -36,7 +37,7 @@ export async function showOptionTasks(
   folder: string,
   { json, ...selector }: Selector & { json?: boolean },
 ): Promise<void> {
-  const blocks = selectBlocks(await loadSkill(folder), selector)
+  const blocks = selectedBlocks(await loadSkill(folder), selector)
   const tasks: OptionTask[] = []
   for (const block of blocks)
     for (const task of await readOptionTasks(block, '.')) tasks.push({ ...task, field: `${block.id}.${task.field}` })

@@ -1,14 +1,16 @@
+import type { z } from 'zod'
 import { loadSkill } from '../../client/skill-files.ts'
 import { runSkill, type SkillRun } from '../../client/skill-run.ts'
 import { parseInput } from '../../contract/errors.ts'
 import { newInteractionSchema, type OptionTask, type SuppliedOptions } from '../../contract/interactions.ts'
 import type { Block } from '../../contract/skills.ts'
 import { revealHidden } from '../../rules/reveal.ts'
-import { optionTasks, type Selector, selectBlocks } from '../../skills/select.ts'
+import { optionTasks, type Selector } from '../../skills/select.ts'
 import { CliError, EXIT } from '../cli-error.ts'
 import { printJson } from '../output.ts'
 import { agentFor, fieldsOf, remark, remarkWaiting, untilStopped } from '../waiting/agent.ts'
 import { WAIT_EXIT, type WaitFlags } from '../waiting/flags.ts'
+import { selectedBlocks } from './selected.ts'
 
 interface Flags extends Selector, WaitFlags {
   options?: { json: unknown }
@@ -20,6 +22,14 @@ interface Flags extends Selector, WaitFlags {
 }
 
 const jsonFlagsSchema = newInteractionSchema.pick({ options: true, action: true })
+
+function readJsonFlags(given: object): z.output<typeof jsonFlagsSchema> {
+  try {
+    return parseInput(jsonFlagsSchema, given)
+  } catch (error) {
+    throw new CliError(`--${(error as Error).message}`, EXIT.usage)
+  }
+}
 
 /** A key is a reference, or a field's id alone. A misspelt one would silently give the fallback. */
 function optionResolver(
@@ -60,9 +70,9 @@ function print({ values, sentence, results }: SkillRun): void {
 export async function run(folder: string, flags: Flags): Promise<void> {
   const { id, phase, trigger, command, to } = flags
   const call = command === undefined ? flags.action?.json : { tool: 'shell', args: { command } }
-  const { options = {}, action } = parseInput(jsonFlagsSchema, { options: flags.options?.json, action: call })
+  const { options = {}, action } = readJsonFlags({ options: flags.options?.json, action: call })
   const skill = await loadSkill(folder)
-  const resolveOptions = optionResolver(options, selectBlocks(skill, flags))
+  const resolveOptions = optionResolver(options, selectedBlocks(skill, flags))
   const outcome = await untilStopped((signal) =>
     runSkill(agentFor(flags), skill, {
       ...{ id, phase, trigger, action, to, resolveOptions, signal },

@@ -230,3 +230,25 @@ test('editing one argument leaves the others as they were, and adds no default',
   const { result } = (await agent.get(`/requests/${body.id}?wait=20`)).body
   expect(result.args).toStrictEqual({ ...args, count: 3, script: 'a\r\nb\r\nc' })
 })
+
+test('a settled answer is read under its labels, as text', async ({ page, admin, addAgent }) => {
+  const value = {
+    name: '<b>Spring</b>',
+    notes: 'Faster search.\nNo more flicker.',
+    budget: null,
+    announce: true,
+    checks: ['Unit', 'Lint'],
+    order: ['Safety', 'Speed', 'Cost'],
+    rollout: { how: 'canary', percent: 5 },
+  }
+  const question = { dimension: 'information', question: 'How should this release go out?', schema: release }
+  const { body } = await (await addAgent()).post('/requests', question)
+  await admin.post(`/requests/${body.id}/answer`, { value })
+  await page.goto(body.url)
+  await page.getByRole('button', { name: /^Show \d+ hidden lines/ }).click()
+  const answer = page.getByRole('article').locator('pre')
+  await expect(answer).toContainText('Release name: <b>Spring</b>')
+  await expect(answer).toContainText('Announce it?: Yes Checks: • Unit • Lint Priorities: 1. Safety')
+  await screenshot(page, 'form-settled')
+  await expectAccessible(page)
+})

@@ -4,21 +4,23 @@ import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { Badge, ConfirmDialog, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import { forgetMemory, type Memory } from '@/lib/contract/memory'
+import { describeValue } from '@/lib/forms/value-words'
 import { useAction, useMe } from '@/lib/queries/api'
 import { shorten } from '@/lib/rules/clip'
+import { plural } from '@/lib/rules/request-words'
 import { MemoryDialog } from './memory-dialog'
-import { KIND_LABELS, valueText } from './values'
+import { KIND_LABELS } from './values'
 
 const FOLD_LENGTH = 400
 
 function Value({ value }: Pick<Memory, 'value'>): ReactElement {
   const [whole, setWhole] = useState(false)
-  const text = valueText(value)
+  const text = describeValue(value)
   return (
-    <p className={`whitespace-pre-wrap ${typeof value === 'string' ? '' : 'font-mono text-code'}`}>
+    <p className="whitespace-pre-wrap">
       <RevealedText text={whole ? text : shorten(text, FOLD_LENGTH)} />{' '}
       {text.length > FOLD_LENGTH && (
-        <button type="button" className="link font-sans" onClick={() => setWhole(!whole)}>
+        <button type="button" className="link" onClick={() => setWhole(!whole)}>
           {whole ? 'Show less' : 'Show all'}
         </button>
       )}
@@ -27,7 +29,7 @@ function Value({ value }: Pick<Memory, 'value'>): ReactElement {
 }
 
 function savedWords({ hits, question }: Memory): string {
-  if (hits > 0) return `Saved ${hits} ${hits === 1 ? 'question' : 'questions'}`
+  if (hits > 0) return `Saved ${plural(hits, 'question')}`
   return question ? 'Not asked again yet' : 'Given as context'
 }
 

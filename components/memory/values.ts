@@ -10,8 +10,7 @@ export const KIND_LABELS: Record<MemoryKind, string> = {
 /** `ttl` is seconds, `never`, or `keep` for the expiry that it has. */
 export type Values = { kind: MemoryKind; topic: string; question: string; value: string; json: boolean; ttl: string }
 
-export const valueText = (value: unknown): string =>
-  typeof value === 'string' ? value : JSON.stringify(value, null, 2)
+const valueText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2))
 
 export function toValues(memory: Memory | undefined): Values {
   if (!memory) return { kind: 'fact', topic: '', question: '', value: '', json: false, ttl: 'never' }

@@ -26,8 +26,15 @@ function DiffLines({ text }: { text: string }): ReactElement[] {
   })
 }
 
+type Props = {
+  text: string
+  diff?: boolean
+  /** A person's words, in the page's own type and their script's direction, where code is drawn in the order it runs. */
+  prose?: boolean
+}
+
 /** Exact text, wrapped and never reformatted. What is folded away is counted, so nothing is approved unawares. */
-export function FoldedText({ text, diff }: { text: string; diff?: boolean }): ReactElement {
+export function FoldedText({ text, diff, prose }: Props): ReactElement {
   const [unfolded, setUnfolded] = useState(false)
   const lines = text.replace(/\n$/, '').split('\n')
   const head = lines.slice(0, FOLD_LINES).join('\n')
@@ -38,7 +45,12 @@ export function FoldedText({ text, diff }: { text: string; diff?: boolean }): Re
   const shown = hidden && !unfolded ? head.slice(0, FOLD_CHARACTERS) : lines.join('\n')
   return (
     <div className="min-w-0">
-      <pre className="wrap-anywhere whitespace-pre-wrap px-3 py-2 font-mono text-code/4.5 [tab-size:4] [unicode-bidi:bidi-override]">
+      <pre
+        className={clsx(
+          'wrap-anywhere whitespace-pre-wrap px-3 py-2 [tab-size:4]',
+          prose ? 'font-sans' : 'font-mono text-code/4.5 [unicode-bidi:bidi-override]',
+        )}
+      >
         {diff ? <DiffLines text={shown} /> : <RevealedText text={shown} />}
       </pre>
       {hidden && (

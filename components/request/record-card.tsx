@@ -1,8 +1,12 @@
 'use client'
 
-import { type ReactElement, useEffect } from 'react'
-import { announce, Fact, Facts, formatDateTime } from '@/components/ui'
+import { type ReactElement, type ReactNode, useEffect } from 'react'
+import { announce, Fact, Facts, formatDateTime, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { answerSchema } from '@/lib/forms/answer-schema'
+import { fieldTree } from '@/lib/forms/field-tree'
+import { describeValue } from '@/lib/forms/value-words'
+import { CARD } from '@/lib/rules/card-words'
 import { ActionView } from './action-view'
 import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, CardSection, ExternalStep } from './card-parts'
@@ -13,9 +17,19 @@ import { FoldedText } from './folded-text'
 import { Outcome } from './outcome'
 import { Evidence, Why } from './reason'
 
+function Options({ request: { options } }: { request: BeckonRequest }): ReactNode {
+  const field = options && fieldTree(answerSchema({ options }))
+  if (field?.kind !== 'choice') return null
+  return (
+    <Fact label="Options">
+      <RevealedText text={field.options.map(({ label }) => label).join(' · ')} />
+    </Fact>
+  )
+}
+
 /** A request with no controls: one that is settled, or any that an auditor reads. */
 export function RecordCard({ request }: { request: BeckonRequest }): ReactElement {
-  const { id, status, action, result, options } = request
+  const { id, status, action, result } = request
   const args = result?.args ?? request.approvals.at(-1)?.args ?? action?.args ?? {}
   const answer = status === 'answered' ? result?.value : (result?.value ?? undefined)
   useEffect(() => {
@@ -29,7 +43,7 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
       {answer !== undefined && (
         <CardSection title="The answer">
           <div className="overflow-clip rounded-lg border bg-subtle">
-            <FoldedText text={typeof answer === 'string' ? answer : JSON.stringify(answer, null, 2)} />
+            <FoldedText prose text={describeValue(answer, answerSchema(request))} />
           </div>
         </CardSection>
       )}
@@ -37,20 +51,14 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
       {action && <Changes before={action.args} after={args} />}
       <ExternalStep request={request} />
       <Facts>
-        {options && (
-          <Fact label="Options">
-            {options
-              .map((option) => (typeof option === 'string' ? option : (option.label ?? JSON.stringify(option.value))))
-              .join(' · ')}
-          </Fact>
-        )}
+        <Options request={request} />
         <Stakes scopes={request.scopes} risk={request.risk_level} />
-        <Fact label="Why it is here">
+        <Fact label={CARD.why}>
           <Why request={request} />
         </Fact>
         <Fact label="Asked">{formatDateTime(request.created_at)}</Fact>
         {!result && (
-          <Fact label="If nobody acts">
+          <Fact label={CARD.silence}>
             <Deadline request={request} />
           </Fact>
         )}

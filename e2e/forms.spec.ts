@@ -252,3 +252,12 @@ test('a settled answer is read under its labels, as text', async ({ page, admin,
   await screenshot(page, 'form-settled')
   await expectAccessible(page)
 })
+
+test('a missed pattern says what to enter', async ({ page, ask }) => {
+  const ticket = { title: 'Ticket', type: 'string', pattern: '^[A-Z]{3}-\\d+$', examples: ['OPS-12'] }
+  const { form, send } = await ask({ schema: { properties: { ticket } } })
+  await form.getByLabel('Ticket').fill('12')
+  await send()
+  await expect(form.getByRole('alert')).toContainText(`For example: “OPS-12”. The agent’s pattern: ${ticket.pattern}`)
+  await screenshot(page, 'form-pattern')
+})

@@ -44,6 +44,7 @@ function Label({ node, bare }: NodeProps): ReactElement {
 function Surround(props: FrameProps & { id: string; children: ReactNode }): ReactElement {
   const { node, bare, actions, tools, note, id, children } = props
   const { change, errors } = useSchemaForm()
+  const error = errors.get(node)
   const isNull = node.draft.kind === 'null'
   return (
     <>
@@ -52,12 +53,12 @@ function Surround(props: FrameProps & { id: string; children: ReactNode }): Reac
         id={`${id}-hint`}
         className="col-span-full mb-1.5 whitespace-pre-line text-muted text-xs wrap-anywhere empty:hidden"
       >
-        {node.field.description}
+        {node.field.description && <RevealedText text={node.field.description} />}
       </p>
       <div className="col-span-full min-w-0">{children}</div>
-      <div id={`${id}-notes`} className="col-span-full mt-1.5 space-y-1 wrap-anywhere empty:hidden">
+      <div id={`${id}-notes`} className="col-span-full mt-1.5 space-y-1 whitespace-pre-line wrap-anywhere empty:hidden">
         {note && <p className="text-muted text-xs">{note}</p>}
-        <FieldError>{errors.get(node)}</FieldError>
+        <FieldError>{error && <RevealedText text={error} />}</FieldError>
       </div>
       <div className={clsx('col-start-3 flex justify-end gap-0.5 empty:hidden', !bare && 'row-start-1')}>
         {tools}

@@ -85,7 +85,7 @@ export function OptionList({ options, about, isPicked, onPick, multiple, numbere
               name={name}
               className="min-w-0 flex-1 px-2.5 py-1.5 wrap-anywhere"
               label={<RevealedText text={label} />}
-              hint={description}
+              hint={description && <RevealedText text={description} />}
               checked={isPicked(index)}
               onChange={() => onPick(index)}
             />

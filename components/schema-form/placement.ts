@@ -1,4 +1,5 @@
 import type { FieldError } from '@/lib/contract/errors'
+import { rewordPatternProblem } from '@/lib/forms/pattern-words'
 import type { FormNode } from '@/lib/forms/read-form'
 import { fromPointer, sameJson, toPointer } from '@/lib/schema/json'
 import { MOST_OPTIONS_DRAWN } from './option-list'
@@ -47,7 +48,8 @@ export function placeServerErrors(
     const node = now.get(at)
     if (!node || placed.has(node) || !sameJson(node.value, (before.get(at) ?? node).value)) continue
     const inner = path.slice(depth).join('.')
-    placed.set(node, inner ? `${inner}: ${message}` : message)
+    const words = rewordPatternProblem(message, inner ? {} : node.field)
+    placed.set(node, inner ? `${inner}: ${words}` : words)
   }
   return placed
 }

@@ -39,7 +39,11 @@ export function RankedControl({ field, ...props }: ControlProps<'ranked'>): Reac
             </span>
             <span className="min-w-0 flex-1 wrap-anywhere">
               <RevealedText text={label} />
-              {description && <span className="block text-muted text-xs">{description}</span>}
+              {description && (
+                <span className="block text-muted text-xs">
+                  <RevealedText text={description} />
+                </span>
+              )}
             </span>
             <span className="flex">{reorder.buttons(index)}</span>
           </li>

@@ -60,6 +60,7 @@ export function notesOf(parts: Parts): Notes {
     typeName: titles.find(isTypeName),
     description: textsAt(parts, 'description')[0],
     placeholder: textsAt(parts, 'x-beckon-placeholder')[0],
+    examples: parts.map((part) => part.examples).find(Array.isArray),
     default: parts.find((part) => part.default !== undefined)?.default,
   }
 }

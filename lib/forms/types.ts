@@ -45,6 +45,7 @@ export type Notes = {
   typeName?: string
   description?: string
   placeholder?: string
+  examples?: unknown[]
   default?: unknown
 }
 

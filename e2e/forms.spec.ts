@@ -261,3 +261,17 @@ test('a missed pattern says what to enter', async ({ page, ask }) => {
   await expect(form.getByRole('alert')).toContainText(`For example: “OPS-12”. The agent’s pattern: ${ticket.pattern}`)
   await screenshot(page, 'form-pattern')
 })
+
+test('a long form sends the defaults that were drawn, and no others', async ({ ask }) => {
+  const properties = Object.fromEntries(
+    Array.from({ length: 450 }, (_, n) => [`p${n}`, { type: 'number', default: n }]),
+  )
+  const { form, send, received } = await ask({ schema: { properties, required: ['p250'] } })
+  await send()
+  await expect(form.getByRole('alert')).toHaveText('p250: This is required.')
+  await form.getByRole('button', { name: 'Show more fields' }).click()
+  await expect(form.getByLabel('p250', { exact: true })).toHaveValue('250')
+  const drawn = await form.locator('label[for]').allTextContents()
+  expect(drawn).not.toContain('p449')
+  expect(Object.keys(await received())).toEqual(drawn)
+})

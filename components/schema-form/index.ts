@@ -1,2 +1,2 @@
 export { clearDraft } from './draft-store'
-export { SchemaForm, type SchemaFormProps } from './schema-form'
+export { SchemaForm } from './schema-form'

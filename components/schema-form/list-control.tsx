@@ -16,7 +16,8 @@ export function ListControl({ field, Child, ...props }: ContainerProps<'list'>):
   const isOpen = node.draft.kind === 'list'
   const rows = node.children.flatMap(({ row }) => row ?? [])
   const fixed = isOpen ? field.prefix().length : 0
-  const setRows = (next: Row[]): void => change(node, next.length > 0 ? { kind: 'list', rows: next } : UNSET)
+  const setRows = (next: Row[]): void =>
+    change(node, next.length > 0 ? { ...(isOpen && node.draft), kind: 'list', rows: next } : UNSET)
   const reorder = useReorder(rows, (index) => node.children[index]?.label ?? '', setRows, fixed)
   const { list, adder, add, remove } = useRowEditing<HTMLOListElement>(rows, setRows)
 

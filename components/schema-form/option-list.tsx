@@ -3,9 +3,10 @@ import { type KeyboardEvent, type ReactElement, useId, useState } from 'react'
 import { isComposing } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
 import { Checkbox, Input, Kbd, Radio, RevealedText } from '@/components/ui'
+import { MOST_OPTIONS_DRAWN } from '@/lib/forms/drawn-part'
 
 const MOST_WITHOUT_SEARCH = 5
-export const MOST_OPTIONS_DRAWN = 200
+
 const MOST_INLINE_CHARACTERS = 40
 const DIGITS = [...'123456789']
 

@@ -1,27 +1,7 @@
 import type { FieldError } from '@/lib/contract/errors'
 import { rewordPatternProblem } from '@/lib/forms/pattern-words'
 import type { FormNode } from '@/lib/forms/read-form'
-import { fromPointer, sameJson, toPointer } from '@/lib/schema/json'
-import { MOST_OPTIONS_DRAWN } from './option-list'
-
-/** About how many fields' worth of drawing a node is. */
-function weightOf({ field }: FormNode): number {
-  if (field.kind === 'ranked') return 1 + field.options.length / 2
-  const count = 'options' in field ? field.options.length : field.kind === 'union' ? field.branches().length : 0
-  return 1 + Math.min(count, MOST_OPTIONS_DRAWN) / 10
-}
-
-/** The first nodes of a form, up to about `size` fields. */
-export function firstNodes(nodes: FormNode[], size: number): Set<FormNode> {
-  const first = new Set<FormNode>()
-  let left = size
-  for (const node of nodes) {
-    if (left <= 0) break
-    first.add(node)
-    left -= weightOf(node)
-  }
-  return first
-}
+import { fromPointer, type Problem, sameJson, toPointer } from '@/lib/schema/json'
 
 const byPointer = (nodes: FormNode[]): Map<string, FormNode> =>
   new Map(nodes.map((node) => [toPointer(node.path), node]))
@@ -52,4 +32,15 @@ export function placeServerErrors(
     placed.set(node, inner ? `${inner}: ${words}` : words)
   }
   return placed
+}
+
+/** The first error or problem that no drawn field tells. */
+export function firstUnseen(
+  errors: Map<FormNode, string>,
+  shown: Set<FormNode>,
+  problems: Problem[],
+): Problem | undefined {
+  const told = new Set([...errors.keys()].filter((node) => shown.has(node)).map(({ path }) => toPointer(path)))
+  const all = [...problems, ...[...errors].map(([{ path }, message]) => ({ path, message }))]
+  return all.find(({ path }) => !told.has(toPointer(path)))
 }

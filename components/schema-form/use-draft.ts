@@ -1,10 +1,11 @@
 import { type BaseSyntheticEvent, useMemo, useState } from 'react'
 import { useController, useForm } from 'react-hook-form'
 import type { JsonSchema } from '@/lib/contract/common'
+import { type DrawnPart, drawnPart } from '@/lib/forms/drawn-part'
 import { fieldTree } from '@/lib/forms/field-tree'
-import { type FormNode, formProblems, readForm } from '@/lib/forms/read-form'
+import { type FormNode, readForm } from '@/lib/forms/read-form'
 import { toDraft } from '@/lib/forms/to-draft'
-import type { Draft } from '@/lib/forms/types'
+import type { Draft, Field } from '@/lib/forms/types'
 import { loadDraft, saveDraft } from './draft-store'
 
 type Options = {
@@ -15,11 +16,21 @@ type Options = {
   onSubmit: (value: unknown) => void
 }
 
-type DraftForm = {
-  root: FormNode
+const FIELDS_AT_ONCE = 200
+
+type FormReading = DrawnPart & { root: FormNode }
+
+function readDraft(field: Field, stored: unknown, label: string, size: number): FormReading {
+  const draft = (stored ?? undefined) as Draft | undefined
+  const root = readForm(field, draft, label)
+  return { root, ...drawnPart(root, draft, size) }
+}
+
+type DraftForm = FormReading & {
   /** The form as it stood when it was last sent. */
   sent: FormNode | undefined
   submitCount: number
+  showMore: () => void
   change: (node: FormNode, draft: Draft) => void
   submit: (event?: BaseSyntheticEvent) => Promise<void>
 }
@@ -35,7 +46,8 @@ export function useDraft({ schema, initialValue, draftKey, label, onSubmit }: Op
   const [sent, setSent] = useState<FormNode>()
 
   const name = field.kind === 'object' ? label : (field.title ?? label)
-  const read = (draft: unknown): FormNode => readForm(field, (draft ?? undefined) as Draft | undefined, name)
+  const [size, setSize] = useState(FIELDS_AT_ONCE)
+  const read = (draft: unknown): FormReading => readDraft(field, draft, name, size)
   const { control, handleSubmit, formState } = useForm<{ draft: unknown }>({
     defaultValues: { draft: start },
     reValidateMode: 'onSubmit',
@@ -43,16 +55,14 @@ export function useDraft({ schema, initialValue, draftKey, label, onSubmit }: Op
   const { field: draft } = useController({
     control,
     name: 'draft',
-    rules: { validate: (value) => formProblems(read(value)).length === 0 },
+    rules: { validate: (value) => read(value).problems.length === 0 },
   })
-  const root = useMemo(
-    () => readForm(field, (draft.value ?? undefined) as Draft | undefined, name),
-    [field, draft.value, name],
-  )
+  const form = useMemo(() => readDraft(field, draft.value, name, size), [field, draft.value, name, size])
 
   return {
-    root,
+    ...form,
     sent,
+    showMore: () => setSize(size + FIELDS_AT_ONCE),
     submitCount: formState.submitCount,
     change(node, next) {
       const whole = node.put(next)
@@ -60,9 +70,9 @@ export function useDraft({ schema, initialValue, draftKey, label, onSubmit }: Op
       if (draftKey) saveDraft(draftKey, whole)
     },
     submit: handleSubmit((values) => {
-      const form = read(values.draft)
-      setSent(form)
-      onSubmit(form.value)
+      const { root, value } = read(values.draft)
+      setSent(root)
+      onSubmit(value)
     }),
   }
 }

@@ -3,7 +3,7 @@ import { say } from '../schema/wording.ts'
 import { spend, withinBudget } from './budget.ts'
 import { JSON_FIELD } from './field-tree.ts'
 import { countProblem, readLeaf } from './read-leaf.ts'
-import { blankDraft, shownDraft } from './shown-draft.ts'
+import { blankDraft, isFromDefault, shownDraft } from './shown-draft.ts'
 import { UNSET } from './to-draft.ts'
 import type { Draft, DraftOf, Field, FieldOf, Property, Reading, Row } from './types.ts'
 
@@ -23,8 +23,12 @@ export type FormNode = Place & Reading & { draft: Draft; children: FormNode[] }
 
 type Contents = Reading & { children: FormNode[] }
 
-/** How many more groups may open without being asked for. A schema that requires itself would otherwise never end. */
-type Opening = { left: number }
+type Opening = {
+  /** How many more groups may open without being asked for. A schema that requires itself would otherwise never end. */
+  left: number
+  /** A field that is not drawn takes no default, and does not open. */
+  isDrawn: (path: Path) => boolean
+}
 
 const MOST_OPENED = 200
 const DEEPEST_OPENED = 12
@@ -142,6 +146,7 @@ function readNode(place: Place, given: Draft | undefined, opening: Opening): For
   spend(2)
   const mayOpen = opening.left > 0 && place.path.length < DEEPEST_OPENED
   let draft = shownDraft(place.field, given, place.required, mayOpen)
+  if (draft !== given && !opening.isDrawn(place.path)) draft = UNSET
   if (draft !== given && (draft.kind === 'object' || draft.kind === 'list')) opening.left--
   if (startsOpen(place.field) && draft.kind === 'unset') draft = { kind: 'union', branch: 0, draft: UNSET }
   const contents = contentsOf(place, draft, opening)
@@ -150,9 +155,17 @@ function readNode(place: Place, given: Draft | undefined, opening: Opening): For
 }
 
 /** Lays a draft over a field tree. The root's `value` is the answer: what is entered or shown as a default, and no more. */
-export function readForm(field: Field, draft: Draft | undefined, label: string): FormNode {
+export function readForm(
+  field: Field,
+  draft: Draft | undefined,
+  label: string,
+  isDrawn: Opening['isDrawn'] = () => true,
+): FormNode {
   const read = (root: Field): FormNode =>
-    readNode({ field: root, label, path: [], required: true, put: (next) => next }, draft, { left: MOST_OPENED })
+    readNode({ field: root, label, path: [], required: true, put: (next) => next }, draft, {
+      left: MOST_OPENED,
+      isDrawn,
+    })
   return withinBudget(() => read(field)) ?? read(JSON_FIELD)
 }
 
@@ -165,7 +178,8 @@ export function pickBranch(node: FormNode, index: number): Draft {
   // The tag is what was just picked, so it is sent even where the schema leaves it optional.
   const tag = branch.field.properties().find(({ key }) => key === branch.tag)
   if (tag) named.set(tag.key, blankDraft(tag.field))
-  return { kind: 'union', branch: index, draft: { kind: 'object', named: [...named], rows: [] } }
+  const fromDefault = isFromDefault(node.draft) || undefined
+  return { kind: 'union', branch: index, fromDefault, draft: { kind: 'object', named: [...named], rows: [] } }
 }
 
 /** The draft of a group that the person has just added. */

@@ -34,6 +34,8 @@ function belongs(field: Field, draft: Draft): boolean {
 /** On an optional field these defaults look like no answer, so they are none. */
 const looksUnanswered = (value: unknown): boolean => ['null', '[]', '{}'].includes(JSON.stringify(value))
 
+export const isFromDefault = (draft: Draft): boolean => 'fromDefault' in draft && draft.fromDefault === true
+
 /** The draft that a field shows: the person's, else its default, else a blank one if it must be there. */
 export function shownDraft(field: Field, draft: Draft | undefined, required: boolean, mayOpen: boolean): Draft {
   const given = draft && belongs(field, draft) ? draft : undefined
@@ -42,7 +44,7 @@ export function shownDraft(field: Field, draft: Draft | undefined, required: boo
   if (isGroup && !mayOpen) return UNSET
   if (!given && field.default !== undefined && (required || !looksUnanswered(field.default))) {
     const preset = controlDraft(field, field.default)
-    if (preset) return preset
+    if (preset) return 'rows' in preset || preset.kind === 'union' ? { ...preset, fromDefault: true } : preset
   }
   // A group that may also be null waits to be asked for, which is what lets a recursive one end.
   return required && !field.nullable ? blankDraft(field) : UNSET

@@ -63,6 +63,9 @@ export type FieldOf<K extends Field['kind']> = Extract<Field, { kind: K }>
 /** A row of a list or a map. Its `id` follows it when it moves. */
 export type Row = { id: number; key?: string; draft?: Draft }
 
+/** A group that began as a default stays marked through edits, since not all that it holds is then the person's. */
+type Origin = { fromDefault?: boolean }
+
 /**
  * What the person has entered, as plain JSON. No draft means untouched, which shows the default; `unset` means cleared.
  * Keys and values from a schema appear only inside strings, so any name is safe.
@@ -76,9 +79,9 @@ export type Draft =
   /** Options are named by the `jsonKey` of their values. */
   | { kind: 'choice'; picked: string }
   | { kind: 'multi-choice' | 'ranked'; picked: string[] }
-  | { kind: 'list'; rows: Row[] }
-  | { kind: 'object'; named: [key: string, draft: Draft][]; rows: Row[] }
-  | { kind: 'union'; branch: number; draft?: Draft }
+  | ({ kind: 'list'; rows: Row[] } & Origin)
+  | ({ kind: 'object'; named: [key: string, draft: Draft][]; rows: Row[] } & Origin)
+  | ({ kind: 'union'; branch: number; draft?: Draft } & Origin)
 
 export type DraftOf<K extends Draft['kind']> = Draft & { kind: K }
 

@@ -104,9 +104,17 @@ test('an invited member fills in a profile, goes away, and is deactivated', asyn
 
   await press(member, 'Name a stand-in')
   await member.getByLabel('Stand-in', { exact: true }).selectOption(admin.id)
+  const day = new Date(Date.now() + 3 * 86_400_000).toISOString().slice(0, 10)
+  await member.getByLabel('Until').fill(day)
   await look(member, 'away-form')
+  await member.getByLabel('Time (optional)').pressSequentially('09')
+  await press(member, 'Save stand-in')
+  await expect(member.getByLabel('Time (optional)')).toHaveAccessibleDescription(/Must be a time/)
+  await member.keyboard.press('Backspace')
   await press(member, 'Save stand-in')
   await expect(page.getByText('Covered by Admin')).toBeVisible()
+  const { items } = (await admin.get('/people')).body
+  expect(items.find(({ name }) => name === 'Design Lead').away.until).toBe(new Date(`${day}T23:59:59`).toISOString())
   await screenshot(member, 'profile-away')
   await press(member, 'End now')
   await expect(page.getByText('Covered by Admin')).toBeHidden()

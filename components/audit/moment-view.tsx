@@ -5,6 +5,7 @@ import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
 import { LevelBadge, ScopeList } from '@/components/shared'
 import { GrantScopes, LEVEL_ALLOWS } from '@/components/shared/grant-scopes'
+import { fromLocalInput, toLocalInput } from '@/components/shared/local-time'
 import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import {
@@ -22,7 +23,6 @@ import {
 import { type GrantThen, getMoment, type Moment } from '@/lib/contract/audit'
 import { useOperation } from '@/lib/queries/api'
 import { describeSigners, describeUses } from '@/lib/rules/grant-words'
-import { fromLocalInput, toLocalInput } from './local-time'
 import { TypedFilter } from './typed-filter'
 
 type Standing = NonNullable<Moment['standing']>

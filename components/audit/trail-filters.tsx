@@ -2,6 +2,7 @@
 
 import { SlidersHorizontal, X } from 'lucide-react'
 import { type ReactElement, useId, useState } from 'react'
+import { fromLocalInput, toLocalInput } from '@/components/shared/local-time'
 import { AgentFilter, ChoiceFilter, PersonFilter } from '@/components/shared/name-filters'
 import type { UrlFilters } from '@/components/shared/url-filters'
 import { Button } from '@/components/ui'
@@ -10,7 +11,6 @@ import { EVENT_TYPES } from '@/lib/contract/events'
 import { labelEventType } from '@/lib/rules/event-words'
 import { KNOWN_SCOPES } from '@/lib/rules/scopes'
 import { DECISIONS } from './decisions'
-import { fromLocalInput, toLocalInput } from './local-time'
 import { TypedFilter } from './typed-filter'
 
 type Filters = UrlFilters<(typeof AUDIT_FILTERS)[number]>

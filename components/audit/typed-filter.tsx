@@ -2,8 +2,8 @@
 
 import { type ComponentProps, type ReactElement, useState } from 'react'
 import { isComposing } from '@/components/frame/keys'
+import { fromLocalInput } from '@/components/shared/local-time'
 import { Field, Input } from '@/components/ui'
-import { fromLocalInput } from './local-time'
 
 type Props = Pick<ComponentProps<'input'>, 'placeholder' | 'step' | 'list' | 'className'> & {
   label: string

@@ -1,34 +1,60 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller, useForm } from 'react-hook-form'
+import { Controller, type UseFormReturn, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { Button, DialogActions, Field, FieldError, Input, Select } from '@/components/ui'
+import { Button, DialogActions, Field, FieldError, Input, PickerInput, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { type Person, setAway } from '@/lib/contract/people'
+import { readDate } from '@/lib/forms/moments'
 import { showServerError, useAction } from '@/lib/queries/api'
+import { toInstant, toUntil, type Until } from './until'
 
 const WEEK_MS = 7 * DAY_SECONDS * 1000
 
-/** A `datetime-local` input holds the browser's wall-clock time, with no zone. */
-function toWallClock(time: Date): string {
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16)
+const inAWeek = (): Until => ({ day: toUntil(new Date(Date.now() + WEEK_MS).toISOString()).day, time: '' })
+
+/** The day is named `until`, as in the API's body, so that the server's error lands on it. */
+type Values = { stand_in_id: string; until: string; time: string; scopes: string[] }
+
+function UntilFields({ form }: { form: UseFormReturn<Values> }): ReactElement {
+  const { errors } = form.formState
+  return (
+    <div className="grid gap-4 sm:grid-cols-2">
+      <Field label="Until" hint="In your time zone." error={errors.until?.message}>
+        <Input
+          type="date"
+          {...form.register('until', { required: 'Choose a day.', validate: (day) => readDate('date', day).problem })}
+        />
+      </Field>
+      <Field label="Time" optional hint="Empty: the end of that day." error={errors.time?.message}>
+        <Controller
+          control={form.control}
+          name="time"
+          rules={{ validate: (time) => readDate('time', time).problem }}
+          render={({ field }) => <PickerInput ref={field.ref} type="time" text={field.value} onText={field.onChange} />}
+        />
+      </Field>
+    </div>
+  )
 }
 
 export function AwayForm(props: { person: Person; people: Person[]; onClose: () => void }): ReactElement {
   const { id, away, authority } = props.person
   const candidates = props.people.filter((each) => each.id !== id && each.active && each.role !== 'auditor')
-  const form = useForm({
+  const { day, time } = away ? toUntil(away.until) : inAWeek()
+  const form = useForm<Values>({
     defaultValues: {
       stand_in_id: away?.stand_in_id ?? '',
-      until: toWallClock(new Date(away?.until ?? Date.now() + WEEK_MS)),
+      until: day,
+      time,
       scopes: away?.scopes ?? authority,
     },
   })
   const { errors } = form.formState
   const save = useAction(setAway, { onSuccess: props.onClose, onError: (error) => showServerError(form, error) })
-  const submit = form.handleSubmit((values) =>
-    save.mutate({ params: { id }, body: { ...values, until: new Date(values.until).toISOString() } }),
+  const submit = form.handleSubmit(({ until, time, ...rest }) =>
+    save.mutate({ params: { id }, body: { ...rest, until: toInstant({ day: until, time }) } }),
   )
   if (candidates.length === 0) return <p>Nobody else can stand in yet. An admin can invite a member.</p>
   return (
@@ -43,14 +69,7 @@ export function AwayForm(props: { person: Person; people: Person[]; onClose: () 
           ))}
         </Select>
       </Field>
-      <Field label="Until" hint="In your time zone." error={errors.until?.message}>
-        <Input
-          type="datetime-local"
-          {...form.register('until', {
-            validate: (text) => !Number.isNaN(Date.parse(text)) || 'Give a date and a time.',
-          })}
-        />
-      </Field>
+      <UntilFields form={form} />
       <Field label="Authority to lend" error={errors.scopes?.message}>
         <Controller control={form.control} name="scopes" render={({ field }) => <ScopesInput {...field} />} />
       </Field>

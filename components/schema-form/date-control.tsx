@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react'
+import { PickerInput } from '@/components/ui'
 import { UNSET } from '@/lib/forms/to-draft'
 import { type ControlProps, useSchemaForm } from './context'
 import { InputFrame, NULL_NOTE } from './frame'
-import { PickerInput } from './picker-input'
 
 export function DateControl({ field, ...props }: ControlProps<'date'>): ReactElement {
   const { node } = props
@@ -12,6 +12,7 @@ export function DateControl({ field, ...props }: ControlProps<'date'>): ReactEle
       {(input) => (
         <PickerInput
           {...input}
+          className="max-w-64 flex-1 basis-52"
           type={field.picker}
           text={node.draft.kind === 'date' ? node.draft.text : ''}
           onText={(text) => change(node, text ? { kind: 'date', text } : UNSET)}

@@ -80,7 +80,7 @@ function Surround(props: FrameProps & { id: string; children: ReactNode }): Reac
 const GRID = 'grid min-w-0 grid-cols-[minmax(0,auto)_auto_1fr] content-start items-center gap-x-2'
 const labelCell = (bare?: boolean): string => (bare ? 'sr-only' : 'col-start-1 row-start-1 flex min-h-7 items-center')
 
-export type InputAttributes = {
+type InputAttributes = {
   id: string
   'aria-describedby': string
   'aria-invalid'?: true

@@ -1,9 +1,8 @@
 import type { ReactElement } from 'react'
-import { Select } from '@/components/ui'
+import { PickerInput, Select } from '@/components/ui'
 import { offsetText } from '@/lib/forms/moments'
 import { type ControlProps, useSchemaForm } from './context'
 import { InputFrame, NULL_NOTE } from './frame'
-import { PickerInput } from './picker-input'
 
 const WHOLE_HOURS = Array.from({ length: 27 }, (_, index) => index - 12)
 const PART_HOURS = [-9.5, -3.5, -2.5, 3.5, 4.5, 5.5, 5.75, 6.5, 8.75, 9.5, 10.5, 12.75, 13.75]
@@ -20,6 +19,7 @@ export function MomentControl({ field, ...props }: ControlProps<'moment'>): Reac
         <div className="flex flex-wrap gap-2">
           <PickerInput
             {...input}
+            className="max-w-64 flex-1 basis-52"
             type={field.format === 'time' ? 'time' : 'datetime-local'}
             text={local}
             onText={(text) => change(node, { kind: 'moment', local: text, zone })}

@@ -1,13 +1,12 @@
-import type { ReactElement, SyntheticEvent } from 'react'
-import { Input } from '@/components/ui'
-import type { InputAttributes } from './frame'
+import type { ComponentProps, ReactElement, SyntheticEvent } from 'react'
+import { Input } from './field'
 
-/** Stands in a draft for a date that is half typed, which the browser reports as empty. It reads as a mistake. */
+/** Stands for a date that is half typed, which the browser reports as empty. It reads as a mistake. */
 const INCOMPLETE = '?'
 /** A picker holds no more than milliseconds. */
 const BEYOND_MILLISECONDS = /(?<=\.\d{3})\d+$/
 
-type Props = InputAttributes & {
+type Props = ComponentProps<'input'> & {
   type: 'date' | 'time' | 'datetime-local'
   text: string
   onText: (text: string) => void
@@ -22,14 +21,5 @@ export function PickerInput({ text, onText, ...input }: Props): ReactElement {
   const reportUnfinished = (event: SyntheticEvent<HTMLInputElement>): void => {
     if (value === '' && event.currentTarget.validity.badInput !== (text === INCOMPLETE)) report(event)
   }
-  return (
-    <Input
-      {...input}
-      className="max-w-64 flex-1 basis-52"
-      value={value}
-      onChange={report}
-      onKeyUp={reportUnfinished}
-      onBlur={reportUnfinished}
-    />
-  )
+  return <Input {...input} value={value} onChange={report} onKeyUp={reportUnfinished} onBlur={reportUnfinished} />
 }

@@ -3,14 +3,15 @@
 import { KeyRound, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { useForm } from 'react-hook-form'
+import { ConfirmAction } from '@/components/shared/confirm-action'
 import {
   Button,
   Card,
   Code,
   type Column,
-  ConfirmDialog,
   Dialog,
-  DialogActions,
+  DialogDone,
+  DialogSubmit,
   EmptyState,
   Field,
   Input,
@@ -32,25 +33,16 @@ function NewToken({ onClose }: { onClose: () => void }): ReactElement {
     return (
       <>
         <SecretBox name="token" secret={create.data.token} />
-        <DialogActions>
-          <Button variant="primary" autoFocus onClick={onClose}>
-            Done
-          </Button>
-        </DialogActions>
+        <DialogDone onClose={onClose} />
       </>
     )
   }
   return (
     <form onSubmit={form.handleSubmit((body) => create.mutate({ body }))}>
-      <Field label="Token name" hint="Where you will use it." error={(errors.name ?? errors.root)?.message}>
+      <Field label="Token name" hint="Where you will use it." error={errors.name?.message}>
         <Input placeholder="Work laptop" autoComplete="off" {...form.register('name')} />
       </Field>
-      <DialogActions>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={create.isPending}>
-          Create token
-        </Button>
-      </DialogActions>
+      <DialogSubmit label="Create token" busy={create.isPending} error={errors.root?.message} onCancel={onClose} />
     </form>
   )
 }
@@ -58,23 +50,22 @@ function NewToken({ onClose }: { onClose: () => void }): ReactElement {
 function Revoke({ token: { id, name } }: { token: Token }): ReactElement {
   const [asking, setAsking] = useState(false)
   const close = (): void => setAsking(false)
-  const revoke = useAction(revokeToken, { onSuccess: close })
   return (
     <>
       <Button size="sm" variant="danger-quiet" aria-label={`Revoke ${name}`} onClick={() => setAsking(true)}>
         Revoke
       </Button>
-      <ConfirmDialog
-        danger
-        open={asking}
-        title={`Revoke “${name}”?`}
-        description="Whatever uses this token stops working at once."
-        confirmLabel="Revoke token"
-        busy={revoke.isPending}
-        error={revoke.error?.message}
-        onClose={close}
-        onConfirm={() => revoke.mutate({ params: { id } })}
-      />
+      {asking && (
+        <ConfirmAction
+          danger
+          title={`Revoke “${name}”?`}
+          description="Whatever uses this token stops working at once."
+          confirmLabel="Revoke token"
+          onClose={close}
+          operation={revokeToken}
+          input={{ params: { id } }}
+        />
+      )}
     </>
   )
 }

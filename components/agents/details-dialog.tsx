@@ -2,8 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
-import { DialogSubmit } from '@/components/shared/dialog-submit'
-import { Dialog, Field, Input, Select } from '@/components/ui'
+
+import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 import { listPeople } from '@/lib/contract/people'
 import { showServerError, useAction, useMe, useOperation } from '@/lib/queries/api'

@@ -1,17 +1,16 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
-import { Button, Card, Code, ConfirmDialog, Section } from '@/components/ui'
-import { type Agent, revokeAgentKey, rotateAgentKey } from '@/lib/contract/agents'
-import { useAction } from '@/lib/queries/api'
+import { ConfirmAction } from '@/components/shared/confirm-action'
+import { Button, Card, Code, Section } from '@/components/ui'
+import { type Agent, type AgentWithKey, revokeAgentKey, rotateAgentKey } from '@/lib/contract/agents'
 import { KeyDialog } from './key-dialog'
 import { useManages } from './state'
 
 export function KeySection({ agent }: { agent: Agent }): ReactElement {
   const manages = useManages(agent)
   const [asking, setAsking] = useState<'rotate' | 'revoke' | null>(null)
-  const rotate = useAction(rotateAgentKey, { onSuccess: () => setAsking(null) })
-  const revoke = useAction(revokeAgentKey, { onSuccess: () => setAsking(null) })
+  const [issued, setIssued] = useState<AgentWithKey>()
   const params = { id: agent.id }
   const hasKey = agent.key_hint !== null
   return (
@@ -36,32 +35,33 @@ export function KeySection({ agent }: { agent: Agent }): ReactElement {
         )}
         {manages && !hasKey && <Button onClick={() => setAsking('rotate')}>Issue a new key</Button>}
       </Card>
-      <ConfirmDialog
-        open={asking === 'rotate'}
-        title={hasKey ? 'Rotate the key?' : 'Issue a new key?'}
-        description={
-          hasKey
-            ? 'The old key stops working at once. Grants and pending requests stay.'
-            : 'Whoever holds it acts as this agent.'
-        }
-        confirmLabel="Make a new key"
-        busy={rotate.isPending}
-        error={rotate.error?.message}
-        onConfirm={() => rotate.mutate({ params })}
-        onClose={() => setAsking(null)}
-      />
-      <ConfirmDialog
-        open={asking === 'revoke'}
-        danger
-        title="Revoke the key?"
-        description="The key stops working at once, and the agent’s sessions, grants and pending requests end. Its history stays."
-        confirmLabel="Revoke key"
-        busy={revoke.isPending}
-        error={revoke.error?.message}
-        onConfirm={() => revoke.mutate({ params })}
-        onClose={() => setAsking(null)}
-      />
-      {rotate.data && <KeyDialog agent={rotate.data} onClose={rotate.reset} />}
+      {asking === 'rotate' && (
+        <ConfirmAction
+          title={hasKey ? 'Rotate the key?' : 'Issue a new key?'}
+          description={
+            hasKey
+              ? 'The old key stops working at once. Grants and pending requests stay.'
+              : 'Whoever holds it acts as this agent.'
+          }
+          confirmLabel="Make a new key"
+          operation={rotateAgentKey}
+          input={{ params }}
+          onDone={setIssued}
+          onClose={() => setAsking(null)}
+        />
+      )}
+      {asking === 'revoke' && (
+        <ConfirmAction
+          danger
+          title="Revoke the key?"
+          description="The key stops working at once, and the agent’s sessions, grants and pending requests end. Its history stays."
+          confirmLabel="Revoke key"
+          operation={revokeAgentKey}
+          input={{ params }}
+          onClose={() => setAsking(null)}
+        />
+      )}
+      {issued && <KeyDialog agent={issued} onClose={() => setIssued(undefined)} />}
     </Section>
   )
 }

@@ -2,8 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
-import { DialogSubmit } from '@/components/shared/dialog-submit'
-import { Dialog } from '@/components/ui'
+
+import { Dialog, DialogSubmit } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { changedLevel, LevelFields, type LevelValues } from './level-fields'

@@ -2,8 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
-import { DialogSubmit } from '@/components/shared/dialog-submit'
-import { Dialog, Field, Input } from '@/components/ui'
+
+import { Dialog, DialogSubmit, Field, Input } from '@/components/ui'
 import { createAgent } from '@/lib/contract/agents'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { KeyDialog } from './key-dialog'

@@ -1,20 +1,10 @@
 'use client'
 
-import { type ReactElement, useState } from 'react'
-import {
-  Button,
-  Card,
-  type Column,
-  ConfirmDialog,
-  LoadMore,
-  QueryState,
-  RelativeTime,
-  RevealedText,
-  Section,
-  Table,
-} from '@/components/ui'
-import { endSession, listSessions, type Session } from '@/lib/contract/sessions'
-import { useAction, useList, useMe } from '@/lib/queries/api'
+import type { ReactElement } from 'react'
+import { EndSession } from '@/components/shared/end-session'
+import { Card, type Column, LoadMore, QueryState, RelativeTime, RevealedText, Section, Table } from '@/components/ui'
+import { listSessions, type Session } from '@/lib/contract/sessions'
+import { useList, useMe } from '@/lib/queries/api'
 
 const COLUMNS: Column<Session>[] = [
   { header: 'Session', className: 'font-medium', cell: ({ name }) => <RevealedText text={name} /> },
@@ -34,21 +24,17 @@ const COLUMNS: Column<Session>[] = [
   { header: 'Last active', className: 'text-muted', cell: ({ last_seen_at }) => <RelativeTime time={last_seen_at} /> },
 ]
 
+const END: Column<Session> = {
+  header: 'Actions',
+  hideHeader: true,
+  align: 'right',
+  cell: (session) => <EndSession session={session} />,
+}
+
 export function SessionsSection({ agentId }: { agentId: string }): ReactElement {
   const { canAct } = useMe()
   const sessions = useList(listSessions, { query: { agent_id: agentId, limit: 10 } })
-  const [ending, setEnding] = useState<string | null>(null)
-  const end = useAction(endSession, { onSuccess: () => setEnding(null) })
-  const action: Column<Session> = {
-    header: 'Actions',
-    hideHeader: true,
-    align: 'right',
-    cell: ({ name }) => (
-      <Button size="sm" aria-label={`End session ${name}`} onClick={() => setEnding(name)}>
-        End session
-      </Button>
-    ),
-  }
+
   return (
     <Section title="Live sessions">
       <QueryState query={sessions}>
@@ -56,7 +42,7 @@ export function SessionsSection({ agentId }: { agentId: string }): ReactElement 
           rows.length > 0 ? (
             <Table
               label="Live sessions"
-              columns={canAct ? [...COLUMNS, action] : COLUMNS}
+              columns={canAct ? [...COLUMNS, END] : COLUMNS}
               rows={rows}
               rowKey={({ id }) => id}
             />
@@ -66,19 +52,6 @@ export function SessionsSection({ agentId }: { agentId: string }): ReactElement 
         }
       </QueryState>
       <LoadMore query={sessions} />
-      {ending !== null && (
-        <ConfirmDialog
-          open
-          danger
-          title="End this session?"
-          description="Its grants end, and its waiting calls are cancelled."
-          confirmLabel="End session"
-          busy={end.isPending}
-          error={end.error?.message}
-          onConfirm={() => end.mutate({ body: { session: ending, agent_id: agentId } })}
-          onClose={() => setEnding(null)}
-        />
-      )}
     </Section>
   )
 }

@@ -3,14 +3,15 @@
 import Link from 'next/link'
 import type { ReactElement } from 'react'
 import { LevelBadge } from '@/components/shared'
+import { EndSession } from '@/components/shared/end-session'
 import { LEVEL_ALLOWS } from '@/components/shared/grant-scopes'
 import { Badge, Card, RelativeTime, RevealedText, Section } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import type { Grant } from '@/lib/contract/grants'
 import type { Session } from '@/lib/contract/sessions'
 import { useMe } from '@/lib/queries/api'
-import { EndSession, RevokeAll } from './end-controls'
 import { GrantTable } from './grant-table'
+import { RevokeAll } from './revoke-all'
 
 type Props = { agent: Agent; grants: Grant[]; sessions: Session[]; complete: boolean }
 

@@ -22,9 +22,9 @@ import { listSessions } from '@/lib/contract/sessions'
 import { getTeam } from '@/lib/contract/team'
 import { useList, useMe, useOperation } from '@/lib/queries/api'
 import { AgentGrants } from './agent-grants'
-import { RevokeAll } from './end-controls'
 import { GrantTable } from './grant-table'
 import { NewGrantDialog } from './new-grant-dialog'
+import { RevokeAll } from './revoke-all'
 
 function InForce({ agentId }: { agentId: string | undefined }): ReactElement {
   const query = { ...WHOLE_LIST.query, agent_id: agentId }

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { Controller, FormProvider, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
 import { WHOLE_LIST } from '@/components/shared/name-filters'
-import { Button, Dialog, DialogActions, Field, FieldError, Input, Select, toast } from '@/components/ui'
+import { Dialog, DialogSubmit, Field, Input, Select, toast } from '@/components/ui'
 import { listAgents } from '@/lib/contract/agents'
 import { createGrant, type Lasts } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
@@ -118,13 +118,7 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
             timeHint={DURATIONS[lasts].timeHint}
             usesHint={lasts === 'once' ? undefined : 'Empty: no limit.'}
           />
-          <FieldError>{errors.root?.message}</FieldError>
-          <DialogActions>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" busy={create.isPending}>
-              Grant
-            </Button>
-          </DialogActions>
+          <DialogSubmit label="Grant" busy={create.isPending} error={errors.root?.message} onCancel={onClose} />
         </form>
       </FormProvider>
     </Dialog>

@@ -2,7 +2,7 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
-import { Button, Dialog, DialogActions, FieldError, formatDateTime, toast } from '@/components/ui'
+import { Dialog, DialogSubmit, formatDateTime, toast } from '@/components/ui'
 import { type Grant, shortenGrant } from '@/lib/contract/grants'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { describeUses } from '@/lib/rules/grant-words'
@@ -35,13 +35,12 @@ export function ShortenDialog({ grant, onClose }: { grant: Grant; onClose: () =>
             timeHint="Empty: unchanged."
             usesHint={grant.lasts === 'once' ? undefined : 'Counting those already made. Empty: unchanged.'}
           />
-          <FieldError>{form.formState.errors.root?.message}</FieldError>
-          <DialogActions>
-            <Button onClick={onClose}>Cancel</Button>
-            <Button type="submit" variant="primary" busy={shorten.isPending}>
-              Shorten
-            </Button>
-          </DialogActions>
+          <DialogSubmit
+            label="Shorten"
+            busy={shorten.isPending}
+            error={form.formState.errors.root?.message}
+            onCancel={onClose}
+          />
         </form>
       </FormProvider>
     </Dialog>

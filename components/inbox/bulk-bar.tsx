@@ -64,7 +64,6 @@ function BulkDialog({ bulk, onClose, onDone }: { bulk: Bulk; onClose: () => void
   }
   return (
     <ConfirmDialog
-      open
       wide={approving}
       danger={!approving}
       title={approving ? `Allow ${count}, once each?` : `Deny ${count}?`}

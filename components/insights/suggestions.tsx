@@ -2,10 +2,11 @@
 
 import { type ReactElement, useState } from 'react'
 import { RiskBadge, ScopeList } from '@/components/shared'
-import { Button, Card, ConfirmDialog, QueryState, RevealedText, Section, toast } from '@/components/ui'
+import { ConfirmAction } from '@/components/shared/confirm-action'
+import { Button, Card, QueryState, RevealedText, Section, toast } from '@/components/ui'
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
-import { useAction, useOperation } from '@/lib/queries/api'
+import { useOperation } from '@/lib/queries/api'
 
 const { grantDays, historyDays, minApprovals } = SUGGESTIONS
 const ACCEPT = `Allow for ${grantDays} days`
@@ -13,13 +14,6 @@ const ACCEPT = `Allow for ${grantDays} days`
 function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGranted: () => void }): ReactElement {
   const { agent, scopes, risk_level, approvals, would_have_saved, ttl_seconds } = suggestion
   const [asking, setAsking] = useState(false)
-  const grant = useAction(createGrant, {
-    onSuccess: () => {
-      toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
-      setAsking(false)
-      onGranted()
-    },
-  })
   return (
     <li className="flex flex-wrap items-center gap-3 p-4">
       <div className="min-w-0 flex-1 basis-64 space-y-1">
@@ -33,23 +27,27 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
         </p>
       </div>
       <Button onClick={() => setAsking(true)}>{ACCEPT}</Button>
-      <ConfirmDialog
-        open={asking}
-        title={`${ACCEPT}?`}
-        description={
-          <>
-            <RevealedText text={agent.name} /> may then do this in any session, any number of times, without asking.
-            {risk_level === 'high' && ' Such steps can be irreversible.'}
-          </>
-        }
-        confirmLabel="Grant"
-        busy={grant.isPending}
-        error={grant.error?.message}
-        onConfirm={() => grant.mutate({ body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } })}
-        onClose={() => setAsking(false)}
-      >
-        <ScopeList explained scopes={scopes} />
-      </ConfirmDialog>
+      {asking && (
+        <ConfirmAction
+          title={`${ACCEPT}?`}
+          description={
+            <>
+              <RevealedText text={agent.name} /> may then do this in any session, any number of times, without asking.
+              {risk_level === 'high' && ' Such steps can be irreversible.'}
+            </>
+          }
+          confirmLabel="Grant"
+          operation={createGrant}
+          input={{ body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } }}
+          onDone={() => {
+            toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
+            onGranted()
+          }}
+          onClose={() => setAsking(false)}
+        >
+          <ScopeList explained scopes={scopes} />
+        </ConfirmAction>
+      )}
     </li>
   )
 }

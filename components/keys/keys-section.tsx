@@ -2,13 +2,13 @@
 
 import { RefreshCw } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { ConfirmAction } from '@/components/shared/confirm-action'
 import { DownloadLink } from '@/components/shared/download-link'
 import {
   Badge,
   Button,
   Code,
   type Column,
-  ConfirmDialog,
   formatDateTime,
   LoadMore,
   QueryState,
@@ -17,7 +17,7 @@ import {
   toast,
 } from '@/components/ui'
 import { JWKS_PATH, type Key, listKeys, rotateKey } from '@/lib/contract/keys'
-import { useAction, useList, useMe } from '@/lib/queries/api'
+import { useList, useMe } from '@/lib/queries/api'
 
 const COLUMNS: Column<Key>[] = [
   { header: 'Key id', cell: ({ kid }) => <Code>{kid}</Code> },
@@ -34,27 +34,22 @@ const COLUMNS: Column<Key>[] = [
 
 function RotateKey(): ReactElement {
   const [asking, setAsking] = useState(false)
-  const rotate = useAction(rotateKey, {
-    onSuccess: () => {
-      setAsking(false)
-      toast('Beckon now signs with the new key.')
-    },
-  })
   return (
     <>
       <Button icon={RefreshCw} onClick={() => setAsking(true)}>
         Rotate
       </Button>
-      <ConfirmDialog
-        open={asking}
-        onClose={() => setAsking(false)}
-        title="Rotate the signing key?"
-        description="The old private key is erased, and what it signed still verifies. Anyone who keeps a copy of the public keys needs a new one to check what is signed from now on."
-        confirmLabel="Rotate the key"
-        busy={rotate.isPending}
-        error={rotate.error?.message}
-        onConfirm={() => rotate.mutate({})}
-      />
+      {asking && (
+        <ConfirmAction
+          onClose={() => setAsking(false)}
+          title="Rotate the signing key?"
+          description="The old private key is erased, and what it signed still verifies. Anyone who keeps a copy of the public keys needs a new one to check what is signed from now on."
+          confirmLabel="Rotate the key"
+          operation={rotateKey}
+          input={{}}
+          onDone={() => toast('Beckon now signs with the new key.')}
+        />
+      )}
     </>
   )
 }

@@ -2,8 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
-import { DialogSubmit } from '@/components/shared/dialog-submit'
-import { Checkbox, Dialog, Field, formatDateTime, Input, Select, Textarea } from '@/components/ui'
+
+import { Checkbox, Dialog, DialogSubmit, Field, formatDateTime, Input, Select, Textarea } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { createMemory, type Memory, updateMemory } from '@/lib/contract/memory'
 import { showServerError, useAction } from '@/lib/queries/api'

@@ -2,10 +2,11 @@
 
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { Badge, ConfirmDialog, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
+import { ConfirmAction } from '@/components/shared/confirm-action'
+import { Badge, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import { forgetMemory, type Memory } from '@/lib/contract/memory'
 import { describeValue } from '@/lib/forms/value-words'
-import { useAction, useMe } from '@/lib/queries/api'
+import { useMe } from '@/lib/queries/api'
 import { shorten } from '@/lib/rules/clip'
 import { plural } from '@/lib/rules/request-words'
 import { MemoryDialog } from './memory-dialog'
@@ -38,7 +39,6 @@ export function MemoryRow({ memory }: { memory: Memory }): ReactElement {
   const { canAct } = useMe()
   const [dialog, setDialog] = useState<'edit' | 'forget' | null>(null)
   const close = (): void => setDialog(null)
-  const forget = useAction(forgetMemory, { onSuccess: close })
   const expired = useClock((now) => expires_at !== null && Date.parse(expires_at) <= now)
   return (
     <li className="flex items-start gap-1 p-4">
@@ -79,17 +79,17 @@ export function MemoryRow({ memory }: { memory: Memory }): ReactElement {
         </div>
       )}
       {dialog === 'edit' && <MemoryDialog memory={memory} onClose={close} />}
-      <ConfirmDialog
-        open={dialog === 'forget'}
-        danger
-        title="Forget this answer?"
-        description="Agents are no longer told it, and the next one to ask reaches a person."
-        confirmLabel="Forget"
-        busy={forget.isPending}
-        error={forget.error?.message}
-        onConfirm={() => forget.mutate({ params: { id } })}
-        onClose={close}
-      />
+      {dialog === 'forget' && (
+        <ConfirmAction
+          danger
+          title="Forget this answer?"
+          description="Agents are no longer told it, and the next one to ask reaches a person."
+          confirmLabel="Forget"
+          operation={forgetMemory}
+          input={{ params: { id } }}
+          onClose={close}
+        />
+      )}
     </li>
   )
 }

@@ -2,8 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { type UseFormReturn, useForm } from 'react-hook-form'
-import { DialogSubmit } from '@/components/shared/dialog-submit'
-import { Button, Dialog, DialogActions, Field, Input, SecretBox, Select } from '@/components/ui'
+
+import { Dialog, DialogDone, DialogSubmit, Field, Input, SecretBox, Select } from '@/components/ui'
 import { createChannel, defaultEvents, type NewChannel } from '@/lib/contract/channels'
 import type { EventType } from '@/lib/contract/events'
 import { listPeople } from '@/lib/contract/people'
@@ -124,11 +124,7 @@ export function AddChannelDialog({ onClose }: { onClose: () => void }): ReactEle
       {secret ? (
         <>
           <SecretBox name="signing secret" secret={secret} />
-          <DialogActions>
-            <Button variant="primary" autoFocus onClick={onClose}>
-              Done
-            </Button>
-          </DialogActions>
+          <DialogDone onClose={onClose} />
         </>
       ) : (
         <form

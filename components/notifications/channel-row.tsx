@@ -2,7 +2,8 @@
 
 import { Trash2 } from 'lucide-react'
 import { type ReactElement, type ReactNode, useState } from 'react'
-import { Badge, Button, ConfirmDialog, IconButton, RevealedText, toast, toastError } from '@/components/ui'
+import { ConfirmAction } from '@/components/shared/confirm-action'
+import { Badge, Button, IconButton, RevealedText, toast, toastError } from '@/components/ui'
 import { type Channel, deleteChannel, testChannel } from '@/lib/contract/channels'
 import { useAction } from '@/lib/queries/api'
 import { KINDS } from './kinds'
@@ -27,21 +28,20 @@ export function TestButton({ channel: { id, name } }: { channel: Channel }): Rea
 export function DeleteButton({ channel: { id, name } }: { channel: Channel }): ReactElement {
   const [asking, setAsking] = useState(false)
   const close = (): void => setAsking(false)
-  const remove = useAction(deleteChannel, { onSuccess: close })
   return (
     <>
       <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setAsking(true)} />
-      <ConfirmDialog
-        danger
-        open={asking}
-        title={`Remove “${name}”?`}
-        description="Nothing more is sent there, including what is still waiting."
-        confirmLabel="Remove"
-        busy={remove.isPending}
-        error={remove.error?.message}
-        onClose={close}
-        onConfirm={() => remove.mutate({ params: { id } })}
-      />
+      {asking && (
+        <ConfirmAction
+          danger
+          title={`Remove “${name}”?`}
+          description="Nothing more is sent there, including what is still waiting."
+          confirmLabel="Remove"
+          onClose={close}
+          operation={deleteChannel}
+          input={{ params: { id } }}
+        />
+      )}
     </>
   )
 }

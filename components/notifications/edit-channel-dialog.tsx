@@ -2,8 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
-import { DialogSubmit } from '@/components/shared/dialog-submit'
-import { Dialog, Field, Input, Switch } from '@/components/ui'
+
+import { Dialog, DialogSubmit, Field, Input, Switch } from '@/components/ui'
 import { type Channel, updateChannel } from '@/lib/contract/channels'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { EventsField, USUAL_EVENTS } from './events-field'

@@ -2,7 +2,8 @@
 
 import { type ReactElement, useState } from 'react'
 import { useForm } from 'react-hook-form'
-import { Button, ConfirmDialog, Dialog, DialogActions, FieldError, toast, toastError } from '@/components/ui'
+import { ConfirmAction } from '@/components/shared/confirm-action'
+import { Button, Dialog, DialogSubmit, toast, toastError } from '@/components/ui'
 import { type Person, updatePerson } from '@/lib/contract/people'
 import { showServerError, useAction } from '@/lib/queries/api'
 import { RoleField } from './roles'
@@ -15,35 +16,31 @@ function RoleForm({ person: { id, role }, onClose }: DialogProps): ReactElement 
   return (
     <form onSubmit={form.handleSubmit((body) => update.mutate({ params: { id }, body }))} className="space-y-3">
       <RoleField field={form.register('role')} />
-      <FieldError>{form.formState.errors.root?.message}</FieldError>
-      <DialogActions>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={update.isPending}>
-          Save role
-        </Button>
-      </DialogActions>
+      <DialogSubmit
+        label="Save role"
+        busy={update.isPending}
+        error={form.formState.errors.root?.message}
+        onCancel={onClose}
+      />
     </form>
   )
 }
 
 function DeactivateDialog({ person: { id, name }, onClose }: DialogProps): ReactElement {
-  const update = useAction(updatePerson, { onSuccess: onClose })
   return (
-    <ConfirmDialog
-      open
+    <ConfirmAction
       danger
       title={`Deactivate ${name}?`}
       confirmLabel="Deactivate"
-      busy={update.isPending}
-      error={update.error?.message}
+      operation={updatePerson}
+      input={{ params: { id }, body: { active: false } }}
       onClose={onClose}
-      onConfirm={() => update.mutate({ params: { id }, body: { active: false } })}
     >
       <p>
         They are signed out at once. Their tokens, their open invitations and the grants that they gave end for good,
         and requests that wait for them move on. Their history stays, and you can reactivate them later.
       </p>
-    </ConfirmDialog>
+    </ConfirmAction>
   )
 }
 

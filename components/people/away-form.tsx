@@ -3,7 +3,7 @@
 import type { ReactElement } from 'react'
 import { Controller, type UseFormReturn, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { Button, DialogActions, Field, FieldError, Input, PickerInput, Select } from '@/components/ui'
+import { DialogSubmit, Field, Input, PickerInput, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { type Person, setAway } from '@/lib/contract/people'
 import { readDate } from '@/lib/forms/moments'
@@ -73,13 +73,7 @@ export function AwayForm(props: { person: Person; people: Person[]; onClose: () 
       <Field label="Authority to lend" error={errors.scopes?.message}>
         <Controller control={form.control} name="scopes" render={({ field }) => <ScopesInput {...field} />} />
       </Field>
-      <FieldError>{errors.root?.message}</FieldError>
-      <DialogActions>
-        <Button onClick={props.onClose}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={save.isPending}>
-          Save stand-in
-        </Button>
-      </DialogActions>
+      <DialogSubmit label="Save stand-in" busy={save.isPending} error={errors.root?.message} onCancel={props.onClose} />
     </form>
   )
 }

@@ -3,7 +3,7 @@
 import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { Button, DialogActions, Field, FieldError, formatDateTime, Input, SecretBox, Select } from '@/components/ui'
+import { DialogDone, DialogSubmit, Field, formatDateTime, Input, SecretBox, Select } from '@/components/ui'
 import { createInvitation } from '@/lib/contract/accounts'
 import { DAY_SECONDS, type Role } from '@/lib/contract/common'
 import type { Output } from '@/lib/contract/operation'
@@ -21,11 +21,7 @@ function InvitationLink(props: { invitation: Output<typeof createInvitation>; on
       <p className="text-muted">
         Send it to {email ?? 'the person'} yourself. It works once, until {formatDateTime(expires_at)}.
       </p>
-      <DialogActions>
-        <Button variant="primary" autoFocus onClick={props.onClose}>
-          Done
-        </Button>
-      </DialogActions>
+      <DialogDone onClose={props.onClose} />
     </div>
   )
 }
@@ -65,13 +61,7 @@ export function InviteForm({ onClose }: { onClose: () => void }): ReactElement {
           <p className="text-muted">An auditor approves nothing, so needs no authority.</p>
         )}
       </div>
-      <FieldError>{errors.root?.message}</FieldError>
-      <DialogActions>
-        <Button onClick={onClose}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={invite.isPending}>
-          Create the link
-        </Button>
-      </DialogActions>
+      <DialogSubmit label="Create the link" busy={invite.isPending} error={errors.root?.message} onCancel={onClose} />
     </form>
   )
 }

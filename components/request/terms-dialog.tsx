@@ -3,7 +3,7 @@
 import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { Button, Dialog, DialogActions, Field, FieldError, Input, Select } from '@/components/ui'
+import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { previewApproval } from '@/lib/contract/request-operations'
@@ -105,13 +105,7 @@ export function TermsDialog(props: Props): ReactElement {
         <Field label="Uses" hint="Empty: no limit." error={errors.grant?.max_uses?.message}>
           <Input inputMode="numeric" {...form.register('grant.max_uses', WHOLE_NUMBER)} />
         </Field>
-        <FieldError>{errors.root?.message}</FieldError>
-        <DialogActions>
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" variant="primary" busy={isSubmitting}>
-            Use these terms
-          </Button>
-        </DialogActions>
+        <DialogSubmit label="Use these terms" busy={isSubmitting} error={errors.root?.message} onCancel={onClose} />
       </form>
     </Dialog>
   )

@@ -3,8 +3,8 @@
 import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { DialogSubmit } from '@/components/shared/dialog-submit'
-import { Checkbox, Code, Dialog, Field, Input, Notice, Select } from '@/components/ui'
+
+import { Checkbox, Code, Dialog, DialogSubmit, Field, Input, Notice, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
 import { showServerError, useAction } from '@/lib/queries/api'

@@ -3,20 +3,10 @@
 import { Ban, Pencil, Plus, Trash2, Users } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { RiskBadge, ScopeList } from '@/components/shared'
-import {
-  Badge,
-  Button,
-  Card,
-  Code,
-  ConfirmDialog,
-  IconButton,
-  LoadMore,
-  QueryState,
-  RevealedText,
-  Section,
-} from '@/components/ui'
+import { ConfirmAction } from '@/components/shared/confirm-action'
+import { Badge, Button, Card, Code, IconButton, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
 import { deleteToolRule, listToolRules, type ToolRule } from '@/lib/contract/team'
-import { useAction, useList, useMe } from '@/lib/queries/api'
+import { useList, useMe } from '@/lib/queries/api'
 import { needsNothing, RuleDialog } from './rule-dialog'
 
 function Effect({ rule }: { rule: ToolRule }): ReactElement {
@@ -39,7 +29,6 @@ function RuleRow({ rule }: { rule: ToolRule }): ReactElement {
   const { isAdmin } = useMe()
   const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null)
   const close = (): void => setDialog(null)
-  const remove = useAction(deleteToolRule, { onSuccess: close })
   return (
     <li className="flex min-h-12 items-center gap-1 py-2 pr-2 pl-4">
       <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
@@ -55,17 +44,17 @@ function RuleRow({ rule }: { rule: ToolRule }): ReactElement {
         </>
       )}
       {dialog === 'edit' && <RuleDialog rule={rule} onClose={close} />}
-      <ConfirmDialog
-        open={dialog === 'delete'}
-        danger
-        title="Delete this rule?"
-        description="From the next call, the tool is judged without it, which may let more through."
-        confirmLabel="Delete rule"
-        busy={remove.isPending}
-        error={remove.error?.message}
-        onConfirm={() => remove.mutate({ params: { id: rule.id } })}
-        onClose={close}
-      />
+      {dialog === 'delete' && (
+        <ConfirmAction
+          danger
+          title="Delete this rule?"
+          description="From the next call, the tool is judged without it, which may let more through."
+          confirmLabel="Delete rule"
+          operation={deleteToolRule}
+          input={{ params: { id: rule.id } }}
+          onClose={close}
+        />
+      )}
     </li>
   )
 }

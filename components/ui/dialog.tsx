@@ -65,19 +65,43 @@ export function DialogActions({ children }: { children: ReactNode }): ReactEleme
   return <div className="mt-5 flex flex-wrap justify-end gap-2 touch:gap-3">{children}</div>
 }
 
-type ConfirmProps = Omit<DialogProps, 'bare'> & {
-  confirmLabel: string
-  onConfirm: () => void
-  danger?: boolean
-  busy?: boolean
-  error?: string
+type DialogSubmitProps = { label: string; busy: boolean; error: string | undefined; onCancel: () => void }
+
+/** The end of a form in a dialog: the error that belongs to no field, Cancel, and the submit button. */
+export function DialogSubmit({ label, busy, error, onCancel }: DialogSubmitProps): ReactElement {
+  return (
+    <div className="col-span-full">
+      <FieldError>{error}</FieldError>
+      <DialogActions>
+        <Button onClick={onCancel}>Cancel</Button>
+        <Button type="submit" variant="primary" busy={busy}>
+          {label}
+        </Button>
+      </DialogActions>
+    </div>
+  )
 }
 
+/** The end of a dialog whose form has given way to its result. It takes the focus that the form had. */
+export function DialogDone({ onClose }: { onClose: () => void }): ReactElement {
+  return (
+    <DialogActions>
+      <Button variant="primary" autoFocus onClick={onClose}>
+        Done
+      </Button>
+    </DialogActions>
+  )
+}
+
+export type ConfirmProps = Omit<DialogProps, 'open' | 'bare'> & { confirmLabel: string; danger?: boolean }
+
 /** Stays open after `onConfirm`: close it once the server has agreed, or pass `error`. */
-export function ConfirmDialog(props: ConfirmProps): ReactElement {
+export function ConfirmDialog(
+  props: ConfirmProps & { onConfirm: () => void; busy: boolean; error: string | undefined },
+): ReactElement {
   const { confirmLabel, onConfirm, danger, busy, error, children, ...dialog } = props
   return (
-    <Dialog {...dialog}>
+    <OpenDialog {...dialog}>
       <div className="space-y-3">
         {children}
         <FieldError>{error}</FieldError>
@@ -88,6 +112,6 @@ export function ConfirmDialog(props: ConfirmProps): ReactElement {
           {confirmLabel}
         </Button>
       </DialogActions>
-    </Dialog>
+    </OpenDialog>
   )
 }

@@ -1,0 +1,19 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { ConfirmDialog, type ConfirmProps } from '@/components/ui'
+import type { Input, Operation, Output } from '@/lib/contract/operation'
+import { useAction } from '@/lib/queries/api'
+
+type Props<O extends Operation> = ConfirmProps & { operation: O; input: Input<O>; onDone?: (output: Output<O>) => void }
+
+/** Asks before a change, and closes once the server has made it. Mount it to ask, so that no earlier refusal lingers. */
+export function ConfirmAction<O extends Operation>({ operation, input, onDone, ...dialog }: Props<O>): ReactElement {
+  const { mutate, isPending, error } = useAction(operation, {
+    onSuccess: (output) => {
+      dialog.onClose()
+      onDone?.(output)
+    },
+  })
+  return <ConfirmDialog {...dialog} busy={isPending} error={error?.message} onConfirm={() => mutate(input)} />
+}

@@ -192,3 +192,18 @@ test('a summary lists its steps, and a tightened level is restored from its card
   await button(page, 'Restore the level').click()
   await expect.poll(async () => (await admin.get(`/agents/${agent.id}`)).body.level).toBe('summary')
 })
+
+test('a card works when the tab can store no draft', async ({ page, addAgent }) => {
+  const agent = await addAgent()
+  const request = await askConsent(agent, 'Install the formatter?')
+  await page.addInitScript(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException('The storage is full.', 'QuotaExceededError')
+    }
+  })
+  await page.goto(request.url)
+  await button(page, 'Add a note').click()
+  await page.getByLabel('Note to the agent').fill('Not yet.')
+  await button(page, 'Deny').click()
+  expect((await read(agent, request.id)).result?.comment).toBe('Not yet.')
+})

@@ -2,16 +2,16 @@
 
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
-
+import { NamedOptions } from '@/components/shared/named-options'
 import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
-import { listPeople } from '@/lib/contract/people'
-import { showServerError, useAction, useMe, useOperation } from '@/lib/queries/api'
+import { showServerError, useAction, useMe } from '@/lib/queries/api'
+import { takesRequests, usePeople } from '@/lib/queries/team'
 
 export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
   const { isAdmin } = useMe()
-  const people = useOperation(listPeople, { query: { limit: 1000 } }, { enabled: isAdmin }).data?.items ?? []
-  const others = people.filter(({ id, active, role }) => active && role !== 'auditor' && id !== agent.owner_id)
+  const people = usePeople({ enabled: isAdmin }).data ?? []
+  const others = people.filter((person) => takesRequests(person) && person.id !== agent.owner_id)
   const form = useForm({ defaultValues: { name: agent.name, owner_id: agent.owner_id } })
   const { errors, dirtyFields } = form.formState
   const update = useAction(updateAgent, { onSuccess: onClose, onError: (error) => showServerError(form, error) })
@@ -31,11 +31,7 @@ export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () =>
             error={errors.owner_id?.message}
           >
             <Select {...form.register('owner_id')}>
-              {[agent.owner, ...others].map(({ id, name }) => (
-                <option key={id} value={id}>
-                  {name}
-                </option>
-              ))}
+              <NamedOptions of={[agent.owner, ...others]} />
             </Select>
           </Field>
         )}

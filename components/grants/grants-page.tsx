@@ -2,7 +2,7 @@
 
 import { Bot, History, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { AgentFilter, WHOLE_LIST } from '@/components/shared/name-filters'
+import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import {
   Button,
@@ -16,11 +16,12 @@ import {
   Skeleton,
   Tabs,
 } from '@/components/ui'
-import { type Agent, listAgents } from '@/lib/contract/agents'
+import type { Agent } from '@/lib/contract/agents'
 import { listGrants } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
 import { getTeam } from '@/lib/contract/team'
 import { useList, useMe, useOperation } from '@/lib/queries/api'
+import { useAgents, WHOLE_LIST } from '@/lib/queries/team'
 import { AgentGrants } from './agent-grants'
 import { GrantTable } from './grant-table'
 import { NewGrantDialog } from './new-grant-dialog'
@@ -28,7 +29,7 @@ import { RevokeAll } from './revoke-all'
 
 function InForce({ agentId }: { agentId: string | undefined }): ReactElement {
   const query = { ...WHOLE_LIST.query, agent_id: agentId }
-  const agents = useList(listAgents, WHOLE_LIST)
+  const agents = useAgents()
   const grants = useList(listGrants, { query: { ...query, status: 'active' } })
   const sessions = useList(listSessions, { query })
   const team = useOperation(getTeam, {})

@@ -3,13 +3,14 @@
 import type { ReactElement } from 'react'
 import { Controller, FormProvider, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { WHOLE_LIST } from '@/components/shared/name-filters'
+import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
+import { NamedOptions } from '@/components/shared/named-options'
+
 import { Dialog, DialogSubmit, Field, Input, Select, toast } from '@/components/ui'
-import { listAgents } from '@/lib/contract/agents'
 import { createGrant, type Lasts } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
 import { showServerError, useAction, useList } from '@/lib/queries/api'
-import { LimitFields, type LimitValues, toLimits } from './limit-fields'
+import { useAgents } from '@/lib/queries/team'
 
 type Values = LimitValues & { agent_id: string; scopes: string[]; lasts: Lasts; session: string }
 
@@ -20,7 +21,7 @@ const DURATIONS: Record<Lasts, { label: string; timeHint: string }> = {
 }
 
 function AgentField(): ReactElement {
-  const agents = useList(listAgents, WHOLE_LIST).data ?? []
+  const agents = useAgents().data ?? []
   return (
     <Controller
       name="agent_id"
@@ -29,11 +30,7 @@ function AgentField(): ReactElement {
         <Field label="Agent" error={fieldState.error?.message}>
           <Select {...field}>
             <option value="">Choose…</option>
-            {agents.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <NamedOptions of={agents} />
           </Select>
         </Field>
       )}

@@ -4,10 +4,11 @@ import { Archive, CheckCheck, SearchX } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactElement } from 'react'
 import { Button, EmptyState, QueryState, RelativeTime } from '@/components/ui'
-import { type Agent, listAgents } from '@/lib/contract/agents'
+import type { Agent } from '@/lib/contract/agents'
 import { listGrants } from '@/lib/contract/grants'
 import { useMe, useOperation } from '@/lib/queries/api'
 import { useRequestCounts } from '@/lib/queries/requests'
+import { useAgents } from '@/lib/queries/team'
 import { plural } from '@/lib/rules/request-words'
 import { useFilterWords } from './filter-panel'
 import { isQueue } from './filters'
@@ -51,7 +52,7 @@ function AllDone({ selection, lastSeen }: { selection: Selection; lastSeen: Agen
 export function EmptyInbox({ selection }: { selection: Selection }): ReactElement {
   const { filters, setFilters } = selection
   const { canAct } = useMe()
-  const agents = useOperation(listAgents, { query: { limit: 1000 } })
+  const agents = useAgents()
   const narrowing = [...(filters.q ? [`“${filters.q}”`] : []), ...useFilterWords(filters).map(({ words }) => words)]
   if (narrowing.length > 0) {
     const clear = (): void => setFilters({ view: filters.view, status: isQueue(filters) ? undefined : 'settled' })
@@ -70,7 +71,7 @@ export function EmptyInbox({ selection }: { selection: Selection }): ReactElemen
   }
   return (
     <QueryState query={agents}>
-      {({ items }) => {
+      {(items) => {
         // The test request's agent has no key, so the way to connect a real one stays in view after it.
         const [lastSeen] = items
           .filter((agent) => agent.last_seen_at && agent.key_hint)

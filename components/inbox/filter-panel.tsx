@@ -3,9 +3,9 @@
 import type { ReactElement } from 'react'
 import { usePreference } from '@/components/frame/preferences'
 import { Field, Select, Switch } from '@/components/ui'
-import { listAgents } from '@/lib/contract/agents'
 import { listSessions } from '@/lib/contract/sessions'
 import { useOperation } from '@/lib/queries/api'
+import { useAgents } from '@/lib/queries/team'
 import { STATUS_LABELS } from '@/lib/rules/request-words'
 import type { Row } from './arrange'
 import { type Filters, readFilters } from './filters'
@@ -16,7 +16,7 @@ type Name = keyof typeof LABELS
 const NAMES = Object.keys(LABELS) as Name[]
 
 function useChoices(filters: Filters, rows: Row[], enabled: boolean): Record<Name, Map<string, string>> {
-  const agents = useOperation(listAgents, { query: { limit: 1000 } }, { enabled }).data?.items ?? []
+  const agents = useAgents({ enabled }).data ?? []
   const live =
     useOperation(listSessions, { query: { agent_id: filters.agent, limit: 200 } }, { enabled }).data?.items ?? []
   const sessions = [filters.session, ...rows.map(({ request }) => request.session), ...live.map(({ name }) => name)]

@@ -7,6 +7,7 @@ import { Button, Card, QueryState, RevealedText, Section, toast } from '@/compon
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
 import { useOperation } from '@/lib/queries/api'
+import { plural } from '@/lib/rules/request-words'
 
 const { grantDays, historyDays, minApprovals } = SUGGESTIONS
 const ACCEPT = `Allow for ${grantDays} days`
@@ -22,8 +23,8 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
         </p>
         <ScopeList explained scopes={scopes} />
         <p className="text-muted text-xs">
-          Approved {approvals} times, never denied. It would have saved {would_have_saved}{' '}
-          {would_have_saved === 1 ? 'prompt' : 'prompts'} in the last {grantDays} days.
+          Approved {approvals} times, never denied. It would have saved {plural(would_have_saved, 'prompt')} in the last{' '}
+          {grantDays} days.
         </p>
       </div>
       <Button onClick={() => setAsking(true)}>{ACCEPT}</Button>

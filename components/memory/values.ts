@@ -1,5 +1,6 @@
 import type { Memory, NewMemory } from '@/lib/contract/memory'
 import type { MemoryKind } from '@/lib/contract/requests'
+import { readJson } from '@/lib/forms/read-leaf'
 
 export const KIND_LABELS: Record<MemoryKind, string> = {
   fact: 'Fact',
@@ -37,10 +38,5 @@ export function toBody({ kind, topic, question, value, json, ttl }: Values): New
 
 export function checkValue(value: string, { json }: Values): string | true {
   if (!value.trim()) return 'Enter the answer.'
-  try {
-    if (json) JSON.parse(value)
-    return true
-  } catch (error) {
-    return `This is not JSON. ${(error as Error).message}`
-  }
+  return (json && readJson(value).problem) || true
 }

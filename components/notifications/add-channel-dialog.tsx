@@ -2,12 +2,12 @@
 
 import type { ReactElement } from 'react'
 import { type UseFormReturn, useForm } from 'react-hook-form'
-
+import { NamedOptions } from '@/components/shared/named-options'
 import { Dialog, DialogDone, DialogSubmit, Field, Input, SecretBox, Select } from '@/components/ui'
 import { createChannel, defaultEvents, type NewChannel } from '@/lib/contract/channels'
 import type { EventType } from '@/lib/contract/events'
-import { listPeople } from '@/lib/contract/people'
-import { showServerError, useAction, useList } from '@/lib/queries/api'
+import { showServerError, useAction } from '@/lib/queries/api'
+import { takesRequests, usePeople } from '@/lib/queries/team'
 import { EventsField, USUAL_EVENTS } from './events-field'
 import { KINDS } from './kinds'
 
@@ -51,7 +51,7 @@ function TextField({ form, name, label, hint, placeholder }: TextProps): ReactEl
 }
 
 function OwnerField({ form }: FormProps): ReactElement {
-  const people = useList(listPeople, { query: { limit: 1000 } }).data ?? []
+  const people = usePeople().data ?? []
   return (
     <Field
       label="For"
@@ -60,13 +60,7 @@ function OwnerField({ form }: FormProps): ReactElement {
     >
       <Select {...form.register('person_id')}>
         <option value="">The whole team</option>
-        {people
-          .filter(({ active, role }) => active && role !== 'auditor')
-          .map(({ id, name }) => (
-            <option key={id} value={id}>
-              {name}
-            </option>
-          ))}
+        <NamedOptions of={people.filter(takesRequests)} />
       </Select>
     </Field>
   )

@@ -4,8 +4,8 @@ import { Megaphone, Pencil, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { Button, Card, EmptyState, IconButton, QueryState, Section } from '@/components/ui'
 import { type Channel, listChannels } from '@/lib/contract/channels'
-import { listPeople } from '@/lib/contract/people'
 import { useList, useMe } from '@/lib/queries/api'
+import { usePeople, WHOLE_LIST } from '@/lib/queries/team'
 import { AddChannelDialog } from './add-channel-dialog'
 import { ChannelRow, DeleteButton, TestButton } from './channel-row'
 import { DeliveriesSection } from './deliveries-section'
@@ -20,7 +20,7 @@ function describe({ personal, events, to }: Channel, owner: string | undefined):
 function TeamChannel({ channel }: { channel: Channel }): ReactElement {
   const { isAdmin } = useMe()
   const [editing, setEditing] = useState(false)
-  const owner = useList(listPeople, { query: { limit: 1000 } }).data?.find(({ id }) => id === channel.person_id)
+  const owner = usePeople().data?.find(({ id }) => id === channel.person_id)
   return (
     <ChannelRow channel={channel} detail={describe(channel, owner?.name)}>
       {isAdmin && (
@@ -53,7 +53,7 @@ function ChannelList({ channels }: { channels: Channel[] }): ReactElement {
 
 export function ChannelsPage(): ReactElement {
   const { isAdmin } = useMe()
-  const channels = useList(listChannels, { query: { limit: 1000 } })
+  const channels = useList(listChannels, WHOLE_LIST)
   const [adding, setAdding] = useState(false)
   const add = (
     <Button icon={Plus} onClick={() => setAdding(true)}>

@@ -7,6 +7,7 @@ import { Button, Card, EmptyState, FieldError, Notice, QueryState, Section, toas
 import { type Channel, listChannels } from '@/lib/contract/channels'
 import { getNotificationSettings } from '@/lib/contract/notifications'
 import { useList, useMe, useOperation } from '@/lib/queries/api'
+import { WHOLE_LIST } from '@/lib/queries/team'
 import { ChannelRow, DeleteButton, TestButton } from './channel-row'
 import { SettingsForm } from './settings-form'
 import { subscribeThisBrowser } from './subscribe'
@@ -33,7 +34,7 @@ function OwnList({ channels }: { channels: Channel[] }): ReactElement {
 }
 
 function OwnChannels(): ReactElement {
-  const channels = useList(listChannels, { query: { limit: 1000 } })
+  const channels = useList(listChannels, WHOLE_LIST)
   const subscribe = useMutation({
     mutationFn: subscribeThisBrowser,
     onSuccess: () => toast('Push is on in this browser.'),

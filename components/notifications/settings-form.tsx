@@ -3,6 +3,7 @@
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
 import { type UseFormReturn, useForm } from 'react-hook-form'
+import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
 import { Button, Card, Checkbox, Field, FieldError, FieldGroup, Input, Select, Switch, toast } from '@/components/ui'
 import {
   type NotificationSettings,
@@ -30,12 +31,6 @@ function toValues({ channels, next_after_seconds, quiet_hours }: NotificationSet
   const nights = { from: '22:00', to: '07:00', time_zone: timeZone, allow_high: false }
   return { channels, minutes: next_after_seconds / 60, quiet: quiet_hours !== null, quiet_hours: quiet_hours ?? nights }
 }
-
-const toSeconds = (minutes: number): number => Math.round(minutes * 60)
-
-const checkMinutes = (minutes: number): string | true =>
-  notificationSettingsSchema.shape.next_after_seconds.safeParse(toSeconds(minutes)).success ||
-  'Enter a number of minutes above 0, up to a day.'
 
 function Order({ form, urgency, label }: FormProps & { urgency: Urgency; label: string }): ReactElement {
   const order = form.watch(`channels.${urgency}`)
@@ -112,18 +107,12 @@ export function SettingsForm({ settings }: { settings: NotificationSettings }): 
         {URGENCIES.map(([urgency, label]) => (
           <Order key={urgency} form={form} urgency={urgency} label={label} />
         ))}
-        <Field
+        <MinutesField
+          form={form}
           label="Minutes before the next channel"
           hint="It is tried only if the request is still unanswered."
-          error={errors.minutes?.message}
-        >
-          <Input
-            type="number"
-            step="any"
-            className="max-w-32"
-            {...form.register('minutes', { valueAsNumber: true, validate: checkMinutes })}
-          />
-        </Field>
+          seconds={notificationSettingsSchema.shape.next_after_seconds.unwrap()}
+        />
         <Switch
           label="Quiet hours"
           hint="What is still waiting when they end comes as one message."

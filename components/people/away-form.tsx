@@ -8,6 +8,7 @@ import { DAY_SECONDS } from '@/lib/contract/common'
 import { type Person, setAway } from '@/lib/contract/people'
 import { readDate } from '@/lib/forms/moments'
 import { showServerError, useAction } from '@/lib/queries/api'
+import { takesRequests } from '@/lib/queries/team'
 import { toInstant, toUntil, type Until } from './until'
 
 const WEEK_MS = 7 * DAY_SECONDS * 1000
@@ -41,7 +42,7 @@ function UntilFields({ form }: { form: UseFormReturn<Values> }): ReactElement {
 
 export function AwayForm(props: { person: Person; people: Person[]; onClose: () => void }): ReactElement {
   const { id, away, authority } = props.person
-  const candidates = props.people.filter((each) => each.id !== id && each.active && each.role !== 'auditor')
+  const candidates = props.people.filter((each) => each.id !== id && takesRequests(each))
   const { day, time } = away ? toUntil(away.until) : inAWeek()
   const form = useForm<Values>({
     defaultValues: {

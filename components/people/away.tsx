@@ -5,8 +5,9 @@ import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
 import { ScopeList } from '@/components/shared'
 import { Button, Dialog, formatDateTime, Notice, QueryState, toastError } from '@/components/ui'
-import { endAway, listPeople, type Person } from '@/lib/contract/people'
-import { useAction, useList } from '@/lib/queries/api'
+import { endAway, type Person } from '@/lib/contract/people'
+import { useAction } from '@/lib/queries/api'
+import { usePeople } from '@/lib/queries/team'
 import { AwayForm } from './away-form'
 
 function Cover({ lead, other, scopes }: { lead: string; other?: Person; scopes: string[] }): ReactElement {
@@ -28,7 +29,7 @@ function Cover({ lead, other, scopes }: { lead: string; other?: Person; scopes: 
 
 /** Whether a person is away and who covers for them, and whom they cover for. */
 export function Away({ person, editable }: { person: Person; editable: boolean }): ReactElement {
-  const people = useList(listPeople, { query: { limit: 1000 } })
+  const people = usePeople()
   const [editing, setEditing] = useState(false)
   const close = (): void => setEditing(false)
   const end = useAction(endAway, { onError: toastError })

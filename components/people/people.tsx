@@ -7,6 +7,7 @@ import { ScopeList } from '@/components/shared'
 import { Badge, Button, type Column, Dialog, LoadMore, Page, PageHeader, QueryState, Table } from '@/components/ui'
 import { listPeople, type Person } from '@/lib/contract/people'
 import { useList, useMe } from '@/lib/queries/api'
+import { takesRequests } from '@/lib/queries/team'
 import { Invitations } from './invitations'
 import { InviteForm } from './invite-form'
 import { ROLES } from './roles'
@@ -37,7 +38,7 @@ function Topics({ person }: { person: Person }): ReactElement {
 }
 
 function Authority({ person }: { person: Person }): ReactElement {
-  const authority = person.active && person.role !== 'auditor' ? person.authority : []
+  const authority = takesRequests(person) ? person.authority : []
   if (authority.includes('*')) return <span>Anything</span>
   return (
     <div className="flex flex-wrap items-baseline gap-1">

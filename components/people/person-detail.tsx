@@ -5,6 +5,7 @@ import type { ReactElement } from 'react'
 import { Notice, Page, PageHeader, QueryState } from '@/components/ui'
 import { getPerson, type Person } from '@/lib/contract/people'
 import { useMe, useOperation } from '@/lib/queries/api'
+import { takesRequests } from '@/lib/queries/team'
 import { AccessActions } from './access-actions'
 import { Away } from './away'
 import { ProfileEditor } from './profile-editor'
@@ -35,7 +36,7 @@ function Loaded({ person }: { person: Person }): ReactElement {
       {person.active && person.role === 'auditor' && (
         <Notice title={ROLES.auditor.hint}>Agents cannot ask an auditor, and are not told about them.</Notice>
       )}
-      {person.active && person.role !== 'auditor' && (
+      {takesRequests(person) && (
         <>
           <Away person={person} editable={editable} />
           <ProfileEditor person={person} editable={editable} />

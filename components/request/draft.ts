@@ -2,6 +2,7 @@
 
 import { useState } from 'react'
 import { clearDraft } from '@/components/schema-form'
+import { forgetStored, loadStored, store } from '@/components/shared/tab-storage'
 import type { GrantTerms } from '@/lib/contract/grants'
 import type { Answer } from '@/lib/contract/requests'
 
@@ -18,18 +19,16 @@ const BLANK: CardDraft = { note: '', denying: false, editing: false }
 const nameOf = (id: string): string => `beckon-card:${id}`
 
 export function useCardDraft(id: string): [CardDraft, (changes: Partial<CardDraft>) => void] {
-  const [draft, setDraft] = useState(
-    (): CardDraft => ({ ...BLANK, ...JSON.parse(sessionStorage.getItem(nameOf(id)) ?? '{}') }),
-  )
+  const [draft, setDraft] = useState((): CardDraft => ({ ...BLANK, ...loadStored<CardDraft>(nameOf(id)) }))
   function change(changes: Partial<CardDraft>): void {
     const next = { ...draft, ...changes }
     setDraft(next)
-    sessionStorage.setItem(nameOf(id), JSON.stringify(next))
+    store(nameOf(id), JSON.stringify(next))
   }
   return [draft, change]
 }
 
 export function forgetDrafts(id: string): void {
-  sessionStorage.removeItem(nameOf(id))
+  forgetStored(nameOf(id))
   clearDraft(id)
 }

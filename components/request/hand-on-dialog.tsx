@@ -2,10 +2,11 @@
 
 import type { ReactElement } from 'react'
 import { Button, Dialog, FieldError, QueryState } from '@/components/ui'
-import { listPeople, type Person } from '@/lib/contract/people'
+import type { Person } from '@/lib/contract/people'
 import { assignRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useAction, useOperation } from '@/lib/queries/api'
+import { useAction } from '@/lib/queries/api'
+import { takesRequests, usePeople } from '@/lib/queries/team'
 import { authorityCovers } from '@/lib/rules/scopes'
 import type { MoveProps } from './snooze-dialog'
 
@@ -23,19 +24,17 @@ function suitability(person: Person, { scopes, topic }: BeckonRequest): string {
 }
 
 export function HandOnDialog({ request, onClose, onMoved }: MoveProps): ReactElement {
-  const people = useOperation(listPeople, { query: { limit: 1000 } })
+  const people = usePeople()
   const { mutate, error } = useAction(assignRequest, {
-    onSuccess: (moved, { body }) =>
-      onMoved(moved, `Handed to ${people.data?.items.find(({ id }) => id === body.to)?.name}`),
+    onSuccess: (moved, { body }) => onMoved(moved, `Handed to ${people.data?.find(({ id }) => id === body.to)?.name}`),
   })
-  const canTake = ({ id, active, role }: Person): boolean =>
-    active && role !== 'auditor' && `${request.assignee_ids}` !== id
+  const canTake = (person: Person): boolean => takesRequests(person) && `${request.assignee_ids}` !== person.id
   return (
     <Dialog open onClose={onClose} title="Hand on" description="It moves to their inbox, with the same deadline.">
       <div className="flex flex-col gap-2">
         <FieldError>{error?.message}</FieldError>
         <QueryState query={people}>
-          {({ items }) =>
+          {(items) =>
             items.some(canTake) ? (
               items.filter(canTake).map((person) => (
                 <Button

@@ -4,9 +4,8 @@ import { Fence, Gauge, type LucideIcon, OctagonAlert, Repeat, Shuffle } from 'lu
 import Link from 'next/link'
 import type { ReactElement, ReactNode } from 'react'
 import { RevealedText } from '@/components/ui'
-import { listPeople } from '@/lib/contract/people'
 import type { BeckonRequest, Reason } from '@/lib/contract/requests'
-import { useOperation } from '@/lib/queries/api'
+import { usePeople } from '@/lib/queries/team'
 import { CARD, describeConfidence, describeSentTo, REASON_MEANINGS } from '@/lib/rules/card-words'
 import { REASON_LABELS, ROUTE_WORDS } from '@/lib/rules/request-words'
 import { CardSection } from './card-parts'
@@ -35,7 +34,7 @@ function Confidence({ value }: { value: number }): ReactElement {
 }
 
 function SentTo({ request }: { request: BeckonRequest }): ReactNode {
-  const people = useOperation(listPeople, { query: { limit: 1000 } }).data?.items ?? []
+  const people = usePeople().data ?? []
   const names = people.filter(({ id }) => request.assignee_ids.includes(id)).map(({ name }) => name)
   return names.length > 0 && describeSentTo(names)
 }

@@ -3,13 +3,14 @@
 import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
+import { toLimits, UnitField, WHOLE_NUMBER } from '@/components/shared/limit-fields'
 import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { previewApproval } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { call, showServerError } from '@/lib/queries/api'
-import { splitSeconds, UNIT_SECONDS, type Unit } from '@/lib/rules/offered-terms'
+import { splitSeconds, type Unit } from '@/lib/rules/offered-terms'
 import { widerScopes } from '@/lib/rules/scope-words'
 import { KNOWN_SCOPES } from '@/lib/rules/scopes'
 
@@ -27,8 +28,6 @@ type Values = {
   unit: Unit
 }
 
-const WHOLE_NUMBER = { pattern: { value: /^\s*[1-9]\d*\s*$/, message: 'Enter a whole number, 1 or more.' } }
-
 function toValues({ request, needed, terms }: Props): Values {
   const lasts = terms.lasts === 'standing' || !request.session ? 'standing' : 'session'
   const seconds = terms.ttl_seconds ?? (lasts === 'standing' ? 3600 : undefined)
@@ -40,9 +39,9 @@ function toValues({ request, needed, terms }: Props): Values {
 }
 
 function toTerms({ grant, unit }: Values): GrantTerms {
-  const ttl_seconds =
-    Number(grant.ttl_seconds) * UNIT_SECONDS[unit] || (grant.lasts === 'standing' ? 30 * DAY_SECONDS : undefined)
-  return { ...grant, ttl_seconds, max_uses: Number(grant.max_uses) || undefined }
+  const { ttl_seconds, max_uses } = toLimits({ ...grant, unit })
+  const usual = grant.lasts === 'standing' ? 30 * DAY_SECONDS : undefined
+  return { ...grant, ttl_seconds: ttl_seconds ?? usual, max_uses }
 }
 
 /** Narrows or widens a grant. It only sets the card's terms: approving is still a separate step. */
@@ -92,15 +91,7 @@ export function TermsDialog(props: Props): ReactElement {
           <Field label="Time" hint="Empty: the session, or 30 days." error={errors.grant?.ttl_seconds?.message}>
             <Input inputMode="numeric" {...form.register('grant.ttl_seconds', WHOLE_NUMBER)} />
           </Field>
-          <Field label="Unit">
-            <Select {...form.register('unit')}>
-              {Object.keys(UNIT_SECONDS).map((unit) => (
-                <option key={unit} value={unit}>
-                  {unit}s
-                </option>
-              ))}
-            </Select>
-          </Field>
+          <UnitField field={form.register('unit')} />
         </div>
         <Field label="Uses" hint="Empty: no limit." error={errors.grant?.max_uses?.message}>
           <Input inputMode="numeric" {...form.register('grant.max_uses', WHOLE_NUMBER)} />

@@ -3,11 +3,14 @@
 import Link from 'next/link'
 import { type ReactElement, useId, useState } from 'react'
 import { type UseFormReturn, useForm, useFormState, useWatch } from 'react-hook-form'
+import { NamedOptions } from '@/components/shared/named-options'
 import { Button, Card, Field, FieldError, Input, QueryState, Section, Select, Textarea } from '@/components/ui'
-import { type Agent, listAgents } from '@/lib/contract/agents'
+import type { Agent } from '@/lib/contract/agents'
 import { isJsonObject } from '@/lib/contract/common'
 import { type Call, type Decision, explainAgentCall } from '@/lib/contract/gate'
-import { call, showServerError, useOperation } from '@/lib/queries/api'
+import { readJson } from '@/lib/forms/read-leaf'
+import { call, showServerError } from '@/lib/queries/api'
+import { useAgents } from '@/lib/queries/team'
 import { Explanation } from './explanation'
 
 type Values = Record<'agent' | 'tool' | 'command' | 'args' | 'cwd' | 'session' | 'confidence', string>
@@ -24,11 +27,8 @@ const EXAMPLES = new Map([
 const isShell = (tool: string): boolean => tool.trim() === 'shell'
 
 function checkArgs(args: string, { tool }: Values): string | true {
-  try {
-    return isShell(tool) || isJsonObject(JSON.parse(args.trim() || '{}')) || 'Must be a JSON object, in braces.'
-  } catch (error) {
-    return `This is not JSON. ${(error as Error).message}`
-  }
+  const { value = {}, problem } = readJson(args)
+  return isShell(tool) || problem || isJsonObject(value) || 'Must be a JSON object, in braces.'
 }
 
 function toCall({ tool, command, args, cwd, session, confidence }: Values): Call {
@@ -101,11 +101,7 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
       >
         <Field label="Agent">
           <Select {...form.register('agent')}>
-            {agents.map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
+            <NamedOptions of={agents} />
           </Select>
         </Field>
         <Field label="Tool" error={errors.tool?.message}>
@@ -143,7 +139,7 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
 }
 
 export function ExplainSection(): ReactElement {
-  const agents = useOperation(listAgents, { query: { limit: 1000 } }, { live: false })
+  const agents = useAgents({ live: false })
   return (
     <Section
       title="Explain a call"
@@ -151,7 +147,7 @@ export function ExplainSection(): ReactElement {
     >
       <Card flush>
         <QueryState query={agents}>
-          {({ items }) =>
+          {(items) =>
             items.length > 0 ? (
               <ExplainForm agents={items} />
             ) : (

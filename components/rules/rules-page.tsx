@@ -1,6 +1,7 @@
 import type { ReactElement } from 'react'
 import { ExplainSection } from './explain-section'
-import { PauseSection, TeamSection } from './team-section'
+import { PauseSection } from './pause-section'
+import { TeamSection } from './team-section'
 import { ToolRulesSection } from './tool-rules-section'
 
 export function RulesPage(): ReactElement {

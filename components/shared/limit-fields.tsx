@@ -1,7 +1,7 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useFormContext } from 'react-hook-form'
+import { type UseFormRegisterReturn, useFormContext } from 'react-hook-form'
 import { Field, Input, Select } from '@/components/ui'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { UNIT_SECONDS, type Unit } from '@/lib/rules/offered-terms'
@@ -9,10 +9,24 @@ import { UNIT_SECONDS, type Unit } from '@/lib/rules/offered-terms'
 // Named as in the API's body, so that the server's errors land on their fields.
 export type LimitValues = { ttl_seconds: string; unit: Unit; max_uses: string }
 
-const WHOLE_NUMBER = { pattern: { value: /^\s*[1-9]\d{0,9}\s*$/, message: 'Enter a whole number, 1 or more.' } }
+export const WHOLE_NUMBER = { pattern: { value: /^\s*[1-9]\d{0,9}\s*$/, message: 'Enter a whole number, 1 or more.' } }
 
 export function toLimits({ ttl_seconds, unit, max_uses }: LimitValues): Pick<GrantTerms, 'ttl_seconds' | 'max_uses'> {
   return { ttl_seconds: Number(ttl_seconds) * UNIT_SECONDS[unit] || undefined, max_uses: Number(max_uses) || undefined }
+}
+
+export function UnitField({ field }: { field: UseFormRegisterReturn }): ReactElement {
+  return (
+    <Field label="Unit">
+      <Select {...field}>
+        {Object.keys(UNIT_SECONDS).map((unit) => (
+          <option key={unit} value={unit}>
+            {unit}s
+          </option>
+        ))}
+      </Select>
+    </Field>
+  )
 }
 
 /** A grant's time and, given a hint for them, its uses. It needs a `FormProvider` around it. */
@@ -23,15 +37,7 @@ export function LimitFields({ timeHint, usesHint }: { timeHint: string; usesHint
       <Field label="Time from now" hint={timeHint} error={formState.errors.ttl_seconds?.message}>
         <Input inputMode="numeric" {...register('ttl_seconds', WHOLE_NUMBER)} />
       </Field>
-      <Field label="Unit">
-        <Select {...register('unit')}>
-          {Object.keys(UNIT_SECONDS).map((unit) => (
-            <option key={unit} value={unit}>
-              {unit}s
-            </option>
-          ))}
-        </Select>
-      </Field>
+      <UnitField field={register('unit')} />
       {usesHint && (
         <Field
           label="Uses in all"

@@ -3,7 +3,7 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
-import { NewPasswordInput, PASSWORD_HINT } from '@/components/auth/password-input'
+import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
 import { Button, ButtonLink, Card, Fact, Facts, Field, FieldError, Input, Section, toast } from '@/components/ui'
 import { changePassword } from '@/lib/contract/accounts'
 import { updatePerson } from '@/lib/contract/people'

@@ -2,10 +2,10 @@
 
 import type { ReactElement } from 'react'
 import { useFormContext } from 'react-hook-form'
-import { LEVEL_LABELS } from '@/components/shared'
+
 import { Checkbox, Field, FieldGroup, Radio, Select } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
-import { LEVEL_MEANINGS } from '@/lib/rules/level-words'
+import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/rules/level-words'
 
 export type LevelValues = { level: Level; max_level: Level; pinned: boolean }
 

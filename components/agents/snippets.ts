@@ -1,4 +1,4 @@
-export type Snippet = { name: string; code: string }
+type Snippet = { name: string; code: string }
 
 /** Ways to put a new key to use. They hold the address and the key, and no text that anybody typed. */
 export function snippetsFor(url: string, key: string): Snippet[] {

@@ -3,13 +3,13 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
+import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
 import { Field, Input } from '@/components/ui'
 import { acceptInvitation, completeSetup, type NewAccount, newAccountSchema } from '@/lib/contract/accounts'
 import { call } from '@/lib/queries/api'
 import { AuthCard, AuthForm } from './auth-form'
 import { enter } from './enter'
 import { LinkGate, type OpenLink } from './link-gate'
-import { NewPasswordInput, PASSWORD_HINT } from './password-input'
 
 const KINDS = {
   setup: {

@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react'
-import { LEVEL_LABELS } from '@/components/shared'
+
 import { formatDateTime } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
 import type { AgentHistory } from '@/lib/contract/insights'
-import { LEVEL_CAUSES } from '@/lib/rules/level-words'
+import { LEVEL_CAUSES, LEVEL_LABELS } from '@/lib/rules/level-words'
 import { GUTTER } from './bar-chart'
 import { percent } from './scale'
 

@@ -1,4 +1,4 @@
-export type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>
+type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>
 
 /** The letter or digit meant. A Korean or Cyrillic layout reports its own letter, so the key's position decides. */
 function baseKey({ key, code }: KeyPress): string {

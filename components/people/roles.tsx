@@ -9,9 +9,9 @@ export const ROLES: Record<Role, { label: string; hint: string }> = {
   auditor: { label: 'Auditor', hint: 'Reads everything and changes nothing.' },
 }
 
-export function RoleField({ field, error }: { field: UseFormRegisterReturn; error?: string }): ReactElement {
+export function RoleField({ field }: { field: UseFormRegisterReturn }): ReactElement {
   return (
-    <FieldGroup label="Role" error={error}>
+    <FieldGroup label="Role">
       {Object.entries(ROLES).map(([role, words]) => (
         <Radio key={role} value={role} {...words} {...field} />
       ))}

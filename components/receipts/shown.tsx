@@ -1,10 +1,10 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { ActionView } from '@/components/request/action-view'
-import { Changes } from '@/components/request/changes'
-import { FoldedText } from '@/components/request/folded-text'
 import { RiskBadge, ScopeList } from '@/components/shared'
+import { ActionView } from '@/components/shared/action-view'
+import { Changes } from '@/components/shared/changes'
+import { FoldedText } from '@/components/shared/folded-text'
 import { Card, Fact, Facts, Markdown, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import type { Receipt } from '@/lib/contract/receipts'

@@ -3,9 +3,10 @@
 import type { ReactElement } from 'react'
 import { FieldError, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
+import { usePreview } from '@/lib/queries/requests'
 import { CARD, describeLevelEffect, describeReleases } from '@/lib/rules/card-words'
 import { presetsFor } from '@/lib/rules/offered-terms'
-import { type PickerProps, TermsPicker, TermsSentence, usePreview, WiderOffers } from './terms-picker'
+import { type PickerProps, TermsPicker, TermsSentence, WiderOffers } from './terms-picker'
 
 type Props = PickerProps & {
   args: JsonObject | undefined

@@ -2,23 +2,24 @@
 
 import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'react'
 import { SchemaForm } from '@/components/schema-form'
+import { ActionView } from '@/components/shared/action-view'
+import { Changes } from '@/components/shared/changes'
 import { Fact, Facts } from '@/components/ui'
 import { isJsonObject, type JsonObject } from '@/lib/contract/common'
 import { answerSchema } from '@/lib/forms/answer-schema'
 import { useMe } from '@/lib/queries/api'
+import { usePreview } from '@/lib/queries/requests'
 import { CARD, obstacleFor } from '@/lib/rules/card-words'
 import { allowLabel, defaultTerms, presetsFor } from '@/lib/rules/offered-terms'
-import { ActionView } from './action-view'
 import { Allows } from './allows'
 import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID } from './card-parts'
-import { Changes } from './changes'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
 import { EditableAction } from './editable-action'
 import { Evidence, Why } from './reason'
 import { RelatedDecisions } from './related-decisions'
-import { usePreview } from './terms-picker'
+
 import { type DecisionProps, useDecision } from './use-decision'
 
 const TYPING_PAUSE_MS = 250

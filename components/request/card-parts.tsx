@@ -1,6 +1,7 @@
 import { clsx } from 'clsx'
 import { ExternalLink } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
+import { CardSection } from '@/components/shared/card-section'
 import { Badge, buttonClass, Markdown, Notice, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { CARD } from '@/lib/rules/card-words'
@@ -9,7 +10,7 @@ import { KIND_LABELS } from '@/lib/rules/request-words'
 import { RequestIcon } from './request-icon'
 
 export const HEADING_ID = 'request-heading'
-export const COLUMN = 'mx-auto w-full max-w-192 px-4 lg:px-6'
+const COLUMN = 'mx-auto w-full max-w-192 px-4 lg:px-6'
 
 function SkillPlace({ request }: { request: BeckonRequest }): ReactNode {
   if (!request.interaction) return null
@@ -66,15 +67,6 @@ export function CardFooter({ children }: { children: ReactNode }): ReactElement 
     <div className="shrink-0 border-t pb-[env(safe-area-inset-bottom)]">
       <div className={clsx(COLUMN, 'flex flex-col gap-2 py-3')}>{children}</div>
     </div>
-  )
-}
-
-export function CardSection({ title, children }: { title: string; children: ReactNode }): ReactElement {
-  return (
-    <section className="min-w-0 space-y-2 pt-1">
-      <h3 className="font-medium text-muted text-xs">{title}</h3>
-      {children}
-    </section>
   )
 }
 

@@ -2,10 +2,11 @@
 
 import type { ReactElement } from 'react'
 import { SchemaForm } from '@/components/schema-form'
+import { CardSection } from '@/components/shared/card-section'
 import { Fact, Facts } from '@/components/ui'
 import { answerSchema } from '@/lib/forms/answer-schema'
 import { CARD } from '@/lib/rules/card-words'
-import { AgentClaim, CardBody, CardSection, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
+import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
 import { Evidence, Why } from './reason'

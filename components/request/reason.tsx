@@ -3,21 +3,18 @@
 import { Fence, Gauge, type LucideIcon, OctagonAlert, Repeat, Shuffle } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactElement, ReactNode } from 'react'
+import { CardSection } from '@/components/shared/card-section'
+import { FoldedText } from '@/components/shared/folded-text'
 import { RevealedText } from '@/components/ui'
 import type { BeckonRequest, Reason } from '@/lib/contract/requests'
 import { usePeople } from '@/lib/queries/team'
 import { CARD, describeConfidence, describeSentTo, REASON_MEANINGS } from '@/lib/rules/card-words'
 import { REASON_LABELS, ROUTE_WORDS } from '@/lib/rules/request-words'
-import { CardSection } from './card-parts'
-import { FoldedText } from './folded-text'
 
 const REASONS: Record<Reason, { icon: LucideIcon; colour: string }> = {
   irreversible: { icon: OctagonAlert, colour: 'text-danger' },
   low_confidence: { icon: Gauge, colour: 'text-accent-ink' },
-  unexpected_state: {
-    icon: Shuffle,
-    colour: 'text-warning',
-  },
+  unexpected_state: { icon: Shuffle, colour: 'text-warning' },
   repeated_failures: { icon: Repeat, colour: 'text-danger' },
   policy_boundary: { icon: Fence, colour: 'text-muted' },
 }

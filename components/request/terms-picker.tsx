@@ -1,30 +1,16 @@
 'use client'
 
-import { useQuery } from '@tanstack/react-query'
 import { type ReactElement, type ReactNode, useId, useState } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
 import { ScopeChip } from '@/components/shared'
 import { Checkbox, Kbd, RevealedText } from '@/components/ui'
 import type { GrantTerms } from '@/lib/contract/grants'
-import type { Output } from '@/lib/contract/operation'
-import { previewApproval } from '@/lib/contract/request-operations'
-import type { Approve, BeckonRequest } from '@/lib/contract/requests'
-import { operationQuery } from '@/lib/queries/api'
+import type { BeckonRequest } from '@/lib/contract/requests'
+import { usePreview } from '@/lib/queries/requests'
 import { describeReleases } from '@/lib/rules/card-words'
 import { presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/rules/offered-terms'
 import { describeScope } from '@/lib/rules/scope-words'
 import { TermsDialog } from './terms-dialog'
-
-type Preview = Output<typeof previewApproval>
-
-/** What the server makes of an approval that has not been given yet. */
-export function usePreview(
-  id: string,
-  body: Pick<Approve, 'grant' | 'args'>,
-  enabled: boolean,
-): { data?: Preview; error: Error | null } {
-  return useQuery({ ...operationQuery(previewApproval, { params: { id }, body }), enabled })
-}
 
 export type PickerProps = {
   request: BeckonRequest

@@ -1,4 +1,3 @@
-export { LEVEL_LABELS } from '@/lib/rules/level-words'
 export { LevelBadge } from './level-badge'
 export { RiskBadge } from './risk-badge'
 export { ScopeChip, ScopeList } from './scope-list'

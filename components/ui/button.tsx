@@ -18,7 +18,7 @@ const SIZES = {
 const PADDING = { sm: 'px-2', md: 'px-3' }
 
 type Look = { variant?: keyof typeof VARIANTS; size?: keyof typeof SIZES; icon?: LucideIcon }
-export type ButtonProps = ComponentProps<'button'> & Look & { keys?: string; busy?: boolean }
+type ButtonProps = ComponentProps<'button'> & Look & { keys?: string; busy?: boolean }
 
 /** The look of a button, for an element that is not one, such as a download link. */
 export function buttonClass({ variant = 'secondary', size = 'md' }: Look = {}, padded: boolean = true): string {

@@ -18,7 +18,7 @@ type FieldProps = {
 const FieldContext = createContext<ControlProps>({})
 
 /** The attributes that tie a control to the label, hint and error of the `Field` around it. */
-export function useFieldControl(): ControlProps {
+function useFieldControl(): ControlProps {
   return use(FieldContext)
 }
 

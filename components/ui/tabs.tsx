@@ -5,7 +5,7 @@ import { usePathname } from 'next/navigation'
 import type { ReactElement, ReactNode } from 'react'
 
 /** `current` defaults to whether `href` is the page's path; set it for tabs that differ by query. */
-export type Tab = { href: string; label: ReactNode; current?: boolean }
+type Tab = { href: string; label: ReactNode; current?: boolean }
 
 export function Tabs({ label, tabs }: { label: string; tabs: Tab[] }): ReactElement {
   const pathname = usePathname()

@@ -32,7 +32,7 @@ export function countProblem(field: { minItems: number; maxItems: number }, coun
 }
 
 /** The picked options, in the order of `picked`. */
-export function pickedOptions(options: Option[], picked: string[]): Option[] {
+function pickedOptions(options: Option[], picked: string[]): Option[] {
   spend(options.length / 8)
   const byKey = new Map(options.map((option) => [jsonKey(option.value), option]))
   return picked.flatMap((key) => byKey.get(key) ?? [])

@@ -7,7 +7,7 @@ import type { Draft, Field, FieldOf, Option } from './types.ts'
 
 export const UNSET: Draft = { kind: 'unset' }
 
-export const jsonDraft = (value: unknown): Draft => ({ kind: 'json', text: JSON.stringify(value, null, 2) })
+const jsonDraft = (value: unknown): Draft => ({ kind: 'json', text: JSON.stringify(value, null, 2) })
 
 function keysAmong(options: Option[], values: unknown[]): string[] | undefined {
   spend(options.length / 8)

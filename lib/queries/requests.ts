@@ -4,8 +4,8 @@ import { type InfiniteData, type UseQueryResult, useQuery, useQueryClient } from
 import { useState } from 'react'
 import type { Page } from '../contract/common.ts'
 import type { Input, Output } from '../contract/operation.ts'
-import { countRequests, getRequest, listRequests } from '../contract/request-operations.ts'
-import type { BeckonRequest } from '../contract/requests.ts'
+import { countRequests, getRequest, listRequests, previewApproval } from '../contract/request-operations.ts'
+import type { Approve, BeckonRequest } from '../contract/requests.ts'
 import { operationQuery, useOperation } from './api.ts'
 
 /** Also polled: a tab in the background has no event stream, and its title still counts. */
@@ -45,4 +45,15 @@ export function useRemoveFromQueues(): (request: BeckonRequest) => void {
         },
     )
   }
+}
+
+type Preview = Output<typeof previewApproval>
+
+/** What the server makes of an approval that has not been given yet. */
+export function usePreview(
+  id: string,
+  body: Pick<Approve, 'grant' | 'args'>,
+  enabled: boolean,
+): { data?: Preview; error: Error | null } {
+  return useQuery({ ...operationQuery(previewApproval, { params: { id }, body }), enabled })
 }

@@ -3,7 +3,7 @@ import { RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import { CARD } from '@/lib/rules/card-words'
 import { changesBetween } from '@/lib/rules/edit-changes'
-import { CardSection } from './card-parts'
+import { CardSection } from './card-section'
 import { FoldedText } from './folded-text'
 
 /** Before and after, for each argument that an edit changed. */

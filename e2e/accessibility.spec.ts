@@ -2,7 +2,8 @@ import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import type { Page } from '@playwright/test'
 import { busyDay } from './fixtures/busy-day.ts'
-import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
+import { expect, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 const APP = join(import.meta.dirname, '..', 'app')
 const routes = readdirSync(APP, { recursive: true, encoding: 'utf8' })
@@ -47,8 +48,8 @@ async function check(page: Page, address: string, name: string): Promise<void> {
     await expect(page.getByRole('heading', { level: 1 }).filter({ hasNotText: /^Beckon$/ })).toBeAttached()
     await expect(page.locator('[aria-busy=true]')).toHaveCount(0)
     await expect(page.getByText(/could not be loaded|stopped working/)).toHaveCount(0)
-    await screenshot(page, `page${name.replace(/\W+/g, '-')}`)
-    await expectAccessible(page)
+    if (name !== '/no-such-page') await expect(page).toHaveTitle(/ · Beckon$/)
+    await inspect(page, `page${name.replace(/\W+/g, '-')}`)
   })
 }
 

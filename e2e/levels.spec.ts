@@ -136,6 +136,12 @@ test('a second agent’s repeat of a remembered question interrupts nobody', asy
   await expect(page.getByRole('list', { name: 'Kept answers' })).toContainText(
     /canary-region.*us.*Admin.*Saved 1 question/,
   )
+  const search = page.getByLabel('Search memory')
+  await search.fill('nothing like it')
+  await search.blur()
+  await expect(page).toHaveURL(/q=nothing/)
+  await page.goBack()
+  await expect(search).toHaveValue('canary')
 })
 
 test('a member without release.publish neither sees the request as theirs nor can approve it', async ({

@@ -2,7 +2,7 @@
 
 import { Menu } from 'lucide-react'
 import Link from 'next/link'
-import { usePathname, useRouter } from 'next/navigation'
+import { useRouter } from 'next/navigation'
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react'
 import { buttonClass, Dialog, ErrorState, IconButton, Logo, Skeleton } from '@/components/ui'
 import { hasCode, useMe, useMeQuery } from '@/lib/queries/api'
@@ -12,7 +12,7 @@ import { AccountPanel, useSignOut } from './account-panel'
 import { Banners, LostSinceContext } from './banners'
 import { Count, Navigation, type Overlay } from './navigation'
 import { Palette } from './palette'
-import { INBOX, PLACES, placeOf, SETTINGS_TABS } from './places'
+import { INBOX, PLACES, SETTINGS_TABS } from './places'
 import { ShortcutSheet } from './shortcut-sheet'
 import { useCommands, useShortcutListener } from './shortcuts'
 import { setTheme, THEMES } from './theme'
@@ -51,12 +51,9 @@ function useFrameCommands(open: (overlay: Overlay) => void): void {
 
 /** Next writes the page's title again after each navigation, so the count is put back whenever the head changes. */
 function useTabTitle(waiting: number): void {
-  const place = placeOf(usePathname())
   useEffect(() => {
     function write(): void {
-      const own = document.title.replace(/^\(\d+\) /, '')
-      const generic = own === 'Beckon' || PLACES.some(({ label }) => own === `${label} · Beckon`)
-      const name = generic && place ? `${place.label} · Beckon` : own
+      const name = document.title.replace(/^\(\d+\) /, '')
       const title = waiting > 0 && name ? `(${waiting}) ${name}` : name
       if (document.title !== title) document.title = title
     }
@@ -64,7 +61,7 @@ function useTabTitle(waiting: number): void {
     const observer = new MutationObserver(write)
     observer.observe(document.head, { subtree: true, childList: true, characterData: true })
     return () => observer.disconnect()
-  }, [waiting, place])
+  }, [waiting])
 }
 
 function SignedInFrame({ children }: { children: ReactNode }): ReactElement {

@@ -22,6 +22,11 @@ export function MemoryPage(): ReactElement {
   const [filters, change] = useUrlFilters(['q', 'kind'])
   // The list follows each key, and the address once the field is left, so that Back does not undo letter by letter.
   const [q, setQ] = useState(filters.q ?? '')
+  const [addressed, setAddressed] = useState(filters.q)
+  if (addressed !== filters.q) {
+    setAddressed(filters.q)
+    setQ(filters.q ?? '')
+  }
   const kind = memoryKindSchema.safeParse(filters.kind).data
   const [adding, setAdding] = useState(false)
   const memories = useList(listMemories, { query: { q, kind } }, { keepPrevious: true })

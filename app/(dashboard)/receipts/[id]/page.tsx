@@ -1,1 +1,5 @@
+import type { Metadata } from 'next'
+
+export const metadata: Metadata = { title: 'Receipt' }
+
 export { ReceiptPage as default } from '@/components/receipts/receipt-page'

@@ -3,19 +3,10 @@ import { promisify } from 'node:util'
 import type { Page } from '@playwright/test'
 import { PROMPT_LIMIT, SKELETONS } from '../lib/contract/context.ts'
 import { testClient } from '../lib/testing/http.ts'
-import { type E2eAgent, expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
+import { press, run } from './fixtures/inbox.ts'
+import { expect, screenshot, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
-async function gate(agent: E2eAgent, command: string) {
-  const call = { call_id: crypto.randomUUID(), session: 'run', cwd: '/repo', tool: 'shell', args: { command } }
-  return (await agent.post('/gate', call)).body
-}
-
-async function inspect(page: Page, name: string) {
-  await expectAccessible(page)
-  await screenshot(page, name)
-}
-
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click()
 const confirm = (page: Page, name: string) =>
   page.getByRole('dialog').getByRole('button', { name, exact: true }).click()
 
@@ -63,7 +54,7 @@ test('a member pauses one agent or all, but cannot change its policy; an auditor
   addPerson,
 }) => {
   const [one, other] = [await addAgent(), await addAgent()]
-  const decisions = async () => [(await gate(one, 'ls')).decision, (await gate(other, 'ls')).decision]
+  const decisions = async () => [(await run(one, 'ls')).decision, (await run(other, 'ls')).decision]
   const page = await newPage(await addPerson('member'))
   await page.goto('/agents')
   await press(page, `Pause ${one.name}`)
@@ -238,9 +229,9 @@ test('Insights measures interruptions, and a suggestion applies only once a pers
   addAgent,
 }) => {
   const agent = await addAgent()
-  for (const command of ['ls', 'ls', 'ls', 'touch a', 'touch b', 'touch c']) await gate(agent, command)
+  for (const command of ['ls', 'ls', 'ls', 'touch a', 'touch b', 'touch c']) await run(agent, command)
   for (const branch of ['a', 'b', 'c', 'd'])
-    await admin.post(`/requests/${(await gate(agent, `git push origin ${branch}`)).request_id}/approve`)
+    await admin.post(`/requests/${(await run(agent, `git push origin ${branch}`)).request_id}/approve`)
   await page.goto('/insights')
   await page.getByLabel('Agent', { exact: true }).selectOption(agent.name)
   await expect(page).toHaveURL(new RegExp(agent.id))
@@ -253,8 +244,8 @@ test('Insights measures interruptions, and a suggestion applies only once a pers
   await expect(saved.getByRole('cell', { name: /[1-9]/ }).first()).toBeVisible()
 
   await press(page, 'Allow for 7 days')
-  expect((await gate(agent, 'git push')).decision).toBe('pending')
+  expect((await run(agent, 'git push')).decision).toBe('pending')
   await confirm(page, 'Grant')
   await expect(suggestions).toBeHidden()
-  expect(await gate(agent, 'git push origin e')).toMatchObject({ decision: 'allow', rule: 'grant' })
+  expect(await run(agent, 'git push origin e')).toMatchObject({ decision: 'allow', rule: 'grant' })
 })

@@ -1,16 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import type { Page } from '@playwright/test'
-import {
-  type E2eAgent,
-  expect,
-  expectAccessible,
-  runCli,
-  scratchDir,
-  screenshot,
-  type Team,
-  test,
-} from './fixtures/index.ts'
+import { type E2eAgent, expect, runCli, scratchDir, screenshot, type Team, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 const shell = async (agent: E2eAgent, call_id: string, command: string, session = 'nightly') =>
   (await agent.post('/gate', { call_id, session, cwd: '/repo', tool: 'shell', args: { command } })).body
@@ -32,11 +23,6 @@ async function busyAgent({ addAgent, admin }: Team, name: string) {
   await shell(agent, 'push-2', 'git push --tags')
   await agent.post('/outcomes', { call_id: 'push-2', ok: false, error: 'The remote hung up.' })
   return { ...agent, receiptId: result.consent_receipt.id, grantId: result.authority_grants[0].id }
-}
-
-async function inspect(page: Page, name: string) {
-  await screenshot(page, name)
-  await expectAccessible(page)
 }
 
 test('the Grants page grants, shortens, shows uses, ends a session and revokes', async ({ page, team }) => {

@@ -3,9 +3,12 @@ import { expect, test } from './fixtures/index.ts'
 
 const folder = `${process.env.BECKON_SHARED_DIR}/cases`
 const read = (path) => JSON.parse(readFileSync(`${folder}/${path}`, 'utf8'))
-const question = (schema) => ({ dimension: 'information', question: 'Which value?', schema, session: 'cases' })
+const question = (schema) => ({ dimension: 'information', question: 'Which value?', schema })
 /** Cancels what is still pending, which would otherwise fill the inbox for later tests. */
-const tidy = (agent) => agent.post('/sessions/end', { session: 'cases' })
+async function tidy(agent) {
+  const { items } = (await agent.get('/requests?status=pending&limit=1000')).body
+  for (const { id } of items) await agent.post(`/requests/${id}/cancel`)
+}
 
 test.skip(!process.env.BECKON_SHARED_DIR, 'These cases are other people’s data, read from BECKON_SHARED_DIR.')
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { z } from 'zod'
-import { test as base, expect, expectAccessible, screenshot } from './fixtures/index.ts'
+import { test as base, expect, screenshot } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 import { enterValue } from './forms-driver.ts'
 
 const cases = JSON.parse(readFileSync(new URL('../lib/forms/fixtures/forms.json', import.meta.url), 'utf8'))
@@ -113,8 +114,7 @@ test('a form with every kind of control: errors at their fields, a draft across 
   await send()
   await expect(mail).toHaveAccessibleDescription(/Must be an email address/)
   await expect(mail).toBeFocused()
-  await screenshot(page, 'form-full')
-  await expectAccessible(page)
+  await inspect(page, 'form-full')
   await mail.fill('team@example.com')
   await expect(form.getByRole('alert')).toHaveCount(0)
   expect(await received()).toStrictEqual({
@@ -249,8 +249,7 @@ test('a settled answer is read under its labels, as text', async ({ page, admin,
   const answer = page.getByRole('article').locator('pre')
   await expect(answer).toContainText('Release name: <b>Spring</b>')
   await expect(answer).toContainText('Announce it?: Yes Checks: • Unit • Lint Priorities: 1. Safety')
-  await screenshot(page, 'form-settled')
-  await expectAccessible(page)
+  await inspect(page, 'form-settled')
 })
 
 test('a missed pattern says what to enter', async ({ page, ask }) => {

@@ -1,5 +1,6 @@
 import { askConsent, button, card, heading, PHONE, read, run } from './fixtures/inbox.ts'
 import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 test('the card shows who, what, the stakes, the terms and the deadline without scrolling', async ({
   page,
@@ -74,8 +75,7 @@ test('scopes, time and uses can be adjusted, within one’s authority', async ({
   await page.getByLabel('Uses', { exact: true }).fill('3')
   await button(page, 'Use these terms').click()
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText('payment.send')
-  await screenshot(page, 'adjust')
-  await expectAccessible(page)
+  await inspect(page, 'adjust')
   await button(page, 'Remove payment.send').click()
   await button(page, 'Use these terms').click()
   await expect(card(page)).toContainText('up to 3 times for 90 minutes')
@@ -102,8 +102,7 @@ test('an edit shows before and after and its new effects, and Enter in it approv
   await expect(card(page)).toContainText('-git push --force+git push origin topic')
   await expect(card(page)).not.toContainText('Discard git work or history')
   expect((await read(agent, asked.request_id, 0)).status).toBe('pending')
-  await screenshot(page, 'edit')
-  await expectAccessible(page)
+  await inspect(page, 'edit')
   await button(page, 'Allow once, as edited').click()
   await read(agent, asked.request_id)
   expect(await run(agent, 'git push --force', { call_id: 'push' })).toMatchObject({
@@ -120,8 +119,7 @@ test('a file edit is shown as its diff, and what cannot be analysed is offered o
   const changes = [{ path: '/etc/app.conf', diff: '@@ -1,2 +1,2 @@\n host = db\n-port = 5432\n+port = 6432' }]
   await page.goto((await run(agent, '', { tool: 'edit_files', args: { changes } })).request_url ?? '')
   await expect(card(page).getByRole('figure')).toContainText('-port = 5432+port = 6432')
-  await screenshot(page, 'diff')
-  await expectAccessible(page)
+  await inspect(page, 'diff')
   await page.goto((await run(agent, 'eval "$STEP"')).request_url ?? '')
   await expect(card(page)).toContainText('Beckon cannot tell whether it can be undone.')
   await expect(card(page).getByRole('radio')).toHaveCount(0)

@@ -1,6 +1,7 @@
 import { busyDay } from './fixtures/busy-day.ts'
 import { ask, askConsent, button, card, heading, PHONE, read, rows, run } from './fixtures/inbox.ts'
-import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
+import { expect, screenshot, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 test('a newcomer goes from the empty inbox to a first answer, and loses nothing while the server is down', async ({
   newTeam,
@@ -10,8 +11,7 @@ test('a newcomer goes from the empty inbox to a first answer, and loses nothing 
   const page = await newPage(admin, { server })
   await page.goto('/')
   await expect(page.getByText('Waiting for the first agent')).toBeVisible()
-  await screenshot(page, 'first-run')
-  await expectAccessible(page)
+  await inspect(page, 'first-run')
   await button(page, 'Send a test request').click()
   await card(page).getByRole('radio').first().check()
   await button(page, 'Send answer').click()

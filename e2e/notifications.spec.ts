@@ -1,7 +1,8 @@
 import { Webhook } from 'standardwebhooks'
 import { pushBrowser, type Receiver, startReceiver } from '../lib/testing/receivers.ts'
 import { ask, button } from './fixtures/inbox.ts'
-import { test as base, expect, expectAccessible, screenshot } from './fixtures/index.ts'
+import { test as base, expect, screenshot } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 const test = base.extend<{ receiver: Receiver }>({
   receiver: async ({}, use) => {
@@ -42,8 +43,7 @@ test('an admin adds a channel, tests it, sees a failure and retries it', async (
   await page.getByLabel('Address').fill('example.com')
   await button(page, 'Add channel').click()
   await expect(page.getByLabel('Address')).toHaveAccessibleDescription(/Must be an http or https address/)
-  await screenshot(page, 'channels-add')
-  await expectAccessible(page)
+  await inspect(page, 'channels-add')
   await page.getByLabel('Address').fill(receiver.url)
   await button(page, 'Add channel').click()
   const secret = /whsec_[\w+/]+=/.exec(await page.getByTestId('secret').innerText())?.[0] ?? ''
@@ -58,8 +58,7 @@ test('an admin adds a channel, tests it, sees a failure and retries it', async (
   await ask(await addAgent(), 'Which region?')
   const delivery = page.getByRole('row', { name: /^Request created/ })
   await expect(delivery).toContainText('It answered 503')
-  await screenshot(page, 'channels')
-  await expectAccessible(page)
+  await inspect(page, 'channels')
   receiver.respond = (response) => response.end()
   await button(page, 'Retry now').click()
   await expect(delivery).toContainText('Sent')
@@ -114,8 +113,7 @@ test('a person turns on push, is shown a request, and sets quiet hours', async (
   await expect
     .poll(async () => (await admin.get('/notifications')).body)
     .toMatchObject({ channels: { high: ['email', 'push'] }, quiet_hours: { to: '06:30', time_zone: 'Asia/Seoul' } })
-  await screenshot(page, 'notifications')
-  await expectAccessible(page)
+  await inspect(page, 'notifications')
 
   // Test profiles are private ones, in which nothing can be installed.
   const { installabilityErrors } = await devtools.send('Page.getInstallabilityErrors')

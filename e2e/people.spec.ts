@@ -1,14 +1,9 @@
 import type { Page } from '@playwright/test'
-import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
+import { press } from './fixtures/inbox.ts'
+import { expect, screenshot, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 const PASSWORD = 'a password to remember'
-
-async function look(page: Page, name: string) {
-  await screenshot(page, name)
-  await expectAccessible(page)
-}
-
-const press = (page: Page, name: string) => page.getByRole('button', { name, exact: true }).click()
 
 async function submit(page: Page, fields: Record<string, string>, button: string) {
   for (const [label, value] of Object.entries(fields)) await page.getByLabel(label, { exact: true }).fill(value)
@@ -26,7 +21,7 @@ test('the set-up link makes the first admin, and the operator resets a lost pass
   await page.goto(link)
   await submit(page, { Name: 'First Admin', Email: 'Admin@Example.com', Password: 'short' }, 'Create account')
   await expect(page.getByText('Use at least 8 characters.')).toBeVisible()
-  await look(page, 'setup')
+  await inspect(page, 'setup')
   await submit(page, { Password: PASSWORD }, 'Create account')
   await expect(page).toHaveURL('/inbox')
   await page.goto(link)
@@ -57,7 +52,7 @@ test('signing in at localhost leads to the page asked for, and never to another 
   await page.goto(`${origin}/settings/account`)
   await submit(page, { Email: person.email, Password: 'not this one' }, 'Sign in')
   await expect(page.getByText('The email address or the password is wrong.')).toBeVisible()
-  await look(page, 'sign-in')
+  await inspect(page, 'sign-in')
   await submit(page, { Password: person.password }, 'Sign in')
   await expect(page).toHaveURL(`${origin}/settings/account`)
   await submit(page, { Name: 'Night Shift' }, 'Save name')
@@ -70,12 +65,12 @@ test('an invited member fills in a profile, goes away, and is deactivated', asyn
   await page.goto('/people')
   await press(page, 'Invite someone')
   await page.getByLabel('Email').fill('designer@example.com')
-  await look(page, 'invite-form')
+  await inspect(page, 'invite-form')
   await press(page, 'Create the link')
   const link = await page.getByTestId('secret').locator('pre').innerText()
   await press(page, 'Done')
   await expect(page.getByRole('table', { name: 'Open invitations' })).toContainText('designer@example.com')
-  await look(page, 'people')
+  await inspect(page, 'people')
 
   const member = await newPage(null)
   await member.goto(link)
@@ -100,13 +95,13 @@ test('an invited member fills in a profile, goes away, and is deactivated', asyn
   await press(member, 'Save profile')
   await expect(page.getByLabel('Capability 1: description')).toHaveValue('Judges <b>wording</b> and layout')
   await expect(preview).not.toContainText('git.push')
-  await look(page, 'profile-admin')
+  await inspect(page, 'profile-admin')
 
   await press(member, 'Name a stand-in')
   await member.getByLabel('Stand-in', { exact: true }).selectOption(admin.id)
   const day = new Date(Date.now() + 3 * 86_400_000).toISOString().slice(0, 10)
   await member.getByLabel('Until').fill(day)
-  await look(member, 'away-form')
+  await inspect(member, 'away-form')
   await member.getByLabel('Time (optional)').pressSequentially('09')
   await press(member, 'Save stand-in')
   await expect(member.getByLabel('Time (optional)')).toHaveAccessibleDescription(/Must be a time/)
@@ -143,7 +138,7 @@ test('an auditor manages their own tokens and password, and no profile', async (
   const status = async () => (await auditor.send('GET', '/people/me', undefined, { authorization })).status
   await press(page, 'Done')
   expect(await status()).toBe(200)
-  await look(page, 'account')
+  await inspect(page, 'account')
   await press(page, 'Revoke Exports')
   await press(page, 'Revoke token')
   await expect.poll(status).toBe(401)

@@ -1,4 +1,5 @@
-import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
+import { expect, screenshot, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 test('the API reference needs no sign-in and nothing from elsewhere', async ({ newPage, server }) => {
   const page = await newPage(null)
@@ -13,8 +14,7 @@ test('the API reference needs no sign-in and nothing from elsewhere', async ({ n
   await page.getByText('Fields of grant').first().click()
   await expect(page.getByText('Idempotency-Key (header)')).toBeVisible()
   await expect(page.getByText('"once" | "session"', { exact: true })).toBeVisible()
-  await screenshot(page, 'reference-open')
-  await expectAccessible(page)
+  await inspect(page, 'reference-open')
 
   await page.getByRole('searchbox').fill('teleport')
   await expect(page.getByText('No operation matches')).toBeVisible()

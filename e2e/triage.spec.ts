@@ -1,5 +1,6 @@
 import { ask, askConsent, button, card, heading, read, rows, run, submitByKey } from './fixtures/inbox.ts'
-import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
+import { expect, screenshot, test } from './fixtures/index.ts'
+import { inspect } from './fixtures/looks.ts'
 
 test('a whole inbox is cleared by keyboard', async ({ page, addAgent }) => {
   const agent = await addAgent()
@@ -199,16 +200,14 @@ test('the palette runs commands, the sheet lists keys, and single keys can be sw
   await page.goBack()
   await expect(heading(page)).toHaveText('First?')
   await page.keyboard.press('?')
-  await screenshot(page, 'shortcuts')
-  await expectAccessible(page)
+  await inspect(page, 'shortcuts')
   await page.getByRole('switch', { name: 'Single-key shortcuts' }).uncheck()
   await page.keyboard.press('Escape')
   await expect(page.getByRole('dialog')).toBeHidden()
   await page.keyboard.press('j')
 
   await page.keyboard.press('ControlOrMeta+k')
-  await screenshot(page, 'palette')
-  await expectAccessible(page)
+  await inspect(page, 'palette')
   await page.keyboard.type('deny note')
   await page.keyboard.press('Enter')
   await expect(page.getByRole('textbox', { name: 'Note to the agent' })).toBeFocused()

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { press } from './fixtures/inbox.ts'
 import { type E2eAgent, expect, runCli, scratchDir, screenshot, type Team, test } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'
 
@@ -117,10 +118,16 @@ test('an auditor follows a receipt and the trail, and is offered no change', asy
   await screenshot(page, 'audit-empty')
 })
 
-test('an admin rotates the signing key', async ({ page }) => {
+test('an admin rotates the signing key, and a failed try is forgotten with its dialog', async ({ page }) => {
   await page.goto('/settings/keys')
-  await page.getByRole('button', { name: 'Rotate' }).click()
-  await page.getByRole('button', { name: 'Rotate the key' }).click()
+  await page.route('**/keys/rotate', (route) => route.abort(), { times: 1 })
+  await press(page, 'Rotate')
+  await press(page, 'Rotate the key')
+  await expect(page.getByRole('dialog')).toContainText('cannot be reached')
+  await press(page, 'Cancel')
+  await press(page, 'Rotate')
+  await expect(page.getByRole('dialog')).not.toContainText('cannot be reached')
+  await press(page, 'Rotate the key')
   await expect(page.getByRole('table', { name: 'Signing keys' }).getByRole('row')).toContainText([
     'Key id',
     'Signs',

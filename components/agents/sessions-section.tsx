@@ -34,7 +34,6 @@ const END: Column<Session> = {
 export function SessionsSection({ agentId }: { agentId: string }): ReactElement {
   const { canAct } = useMe()
   const sessions = useList(listSessions, { query: { agent_id: agentId, limit: 10 } })
-
   return (
     <Section title="Live sessions">
       <QueryState query={sessions}>

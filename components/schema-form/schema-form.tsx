@@ -25,7 +25,6 @@ type SchemaFormProps = {
   serverErrors?: ServerError[]
   /** Where the value stood in the request's body. Errors outside it are the caller's to show. */
   prefix?: '/value' | '/args'
-
   onSubmit: (value: unknown) => void
   onValueChange?: (value: unknown) => void
 }
@@ -47,9 +46,7 @@ function Form(props: SchemaFormProps): ReactElement {
   const { id, serverErrors = [], prefix = '/value', onValueChange } = props
   const { root, shown, value, problems, sent, submitCount, showMore, change, submit } = useDraft(props)
   const form = useRef<HTMLFormElement>(null)
-
   const nodes = useMemo(() => allNodes(root), [root])
-
   const errors = placeServerErrors(serverErrors, prefix, nodes, sent ? allNodes(sent) : nodes)
   if (submitCount > 0) for (const node of shown) if (node.problem) errors.set(node, node.problem)
   const unseenError = firstUnseen(errors, shown, submitCount > 0 ? problems : [])

@@ -5,7 +5,7 @@ import { readDate, readMoment } from './moments.ts'
 import { readNumberField } from './numbers.ts'
 import type { Draft, Field, FieldOf, Option, Reading } from './types.ts'
 
-export function readText(field: FieldOf<'text'>, text: string): Reading {
+function readText(field: FieldOf<'text'>, text: string): Reading {
   // JSON Schema counts code points, so an emoji is one character.
   const length = [...text].length
   if (length < field.minLength) return { value: text, problem: say.minLength(field.minLength) }

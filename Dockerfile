@@ -18,6 +18,6 @@ USER node
 VOLUME /data
 EXPOSE 4680
 HEALTHCHECK --interval=15s --start-period=60s \
-  CMD ["node", "-e", "fetch('http://127.0.0.1:4680/api/health').then((reply) => process.exit(reply.ok ? 0 : 1))"]
+  CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.BECKON_PORT || process.env.PORT || 4680}/api/health`).then((reply) => process.exit(reply.ok ? 0 : 1))"]
 ENTRYPOINT ["beckon"]
 CMD ["serve"]

@@ -19,7 +19,7 @@ services:
     restart: unless-stopped
     environment:
       POSTGRES_USER: beckon
-      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set it in .env, with letters and digits only.}
     volumes:
       - postgres:/var/lib/postgresql/data
     healthcheck:

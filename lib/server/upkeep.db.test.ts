@@ -2,7 +2,10 @@ import { createReadStream } from 'node:fs'
 import { cp, mkdir, mkdtemp, readdir, rm, writeFile } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { buffer } from 'node:stream/consumers'
+import { gunzipSync } from 'node:zlib'
 import { afterAll, beforeAll, expect, test } from 'vitest'
+import { dumpDatabase } from '../platform/backup/dump.ts'
 import { openBackup } from '../platform/backup/read.ts'
 import { listMigrations } from '../platform/migrate.ts'
 import { MIGRATIONS_DIR } from '../platform/package-files.ts'
@@ -70,4 +73,16 @@ test('vacuuming keeps a table that is often updated from growing', async () => {
     await runJob('vacuum')
   }
   expect(await size()).toBeLessThan(fresh * 3)
+})
+
+test('a backup holds no browser’s sign-in', async () => {
+  const { db, database } = storage.ctx
+  const now = new Date()
+  const { id } = await db.person.findFirstOrThrow()
+  await db.signIn.create({
+    data: { id: 'sin_1', userId: id, token: 'a-live-sign-in', expiresAt: now, createdAt: now, updatedAt: now },
+  })
+  const text = gunzipSync(await buffer(dumpDatabase(database, now))).toString()
+  expect(text).toContain(id)
+  expect(text).not.toContain('a-live-sign-in')
 })

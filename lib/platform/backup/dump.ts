@@ -9,6 +9,8 @@ import { BACKUP_VERSION, type BackupHeader, type Marker } from './format.ts'
 import { listTables } from './tables.ts'
 
 const ROWS_PER_FETCH = 200
+/** With these rows, whoever read a backup could act as a signed-in person. A restore signs everyone out anyway. */
+const LEFT_OUT = 'sign_ins'
 
 interface Snapshot {
   migrations: string[]
@@ -22,6 +24,7 @@ async function takeSnapshot(client: pg.PoolClient): Promise<Snapshot> {
   await client.query("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL DateStyle = 'ISO'")
   const snapshot: Snapshot = { migrations: await appliedMigrations(client), tables: [] }
   for (const table of await listTables(client)) {
+    if (table.name === LEFT_OUT) continue
     const cursor = `backup_${randomBytes(8).toString('hex')}`
     const columns = Object.keys(table.columns)
     const values = columns.map((column) => `${pg.escapeIdentifier(column)}::text`)

@@ -309,6 +309,18 @@ describe('a two-person rule', () => {
     expect(await pay.again()).toMatchObject({ decision: 'allow', args: { command: '6' } })
   })
 
+  test('the second approval is not offered to someone whose authority stops short of the first one’s edit', async () => {
+    const [narrow, wide] = [
+      await beckon.addPerson('member', ['payment.*', 'git.commit']),
+      await beckon.addPerson('member', ['*']),
+    ]
+    const commit = await run('git commit -m a', { required_authority: ['payment.send'] })
+    const { id } = (await approve(commit, { args: { command: 'git commit -m a && git push' } })).body
+    const offered = async (person) => (await person.get(`/requests/${id}`)).body.viewer.can_decide
+    expect([await offered(narrow), await offered(wide)]).toEqual([false, true])
+    expect([(await approve(commit, {}, narrow)).status, (await approve(commit, {}, wide)).status]).toEqual([403, 200])
+  })
+
   test('a stand-in signs for the person who is away, and never counts twice', async () => {
     const [away, standIn] = [await beckon.addPerson('member', ['payment.*']), await beckon.addPerson('member')]
     const until = new Date(beckon.ctx.now().getTime() + 3_600_000).toISOString()

@@ -55,7 +55,9 @@ function mayDecideNow(
 ): boolean {
   const matter = routableOf(row, request)
   if (request.approvals.length === 0) return canDecide(person, people, matter, now)
-  return freshMandate(mandatesOf(person, people, matter, now), request.approvals) !== null
+  // The first approver's edit may have added scopes, which the second must hold too.
+  const scopes = [...matter.scopes, ...request.approvals.flatMap(({ grant }) => grant?.scopes ?? [])]
+  return freshMandate(mandatesOf(person, people, { ...matter, scopes }, now), request.approvals) !== null
 }
 
 /** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. */

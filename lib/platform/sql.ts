@@ -15,6 +15,9 @@ export function sqlOn(target: Pick<pg.ClientBase, 'query'>, nameOf: NameStatemen
   }
 }
 
+/** Postgres plans a statement afresh each time if knowing an array's length helps, so this hides the length. */
+export const textArray = (items: readonly string[]): Prisma.Sql => Prisma.sql`(SELECT ${items}::text[])::text[]`
+
 /** A table's row as `to_json` gives it. */
 export type JsonRow = Record<string, unknown>
 

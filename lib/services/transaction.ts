@@ -6,7 +6,7 @@ import type { Context } from '../platform/context.ts'
 import type { Pipeline } from '../platform/pipeline.ts'
 import { Prisma } from '../platform/prisma/client.ts'
 import { RELAY_CHANNEL } from '../platform/relay.ts'
-import type { Sql } from '../platform/sql.ts'
+import { type Sql, textArray } from '../platform/sql.ts'
 import { eventWrites, type NewEvent } from './audit/record.ts'
 import { deliveryWrites } from './deliveries/enqueue.ts'
 
@@ -47,7 +47,7 @@ function writeEvents({ ctx: { relay, publicUrl }, write, now }: Tx, events: NewE
   const payloads = signals.flatMap((signal) => (relay && signal.topic !== 'call' ? relay.encode(signal) : []))
   write`
     WITH ${Prisma.join(writes)}
-    SELECT pg_notify(${RELAY_CHANNEL}, payload) FROM unnest(${payloads}::text[]) payload`
+    SELECT pg_notify(${RELAY_CHANNEL}, payload) FROM unnest(${textArray(payloads)}) payload`
 }
 
 /** Locks an agent until the commit. */

@@ -1,6 +1,7 @@
 import type { GateCall } from '../../contract/gate.ts'
 import { newId } from '../../platform/ids.ts'
 import type { Session } from '../../platform/prisma/client.ts'
+import { textArray } from '../../platform/sql.ts'
 import { actionDigest } from '../../proof/digest.ts'
 import { maskSecrets } from '../../proof/mask.ts'
 import { describeAction } from '../../rules/action-words.ts'
@@ -45,7 +46,7 @@ export function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): voi
       UPDATE grants SET
         use_count = use_count + 1,
         action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${facts.digest}
-      WHERE id = ANY (${verdict.grantIds}::text[]) RETURNING id
+      WHERE id = ANY (${textArray(verdict.grantIds)}) RETURNING id
     )
     INSERT INTO grant_uses (grant_id, call_row_id, at) SELECT used.id, call.id, ${tx.now}::timestamptz FROM used, call`
   tx.audit({

@@ -1,5 +1,6 @@
 import { notFound } from '../../contract/errors.ts'
 import type { Approval, Dimension, Findings, NewRequest, Result } from '../../contract/requests.ts'
+import { lookup } from '../../platform/lookup.ts'
 import type { Prisma, Request } from '../../platform/prisma/client.ts'
 import { type JsonRow, type Sql, toModel } from '../../platform/sql.ts'
 import type { Routable } from '../../rules/routing.ts'
@@ -20,12 +21,17 @@ export function routableOf(row: RequestRow, { to, topic }: NewRequest = bodyOf(r
   return { dimension: row.dimension as Dimension, scopes, approvalsRequired, ownerId: row.agent.ownerId, to, topic }
 }
 
+// OFFSET keeps each a look-up by its key, whatever Postgres guesses of their number.
+const findStored = lookup(
+  (sql, ids) => sql<{ key: string; request: JsonRow; agent: JsonRow }>`
+    SELECT key, to_json(r) AS request, to_json(a) AS agent FROM unnest(${ids}) key,
+      LATERAL (SELECT * FROM requests WHERE id = key OFFSET 0) r,
+      LATERAL (SELECT id, name, level, owner_id, policy FROM agents WHERE id = r.agent_id OFFSET 0) a`,
+)
+
 /** Another agent's request is not found, rather than forbidden, so that ids give nothing away. */
 export async function findRequest(sql: Sql, actor: Actor, id: string): Promise<RequestRow> {
-  const [found] = await sql<{ request: JsonRow; agent: JsonRow }>`
-    SELECT to_json(r) AS request, to_json(a) AS agent
-    FROM requests r, LATERAL (SELECT id, name, level, owner_id, policy FROM agents WHERE id = r.agent_id) a
-    WHERE r.id = ${id}`
+  const found = await findStored(sql, id)
   if (!found || (actor.type === 'agent' && found.agent.id !== actor.id)) throw notFound('request', id)
   return Object.assign(toModel<Request>(found.request), { agent: toModel<RequestRow['agent']>(found.agent) })
 }

@@ -139,7 +139,10 @@ test('a second agent’s repeat of a remembered question interrupts nobody', asy
   const search = page.getByLabel('Search memory')
   await search.fill('nothing like it')
   await search.blur()
-  await expect(page).toHaveURL(/q=nothing/)
+  // The kind is drawn from the address alone, so it shows when the page has caught up with it.
+  await page.getByLabel('Filter by kind').selectOption('fact')
+  await expect(page.getByText('No fact matches “nothing like it”')).toBeVisible()
+  await page.goBack()
   await page.goBack()
   await expect(search).toHaveValue('canary')
 })

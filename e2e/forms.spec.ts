@@ -248,7 +248,7 @@ test('a settled answer is read under its labels, as text', async ({ page, admin,
   await page.getByRole('button', { name: /^Show \d+ hidden lines/ }).click()
   const answer = page.getByRole('article').locator('pre')
   await expect(answer).toContainText('Release name: <b>Spring</b>')
-  await expect(answer).toContainText('Announce it?: Yes Checks: • Unit • Lint Priorities: 1. Safety')
+  await expect(answer).toContainText('Yes Checks: • Unit • Lint Priorities: 1. Safety')
   await inspect(page, 'form-settled')
 })
 

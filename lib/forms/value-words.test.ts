@@ -39,7 +39,7 @@ test('a form is told under its titles, with its groups indented', () => {
   const value = { steps: [{ run: 'build', retries: 0 }], notify: false, region: 'us' }
   expect(describeValue(value, { properties }).split('\n')).toEqual([
     'Region: US East',
-    'Announce it?: No',
+    'Announce it? No',
     'Steps:',
     '  1. Command: build',
     '     retries: 0',

@@ -7,7 +7,7 @@ import { toDraft } from './to-draft.ts'
 import type { Option } from './types.ts'
 
 /** `head` is a field's name with its colon, or the mark of a list's item. */
-type Entry = { head: string; body: Outline }
+type Entry = { head: string; isField?: boolean; body: Outline }
 type Outline = string | Entry[]
 
 const EMPTY = '(empty)'
@@ -15,7 +15,11 @@ const HIDDEN = '(hidden)'
 const BULLET = '•'
 
 // A line break in a name would let it pose as another field.
-const named = (label: string, body: Outline): Entry => ({ head: `${label.replace(/\s+/g, ' ')}:`, body })
+const named = (label: string, body: Outline): Entry => ({
+  head: label.replace(/\s+/g, ' ').replace(/(?<![?:])$/, ':'),
+  isField: true,
+  body,
+})
 const numbered = (body: Outline, index: number): Entry => ({ head: `${index + 1}.`, body })
 const bulleted = (body: Outline): Entry => ({ head: BULLET, body })
 
@@ -74,9 +78,8 @@ function outlineOf(node: FormNode): Outline {
 function linesOf(outline: Outline): string[] {
   if (typeof outline === 'string') return outline.split(/\r?\n/)
   if (outline.length === 0) return [EMPTY]
-  return outline.flatMap(({ head, body }) => {
+  return outline.flatMap(({ head, isField, body }) => {
     const lines = linesOf(body)
-    const isField = head.endsWith(':')
     const indent = ' '.repeat(isField ? 2 : head.length + 1)
     const isBlock = isField && (lines.length > 1 || (typeof body !== 'string' && body.length > 0))
     if (isBlock) return [head, ...lines.map((line) => indent + line)]

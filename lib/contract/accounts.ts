@@ -11,7 +11,7 @@ const givenPasswordSchema = z
   .string()
   .min(1, 'Required.')
   .max(PASSWORD_LENGTH.max, `Use at most ${PASSWORD_LENGTH.max} characters.`)
-export const passwordSchema = z
+const passwordSchema = z
   .string()
   .min(PASSWORD_LENGTH.min, `Use at least ${PASSWORD_LENGTH.min} characters.`)
   .max(PASSWORD_LENGTH.max, `Use at most ${PASSWORD_LENGTH.max} characters.`)
@@ -23,7 +23,7 @@ export const newAccountSchema = z.strictObject({ name: shortNameSchema, email: e
 export type NewAccount = z.infer<typeof newAccountSchema>
 
 const linkTokenSchema = z.string().trim().max(200).describe('The `token` in the link’s address.')
-export const linkKindSchema = z.enum(['setup', 'invitation', 'reset'])
+const linkKindSchema = z.enum(['setup', 'invitation', 'reset'])
 export type LinkKind = z.infer<typeof linkKindSchema>
 
 // A POST, so that the token is not in one more address that a proxy would log.
@@ -46,7 +46,7 @@ export const completeSetup = operation({
   status: 201,
 })
 
-export const invitationSchema = z.object({
+const invitationSchema = z.object({
   id: z.string(),
   email: z.string().nullable(),
   role: roleSchema,
@@ -122,7 +122,7 @@ export const changePassword = operation({
   response: personSchema,
 })
 
-export const tokenSchema = z.object({
+const tokenSchema = z.object({
   id: z.string(),
   name: z.string(),
   hint: z.string().describe('Its last characters.'),

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { nameSchema, pageOf, pageQuery, timestampSchema } from './common.ts'
+import { nameSchema, pageOf, pageQuery, timestampSchema, webUrlSchema } from './common.ts'
 import { EVENT_TYPES, type EventType, eventTypeSchema, topicOf } from './events.ts'
 import { ADMINS, MEMBERS, operation, PEOPLE } from './operation.ts'
 
@@ -38,7 +38,6 @@ const eventsSchema = z
   .max(100)
   .describe('Names such as `request.settled`, or patterns such as `grant.*`. A personal channel ignores them.')
 
-export const webUrlSchema = z.url({ protocol: /^https?$/, error: 'Must be an http or https address.' }).max(4096)
 const addressSchema = z.email({ pattern: z.regexes.html5Email, error: 'Must be an email address.' }).max(320)
 const common = { name: nameSchema.optional(), events: eventsSchema.optional() }
 const person_id = nameSchema
@@ -93,8 +92,8 @@ export const channelSchema = z.object({
 })
 export type Channel = z.infer<typeof channelSchema>
 
-export const deliveryStatusSchema = z.enum(['pending', 'sent', 'skipped', 'failed'])
-export const deliverySchema = z.object({
+const deliveryStatusSchema = z.enum(['pending', 'sent', 'skipped', 'failed'])
+const deliverySchema = z.object({
   id: z.string().describe('For a webhook, its `webhook-id`.'),
   channel_id: z.string(),
   channel_name: z.string(),

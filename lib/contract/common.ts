@@ -51,6 +51,7 @@ export const timestampSchema = z.iso.datetime({
   offset: true,
   error: 'Must be a date with a time and a zone, as in 2027-01-31T17:00:00Z.',
 })
+export const webUrlSchema = z.url({ protocol: /^https?$/, error: 'Must be an http or https address.' }).max(4096)
 export const scopesSchema = z.array(textSchema(4096)).max(200)
 export const namedSchema = z.object({ id: z.string(), name: z.string() })
 export type Named = z.infer<typeof namedSchema>

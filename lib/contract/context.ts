@@ -5,7 +5,7 @@ import { AGENTS, operation } from './operation.ts'
 import { personSchema } from './people.ts'
 
 export const SKELETONS = ['rules-first', 'contract', 'guardrails'] as const
-export const skeletonSchema = z.enum(SKELETONS)
+const skeletonSchema = z.enum(SKELETONS)
 export type Skeleton = z.infer<typeof skeletonSchema>
 export const DEFAULT_SKELETON: Skeleton = 'rules-first'
 

@@ -18,7 +18,7 @@ export const ERRORS = {
 } as const
 export type ErrorCode = keyof typeof ERRORS
 
-export const fieldErrorSchema = z.object({
+const fieldErrorSchema = z.object({
   path: z.string().describe('The field, with dots: `value.db.host`.'),
   pointer: z.string().describe('The same as a JSON Pointer, which is exact when a name holds a dot.'),
   message: z.string(),

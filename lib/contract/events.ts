@@ -58,4 +58,3 @@ export const eventActorSchema = z.object({
   id: z.string().nullable(),
   name: z.string(),
 })
-export type EventActor = z.infer<typeof eventActorSchema>

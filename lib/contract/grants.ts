@@ -19,7 +19,7 @@ export const signerSchema = z.object({
 })
 export type Signer = z.infer<typeof signerSchema>
 
-export const grantStatusSchema = z.enum(['active', 'used_up', 'expired', 'revoked', 'session_ended', 'authority_lost'])
+const grantStatusSchema = z.enum(['active', 'used_up', 'expired', 'revoked', 'session_ended', 'authority_lost'])
 export type GrantStatus = z.infer<typeof grantStatusSchema>
 
 export const grantSchema = z.object({

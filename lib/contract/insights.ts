@@ -69,10 +69,10 @@ export const listSuggestions = operation({
   response: z.object({ items: z.array(suggestionSchema) }),
 })
 
-export const historyRangeSchema = z.enum(['hour', 'day', 'week', 'month'])
+const historyRangeSchema = z.enum(['hour', 'day', 'week', 'month'])
 export type HistoryRange = z.infer<typeof historyRangeSchema>
 
-export const levelChangeSchema = z.object({
+const levelChangeSchema = z.object({
   id: z.string(),
   at: timestampSchema,
   from: levelSchema,

@@ -17,7 +17,7 @@ const toolText = <Input extends z.ZodObject>(text: ToolText<Input>): ToolText<In
 /** Under the 60 s at which most MCP clients cut a call off. */
 export const DEFAULT_TOOL_WAIT_SECONDS = 45
 
-export const toolWaitSchema = z
+const toolWaitSchema = z
   .number()
   .min(0)
   .optional()

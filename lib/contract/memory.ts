@@ -1,6 +1,5 @@
 import { z } from 'zod'
 import {
-  DAY_SECONDS,
   jsonValueSchema,
   LIMITS,
   namedSchema,
@@ -11,9 +10,9 @@ import {
   timestampSchema,
 } from './common.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
-import { memoryKindSchema } from './requests.ts'
+import { memoryKindSchema, memoryTtlSchema } from './requests.ts'
 
-export const memorySchema = z.object({
+const memorySchema = z.object({
   id: z.string(),
   kind: memoryKindSchema,
   topic: z.string(),
@@ -34,12 +33,7 @@ const newMemorySchema = z.strictObject({
     .nullish()
     .describe('The question that it answers by itself. Without one, it only appears in the context.'),
   value: jsonValueSchema,
-  ttl_seconds: z
-    .int()
-    .min(1)
-    .max(3650 * DAY_SECONDS)
-    .nullish()
-    .describe('Counted from now; null keeps it until it is forgotten.'),
+  ttl_seconds: memoryTtlSchema.nullish().describe('Counted from now; null keeps it until it is forgotten.'),
 })
 export type NewMemory = z.infer<typeof newMemorySchema>
 

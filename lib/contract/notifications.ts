@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { channelKindSchema, channelSchema, webUrlSchema } from './channels.ts'
-import { DAY_SECONDS, nameSchema } from './common.ts'
+import { channelKindSchema, channelSchema } from './channels.ts'
+import { DAY_SECONDS, nameSchema, webUrlSchema } from './common.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
 
 export const personalKindSchema = channelKindSchema.extract(['push', 'ntfy', 'slack', 'email'])

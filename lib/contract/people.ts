@@ -20,14 +20,14 @@ const topicsSchema = z
   .max(100)
 export type Topics = z.infer<typeof topicsSchema>
 
-export const profileSchema = z.strictObject({
+const profileSchema = z.strictObject({
   capabilities: topicsSchema.describe('Judgement that this person is better at.'),
   information: topicsSchema.describe('What only this person knows.'),
   authority: scopesSchema.describe('The scopes that this person may grant. Only an admin changes them.'),
 })
 export type Profile = z.infer<typeof profileSchema>
 
-export const awaySchema = z.object({
+const awaySchema = z.object({
   until: timestampSchema,
   stand_in_id: z.string(),
   scopes: scopesSchema.describe('The part of their authority that the stand-in holds meanwhile.'),

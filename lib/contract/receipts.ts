@@ -4,7 +4,7 @@ import { lastsSchema, signerSchema } from './grants.ts'
 import { AGENTS_AND_PEOPLE, operation } from './operation.ts'
 
 /** The payload of a receipt's JWS. */
-export const receiptClaimsSchema = z.object({
+const receiptClaimsSchema = z.object({
   v: z.literal(1),
   id: z.string(),
   iss: z.string(),

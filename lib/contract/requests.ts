@@ -14,6 +14,7 @@ import {
   scopesSchema,
   textSchema,
   timestampSchema,
+  webUrlSchema,
 } from './common.ts'
 import { grantSchema, grantTermsSchema, signerSchema } from './grants.ts'
 import { interactionSchema } from './skills.ts'
@@ -25,7 +26,7 @@ export const urgencySchema = z.enum(['high', 'medium', 'low'])
 export type Urgency = z.infer<typeof urgencySchema>
 export const statusSchema = z.enum(['pending', 'answered', 'approved', 'denied', 'expired', 'cancelled'])
 export type Status = z.infer<typeof statusSchema>
-export const reasonSchema = z.enum([
+const reasonSchema = z.enum([
   'irreversible',
   'low_confidence',
   'unexpected_state',
@@ -33,7 +34,7 @@ export const reasonSchema = z.enum([
   'policy_boundary',
 ])
 export type Reason = z.infer<typeof reasonSchema>
-export const kindSchema = z
+const kindSchema = z
   .enum(['question', 'consent', 'call', 'confirmation', 'summary', 'restore'])
   .describe(
     'An agent sends a question, a consent or a skill’s confirmation. Beckon raises the rest: a call at the gate, a summary of steps, or the offer to restore a level.',
@@ -41,6 +42,10 @@ export const kindSchema = z
 export type Kind = z.infer<typeof kindSchema>
 export const memoryKindSchema = z.enum(['fact', 'preference', 'constraint'])
 export type MemoryKind = z.infer<typeof memoryKindSchema>
+export const memoryTtlSchema = z
+  .int()
+  .min(1)
+  .max(3650 * DAY_SECONDS)
 
 export const confidenceSchema = z.number().min(0).max(1)
 export const timeoutSchema = z
@@ -103,9 +108,7 @@ export const newRequestSchema = z.strictObject({
   task_id: nameSchema.optional(),
   topic: nameSchema.optional().describe('Routes the question, and lets its answer be kept.'),
   to: textSchema(320).optional().describe('A person’s id or email.'),
-  url: z
-    .url({ protocol: /^https?$/, error: 'Must be an http or https address.' })
-    .max(4096)
+  url: webUrlSchema
     .optional()
     .describe('Where the person does the thing out of band. Use it for credentials and payments.'),
   scopes: scopesSchema.optional().describe('Authority only: the scopes asked for.'),
@@ -145,7 +148,7 @@ export const resultSchema = z.object({
 })
 export type Result = z.infer<typeof resultSchema>
 
-export const stepSchema = z.object({
+const stepSchema = z.object({
   call_id: z.string(),
   tool: z.string(),
   summary: z.string(),
@@ -154,7 +157,7 @@ export const stepSchema = z.object({
 })
 
 /** What Beckon itself adds to a request, as opposed to what the agent claims. */
-export const findingsSchema = z.object({
+const findingsSchema = z.object({
   why: z.string().optional().describe('Why the gate or a trigger asks.'),
   once_only: z.string().optional().describe('Why this can be approved only once, for the exact action.'),
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
@@ -167,7 +170,7 @@ export const findingsSchema = z.object({
 })
 export type Findings = z.infer<typeof findingsSchema>
 
-export const routeReasonSchema = z.enum([
+const routeReasonSchema = z.enum([
   'named',
   'topic',
   'owner',
@@ -179,7 +182,7 @@ export const routeReasonSchema = z.enum([
 ])
 export type RouteReason = z.infer<typeof routeReasonSchema>
 
-export const approvalSchema = signerSchema.extend({
+const approvalSchema = signerSchema.extend({
   at: timestampSchema,
   args: jsonObjectSchema.nullable().describe('The arguments as this person edited them.'),
   grant: grantTermsSchema.nullable(),
@@ -226,11 +229,7 @@ export const answerSchema = z.strictObject({
       z.boolean(),
       z.strictObject({
         kind: memoryKindSchema.optional(),
-        ttl_seconds: z
-          .int()
-          .min(1)
-          .max(3650 * DAY_SECONDS)
-          .optional(),
+        ttl_seconds: memoryTtlSchema.optional(),
       }),
     ])
     .optional()

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { namedSchema, nameSchema, pageOf, pageQuery, timestampSchema } from './common.ts'
 import { AGENTS_AND_MEMBERS, AGENTS_AND_PEOPLE, operation } from './operation.ts'
 
-export const sessionSchema = z.object({
+const sessionSchema = z.object({
   id: z.string(),
   agent: namedSchema,
   name: z.string(),

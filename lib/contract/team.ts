@@ -42,7 +42,7 @@ const newToolRuleSchema = z.strictObject({
 })
 export type NewToolRule = z.infer<typeof newToolRuleSchema>
 
-export const toolRuleSchema = z.object({ id: z.string(), ...newToolRuleSchema.shape, created_at: timestampSchema })
+const toolRuleSchema = z.object({ id: z.string(), ...newToolRuleSchema.shape, created_at: timestampSchema })
 export type ToolRule = z.infer<typeof toolRuleSchema>
 
 export const listToolRules = operation({

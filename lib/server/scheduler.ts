@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events'
-import type { Topic } from '../contract/events.ts'
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '../platform/context.ts'
 import { isDatabaseDown } from '../platform/database-errors.ts'
 
@@ -7,8 +7,6 @@ import { isDatabaseDown } from '../platform/database-errors.ts'
 export interface Job {
   name: string
   everyMs: number
-  /** Changes on these topics run it at once. */
-  wakeOn?: readonly Topic[]
   run(ctx: Context): Promise<unknown>
 }
 
@@ -24,13 +22,12 @@ export function startJobs(ctx: Context, jobs: readonly Job[], onFailure?: (job: 
 }
 
 async function repeat(ctx: Context, job: Job, stopped: AbortSignal, onFailure?: (job: string) => void): Promise<void> {
-  const watch = ctx.bus.watchTopics(job.wakeOn ?? [])
   while (!stopped.aborted && !ctx.bus.closed) {
     await job.run(ctx).catch((error: unknown) => {
       onFailure?.(job.name)
       if (!isDatabaseDown(error)) ctx.log.error({ err: error, job: job.name }, 'A background job failed.')
     })
-    await watch.next(job.everyMs, stopped)
+    // A stop ends the wait early, and then the loop.
+    await sleep(job.everyMs, undefined, { signal: stopped }).catch(() => {})
   }
-  watch.close()
 }

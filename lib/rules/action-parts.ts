@@ -1,15 +1,8 @@
 import { isJsonObject } from '../contract/common.ts'
 import type { Action } from '../contract/requests.ts'
+import { TOOL_WORDS } from './action-words.ts'
 
 export type Part = { label?: string; text: string; diff?: boolean }
-
-const SUBJECTS = new Map([
-  ['shell', 'command'],
-  ['read_file', 'path'],
-  ['write_file', 'path'],
-  ['delete_file', 'path'],
-  ['fetch', 'url'],
-])
 
 function isChange(value: unknown): value is { path: string; diff: string } {
   return (
@@ -24,7 +17,7 @@ function isChange(value: unknown): value is { path: string; diff: string } {
 export function partsOf({ tool, args }: Action): Part[] {
   const rest = new Map(Object.entries(args))
   const parts: Part[] = []
-  const subject = SUBJECTS.get(tool)
+  const [, subject] = TOOL_WORDS.get(tool) ?? []
   for (const name of subject ? [subject, 'content'] : []) {
     const text = rest.get(name)
     if (typeof text === 'string' && rest.delete(name))

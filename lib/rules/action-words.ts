@@ -1,6 +1,7 @@
 const MAX_LENGTH = 120
 
-const VERBS = new Map<string, [verb: string, argument: string]>([
+/** The built-in tools that act on one thing, and the argument that names it. */
+export const TOOL_WORDS = new Map<string, [verb: string, argument: string]>([
   ['shell', ['Run', 'command']],
   ['read_file', ['Read', 'path']],
   ['write_file', ['Write', 'path']],
@@ -9,7 +10,7 @@ const VERBS = new Map<string, [verb: string, argument: string]>([
 ])
 
 function sentence(tool: string, args: Record<string, unknown>): string {
-  const [verb, argument] = VERBS.get(tool) ?? []
+  const [verb, argument] = TOOL_WORDS.get(tool) ?? []
   const subject = argument && args[argument]
   if (typeof subject === 'string' && subject.trim()) return `${verb} ${subject.trim()}`
   if (tool === 'edit_files' && Array.isArray(args.changes)) {

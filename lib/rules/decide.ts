@@ -1,7 +1,7 @@
 import type { Policy } from '../contract/agents.ts'
 import { type Level, levelRank, riskRank } from '../contract/common.ts'
 import type { Lasts } from '../contract/grants.ts'
-import type { Classification } from './classify.ts'
+import type { Classification, Need } from './classify.ts'
 import { authorityCovers, grantCovers } from './scopes.ts'
 
 /** On `summary`, this many steps may run before a person has to see them. */
@@ -43,8 +43,6 @@ export interface Verdict {
   /** Whether the step goes into the next summary. */
   collect: boolean
 }
-
-type Need = Classification['needs'][number]
 
 export const verdict = (decision: Verdict['decision'], rule: string, reason: string): Verdict => ({
   decision,

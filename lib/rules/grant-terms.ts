@@ -6,7 +6,7 @@ import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind, scopeProblem, s
 
 export const ONCE_SECONDS = 30 * 60
 /** Also the end of a session grant whose session never ends: no grant is endless. */
-const STANDING_SECONDS = 30 * DAY_SECONDS
+export const STANDING_SECONDS = 30 * DAY_SECONDS
 
 export interface Limits {
   lasts: Lasts

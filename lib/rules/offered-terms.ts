@@ -1,11 +1,12 @@
 import type { GrantTerms } from '../contract/grants.ts'
 import type { BeckonRequest } from '../contract/requests.ts'
+import { ONCE_SECONDS, STANDING_SECONDS } from './grant-terms.ts'
 import { plural } from './request-words.ts'
 import { widerScopes } from './scope-words.ts'
 
 export const UNIT_SECONDS = { day: 86_400, hour: 3600, minute: 60, second: 1 }
 export type Unit = keyof typeof UNIT_SECONDS
-export const ONCE: GrantTerms = { lasts: 'once' }
+const ONCE: GrantTerms = { lasts: 'once' }
 
 /** In the largest unit that holds it exactly, since a rounded figure would misstate what is granted. */
 export function splitSeconds(seconds: number): [amount: number, unit: Unit] {
@@ -54,15 +55,15 @@ export function allowLabel({ kind }: BeckonRequest, { lasts, ttl_seconds }: Gran
   if (kind === 'summary') return 'Approve these steps'
   if (lasts === 'once') return 'Allow once'
   if (ttl_seconds) return `Allow for ${exactDuration(ttl_seconds)}`
-  return lasts === 'session' ? 'Allow for this session' : 'Allow for 30 days'
+  return lasts === 'session' ? 'Allow for this session' : `Allow for ${exactDuration(STANDING_SECONDS)}`
 }
 
 /** Duration and uses, to follow the scopes in one sentence. */
 export function describeLimits({ lasts, ttl_seconds, max_uses }: GrantTerms): string {
   const time = ttl_seconds && exactDuration(ttl_seconds)
-  if (lasts === 'once') return `once, within ${time || '30 minutes'}`
+  if (lasts === 'once') return `once, within ${time || exactDuration(ONCE_SECONDS)}`
   const uses = max_uses ? `up to ${plural(max_uses, 'time')}` : 'any number of times'
-  if (lasts === 'standing') return `${uses} for ${time || '30 days'}, in any session`
+  if (lasts === 'standing') return `${uses} for ${time || exactDuration(STANDING_SECONDS)}, in any session`
   return `${uses} until this session ends${time ? `, for ${time} at most` : ''}`
 }
 

@@ -11,7 +11,7 @@ function textProblem(text: string): string | null {
 }
 
 /** The parts of parsed JSON that Postgres cannot store or that have no canonical form to sign. */
-export function unstorableParts(root: unknown): Issue[] {
+function unstorableParts(root: unknown): Issue[] {
   const issues: Issue[] = []
   const path: string[] = []
   const report = (message: string): void => void issues.push({ path: [...path], message })

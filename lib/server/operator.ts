@@ -12,7 +12,7 @@ import { dialHolder } from '../platform/directory-lock.ts'
 import { createLog } from '../platform/log.ts'
 import { appliedMigrations } from '../platform/migrate.ts'
 import { StartupError } from '../platform/startup-error.ts'
-import { createResetLink } from '../services/people/first-admin.ts'
+import { createResetLink } from '../services/people/passwords.ts'
 import type { Settings } from './settings.ts'
 import { claimLocation, embeddedDirectory, withStorage } from './storage.ts'
 

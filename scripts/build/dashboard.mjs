@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, rmSync } from 'node:fs'
+import { cpSync, rmSync } from 'node:fs'
 
 /** Next's standalone output, with the files that it leaves to a CDN. */
 export function buildDashboard(outdir) {
@@ -11,6 +11,6 @@ export function buildDashboard(outdir) {
   const filter = (path) => !/[\\/]\.env[^\\/]*$/.test(path)
   cpSync('.next/standalone', outdir, { recursive: true, dereference: true, filter })
   cpSync('.next/static', `${outdir}/.next/static`, { recursive: true })
-  if (existsSync('public')) cpSync('public', `${outdir}/public`, { recursive: true })
+  cpSync('public', `${outdir}/public`, { recursive: true })
   rmSync(`${outdir}/server.js`)
 }

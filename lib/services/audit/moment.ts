@@ -5,6 +5,7 @@ import type { EventType } from '../../contract/events.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Db } from '../../platform/database.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
+import { canAct } from '../../rules/mandates.ts'
 
 type Owner = NonNullable<Moment['standing']>['owner']
 type Standing = Omit<NonNullable<Moment['standing']>, 'owner'> & { owner_id: string }
@@ -50,7 +51,7 @@ async function ownerAt(db: Db, id: string, at: Date): Promise<Owner> {
     const changes: Record<string, { from: unknown }> = JSON.parse(body).data.changes ?? {}
     for (const [field, { from }] of Object.entries(changes)) Object.assign(person, { [field]: from })
   }
-  return { id, name: person.name, authority: person.active && person.role !== 'auditor' ? person.authority : [] }
+  return { id, name: person.name, authority: canAct(person) ? person.authority : [] }
 }
 
 /** Each of these events says how things stood after it, so the latest of each kind is enough. */

@@ -6,7 +6,8 @@ import { startBeckon, type TestBeckon } from '../../testing/beckon.ts'
 import { testClient } from '../../testing/http.ts'
 import { signInAt, tokenOf } from '../../testing/sign-in.ts'
 import { ATTEMPT_WINDOW_MS, MAX_ATTEMPTS } from './attempts.ts'
-import { createFirstAdmin, createResetLink, createSetupLink } from './first-admin.ts'
+import { createFirstAdmin, createSetupLink } from './first-admin.ts'
+import { createResetLink } from './passwords.ts'
 
 const password = 'correct horse battery'
 let beckon: TestBeckon

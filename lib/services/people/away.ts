@@ -2,6 +2,7 @@ import { DAY_SECONDS } from '../../contract/common.ts'
 import { BeckonError, invalidField } from '../../contract/errors.ts'
 import type { Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
+import { canAct } from '../../rules/mandates.ts'
 import { authorityCovers } from '../../rules/scopes.ts'
 import type { PersonActor } from '../actor.ts'
 import { readAuthority } from './scopes.ts'
@@ -24,11 +25,10 @@ export function setAway(
   input: { until: string; stand_in_id: string; scopes?: string[] },
 ): Promise<Person> {
   return editPerson(ctx, caller, id, async (tx, _actor, row) => {
-    if (!row.active || row.role === 'auditor')
-      throw new BeckonError('conflict', `${row.name} approves nothing, so needs no stand-in.`)
+    if (!canAct(row)) throw new BeckonError('conflict', `${row.name} approves nothing, so needs no stand-in.`)
     const awayUntil = readUntil(input.until, tx.now)
-    const standIn = await tx.db.person.findUnique({ where: { id: input.stand_in_id, active: true } })
-    if (!standIn || standIn.role === 'auditor' || standIn.id === row.id)
+    const standIn = await tx.db.person.findUnique({ where: { id: input.stand_in_id } })
+    if (!standIn || !canAct(standIn) || standIn.id === row.id)
       throw invalidField('stand_in_id', 'Must be another active member or admin.')
     // Their own authority only: what they hold as someone's stand-in cannot be passed on.
     const standInScopes = input.scopes ? readAuthority(input.scopes, 'scopes') : row.authority

@@ -12,8 +12,6 @@ import { createLink, findOpenLink } from './links.ts'
 import { changePeople } from './lock.ts'
 import { actorOf, presentPerson } from './read.ts'
 
-export { createResetLink } from './passwords.ts'
-
 async function addFirstAdmin(tx: Tx, { name, email }: NewAccount, passwordHash: string): Promise<PersonRow> {
   if ((await tx.db.person.count()) > 0)
     throw new BeckonError('conflict', 'This Beckon already has an admin. Sign in, or ask them for an invitation.')

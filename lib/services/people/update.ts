@@ -4,6 +4,7 @@ import { BeckonError } from '../../contract/errors.ts'
 import type { Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Person as PersonRow, Prisma } from '../../platform/prisma/client.ts'
+import { canAct } from '../../rules/mandates.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
 import { withdrawTokens } from '../tokens/tokens.ts'
@@ -73,7 +74,7 @@ export function updatePerson(
     }
     // On reactivation too, so that nothing from before or from meanwhile comes to life.
     if (active !== row.active) await closeAccess(tx, actor, row)
-    if (active && role !== 'auditor') return input
+    if (canAct({ role, active })) return input
     for (const covered of await tx.db.person.findMany({ where: { standInId: row.id } }))
       await savePerson(tx, actor, covered, NOT_AWAY)
     return { ...input, ...NOT_AWAY }

@@ -9,7 +9,7 @@ const CHANGES_WHAT_RUNS =
   /^(?:alias\.|include|filter\.|hook\.|protocol\.|core\.(?:fsmonitor|gitproxy|alternaterefscommand)|init\.templatedir|interactive\.difffilter|diff\.external|gpg\.(?:.*\.)?program|remote\..+\.(?:push|mirror|vcs)$)|\.(?:command|cmd|textconv|driver|helper|uploadpack|receivepack|packobjectshook|path)$/
 
 /** The effects of giving a setting a value, for one command or for good. */
-export function applySetting(call: Call, name: string, value: string): void {
+function applySetting(call: Call, name: string, value: string): void {
   const key = name.toLowerCase()
   if (key === 'core.hookspath') call.guard('It changes which git hooks run.')
   else if (/^(?:true|false|)$/.test(value) && isLiteral(key) && !key.endsWith('.mirror')) return

@@ -2,6 +2,8 @@ import { styleText } from 'node:util'
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
+import { answerSchema } from '../../forms/answer-schema.ts'
+import { describeValue } from '../../forms/value-words.ts'
 import { partsOf } from '../../rules/action-parts.ts'
 import {
   approversTitle,
@@ -128,7 +130,9 @@ function ending({ request, subject }: Card): string[] {
   if (result)
     return fact('Outcome', [
       joined([describeOutcome(request), formatDateTime(result.provenance.timestamp)]),
-      request.status === 'answered' && oneLine(JSON.stringify(result.value)),
+      ...(request.status === 'answered'
+        ? describeValue(result.value, answerSchema(request)).split('\n').map(oneLine)
+        : []),
       result.comment && oneLine(`“${result.comment}”`),
       result.consent_receipt && `Receipt ${result.consent_receipt.id}`,
     ])

@@ -1,6 +1,7 @@
 import { expect, test, vi } from 'vitest'
 import { schemaFromValue } from '../../forms/answer-schema.ts'
 import cases from '../../forms/fixtures/forms.json' with { type: 'json' }
+import { say } from '../../schema/wording.ts'
 import { Form } from './form.ts'
 import type { Choice, Prompts, Typing } from './prompts.ts'
 
@@ -28,6 +29,17 @@ test.each(cases)('Enter at every prompt leaves a value of $id as it was', async 
         await form.fill()
         expect(form.value).toEqual(value)
       }
+  } finally {
+    write.mockRestore()
+  }
+})
+
+test('a missed pattern is told with the field’s example', async () => {
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
+  try {
+    const form = new Form(pressingEnter(), { pattern: '^(a|b)$', examples: ['a'] }, 'Value', 'c')
+    await form.mend([{ path: 'value', pointer: '/value', message: say.pattern('^(a|b)$') }], '/value')
+    expect(write.mock.calls.join('')).toContain('For example: “a”. The agent’s pattern: ^(a|b)$')
   } finally {
     write.mockRestore()
   }

@@ -1,6 +1,7 @@
 import type { JsonSchema } from '../../contract/common.ts'
 import type { FieldError } from '../../contract/errors.ts'
 import { fieldTree } from '../../forms/field-tree.ts'
+import { rewordPatternProblem } from '../../forms/pattern-words.ts'
 import { allNodes, type FormNode, formProblems, openedDraft, pickBranch, readForm } from '../../forms/read-form.ts'
 import { readJson } from '../../forms/read-leaf.ts'
 import { toDraft } from '../../forms/to-draft.ts'
@@ -89,7 +90,8 @@ export class Form {
 
   #askAgain(pointer: string, message: string): Promise<void> {
     const spot = spotAt(this.#top, pointer)
-    warn(`${spot.title}: ${message}`)
+    const words = rewordPatternProblem(message, spot.find()?.field ?? {})
+    warn(`${spot.title}: ${words.replaceAll('\n', ' ')}`)
     return this.#ask(spot)
   }
 

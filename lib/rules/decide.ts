@@ -1,7 +1,7 @@
 import type { Policy } from '../contract/agents.ts'
 import { type Level, levelRank, riskRank } from '../contract/common.ts'
 import type { Lasts } from '../contract/grants.ts'
-import type { Classification, Need } from './classify.ts'
+import type { Classification, Need } from './needs.ts'
 import { authorityCovers, grantCovers } from './scopes.ts'
 
 /** On `summary`, this many steps may run before a person has to see them. */

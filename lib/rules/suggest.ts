@@ -1,9 +1,9 @@
 import { type Level, maxRisk, type Risk, riskRank } from '../contract/common.ts'
 import { BeckonError } from '../contract/errors.ts'
 import { SUGGESTIONS, type Suggestion } from '../contract/insights.ts'
-import type { Need } from './classify.ts'
 import { levelAllows } from './decide.ts'
 import { needsTwoPeople, resolveTerms } from './grant-terms.ts'
+import type { Need } from './needs.ts'
 import { authorityCovers, grantCovers, scopeRisk, scopesOverlap } from './scopes.ts'
 
 /** Like calls that the gate asked about only for want of a grant, and that a person approved unedited. */

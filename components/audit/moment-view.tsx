@@ -4,7 +4,7 @@ import { History } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
 import { LevelBadge, ScopeList } from '@/components/shared'
-import { GrantScopes, LEVEL_ALLOWS } from '@/components/shared/grant-scopes'
+import { GrantScopes } from '@/components/shared/grant-scopes'
 import { fromLocalInput, toLocalInput } from '@/components/shared/local-time'
 import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
@@ -23,6 +23,7 @@ import {
 import { type GrantThen, getMoment, type Moment } from '@/lib/contract/audit'
 import { useOperation } from '@/lib/queries/api'
 import { describeSigners, describeUses } from '@/lib/rules/grant-words'
+import { LEVEL_MEANINGS } from '@/lib/rules/level-words'
 import { TypedFilter } from './typed-filter'
 
 type Standing = NonNullable<Moment['standing']>
@@ -46,7 +47,7 @@ const columnsFor = (standing: Standing): Column<GrantThen>[] => [
 
 function describeUnasked({ key_revoked, paused, level }: Standing): string {
   if (key_revoked) return 'Nothing: its key was revoked.'
-  return paused ? 'Nothing: it was paused.' : LEVEL_ALLOWS[level]
+  return paused ? 'Nothing: it was paused.' : LEVEL_MEANINGS[level]
 }
 
 function Answer({ agent, at, standing, grants }: Moment): ReactElement {

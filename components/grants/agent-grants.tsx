@@ -4,12 +4,12 @@ import Link from 'next/link'
 import type { ReactElement } from 'react'
 import { LevelBadge } from '@/components/shared'
 import { EndSession } from '@/components/shared/end-session'
-import { LEVEL_ALLOWS } from '@/components/shared/grant-scopes'
 import { Badge, Card, RelativeTime, RevealedText, Section } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import type { Grant } from '@/lib/contract/grants'
 import type { Session } from '@/lib/contract/sessions'
 import { useMe } from '@/lib/queries/api'
+import { LEVEL_MEANINGS } from '@/lib/rules/level-words'
 import { GrantTable } from './grant-table'
 import { RevokeAll } from './revoke-all'
 
@@ -35,7 +35,7 @@ function SessionRow({ session }: { session: Session }): ReactElement {
 
 function describeStanding({ paused, level, key_hint }: Agent): string {
   if (key_hint === null) return 'Its key is revoked, so it can do nothing.'
-  return paused ? 'Every call is denied while it is paused.' : LEVEL_ALLOWS[level]
+  return paused ? 'Every call is denied while it is paused.' : LEVEL_MEANINGS[level]
 }
 
 /** One agent's level, grants and live sessions. `complete` is false while more grants remain to be loaded. */

@@ -4,14 +4,6 @@ import type { Level } from '@/lib/contract/common'
 import type { Grant } from '@/lib/contract/grants'
 import { ScopeList } from './scope-list'
 
-/** What an agent may do with no grant. */
-export const LEVEL_ALLOWS: Record<Level, string> = {
-  manual: 'Asks before every step. Its session and standing grants are suspended.',
-  semi_auto: 'Reads, and writes inside its project, unasked. Anything riskier needs a grant.',
-  summary: 'Takes medium-risk steps within its owner’s authority, for review afterwards. High-risk ones need a grant.',
-  auto: 'Takes medium-risk steps within its owner’s authority. High-risk ones need a grant.',
-}
-
 type Props = {
   grant: Pick<Grant, 'scopes' | 'lasts' | 'session' | 'action_digest'>
   /** The agent's state, for a grant that is in force. */

@@ -18,7 +18,7 @@ const CALLER_WORDS: Record<Caller, string> = {
   auditor: 'an auditor',
 }
 
-export function requireCaller(who: readonly Caller[], actor: Actor | null): void {
+function requireCaller(who: readonly Caller[], actor: Actor | null): void {
   const caller = actor === null ? 'nobody' : actor.type === 'agent' ? 'agent' : actor.role
   if (who.includes(caller)) return
   if (caller === 'nobody') throw new BeckonError('unauthenticated', 'Sign in, or send "Authorization: Bearer KEY".')

@@ -1,4 +1,3 @@
-import type { Topic } from '../contract/events.ts'
 import type { Signal } from '../contract/live.ts'
 
 type Listener = (signal: Signal | null) => void
@@ -25,7 +24,7 @@ export class Bus {
   }
 
   emit(signal: Signal): void {
-    for (const key of [keyOf(signal), signal.topic, EVERYTHING])
+    for (const key of [keyOf(signal), EVERYTHING])
       for (const listener of this.#listeners.get(key) ?? []) listener(signal)
   }
 
@@ -46,21 +45,13 @@ export class Bus {
 
   /** Watch first and read second, so that no change falls between the two. */
   watch(...signals: Signal[]): Watch {
-    return this.#watch(signals.map(keyOf))
-  }
-
-  watchTopics(topics: readonly Topic[]): Watch {
-    return this.#watch(topics)
-  }
-
-  #watch(keys: readonly string[]): Watch {
     let signalled = false
     let wake: (() => void) | undefined
     const listener = (): void => {
       signalled = true
       wake?.()
     }
-    const stops = keys.map((key) => this.#on(key, listener))
+    const stops = signals.map((signal) => this.#on(keyOf(signal), listener))
     return {
       next: (ms, abort) =>
         new Promise((resolve) => {

@@ -18,6 +18,9 @@ export function sqlOn(target: Pick<pg.ClientBase, 'query'>, nameOf: NameStatemen
 /** Postgres plans a statement afresh each time if knowing an array's length helps, so this hides the length. */
 export const textArray = (items: readonly string[]): Prisma.Sql => Prisma.sql`(SELECT ${items}::text[])::text[]`
 
+/** Prisma's filter for this very text. By itself it would pass `%` and `_` on to LIKE as wildcards. */
+export const containing = (text: string): { contains: string } => ({ contains: text.replace(/[\\%_]/g, '\\$&') })
+
 /** A table's row as `to_json` gives it. */
 export type JsonRow = Record<string, unknown>
 

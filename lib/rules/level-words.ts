@@ -12,8 +12,9 @@ export const LEVEL_LABELS: Record<Level, string> = {
 export const LEVEL_MEANINGS: Record<Level, string> = {
   manual: 'Every step asks, even a read. Session and standing grants are suspended.',
   semi_auto: 'Reads, and writes inside the project, go through. Anything else needs a grant or asks.',
-  summary: 'Medium-risk steps go through and are reviewed together. High-risk steps need a grant or ask.',
-  auto: 'Medium-risk steps go through unreviewed. High-risk steps need a grant or ask.',
+  summary:
+    'Medium-risk steps within the owner’s authority go through and are reviewed together. High-risk steps need a grant or ask.',
+  auto: 'Medium-risk steps within the owner’s authority go through unreviewed. High-risk steps need a grant or ask.',
 }
 
 export const LEVEL_CAUSES: Record<LevelCause, string> = {

@@ -1,6 +1,6 @@
 // Each function keeps the YAML on the lines where the file has it, so that a problem's line is the file's.
 
-export const linesOf = (text: string): string[] => text.replace(/^\uFEFF/, '').split(/\r\n?|\n/)
+const linesOf = (text: string): string[] => text.replace(/^\uFEFF/, '').split(/\r\n?|\n/)
 
 /** The YAML between the two `---` lines that open a Markdown file. */
 export function frontmatterOf(text: string): string | null {

@@ -6,7 +6,7 @@ import type { Prisma } from '../../platform/prisma/client.ts'
 import { callsInLastMinute } from '../../rules/levels.ts'
 import { openAt } from '../../rules/silence.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { isLive, streaksOf } from '../sessions/state.ts'
+import { isLive, streaksOf, UNNAMED } from '../sessions/state.ts'
 import { asAgentRow, policyOf } from './state.ts'
 
 const details = (now: Date) =>
@@ -37,7 +37,7 @@ function present(row: Prisma.AgentGetPayload<{ include: ReturnType<typeof detail
     admin_limits: { level: agent.adminLevel, max_level: agent.adminMaxLevel, paused: agent.adminPaused },
     key_hint: agent.keyHint,
     pending_requests: row._count.requests,
-    live_sessions: live.filter(({ name }) => name !== '').length,
+    live_sessions: live.filter(({ name }) => name !== UNNAMED).length,
     streak: {
       successes: highest(streaks.map(({ successes }) => successes)),
       failures: highest(streaks.map(({ failures }) => failures)),

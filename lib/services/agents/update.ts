@@ -8,7 +8,7 @@ import { setLevel, withdrawRestore } from '../levels/set.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { type Tx, transactOn } from '../transaction.ts'
 import { getAgent } from './read.ts'
-import { type AgentRow, agentSnapshot, asAgentRow, policyOf } from './state.ts'
+import { type AgentRow, agentSnapshot, loadAgent, policyOf } from './state.ts'
 
 export const standingOf = (actor: PersonActor, agent: { ownerId: string }): Standing =>
   actor.role === 'admin' ? 'admin' : agent.ownerId === actor.id ? 'owner' : 'member'
@@ -50,8 +50,6 @@ async function applyChange(tx: Tx, actor: PersonActor, agent: AgentRow, change: 
 
 export async function updateAgent(ctx: Context, actor: PersonActor, id: string, change: AgentChange): Promise<Agent> {
   requireMember(actor)
-  await transactOn(ctx, id, async (tx) =>
-    applyChange(tx, actor, asAgentRow(await tx.db.agent.findUniqueOrThrow({ where: { id } })), change),
-  )
+  await transactOn(ctx, id, async (tx) => applyChange(tx, actor, await loadAgent(tx.sql, id), change))
   return getAgent(ctx, id)
 }

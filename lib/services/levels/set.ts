@@ -1,7 +1,7 @@
 import { stricterLevel } from '../../contract/common.ts'
 import type { LevelChange } from '../../rules/levels.ts'
 import { type Cause, SYSTEM } from '../actor.ts'
-import { type AgentRow, asAgentRow } from '../agents/state.ts'
+import { type AgentRow, loadAgent } from '../agents/state.ts'
 import { findingsOf, type RequestRow } from '../requests/row.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import type { Tx } from '../transaction.ts'
@@ -30,7 +30,7 @@ export function withdrawRestore(tx: Tx, agentId: string, comment: string): Promi
 export async function restoreLevel(tx: Tx, actor: Cause, approved: RequestRow): Promise<void> {
   const { restore } = findingsOf(approved)
   if (!restore) return
-  const agent = asAgentRow(await tx.db.agent.findUniqueOrThrow({ where: { id: approved.agentId } }))
+  const agent = await loadAgent(tx.sql, approved.agentId)
   const level = stricterLevel(restore.level, agent.maxLevel)
   await setLevel(tx, actor, agent, {
     level,

@@ -2,7 +2,7 @@ import { levelRank } from '../../contract/common.ts'
 import type { NewRequest } from '../../contract/requests.ts'
 import type { Session } from '../../platform/prisma/client.ts'
 import { type Cause, SYSTEM } from '../actor.ts'
-import { asAgentRow } from '../agents/state.ts'
+import { loadAgent } from '../agents/state.ts'
 import { insertRequest } from '../requests/insert.ts'
 import { findingsOf, type RequestRow } from '../requests/row.ts'
 import type { Tx } from '../transaction.ts'
@@ -33,7 +33,7 @@ export async function closeSummary(tx: Tx, actor: Cause, summary: RequestRow): P
   if (summary.sessionId)
     await tx.db.session.update({ where: { id: summary.sessionId }, data: { unreviewedSteps: { decrement: steps } } })
   if (summary.status === 'approved') return
-  const agent = asAgentRow(await tx.db.agent.findUniqueOrThrow({ where: { id: summary.agentId } }))
+  const agent = await loadAgent(tx.sql, summary.agentId)
   if (levelRank(agent.level) <= levelRank('semi_auto')) return
   const detail =
     summary.status === 'denied' ? `${actor.name} denied its summary.` : 'Nobody reviewed its summary in time.'

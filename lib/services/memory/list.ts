@@ -1,13 +1,13 @@
 import type { Page } from '../../contract/common.ts'
 import type { Memory, MemoryFilter } from '../../contract/memory.ts'
 import type { Context } from '../../platform/context.ts'
+import { containing } from '../../platform/sql.ts'
 import { newestFirst, toPage } from '../paging.ts'
 import { presentMemory, unexpired, WITH_AUTHOR } from './record.ts'
 
 export async function listMemories(ctx: Context, { kind, q, ...query }: MemoryFilter): Promise<Page<Memory>> {
   const { after, page } = newestFirst(query)
-  // Prisma passes `%` and `_` on to LIKE as wildcards.
-  const text = q && { contains: q.trim().replace(/[\\%_]/g, '\\$&'), mode: 'insensitive' as const }
+  const text = q && { ...containing(q.trim()), mode: 'insensitive' as const }
   const rows = await ctx.db.memory.findMany({
     where: { ...after, kind, ...(text ? { OR: [{ topic: text }, { question: text }, { value: text }] } : {}) },
     include: WITH_AUTHOR,

@@ -43,8 +43,16 @@ function shown(row: RequestRow, added: JsonObject): JsonObject {
   return { ...bodyOf(row), agent: row.agent.name, scopes, risk_level: risk, findings: findingsOf(row), ...added }
 }
 
-const sessionOf = ({ sessionId, sessionName }: RequestRow): Consent['session'] =>
-  sessionId && sessionName ? { id: sessionId, name: sessionName } : null
+const partiesOf = ({
+  id,
+  agent,
+  sessionId,
+  sessionName,
+}: RequestRow): Pick<Consent, 'agent' | 'session' | 'requestId'> => ({
+  agent,
+  session: sessionId && sessionName ? { id: sessionId, name: sessionName } : null,
+  requestId: id,
+})
 
 export async function approveRequest(
   ctx: Context,
@@ -83,9 +91,7 @@ async function authorise(
   const { comment } = input
   const value = formValue(row, input)
   const consent: Consent = {
-    agent: row.agent,
-    session: sessionOf(row),
-    requestId: row.id,
+    ...partiesOf(row),
     actionDigest: action ? actionDigest(action) : null,
     mandates: signed.mandates,
     shown: shown(row, { approved_args: edited ? action?.args : undefined, value, comment }),
@@ -113,9 +119,7 @@ async function acknowledge(
   const [mandate] = requireMandates(actor, await loadColleagues(tx.sql), routableOf(row), tx.now)
   const { comment } = input
   const consent = {
-    agent: row.agent,
-    session: sessionOf(row),
-    requestId: row.id,
+    ...partiesOf(row),
     actionDigest: null,
     mandates: [mandate],
   }

@@ -6,7 +6,7 @@ import { canonicalJson } from '../../proof/digest.ts'
 import { ONCE_SECONDS } from '../../rules/grant-terms.ts'
 import { schemaProblems, valueProblems } from '../../schema/check.ts'
 
-export function requireSchema(schema: JsonSchema | undefined, ...field: string[]): void {
+function requireSchema(schema: JsonSchema | undefined, ...field: string[]): void {
   const problems = schema === undefined ? [] : schemaProblems(schema)
   if (problems.length > 0) throw invalid(problems, ...field)
 }

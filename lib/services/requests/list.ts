@@ -1,9 +1,10 @@
-import type { Page } from '../../contract/common.ts'
+import { NOT_A_CURSOR, type Page } from '../../contract/common.ts'
 import { invalidField } from '../../contract/errors.ts'
 import type { RequestFilter } from '../../contract/request-operations.ts'
 import { type BeckonRequest, urgencySchema } from '../../contract/requests.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
+import { containing } from '../../platform/sql.ts'
 import { openAt } from '../../rules/silence.ts'
 import { type Actor, type PersonActor, visibleTo } from '../actor.ts'
 import { newestFirst, toPage } from '../paging.ts'
@@ -33,8 +34,7 @@ function matching(actor: Actor, filter: RequestFilter, now: Date): Where[] {
       assigneeIds: filter.for === 'me' && actor.type === 'person' ? { has: actor.id } : undefined,
       snoozes: filter.snoozed && { [filter.snoozed === 'hide' ? 'none' : 'some']: snoozedBy(actor, now) },
     },
-    // Prisma passes `%` and `_` on to LIKE as wildcards.
-    ...words.map((word) => ({ searchText: { contains: word.replace(/[\\%_]/g, '\\$&') } })),
+    ...words.map((word) => ({ searchText: containing(word) })),
   ]
 }
 
@@ -42,7 +42,7 @@ const triageCursor = (row: RequestRow): string => `${row.urgency}.${row.expiresA
 
 function afterTriageCursor(cursor: string): Where {
   const [, rank, time, id] = /^(\d)\.(\d{1,14})\.(\w+)$/.exec(cursor) ?? []
-  if (!id) throw invalidField('cursor', 'Pass the next_cursor of the page before, with the same order.')
+  if (!id) throw invalidField('cursor', NOT_A_CURSOR)
   const [urgency, expiresAt] = [Number(rank), new Date(Number(time))]
   return {
     OR: [

@@ -19,6 +19,7 @@ const SAMPLES = 50
 const pages = (agentId: string): Record<string, [path: string, rows: number]> => ({
   inbox: ['/requests?status=pending&order=triage&for=me&snoozed=hide', PENDING],
   history: ['/requests?status=settled', 50],
+  history_filtered: ['/requests?status=settled&dimension=authority', 0],
   search_common: ['/requests?q=region', 50],
   search_rare: [`/requests?q=${createHash('md5').update('500').digest('hex').slice(0, 8)}`, 1],
   search_absent: ['/requests?q=kubernetes', 0],

@@ -2,8 +2,9 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
 import type { Logger } from 'pino'
 import { openEmbedded } from './embedded.ts'
-import { joining, type RunTransaction, transactions } from './pipeline.ts'
+import { type RunTransaction, transactions } from './pipeline.ts'
 import { type Prisma, PrismaClient } from './prisma/client.ts'
+import { guestAdapter } from './prisma-guest.ts'
 import { checkServer } from './server-check.ts'
 import { type Sql, sqlOn } from './sql.ts'
 import { renewPlans, statementNames } from './statement-names.ts'
@@ -34,7 +35,7 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   pool.on('connect', (client) => client.on('error', () => {}))
   renewPlans(pool)
   const nameOf = statementNames()
-  const adapter = joining(new PrismaPg(pool, { statementNameGenerator: nameOf }))
+  const adapter = guestAdapter(new PrismaPg(pool, { statementNameGenerator: nameOf }))
   const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
   return {
     prisma,

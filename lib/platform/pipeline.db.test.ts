@@ -58,6 +58,7 @@ test('a failure that the work swallows is not reported as a commit', async () =>
 test('a transaction that has ended takes no more statements', async () => {
   const ended = await run(async (tx) => tx)
   await expect(ended.sql`SELECT 1`).rejects.toThrow('had ended')
+  await expect(ended.db.team.count()).rejects.toThrow()
 })
 
 test('of many transactions at once, exactly those that succeed are kept', async () => {

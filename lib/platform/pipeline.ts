@@ -1,8 +1,7 @@
-import { AsyncLocalStorage } from 'node:async_hooks'
-import type { PrismaPg } from '@prisma/adapter-pg'
 import type pg from 'pg'
 import type { Prisma, PrismaClient } from './prisma/client.ts'
-import { type Sql, sqlOn } from './sql.ts'
+import { guestClient } from './prisma-guest.ts'
+import { type Connection, type Sql, sqlOn } from './sql.ts'
 import type { NameStatement } from './statement-names.ts'
 
 /** One transaction, on which statements run in the order that they were sent, without waiting for each other. */
@@ -14,30 +13,6 @@ export interface Pipeline {
 }
 
 export type RunTransaction = <T>(work: (pipeline: Pipeline) => Promise<T>) => Promise<T>
-
-type Connection = Pick<pg.ClientBase, 'query'>
-
-/** The connection that Prisma's next transaction takes, in place of one of its own. */
-const offer = new AsyncLocalStorage<{ connection: Connection | null }>()
-const leftToOwner = async (): Promise<void> => {}
-
-/** Prisma's adapter, able to join a transaction that `transactions` begins and ends. */
-export function joining(factory: PrismaPg): Pick<PrismaPg, 'provider' | 'adapterName' | 'connect'> {
-  const connect = async (): ReturnType<PrismaPg['connect']> => {
-    const adapter = await factory.connect()
-    const startOwn = adapter.startTransaction.bind(adapter)
-    adapter.startTransaction = async (isolation) => {
-      const offered = offer.getStore()
-      if (!offered?.connection) return startOwn(isolation)
-      const client = offered.connection
-      offered.connection = null
-      const ending = { options: { usePhantomQuery: true }, commit: leftToOwner, rollback: leftToOwner }
-      return Object.assign(Object.create(adapter), { client }, ending)
-    }
-    return adapter
-  }
-  return { provider: factory.provider, adapterName: factory.adapterName, connect }
-}
 
 /** All that is sent before the process next waits leaves in one packet. */
 function gathering(client: pg.PoolClient): Connection & { close(): void } {
@@ -64,12 +39,13 @@ export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameSt
     const client = await pool.connect()
     const connection = gathering(client)
     const sql = sqlOn(connection, nameOf)
+    const { db, leave } = guestClient(prisma, connection)
     const failures: unknown[] = []
     const send = (sent: Promise<unknown>): void => void sent.catch((error) => failures.push(error))
     const write: Pipeline['write'] = (text, ...values) => send(sql(text, ...values))
     try {
       send(connection.query('BEGIN'))
-      const result = await offer.run({ connection }, () => prisma.$transaction((db) => work({ db, sql, write })))
+      const result = await work({ db, sql, write }).finally(leave)
       const committed = connection.query('COMMIT')
       connection.close()
       // After a failed statement Postgres takes COMMIT as ROLLBACK, and reports no error.

@@ -8,7 +8,9 @@ import type { NameStatement } from './statement-names.ts'
  */
 export type Sql = <Row = unknown>(text: TemplateStringsArray, ...values: unknown[]) => Promise<Row[]>
 
-export function sqlOn(target: Pick<pg.ClientBase, 'query'>, nameOf: NameStatement): Sql {
+export type Connection = Pick<pg.ClientBase, 'query'>
+
+export function sqlOn(target: Connection, nameOf: NameStatement): Sql {
   return async (strings, ...parts) => {
     const { text, values } = Prisma.sql(strings, ...parts)
     return (await target.query({ name: nameOf({ sql: text }), text, values })).rows

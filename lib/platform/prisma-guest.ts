@@ -1,0 +1,59 @@
+// Lets Prisma's client work inside a transaction that `pipeline.ts` begins and ends.
+import { AsyncLocalStorage } from 'node:async_hooks'
+import type { PrismaPg } from '@prisma/adapter-pg'
+import type { Prisma, PrismaClient } from './prisma/client.ts'
+import type { Connection } from './sql.ts'
+
+type Db = Prisma.TransactionClient
+
+/** The connection that Prisma's next transaction takes, in place of one of its own. */
+const offer = new AsyncLocalStorage<{ connection: Connection | null }>()
+const leftToHost = async (): Promise<void> => {}
+
+/** Prisma's adapter, which takes a connection when it is offered one, and then sends no BEGIN, COMMIT or ROLLBACK. */
+export function guestAdapter(factory: PrismaPg): Pick<PrismaPg, 'provider' | 'adapterName' | 'connect'> {
+  const connect = async (): ReturnType<PrismaPg['connect']> => {
+    const adapter = await factory.connect()
+    const startOwn = adapter.startTransaction.bind(adapter)
+    adapter.startTransaction = async (isolation) => {
+      const offered = offer.getStore()
+      if (!offered?.connection) return startOwn(isolation)
+      const client = offered.connection
+      offered.connection = null
+      const ending = { options: { usePhantomQuery: true }, commit: leftToHost, rollback: leftToHost }
+      return Object.assign(Object.create(adapter), { client }, ending)
+    }
+    return adapter
+  }
+  return { provider: factory.provider, adapterName: factory.adapterName, connect }
+}
+
+/** Looks like `sample`, but each method is called on what `open` gives. A model's `fields` are plain data. */
+function deferred<T extends object>(sample: T, open: () => Promise<T>): T {
+  return new Proxy({} as T, {
+    get(_, key) {
+      const member = Reflect.get(sample, key)
+      const opened = async (): Promise<object> => Reflect.get(await open(), key) as object
+      if (typeof member === 'function')
+        return async (...args: unknown[]) => Reflect.apply((await opened()) as typeof member, await open(), args)
+      return member && key !== 'fields' ? deferred(member, opened) : member
+    },
+  })
+}
+
+/** A client on `connection` that joins at its first use: the busiest transactions have none, and joining is slow. */
+export function guestClient(prisma: PrismaClient, connection: Connection): { db: Db; leave(): void } {
+  let leave = (): void => {}
+  const left = new Promise<void>((resolve) => {
+    leave = resolve
+  })
+  let joined: Promise<Db> | undefined
+  const join = (resolve: (db: Db) => void, reject: (error: unknown) => void): void => {
+    const stay = (db: Db): Promise<void> => {
+      resolve(db)
+      return left
+    }
+    offer.run({ connection }, () => prisma.$transaction(stay)).catch(reject)
+  }
+  return { db: deferred<Db>(prisma, () => (joined ??= new Promise(join))), leave }
+}

@@ -1,3 +1,4 @@
+import type { HttpBindings } from '@hono/node-server'
 import { Hono } from 'hono'
 import { BeckonError } from '../contract/errors.ts'
 import { JWKS_PATH } from '../contract/keys.ts'
@@ -8,6 +9,7 @@ import { createAuthRoutes } from './auth-routes.ts'
 import { dispatch } from './dispatch.ts'
 import { serveMcp } from './mcp.ts'
 import { problemResponse, toBeckonError } from './problems.ts'
+import { jsonReply } from './reply.ts'
 import { ROUTES } from './routes/index.ts'
 
 /** Everything under `/api` and `/.well-known`, as one web-standard handler. */
@@ -28,9 +30,11 @@ export function createApi(ctx: Context): Hono {
   // The first match wins, so `/requests/counts` must come before `/requests/:id`.
   const parameters = (path: string): number => path.split(':').length
   for (const route of ROUTES.toSorted((a, b) => parameters(a.operation.path) - parameters(b.operation.path))) {
-    api.on(route.operation.method, API_BASE + route.operation.path, (c) =>
-      dispatch(ctx, route, c.req.raw, { params: c.req.param(), query: c.req.query() }),
-    )
+    api.on(route.operation.method, API_BASE + route.operation.path, async (c) => {
+      const output = await dispatch(ctx, route, c.req.raw, { params: c.req.param(), query: c.req.query() })
+      if (output instanceof Response) return output
+      return jsonReply(output, route.operation.status ?? 200, c.env as HttpBindings | undefined)
+    })
   }
 
   api.notFound((c) => {

@@ -26,18 +26,18 @@ function requireCaller(who: readonly Caller[], actor: Actor | null): void {
   throw new BeckonError('forbidden', `This is for ${allowed}, and you called as ${CALLER_WORDS[caller]}.`)
 }
 
-/** Authenticates, checks who may call, parses, and runs one route. */
+/** Authenticates, checks who may call, parses, and runs one route. It gives the route's output, or a whole `Response`. */
 export async function dispatch(
   ctx: Context,
   { operation, handle }: Route,
   request: Request,
   parts: { params: Record<string, string>; query: Record<string, string> },
-): Promise<Response> {
+): Promise<unknown> {
   const actor = await identify(ctx, request)
   requireCaller(operation.who, actor)
   // `?status=` with nothing after it means no filter.
   const given = Object.fromEntries(Object.entries(parts.query).filter(([, value]) => value !== ''))
-  const output = await handle({
+  return handle({
     ctx,
     actor,
     request,
@@ -45,9 +45,4 @@ export async function dispatch(
     query: operation.query && parseInput(operation.query, requireStorable(given)),
     body: operation.method === 'GET' ? undefined : parseInput(operation.body ?? NO_FIELDS, await readJson(request)),
   } as RouteCall<Operation>)
-  if (output instanceof Response) return output
-  return new Response(JSON.stringify(output), {
-    status: operation.status ?? 200,
-    headers: { 'content-type': 'application/json', 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' },
-  })
 }

@@ -2,7 +2,7 @@ import type { Team } from '../e2e/fixtures/team.ts'
 import type { Decision } from '../lib/contract/gate.ts'
 import type { BeckonRequest } from '../lib/contract/requests.ts'
 import { call } from './http.ts'
-import { p50, type Subject } from './measure.ts'
+import type { Call, Subject } from './turns.ts'
 
 export const QUESTION = { dimension: 'information', question: 'Which region should staging use?' }
 
@@ -24,12 +24,8 @@ export async function beckonSubject({ server: { url }, admin, addAgent }: Team, 
   }
 }
 
-/** The median time of an allowed call: one that the level lets through, and one that spends a grant. */
-export async function measureGate({
-  server: { url },
-  admin,
-  addAgent,
-}: Team): Promise<{ level_p50_ms: number; grant_p50_ms: number }> {
+/** Two allowed calls: one that the level lets through, and one that spends a grant. */
+export async function gateCalls({ server: { url }, admin, addAgent }: Team): Promise<{ level: Call; grant: Call }> {
   const { id, key } = await addAgent({ policy: { calls_per_minute: 1_000_000 } })
   await admin.post('/grants', { agent_id: id, scopes: ['git.commit'], lasts: 'standing' })
   const allowed = (command: string) => async (): Promise<void> => {
@@ -37,8 +33,5 @@ export async function measureGate({
     const { decision } = await call<Decision>(url, key, '/gate', body)
     if (decision !== 'allow') throw new Error(`The gate said ${decision} to ${command}.`)
   }
-  return {
-    level_p50_ms: await p50(allowed('touch src/a.ts'), 1000),
-    grant_p50_ms: await p50(allowed('git commit -m a'), 500),
-  }
+  return { level: allowed('touch src/a.ts'), grant: allowed('git commit -m a') }
 }

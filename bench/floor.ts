@@ -1,5 +1,5 @@
 import pg from 'pg'
-import type { Subject } from './measure.ts'
+import type { Subject } from './turns.ts'
 
 /** The least that a durable question can cost: INSERT, then UPDATE and NOTIFY, with no HTTP, auth or audit. */
 export async function floorSubject(url: string): Promise<Subject & { insert(): Promise<number> }> {

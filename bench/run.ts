@@ -4,14 +4,12 @@ import { parseArgs } from 'node:util'
 import { Cluster } from '../e2e/fixtures/postgres.ts'
 import { BuiltServer } from '../e2e/fixtures/server.ts'
 import { startTeam, type Team } from '../e2e/fixtures/team.ts'
-import { beckonSubject, measureGate } from './beckon.ts'
-import { floorSubject } from './floor.ts'
 import { measureHistory } from './history.ts'
-import { CLIENTS, measureTrips, p50 } from './measure.ts'
-import { librarySubject, serverSubject } from './peer/subjects.ts'
+import { report } from './measure.ts'
+import { measureSpeed } from './speed.ts'
 import { measureWaiters } from './waiters.ts'
 
-const PARTS = ['peer', 'trips', 'waiters', 'history']
+const PARTS = ['trips', 'waiters', 'history']
 const ROWS = { server: 1_000_000, embedded: 100_000 }
 const WAITERS = 10_000
 
@@ -31,12 +29,13 @@ function chosen<T extends string>(flag: 'only' | 'database', choices: T[]): T[] 
 const parts = chosen('only', PARTS)
 const databases = chosen('database', ['server', 'embedded'])
 
-const report = (name: string, figures: unknown): void => console.log(`${name}: ${JSON.stringify(figures)}`)
-
-async function withBeckon(postgres: string | null, work: (team: Team) => Promise<void>): Promise<void> {
+/** Runs `work` with one fresh Beckon for each of `places`: a Postgres server, or null for the embedded database. */
+async function withBeckons(places: (string | null)[], work: (...teams: Team[]) => Promise<void>): Promise<void> {
+  const [postgres, ...others] = places
+  if (postgres === undefined) return work()
   const server = await BuiltServer.create({ postgres, env: { BECKON_BACKUP_MINUTES: '0' } })
   await startTeam(server)
-    .then(work)
+    .then((team) => withBeckons(others, (...teams) => work(team, ...teams)))
     .finally(() => server.dispose())
 }
 
@@ -46,27 +45,18 @@ try {
     "SELECT current_setting('server_version') postgres, current_setting('fsync') fsync",
   )
   report('machine', { cores: cpus().length, cpu: cpus()[0]?.model, node: process.version, ...settings })
-  if (parts.includes('peer')) {
-    const floor = await floorSubject(cluster.url)
-    report('floor', { insert_p50_ms: await p50(floor.insert, 1000), ...(await measureTrips(floor)) })
-    report('LangGraph library', await measureTrips(await librarySubject(cluster.url)))
-    report('LangGraph development server', await measureTrips(await serverSubject()))
-  }
+  const placeOf = (database: string): string | null => (database === 'server' ? cluster.url : null)
+  if (parts.includes('trips'))
+    await withBeckons(databases.map(placeOf), (...teams) =>
+      measureSpeed(cluster.url, new Map(teams.map((team, index) => [`Beckon, ${databases[index]}`, team]))),
+    )
   for (const database of databases) {
-    const postgres = database === 'server' ? cluster.url : null
-    if (parts.includes('trips'))
-      await withBeckon(postgres, async (team) => {
-        report(`${database}, ${CLIENTS} agents`, await measureTrips(await beckonSubject(team, CLIENTS)))
-        report(`${database}, one agent`, await measureTrips(await beckonSubject(team, 1)))
-        report(`${database}, gate`, await measureGate(team))
-      })
+    const place = placeOf(database)
     if (parts.includes('waiters'))
-      await withBeckon(postgres, async (team) => report(`${database}, waiters`, await measureWaiters(team, WAITERS)))
+      await withBeckons([place], async (team) => report(`${database}, waiters`, await measureWaiters(team, WAITERS)))
     if (parts.includes('history'))
-      await withBeckon(postgres, (small) =>
-        withBeckon(postgres, async (large) =>
-          report(`${database}, history`, await measureHistory(small, large, Number(values.rows ?? ROWS[database]))),
-        ),
+      await withBeckons([place, place], async (small, large) =>
+        report(`${database}, history`, await measureHistory(small, large, Number(values.rows ?? ROWS[database]))),
       )
   }
 } finally {

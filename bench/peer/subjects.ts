@@ -7,7 +7,7 @@ import { Command } from '@langchain/langgraph'
 import { PostgresSaver } from '@langchain/langgraph-checkpoint-postgres'
 import { Client } from '@langchain/langgraph-sdk'
 import { freePort } from '../../e2e/fixtures/programs.ts'
-import type { Subject } from '../measure.ts'
+import type { Subject } from '../turns.ts'
 import { builder } from './graph.ts'
 
 const INPUT = { question: 'Which region should staging use?' }

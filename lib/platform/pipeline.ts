@@ -14,6 +14,12 @@ export interface Pipeline {
 
 export type RunTransaction = <T>(work: (pipeline: Pipeline) => Promise<T>) => Promise<T>
 
+/**
+ * A plain index scan marks the dead entries that it meets. A bitmap scan does not, so counting an agent's pending
+ * requests would visit every one settled since the last vacuum.
+ */
+const BEGIN = 'BEGIN; SET LOCAL enable_bitmapscan = off'
+
 /** All that is sent before the process next waits leaves in one packet. */
 function gathering(client: pg.PoolClient): Connection & { close(): void } {
   const { stream } = client.connection
@@ -44,7 +50,7 @@ export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameSt
     const send = (sent: Promise<unknown>): void => void sent.catch((error) => failures.push(error))
     const write: Pipeline['write'] = (text, ...values) => send(sql(text, ...values))
     try {
-      send(connection.query('BEGIN'))
+      send(connection.query(BEGIN))
       const result = await work({ db, sql, write }).finally(leave)
       const committed = connection.query('COMMIT')
       connection.close()

@@ -6,6 +6,7 @@ import { valueProblems } from '../../schema/check.ts'
 import { type AgentActor, SYSTEM } from '../actor.ts'
 import { recallAnswer } from '../memory/recall.ts'
 import { openSession } from '../sessions/open.ts'
+import { UNNAMED } from '../sessions/state.ts'
 import type { Tx } from '../transaction.ts'
 import { type Draft, insertRequest } from './insert.ts'
 import { requireRoom } from './room.ts'
@@ -21,7 +22,7 @@ export interface Asker {
   unsettled: number
 }
 
-export async function loadAsker(sql: Sql, agentId: string, session: string | undefined): Promise<Asker> {
+export async function loadAsker(sql: Sql, agentId: string, session: string = UNNAMED): Promise<Asker> {
   const [found] = await sql<{ agent: JsonRow; session: JsonRow | null; unsettled: number }>`
     SELECT to_json(a) AS agent,
       (SELECT to_json(s) FROM sessions s WHERE agent_id = a.id AND name = ${session} AND ended_at IS NULL) AS session,

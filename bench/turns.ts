@@ -23,6 +23,8 @@ export interface TripFigures {
 
 export interface CallFigures {
   p50_ms: number
+  /** The medians of the quickest and the slowest turn. */
+  turns_ms: [number, number]
   /** Of the calls that count as warming up. */
   early_p50_ms: number
 }
@@ -88,21 +90,26 @@ export async function compareTrips(subjects: Map<string, Subject>): Promise<Map<
   )
 }
 
+async function timeTurn(call: Call): Promise<number[]> {
+  const times: number[] = []
+  while (times.length < CALLS_A_TURN) {
+    const start = performance.now()
+    await call()
+    times.push(performance.now() - start)
+  }
+  return times
+}
+
 /** Times each call by itself, back to back within a turn. The first half of the rounds warms up. */
 export async function compareCalls(calls: Map<string, Call>): Promise<Map<string, CallFigures>> {
-  const results = [...calls].map(([name, call]) => ({ name, call, times: [] as number[] }))
-  for (let turn = 0; turn < CALL_ROUNDS; turn++)
-    for (const { call, times } of results)
-      for (let n = 0; n < CALLS_A_TURN; n++) {
-        const start = performance.now()
-        await call()
-        times.push(performance.now() - start)
-      }
-  const half = (CALL_ROUNDS * CALLS_A_TURN) / 2
+  const results = [...calls].map(([name, call]) => ({ name, call, turns: [] as number[][] }))
+  for (let turn = 0; turn < CALL_ROUNDS; turn++) for (const { call, turns } of results) turns.push(await timeTurn(call))
+  const p50 = (times: number[]): number => round(median(times))
   return new Map(
-    results.map(({ name, times }) => [
-      name,
-      { p50_ms: round(median(times.slice(half))), early_p50_ms: round(median(times.slice(0, half))) },
-    ]),
+    results.map(({ name, turns }) => {
+      const [early, warm] = [turns.slice(0, CALL_ROUNDS / 2), turns.slice(CALL_ROUNDS / 2)]
+      const turns_ms: [number, number] = [Math.min(...warm.map(p50)), Math.max(...warm.map(p50))]
+      return [name, { p50_ms: p50(warm.flat()), turns_ms, early_p50_ms: p50(early.flat()) }]
+    }),
   )
 }

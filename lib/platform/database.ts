@@ -2,7 +2,7 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
 import type { Logger } from 'pino'
 import { openEmbedded } from './embedded.ts'
-import { type RunTransaction, transactions } from './pipeline.ts'
+import { type RunTransaction, TRANSACTION_MS, transactions } from './pipeline.ts'
 import { type Prisma, PrismaClient } from './prisma/client.ts'
 import { guestAdapter } from './prisma-guest.ts'
 import { checkServer } from './server-check.ts'
@@ -25,8 +25,7 @@ export interface Database {
 export type DatabaseLocation = { url: string } | { directory: string | undefined }
 
 const POOL_SIZE = 10
-/** The embedded database has one connection, so a transaction may queue behind many others. */
-const TRANSACTION_LIMITS = { maxWait: 60_000, timeout: 60_000 }
+const TRANSACTION_LIMITS = { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS }
 
 export async function openDatabase(location: DatabaseLocation, log: Logger): Promise<Database> {
   const { pool, engine } = 'url' in location ? await openServer(location.url) : await openEmbedded(location.directory)

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { Duplex } from 'node:stream'
 import type { PGlite } from '@electric-sql/pglite'
 import pg from 'pg'
+import { TRANSACTION_MS } from './pipeline.ts'
 import { StartupError } from './startup-error.ts'
 
 /** PGlite opens only the files of its own Postgres major, which any of its releases may change. */
@@ -110,6 +111,7 @@ export async function openEmbedded(directory: string | undefined): Promise<{ poo
     ssl: false,
     max: 1,
     pipeline: true,
+    connectionTimeoutMillis: TRANSACTION_MS,
     idleTimeoutMillis: 0,
   })
   // Each connection prepares its own statements, and finds the backend as the last one left it.

@@ -17,8 +17,8 @@ const transaction = async () => []
 
 test('lookups of one turn share a statement, and each gets its own row', async () => {
   const { statements, find } = recording()
-  const found = await Promise.all(['a', 'absent', 'nul\0', 'b'].map((key) => find(pool, key)))
-  expect(found).toEqual([{ key: 'a' }, undefined, undefined, { key: 'b' }])
+  const found = await Promise.all(['a', 'absent', 'nul\0', 'b', 'a'].map((key) => find(pool, key)))
+  expect(found).toEqual([{ key: 'a' }, undefined, undefined, { key: 'b' }, { key: 'a' }])
   expect(statements).toEqual([['pool', 'a', 'absent', 'b']])
 })
 

@@ -17,7 +17,7 @@ export function lookup<Row extends { key: string }>(
     new DataLoader(
       async (keys) => {
         // Postgres refuses a NUL, and one caller's key must not fail the others'.
-        const storable = keys.filter((key) => !key.includes('\0'))
+        const storable = [...new Set(keys)].filter((key) => !key.includes('\0'))
         const rows = new Map((await select(sql, textArray(storable))).map((row) => [row.key, row]))
         return keys.map((key) => rows.get(key))
       },

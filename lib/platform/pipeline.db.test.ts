@@ -1,8 +1,9 @@
-import { afterAll, beforeAll, expect, test } from 'vitest'
+import { afterAll, beforeAll, expect, test, vi } from 'vitest'
 import { passGate } from '../contract/gate.ts'
 import { createGrant } from '../contract/grants.ts'
 import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
-import type { Pipeline } from './pipeline.ts'
+import { isDatabaseDown } from './database-errors.ts'
+import { type Pipeline, TRANSACTION_MS } from './pipeline.ts'
 import { Prisma } from './prisma/client.ts'
 import { type JsonRow, toModel } from './sql.ts'
 
@@ -59,6 +60,21 @@ test('a transaction that has ended takes no more statements', async () => {
   const ended = await run(async (tx) => tx)
   await expect(ended.sql`SELECT 1`).rejects.toThrow('had ended')
   await expect(ended.db.team.count()).rejects.toThrow()
+})
+
+test('a write that cannot be built, and work that outlasts its time, commit nothing', async () => {
+  const unbuilt = run(async (tx) => {
+    add(tx, 'unfinished 1')
+    tx.write(['SELECT ', ', ', ''], 1)
+  })
+  await expect(unbuilt).rejects.toThrow('Expected')
+  const late = run(async (tx) => {
+    add(tx, 'unfinished 2')
+    const later = performance.now() + 2 * TRANSACTION_MS
+    vi.spyOn(performance, 'now').mockReturnValue(later)
+  })
+  await expect(late.finally(() => vi.restoreAllMocks())).rejects.toSatisfy(isDatabaseDown)
+  expect(await stored('unfinished')).toEqual([])
 })
 
 test('of many transactions at once, exactly those that succeed are kept', async () => {

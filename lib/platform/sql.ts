@@ -2,18 +2,21 @@ import type pg from 'pg'
 import { Prisma } from './prisma/client.ts'
 import type { NameStatement } from './statement-names.ts'
 
+/** Only what the driver cannot fail to send: Postgres would not hear of that failure, and would commit the rest. */
+export type SqlValue = string | number | boolean | Date | null | readonly string[] | Prisma.Sql
+
 /**
  * Runs a statement straight on the driver, as a tagged template whose values are parameters. It is for the statements
  * that every agent's call waits on, where Prisma's client costs several times what the database does.
  */
-export type Sql = <Row = unknown>(text: TemplateStringsArray, ...values: unknown[]) => Promise<Row[]>
+export type Sql = <Row = unknown>(text: TemplateStringsArray, ...values: SqlValue[]) => Promise<Row[]>
 
 export type Connection = Pick<pg.ClientBase, 'query'>
 
 export function sqlOn(target: Connection, nameOf: NameStatement): Sql {
-  return async (strings, ...parts) => {
+  return (strings, ...parts) => {
     const { text, values } = Prisma.sql(strings, ...parts)
-    return (await target.query({ name: nameOf({ sql: text }), text, values })).rows
+    return target.query({ name: nameOf({ sql: text }), text, values }).then(({ rows }) => rows)
   }
 }
 
@@ -47,8 +50,8 @@ export function toModel<Model>(row: JsonRow): Model {
   return model as Model
 }
 
-/** `(columns) VALUES (values)` for a model that has no `Json` field. */
-export function valuesOf(model: object): Prisma.Sql {
+/** `(columns) VALUES (values)` for a model. */
+export function valuesOf(model: Record<string, SqlValue>): Prisma.Sql {
   const names = Object.keys(model).join(', ')
   const snakeCase = names.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)
   return Prisma.sql`(${Prisma.raw(snakeCase)}) VALUES (${Prisma.join(Object.values(model))})`

@@ -3,7 +3,7 @@ import type pg from 'pg'
 /** Each connection keeps a plan for every name, and a list of ids gives a new text for each length. */
 const MOST_NAMED = 300
 /** Searches, pages and reads of the trail: their best plan depends on the values, so they are planned each time. */
-const PLANNED_EACH_TIME = /\bLIKE\b|\bORDER BY [^()]* LIMIT \$|\bFROM audit_(events|scopes) \w/
+const PLANNED_EACH_TIME = /\bI?LIKE\b|\bORDER BY [^()]* LIMIT \$|\bFROM audit_(events|scopes) \w/
 /** Planning everything again takes a few milliseconds, which this many uses make small. */
 const USES_OF_A_PLAN = 250
 

@@ -12,7 +12,7 @@ import { deliveryWrites } from './deliveries/enqueue.ts'
 
 /** One change in progress. Its `ctx` has no way to the pool: on the embedded database that would wait for ever. */
 export interface Tx extends Pipeline {
-  ctx: Omit<Context, 'db' | 'sql'>
+  ctx: Omit<Context, 'db' | 'sql' | 'database'>
   now: Date
   /** Records an event with the commit, and wakes those who watch its topic. */
   audit(event: NewEvent): void
@@ -90,6 +90,7 @@ export async function transactAs<Found, T>(
   work: (tx: Tx, found: Found) => Promise<T>,
 ): Promise<T> {
   const turn = async (tx: Tx): Promise<T> => {
+    // Statements run in the order of sending, and `lockAgent` sends before it first waits.
     const [, found] = await Promise.all([lockAgent(tx, agentId), read(tx.sql)])
     return work(tx, found)
   }

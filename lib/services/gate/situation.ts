@@ -17,7 +17,7 @@ import { rootOf, UNNAMED } from '../sessions/state.ts'
 import { presentToolRule } from '../team/tool-rules.ts'
 import type { Tx } from '../transaction.ts'
 
-/** A transaction, or the plain client when nothing will be written. */
+/** A transaction, or the pool when nothing will be written. */
 export type Reader = Pick<Tx, 'ctx' | 'db' | 'sql' | 'now'>
 
 /** All that the gate knows of one agent in one session. */

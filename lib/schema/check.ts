@@ -1,3 +1,4 @@
+import type { SchemaNode } from 'json-schema-library'
 import { isJsonObject, type JsonSchema } from '../contract/common.ts'
 import { compiler } from './compile.ts'
 import { explain, MOST_PROBLEMS } from './explain.ts'
@@ -37,6 +38,15 @@ function isPlain(schema: JsonSchema, isChoice: boolean = false): boolean {
   )
 }
 
+let lastPlain: { text: string; node: SchemaNode } | undefined
+
+/** Most answers are to the same schema as the one before: free text. */
+function compilePlain(schema: JsonSchema): SchemaNode {
+  const text = JSON.stringify(schema)
+  if (lastPlain?.text !== text) lastPlain = { text, node: compile(schema) }
+  return lastPlain.node
+}
+
 /** Honest work grows with the size of its input, so the limit does too. */
 function bounded(input: unknown, check: () => Problem[], tooSlow: string): Problem[] {
   try {
@@ -67,11 +77,11 @@ export function schemaProblems(schema: unknown): Problem[] {
 /** What is wrong with a value, by a schema that passed `schemaProblems`. Paths are relative to the value. Server only. */
 export function valueProblems(schema: JsonSchema, value: unknown): Problem[] {
   if (value === undefined) return whole('A value is required.')
-  const check = (): Problem[] => explain(compile(schema).validate(withoutInherited(value)).errors, value)
-  if (isPlain(schema) && JSON.stringify([schema, value]).length < PLAIN_LENGTH) return check()
+  const check = (node: SchemaNode): Problem[] => explain(node.validate(withoutInherited(value)).errors, value)
+  if (isPlain(schema) && JSON.stringify([schema, value]).length < PLAIN_LENGTH) return check(compilePlain(schema))
   return bounded(
     [schema, value],
-    check,
+    () => check(compile(schema)),
     'Checking this took too long, most likely on a slow pattern in the schema. Try a shorter value, or decline and tell the agent.',
   )
 }

@@ -6,6 +6,8 @@ import { CLIENTS, median, round } from './measure.ts'
 export interface Subject {
   /** Resolves once the question is stored. `client` numbers the simultaneous callers. */
   ask(client: number): Promise<Asked>
+  /** Stops or continues whatever it does by itself that would slow the others' turns. */
+  setResting?(resting: boolean): void
   close(): Promise<void>
 }
 
@@ -31,7 +33,7 @@ export interface CallFigures {
 
 export type Call = () => Promise<unknown>
 
-const TRIP_ROUNDS = 5
+const TRIP_ROUNDS = 9
 const RUN_MS = 4000
 const SINGLE_TRIPS = 40
 const CALL_ROUNDS = 40
@@ -64,6 +66,12 @@ async function timeTrip(subject: Subject): Promise<{ ask: number; woken: number 
   return { ask, woken: (await answerChecked(asked)) - sent }
 }
 
+async function takeTurn(subject: Subject, work: () => Promise<unknown>): Promise<void> {
+  subject.setResting?.(false)
+  await work()
+  subject.setResting?.(true)
+}
+
 /** After a run each to warm up, every round gives each subject one run of many clients and some trips one at a time. */
 export async function compareTrips(subjects: Map<string, Subject>): Promise<Map<string, TripFigures>> {
   const results = [...subjects].map(([name, subject]) => ({
@@ -71,12 +79,13 @@ export async function compareTrips(subjects: Map<string, Subject>): Promise<Map<
     rates: [] as number[],
     trips: [] as { ask: number; woken: number }[],
   }))
-  for (const { subject } of results) await tripsPerSecond(subject)
+  for (const { subject } of results) await takeTurn(subject, () => tripsPerSecond(subject))
   for (let turn = 0; turn < TRIP_ROUNDS; turn++)
-    for (const { subject, rates, trips } of results) {
-      rates.push(await tripsPerSecond(subject))
-      for (let n = 0; n < SINGLE_TRIPS; n++) trips.push(await timeTrip(subject))
-    }
+    for (const { subject, rates, trips } of results)
+      await takeTurn(subject, async () => {
+        rates.push(await tripsPerSecond(subject))
+        for (let n = 0; n < SINGLE_TRIPS; n++) trips.push(await timeTrip(subject))
+      })
   return new Map(
     results.map(({ name, rates, trips }) => [
       name,

@@ -53,6 +53,8 @@ export async function serverSubject(): Promise<Subject> {
     detached: true,
     stdio: 'ignore',
   })
+  // It runs its server as a child of its own, so a signal goes to the whole group.
+  const signal = (name: NodeJS.Signals): void => void (server.pid && process.kill(-server.pid, name))
   const apiUrl = `http://127.0.0.1:${port}`
   for (let tries = 0; !(await fetch(`${apiUrl}/ok`).catch(() => null))?.ok; tries++) {
     if (server.exitCode !== null || tries === 300) throw new Error('The LangGraph development server did not start.')
@@ -79,9 +81,10 @@ export async function serverSubject(): Promise<Subject> {
         }),
       }
     },
+    // Idle, its workers' polling takes a tenth of a core or more.
+    setResting: (resting) => signal(resting ? 'SIGSTOP' : 'SIGCONT'),
     async close() {
-      // It runs its server as a child of its own, so the whole group goes.
-      if (server.pid) process.kill(-server.pid, 'SIGKILL')
+      signal('SIGKILL')
       await once(server, 'exit')
       await rm(`${HERE}.langgraph_api`, { recursive: true, force: true })
     },

@@ -112,6 +112,9 @@ test('behind a proxy links use the public address; metrics need their token; log
   expect(url).toMatch(/^https:\/\/beckon\.example\.com\//)
   expect(await statusAs(`${server.url}/api/health`, 'beckon.example.com')).toBe(200)
   await agent.get(`/requests/${id}`)
+  for (const scope of ['git.commit', 'git.push'])
+    await admin.post('/grants', { agent_id: agent.id, scopes: [scope], lasts: 'standing', max_uses: 1 })
+  await agent.post('/gate', { call_id: 'spent', tool: 'shell', args: { command: 'git push' } })
 
   const scrape = (from: string, secret: string) =>
     fetch(`${from}/metrics`, { headers: { authorization: `Bearer ${secret}` } })
@@ -119,6 +122,7 @@ test('behind a proxy links use the public address; metrics need their token; log
   expect((await scrape(server.url, admin.token)).status).toBe(401)
   const metrics = await (await scrape(server.url, metricsToken)).text()
   expect(metrics).toContain('\nbeckon_pending_requests 1\n')
+  expect(metrics).toContain('\nbeckon_active_grants 1\n')
   expect(metrics).toContain('\nbeckon_database_up 1\n')
   expect(metrics).toContain('_count{method="GET",route="/api/v1/requests/:id",status="200"} 1\n')
   expect(metrics).not.toMatch(/^beckon_.* Nan$/im)

@@ -4,6 +4,7 @@ import { BeckonError } from '../contract/errors.ts'
 import { problemResponse } from '../http/problems.ts'
 import type { Context } from '../platform/context.ts'
 import { hashSecret } from '../platform/secrets.ts'
+import { activeAt } from '../services/grants/state.ts'
 import type { Exchange } from './exchanges.ts'
 import type { Settings } from './settings.ts'
 import { lastTimedBackupAt } from './upkeep.ts'
@@ -26,10 +27,6 @@ const COUNTS: Record<string, { help: string; sql: string }> = {
   beckon_oldest_pending_request_age_seconds: {
     help: 'How long the oldest pending request has waited.',
     sql: 'SELECT extract(epoch FROM $1 - min(created_at)) FROM requests WHERE settled_at IS NULL AND expires_at > $1::timestamptz',
-  },
-  beckon_active_grants: {
-    help: 'Grants that have neither ended nor expired.',
-    sql: 'SELECT count(*) FROM grants WHERE ended_at IS NULL AND expires_at > $1',
   },
   beckon_unsealed_audit_events: {
     help: 'Audit events that are not yet in the hash chain.',
@@ -57,6 +54,9 @@ function addStateGauges(registry: Registry, ctx: Context, dataDir: string): void
   gauge('beckon_database_queue', 'Queries that wait for a database connection.', () => pool.waitingCount)
   gauge('beckon_database_up', '1 when the database answers.', async () => (await ask('SELECT 1', [])) || 0)
   for (const [name, { help, sql }] of Object.entries(COUNTS)) gauge(name, help, () => ask(sql, [ctx.now()]))
+  gauge('beckon_active_grants', 'Grants that can still admit a call.', () =>
+    ctx.db.grant.count({ where: activeAt(ctx.db, ctx.now()) }).catch(() => Number.NaN),
+  )
   if (embedded)
     gauge(
       'beckon_last_backup_timestamp_seconds',

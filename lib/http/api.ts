@@ -17,7 +17,7 @@ export function createApi(ctx: Context): Hono {
   const api = new Hono()
 
   api.get('/api/health', async (c) => {
-    await ctx.db.$queryRaw`SELECT 1`
+    await ctx.sql`SELECT 1`
     return c.json({ status: 'ok' })
   })
 

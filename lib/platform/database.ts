@@ -26,6 +26,14 @@ export type DatabaseLocation = { url: string } | { directory: string | undefined
 
 const POOL_SIZE = 10
 const TRANSACTION_LIMITS = { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS }
+/** A lookup takes a millisecond. A server that has not answered one by now has hung, and the caller is told. */
+const LOOKUP_MS = 10_000
+/**
+ * Whatever the server's defaults: Prisma's adapter sends and reads ISO times without a zone, and a read that follows
+ * a lock must see what the lock's last holder committed.
+ */
+const SETTINGS =
+  "SET TimeZone = 'UTC'; SET DateStyle = 'ISO, MDY'; SET default_transaction_isolation = 'read committed'"
 
 export async function openDatabase(location: DatabaseLocation, log: Logger): Promise<Database> {
   const { pool, engine } = 'url' in location ? await openServer(location.url) : await openEmbedded(location.directory)
@@ -38,7 +46,7 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
   return {
     prisma,
-    sql: sqlOn(pool, nameOf),
+    sql: sqlOn(pool, nameOf, engine ? undefined : LOOKUP_MS),
     transaction: transactions(pool, prisma, nameOf),
     pool,
     embedded: engine !== null,
@@ -59,8 +67,8 @@ async function openServer(url: string): Promise<{ pool: pg.Pool; engine: null }>
     connectionTimeoutMillis: 30_000,
     keepAlive: true,
     pipeline: true,
-    // Prisma's adapter sends and reads times without a zone.
-    options: '-c TimeZone=UTC',
   })
+  // If the connection is lost, the statement behind this one says so.
+  pool.on('connect', (client) => void client.query(SETTINGS).catch(() => {}))
   return { pool, engine: null }
 }

@@ -1,7 +1,9 @@
-import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { passGate } from '../contract/gate.ts'
 import { createGrant } from '../contract/grants.ts'
 import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
+import { createScratchDatabase } from '../testing/database.ts'
+import { openDatabase } from './database.ts'
 import { isDatabaseDown } from './database-errors.ts'
 import { type Pipeline, TRANSACTION_MS } from './pipeline.ts'
 import { Prisma } from './prisma/client.ts'
@@ -68,12 +70,14 @@ test('a write that cannot be built, and work that outlasts its time, commit noth
     tx.write(['SELECT ', ', ', ''], 1)
   })
   await expect(unbuilt).rejects.toThrow('Expected')
+  vi.useFakeTimers({ toFake: ['setTimeout'] })
   const late = run(async (tx) => {
     add(tx, 'unfinished 2')
-    const later = performance.now() + 2 * TRANSACTION_MS
-    vi.spyOn(performance, 'now').mockReturnValue(later)
+    await tx.sql`SELECT 1`
+    vi.advanceTimersByTime(TRANSACTION_MS)
+    vi.useRealTimers()
   })
-  await expect(late.finally(() => vi.restoreAllMocks())).rejects.toSatisfy(isDatabaseDown)
+  await expect(late).rejects.toSatisfy(isDatabaseDown)
   expect(await stored('unfinished')).toEqual([])
 })
 
@@ -93,6 +97,36 @@ test('of many transactions at once, exactly those that succeed are kept', async 
   expect(keys.filter((_, n) => results[n].status === 'fulfilled')).toEqual(kept)
   expect(await stored('many')).toEqual(kept.sort())
 })
+
+test.runIf(process.env.TEST_DATABASE_URL)('a server’s own defaults change nothing that Beckon relies on', async () => {
+  const scratch = await createScratchDatabase()
+  const name = new URL(scratch.url).pathname.slice(1)
+  for (const setting of [
+    "default_transaction_isolation = 'repeatable read'",
+    "DateStyle = 'SQL, DMY'",
+    "TimeZone = 'Asia/Tokyo'",
+  ])
+    await beckon.ctx.database.pool.query(`ALTER DATABASE ${name} SET ${setting}`)
+  const database = await openDatabase(scratch, beckon.ctx.log)
+  onTestFinished(() => database.close().then(scratch.drop))
+  const at = new Date('2030-01-02T03:04:05.678Z')
+  const read = ({ db }) =>
+    db.$queryRaw`SELECT current_setting('transaction_isolation') AS isolation, ${at.toISOString()}::timestamptz AS at`
+  expect(await database.transaction(read)).toEqual([{ isolation: 'read committed', at }])
+})
+
+test.runIf(process.env.TEST_DATABASE_URL)(
+  'while the server does not answer, the gate gives a 503, and afterwards it works',
+  async () => {
+    const agent = await beckon.addAgent()
+    const call = () => agent.post('/gate', { call_id: 'stalled', tool: 'read_file', args: { path: '/a' } })
+    await run(async ({ sql }) => {
+      await sql`LOCK TABLE tokens`
+      expect((await call()).status).toBe(503)
+    })
+    expect((await call()).body.decision).toBe('allow')
+  },
+)
 
 test('every time column has a name that toModel reads as a time', async () => {
   const tables = ['agents', 'grants', 'people', 'requests', 'sessions', 'team', 'tool_rules']
@@ -121,6 +155,6 @@ test('a row that travels as JSON equals the one from Prisma', async () => {
   }
   for (const [table, model] of Object.entries(models)) {
     const [{ row }] = await ctx.sql<{ row: JsonRow }>`SELECT to_json(t) AS row FROM ${Prisma.raw(table)} t`
-    expect([toModel(row)]).toEqual(await model.findMany())
+    expect(await model.findMany()).toContainEqual(toModel(row))
   }
 })

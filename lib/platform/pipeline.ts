@@ -41,7 +41,8 @@ function gathering(client: pg.PoolClient, isOpen: () => boolean): Connection {
 export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameStatement): RunTransaction {
   return async (work) => {
     const client = await pool.connect()
-    const deadline = performance.now() + TRANSACTION_MS
+    // By then its caller has gone, and no grant must be spent on it. Hanging up also ends a wait for a frozen server.
+    const overdue = setTimeout(() => client.connection.stream.destroy(), TRANSACTION_MS)
     const unawaited: Promise<unknown>[] = []
     const failures: unknown[] = []
     let ended = false
@@ -53,9 +54,6 @@ export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameSt
     try {
       send(connection.query(BEGIN))
       const result = await work({ db, sql, write }).finally(leave)
-      // Its caller has long gone, and a grant must not be spent on it.
-      if (performance.now() > deadline)
-        throw Object.assign(new Error('The transaction took too long.'), { code: 'ETIMEDOUT' })
       const committing = connection.query('COMMIT')
       ended = true
       const [{ command }] = await Promise.all([committing, ...unawaited])
@@ -67,6 +65,8 @@ export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameSt
       ended = true
       await client.query('ROLLBACK').then(() => client.release(), client.release)
       throw failures[0] ?? error
+    } finally {
+      clearTimeout(overdue)
     }
   }
 }

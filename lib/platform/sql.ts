@@ -13,10 +13,11 @@ export type Sql = <Row = unknown>(text: TemplateStringsArray, ...values: SqlValu
 
 export type Connection = Pick<pg.ClientBase, 'query'>
 
-export function sqlOn(target: Connection, nameOf: NameStatement): Sql {
+export function sqlOn(target: Connection, nameOf: NameStatement, timeoutMs?: number): Sql {
   return (strings, ...parts) => {
     const { text, values } = Prisma.sql(strings, ...parts)
-    return target.query({ name: nameOf({ sql: text }), text, values }).then(({ rows }) => rows)
+    const query = { name: nameOf({ sql: text }), text, values, query_timeout: timeoutMs }
+    return target.query(query).then(({ rows }) => rows)
   }
 }
 

@@ -34,16 +34,16 @@ export async function createRequest(
   if ((options.idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH)
     throw invalidField('Idempotency-Key', `Use at most ${MAX_KEY_LENGTH} characters, such as a UUID.`)
   checkRequest(body)
-  const read = (sql: Sql): Promise<[Asker, Colleague[]]> =>
-    Promise.all([loadAsker(sql, agent.id, body.session), loadColleagues(sql)])
+  const read = (sql: Sql): Promise<[Asker | null, Colleague[]]> =>
+    Promise.all([body.dimension === 'authority' ? null : loadAsker(sql, agent.id, body.session), loadColleagues(sql)])
   const row = await transactAs(ctx, agent.id, read, async (tx, [asker, people]) => {
     const earlier = await findEarlier(tx, agent.id, body, options)
     if (earlier) return earlier
     requireAddressee(people, body.to)
     const given = { body, people, idempotencyKey: options.idempotencyKey }
-    return body.dimension === 'authority'
-      ? raiseConsent(tx, agent, { ...given, kind: options.kind ?? 'consent' })
-      : raiseQuestion(tx, agent, asker, given)
+    return asker
+      ? raiseQuestion(tx, agent, asker, given)
+      : raiseConsent(tx, agent, { ...given, kind: options.kind ?? 'consent' })
   })
   return presentRequest(ctx, row, ctx.now())
 }

@@ -41,8 +41,9 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost an idle database connection.'))
   pool.on('connect', (client) => client.on('error', () => {}))
   renewPlans(pool)
-  const nameOf = statementNames()
-  const adapter = guestAdapter(new PrismaPg(pool, { statementNameGenerator: nameOf }))
+  const adapter = guestAdapter(new PrismaPg(pool, { statementNameGenerator: statementNames() }))
+  // The driver keeps track of what Prisma has prepared, and a batch of its own statements, so they share no name.
+  const nameOf = statementNames('hot')
   const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
   return {
     prisma,

@@ -1,3 +1,5 @@
+import { setImmediate } from 'node:timers/promises'
+import fc from 'fast-check'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { passGate } from '../contract/gate.ts'
 import { createGrant } from '../contract/grants.ts'
@@ -5,6 +7,7 @@ import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
 import { createScratchDatabase } from '../testing/database.ts'
 import { openDatabase } from './database.ts'
 import { isDatabaseDown } from './database-errors.ts'
+import { Outbox } from './outbox.ts'
 import { type Pipeline, TRANSACTION_MS } from './pipeline.ts'
 import { Prisma } from './prisma/client.ts'
 import { type JsonRow, toModel } from './sql.ts'
@@ -49,13 +52,55 @@ test.each([
   expect(await stored(key)).toEqual([])
 })
 
-test('a failure that the work swallows is not reported as a commit', async () => {
+test.each([
+  ['division by zero', ({ sql }) => sql`SELECT 1 / 0`],
+  ['commit was refused', ({ db }) => db.$queryRaw`SELECT 1 / 0`],
+])('a failure that the work swallows is not reported as a commit: %s', async (message, fail) => {
   const failed = run(async (tx) => {
     add(tx, 'swallowed')
-    await tx.sql`SELECT 1 / 0`.catch(() => {})
+    await fail(tx).catch(() => {})
   })
-  await expect(failed).rejects.toThrow('commit was refused')
+  await expect(failed).rejects.toThrow(message)
   expect(await stored('swallowed')).toEqual([])
+})
+
+test('nothing runs by itself when BEGIN fails', async () => {
+  // An operator's cancel can land on BEGIN. This stands in for it, by spoiling the next batch's first statement.
+  const { add: addStatement } = Outbox.prototype
+  const spy = vi.spyOn(Outbox.prototype, 'add').mockImplementationOnce(function () {
+    return addStatement.call(this, { name: '', text: 'SELECT 1 / 0', values: [] })
+  })
+  onTestFinished(() => spy.mockRestore())
+  const failed = run(async (tx) => {
+    add(tx, 'unbegun 1')
+    await setImmediate()
+    add(tx, 'unbegun 2')
+    await tx.db.$executeRaw`INSERT INTO task_outcomes VALUES ('a', 'unbegun 3', true, now())`
+  })
+  await expect(failed).rejects.toThrow('division by zero')
+  expect(await stored('unbegun')).toEqual([])
+})
+
+test('a statement that failed at its first run, or was skipped, works the next time', async () => {
+  const divide = (by: number) =>
+    run(({ sql }) => Promise.all([sql`SELECT 6 / ${by}::int AS first`, sql`SELECT ${by}::int AS skipped`]))
+  await expect(divide(0)).rejects.toThrow('division by zero')
+  for (const by of [2, 3]) expect(await divide(by)).toEqual([[{ first: 6 / by }], [{ skipped: by }]])
+})
+
+test('each statement of a batch gets its own rows, with its values unchanged', async () => {
+  const text = fc.string({ unit: 'binary' }).filter((each) => !each.includes('\0'))
+  const date = fc.date({ min: new Date('1970-01-01'), max: new Date('9999-01-01'), noInvalidDate: true })
+  const row = fc.record({ text: fc.option(text), list: fc.array(text), at: date, flag: fc.boolean() })
+  const statements = fc.array(fc.tuple(row, fc.nat(3)), { maxLength: 8 })
+  const echo = ({ sql }, [{ text, list, at, flag }, times]) => sql`
+    SELECT ${text}::text AS text, ${list}::text[] AS list, ${at}::timestamptz AS at, ${flag}::boolean AS flag
+    FROM generate_series(1, ${times}::int)`
+  const echoed = fc.asyncProperty(statements, async (given) => {
+    const replies = await run((tx) => Promise.all(given.map((each) => echo(tx, each))))
+    expect(replies).toEqual(given.map(([values, times]) => Array(times).fill(values)))
+  })
+  await fc.assert(echoed, { seed: 9, numRuns: 60 })
 })
 
 test('a transaction that has ended takes no more statements', async () => {

@@ -1,13 +1,15 @@
 import type pg from 'pg'
+import type { Statement } from './batch.ts'
+import { Outbox } from './outbox.ts'
 import type { Prisma, PrismaClient } from './prisma/client.ts'
 import { guestClient } from './prisma-guest.ts'
-import { type Connection, type Sql, type SqlValue, sqlOn } from './sql.ts'
+import { type Sql, type SqlValue, toStatement } from './sql.ts'
 import type { NameStatement } from './statement-names.ts'
 
 /** How long a transaction may wait for a connection, and then take. The embedded database has one, so many may queue. */
 export const TRANSACTION_MS = 60_000
 
-/** One transaction. `sql` and `write` send at once and run in that order; a call of `db` is sent later, so await it. */
+/** One transaction. `sql` and `write` run in the order of their calls; a call of `db` is sent later, so await it. */
 export interface Pipeline {
   db: Prisma.TransactionClient
   sql: Sql
@@ -17,25 +19,13 @@ export interface Pipeline {
 
 export type RunTransaction = <T>(work: (pipeline: Pipeline) => Promise<T>) => Promise<T>
 
+const BEGIN: Statement = { name: 'begin', text: 'BEGIN', values: [] }
 /**
  * A plain index scan marks the dead entries that it meets. A bitmap scan does not, so counting an agent's pending
  * requests would visit every one settled since the last vacuum.
  */
-const BEGIN = 'BEGIN; SET LOCAL enable_bitmapscan = off'
-
-/** Gathers all that is sent before the process next waits into one packet, for as long as it `isOpen`. */
-function gathering(client: pg.PoolClient, isOpen: () => boolean): Connection {
-  const { stream } = client.connection
-  const query = (config: pg.QueryConfig | string): Promise<pg.QueryResult> => {
-    if (!isOpen()) return Promise.reject(new Error('A statement was sent after its transaction had ended.'))
-    if (stream.writableCorked === 0) {
-      stream.cork()
-      process.nextTick(() => stream.uncork())
-    }
-    return client.query(config)
-  }
-  return { query: query as Connection['query'] }
-}
+const PLAIN_SCANS: Statement = { name: 'plain_scans', text: 'SET LOCAL enable_bitmapscan = off', values: [] }
+const COMMIT: Statement = { name: 'commit', text: 'COMMIT', values: [] }
 
 /** BEGIN travels with the first reads and COMMIT with the last writes, so a usual transaction is two round trips. */
 export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameStatement): RunTransaction {
@@ -43,29 +33,27 @@ export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameSt
     const client = await pool.connect()
     // By then its caller has gone, and no grant must be spent on it. Hanging up also ends a wait for a frozen server.
     const overdue = setTimeout(() => client.connection.stream.destroy(), TRANSACTION_MS)
-    const unawaited: Promise<unknown>[] = []
-    const failures: unknown[] = []
-    let ended = false
-    const connection = gathering(client, () => !ended && failures.length === 0)
-    const sql = sqlOn(connection, nameOf)
-    const { db, leave } = guestClient(prisma, connection)
-    const send = (sent: Promise<unknown>): void => void unawaited.push(sent.catch((error) => failures.push(error)))
-    const write: Pipeline['write'] = (text, ...values) => send(sql(text, ...values))
+    const outbox = new Outbox(client)
+    const { db, leave } = guestClient(prisma, outbox)
+    const sql: Sql = async <Row>(text: TemplateStringsArray, ...values: SqlValue[]) =>
+      (await outbox.ask(toStatement(text, values, nameOf))).rows as Row[]
+    const write: Pipeline['write'] = (text, ...values) => void outbox.add(toStatement(text, values, nameOf))
     try {
-      send(connection.query(BEGIN))
-      const result = await work({ db, sql, write }).finally(leave)
-      const committing = connection.query('COMMIT')
-      ended = true
-      const [{ command }] = await Promise.all([committing, ...unawaited])
+      outbox.add(BEGIN)
+      outbox.add(PLAIN_SCANS)
+      const result = await work({ db, sql, write })
+      const committing = outbox.ask(COMMIT)
+      outbox.ended = true
       // After a failed statement Postgres takes COMMIT as ROLLBACK, and reports no error.
-      if (command !== 'COMMIT' || failures.length > 0) throw new Error('The commit was refused.')
+      if ((await committing).tag !== 'COMMIT') throw new Error('The commit was refused.')
       client.release()
       return result
     } catch (error) {
-      ended = true
+      await outbox.end()
       await client.query('ROLLBACK').then(() => client.release(), client.release)
-      throw failures[0] ?? error
+      throw outbox.failure ?? error
     } finally {
+      leave()
       clearTimeout(overdue)
     }
   }

@@ -1,10 +1,15 @@
 // Lets Prisma's client work inside a transaction that `pipeline.ts` begins and ends.
 import { AsyncLocalStorage } from 'node:async_hooks'
 import type { PrismaPg } from '@prisma/adapter-pg'
+import type pg from 'pg'
 import type { Prisma, PrismaClient } from './prisma/client.ts'
-import type { Connection } from './sql.ts'
 
 type Db = Prisma.TransactionClient
+
+/** All that Prisma's adapter asks of a connection. */
+interface Connection {
+  query(config: pg.QueryConfig): Promise<pg.QueryResult>
+}
 
 /** The connection that Prisma's next transaction takes, in place of one of its own. */
 const offer = new AsyncLocalStorage<{ connection: Connection | null }>()

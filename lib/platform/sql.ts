@@ -1,4 +1,5 @@
 import type pg from 'pg'
+import { Batch, type Statement } from './batch.ts'
 import { Prisma } from './prisma/client.ts'
 import type { NameStatement } from './statement-names.ts'
 
@@ -11,13 +12,17 @@ export type SqlValue = string | number | boolean | Date | null | readonly string
  */
 export type Sql = <Row = unknown>(text: TemplateStringsArray, ...values: SqlValue[]) => Promise<Row[]>
 
-export type Connection = Pick<pg.ClientBase, 'query'>
+export function toStatement(strings: TemplateStringsArray, parts: SqlValue[], nameOf: NameStatement): Statement {
+  const { text, values } = Prisma.sql(strings, ...parts)
+  return { name: nameOf({ sql: text }), text, values }
+}
 
-export function sqlOn(target: Connection, nameOf: NameStatement, timeoutMs?: number): Sql {
-  return (strings, ...parts) => {
-    const { text, values } = Prisma.sql(strings, ...parts)
-    const query = { name: nameOf({ sql: text }), text, values, query_timeout: timeoutMs }
-    return target.query(query).then(({ rows }) => rows)
+/** Each statement by itself, on whichever connection is free. */
+export function sqlOn(pool: pg.Pool, nameOf: NameStatement, timeoutMs?: number): Sql {
+  return async <Row>(strings: TemplateStringsArray, ...parts: SqlValue[]) => {
+    const batch = new Batch([toStatement(strings, parts, nameOf)], timeoutMs)
+    await pool.query(batch)
+    return batch.replies[0]?.rows as Row[]
   }
 }
 

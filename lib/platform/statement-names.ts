@@ -10,11 +10,11 @@ const USES_OF_A_PLAN = 250
 export type NameStatement = (query: { sql: string }) => string
 
 /** Names statements so that Postgres keeps their plans, which are most of what a short one costs it. */
-export function statementNames(): NameStatement {
+export function statementNames(prefix: string = 'beckon'): NameStatement {
   const names = new Map<string, string>()
   return ({ sql }) => {
     if (!names.has(sql) && names.size < MOST_NAMED && !PLANNED_EACH_TIME.test(sql))
-      names.set(sql, `beckon_${names.size}`)
+      names.set(sql, `${prefix}_${names.size}`)
     // The empty name is the protocol's own for a statement that is not kept.
     return names.get(sql) ?? ''
   }

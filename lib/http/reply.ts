@@ -7,6 +7,6 @@ const HEADERS = { 'content-type': 'application/json', 'cache-control': 'no-store
 export function jsonReply(output: unknown, status: number, node: HttpBindings | undefined): Response {
   const body = JSON.stringify(output)
   if (!node) return new Response(body, { status, headers: HEADERS })
-  node.outgoing.writeHead(status, { ...HEADERS, 'content-length': Buffer.byteLength(body) }).end(body)
+  node.outgoing.writeHead(status, { 'content-length': Buffer.byteLength(body), ...HEADERS }).end(body)
   return RESPONSE_ALREADY_SENT
 }

@@ -1,4 +1,4 @@
-import { createHash, randomBytes } from 'node:crypto'
+import { hash, randomBytes } from 'node:crypto'
 
 export const AGENT_KEY_PREFIX = 'bk_agent_'
 export const TOKEN_PREFIX = 'bk_token_'
@@ -11,7 +11,7 @@ export interface Secret {
 }
 
 /** A fast hash is enough: secrets are 256 random bits, so there is nothing to guess. */
-export const hashSecret = (text: string): string => createHash('sha256').update(text).digest('hex')
+export const hashSecret = (text: string): string => hash('sha256', text)
 
 export function newSecret(prefix: string): Secret {
   const text = prefix + randomBytes(32).toString('hex')

@@ -49,7 +49,8 @@ function describe(column: string): { field: string; isTime: boolean } {
 /** The row as Prisma's client would have given it. Whole rows travel as JSON, so no list of columns can fall behind. */
 export function toModel<Model>(row: JsonRow): Model {
   const model: Record<string, unknown> = {}
-  for (const [column, value] of Object.entries(row)) {
+  for (const column in row) {
+    const value = row[column]
     const { field, isTime } = describe(column)
     model[field] = isTime && value !== null ? new Date(value as string) : value
   }

@@ -1,11 +1,11 @@
-import { createHash } from 'node:crypto'
+import { hash } from 'node:crypto'
 import canonicalize from 'canonicalize'
 import type { Action } from '../contract/requests.ts'
 
 /** RFC 8785 JSON. */
 export const canonicalJson = (value: unknown): string => canonicalize(value) ?? 'null'
 
-export const sha256 = (text: string): string => createHash('sha256').update(text).digest('hex')
+export const sha256 = (text: string): string => hash('sha256', text)
 
 /** SHA-256 of the canonical JSON, in hex. */
 export const digest = (value: unknown): string => sha256(canonicalJson(value))

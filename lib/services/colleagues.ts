@@ -12,8 +12,8 @@ export async function loadColleagues(sql: Sql): Promise<Colleague[]> {
   const rows = await sql<{ row: JsonRow }>`SELECT to_json(p) AS row FROM people p ORDER BY id`
   const people = rows.map(({ row }) => toModel<Person>(row))
   return people.map((person) => ({
-    ...person,
     topics: [...(person.capabilities as Topics), ...(person.information as Topics)].map(({ topic }) => topic),
+    ...person,
   }))
 }
 

@@ -20,9 +20,9 @@ export interface Tx extends Pipeline {
 
 /** Runs `work` and writes its audit events and messages in one transaction. Never wait for a person or the network in it. */
 export async function transact<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T> {
-  const { result, signals } = await ctx.database.transaction(async (pipeline) => {
+  const { result, signals } = await ctx.database.transaction(async ({ db, sql, write }) => {
     const events: NewEvent[] = []
-    const tx: Tx = { ...pipeline, ctx, now: ctx.now(), audit: (event) => void events.push(event) }
+    const tx: Tx = { db, sql, write, ctx, now: ctx.now(), audit: (event) => void events.push(event) }
     const result = await work(tx)
     const signals = signalsOf(events)
     if (events.length > 0) writeEvents(tx, events, signals)
@@ -45,9 +45,11 @@ function writeEvents({ ctx: { relay, publicUrl }, write, now }: Tx, events: NewE
   const writes = [eventWrites(events, now), deliveryWrites(events, now, publicUrl)].filter((sql) => sql !== null)
   // NOTIFY serialises commits, so calls, on which nobody waits, stay off it.
   const payloads = signals.flatMap((signal) => (relay && signal.topic !== 'call' ? relay.encode(signal) : []))
-  write`
-    WITH ${Prisma.join(writes)}
-    SELECT pg_notify(${RELAY_CHANNEL}, payload) FROM unnest(${textArray(payloads)}) payload`
+  const notices =
+    payloads.length === 0
+      ? Prisma.empty
+      : Prisma.sql`pg_notify(${RELAY_CHANNEL}, payload) FROM unnest(${textArray(payloads)}) payload`
+  write`WITH ${Prisma.join(writes)} SELECT ${notices}`
 }
 
 /** Locks an agent until the commit. */

@@ -33,7 +33,8 @@ function cutLongText(item: unknown): unknown {
   return `${start}[${item.length - MAX_TEXT_LENGTH} characters cut]${end}`.replace(/\p{Surrogate}/gu, '\uFFFD')
 }
 
-function toBody({ actor, ...event }: NewEvent, at: Date): EventBody {
+function toBody(event: NewEvent, at: Date): EventBody {
+  const { actor } = event
   return {
     v: 1,
     id: newId('evt'),
@@ -51,26 +52,40 @@ function toBody({ actor, ...event }: NewEvent, at: Date): EventBody {
   }
 }
 
-/** The columns that filters read. They repeat parts of the body, which alone is hashed. */
-function filterColumns({ v, actor, data, ...fields }: EventBody): JsonObject {
+/** The body, which alone is hashed, and the parts of it that filters read. */
+function toRow(body: EventBody): JsonObject {
+  const { id, at, type, actor, agent_id, person_id, session, request_id, scopes, decision, data } = body
+  const actor_id = actor.type === 'person' && actor.id !== person_id ? actor.id : null
+  const grant_id = typeof data.grant_id === 'string' ? data.grant_id : null
   return {
-    ...fields,
-    actor_id: actor.type === 'person' && actor.id !== fields.person_id ? actor.id : null,
-    grant_id: typeof data.grant_id === 'string' ? data.grant_id : null,
+    id,
+    at,
+    type,
+    actor_id,
+    agent_id,
+    person_id,
+    session,
+    request_id,
+    grant_id,
+    scopes,
+    decision,
+    body: canonicalJson(body),
   }
 }
 
 /** The CTEs that write `events`. `transact` runs them, so a change and its record commit together or not at all. */
 export function eventWrites(events: readonly NewEvent[], at: Date): Prisma.Sql {
   const bodies = events.map((event) => toBody(event, at))
-  const rows = bodies.map((body) => ({ ...filterColumns(body), body: canonicalJson(body) }))
-  const terms = bodies.flatMap(({ id, scopes, agent_id }) =>
+  const rows = bodies.map(toRow)
+  const terms = bodies.flatMap(({ id, at, scopes, agent_id }) =>
     scopeTerms(scopes, agent_id ?? undefined).map((term) => ({ term, at, event_id: id })),
   )
-  return Prisma.sql`
-    terms AS (
-      INSERT INTO audit_scopes SELECT * FROM json_populate_recordset(NULL::audit_scopes, ${JSON.stringify(terms)}::json)
-    ), events AS (
+  const written = Prisma.sql`
+    events AS (
       INSERT INTO audit_events SELECT * FROM json_populate_recordset(NULL::audit_events, ${JSON.stringify(rows)}::json)
+    )`
+  if (terms.length === 0) return written
+  return Prisma.sql`${written}, terms AS (
+      INSERT INTO audit_scopes SELECT * FROM json_populate_recordset(NULL::audit_scopes, ${JSON.stringify(terms)}::json)
     )`
 }

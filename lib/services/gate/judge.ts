@@ -32,7 +32,7 @@ export interface Judged {
 function effectiveCall({ sent, known, request }: Case): { call: GateCall; editedArgs: string | null } {
   const result = request && storedResult(request)
   const editedArgs = result?.edited ? JSON.stringify(result.args) : (known?.editedArgs ?? null)
-  const declared = declaredBy(known ? JSON.parse(known.declared) : sent)
+  const declared = known && declaredBy(JSON.parse(known.declared))
   const args = editedArgs === null ? sent.args : JSON.parse(editedArgs)
   return { call: { ...sent, ...declared, args }, editedArgs }
 }
@@ -74,10 +74,10 @@ export async function judge(tx: Tx, actor: AgentActor, given: Case): Promise<Jud
   else if (stillOpen) await closeOvertaken(tx, stillOpen, call, reached)
 
   const ruling: Ruling = {
-    ...rulingOf(facts, reached),
     editedArgs,
     comment: (request && storedResult(request)?.comment) ?? known?.comment ?? null,
     requestId: (awaited ?? request)?.id ?? null,
+    ...rulingOf(facts, reached),
   }
   const unchanged = known && ruling.decision === 'pending' && ruling.requestId === known.requestId
   const { session } = situation

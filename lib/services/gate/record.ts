@@ -1,7 +1,6 @@
 import type { GateCall } from '../../contract/gate.ts'
 import { newId } from '../../platform/ids.ts'
 import type { Session } from '../../platform/prisma/client.ts'
-import { textArray } from '../../platform/sql.ts'
 import { actionDigest } from '../../proof/digest.ts'
 import { maskSecrets } from '../../proof/mask.ts'
 import { describeAction } from '../../rules/action-words.ts'
@@ -27,28 +26,29 @@ export function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): voi
   const { session, sent, call, facts, verdict } = decided
   const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.ruling
   const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
-  // One statement, since every tool call of every agent waits for it.
+  const digest = editedArgs === null ? facts.digest : actionDigest(sent)
   tx.write`
-    WITH call AS (
-      INSERT INTO calls (
-        id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
-        summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected
-      ) VALUES (
-        ${newId('cal')}, ${actor.id}, ${sent.call_id}, ${session.id}, ${sent.tool}, ${JSON.stringify(declaredBy(sent))},
-        ${actionDigest(sent)}, ${tx.now}, ${summary}, ${scopes}::text[], ${risk}, ${decision}, ${rule}, ${reason},
-        ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}
-      ) ON CONFLICT (agent_id, call_id) DO UPDATE SET
-        summary = excluded.summary, scopes = excluded.scopes, risk = excluded.risk, decision = excluded.decision,
-        rule = excluded.rule, reason = excluded.reason, edited_args = excluded.edited_args, comment = excluded.comment,
-        request_id = excluded.request_id, collected = excluded.collected
-      RETURNING id
-    ), used AS (
-      UPDATE grants SET
-        use_count = use_count + 1,
-        action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${facts.digest}
-      WHERE id = ANY (${textArray(verdict.grantIds)}) RETURNING id
-    )
-    INSERT INTO grant_uses (grant_id, call_row_id, at) SELECT used.id, call.id, ${tx.now}::timestamptz FROM used, call`
+    INSERT INTO calls (
+      id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
+      summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected
+    ) VALUES (
+      ${newId('cal')}, ${actor.id}, ${sent.call_id}, ${session.id}, ${sent.tool}, ${JSON.stringify(declaredBy(sent))},
+      ${digest}, ${tx.now}, ${summary}, ${scopes}::text[], ${risk}, ${decision}, ${rule}, ${reason},
+      ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}
+    ) ON CONFLICT (agent_id, call_id) DO UPDATE SET
+      summary = excluded.summary, scopes = excluded.scopes, risk = excluded.risk, decision = excluded.decision,
+      rule = excluded.rule, reason = excluded.reason, edited_args = excluded.edited_args, comment = excluded.comment,
+      request_id = excluded.request_id, collected = excluded.collected`
+  for (const grantId of new Set(verdict.grantIds))
+    tx.write`
+      WITH used AS (
+        UPDATE grants SET
+          use_count = use_count + 1,
+          action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${facts.digest}
+        WHERE id = ${grantId}
+      )
+      INSERT INTO grant_uses (grant_id, call_row_id, at)
+      VALUES (${grantId}, (SELECT id FROM calls WHERE agent_id = ${actor.id} AND call_id = ${sent.call_id}), ${tx.now})`
   tx.audit({
     type: 'call.decided',
     actor,

@@ -59,7 +59,7 @@ export async function loadSituation(
     FROM agents a LEFT JOIN sessions s ON s.agent_id = a.id AND s.name = ${name} AND s.ended_at IS NULL
     WHERE a.id = ${agentId}`
   if (!found) throw notFound('agent', agentId)
-  const team = { ...toModel<Team>(found.team), toolRules: found.rules.map(toModel<ToolRule>) }
+  const team = { toolRules: found.rules.map(toModel<ToolRule>), ...toModel<Team>(found.team) }
   const details = { owner: found.owner, team, grants: found.grants.map(toModel<Grant>) }
   return {
     ctx,
@@ -69,7 +69,8 @@ export async function loadSituation(
 }
 
 /** The situation without the grants that have expired since it was read, such as during a wait for the lock. */
-export function asOf({ agent, ...situation }: Situation, now: Date): Situation {
+export function asOf(situation: Situation, now: Date): Situation {
+  const { agent } = situation
   return { ...situation, agent: { ...agent, grants: agent.grants.filter(({ expiresAt }) => expiresAt > now) } }
 }
 
@@ -101,7 +102,7 @@ export function factsFor({ ctx, agent, session }: Situation, call: Call): Facts 
     ownerAuthority: canAct(agent.owner) ? agent.owner.authority : [],
     grants: agent.grants
       .filter(({ sessionId }) => sessionId === null || sessionId === session?.id)
-      .map((grant) => ({ ...grant, lasts: grant.lasts as Lasts, signatures: signersOf(grant).length })),
+      .map((grant) => ({ signatures: signersOf(grant).length, ...grant, lasts: grant.lasts as Lasts })),
     unreviewedSteps: session?.unreviewedSteps ?? 0,
   }
 }

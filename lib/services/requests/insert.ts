@@ -93,7 +93,13 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
     requestId: row.id,
     scopes,
     data: {
-      ...{ kind, dimension, question, urgency, topic, reason: body.reason, why: draft.findings?.why },
+      kind,
+      dimension,
+      question,
+      urgency,
+      topic,
+      reason: body.reason,
+      why: draft.findings?.why,
       action: action && { tool: action.tool, args: action.args, cwd: action.cwd },
       action_digest: row.actionDigest ?? undefined,
       risk_level: stakes?.risk,
@@ -101,5 +107,5 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
       expires_at: row.expiresAt.toISOString(),
     },
   })
-  return { ...row, agent }
+  return { agent, ...row }
 }

@@ -45,7 +45,7 @@ export async function raiseQuestion(
   // A step out of band has to be done each time, so no kept answer stands in for it.
   const kept = dimension === 'information' && topic && !url ? await recallAnswer(tx, { topic, question }, fits) : null
   if (!kept) await requireRoom(tx, agent, unsettled)
-  const row = await insertRequest(tx, actor, { ...given, kind: 'question', agent, session })
+  const row = await insertRequest(tx, actor, { kind: 'question', agent, session, ...given })
   if (!kept || !topic) return row
   const { value, kind, author } = kept
   const infoUpdates = [{ kind, key: topic, value }]

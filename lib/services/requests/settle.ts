@@ -39,7 +39,10 @@ export async function settle(
     scopes: row.scopes,
     decision: ending.status,
     data: {
-      ...{ kind: row.kind, question: bodyOf(row).question, source: ending.source, value: ending.value },
+      kind: row.kind,
+      question: bodyOf(row).question,
+      source: ending.source,
+      value: ending.value,
       args: ending.edited ? ending.args : undefined,
       comment: result.comment ?? undefined,
       receipt_id: ending.receipt?.id,

@@ -1,6 +1,7 @@
 // Lets Prisma's client work inside a transaction that `pipeline.ts` begins and ends.
-import { AsyncLocalStorage } from 'node:async_hooks'
+
 import type { PrismaPg } from '@prisma/adapter-pg'
+import pLimit from 'p-limit'
 import type pg from 'pg'
 import type { Prisma, PrismaClient } from './prisma/client.ts'
 
@@ -11,20 +12,24 @@ interface Connection {
   query(config: pg.QueryConfig): Promise<pg.QueryResult>
 }
 
-/** The connection that Prisma's next transaction takes, in place of one of its own. */
-const offer = new AsyncLocalStorage<{ connection: Connection | null }>()
+/** Marks a transaction as a guest. Postgres has no such level, so nothing else asks for it. */
+const AS_GUEST = { isolationLevel: 'ReadUncommitted' } as const
+/** The connection of the guest that is joining. AsyncLocalStorage could carry it, but slows every promise. */
+let offered: Connection | null = null
+/** Joining waits for nothing outside the process, so taking turns costs little. */
+const oneAtATime = pLimit(1)
 const leftToHost = async (): Promise<void> => {}
 
-/** Prisma's adapter, which takes a connection when it is offered one, and then sends no BEGIN, COMMIT or ROLLBACK. */
+/** Prisma's adapter, which gives a guest the connection on offer, and then sends no BEGIN, COMMIT or ROLLBACK. */
 export function guestAdapter(factory: PrismaPg): Pick<PrismaPg, 'provider' | 'adapterName' | 'connect'> {
   const connect = async (): ReturnType<PrismaPg['connect']> => {
     const adapter = await factory.connect()
     const startOwn = adapter.startTransaction.bind(adapter)
     adapter.startTransaction = async (isolation) => {
-      const offered = offer.getStore()
-      if (!offered?.connection) return startOwn(isolation)
-      const client = offered.connection
-      offered.connection = null
+      if (isolation !== 'READ UNCOMMITTED') return startOwn(isolation)
+      const client = offered
+      offered = null
+      if (!client) throw new Error('No connection is on offer to this guest.')
       const ending = { options: { usePhantomQuery: true }, commit: leftToHost, rollback: leftToHost }
       return Object.assign(Object.create(adapter), { client }, ending)
     }
@@ -58,7 +63,8 @@ export function guestClient(prisma: PrismaClient, connection: Connection): { db:
       resolve(db)
       return left
     }
-    offer.run({ connection }, () => prisma.$transaction(stay)).catch(reject)
+    offered = connection
+    prisma.$transaction(stay, AS_GUEST).catch(reject)
   }
-  return { db: deferred<Db>(prisma, () => (joined ??= new Promise(join))), leave }
+  return { db: deferred<Db>(prisma, () => (joined ??= oneAtATime(() => new Promise(join)))), leave }
 }

@@ -1,7 +1,6 @@
-import { BeckonError } from '../contract/errors.ts'
 import type { Context } from '../platform/context.ts'
 import type { Actor } from '../services/actor.ts'
-import { findSecretHolder } from '../services/authenticate.ts'
+import { findSecretHolder, unknownSecret } from '../services/authenticate.ts'
 import { actorOf } from '../services/people/read.ts'
 import { findSignIn } from './auth.ts'
 import { requireSameOrigin } from './auth-origin.ts'
@@ -15,13 +14,16 @@ async function findCookieHolder(ctx: Context, request: Request): Promise<Actor |
   return person && actorOf(person)
 }
 
+export const bearerOf = ({ headers }: Request): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1]
+
 /** Who is calling, or null without credentials. A key or token that is wrong is refused, never ignored. */
 export async function identify(ctx: Context, request: Request): Promise<Actor | null> {
   const header = request.headers.get('authorization')
   // A proxy's own Basic sign-in makes the browser send this header with every request.
   if (header === null || /^Basic /i.test(header)) return findCookieHolder(ctx, request)
-  const secret = /^Bearer +(\S+)$/i.exec(header)?.[1]
+  const secret = bearerOf(request)
   const actor = secret ? await findSecretHolder(ctx, secret) : null
   if (actor) return actor
-  throw new BeckonError('unauthenticated', 'The key or token is unknown or revoked. Send "Authorization: Bearer KEY".')
+  throw unknownSecret()
 }

@@ -2,10 +2,12 @@ import { z } from 'zod'
 import { BeckonError, parseInput } from '../contract/errors.ts'
 import type { Caller, Operation } from '../contract/operation.ts'
 import type { Context } from '../platform/context.ts'
+import { isDatabaseDown } from '../platform/database-errors.ts'
 import { requireStorable } from '../rules/storable.ts'
 import type { Actor } from '../services/actor.ts'
+import { type PresumedAgent, presumeAgent, stopPresuming } from '../services/authenticate.ts'
 import { readJson } from './body.ts'
-import { identify } from './credentials.ts'
+import { bearerOf, identify } from './credentials.ts'
 import type { Route, RouteCall } from './route.ts'
 
 const NO_FIELDS = z.strictObject({})
@@ -26,15 +28,15 @@ function requireCaller(who: readonly Caller[], actor: Actor | null): void {
   throw new BeckonError('forbidden', `This is for ${allowed}, and you called as ${CALLER_WORDS[caller]}.`)
 }
 
-/** Authenticates, checks who may call, parses, and runs one route. It gives the route's output, or a whole `Response`. */
-export async function dispatch(
+type Parts = Record<'params' | 'query', Record<string, string>>
+
+async function run(
   ctx: Context,
   { operation, handle }: Route,
   request: Request,
-  parts: { params: Record<string, string>; query: Record<string, string> },
+  parts: Parts,
+  actor: Actor | PresumedAgent | null,
 ): Promise<unknown> {
-  const actor = await identify(ctx, request)
-  requireCaller(operation.who, actor)
   // `?status=` with nothing after it means no filter.
   const given = Object.fromEntries(Object.entries(parts.query).filter(([, value]) => value !== ''))
   return handle({
@@ -45,4 +47,20 @@ export async function dispatch(
     query: operation.query && parseInput(operation.query, requireStorable(given)),
     body: operation.method === 'GET' ? undefined : parseInput(operation.body ?? NO_FIELDS, await readJson(request)),
   } as RouteCall<Operation>)
+}
+
+/** Authenticates, checks who may call, parses, and runs one route. It gives the route's output, or a whole `Response`. */
+export async function dispatch(ctx: Context, route: Route, request: Request, parts: Parts): Promise<unknown> {
+  const secret = route.presumes && bearerOf(request)
+  const presumed = secret && presumeAgent(secret)
+  if (presumed)
+    return run(ctx, route, request, parts, presumed).catch(async (error: unknown) => {
+      stopPresuming(presumed)
+      // It may have failed before the key was confirmed, and a revoked key is told nothing but that.
+      if (!isDatabaseDown(error)) await identify(ctx, request)
+      throw error
+    })
+  const actor = await identify(ctx, request)
+  requireCaller(route.operation.who, actor)
+  return run(ctx, route, request, parts, actor)
 }

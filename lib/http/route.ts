@@ -2,13 +2,14 @@ import type { z } from 'zod'
 import type { Operation, Output, Params } from '../contract/operation.ts'
 import type { Context } from '../platform/context.ts'
 import type { AgentActor, PersonActor } from '../services/actor.ts'
+import type { PresumedAgent } from '../services/authenticate.ts'
 
 type ActorOf<Caller> = Caller extends 'nobody' ? null : Caller extends 'agent' ? AgentActor : PersonActor
 
 /** A call that has been authenticated, checked against `who`, and parsed. */
-export interface RouteCall<O extends Operation> {
+export interface RouteCall<O extends Operation, Actor = ActorOf<O['who'][number]>> {
   ctx: Context
-  actor: ActorOf<O['who'][number]>
+  actor: Actor
   params: Params<O>
   query: z.output<NonNullable<O['query']>>
   body: z.output<NonNullable<O['body']>>
@@ -17,6 +18,7 @@ export interface RouteCall<O extends Operation> {
 
 export interface Route {
   operation: Operation
+  presumes?: boolean
   handle(call: RouteCall<Operation>): Promise<unknown>
 }
 
@@ -26,4 +28,12 @@ export function route<O extends Operation>(
   handle: (call: RouteCall<O>) => Promise<Output<O> | Response>,
 ): Route {
   return { operation, handle: handle as Route['handle'] }
+}
+
+/** A route for agents whose handler checks a key that has been seen before itself, with `confirmAgent`. */
+export function presumingRoute<O extends Operation & { who: readonly 'agent'[] }>(
+  operation: O,
+  handle: (call: RouteCall<O, AgentActor | PresumedAgent>) => Promise<Output<O>>,
+): Route {
+  return { operation, presumes: true, handle: handle as Route['handle'] }
 }

@@ -26,8 +26,8 @@ export type DatabaseLocation = { url: string } | { directory: string | undefined
 
 const POOL_SIZE = 10
 const TRANSACTION_LIMITS = { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS }
-/** A lookup takes a millisecond. A server that has not answered one by now has hung, and the caller is told. */
-const LOOKUP_MS = 10_000
+/** A lookup, or a transaction's first reads, take a millisecond. A server that is silent this long has hung. */
+const FIRST_REPLY_MS = 10_000
 /**
  * Whatever the server's defaults: Prisma's adapter sends and reads ISO times without a zone, and a read that follows
  * a lock must see what the lock's last holder committed.
@@ -45,10 +45,11 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   // The driver keeps track of what Prisma has prepared, and a batch of its own statements, so they share no name.
   const nameOf = statementNames('hot')
   const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
+  const firstReplyMs = engine ? undefined : FIRST_REPLY_MS
   return {
     prisma,
-    sql: sqlOn(pool, nameOf, engine ? undefined : LOOKUP_MS),
-    transaction: transactions(pool, prisma, nameOf),
+    sql: sqlOn(pool, nameOf, firstReplyMs),
+    transaction: transactions(pool, prisma, nameOf, firstReplyMs),
     pool,
     embedded: engine !== null,
     close: async () => {

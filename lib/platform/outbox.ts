@@ -13,11 +13,14 @@ export class Outbox {
   failure: unknown
   ended = false
   readonly #client: pg.PoolClient
+  #timeoutMs: number | undefined
   #gathered: Statement[] | null = null
   #last: Promise<Reply[]> = Promise.resolve([])
 
-  constructor(client: pg.PoolClient) {
+  /** `firstReplyMs` limits the wait for the first batch alone. */
+  constructor(client: pg.PoolClient, firstReplyMs: number | undefined) {
     this.#client = client
+    this.#timeoutMs = firstReplyMs
   }
 
   /** Returns its place in its batch. */
@@ -56,7 +59,10 @@ export class Outbox {
 
   #send(statements: Statement[], resolve: (replies: Reply[]) => void, reject: (error: Error) => void): void {
     this.#gathered = null
-    const batch: Batch = new Batch(statements, undefined, (error) => (error ? reject(error) : resolve(batch.replies)))
+    const batch: Batch = new Batch(statements, this.#timeoutMs, (error) =>
+      error ? reject(error) : resolve(batch.replies),
+    )
+    this.#timeoutMs = undefined
     this.#client.query(batch)
   }
 }

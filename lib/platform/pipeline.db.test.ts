@@ -161,17 +161,28 @@ test.runIf(process.env.TEST_DATABASE_URL)('a server’s own defaults change noth
 })
 
 test.runIf(process.env.TEST_DATABASE_URL)(
-  'while the server does not answer, the gate gives a 503, and afterwards it works',
+  'while the server does not answer, the gate gives a 503 to new keys and known ones, and afterwards it works',
   async () => {
-    const agent = await beckon.addAgent()
-    const call = () => agent.post('/gate', { call_id: 'stalled', tool: 'read_file', args: { path: '/a' } })
+    const agents = [await beckon.addAgent(), await beckon.addAgent()]
+    await agents[1].get('/grants')
+    const call = (agent) => agent.post('/gate', { call_id: 'stalled', tool: 'read_file', args: { path: '/a' } })
     await run(async ({ sql }) => {
-      await sql`LOCK TABLE tokens`
-      expect((await call()).status).toBe(503)
+      await sql`LOCK TABLE agents`
+      expect(await Promise.all(agents.map(call))).toMatchObject([{ status: 503 }, { status: 503 }])
     })
-    expect((await call()).body.decision).toBe('allow')
+    for (const agent of agents) expect((await call(agent)).body.decision).toBe('allow')
   },
 )
+
+test('guests that join at once, beside Prisma’s own transactions, each stay in theirs', async () => {
+  const idOf = async (query) => (await query`SELECT pg_current_xact_id()::text AS id`)[0].id
+  const guest = () => run(({ db, sql }) => Promise.all([idOf(db.$queryRaw), idOf(sql)]))
+  const own = () =>
+    beckon.ctx.db.$transaction(async (db) => [await idOf(db.$queryRaw.bind(db)), await idOf(db.$queryRaw.bind(db))])
+  const pairs = await Promise.all(Array.from({ length: 90 }, (_, n) => (n % 3 === 0 ? own() : guest())))
+  expect(pairs.filter(([one, other]) => one !== other)).toEqual([])
+  expect(new Set(pairs.flat()).size).toBe(90)
+})
 
 test('every time column has a name that toModel reads as a time', async () => {
   const tables = ['agents', 'grants', 'people', 'requests', 'sessions', 'team', 'tool_rules']

@@ -28,12 +28,17 @@ const PLAIN_SCANS: Statement = { name: 'plain_scans', text: 'SET LOCAL enable_bi
 const COMMIT: Statement = { name: 'commit', text: 'COMMIT', values: [] }
 
 /** BEGIN travels with the first reads and COMMIT with the last writes, so a usual transaction is two round trips. */
-export function transactions(pool: pg.Pool, prisma: PrismaClient, nameOf: NameStatement): RunTransaction {
+export function transactions(
+  pool: pg.Pool,
+  prisma: PrismaClient,
+  nameOf: NameStatement,
+  firstReplyMs?: number,
+): RunTransaction {
   return async (work) => {
     const client = await pool.connect()
     // By then its caller has gone, and no grant must be spent on it. Hanging up also ends a wait for a frozen server.
     const overdue = setTimeout(() => client.connection.stream.destroy(), TRANSACTION_MS)
-    const outbox = new Outbox(client)
+    const outbox = new Outbox(client, firstReplyMs)
     const { db, leave } = guestClient(prisma, outbox)
     const sql: Sql = async <Row>(text: TemplateStringsArray, ...values: SqlValue[]) =>
       (await outbox.ask(toStatement(text, values, nameOf))).rows as Row[]

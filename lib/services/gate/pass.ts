@@ -3,6 +3,7 @@ import type { Context } from '../../platform/context.ts'
 import type { Sql } from '../../platform/sql.ts'
 import { readScopes } from '../../rules/grant-terms.ts'
 import type { AgentActor } from '../actor.ts'
+import { confirmAgent, type PresumedAgent } from '../authenticate.ts'
 import { expire } from '../requests/expire.ts'
 import { WITH_AGENT } from '../requests/row.ts'
 import { patience } from '../requests/wait.ts'
@@ -19,23 +20,28 @@ type Found = [situation: Situation, isKnown: boolean]
 /** Decides a call, waiting up to `seconds` for a person. The same call sent again consumes nothing twice. */
 export async function passGate(
   ctx: Context,
-  actor: AgentActor,
+  caller: AgentActor | PresumedAgent,
   call: GateCall,
   seconds: number,
   abort?: AbortSignal,
 ): Promise<Decision> {
   readScopes(call.required_authority ?? [], call.cwd, 'required_authority')
   const left = patience(ctx, seconds, abort)
-  const { id } = actor
+  const { id } = caller
   const watch = ctx.bus.watch(
     ...(['agent', 'grant', 'session'] as const).map((topic) => ({ topic, id })),
     ...(['team', 'rule'] as const).map((topic) => ({ topic, id: null })),
   )
   const read = (sql: Sql): Promise<Found> =>
     Promise.all([loadSituation({ ctx, sql, now: ctx.now() }, id, call.session), isKnownCall(sql, id, call.call_id)])
+  let actor = caller
+  const decide = (tx: Tx, found: Found): Promise<Judged> => {
+    actor = confirmAgent(actor, found[0].agent)
+    return evaluate(tx, actor, call, found)
+  }
   try {
     for (let watched: string | null = null; ; ) {
-      const { decision, until } = await transactAs(ctx, id, read, (tx, found) => evaluate(tx, actor, call, found))
+      const { decision, until } = await transactAs(ctx, id, read, decide)
       if (!until || left() === 0) return decision
       if (decision.request_id === watched)
         await watch.next(Math.min(left(), until.getTime() - ctx.now().getTime()), abort)

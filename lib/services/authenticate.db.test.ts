@@ -1,0 +1,54 @@
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
+
+let beckon: TestBeckon
+const read = (id: string) => ({ call_id: id, tool: 'read_file', args: { path: '/a' } })
+
+/** An agent whose key this process has seen, so that the gate does not look it up first. */
+async function seenAgent() {
+  const agent = await beckon.addAgent()
+  expect((await agent.post('/gate', read('seen'))).body.decision).toBe('allow')
+  return agent
+}
+
+beforeAll(async () => {
+  beckon = await startBeckon()
+})
+afterAll(() => beckon.close())
+
+describe.each(['rotate-key', 'revoke-key'])('at the gate, after %s, a key that was in use', (change) => {
+  test.each([
+    ['a new call', read('new')],
+    ['a repeat', read('seen')],
+    ['an id that was used for something else', { ...read('seen'), args: {} }],
+    ['a bad body', { tool: 7 }],
+  ])('gets 401 for %s, and nothing is written', async (_, body) => {
+    const agent = await seenAgent()
+    await beckon.admin.post(`/agents/${agent.id}/${change}`)
+    const where = { agentId: agent.id }
+    const { db } = beckon.ctx
+    const written = () => Promise.all([db.call.count({ where }), db.auditEvent.count({ where })])
+    const before = await written()
+    const replies = await Promise.all([1, 2, 3, 4].map(() => agent.post('/gate', body)))
+    replies.push(await agent.post('/gate', body))
+    expect(replies.map(({ status }) => status)).toEqual([401, 401, 401, 401, 401])
+    expect(await written()).toEqual(before)
+  })
+})
+
+test('a good key is told what was wrong with its call, and goes on working', async () => {
+  const agent = await seenAgent()
+  expect((await agent.post('/gate', { tool: 7 })).status).toBe(422)
+  expect((await agent.post('/gate', read('next'))).body.decision).toBe('allow')
+})
+
+test('the trail has the agent’s name at the time of each call', async () => {
+  const agent = await seenAgent()
+  await beckon.admin.send('PATCH', `/agents/${agent.id}`, { name: 'renamed' })
+  await agent.post('/gate', read('later'))
+  const where = { agentId: agent.id, type: 'call.decided' }
+  const events = await beckon.ctx.db.auditEvent.findMany({ where, orderBy: { id: 'asc' } })
+  expect(events.map(({ body }) => JSON.parse(body).actor)).toEqual(
+    ['test agent', 'renamed'].map((name) => ({ type: 'agent', id: agent.id, name })),
+  )
+})

@@ -28,21 +28,23 @@ export function deliveryWrites(events: readonly NewEvent[], at: Date, publicUrl:
     }))
   if (rows.length === 0) return null
   // The lock passes over a channel that is being deleted, whose foreign key would otherwise fail the whole change.
-  return Prisma.sql`
+  const queued = Prisma.sql`
     e AS (
       SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json)
         AS e(id text, type text, request_id text, payload text, asks boolean, aware text[])
-    ), alerted AS (
+    ), queued AS (
+      INSERT INTO deliveries (id, channel_id, type, request_id, payload, created_at, due_at)
+      SELECT e.id || right(c.id, 8), c.id, e.type, e.request_id, e.payload, ${at}::timestamptz, ${at}::timestamptz
+      FROM e JOIN channels c ON c.enabled AND NOT c.personal AND e.type = ANY (c.events)
+      FOR KEY SHARE OF c
+    )`
+  if (!rows.some(({ asks }) => asks)) return queued
+  return Prisma.sql`${queued}, alerted AS (
       INSERT INTO alerts (request_id, person_id, type, payload, due_at)
       SELECT e.request_id, p.id, e.type, e.payload, ${at}::timestamptz
       FROM e, unnest((SELECT CASE WHEN settled_at IS NULL THEN assignee_ids END FROM requests WHERE id = e.request_id)) p(id)
       WHERE e.asks AND p.id <> ALL (e.aware)
         AND EXISTS (SELECT 1 FROM channels WHERE enabled AND personal AND coalesce(person_id, p.id) = p.id)
       ON CONFLICT DO NOTHING
-    ), queued AS (
-      INSERT INTO deliveries (id, channel_id, type, request_id, payload, created_at, due_at)
-      SELECT e.id || right(c.id, 8), c.id, e.type, e.request_id, e.payload, ${at}::timestamptz, ${at}::timestamptz
-      FROM e JOIN channels c ON c.enabled AND NOT c.personal AND e.type = ANY (c.events)
-      FOR KEY SHARE OF c
     )`
 }

@@ -1,4 +1,4 @@
-import { say, shorten } from '../schema/wording.ts'
+import { excerpt, say } from '../schema/wording.ts'
 import type { Bounds, Reading } from './types.ts'
 
 const PLAIN = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i
@@ -29,7 +29,7 @@ export function readNumber(typed: string): { value?: number; problem?: string } 
     }
   }
   const digits = text.length <= LONGEST ? plainDigits(text) : undefined
-  if (digits === undefined) return { problem: `"${shorten(text)}" is not a number. Write it like 1234.5.` }
+  if (digits === undefined) return { problem: `"${excerpt(text)}" is not a number. Write it like 1234.5.` }
   const value = Number(digits)
   const rounded = /^[+-]?\d+$/.test(digits) && !Number.isSafeInteger(value) && String(value) !== digits
   if (rounded || !Number.isFinite(value)) return { problem: 'This number is too large to be sent exactly.' }

@@ -1,4 +1,4 @@
-import { say, shorten } from '../schema/wording.ts'
+import { excerpt, say } from '../schema/wording.ts'
 import type { Notes } from './types.ts'
 
 const MOST_EXAMPLES = 3
@@ -16,7 +16,7 @@ const CLASS_ESCAPES: Record<string, string[]> = { '\\d': ['0-9'], '\\w': ['A-Z',
 const COUNTS: Record<string, string> = { '': '1', '?': 'at most 1', '+': '1 or more', '*': 'any number' }
 
 const either = (words: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words)
-const quoted = (text: string): string => `“${shorten(text)}”`
+const quoted = (text: string): string => `“${excerpt(text)}”`
 const unescaped = (sign: string): string => sign.replace(/^\\/, '')
 
 /** The matches of a sticky expression, if together they are the whole text. */
@@ -57,7 +57,7 @@ function describePattern(pattern: string): string | undefined {
 function advice(pattern: string, { description, examples = [] }: Notes): string {
   const samples = examples.filter((example) => typeof example === 'string').slice(0, MOST_EXAMPLES)
   const rule = pattern.endsWith('…') ? undefined : describePattern(pattern)
-  const told = description && shorten(description.trim()).replace(/(?<![.!?…])$/, '.')
+  const told = description && excerpt(description.trim()).replace(/(?<![.!?…])$/, '.')
   const sample = samples.length > 0 && `For example: ${either(samples.map(quoted))}.`
   return (
     [told, rule, sample].filter(Boolean).join(' ') ||

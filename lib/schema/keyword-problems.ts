@@ -2,7 +2,7 @@ import { isJsonObject, type JsonObject } from '../contract/common.ts'
 import { draftOf } from './compile.ts'
 import type { Path, Problem } from './json.ts'
 import { toRegExp } from './text-keywords.ts'
-import { say, shorten } from './wording.ts'
+import { excerpt, say } from './wording.ts'
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']
 
@@ -57,7 +57,7 @@ function patternProblems(pattern: string, path: Path): Problem[] {
     return []
   } catch (error) {
     const reason = (error as Error).message.split(': ').at(-1)
-    return [{ path, message: `${shorten(pattern)} is not a JavaScript regular expression: ${reason}.` }]
+    return [{ path, message: `${excerpt(pattern)} is not a JavaScript regular expression: ${reason}.` }]
   }
 }
 

@@ -1,7 +1,7 @@
 import type { SchemaNode } from 'json-schema-library'
 import { refTarget } from './compile.ts'
 import type { Path, Problem } from './json.ts'
-import { shorten } from './wording.ts'
+import { excerpt } from './wording.ts'
 
 const hasRef = (node: SchemaNode): boolean => node.$ref !== undefined || node.schema.$dynamicRef !== undefined
 
@@ -36,7 +36,7 @@ export function refProblems(root: SchemaNode, places: Map<unknown, Path>): Probl
   return [...new Set(Object.values(root.context.refs))].filter(hasRef).flatMap((node) => {
     const keyword = node.$ref === undefined ? '$dynamicRef' : '$ref'
     const path = [...(places.get(node.schema) ?? []), keyword]
-    const ref = shorten(String(node.schema[keyword]))
+    const ref = excerpt(String(node.schema[keyword]))
     if (refTarget(node))
       return loops(node, states) ? { path, message: `"${ref}" leads back to itself without end.` } : []
     const message = ref.startsWith('#')

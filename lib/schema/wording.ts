@@ -1,4 +1,5 @@
-/** The sentences for a value that does not fit, shared by the server and the form so that both say the same. */
+// The sentences for a value that does not fit, shared by the server and the form so that both say the same.
+import { shorten } from '../rules/clip.ts'
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -28,9 +29,7 @@ const FORMAT_NAMES: Record<string, string> = {
 const MOST_LISTED = 8
 const LONGEST_QUOTE = 80
 
-export function shorten(text: string): string {
-  return text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE).replace(/\p{Surrogate}$/u, '')}…` : text
-}
+export const excerpt = (text: string): string => shorten(text, LONGEST_QUOTE + 1)
 
 function either(words: string[]): string {
   const all = [...new Set(words)]
@@ -39,7 +38,7 @@ function either(words: string[]): string {
   return listed.length > 1 ? `${listed.slice(0, -1).join(', ')} or ${listed.at(-1)}` : listed.join('')
 }
 
-const quote = (value: unknown): string => shorten(JSON.stringify(value))
+const quote = (value: unknown): string => excerpt(JSON.stringify(value))
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
 
 export const say = {
@@ -51,7 +50,7 @@ export const say = {
   type: (types: string[]): string => `Must be ${either(types.map((type) => TYPE_NAMES[type] ?? type))}.`,
   values: (values: unknown[]): string => (values.length ? `Must be ${either(values.map(quote))}.` : say.forbidden),
   format: (format: string): string => `Must be ${FORMAT_NAMES[format] ?? `a valid ${format}`}.`,
-  pattern: (pattern: string): string => `Must match the pattern ${shorten(pattern)}`,
+  pattern: (pattern: string): string => `Must match the pattern ${excerpt(pattern)}`,
   anyKey: (keys: string[]): string => `Fill in ${either(keys.map(quote))}.`,
   onlyOneKey: (keys: string[]): string => `Fill in only one of ${either(keys.map(quote))}.`,
   minimum: (n: number): string => `Must be ${n} or more.`,

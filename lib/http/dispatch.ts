@@ -5,7 +5,7 @@ import type { Context } from '../platform/context.ts'
 import { isDatabaseDown } from '../platform/database-errors.ts'
 import { requireStorable } from '../rules/storable.ts'
 import type { Actor } from '../services/actor.ts'
-import { type PresumedAgent, presumeAgent, stopPresuming } from '../services/authenticate.ts'
+import { type PresumedAgent, presumeAgent } from '../services/authenticate.ts'
 import { readJson } from './body.ts'
 import { bearerOf, identify } from './credentials.ts'
 import type { Route, RouteCall } from './route.ts'
@@ -55,7 +55,6 @@ export async function dispatch(ctx: Context, route: Route, request: Request, par
   const presumed = secret && presumeAgent(secret)
   if (presumed)
     return run(ctx, route, request, parts, presumed).catch(async (error: unknown) => {
-      stopPresuming(presumed)
       // It may have failed before the key was confirmed, and a revoked key is told nothing but that.
       if (!isDatabaseDown(error)) await identify(ctx, request)
       throw error

@@ -168,7 +168,9 @@ test.runIf(process.env.TEST_DATABASE_URL)(
     const call = (agent) => agent.post('/gate', { call_id: 'stalled', tool: 'read_file', args: { path: '/a' } })
     await run(async ({ sql }) => {
       await sql`LOCK TABLE agents`
-      expect(await Promise.all(agents.map(call))).toMatchObject([{ status: 503 }, { status: 503 }])
+      // Enough to outlast the test's time if they failed one after another.
+      const callers = [agents[0], ...Array(14).fill(agents[1])]
+      expect(await Promise.all(callers.map(call))).toMatchObject(callers.map(() => ({ status: 503 })))
     })
     for (const agent of agents) expect((await call(agent)).body.decision).toBe('allow')
   },

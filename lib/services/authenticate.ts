@@ -14,7 +14,7 @@ const findHolder = lookup(
     FROM tokens t JOIN people p ON p.id = t.person_id WHERE t.hash = ANY (${hashes}) AND t.revoked_at IS NULL AND p.active`,
 )
 
-/** The agent that each key named when it was last looked up. A key never passes to another, but it can be revoked. */
+/** The agent that each key named when it was last checked. A key never passes to another, but it can be revoked. */
 const lastNamed = new Map<string, string>()
 
 /** An agent that is not yet authenticated. Nothing may be written or told for it before `confirmAgent`. */
@@ -35,18 +35,21 @@ export async function findSecretHolder(ctx: Context, secret: string): Promise<Ac
   return actor
 }
 
-/** Spares the lookup for a caller that reads the agent's row anyway. Null for a key that has to be looked up. */
+/**
+ * Spares the lookup for a caller that reads the agent's row anyway. Null for a key that has to be looked up, as it has
+ * until this call is confirmed: calls with a revoked key, or to a hung database, must not pile up in the agent's queue.
+ */
 export function presumeAgent(secret: string): PresumedAgent | null {
   const keyHash = hashSecret(secret)
   const id = lastNamed.get(keyHash)
+  lastNamed.delete(keyHash)
   return id === undefined ? null : { type: 'presumed', id, keyHash }
 }
-
-export const stopPresuming = ({ keyHash }: PresumedAgent): void => void lastNamed.delete(keyHash)
 
 /** The caller as its row names it, or a 401 if the key is no longer its own. */
 export function confirmAgent(caller: AgentActor | PresumedAgent, row: Pick<Agent, 'name' | 'keyHash'>): AgentActor {
   if (caller.type === 'agent') return caller
   if (row.keyHash !== caller.keyHash) throw unknownSecret()
+  lastNamed.set(caller.keyHash, caller.id)
   return { type: 'agent', id: caller.id, name: row.name }
 }

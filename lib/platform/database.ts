@@ -34,6 +34,8 @@ const FIRST_REPLY_MS = 10_000
  */
 const SETTINGS =
   "SET TimeZone = 'UTC'; SET DateStyle = 'ISO, MDY'; SET default_transaction_isolation = 'read committed'"
+/** Or a statement that Beckon gave up on would keep its place among the server's connections. Windows lacks this. */
+const NOTICE_HANG_UPS = "SET client_connection_check_interval = '1s'"
 
 export async function openDatabase(location: DatabaseLocation, log: Logger): Promise<Database> {
   const { pool, engine } = 'url' in location ? await openServer(location.url) : await openEmbedded(location.directory)
@@ -70,7 +72,10 @@ async function openServer(url: string): Promise<{ pool: pg.Pool; engine: null }>
     keepAlive: true,
     pipeline: true,
   })
-  // If the connection is lost, the statement behind this one says so.
-  pool.on('connect', (client) => void client.query(SETTINGS).catch(() => {}))
+  pool.on('connect', (client) => {
+    // Without them the connection is unfit for use. The statement behind this one reports its loss.
+    client.query(SETTINGS).catch(() => client.connection.stream.destroy())
+    client.query(NOTICE_HANG_UPS).catch(() => {})
+  })
   return { pool, engine: null }
 }

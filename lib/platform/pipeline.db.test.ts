@@ -161,7 +161,7 @@ test.runIf(process.env.TEST_DATABASE_URL)('a server’s own defaults change noth
 })
 
 test.runIf(process.env.TEST_DATABASE_URL)(
-  'while the server does not answer, the gate gives a 503 to new keys and known ones, and afterwards it works',
+  'while the server does not answer, the gate gives a 503, leaves no statement waiting, and afterwards works',
   async () => {
     const agents = [await beckon.addAgent(), await beckon.addAgent()]
     await agents[1].get('/grants')
@@ -171,6 +171,8 @@ test.runIf(process.env.TEST_DATABASE_URL)(
       // Enough to outlast the test's time if they failed one after another.
       const callers = [agents[0], ...Array(14).fill(agents[1])]
       expect(await Promise.all(callers.map(call))).toMatchObject(callers.map(() => ({ status: 503 })))
+      const waiting = () => sql`SELECT pid FROM pg_locks WHERE relation = 'agents'::regclass AND NOT granted`
+      await expect.poll(waiting, { timeout: 15_000 }).toEqual([])
     })
     for (const agent of agents) expect((await call(agent)).body.decision).toBe('allow')
   },

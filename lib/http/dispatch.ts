@@ -5,7 +5,7 @@ import type { Context } from '../platform/context.ts'
 import { isDatabaseDown } from '../platform/database-errors.ts'
 import { requireStorable } from '../rules/storable.ts'
 import type { Actor } from '../services/actor.ts'
-import { type PresumedAgent, presumeAgent } from '../services/authenticate.ts'
+import { type PresumedAgent, presumeAgent, presumedBy } from '../services/authenticate.ts'
 import { readJson } from './body.ts'
 import { bearerOf, identify } from './credentials.ts'
 import type { Route, RouteCall } from './route.ts'
@@ -61,5 +61,5 @@ export async function dispatch(ctx: Context, route: Route, request: Request, par
     })
   const actor = await identify(ctx, request)
   requireCaller(route.operation.who, actor)
-  return run(ctx, route, request, parts, actor)
+  return run(ctx, route, request, parts, secret && actor ? presumedBy(secret, actor.id) : actor)
 }

@@ -30,7 +30,7 @@ export function route<O extends Operation>(
   return { operation, handle: handle as Route['handle'] }
 }
 
-/** A route for agents whose handler checks a key that has been seen before itself, with `confirmAgent`. */
+/** A route for agents whose handler checks the key itself, with `confirmAgent`. */
 export function presumingRoute<O extends Operation & { who: readonly 'agent'[] }>(
   operation: O,
   handle: (call: RouteCall<O, AgentActor | PresumedAgent>) => Promise<Output<O>>,

@@ -36,6 +36,22 @@ describe.each(['rotate-key', 'revoke-key'])('at the gate, after %s, a key that w
   })
 })
 
+describe.each([
+  ['new', () => beckon.addAgent()],
+  ['in use', seenAgent],
+])('a call that waits with a key that was %s', (_, addAgent) => {
+  test.each([
+    ['rotate-key', { status: 401 }],
+    ['revoke-key', { status: 200, body: { decision: 'deny', rule: 'session_ended' } }],
+  ])('is stopped by %s', async (change, reply) => {
+    const agent = await addAgent()
+    const waiting = agent.post('/gate?wait=30', { call_id: 'push', tool: 'shell', args: { command: 'git push' } })
+    await expect.poll(() => beckon.ctx.db.request.count({ where: { agentId: agent.id } }), { timeout: 20_000 }).toBe(1)
+    await beckon.admin.post(`/agents/${agent.id}/${change}`)
+    expect(await waiting).toMatchObject(reply)
+  })
+})
+
 test('a good key is told what was wrong with its call, and goes on working', async () => {
   const agent = await seenAgent()
   expect((await agent.post('/gate', { tool: 7 })).status).toBe(422)

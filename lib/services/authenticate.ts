@@ -17,7 +17,7 @@ const findHolder = lookup(
 /** The agent that each key named when it was last checked. A key never passes to another, but it can be revoked. */
 const lastNamed = new Map<string, string>()
 
-/** An agent that is not yet authenticated. Nothing may be written or told for it before `confirmAgent`. */
+/** The agent that a key once named. Nothing may be written or told for it before `confirmAgent`. */
 export interface PresumedAgent {
   type: 'presumed'
   id: string
@@ -34,6 +34,12 @@ export async function findSecretHolder(ctx: Context, secret: string): Promise<Ac
   if (actor?.type === 'agent') lastNamed.set(hash, actor.id)
   return actor
 }
+
+export const presumedBy = (secret: string, id: string): PresumedAgent => ({
+  type: 'presumed',
+  id,
+  keyHash: hashSecret(secret),
+})
 
 /**
  * Spares the lookup for a caller that reads the agent's row anyway. Null for a key that has to be looked up, as it has

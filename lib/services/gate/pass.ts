@@ -34,9 +34,11 @@ export async function passGate(
   )
   const read = (sql: Sql): Promise<Found> =>
     Promise.all([loadSituation({ ctx, sql, now: ctx.now() }, id, call.session), isKnownCall(sql, id, call.call_id)])
-  let actor = caller
+  let actor: AgentActor | undefined
   const decide = (tx: Tx, found: Found): Promise<Judged> => {
-    actor = confirmAgent(actor, found[0].agent)
+    const { agent } = found[0]
+    // Revoking a key ends its sessions, so a call that was waiting is denied, and is told why.
+    if (!actor || agent.keyHash !== null) actor = confirmAgent(caller, agent)
     return evaluate(tx, actor, call, found)
   }
   try {

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
 import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
 
 let beckon: TestBeckon
@@ -50,6 +50,23 @@ describe.each([
     await beckon.admin.post(`/agents/${agent.id}/${change}`)
     expect(await waiting).toMatchObject(reply)
   })
+})
+
+test.each([
+  ['rotate-key', { status: 401 }],
+  ['revoke-key', { status: 200, body: { status: 'cancelled' } }],
+])('a wait that began before %s does not hear a later answer', async (change, reply) => {
+  const agent = await beckon.addAgent()
+  const { id } = (await agent.post('/requests', { dimension: 'information', question: 'Which host?' })).body
+  const watch = vi.spyOn(beckon.ctx.bus, 'watch')
+  const waiting = agent.get(`/requests/${id}?wait=30`)
+  await expect.poll(() => watch.mock.calls, { timeout: 20_000 }).toContainEqual([{ topic: 'request', id }])
+  watch.mockRestore()
+  await beckon.admin.get(`/requests/${id}`)
+  await beckon.admin.post(`/agents/${agent.id}/${change}`)
+  await beckon.admin.post(`/requests/${id}/answer`, { value: 'db-7.internal' })
+  expect(await waiting).toMatchObject(reply)
+  expect(JSON.stringify((await waiting).body)).not.toContain('db-7')
 })
 
 test('a good key is told what was wrong with its call, and goes on working', async () => {

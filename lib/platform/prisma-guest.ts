@@ -12,7 +12,7 @@ interface Connection {
   query(config: pg.QueryConfig): Promise<pg.QueryResult>
 }
 
-/** Marks a transaction as a guest. Postgres has no such level, so nothing else asks for it. */
+/** Marks a transaction as a guest. Postgres treats this level as read committed, so nothing else asks for it. */
 const AS_GUEST = { isolationLevel: 'ReadUncommitted' } as const
 /** The connection of the guest that is joining. AsyncLocalStorage could carry it, but slows every promise. */
 let offered: Connection | null = null

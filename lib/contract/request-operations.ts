@@ -7,6 +7,7 @@ import {
   dimensionSchema,
   newRequestSchema,
   requestSchema,
+  revisionSchema,
   statusSchema,
   urgencySchema,
 } from './requests.ts'
@@ -147,7 +148,15 @@ export const decideRequests = operation({
   path: '/requests/decide',
   who: MEMBERS,
   summary: 'Deny many requests, or approve each once where none is high risk',
-  body: z.strictObject({ ids: idsSchema, decision: z.enum(['approve', 'deny']), comment: commentSchema.optional() }),
+  body: z.strictObject({
+    ids: idsSchema,
+    decision: z.enum(['approve', 'deny']),
+    comment: commentSchema.optional(),
+    revisions: z
+      .record(z.string(), revisionSchema)
+      .optional()
+      .describe('By id. A request that has changed is not approved.'),
+  }),
   response: z.object({
     decided: z.array(z.string()),
     failed: z.array(z.object({ id: z.string(), detail: z.string() })),

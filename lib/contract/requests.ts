@@ -190,6 +190,11 @@ const approvalSchema = signerSchema.extend({
 })
 export type Approval = z.infer<typeof approvalSchema>
 
+export const revisionSchema = z
+  .string()
+  .max(200)
+  .describe('The request’s `revision` as the person saw it. If it has changed since, the reply is a 409.')
+
 export const requestSchema = z.object({
   ...newRequestSchema.omit({ url: true }).shape,
   id: z.string(),
@@ -198,6 +203,7 @@ export const requestSchema = z.object({
   kind: kindSchema,
   interaction: interactionSchema.optional().describe('For a request from a skill: which block of it this is.'),
   status: statusSchema,
+  revision: z.string().describe('Opaque. It changes with the approvals, scopes, risk or number of approvers.'),
   result: resultSchema.nullable(),
   urgency: urgencySchema,
   scopes: z.array(z.string()).describe('As Beckon classified them.'),
@@ -224,6 +230,7 @@ export type BeckonRequest = z.infer<typeof requestSchema>
 export const answerSchema = z.strictObject({
   value: jsonValueSchema,
   comment: commentSchema.optional(),
+  revision: revisionSchema.optional(),
   remember: z
     .union([
       z.boolean(),
@@ -242,5 +249,6 @@ export const approveSchema = z.strictObject({
   args: jsonObjectSchema.optional().describe('Edited arguments. They replace the action’s, and are checked afresh.'),
   value: z.unknown().optional().describe('The filled form, where the request has one.'),
   comment: commentSchema.optional(),
+  revision: revisionSchema.optional(),
 })
 export type Approve = z.infer<typeof approveSchema>

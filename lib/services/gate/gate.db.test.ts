@@ -305,7 +305,7 @@ describe('a two-person rule', () => {
       status: 'pending',
       approvals: [{ person: { id: second.id } }],
     })
-    await approve(pay)
+    await approve(pay, { args: { command: '6' } })
     expect(await pay.again()).toMatchObject({ decision: 'allow', args: { command: '6' } })
   })
 
@@ -315,10 +315,11 @@ describe('a two-person rule', () => {
       await beckon.addPerson('member', ['*']),
     ]
     const commit = await run('git commit -m a', { required_authority: ['payment.send'] })
-    const { id } = (await approve(commit, { args: { command: 'git commit -m a && git push' } })).body
+    const { id, revision } = (await approve(commit, { args: { command: 'git commit -m a && git push' } })).body
     const offered = async (person) => (await person.get(`/requests/${id}`)).body.viewer.can_decide
     expect([await offered(narrow), await offered(wide)]).toEqual([false, true])
-    expect([(await approve(commit, {}, narrow)).status, (await approve(commit, {}, wide)).status]).toEqual([403, 200])
+    const status = async (person) => (await approve(commit, { revision }, person)).status
+    expect([await status(narrow), await status(wide)]).toEqual([403, 200])
   })
 
   test('a stand-in signs for the person who is away, and never counts twice', async () => {

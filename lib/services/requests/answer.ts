@@ -11,13 +11,14 @@ export async function answerRequest(
   ctx: Context,
   actor: PersonActor,
   id: string,
-  answer: Answer,
+  { revision, ...answer }: Answer,
 ): Promise<BeckonRequest> {
   requireMember(actor)
   const { value, comment } = answer
   const remember = answer.remember === true ? {} : answer.remember || null
   return decideRequest(ctx, actor, id, {
     decision: { answer },
+    revision,
     check: (row) => {
       if (row.dimension === 'authority')
         throw new BeckonError(

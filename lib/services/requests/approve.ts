@@ -14,7 +14,7 @@ import { checkEdit, planApproval } from './approval-plan.ts'
 import { requireAnswer } from './check.ts'
 import { type Conclude, decideRequest } from './decide.ts'
 import { bodyOf, findingsOf, type RequestRow, routableOf } from './row.ts'
-import { collectApproval } from './two-person.ts'
+import { collectApproval, requireEditSeen } from './two-person.ts'
 
 export function requireAuthorityRequest(row: RequestRow): void {
   if (row.dimension !== 'authority')
@@ -61,8 +61,10 @@ export async function approveRequest(
   input: Approve,
 ): Promise<BeckonRequest> {
   requireMember(actor)
+  const { revision, ...approve } = input
   return decideRequest(ctx, actor, id, {
-    decision: { approve: input },
+    decision: { approve },
+    revision,
     check: requireAuthorityRequest,
     prepare: (row) => {
       checkEdit(row, input.args)
@@ -82,6 +84,7 @@ async function authorise(
   const plan = await planApproval(tx, row, input)
   const people = await loadColleagues(tx.sql)
   const own = requireMandates(actor, people, plan.matter, tx.now)
+  requireEditSeen(row, input)
   const signed = plan.ask.twoPerson
     ? await collectApproval(tx, actor, { row, plan, input, own, people })
     : { row, mandates: [own[0]], limits: plan.limits }

@@ -10,7 +10,7 @@ import { denyRequest } from './refuse.ts'
 export async function decideRequests(
   ctx: Context,
   actor: PersonActor,
-  { ids, decision, comment }: Input<typeof operation>['body'],
+  { ids, decision, comment, revisions }: Input<typeof operation>['body'],
 ): Promise<Output<typeof operation>> {
   if (decision === 'approve') {
     const weighty = { id: { in: ids }, OR: [{ risk: 'high' }, { kind: { in: ['restore', 'confirmation'] } }] }
@@ -21,7 +21,7 @@ export async function decideRequests(
   for (const id of new Set(ids)) {
     try {
       if (decision === 'deny') await denyRequest(ctx, actor, id, comment)
-      else await approveRequest(ctx, actor, id, { grant: { lasts: 'once' }, comment })
+      else await approveRequest(ctx, actor, id, { grant: { lasts: 'once' }, comment, revision: revisions?.[id] })
       outcome.decided.push(id)
     } catch (error) {
       if (!(error instanceof BeckonError)) throw error

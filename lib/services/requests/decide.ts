@@ -8,6 +8,7 @@ import type { Actor } from '../actor.ts'
 import { type Tx, transact, transactOn } from '../transaction.ts'
 import { presentOne, presentRequest } from './present.ts'
 import type { Ending } from './result.ts'
+import { requireRevision } from './revision.ts'
 import { findRequest, type RequestRow } from './row.ts'
 import { settle } from './settle.ts'
 
@@ -20,6 +21,8 @@ export type Conclude = (ending: Ending) => Promise<RequestRow>
 export interface Attempt {
   /** What is being decided. The same actor sending the same again gets the first result. */
   decision: JsonObject
+  /** The revision that the person had in view. */
+  revision?: string | undefined
   /** Refuses a decision of the wrong kind, whatever the request's status. */
   check?(row: RequestRow): void
   /** Slow checks of an open request, made before any lock is taken. */
@@ -39,6 +42,7 @@ export async function decideRequest(ctx: Context, actor: Actor, id: string, atte
   let row = await findRequest(ctx.sql, actor, id)
   attempt.check?.(row)
   if (isOpen(row, ctx.now())) {
+    requireRevision(row, attempt.revision)
     attempt.prepare?.(row)
     try {
       return await presentOne(ctx, actor, await run(ctx, actor, row, attempt, decisionDigest))
@@ -69,6 +73,7 @@ function run(
   return transactOn(ctx, seen.agentId, async (tx) => {
     const row = await findRequest(tx.sql, actor, seen.id)
     if (!isOpen(row, tx.now)) throw new TooLate()
+    requireRevision(row, attempt.revision)
     return work(tx, row)
   })
 }

@@ -8,6 +8,7 @@ import type { Actor } from '../actor.ts'
 import { policyOf } from '../agents/state.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { EXPIRY, toResult } from './result.ts'
+import { revisionOf } from './revision.ts'
 import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf, storedResult } from './row.ts'
 
 export const requestUrl = (ctx: Pick<Context, 'publicUrl'>, id: string): string => `${ctx.publicUrl}/requests/${id}`
@@ -24,6 +25,7 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
     url: requestUrl(ctx, row.id),
     status: overdue ? 'expired' : (row.status as Status),
     result: overdue ? toResult(row.dimension, EXPIRY, row.expiresAt) : storedResult(row),
+    revision: revisionOf(row),
     kind: row.kind as Kind,
     ...body,
     external_url: url ?? null,

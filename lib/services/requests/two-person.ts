@@ -30,6 +30,16 @@ function agreed(limits: Limits, first: Approval): Limits {
   return { ...limits, scopes: [...new Set(shared)].sort(), ttlSeconds }
 }
 
+/** An approval that names neither arguments nor a revision may have been meant for the action as it was asked. */
+export function requireEditSeen(row: RequestRow, { args, revision }: Approve): void {
+  const earlier = approvalsOf(row).at(-1)
+  if (earlier?.args && args === undefined && revision === undefined)
+    throw new BeckonError(
+      'conflict',
+      `${earlier.person.name} approved this with edited arguments. Read the request again, and name its revision or those arguments.`,
+    )
+}
+
 /** Adds one approval under a two-person rule. `mandates` stays null until two different people stand behind it. */
 export async function collectApproval(
   tx: Tx,

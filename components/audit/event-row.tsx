@@ -7,6 +7,7 @@ import { ScopeList } from '@/components/shared'
 import { FoldedText } from '@/components/shared/folded-text'
 import { Badge, ButtonLink, Code, Fact, Facts, RevealedText, type Tone } from '@/components/ui'
 import type { AuditEvent } from '@/lib/contract/audit'
+import { stringifyJson } from '@/lib/contract/json'
 import { describeEvent } from '@/lib/rules/event-words'
 import { DECISIONS, type EventDecision } from './decisions'
 
@@ -60,7 +61,7 @@ function Details({ event }: { event: AuditEvent }): ReactElement {
         </Fact>
       </Facts>
       <div className="overflow-clip rounded-lg border bg-surface">
-        <FoldedText text={JSON.stringify(event.data, null, 2)} />
+        <FoldedText text={stringifyJson(event.data, null, 2)} />
       </div>
       <div className="flex flex-wrap gap-2 empty:hidden">
         {linksOf(event).map(({ label, href }) => (

@@ -1,3 +1,4 @@
+import { parseJson, stringifyJson } from '@/lib/contract/json'
 import type { Memory, NewMemory } from '@/lib/contract/memory'
 import type { MemoryKind } from '@/lib/contract/requests'
 import { readJson } from '@/lib/forms/read-leaf'
@@ -11,7 +12,7 @@ export const KIND_LABELS: Record<MemoryKind, string> = {
 /** `ttl` is seconds, `never`, or `keep` for the expiry that it has. */
 export type Values = { kind: MemoryKind; topic: string; question: string; value: string; json: boolean; ttl: string }
 
-const valueText = (value: unknown): string => (typeof value === 'string' ? value : JSON.stringify(value, null, 2))
+const valueText = (value: unknown): string => (typeof value === 'string' ? value : stringifyJson(value, null, 2))
 
 export function toValues(memory: Memory | undefined): Values {
   if (!memory) return { kind: 'fact', topic: '', question: '', value: '', json: false, ttl: 'never' }
@@ -31,7 +32,7 @@ export function toBody({ kind, topic, question, value, json, ttl }: Values): New
     kind,
     topic: topic.trim(),
     question: question.trim() || null,
-    value: json ? JSON.parse(value) : value,
+    value: json ? parseJson(value) : value,
     ...(ttl !== 'keep' && { ttl_seconds: ttl === 'never' ? null : Number(ttl) }),
   }
 }

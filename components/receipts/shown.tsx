@@ -7,6 +7,7 @@ import { Changes } from '@/components/shared/changes'
 import { FoldedText } from '@/components/shared/folded-text'
 import { Card, Fact, Facts, Markdown, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
+import { stringifyJson } from '@/lib/contract/json'
 import type { Receipt } from '@/lib/contract/receipts'
 import type { BeckonRequest } from '@/lib/contract/requests'
 
@@ -60,7 +61,7 @@ export function Shown({ shown }: Pick<Receipt, 'shown'>): ReactElement {
       <details>
         <summary className="text-muted leading-6 touch:leading-11">The whole record</summary>
         <div className="mt-2 overflow-clip rounded-lg border bg-subtle">
-          <FoldedText text={JSON.stringify(shown, null, 2)} />
+          <FoldedText text={stringifyJson(shown, null, 2)} />
         </div>
       </details>
     </Card>

@@ -6,6 +6,7 @@ import { ActionView } from '@/components/shared/action-view'
 import { Changes } from '@/components/shared/changes'
 import { Fact, Facts } from '@/components/ui'
 import { isJsonObject, type JsonObject } from '@/lib/contract/common'
+import { stringifyJson } from '@/lib/contract/json'
 import { answerSchema } from '@/lib/forms/answer-schema'
 import { useMe } from '@/lib/queries/api'
 import { usePreview } from '@/lib/queries/requests'
@@ -51,7 +52,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
   const editable = action && !hasForm && request.kind !== 'confirmation'
 
   const [typed, setTyped] = useState<unknown>()
-  const edit = isJsonObject(typed) && JSON.stringify(typed) !== JSON.stringify(action?.args) ? typed : undefined
+  const edit = isJsonObject(typed) && stringifyJson(typed) !== stringifyJson(action?.args) ? typed : undefined
   const args = useAfterPause(edit) ?? firstEdit
   const reclassified = usePreview(request.id, { args }, args !== undefined)
   const needed = reclassified.data?.scopes ?? request.scopes

@@ -4,6 +4,7 @@ import { useState } from 'react'
 import { clearDraft } from '@/components/schema-form'
 import { forgetStored, loadStored, store } from '@/components/shared/tab-storage'
 import type { GrantTerms } from '@/lib/contract/grants'
+import { stringifyJson } from '@/lib/contract/json'
 import type { Answer } from '@/lib/contract/requests'
 
 /** What a person has set on a card, apart from its form, which keeps its own draft under the request's id. */
@@ -23,7 +24,7 @@ export function useCardDraft(id: string): [CardDraft, (changes: Partial<CardDraf
   function change(changes: Partial<CardDraft>): void {
     const next = { ...draft, ...changes }
     setDraft(next)
-    store(nameOf(id), JSON.stringify(next))
+    store(nameOf(id), stringifyJson(next))
   }
   return [draft, change]
 }

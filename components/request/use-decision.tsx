@@ -3,6 +3,7 @@
 import { useEffect, useState } from 'react'
 import { toast } from '@/components/ui'
 import { BeckonError, type FieldError } from '@/lib/contract/errors'
+import { stringifyJson } from '@/lib/contract/json'
 import { answerRequest, approveRequest, denyRequest } from '@/lib/contract/request-operations'
 import type { Answer, Approve, BeckonRequest } from '@/lib/contract/requests'
 import { useAction } from '@/lib/queries/api'
@@ -26,7 +27,7 @@ export type Decision = {
 }
 
 function useHold(request: BeckonRequest, byItself: boolean): boolean {
-  const shown = JSON.stringify([request.scopes, request.action?.args, request.approvals, request.findings])
+  const shown = stringifyJson([request.scopes, request.action?.args, request.approvals, request.findings])
   const [seen, setSeen] = useState(byItself ? undefined : shown)
   useEffect(() => {
     const timer = setTimeout(() => setSeen(shown), HOLD_MS)

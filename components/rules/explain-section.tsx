@@ -8,6 +8,7 @@ import { Button, Card, Field, FieldError, Input, QueryState, Section, Select, Te
 import type { Agent } from '@/lib/contract/agents'
 import { isJsonObject } from '@/lib/contract/common'
 import { type Call, type Decision, explainAgentCall } from '@/lib/contract/gate'
+import { parseJson } from '@/lib/contract/json'
 import { readJson } from '@/lib/forms/read-leaf'
 import { call, showServerError } from '@/lib/queries/api'
 import { useAgents } from '@/lib/queries/team'
@@ -34,7 +35,7 @@ function checkArgs(args: string, { tool }: Values): string | true {
 function toCall({ tool, command, args, cwd, session, confidence }: Values): Call {
   return {
     tool: tool.trim(),
-    args: isShell(tool) ? { command } : JSON.parse(args.trim() || '{}'),
+    args: isShell(tool) ? { command } : parseJson(args.trim() || '{}'),
     cwd: cwd.trim() || undefined,
     session: session.trim() || undefined,
     confidence: confidence === '' ? undefined : Number(confidence),

@@ -1,4 +1,5 @@
 import { forgetStored, loadStored, store } from '@/components/shared/tab-storage'
+import { stringifyJson } from '@/lib/contract/json'
 import type { Draft } from '@/lib/forms/types'
 
 const nameOf = (draftKey: string): string => `beckon-draft:${draftKey}`
@@ -9,6 +10,6 @@ const withoutSecrets = (_key: string, part: Draft | null): unknown =>
 export const loadDraft = (draftKey: string): Draft | undefined => loadStored(nameOf(draftKey))
 
 export const saveDraft = (draftKey: string, draft: Draft): void =>
-  store(nameOf(draftKey), JSON.stringify(draft, withoutSecrets))
+  store(nameOf(draftKey), stringifyJson(draft, withoutSecrets))
 
 export const clearDraft = (draftKey: string): void => forgetStored(nameOf(draftKey))

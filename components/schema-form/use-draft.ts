@@ -1,6 +1,7 @@
 import { type BaseSyntheticEvent, useMemo, useState } from 'react'
 import { useController, useForm } from 'react-hook-form'
 import type { JsonSchema } from '@/lib/contract/common'
+import { parseJson, stringifyJson } from '@/lib/contract/json'
 import { type DrawnPart, drawnPart } from '@/lib/forms/drawn-part'
 import { fieldTree } from '@/lib/forms/field-tree'
 import { type FormNode, readForm } from '@/lib/forms/read-form'
@@ -38,8 +39,8 @@ type DraftForm = FormReading & {
 /** The whole draft is one field of react-hook-form, whose paths could not tell the name `a.b` from `b` inside `a`. */
 export function useDraft({ schema, initialValue, draftKey, label, onSubmit }: Options): DraftForm {
   // Callers often build the schema as they render, so it is known by its text.
-  const schemaText = useMemo(() => JSON.stringify(schema), [schema])
-  const field = useMemo(() => fieldTree(JSON.parse(schemaText)), [schemaText])
+  const schemaText = useMemo(() => stringifyJson(schema), [schema])
+  const field = useMemo(() => fieldTree(parseJson(schemaText)), [schemaText])
   const [start] = useState(
     () => (draftKey && loadDraft(draftKey)) || (initialValue === undefined ? null : toDraft(field, initialValue)),
   )

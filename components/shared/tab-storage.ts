@@ -1,3 +1,5 @@
+import { parseJson } from '@/lib/contract/json'
+
 // The tab's own storage: a draft survives a reload, and does not stay behind on a shared computer.
 
 /** Storage can be full or switched off. The page works without it. */
@@ -10,7 +12,7 @@ function attempt<T>(use: (storage: Storage) => T): T | undefined {
 }
 
 export function loadStored<T>(name: string): T | undefined {
-  return attempt((storage) => JSON.parse(storage.getItem(name) ?? 'null')) ?? undefined
+  return attempt((storage) => parseJson(storage.getItem(name) ?? 'null')) ?? undefined
 }
 
 export function store(name: string, json: string): void {

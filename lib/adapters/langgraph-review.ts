@@ -1,5 +1,6 @@
 import { describeDecision, type GateDecision, NotAllowedError, type Unanswered } from '../client/index.ts'
 import { type JsonObject, type JsonSchema, LIMITS } from '../contract/common.ts'
+import { stringifyJson } from '../contract/json.ts'
 import { digest } from '../proof/digest.ts'
 import { storable } from '../rules/clip.ts'
 import { type AdapterOptions, clientOf, editRefusal, gateCall } from './tool-gate.ts'
@@ -36,7 +37,7 @@ export const keyOf = (id: string): string => `interrupt-${digest(id)}`
 
 /** A value as a Markdown block. Indented, so that nothing in it can close a fence. */
 export const asContext = (value: unknown, before = ''): string =>
-  storable(`${before}\n\n${JSON.stringify(value, null, 2).replace(/^/gm, '    ')}`, CONTEXT_LENGTH)
+  storable(`${before}\n\n${stringifyJson(value, null, 2).replace(/^/gm, '    ')}`, CONTEXT_LENGTH)
 
 /** An action that cannot be approved is a question: the person answers in place of the tool. */
 async function askInstead(review: Review, options: AdapterOptions): Promise<Verdict> {

@@ -4,6 +4,7 @@ import { noteOf } from '../client/gate.ts'
 import { describeDecision, type GateDecision, type GateOptions, NotAllowedError } from '../client/index.ts'
 import { messageOf } from '../client/text.ts'
 import { isJsonObject } from '../contract/common.ts'
+import { parseJson, stringifyJson } from '../contract/json.ts'
 import {
   type AdapterOptions,
   allowedInput,
@@ -38,7 +39,7 @@ const failureOf = (output: unknown): string | undefined =>
 
 function parseArguments(text: string): unknown {
   try {
-    return JSON.parse(text)
+    return parseJson(text)
   } catch {
     return text
   }
@@ -70,7 +71,7 @@ function gateTool<Context>(tool: FunctionTool<Context>, options: PausingOptions)
       if (tool.outputSchema || details?.signal?.aborted) throw error
       return `This call has not run. ${messageOf(error)}`
     }
-    const allowed = decision.edited ? JSON.stringify(allowedInput(input, decision)) : text
+    const allowed = decision.edited ? stringifyJson(allowedInput(input, decision)) : text
     const output = await clientOf(options).run(decision, () => tool.invoke(context, allowed, details), failureOf)
     return tool.outputSchema ? output : withNote(output, noteOf(decision))
   }

@@ -1,5 +1,6 @@
 import { Beckon, type GateDecision, type GateOptions, type ToolCall } from '../client/index.ts'
 import { isJsonObject, type JsonSchema, maxRisk } from '../contract/common.ts'
+import { stringifyJson } from '../contract/json.ts'
 import { digest } from '../proof/digest.ts'
 import { storable } from '../rules/clip.ts'
 
@@ -67,5 +68,5 @@ export function gateCall(call: FrameworkCall, options: AdapterOptions, wait: Gat
 /** For a framework that can approve a call but not change it. */
 export function editRefusal({ args, comment }: GateDecision): string {
   const said = comment ? `\nThe person said: ${comment}` : ''
-  return `This call has not run. A person wants it with these arguments instead: ${JSON.stringify(args)}${said}`
+  return `This call has not run. A person wants it with these arguments instead: ${stringifyJson(args)}${said}`
 }

@@ -1,3 +1,4 @@
+import { isContainer } from '../contract/json.ts'
 import { hostOfUrl } from '../rules/hosts.ts'
 import { normalizeScope, parseScope, resourceKind } from '../rules/scopes.ts'
 
@@ -10,8 +11,9 @@ function valuesAt(value: unknown, keys: readonly string[], depth = 0): (string |
   if (Array.isArray(value) && !/^\d+$/.test(key ?? '')) {
     return value.length > 0 && depth < 8 ? value.flatMap((item) => valuesAt(item, keys, depth + 1)) : [null]
   }
-  if (key === undefined) return [['string', 'number', 'boolean'].includes(typeof value) ? String(value) || null : null]
-  const holdsKey = typeof value === 'object' && value !== null && Object.hasOwn(value, key)
+  if (key === undefined)
+    return [value === null || value === undefined || isContainer(value) ? null : String(value) || null]
+  const holdsKey = isContainer(value) && Object.hasOwn(value, key)
   return holdsKey ? valuesAt((value as Record<string, unknown>)[key], rest, depth) : [null]
 }
 

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { InvalidArgumentError } from 'commander'
+import { parseJson } from '../contract/json.ts'
 
 export const repeated = (value: string, earlier: string[] = []): string[] => [...earlier, value]
 
@@ -7,7 +8,7 @@ export const repeated = (value: string, earlier: string[] = []): string[] => [..
 export function toJson(text: string): { json: unknown } {
   try {
     return {
-      json: JSON.parse(text.startsWith('@') ? readFileSync(text.slice(1), 'utf8').replace(/^\uFEFF/, '') : text),
+      json: parseJson(text.startsWith('@') ? readFileSync(text.slice(1), 'utf8').replace(/^\uFEFF/, '') : text),
     }
   } catch (error) {
     throw new InvalidArgumentError(`Give JSON, or @FILE for a file of JSON. ${(error as Error).message}.`)

@@ -1,6 +1,7 @@
 import type { z } from 'zod'
 import { DAY_SECONDS } from '../contract/common.ts'
 import { type callSchema, type Decision, passGate } from '../contract/gate.ts'
+import { stringifyJson } from '../contract/json.ts'
 import { withdraw } from './handle.ts'
 import type { Link, WaitOptions } from './link.ts'
 
@@ -54,7 +55,7 @@ export function describeDecision({ reason, comment, guidance }: Decision): strin
 
 /** What a model has to hear along with an allowed call's result: that other arguments ran, or what the person said. */
 export function noteOf({ edited, args, comment }: Decision): string | undefined {
-  const edit = `A person edited this call. It ran with ${JSON.stringify(args)}, which replaces the original; do not repeat that.`
+  const edit = `A person edited this call. It ran with ${stringifyJson(args)}, which replaces the original; do not repeat that.`
   return (
     [edited && edit, comment && `The person who approved it said: ${comment}`].filter(Boolean).join('\n') || undefined
   )

@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from '../contract/common.ts'
 import { invalidField } from '../contract/errors.ts'
+import { parseJson, stringifyJson } from '../contract/json.ts'
 import type { Beckon } from './beckon.ts'
 import { type GateOptions, NotAllowedError, type ToolCall } from './gate.ts'
 import { type Schema, toJsonSchema } from './schemas.ts'
@@ -32,7 +33,7 @@ function isOneObject(args: unknown[]): boolean {
 /** One object argument is the call's `args`. Any other list of arguments travels as `{arguments: [...]}`. */
 function show(args: unknown[]): string {
   if (args.length === 0) return '{}'
-  return JSON.stringify(isOneObject(args) ? args[0] : { arguments: args }, visible)
+  return stringifyJson(isOneObject(args) ? args[0] : { arguments: args }, visible)
 }
 
 function fromApproved(approved: JsonObject, positional: boolean): unknown[] {
@@ -61,7 +62,7 @@ export function guardWith<Args extends unknown[], R>(
         ...fixed,
         call_id: call_id?.(...args),
         tool: name || 'anonymous',
-        args: JSON.parse(shown),
+        args: parseJson(shown),
         input_schema: inputSchema,
         required_authority: scopes && [...(typeof scopes === 'function' ? scopes(...args) : scopes)],
       },

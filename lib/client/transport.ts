@@ -1,4 +1,5 @@
 import { BeckonError, type Problem } from '../contract/errors.ts'
+import { ExactNumber, parseJson, stringifyJson } from '../contract/json.ts'
 import { API_BASE, type Input, type Operation, type Output } from '../contract/operation.ts'
 
 export interface Connection {
@@ -30,6 +31,9 @@ export function operationPath<O extends Operation>(operation: O, input: Input<O>
   return `${API_BASE}${path}${search.size > 0 ? `?${search}` : ''}`
 }
 
+const bigIntsAsNumbers = (_key: string, value: unknown): unknown =>
+  typeof value === 'bigint' ? new ExactNumber(String(value)).toJSON() : value
+
 /** Sends one call, with no retry. Any reply but a success is thrown as a `BeckonError`. */
 export async function send<O extends Operation>(
   { url, secret }: Connection,
@@ -44,7 +48,7 @@ export async function send<O extends Operation>(
       ...(body === undefined ? {} : { 'content-type': 'application/json' }),
       ...headers,
     },
-    body: body === undefined ? null : JSON.stringify(body),
+    body: body === undefined ? null : stringifyJson(body, bigIntsAsNumbers),
   })
   const response = await fetch(request, { signal }).catch(unreachable(url, signal))
   if (response.ok) return response
@@ -69,5 +73,5 @@ function unreachable(url: string, signal: AbortSignal | undefined): (cause: unkn
 /** Calls any JSON operation of the contract, typed from its definition. */
 export function createCaller(connection: Connection): Caller {
   return async (operation, input) =>
-    (await send(connection, operation, input)).json().catch(unreachable(connection.url, input.signal))
+    (await send(connection, operation, input)).text().then(parseJson).catch(unreachable(connection.url, input.signal))
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { isContainer } from './json.ts'
 
 export const RISKS = ['none', 'low', 'medium', 'high'] as const
 export const riskSchema = z.enum(RISKS)
@@ -20,6 +21,7 @@ export const DAY_SECONDS = 86_400
 export const LIMITS = {
   bodyBytes: 1024 * 1024,
   bodyDepth: 100,
+  numberDigits: 10_000,
   questionLength: 2000,
   options: 1000,
   waitSeconds: 120,
@@ -29,8 +31,7 @@ export const LIMITS = {
 export type JsonObject = Record<string, unknown>
 export type JsonSchema = boolean | JsonObject
 
-export const isJsonObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
+export const isJsonObject = (value: unknown): value is JsonObject => isContainer(value) && !Array.isArray(value)
 
 // Checked, never copied: zod's own record type would drop a key named `__proto__`.
 export const jsonObjectSchema = z

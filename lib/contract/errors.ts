@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { ExactNumber, isContainer } from './json.ts'
 
 /** Every error that Beckon reports. REST, MCP and the CLI all derive theirs from this table. */
 export const ERRORS = {
@@ -85,10 +86,19 @@ export const invalidField = (path: string, message: string): BeckonError =>
 export const notFound = (what: string, id: string): BeckonError =>
   new BeckonError('not_found', `There is no ${what} ${JSON.stringify(id.slice(0, 200))}. Check the id.`)
 
+/** Beckon's own numbers are doubles: a confidence of 0.90000000000000002 is 0.9. False if there is nothing to round. */
+function roundAt(input: unknown, path: readonly PropertyKey[]): boolean {
+  const [key, ...rest] = path
+  if (key === undefined || !isContainer(input)) return false
+  const value: unknown = Reflect.get(input, key)
+  return value instanceof ExactNumber ? Reflect.set(input, key, Number(value.text)) : roundAt(value, rest)
+}
+
 /** Parses `input`, or throws a 422 with one entry for each problem and each unknown field. */
 export function parseInput<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
   const parsed = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? 'Required.' : undefined) })
   if (parsed.success) return parsed.data
+  if (parsed.error.issues.filter(({ path }) => roundAt(input, path)).length > 0) return parseInput(schema, input)
   throw invalid(
     parsed.error.issues.flatMap((issue): Issue[] =>
       issue.code === 'unrecognized_keys'

@@ -3,6 +3,7 @@ import { Beckon } from '../client/beckon.ts'
 import { type Caller, createCaller } from '../client/transport.ts'
 import { acceptInvitation, createInvitation } from '../contract/accounts.ts'
 import { createAgent, type NewAgent } from '../contract/agents.ts'
+import { stringifyJson } from '../contract/json.ts'
 import { putProfile } from '../contract/people.ts'
 import { updateTeam } from '../contract/team.ts'
 
@@ -35,7 +36,7 @@ function player(id: string, beckon: Beckon, say: Player['say']): Player {
     const { decision, call_id, edited, comment, rule, args: allowed } = await beckon.gate({ tool, args, ...more })
     const note = comment ? ` You said: ${comment}` : ''
     if (decision !== 'allow') say(`I may not ${args.command ?? tool}, so I leave it.${note}`)
-    else if (edited) say(`I go on with your edit: ${JSON.stringify(allowed)}.${note}`)
+    else if (edited) say(`I go on with your edit: ${stringifyJson(allowed)}.${note}`)
     else if (rule === 'approval') say(`Thank you. I go on with ${args.command ?? tool}.${note}`)
     if (decision === 'allow') await beckon.report({ call_id, ok: error === undefined, error })
     return decision === 'allow'

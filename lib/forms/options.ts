@@ -1,3 +1,4 @@
+import { stringifyJson } from '../contract/json.ts'
 import { jsonKey } from '../schema/json.ts'
 import { spend } from './budget.ts'
 import { declaredTypes, isOfType, listAt, type Parts } from './parts.ts'
@@ -10,7 +11,7 @@ export const YES_NO: Option[] = [
 
 export function valueLabel(value: unknown): string {
   if (value === null) return 'None'
-  return typeof value === 'string' && value.trim() !== '' ? value : JSON.stringify(value)
+  return typeof value === 'string' && value.trim() !== '' ? value : stringifyJson(value)
 }
 
 export function repeated(labels: string[]): Set<string> {

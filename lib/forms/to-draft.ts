@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from '../contract/common.ts'
+import { stringifyJson } from '../contract/json.ts'
 import { jsonKey, sameJson } from '../schema/json.ts'
 import { spend, withinBudget } from './budget.ts'
 import { JSON_FIELD } from './field-tree.ts'
@@ -7,7 +8,7 @@ import type { Draft, Field, FieldOf, Option } from './types.ts'
 
 export const UNSET: Draft = { kind: 'unset' }
 
-const jsonDraft = (value: unknown): Draft => ({ kind: 'json', text: JSON.stringify(value, null, 2) })
+const jsonDraft = (value: unknown): Draft => ({ kind: 'json', text: stringifyJson(value, null, 2) })
 
 function keysAmong(options: Option[], values: unknown[]): string[] | undefined {
   spend(options.length / 8)

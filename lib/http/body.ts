@@ -1,5 +1,6 @@
 import { LIMITS } from '../contract/common.ts'
 import { BeckonError } from '../contract/errors.ts'
+import { parseJson } from '../contract/json.ts'
 import { requireStorable } from '../rules/storable.ts'
 
 const tooLarge = (): BeckonError =>
@@ -26,7 +27,7 @@ async function readBytes(request: Request): Promise<Uint8Array> {
 export async function parseBody(request: Request): Promise<unknown> {
   try {
     const text = new TextDecoder('utf-8', { fatal: true }).decode(await readBytes(request))
-    return text.trim() === '' ? {} : JSON.parse(text)
+    return text.trim() === '' ? {} : parseJson(text)
   } catch (error) {
     if (error instanceof BeckonError) throw error
     throw new BeckonError('unreadable', `The body is not JSON in UTF-8: ${(error as Error).message}.`)

@@ -10,6 +10,7 @@ import {
 import { z } from 'zod'
 import type { JsonObject } from '../contract/common.ts'
 import { type BeckonError, ERRORS, parseInput } from '../contract/errors.ts'
+import { stringifyJson } from '../contract/json.ts'
 import type { ToolText } from '../contract/mcp-tools.ts'
 import { requireStorable } from '../rules/storable.ts'
 import type { Backend } from './backend.ts'
@@ -53,7 +54,7 @@ function listed(schema: z.ZodObject): StandardSchemaWithJSON {
 
 /** Structured content, with the same JSON as text for clients that read only that. */
 export const structured = (value: JsonObject): CallToolResult => ({
-  content: [{ type: 'text', text: JSON.stringify(value) }],
+  content: [{ type: 'text', text: stringifyJson(value) }],
   structuredContent: value,
 })
 

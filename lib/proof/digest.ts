@@ -1,9 +1,8 @@
 import { hash } from 'node:crypto'
-import canonicalize from 'canonicalize'
+import { canonicalJson } from '../contract/json.ts'
 import type { Action } from '../contract/requests.ts'
 
-/** RFC 8785 JSON. */
-export const canonicalJson = (value: unknown): string => canonicalize(value) ?? 'null'
+export { canonicalJson }
 
 export const sha256 = (text: string): string => hash('sha256', text)
 

@@ -1,3 +1,4 @@
+import { isJsonNumber } from '../contract/json.ts'
 import { mapJson } from './map-json.ts'
 
 export const MASK = '[masked]'
@@ -116,7 +117,7 @@ function isLabelledSecret(key: string, parent: object): boolean {
 }
 
 const maskAll = (value: unknown): unknown =>
-  mapJson(value, (item) => ((typeof item === 'string' && item !== '') || typeof item === 'number' ? MASK : item))
+  mapJson(value, (item) => ((typeof item === 'string' && item !== '') || isJsonNumber(item) ? MASK : item))
 
 /** A copy of a JSON value in which whatever looks like a credential, by its name or its shape, reads `[masked]`. */
 export function maskSecrets<T>(value: T): T {

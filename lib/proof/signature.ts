@@ -9,6 +9,7 @@ import {
   type JWK,
 } from 'jose'
 import type { JsonObject } from '../contract/common.ts'
+import { parseJson } from '../contract/json.ts'
 import type { PublicJwk } from '../contract/keys.ts'
 import { canonicalJson } from './digest.ts'
 
@@ -66,7 +67,7 @@ export async function open<Claims>(statement: Statement, jws: string, keys: KeyS
   try {
     const { payload, protectedHeader } = await compactVerify(jws, keys, { algorithms: [ALGORITHM] })
     if (protectedHeader.typ !== typeOf(statement)) return { problem: 'its signature was made for something else' }
-    return { claims: JSON.parse(new TextDecoder().decode(payload)) }
+    return { claims: parseJson(new TextDecoder().decode(payload)) }
   } catch (error) {
     if (error instanceof errors.JWKSNoMatchingKey)
       return {

@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from '../contract/common.ts'
+import { parseJson, stringifyJson } from '../contract/json.ts'
 import {
   type CheckpointClaims,
   type EndClaims,
@@ -27,7 +28,7 @@ const NO_CHECKPOINT = 'a checkpoint belongs here, and was removed or moved'
 
 export function parseObject(text: string): JsonObject | null {
   try {
-    const value: unknown = JSON.parse(text)
+    const value: unknown = parseJson(text)
     return isJsonObject(value) ? value : null
   } catch {
     return null
@@ -114,7 +115,7 @@ export class TrailChecker {
     if (seq !== link.seq) this.#failMissing()
     else if (body === null || hash !== link.hash) this.#fail(`${EDITED}: event ${seq} does not match its hash`)
     // Parsing hides a repeated key or a number with more digits, which another reader might believe.
-    else if (text !== eventLine(link, body) && text !== JSON.stringify(entry))
+    else if (text !== eventLine(link, body) && text !== stringifyJson(entry))
       this.#fail(`${EDITED}: event ${seq} is not written as Beckon wrote it`)
     else if (this.#unproven.length === MAX_SPAN) this.#fail(NO_CHECKPOINT)
     else this.#unproven.push({ ...link, line: this.#line })

@@ -1,4 +1,5 @@
 import { isJsonObject } from '../contract/common.ts'
+import { stringifyJson } from '../contract/json.ts'
 import type { Action } from '../contract/requests.ts'
 import { TOOL_WORDS } from './action-words.ts'
 
@@ -27,6 +28,6 @@ export function partsOf({ tool, args }: Action): Part[] {
     parts.push(...args.changes.map(({ path, diff }) => ({ label: path, text: diff, diff: true })))
   }
   if (rest.size === 0 && parts.length > 0) return parts
-  const text = JSON.stringify(Object.fromEntries(rest), null, 2)
+  const text = stringifyJson(Object.fromEntries(rest), null, 2)
   return [...parts, { label: parts.length > 0 ? 'Other arguments' : undefined, text }]
 }

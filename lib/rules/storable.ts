@@ -1,5 +1,6 @@
 import { LIMITS } from '../contract/common.ts'
 import { type Issue, invalid } from '../contract/errors.ts'
+import { decimalOf, ExactNumber, isContainer } from '../contract/json.ts'
 
 const LONE_SURROGATE = /\p{Surrogate}/u
 const MAX_ISSUES = 20
@@ -9,6 +10,9 @@ function textProblem(text: string): string | null {
   if (LONE_SURROGATE.test(text)) return 'holds half of a surrogate pair. Cut text between characters, not inside one.'
   return null
 }
+
+const isTooLong = (number: ExactNumber): boolean =>
+  number.text.length > LIMITS.numberDigits || Math.abs(decimalOf(number).power) > LIMITS.numberDigits
 
 /** The parts of parsed JSON that Postgres cannot store or that have no canonical form to sign. */
 function unstorableParts(root: unknown): Issue[] {
@@ -22,7 +26,9 @@ function unstorableParts(root: unknown): Issue[] {
       if (problem) report(`The text ${problem}`)
     } else if (typeof value === 'number') {
       if (!Number.isFinite(value)) report('The number is too large. Send it as text.')
-    } else if (typeof value === 'object' && value !== null) {
+    } else if (value instanceof ExactNumber) {
+      if (isTooLong(value)) report(`The number has more than ${LIMITS.numberDigits} digits. Send it as text.`)
+    } else if (isContainer(value)) {
       if (path.length >= LIMITS.bodyDepth) report(`Nested more than ${LIMITS.bodyDepth} deep. Flatten it.`)
       else visitEntries(value)
     }

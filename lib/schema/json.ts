@@ -1,4 +1,4 @@
-import canonicalize from 'canonicalize'
+import { canonicalJson } from '../contract/json.ts'
 
 export type Path = (string | number)[]
 export type Problem = { path: Path; message: string }
@@ -10,11 +10,11 @@ export function own<T>(object: Record<string, T> | undefined, key: string): T | 
 
 /** The same text for equal JSON values, whatever the order of their keys. */
 export function jsonKey(value: unknown): string {
-  return canonicalize(value) ?? ''
+  return value === undefined ? '' : canonicalJson(value)
 }
 
 export function sameJson(a: unknown, b: unknown): boolean {
-  return a === b || (typeof a === 'object' && typeof b === 'object' && jsonKey(a) === jsonKey(b))
+  return a === b || ((typeof a === 'object' || typeof b === 'object') && jsonKey(a) === jsonKey(b))
 }
 
 export function toPointer(path: Path): string {

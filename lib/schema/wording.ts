@@ -1,4 +1,5 @@
 // The sentences for a value that does not fit, shared by the server and the form so that both say the same.
+import { stringifyJson } from '../contract/json.ts'
 import { shorten } from '../rules/clip.ts'
 
 const TYPE_NAMES: Record<string, string> = {
@@ -38,7 +39,7 @@ function either(words: string[]): string {
   return listed.length > 1 ? `${listed.slice(0, -1).join(', ')} or ${listed.at(-1)}` : listed.join('')
 }
 
-const quote = (value: unknown): string => excerpt(JSON.stringify(value))
+const quote = (value: unknown): string => excerpt(stringifyJson(value))
 const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
 
 export const say = {

@@ -1,4 +1,5 @@
 import type { Issue } from '../contract/errors.ts'
+import { stringifyJson } from '../contract/json.ts'
 import {
   type Block,
   FIELD_TYPES,
@@ -48,7 +49,7 @@ function defaultProblem(field: SkillField): string | undefined {
     return takesList(field) ? 'Must be a list, as in [first, second].' : 'Must be one text.'
   if (!takesOptions(field) || !Array.isArray(options) || options.length === 0) return undefined
   const stranger = [given].flat().find((value) => !options.includes(String(value)))
-  return stranger === undefined ? undefined : `${JSON.stringify(stranger)} is not among the options.`
+  return stranger === undefined ? undefined : `${stringifyJson(stranger)} is not among the options.`
 }
 
 function fieldProblems(field: SkillField, index: number, fields: SkillField[]): Issue[] {

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../contract/common.ts'
 import type { InteractionResult } from '../contract/interactions.ts'
+import { stringifyJson } from '../contract/json.ts'
 
 type Facts = Omit<InteractionResult, 'sentence'>
 
 /** As JSON, so that an answer cannot pass for the words around it. */
-const quote = (text: unknown): string => JSON.stringify(text)
+const quote = (text: unknown): string => stringifyJson(text)
 
 function say(value: unknown, property: JsonObject | undefined): string {
   if (typeof value === 'boolean') return value ? 'yes' : 'no'

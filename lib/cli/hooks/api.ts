@@ -1,5 +1,6 @@
 import { request as plainRequest } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { parseJson, stringifyJson } from '../../contract/json.ts'
 import { API_BASE } from '../../contract/operation.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import { CliError, EXIT } from '../cli-error.ts'
@@ -41,7 +42,7 @@ export const timeUntil = (dueAt: number): number => Math.max(LEAST_REPLY_MS, due
 function parseReply(url: string, status: number, text: string): unknown {
   let reply: unknown
   try {
-    reply = JSON.parse(text)
+    reply = parseJson(text)
   } catch {
     reply = null
   }
@@ -69,7 +70,7 @@ export async function send<Reply>(server: Server, path: string, body?: object, w
     const replyMs = server.firstDueAt === undefined ? REPLY_MS : timeUntil(server.firstDueAt)
     const timer = setTimeout(() => sent.destroy(new Error('no answer in time')), waitMs + replyMs)
     sent.on('error', fail).on('close', () => clearTimeout(timer))
-    sent.end(body && JSON.stringify(body))
+    sent.end(body && stringifyJson(body))
   })
   const reply = parseReply(url, status, text) as Reply
   server.firstDueAt = undefined

@@ -1,5 +1,6 @@
 import { resolve } from 'node:path'
 import type { Decision, GateCall } from '../../contract/gate.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import { storable } from '../../rules/clip.ts'
 import { report, send, waitWhile } from './api.ts'
 import { followLinks, spellFromRealFolder } from './links.ts'
@@ -79,7 +80,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
       `Beckon: the person edited this call in a way that cannot be handed to ${use.name}, so nothing ran.`,
       'The original is not approved. Make the edited call yourself, and it will be checked afresh.',
       commentOf(decision),
-      `The edit: ${JSON.stringify(decision.args)}`,
+      `The edit: ${stringifyJson(decision.args)}`,
     )
     return { type: 'deny', reason }
   }
@@ -88,7 +89,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
     sentences(
       decision.edited && edit,
       commentOf(decision),
-      decision.edited && `The edited input: ${JSON.stringify(final.input)}`,
+      decision.edited && `The edited input: ${stringifyJson(final.input)}`,
     ) || undefined
   const consented = decision.edited || isConsented(decision)
   if (runner.keepsTickets) saveTicket(use.session, runner.map(final), { callId: call.call_id, consented, note })

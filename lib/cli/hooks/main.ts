@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../contract/json.ts'
 import { clip } from '../../rules/clip.ts'
 import { firstDueAt, timeUntil, Unreachable } from './api.ts'
 import { parseObject, requireText, textOf, unreadable } from './payload.ts'
@@ -43,7 +44,7 @@ function run(runner: Runner, words: string[]): void {
     replied = true
     const output = runner.write(eventName, shortened(reply))
     if (output === null) process.exit(0)
-    process.stdout.write(`${JSON.stringify(output)}\n`, (error) => process.exit(error ? BLOCK : 0))
+    process.stdout.write(`${stringifyJson(output)}\n`, (error) => process.exit(error ? BLOCK : 0))
   }
   function fail(error: unknown): void {
     const why = explain(runner, error)

@@ -1,10 +1,10 @@
 import type { JsonObject } from '../../contract/common.ts'
+import { isContainer, parseJson } from '../../contract/json.ts'
 import type { HookEvent, ToolUse } from './types.ts'
 
 // The hook runs before every tool call, and loading zod would double its time. So its input is checked by hand.
 
-export const isObject = (value: unknown): value is JsonObject =>
-  typeof value === 'object' && value !== null && !Array.isArray(value)
+export const isObject = (value: unknown): value is JsonObject => isContainer(value) && !Array.isArray(value)
 
 export const textOf = (value: unknown): string | undefined =>
   typeof value === 'string' && value.trim() !== '' ? value : undefined
@@ -20,7 +20,7 @@ export function requireText(payload: JsonObject, name: string): string {
 export function parseObject(text: string, what: string): JsonObject {
   let value: unknown
   try {
-    value = JSON.parse(text.trim())
+    value = parseJson(text.trim())
   } catch {
     throw unreadable(`${what} is not JSON`)
   }

@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { parseJson, stringifyJson } from '../../contract/json.ts'
 import { EXIT } from '../cli-error.ts'
 import { type Server, Unreachable } from './api.ts'
 import { textOf } from './payload.ts'
@@ -32,11 +33,11 @@ export async function startSkill(hook: Hook, { input, session, cwd }: ToolUse): 
   return new Promise((resolve, reject) => {
     const command = [process.argv[1] ?? '', 'skill', 'activate']
     const child = execFile(process.execPath, command, { maxBuffer: Infinity }, (error, stdout, stderr) => {
-      if (!error) return resolve(JSON.parse(stdout))
+      if (!error) return resolve(parseJson(stdout))
       const why = stderr.trim().replace(/^beckon: /, '') || error.message
       reject(error.code === EXIT.unreachable ? new Unreachable(why) : new Error(why))
     })
     process.on('exit', () => child.kill())
-    child.stdin?.end(JSON.stringify(activation))
+    child.stdin?.end(stringifyJson(activation))
   })
 }

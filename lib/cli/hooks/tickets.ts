@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import canonicalize from 'canonicalize'
+import { canonicalJson, parseJson, stringifyJson } from '../../contract/json.ts'
 import { beckonHome } from '../../platform/home.ts'
 import { attempt } from './real-path.ts'
 import type { Mapped } from './types.ts'
@@ -24,7 +24,7 @@ function nameFor(text: string): string {
 const folderOf = (session: string): string => join(beckonHome(), 'tickets', nameFor(session))
 
 function locate(session: string, { tool, args }: Subject): { file: string; key: string } {
-  const key = canonicalize([session, tool, args]) ?? ''
+  const key = canonicalJson([session, tool, args])
   return { file: join(folderOf(session), nameFor(key)), key }
 }
 
@@ -33,7 +33,7 @@ export function saveTicket(session: string, subject: Subject, ticket: Ticket): v
   const { file, key } = locate(session, subject)
   try {
     mkdirSync(folderOf(session), { recursive: true, mode: 0o700 })
-    writeFileSync(file, JSON.stringify({ key, ticket }), { mode: 0o600 })
+    writeFileSync(file, stringifyJson({ key, ticket }), { mode: 0o600 })
   } catch (error) {
     console.error(`beckon: ${(error as Error).message}`)
   }
@@ -43,7 +43,7 @@ export function saveTicket(session: string, subject: Subject, ticket: Ticket): v
 export function takeTicket(session: string, subject: Subject): Ticket | null {
   const { file, key } = locate(session, subject)
   return attempt(() => {
-    const saved = JSON.parse(readFileSync(file, 'utf8'))
+    const saved = parseJson(readFileSync(file, 'utf8'))
     unlinkSync(file)
     return saved.key === key ? saved.ticket : null
   })

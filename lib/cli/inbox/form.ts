@@ -1,5 +1,6 @@
 import type { JsonSchema } from '../../contract/common.ts'
 import type { FieldError } from '../../contract/errors.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import { fieldTree } from '../../forms/field-tree.ts'
 import { rewordPatternProblem } from '../../forms/pattern-words.ts'
 import { allNodes, type FormNode, formProblems, openedDraft, pickBranch, readForm } from '../../forms/read-form.ts'
@@ -64,7 +65,7 @@ export class Form {
   /** The whole value at once, for what prompts make slow or cannot say. */
   async fillAsJson(): Promise<void> {
     const text = await this.#prompts.type(`${this.#top.title} (JSON)`, {
-      initial: JSON.stringify(this.value, null, 2),
+      initial: stringifyJson(this.value, null, 2),
       problem: (typed) => (typed.trim() ? readJson(typed).problem : say.required),
     })
     this.#put(this.#root, toDraft(this.#field, readJson(text).value))
@@ -160,7 +161,7 @@ export class Form {
         ...rows.flatMap((child) => [
           {
             label: `Change ${child.label}`,
-            hint: holdsSecret(child) ? undefined : JSON.stringify(child.value),
+            hint: holdsSecret(child) ? undefined : stringifyJson(child.value),
             value: () => this.#ask(spotIn(spot, child)),
           },
           {

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../contract/json.ts'
 import { momentDraft } from '../../forms/moments.ts'
 import { valueLabel } from '../../forms/options.ts'
 import { type FormNode, openedDraft } from '../../forms/read-form.ts'
@@ -23,11 +24,11 @@ const keyed = (options: Option[]): Choice<string>[] =>
 /** Picks among drafts, starting on the one that the field holds, so that Enter changes nothing. */
 export function pickDraft(prompts: Prompts, title: string, node: FormNode, choices: Choice<Draft>[]): Promise<Draft> {
   const all = [...choices, ...waysOut(node)]
-  const held = JSON.stringify(node.draft)
+  const held = stringifyJson(node.draft)
   return prompts.pick(
     title,
     all,
-    all.findIndex(({ value }) => JSON.stringify(value) === held),
+    all.findIndex(({ value }) => stringifyJson(value) === held),
   )
 }
 

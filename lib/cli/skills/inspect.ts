@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { loadSkill, readOptionTasks } from '../../client/skill-files.ts'
 import type { OptionTask } from '../../contract/interactions.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import { plural } from '../../rules/request-words.ts'
 import { revealHidden } from '../../rules/reveal.ts'
 import { lintSkill } from '../../skills/lint.ts'
@@ -28,7 +29,7 @@ export async function lint(folder: string, { json }: { json?: boolean }): Promis
 function describeTask({ field, label, extract, path, content, problem, fallback }: OptionTask): string {
   const source =
     path === undefined ? 'From what you know.' : `From ${path}: ${problem ?? `\n${content?.replaceAll('\r\n', '\n')}`}`
-  return [`${field}: ${label}`, `Extract: ${extract ?? label}`, `Fallback: ${JSON.stringify(fallback)}`, source].join(
+  return [`${field}: ${label}`, `Extract: ${extract ?? label}`, `Fallback: ${stringifyJson(fallback)}`, source].join(
     '\n',
   )
 }

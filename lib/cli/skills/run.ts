@@ -3,6 +3,7 @@ import { loadSkill } from '../../client/skill-files.ts'
 import { runSkill, type SkillRun } from '../../client/skill-run.ts'
 import { parseInput } from '../../contract/errors.ts'
 import { newInteractionSchema, type OptionTask, type SuppliedOptions } from '../../contract/interactions.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import type { Block } from '../../contract/skills.ts'
 import { revealHidden } from '../../rules/reveal.ts'
 import { optionTasks, type Selector } from '../../skills/select.ts'
@@ -62,7 +63,7 @@ function exitCodeOf({ results }: SkillRun): number {
 }
 
 function print({ values, sentence, results }: SkillRun): void {
-  const references = Object.entries(values).map(([reference, value]) => `${reference} = ${JSON.stringify(value)}`)
+  const references = Object.entries(values).map(([reference, value]) => `${reference} = ${stringifyJson(value)}`)
   const tokens = results.flatMap(({ resume }) => (resume ? `To resume: --resume ${resume.resume_token}` : []))
   console.log(revealHidden([...references, sentence || 'This skill has no such block.', ...tokens].join('\n')))
 }

@@ -1,6 +1,7 @@
 import type { Level } from '../../contract/common.ts'
 import { PROMPT_LIMIT, type Skeleton } from '../../contract/context.ts'
 import type { Grant } from '../../contract/grants.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import type { MemoryKind } from '../../contract/requests.ts'
 import { shorten } from '../clip.ts'
 import { LEVEL_MEANINGS } from '../level-words.ts'
@@ -35,7 +36,7 @@ const VALUE_LENGTH = 600
 const GAP = '\n\n'
 
 function describeMemory({ kind, topic, question, value }: PromptMemory): string {
-  const text = typeof value === 'string' ? value : JSON.stringify(value)
+  const text = typeof value === 'string' ? value : stringifyJson(value)
   const answer =
     text.length > VALUE_LENGTH ? `${quote(shorten(text, VALUE_LENGTH))} (the rest is left out)` : quote(value)
   return `- ${kind} on ${quote(topic)}${question ? `, asked ${quote(shorten(question, QUESTION_LENGTH))}` : ''}: ${answer}`

@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../contract/json.ts'
 import { revealHidden } from '../reveal.ts'
 
 /**
@@ -5,5 +6,5 @@ import { revealHidden } from '../reveal.ts'
  * as a heading, a grant, or the end of the block that a runner wraps the prompt in.
  */
 export function quote(value: unknown): string {
-  return revealHidden(JSON.stringify(value)).replaceAll('<', '\\u003c')
+  return revealHidden(stringifyJson(value)).replaceAll('<', '\\u003c')
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { stringifyJson } from '../../contract/json.ts'
 import type { ToolText } from '../../contract/mcp-tools.ts'
 
 type Schema = z.core.JSONSchema.JSONSchema
@@ -6,7 +7,7 @@ type Schema = z.core.JSONSchema.JSONSchema
 function typeOf(schema: Schema | boolean | undefined): string {
   if (typeof schema !== 'object') return 'any'
   const choices = schema.const === undefined ? schema.enum : [schema.const]
-  if (choices) return choices.map((choice) => JSON.stringify(choice)).join('|')
+  if (choices) return choices.map((choice) => stringifyJson(choice)).join('|')
   if (schema.anyOf) return schema.anyOf.map(typeOf).join('|')
   if (schema.type === 'array') return `[${typeOf(schema.items as Schema)}]`
   if (!schema.properties) return [schema.type ?? 'any'].flat().join('|')

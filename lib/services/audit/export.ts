@@ -1,5 +1,6 @@
 import type { AuditEvent, AuditFilter } from '../../contract/audit.ts'
 import { BeckonError, invalidField } from '../../contract/errors.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import type { Context } from '../../platform/context.ts'
 import { Prisma } from '../../platform/prisma/client.ts'
 import { type EndClaims, signedLine } from '../../proof/chain.ts'
@@ -28,7 +29,7 @@ const CSV_COLUMNS: CsvColumns<AuditEvent> = {
   agent_id: (event) => event.agent_id,
   person_id: (event) => event.person_id,
   request_id: (event) => event.request_id,
-  data: (event) => JSON.stringify(event.data),
+  data: (event) => stringifyJson(event.data),
   hash: (event) => event.hash,
 }
 

@@ -1,5 +1,6 @@
 import type { AuditEvent, AuditFilter, EventBody } from '../../contract/audit.ts'
 import type { Page } from '../../contract/common.ts'
+import { parseJson } from '../../contract/json.ts'
 import type { Context } from '../../platform/context.ts'
 import { Prisma } from '../../platform/prisma/client.ts'
 import { normalizeScope, scopeProblem } from '../../rules/scopes.ts'
@@ -83,7 +84,7 @@ export function selectEvents(filter: AuditFilter, selection: Selection): Prisma.
 }
 
 export function presentEvent({ body, seq, hash, agent_name }: EventRow): AuditEvent {
-  return { ...(JSON.parse(body) as EventBody), seq, hash, agent_name }
+  return { ...(parseJson(body) as EventBody), seq, hash, agent_name }
 }
 
 export async function listEvents(

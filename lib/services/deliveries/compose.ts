@@ -1,4 +1,5 @@
 import type { EventType } from '../../contract/events.ts'
+import { parseJson } from '../../contract/json.ts'
 import { eventMessage, mergeMessages, requestMessage } from '../../notify/message.ts'
 import type { Message, Payload } from '../../notify/types.ts'
 import type { Context } from '../../platform/context.ts'
@@ -29,7 +30,7 @@ export async function composeForPeople(ctx: Context, due: readonly Delivery[]): 
   const messageOf = (row: Delivery): Message => {
     const request = relevance.requestOf(row)
     if (request) return requestMessage(row.type as EventType, request)
-    const payload: Payload = JSON.parse(row.payload)
+    const payload: Payload = parseJson(row.payload)
     return eventMessage(row.type as EventType, payload, agents.find(({ id }) => id === payload.data.agent_id)?.name)
   }
   const those = (verdict: string): Delivery[] => due.filter((row) => relevance.judge(row) === verdict)

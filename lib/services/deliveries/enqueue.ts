@@ -1,4 +1,5 @@
 import { ASKING_EVENTS, CHANNEL_EVENTS } from '../../contract/channels.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import { newId } from '../../platform/ids.ts'
 import { Prisma } from '../../platform/prisma/client.ts'
 import type { NewEvent } from '../audit/record.ts'
@@ -22,7 +23,7 @@ export function deliveryWrites(events: readonly NewEvent[], at: Date, publicUrl:
       id: newId('msg'),
       type: event.type,
       request_id: event.requestId,
-      payload: JSON.stringify(toPayload(event, at, publicUrl)),
+      payload: stringifyJson(toPayload(event, at, publicUrl)),
       asks: ASKING_EVENTS.includes(event.type),
       aware: alreadyAware(event),
     }))
@@ -30,7 +31,7 @@ export function deliveryWrites(events: readonly NewEvent[], at: Date, publicUrl:
   // The lock passes over a channel that is being deleted, whose foreign key would otherwise fail the whole change.
   const queued = Prisma.sql`
     e AS (
-      SELECT * FROM json_to_recordset(${JSON.stringify(rows)}::json)
+      SELECT * FROM json_to_recordset(${stringifyJson(rows)}::json)
         AS e(id text, type text, request_id text, payload text, asks boolean, aware text[])
     ), queued AS (
       INSERT INTO deliveries (id, channel_id, type, request_id, payload, created_at, due_at)

@@ -1,6 +1,7 @@
 import { riskRank } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import type { GateCall } from '../../contract/gate.ts'
+import { parseJson } from '../../contract/json.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
 import type { Sql } from '../../platform/sql.ts'
 import { actionDigest } from '../../proof/digest.ts'
@@ -38,7 +39,7 @@ export const isKnownCall = async (sql: Sql, agentId: string, callId: string): Pr
 export async function loadKnownCall(tx: Tx, agentId: string, call: GateCall): Promise<KnownCall> {
   const where = { agentId_callId: { agentId, callId: call.call_id } }
   const known = await tx.db.call.findUniqueOrThrow({ where, include: CALL_DETAILS })
-  const first: Declared = JSON.parse(known.declared)
+  const first: Declared = parseJson(known.declared)
   const same =
     known.actionDigest === actionDigest(call) &&
     known.session.name === (call.session ?? UNNAMED) &&

@@ -1,4 +1,5 @@
 import type { Decision, GateCall } from '../../contract/gate.ts'
+import { parseJson, stringifyJson } from '../../contract/json.ts'
 import type { Session } from '../../platform/prisma/client.ts'
 import { actionDigest } from '../../proof/digest.ts'
 import { decide, type Facts, type Verdict, verdict } from '../../rules/decide.ts'
@@ -31,9 +32,9 @@ export interface Judged {
 /** The call as it has to be judged: as it was first declared, and with a person's edit in place of its arguments. */
 function effectiveCall({ sent, known, request }: Case): { call: GateCall; editedArgs: string | null } {
   const result = request && storedResult(request)
-  const editedArgs = result?.edited ? JSON.stringify(result.args) : (known?.editedArgs ?? null)
-  const declared = known && declaredBy(JSON.parse(known.declared))
-  const args = editedArgs === null ? sent.args : JSON.parse(editedArgs)
+  const editedArgs = result?.edited ? stringifyJson(result.args) : (known?.editedArgs ?? null)
+  const declared = known && declaredBy(parseJson(known.declared))
+  const args = editedArgs === null ? sent.args : parseJson(editedArgs)
   return { call: { ...sent, ...declared, args }, editedArgs }
 }
 

@@ -1,4 +1,5 @@
 import type { GateCall } from '../../contract/gate.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import { newId } from '../../platform/ids.ts'
 import type { Session } from '../../platform/prisma/client.ts'
 import { actionDigest } from '../../proof/digest.ts'
@@ -32,7 +33,7 @@ export function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): voi
       id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
       summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected
     ) VALUES (
-      ${newId('cal')}, ${actor.id}, ${sent.call_id}, ${session.id}, ${sent.tool}, ${JSON.stringify(declaredBy(sent))},
+      ${newId('cal')}, ${actor.id}, ${sent.call_id}, ${session.id}, ${sent.tool}, ${stringifyJson(declaredBy(sent))},
       ${digest}, ${tx.now}, ${summary}, ${scopes}::text[], ${risk}, ${decision}, ${rule}, ${reason},
       ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}
     ) ON CONFLICT (agent_id, call_id) DO UPDATE SET

@@ -1,5 +1,6 @@
 import type { JsonObject, Level, Risk } from '../../contract/common.ts'
 import type { Decision } from '../../contract/gate.ts'
+import { parseJson } from '../../contract/json.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Call as CallRow } from '../../platform/prisma/client.ts'
 import type { Facts, Verdict } from '../../rules/decide.ts'
@@ -43,7 +44,7 @@ export function toDecision(
     grant_ids: grantIds,
     request_id: ruling.requestId,
     request_url: ruling.requestId && requestUrl(ctx, ruling.requestId),
-    args: ruling.editedArgs === null ? args : JSON.parse(ruling.editedArgs),
+    args: ruling.editedArgs === null ? args : parseJson(ruling.editedArgs),
     edited,
     comment: ruling.comment,
     guidance: GATE_GUIDANCE[decision === 'allow' && edited ? 'edited' : decision],

@@ -1,4 +1,5 @@
 import { BeckonError, notFound } from '../../contract/errors.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import type { Memory, MemoryChange, NewMemory } from '../../contract/memory.ts'
 import type { Context } from '../../platform/context.ts'
 import { newId } from '../../platform/ids.ts'
@@ -35,7 +36,7 @@ export async function createMemory(ctx: Context, person: PersonActor, input: New
       topic,
       question,
       matchKey: keyOf(id, topic, question),
-      value: JSON.stringify(input.value),
+      value: stringifyJson(input.value),
       authorId: person.id,
       createdAt: tx.now,
       updatedAt: tx.now,
@@ -57,7 +58,7 @@ export async function updateMemory(
   return transact(ctx, async (tx) => {
     const before = await lockMemory(tx, id)
     const { kind, topic = before.topic, question = before.question, ttl_seconds } = change
-    const value = change.value === undefined ? before.value : JSON.stringify(change.value)
+    const value = change.value === undefined ? before.value : stringifyJson(change.value)
     const key = keyOf(id, topic, question)
     // Agents are told who gave an answer, and that must not be somebody who never said it.
     const authorId = value === before.value && key === before.matchKey ? before.authorId : person.id

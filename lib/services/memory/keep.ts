@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../contract/json.ts'
 import type { MemoryKind } from '../../contract/requests.ts'
 import { newId } from '../../platform/ids.ts'
 import type { PersonActor } from '../actor.ts'
@@ -20,7 +21,7 @@ export async function keepAnswer(tx: Tx, person: PersonActor, answer: KeptAnswer
     topic,
     question,
     kind,
-    value: JSON.stringify(answer.value),
+    value: stringifyJson(answer.value),
     authorId: person.id,
     updatedAt: tx.now,
     expiresAt: expiryOf(tx.now, answer.ttlSeconds),

@@ -1,4 +1,5 @@
 import type { Named } from '../../contract/common.ts'
+import { parseJson } from '../../contract/json.ts'
 import type { MemoryKind } from '../../contract/requests.ts'
 import type { Tx } from '../transaction.ts'
 import { matchKey, unexpired, WITH_AUTHOR } from './record.ts'
@@ -21,7 +22,7 @@ export async function recallAnswer(
     include: WITH_AUTHOR,
   })
   if (!row) return null
-  const value: unknown = JSON.parse(row.value)
+  const value: unknown = parseJson(row.value)
   if (!fits(value)) return null
   // A person may have changed or forgotten it since the read; the question then goes to a person.
   const { count } = await tx.db.memory.updateMany({

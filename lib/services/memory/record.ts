@@ -1,5 +1,6 @@
 import type { Named } from '../../contract/common.ts'
 import type { EventType } from '../../contract/events.ts'
+import { parseJson } from '../../contract/json.ts'
 import type { Memory } from '../../contract/memory.ts'
 import type { MemoryKind } from '../../contract/requests.ts'
 import type { Memory as MemoryRow, Prisma } from '../../platform/prisma/client.ts'
@@ -28,7 +29,7 @@ export function auditMemory(tx: Tx, type: EventType, actor: PersonActor, row: Me
     memory_id: row.id,
     kind: row.kind,
     topic: row.topic,
-    value_digest: digest(JSON.parse(row.value)),
+    value_digest: digest(parseJson(row.value)),
     expires_at: row.expiresAt?.toISOString() ?? null,
   }
   tx.audit({ type, actor, data })
@@ -40,7 +41,7 @@ export function presentMemory(row: MemoryRow & { author: Named }): Memory {
     kind: row.kind as MemoryKind,
     topic: row.topic,
     question: row.question,
-    value: JSON.parse(row.value),
+    value: parseJson(row.value),
     author: row.author,
     hits: row.hits,
     created_at: row.createdAt.toISOString(),

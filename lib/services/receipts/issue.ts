@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../contract/common.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import type { ReceiptClaims } from '../../contract/receipts.ts'
 import { newId } from '../../platform/ids.ts'
 import { digest } from '../../proof/digest.ts'
@@ -28,6 +29,6 @@ export async function issueReceipt(tx: Tx, consent: Consent, shown: JsonObject):
   await tx.db.$executeRaw`
     INSERT INTO receipts (id, agent_id, person_id, request_id, grant_id, jws, shown, created_at)
     VALUES (${id}, ${consent.agent.id}, ${consent.sub}, ${consent.request_id}, ${consent.grant_id}, ${jws},
-            ${JSON.stringify(kept)}, ${tx.now})`
+            ${stringifyJson(kept)}, ${tx.now})`
   return { id, jws }
 }

@@ -1,6 +1,7 @@
 import { decodeJwt } from 'jose'
 import type { Page } from '../../contract/common.ts'
 import { notFound } from '../../contract/errors.ts'
+import { parseJson } from '../../contract/json.ts'
 import type { Receipt, ReceiptClaims } from '../../contract/receipts.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Receipt as ReceiptRow } from '../../platform/prisma/client.ts'
@@ -20,7 +21,7 @@ async function presenterFor(ctx: Context, rows: ReceiptRow[], limit: number): Pr
       ...claims,
       agent_id: claims.agent.id,
       jws: row.jws,
-      shown: JSON.parse(row.shown),
+      shown: parseJson(row.shown),
       use_count: uses?.count ?? 0,
       uses: uses?.items ?? [],
       uses_cursor: uses?.next_cursor ?? null,

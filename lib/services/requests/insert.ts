@@ -1,4 +1,5 @@
 import type { Risk } from '../../contract/common.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import { type Findings, type Kind, type NewRequest, urgencySchema } from '../../contract/requests.ts'
 import { newId } from '../../platform/ids.ts'
 import type { Request } from '../../platform/prisma/client.ts'
@@ -47,7 +48,7 @@ export interface Draft {
 
 function searchText({ body, stakes, agent }: Draft): string {
   const args =
-    body.action && Object.values(body.action.args).map((arg) => (typeof arg === 'string' ? arg : JSON.stringify(arg)))
+    body.action && Object.values(body.action.args).map((arg) => (typeof arg === 'string' ? arg : stringifyJson(arg)))
   const parts = [body.topic, body.session, agent.name, body.action?.tool, stakes?.scopes, args, body.context].flat()
   return `${body.question}\n${clip(parts.filter(Boolean).join('\n'), SEARCHED_LENGTH)}`.toLowerCase()
 }
@@ -68,14 +69,14 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
     kind,
     dimension,
     urgency: urgencySchema.options.indexOf(urgency),
-    body: JSON.stringify(body),
+    body: stringifyJson(body),
     bodyDigest: digest(body),
     idempotencyKey: draft.idempotencyKey ?? null,
     searchText: searchText(draft),
     scopes,
     risk: stakes?.risk ?? null,
     actionDigest: action ? actionDigest(action) : null,
-    findings: JSON.stringify(draft.findings ?? {}),
+    findings: stringifyJson(draft.findings ?? {}),
     approveOnTimeout: stakes?.approveOnTimeout ?? false,
     approvalsRequired,
     ...routing,

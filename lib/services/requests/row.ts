@@ -1,4 +1,5 @@
 import { notFound } from '../../contract/errors.ts'
+import { parseJson } from '../../contract/json.ts'
 import type { Approval, Dimension, Findings, NewRequest, Result } from '../../contract/requests.ts'
 import { lookup } from '../../platform/lookup.ts'
 import type { Prisma, Request } from '../../platform/prisma/client.ts'
@@ -11,10 +12,10 @@ export const WITH_AGENT = {
 } satisfies Prisma.RequestInclude
 export type RequestRow = Prisma.RequestGetPayload<{ include: typeof WITH_AGENT }>
 
-export const bodyOf = (row: Request): NewRequest => JSON.parse(row.body)
-export const findingsOf = (row: Request): Findings => JSON.parse(row.findings)
-export const approvalsOf = (row: Request): Approval[] => JSON.parse(row.approvals)
-export const storedResult = (row: Request): Result | null => (row.result === null ? null : JSON.parse(row.result))
+export const bodyOf = (row: Request): NewRequest => parseJson(row.body)
+export const findingsOf = (row: Request): Findings => parseJson(row.findings)
+export const approvalsOf = (row: Request): Approval[] => parseJson(row.approvals)
+export const storedResult = (row: Request): Result | null => (row.result === null ? null : parseJson(row.result))
 
 export function routableOf(row: RequestRow, { to, topic }: NewRequest = bodyOf(row)): Routable {
   const { scopes, approvalsRequired } = row

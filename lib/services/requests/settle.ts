@@ -1,3 +1,4 @@
+import { stringifyJson } from '../../contract/json.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
 import { openAt } from '../../rules/silence.ts'
 import type { Cause } from '../actor.ts'
@@ -18,7 +19,7 @@ export async function settle(
   const by = ending.by?.id ? ending.by : null
   const data = {
     status: ending.status,
-    result: JSON.stringify(result),
+    result: stringifyJson(result),
     decisionDigest,
     settledAt: at,
     settledById: by?.id ?? null,

@@ -1,4 +1,5 @@
 import { BeckonError } from '../../contract/errors.ts'
+import { stringifyJson } from '../../contract/json.ts'
 import type { Approval, Approve } from '../../contract/requests.ts'
 import { digest } from '../../proof/digest.ts'
 import type { Limits } from '../../rules/grant-terms.ts'
@@ -70,7 +71,7 @@ export async function collectApproval(
   // An edit may have brought the request under the rule, so it goes to everyone who could be the second.
   const routing = first ? {} : routeRequest({ ...routableOf(row), ...matter, approvalsRequired: 2 }, people, tx.now)
   const data = {
-    approvals: JSON.stringify(first ? [first, approval] : [approval]),
+    approvals: stringifyJson(first ? [first, approval] : [approval]),
     approvalsRequired: 2,
     approveOnTimeout: false,
     ...routing,

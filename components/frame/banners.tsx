@@ -11,8 +11,9 @@ export const LostSinceContext = createContext<number | null>(null)
 
 export function Banners(): ReactElement {
   const lostSince = use(LostSinceContext)
-  const { canAct } = useMe()
-  const paused = useOperation(getTeam, {}).data?.paused
+  const { canAct, isAdmin } = useMe()
+  const team = useOperation(getTeam, {}).data
+  const mayResume = isAdmin || (canAct && !team?.paused_by_admin)
   const update = useAction(updateTeam, { onError: toastError })
   const resume = (
     <Button size="sm" busy={update.isPending} onClick={() => update.mutate({ body: { paused: false } })}>
@@ -27,9 +28,10 @@ export function Banners(): ReactElement {
           kept, and nothing is sent for you later. Reconnecting…
         </Notice>
       )}
-      {paused && (
-        <Notice role="status" tone="danger" icon={CirclePause} action={canAct && resume}>
-          <strong className="font-medium">All agents are paused.</strong> Every call is denied until they are resumed.
+      {team?.paused && (
+        <Notice role="status" tone="danger" icon={CirclePause} action={mayResume && resume}>
+          <strong className="font-medium">All agents are paused.</strong> Every call is denied until{' '}
+          {team.paused_by_admin ? 'an admin resumes them' : 'they are resumed'}.
         </Notice>
       )}
     </div>

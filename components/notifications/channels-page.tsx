@@ -6,6 +6,7 @@ import { Button, Card, EmptyState, IconButton, QueryState, Section } from '@/com
 import { type Channel, listChannels } from '@/lib/contract/channels'
 import { useList, useMe } from '@/lib/queries/api'
 import { usePeople, WHOLE_LIST } from '@/lib/queries/team'
+import { labelEventType } from '@/lib/rules/event-words'
 import { AddChannelDialog } from './add-channel-dialog'
 import { ChannelRow, DeleteButton, TestButton } from './channel-row'
 import { DeliveriesSection } from './deliveries-section'
@@ -13,7 +14,7 @@ import { EditChannelDialog } from './edit-channel-dialog'
 
 function describe({ personal, events, to }: Channel, owner: string | undefined): string {
   if (personal) return owner ? `Requests for ${owner}` : 'Each person’s own requests'
-  const carried = events.length > 3 ? `${events.length} events` : events.join(', ')
+  const carried = events.length > 3 ? `${events.length} events` : events.map(labelEventType).join(', ')
   return to.length > 0 ? `${carried} to ${to.join(', ')}` : carried
 }
 

@@ -6,7 +6,7 @@ import { getTeam, updateTeam } from '@/lib/contract/team'
 import { useAction, useMe, useOperation } from '@/lib/queries/api'
 
 export function PauseSection(): ReactElement | null {
-  const { canAct } = useMe()
+  const { canAct, isAdmin } = useMe()
   const team = useOperation(getTeam, {}).data
   const update = useAction(updateTeam, { onError: toastError })
   if (!team || !canAct) return null
@@ -16,13 +16,17 @@ export function PauseSection(): ReactElement | null {
         <p className="flex-1 basis-56 text-muted">
           While agents are paused, every call is denied. Any member can pause them.
         </p>
-        <Button
-          variant={team.paused ? 'secondary' : 'danger-quiet'}
-          busy={update.isPending}
-          onClick={() => update.mutate({ body: { paused: !team.paused } })}
-        >
-          {team.paused ? 'Resume all agents' : 'Pause all agents'}
-        </Button>
+        {team.paused_by_admin && !isAdmin ? (
+          <p>An admin paused them, so only an admin can resume them.</p>
+        ) : (
+          <Button
+            variant={team.paused ? 'secondary' : 'danger-quiet'}
+            busy={update.isPending}
+            onClick={() => update.mutate({ body: { paused: !team.paused } })}
+          >
+            {team.paused ? 'Resume all agents' : 'Pause all agents'}
+          </Button>
+        )}
       </Card>
     </Section>
   )

@@ -30,7 +30,10 @@ export function buttonClass({ variant = 'secondary', size = 'md' }: Look = {}, p
   )
 }
 
-/** A `busy` button ignores presses but stays enabled, because disabling it would drop the keyboard focus. */
+/**
+ * A `busy` button ignores presses but stays enabled, because disabling it would drop the keyboard focus. One that can
+ * be busy also ignores the second click of a double click, which was meant for whatever stood there at the first.
+ */
 export function Button(props: ButtonProps): ReactElement {
   const { variant, size, icon, keys, busy, className, children, onClick, ...rest } = props
   const Icon = busy ? LoaderCircle : icon
@@ -38,7 +41,7 @@ export function Button(props: ButtonProps): ReactElement {
     <button
       type="button"
       aria-disabled={busy || undefined}
-      onClick={busy ? (event) => event.preventDefault() : onClick}
+      onClick={(event) => (busy || (busy === false && event.detail > 1) ? event.preventDefault() : onClick?.(event))}
       className={clsx(buttonClass({ variant, size }, children !== undefined), className)}
       {...rest}
     >

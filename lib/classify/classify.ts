@@ -20,6 +20,7 @@ export interface ToolRuleSpec {
 
 export interface ToolCall {
   tool: string
+  runner_tool?: string | undefined
   args: Record<string, unknown>
   cwd?: string | undefined
   required_authority?: string[] | undefined
@@ -91,11 +92,13 @@ function touchesOf(needs: readonly Need[], { linked_paths = [], cwd }: ToolCall)
 /** The scopes and risk of one tool call. Rules and declarations combine on the safe side. */
 export function classify(call: ToolCall, context: ClassifyContext): Classification {
   const { root } = context
-  const rules = context.rules.filter((rule) => matchWildcard(rule.tool, call.tool))
   const named = analyzeBuiltIn(call.tool, call.args, call.cwd)
   // A server's tool only shares a built-in's name. What the name suggests counts on top of an unknown tool's needs,
   // unless the arguments show that it is another kind of tool.
   const isBuiltIn = named !== null && !call.server
+  // On a built-in tool a rule only adds, so a second name can lower nothing.
+  const names = isBuiltIn && call.runner_tool ? [call.tool, call.runner_tool] : [call.tool]
+  const rules = context.rules.filter((rule) => names.some((name) => matchWildcard(rule.tool, name)))
   const analysis = call.server && named?.opaque && call.tool !== 'shell' ? null : named
   const trusted = context.trustedServers?.some((name) => name === call.server?.name) ?? false
   const usual = (scope: string): Need => ({ scope, risk: scopeRisk(scope, root) })

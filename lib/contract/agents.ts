@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { levelSchema, namedSchema, pageOf, pageQuery, textSchema, timestampSchema } from './common.ts'
+import { expectedField } from './expected.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
 
 const countSchema = z.int().min(1).max(1_000_000)
@@ -118,7 +119,7 @@ export const updateAgent = operation({
   path: '/agents/:id',
   who: MEMBERS,
   summary: 'Rename, pause, or set the level, cap or policy; `policy` is merged',
-  body: agentChangeSchema,
+  body: agentChangeSchema.extend(expectedField),
   response: agentSchema,
 })
 

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { nameSchema, pageOf, pageQuery, timestampSchema, webUrlSchema } from './common.ts'
 import { EVENT_TYPES, type EventType, eventTypeSchema, topicOf } from './events.ts'
+import { expectedField } from './expected.ts'
 import { ADMINS, MEMBERS, operation, PEOPLE } from './operation.ts'
 
 export const channelKindSchema = z.enum(['slack', 'email', 'ntfy', 'webhook', 'push'])
@@ -143,7 +144,7 @@ export const updateChannel = operation({
   path: '/channels/:id',
   who: ADMINS,
   summary: 'Rename a channel, change its events, or turn it off or on',
-  body: channelChangeSchema,
+  body: channelChangeSchema.extend(expectedField),
   response: channelSchema,
 })
 

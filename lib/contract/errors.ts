@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { issueWords } from './issue-words.ts'
 import { ExactNumber, isContainer } from './json.ts'
 
 /** Every error that Beckon reports. REST, MCP and the CLI all derive theirs from this table. */
@@ -96,7 +97,7 @@ function roundAt(input: unknown, path: readonly PropertyKey[]): boolean {
 
 /** Parses `input`, or throws a 422 with one entry for each problem and each unknown field. */
 export function parseInput<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
-  const parsed = schema.safeParse(input, { error: (issue) => (issue.input === undefined ? 'Required.' : undefined) })
+  const parsed = schema.safeParse(input, { error: issueWords })
   if (parsed.success) return parsed.data
   if (parsed.error.issues.filter(({ path }) => roundAt(input, path)).length > 0) return parseInput(schema, input)
   throw invalid(

@@ -9,6 +9,7 @@ import {
   textSchema,
   timestampSchema,
 } from './common.ts'
+import { expectedField } from './expected.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
 import { memoryKindSchema, memoryTtlSchema } from './requests.ts'
 
@@ -71,7 +72,7 @@ export const updateMemory = operation({
   path: '/memories/:id',
   who: MEMBERS,
   summary: 'Edit a kept answer',
-  body: memoryChangeSchema,
+  body: memoryChangeSchema.extend(expectedField),
   response: memorySchema,
 })
 

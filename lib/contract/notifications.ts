@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { channelKindSchema, channelSchema } from './channels.ts'
 import { DAY_SECONDS, nameSchema, webUrlSchema } from './common.ts'
+import { expectedField } from './expected.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
 
 export const personalKindSchema = channelKindSchema.extract(['push', 'ntfy', 'slack', 'email'])
@@ -58,7 +59,7 @@ export const replaceNotificationSettings = operation({
   path: '/notifications',
   who: MEMBERS,
   summary: 'Choose your channels by urgency, and your quiet hours',
-  body: notificationSettingsSchema,
+  body: notificationSettingsSchema.extend(expectedField),
   response: notificationSettingsSchema,
 })
 

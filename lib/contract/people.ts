@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { nameSchema, pageOf, pageQuery, roleSchema, scopesSchema, timestampSchema } from './common.ts'
+import { expectedField } from './expected.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
 
 export const emailSchema = z
@@ -67,7 +68,7 @@ export const putProfile = operation({
   path: '/people/:id/profile',
   who: MEMBERS,
   summary: 'Replace the given parts of a profile',
-  body: profileSchema.partial(),
+  body: profileSchema.partial().extend(expectedField),
   response: personSchema,
 })
 
@@ -76,7 +77,7 @@ export const updatePerson = operation({
   path: '/people/:id',
   who: MEMBERS,
   summary: 'Change your name; as an admin, change anyone’s name or role, or deactivate them',
-  body: z.strictObject({ name: shortNameSchema, role: roleSchema, active: z.boolean() }).partial(),
+  body: z.strictObject({ name: shortNameSchema, role: roleSchema, active: z.boolean(), ...expectedField }).partial(),
   response: personSchema,
 })
 
@@ -85,7 +86,7 @@ export const setAway = operation({
   path: '/people/:id/away',
   who: MEMBERS,
   summary: 'Name a stand-in until a time; without `scopes`, for all of the person’s authority',
-  body: z.strictObject(awaySchema.shape).partial({ scopes: true }),
+  body: z.strictObject({ ...awaySchema.shape, ...expectedField }).partial({ scopes: true }),
   response: personSchema,
 })
 

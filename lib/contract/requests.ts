@@ -70,6 +70,9 @@ export type Option = z.infer<typeof optionSchema>
 export const actionSchema = z.strictObject({
   tool: nameSchema,
   args: jsonObjectSchema.default(() => ({})),
+  runner_tool: nameSchema
+    .optional()
+    .describe('The runner’s own name for a built-in tool. Rules on that name hold too.'),
   cwd: textSchema(4096).optional(),
   linked_paths: z
     .array(textSchema(4096))

@@ -1,9 +1,11 @@
 import { z } from 'zod'
 import { DAY_SECONDS, nameSchema, pageOf, pageQuery, riskSchema, scopesSchema, timestampSchema } from './common.ts'
+import { expectedField } from './expected.ts'
 import { ADMINS, MEMBERS, operation, PEOPLE } from './operation.ts'
 
 export const teamSchema = z.strictObject({
   paused: z.boolean().describe('While true, every agent is denied everything.'),
+  paused_by_admin: z.boolean().describe('Whether only an admin can resume them. It is ignored in a change.'),
   two_person_scopes: scopesSchema.describe('Scopes that two different people must approve.'),
   trusted_servers: z.array(nameSchema).max(200).describe('MCP servers whose annotations may lower risk.'),
   escalate_after_seconds: z
@@ -27,12 +29,12 @@ export const updateTeam = operation({
   path: '/team',
   who: MEMBERS,
   summary: 'Pause or resume all agents; as an admin, change the other settings',
-  body: teamSchema.partial(),
+  body: teamSchema.partial().extend(expectedField),
   response: teamSchema,
 })
 
 const newToolRuleSchema = z.strictObject({
-  tool: nameSchema.describe('A tool’s name, or a pattern with `*`.'),
+  tool: nameSchema.describe('A tool’s name at the gate or in its runner, or a pattern with `*`.'),
   required_authority: scopesSchema
     .default([])
     .describe('A resource may come from an argument: `filesystem.write:{path}`.'),
@@ -42,7 +44,12 @@ const newToolRuleSchema = z.strictObject({
 })
 export type NewToolRule = z.infer<typeof newToolRuleSchema>
 
-const toolRuleSchema = z.object({ id: z.string(), ...newToolRuleSchema.shape, created_at: timestampSchema })
+const toolRuleSchema = z.object({
+  id: z.string(),
+  ...newToolRuleSchema.shape,
+  problem: z.string().optional().describe('Why a stored rule does not do what it seems to, and what to write.'),
+  created_at: timestampSchema,
+})
 export type ToolRule = z.infer<typeof toolRuleSchema>
 
 export const listToolRules = operation({
@@ -69,7 +76,7 @@ export const replaceToolRule = operation({
   path: '/tool-rules/:id',
   who: ADMINS,
   summary: 'Replace a tool rule',
-  body: newToolRuleSchema,
+  body: newToolRuleSchema.extend(expectedField),
   response: toolRuleSchema,
 })
 

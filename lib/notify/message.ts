@@ -1,9 +1,12 @@
+import type { LevelCause } from '../contract/agents.ts'
+import type { Level } from '../contract/common.ts'
 import type { EventType } from '../contract/events.ts'
 import { type BeckonRequest, type Kind, urgencySchema } from '../contract/requests.ts'
 import { fieldTree } from '../forms/field-tree.ts'
 import { maskSecrets, maskTokens } from '../proof/mask.ts'
 import { shorten } from '../rules/clip.ts'
 import { labelEventType } from '../rules/event-words.ts'
+import { LEVEL_CAUSES, LEVEL_LABELS } from '../rules/level-words.ts'
 import { revealHidden } from '../rules/reveal.ts'
 import { parseScope } from '../rules/scopes.ts'
 import type { Message, Payload } from './types.ts'
@@ -81,10 +84,11 @@ export function eventMessage(type: EventType, { data }: Payload, agentName: stri
   const label = labelEventType(type)
   return {
     title: agentName ? `${label}: ${tidy(agentName, MAX_NAME)}` : label,
-    lines: data.to ? [`From ${data.from} to ${data.to}.`] : [],
+    lines:
+      data.from && data.to ? [`From ${LEVEL_LABELS[data.from as Level]} to ${LEVEL_LABELS[data.to as Level]}.`] : [],
     fields: present([
       ['Scopes', data.scopes?.join(', ')],
-      ['Cause', data.cause?.replaceAll('_', ' ')],
+      ['Cause', data.cause && LEVEL_CAUSES[data.cause as LevelCause]],
     ]),
     url: data.url,
     urgency: 'low',

@@ -14,6 +14,7 @@ import {
   useQuery,
   useQueryClient,
 } from '@tanstack/react-query'
+import { useRef } from 'react'
 import { type FieldValues, get, type Path, type UseFormReturn } from 'react-hook-form'
 import { createCaller } from '../client/transport.ts'
 import type { Page } from '../contract/common.ts'
@@ -117,12 +118,24 @@ export function useAction<O extends Operation>(
   { onSuccess, onError }: ActionOptions<O> = {},
 ): UseMutationResult<Output<O>, Error, Input<O>> {
   const client = useQueryClient()
-  return useMutation({
+  const underWay = useRef(new Set<string>())
+  const action = useMutation<Output<O>, Error, Input<O>>({
     mutationFn: (input) => call(operation, Object.assign({ signal: undefined }, input)),
     onSuccess,
     onError,
-    onSettled: () => void client.invalidateQueries({ predicate: (query) => query.meta?.live !== false }),
+    onSettled: (_output, _error, input) => {
+      underWay.current.delete(JSON.stringify(input))
+      void client.invalidateQueries({ predicate: (query) => query.meta?.live !== false })
+    },
   })
+  // A second press can come before the button is drawn as busy.
+  const mutate: typeof action.mutate = (...given) => {
+    const key = JSON.stringify(given[0])
+    if (underWay.current.has(key)) return
+    underWay.current.add(key)
+    action.mutate(...given)
+  }
+  return { ...action, mutate }
 }
 
 /**

@@ -1,6 +1,7 @@
 import type { AgentChange, Policy } from '../contract/agents.ts'
 import { type Level, levelRank, stricterLevel } from '../contract/common.ts'
 import { BeckonError, invalidField } from '../contract/errors.ts'
+import { LEVEL_LABELS } from './level-words.ts'
 
 export interface Controls {
   level: Level
@@ -17,8 +18,13 @@ export type Standing = 'admin' | 'owner' | 'member'
 
 const looser = (a: Level, b: Level | null): boolean => b !== null && levelRank(a) > levelRank(b)
 
+/** An admin's limit on the level is over once the agent stands above it, as an unpinned one can come to. */
+export const adminLevelOf = ({ level, adminLevel }: Pick<Controls, 'level' | 'adminLevel'>): Level | null =>
+  looser(level, adminLevel) ? null : adminLevel
+
 /** The controls after a person's change. Any member tightens; the owner loosens, up to what an admin restricted. */
-export function changeControls(before: Controls, change: AgentChange, standing: Standing): Controls {
+export function changeControls(stored: Controls, change: AgentChange, standing: Standing): Controls {
+  const before = { ...stored, adminLevel: adminLevelOf(stored) }
   const maxLevel = change.max_level ?? before.maxLevel
   const after: Controls = {
     ...before,
@@ -29,11 +35,14 @@ export function changeControls(before: Controls, change: AgentChange, standing: 
   }
   if (standing !== 'admin') requireMayLoosen(before, after, standing)
   if (looser(after.level, maxLevel))
-    throw invalidField('level', `This agent is capped at ${maxLevel}. Raise max_level as well, or pick a lower level.`)
+    throw invalidField(
+      'level',
+      `This agent is capped at ${LEVEL_LABELS[maxLevel]}. Raise its cap as well, or pick a lower level.`,
+    )
   if (standing !== 'admin') return after
   return {
     ...after,
-    adminLevel: restriction(before.adminLevel, before.level, change.level),
+    adminLevel: restriction(before.adminLevel, before.level, change.level ?? (change.pinned ? after.level : undefined)),
     adminMaxLevel: restriction(before.adminMaxLevel, before.maxLevel, change.max_level),
     adminPaused: change.paused ?? before.adminPaused,
   }

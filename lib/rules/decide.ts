@@ -1,6 +1,7 @@
 import type { Policy } from '../contract/agents.ts'
 import { type Level, levelRank, riskRank } from '../contract/common.ts'
 import type { Lasts } from '../contract/grants.ts'
+import { LEVEL_LABELS } from './level-words.ts'
 import type { Classification, Need } from './needs.ts'
 import { authorityCovers, grantCovers } from './scopes.ts'
 
@@ -56,7 +57,9 @@ const list = (needs: readonly Need[]): string => needs.map(({ scope }) => scope)
 
 /** The gate's whole decision. */
 export function decide(facts: Facts): Verdict {
-  return refusal(facts) ?? review(facts) ?? approval(facts) ?? alwaysAsks(facts) ?? cover(facts)
+  const reached = refusal(facts) ?? review(facts) ?? approval(facts) ?? alwaysAsks(facts) ?? cover(facts)
+  const unsaid = facts.twoPerson && reached.decision === 'ask' && reached.rule !== 'two_person'
+  return unsaid ? { ...reached, reason: `${reached.reason} Two people must approve it.` } : reached
 }
 
 function refusal({ paused, call, confidence, policy }: Facts): Verdict | null {
@@ -98,7 +101,7 @@ function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson 
   if (twoPerson) return verdict('ask', 'two_person', 'Two people must approve this.')
   if (riskRank(call.risk) >= riskRank('medium'))
     return verdict('ask', 'declared_risk', `Its risk is ${call.risk}, and it has no scope that a grant could cover.`)
-  return level === 'manual' ? verdict('ask', 'manual', 'On the level manual, every step is asked.') : null
+  return level === 'manual' ? verdict('ask', 'manual', 'On the level Manual, every step is asked.') : null
 }
 
 export function levelAllows(
@@ -138,13 +141,13 @@ function cover(facts: Facts): Verdict {
     ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')
     : used.length > 0
       ? verdict('allow', 'grant', `A grant covers ${byGrant}.`)
-      : verdict('allow', 'level', `The level ${level} allows ${list(byLevel)}.`)
+      : verdict('allow', 'level', `The level ${LEVEL_LABELS[level]} allows ${list(byLevel)}.`)
   const collect = level === 'summary' && byLevel.some(({ risk }) => risk === 'medium')
   return { ...allowed, grantIds: used.map(({ id }) => id), collect }
 }
 
 function uncovered({ level, twoPerson }: Facts, missing: readonly Need[]): Verdict {
   if (twoPerson) return verdict('ask', 'two_person', `Two people must approve ${list(missing)}.`)
-  if (level === 'manual') return verdict('ask', 'manual', 'On the level manual, every step is asked.')
+  if (level === 'manual') return verdict('ask', 'manual', 'On the level Manual, every step is asked.')
   return verdict('ask', 'no_grant', `No grant covers ${list(missing)}.`)
 }

@@ -25,6 +25,7 @@ function toCall(use: ToolUse, { tool, args, folder, scopes = [], paths = [] }: M
     call_id: use.id ?? `${use.name.slice(0, 100)}-${Date.now()}-${Math.random().toString(36).slice(2)}`,
     session: use.session,
     tool,
+    runner_tool: tool === use.name ? undefined : use.name,
     args: cwd === given ? args : spellFromRealFolder(tool, args, given),
     cwd,
     required_authority: orNone([...scopes, ...linked.scopes]),

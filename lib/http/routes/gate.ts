@@ -1,5 +1,5 @@
 import * as operations from '../../contract/gate.ts'
-import { explainCall } from '../../services/gate/explain.ts'
+import { explainCall, explainWrittenCall } from '../../services/gate/explain.ts'
 import { reportOutcome } from '../../services/gate/outcomes.ts'
 import { passGate } from '../../services/gate/pass.ts'
 import { presumingRoute, type Route, route } from '../route.ts'
@@ -9,6 +9,6 @@ export const gateRoutes: Route[] = [
     passGate(ctx, actor, body, query.wait, request.signal),
   ),
   route(operations.explainCall, ({ ctx, actor, body }) => explainCall(ctx, actor.id, body)),
-  route(operations.explainAgentCall, ({ ctx, params, body }) => explainCall(ctx, params.id, body)),
+  route(operations.explainAgentCall, ({ ctx, params, body }) => explainWrittenCall(ctx, params.id, body)),
   route(operations.reportOutcome, ({ ctx, actor, body }) => reportOutcome(ctx, actor, body)),
 ]

@@ -3,6 +3,7 @@ import type { Page } from '../../contract/common.ts'
 import { notFound } from '../../contract/errors.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
+import { adminLevelOf } from '../../rules/agent-change.ts'
 import { callsInLastMinute } from '../../rules/levels.ts'
 import { openAt } from '../../rules/silence.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
@@ -34,7 +35,7 @@ function present(row: Prisma.AgentGetPayload<{ include: ReturnType<typeof detail
     pinned: agent.pinned,
     paused: agent.paused,
     policy: policyOf(agent),
-    admin_limits: { level: agent.adminLevel, max_level: agent.adminMaxLevel, paused: agent.adminPaused },
+    admin_limits: { level: adminLevelOf(agent), max_level: agent.adminMaxLevel, paused: agent.adminPaused },
     key_hint: agent.keyHint,
     pending_requests: row._count.requests,
     live_sessions: live.filter(({ name }) => name !== UNNAMED).length,

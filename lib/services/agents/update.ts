@@ -1,9 +1,11 @@
 import type { Agent, AgentChange } from '../../contract/agents.ts'
 import { BeckonError, invalidField } from '../../contract/errors.ts'
+import type { Expected } from '../../contract/expected.ts'
 import type { Context } from '../../platform/context.ts'
 import { changeControls, requireMaySetPolicy, type Standing } from '../../rules/agent-change.ts'
 import { canAct } from '../../rules/mandates.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
 import { setLevel, withdrawRestore } from '../levels/set.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { type Tx, transactOn } from '../transaction.ts'
@@ -32,7 +34,9 @@ async function applyChange(tx: Tx, actor: PersonActor, agent: AgentRow, change: 
     standing,
   )
 
-  if (change.level !== undefined) await withdrawRestore(tx, agent.id, `${actor.name} set the level.`)
+  // To pin a level is to choose it, and an earlier offer would undo that choice.
+  if (change.level !== undefined || change.pinned === true || pinned !== agent.pinned || level !== agent.level)
+    await withdrawRestore(tx, agent.id, `${actor.name} set the level.`)
   if (level !== agent.level)
     await setLevel(tx, actor, agent, { level, pinned, cause: 'person', detail: `${actor.name} set it.` })
   const updated = await tx.db.agent.update({
@@ -48,8 +52,17 @@ async function applyChange(tx: Tx, actor: PersonActor, agent: AgentRow, change: 
   if (ownerId !== agent.ownerId) await reroutePending(tx, agent.id)
 }
 
-export async function updateAgent(ctx: Context, actor: PersonActor, id: string, change: AgentChange): Promise<Agent> {
+export async function updateAgent(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  { expected, ...change }: AgentChange & { expected?: Expected },
+): Promise<Agent> {
   requireMember(actor)
-  await transactOn(ctx, id, async (tx) => applyChange(tx, actor, await loadAgent(tx.sql, id), change))
+  await transactOn(ctx, id, async (tx) => {
+    const agent = await loadAgent(tx.sql, id)
+    requireExpected(agentSnapshot(agent), expected)
+    await applyChange(tx, actor, agent, change)
+  })
   return getAgent(ctx, id)
 }

@@ -1,7 +1,9 @@
 import type { Channel, ChannelChange } from '../../contract/channels.ts'
+import type { Expected } from '../../contract/expected.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Channel as ChannelRow } from '../../platform/prisma/client.ts'
 import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { expandEvents } from './create.ts'
 import { findChannel, presentChannel } from './read.ts'
@@ -23,9 +25,19 @@ async function applyChange(tx: Tx, actor: Cause, row: ChannelRow, change: Channe
   return channel
 }
 
-export function updateChannel(ctx: Context, actor: PersonActor, id: string, change: ChannelChange): Promise<Channel> {
+export function updateChannel(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  { expected, ...change }: ChannelChange & { expected?: Expected },
+): Promise<Channel> {
   requireAdmin(actor, 'change a channel')
-  return transact(ctx, async (tx) => applyChange(tx, actor, await findChannel(tx.db, actor, id), change))
+  return transact(ctx, async (tx) => {
+    await tx.sql`SELECT 1 FROM channels WHERE id = ${id} FOR NO KEY UPDATE`
+    const row = await findChannel(tx.db, actor, id)
+    requireExpected(presentChannel(row), expected)
+    return applyChange(tx, actor, row, change)
+  })
 }
 
 export async function removeChannel(tx: Tx, actor: Cause, row: ChannelRow): Promise<Channel> {

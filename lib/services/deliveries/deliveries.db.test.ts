@@ -253,7 +253,7 @@ describe('calm', () => {
     await deliver(MINUTE)
     expect(slack.json().map(({ text }) => text)).toEqual([
       'Request from test agent: denied. Which region?',
-      'Agent level changed: test agent. From semi_auto to manual.',
+      'Agent level changed: test agent. From Semi-auto to Manual.',
     ])
   })
 

@@ -24,11 +24,21 @@ export type KnownCall = Prisma.CallGetPayload<{ include: typeof CALL_DETAILS }>
 /** The request that a call waits for, with the grant that its approval gave. */
 export type AwaitedRequest = Prisma.RequestGetPayload<{ include: typeof REQUEST_DETAILS }>
 
-type Declared = Pick<GateCall, 'required_authority' | 'risk_level' | 'confidence' | 'linked_paths' | 'server'>
+type Declared = Pick<
+  GateCall,
+  'required_authority' | 'risk_level' | 'confidence' | 'linked_paths' | 'server' | 'runner_tool'
+>
 
 /** What a runner says of a call beside the action itself. The first word counts, so a repeat cannot drop any of it. */
-export function declaredBy({ required_authority, risk_level, confidence, linked_paths, server }: Declared): Declared {
-  return { required_authority, risk_level, confidence, linked_paths, server }
+export function declaredBy({
+  required_authority,
+  risk_level,
+  confidence,
+  linked_paths,
+  server,
+  runner_tool,
+}: Declared): Declared {
+  return { required_authority, risk_level, confidence, linked_paths, server, runner_tool }
 }
 
 /** Nearly every id is new, and this is far cheaper than the full read. */

@@ -36,6 +36,7 @@ export function raiseCall(
       cwd,
       linked_paths: call.linked_paths,
       server: call.server,
+      runner_tool: call.runner_tool,
       input_schema: usable ? input_schema : undefined,
     },
     scopes: call.required_authority,

@@ -1,8 +1,10 @@
+import { invalidField } from '../../contract/errors.ts'
 import type { Call, Decision } from '../../contract/gate.ts'
 import type { Context } from '../../platform/context.ts'
 import { decide } from '../../rules/decide.ts'
 import { readScopes } from '../../rules/grant-terms.ts'
 import { stepLevel } from '../../rules/levels.ts'
+import { asFromHook, isUngated, toolProblem } from '../../rules/tool-names.ts'
 import { policyOf } from '../agents/state.ts'
 import { isLive, streaksOf } from '../sessions/state.ts'
 import { rulingOf, toDecision } from './reply.ts'
@@ -21,4 +23,13 @@ export async function explainCall(ctx: Context, agentId: string, call: Call): Pr
   const verdict = decide({ ...facts, level })
   const ruling = { ...rulingOf(facts, verdict), editedArgs: null, comment: null, requestId: null }
   return toDecision(ctx, ruling, { args: call.args, level, grantIds: verdict.grantIds })
+}
+
+/** For a person, who writes a call as their runner shows it, and not as its hook sends it. */
+export async function explainWrittenCall(ctx: Context, agentId: string, call: Call): Promise<Decision> {
+  if (isUngated(call.tool))
+    throw invalidField('tool', `A hook lets ${call.tool} by without the gate, whatever the rules say.`)
+  if (toolProblem(call.tool))
+    throw invalidField('tool', 'This is no tool’s name. For a command, choose the tool shell, and give it the command.')
+  return explainCall(ctx, agentId, asFromHook(call))
 }

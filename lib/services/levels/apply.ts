@@ -1,6 +1,7 @@
 import type { LevelCause } from '../../contract/agents.ts'
 import type { Findings, NewRequest, Reason } from '../../contract/requests.ts'
 import type { Session } from '../../platform/prisma/client.ts'
+import { LEVEL_LABELS } from '../../rules/level-words.ts'
 import { type LevelChange, type LevelEvent, stepLevel } from '../../rules/levels.ts'
 import { openAt } from '../../rules/silence.ts'
 import { SYSTEM } from '../actor.ts'
@@ -56,7 +57,7 @@ async function offerRestore(
   const findings: Findings = { why: detail, restore: { level, pinned, cause } }
   const body: NewRequest = {
     dimension: 'authority',
-    question: `${after.name} was moved to ${after.level}. Put it back on ${level}?`,
+    question: `${after.name} was moved to ${LEVEL_LABELS[after.level]}. Put it back on ${LEVEL_LABELS[level]}?`,
     urgency: 'high',
     reason: REASONS[cause],
     recent_errors: errors,

@@ -1,4 +1,5 @@
 import { stricterLevel } from '../../contract/common.ts'
+import { adminLevelOf } from '../../rules/agent-change.ts'
 import type { LevelChange } from '../../rules/levels.ts'
 import { type Cause, SYSTEM } from '../actor.ts'
 import { type AgentRow, loadAgent } from '../agents/state.ts'
@@ -15,7 +16,8 @@ export async function setLevel<Agent extends AgentRow>(
   session?: string | null,
 ): Promise<Agent> {
   const rateTightenedAt = cause === 'call_rate' ? tx.now : agent.rateTightenedAt
-  const data = { level, pinned, epoch: agent.epoch + 1, rateTightenedAt }
+  const adminLevel = adminLevelOf({ level, adminLevel: adminLevelOf(agent) })
+  const data = { level, pinned, adminLevel, epoch: agent.epoch + 1, rateTightenedAt }
   await tx.db.agent.update({ where: { id: agent.id }, data })
   const change = { from: agent.level, to: level, pinned, cause, detail }
   tx.audit({ type: 'agent.level_changed', actor, agentId: agent.id, session, data: change })

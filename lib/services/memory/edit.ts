@@ -1,10 +1,12 @@
 import { BeckonError, notFound } from '../../contract/errors.ts'
+import type { Expected } from '../../contract/expected.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import type { Memory, MemoryChange, NewMemory } from '../../contract/memory.ts'
 import type { Context } from '../../platform/context.ts'
 import { newId } from '../../platform/ids.ts'
-import { type Memory as MemoryRow, Prisma } from '../../platform/prisma/client.ts'
+import { Prisma } from '../../platform/prisma/client.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { auditMemory, expiryOf, matchKey, presentMemory, WITH_AUTHOR } from './record.ts'
 
@@ -18,9 +20,9 @@ function refuseDuplicate(error: unknown): never {
   throw new BeckonError('conflict', message, [{ path: 'question', pointer: '/question', message }])
 }
 
-async function lockMemory(tx: Tx, id: string): Promise<MemoryRow> {
+async function lockMemory(tx: Tx, id: string): Promise<Prisma.MemoryGetPayload<{ include: typeof WITH_AUTHOR }>> {
   await tx.db.$executeRaw`SELECT 1 FROM memories WHERE id = ${id} FOR UPDATE`
-  const row = await tx.db.memory.findUnique({ where: { id } })
+  const row = await tx.db.memory.findUnique({ where: { id }, include: WITH_AUTHOR })
   if (!row) throw notFound('kept answer', id)
   return row
 }
@@ -52,11 +54,12 @@ export async function updateMemory(
   ctx: Context,
   person: PersonActor,
   id: string,
-  change: MemoryChange,
+  change: MemoryChange & { expected?: Expected },
 ): Promise<Memory> {
   requireMember(person)
   return transact(ctx, async (tx) => {
     const before = await lockMemory(tx, id)
+    requireExpected(presentMemory(before), change.expected)
     const { kind, topic = before.topic, question = before.question, ttl_seconds } = change
     const value = change.value === undefined ? before.value : stringifyJson(change.value)
     const key = keyOf(id, topic, question)

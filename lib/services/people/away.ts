@@ -1,5 +1,6 @@
 import { DAY_SECONDS } from '../../contract/common.ts'
 import { BeckonError, invalidField } from '../../contract/errors.ts'
+import type { Expected } from '../../contract/expected.ts'
 import type { Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import { canAct } from '../../rules/mandates.ts'
@@ -22,9 +23,9 @@ export function setAway(
   ctx: Context,
   caller: PersonActor,
   id: string,
-  input: { until: string; stand_in_id: string; scopes?: string[] },
+  input: { until: string; stand_in_id: string; scopes?: string[]; expected?: Expected },
 ): Promise<Person> {
-  return editPerson(ctx, caller, id, async (tx, _actor, row) => {
+  return editPerson(ctx, caller, id, input.expected, async (tx, _actor, row) => {
     if (!canAct(row)) throw new BeckonError('conflict', `${row.name} approves nothing, so needs no stand-in.`)
     const awayUntil = readUntil(input.until, tx.now)
     const standIn = await tx.db.person.findUnique({ where: { id: input.stand_in_id } })
@@ -40,5 +41,5 @@ export function setAway(
 }
 
 export function endAway(ctx: Context, caller: PersonActor, id: string): Promise<Person> {
-  return editPerson(ctx, caller, id, async () => NOT_AWAY)
+  return editPerson(ctx, caller, id, undefined, async () => NOT_AWAY)
 }

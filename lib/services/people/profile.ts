@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util'
+import type { Expected } from '../../contract/expected.ts'
 import type { Person, Profile, Topics } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import { authorityCovers } from '../../rules/scopes.ts'
@@ -18,8 +19,13 @@ function stillLent(lent: string[], authority: string[]): string[] {
   return [...kept, ...narrowed]
 }
 
-export function putProfile(ctx: Context, caller: PersonActor, id: string, input: Partial<Profile>): Promise<Person> {
-  return editPerson(ctx, caller, id, async (_tx, actor, row) => {
+export function putProfile(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  input: Partial<Profile> & { expected?: Expected },
+): Promise<Person> {
+  return editPerson(ctx, caller, id, input.expected, async (_tx, actor, row) => {
     const topics = { capabilities: tidy(input.capabilities), information: tidy(input.information) }
     if (!input.authority) return topics
     const authority = readAuthority(input.authority, 'authority')

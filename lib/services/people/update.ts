@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Role } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
+import type { Expected } from '../../contract/expected.ts'
 import type { Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Person as PersonRow, Prisma } from '../../platform/prisma/client.ts'
 import { canAct } from '../../rules/mandates.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
 import { withdrawTokens } from '../tokens/tokens.ts'
 import type { Tx } from '../transaction.ts'
@@ -33,12 +35,14 @@ export function editPerson(
   ctx: Context,
   caller: PersonActor,
   id: string,
+  expected: Expected,
   decide: (tx: Tx, actor: PersonActor, row: PersonRow) => Promise<Prisma.PersonUpdateInput>,
 ): Promise<Person> {
   return changePeopleAs(ctx, caller, async (tx, actor) => {
     requireMember(actor)
     const row = await loadPerson(tx.db, actor, id)
     if (row.id !== actor.id) requireAdmin(actor, 'change someone else')
+    requireExpected(presentPerson(row, tx.now), expected)
     const data = await decide(tx, actor, row)
     const person = await savePerson(tx, actor, row, data)
     if (AUTHORITY_COLUMNS.some((column) => column in data)) await applyAuthorityChange(tx)
@@ -61,9 +65,9 @@ export function updatePerson(
   ctx: Context,
   caller: PersonActor,
   id: string,
-  input: { name?: string; role?: Role; active?: boolean },
+  { expected, ...input }: { name?: string; role?: Role; active?: boolean; expected?: Expected },
 ): Promise<Person> {
-  return editPerson(ctx, caller, id, async (tx, actor, row) => {
+  return editPerson(ctx, caller, id, expected, async (tx, actor, row) => {
     const { role = row.role, active = row.active } = input
     if (role === row.role && active === row.active) return input
     requireAdmin(actor, 'change a role, or deactivate or reactivate a person')

@@ -1,13 +1,16 @@
 import { BeckonError } from '../../contract/errors.ts'
+import type { Expected } from '../../contract/expected.ts'
 import type { Team } from '../../contract/team.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Team as TeamRow } from '../../platform/prisma/client.ts'
 import { readScopes } from '../../rules/grant-terms.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
 import { transact } from '../transaction.ts'
 
 const present = (team: TeamRow): Team => ({
   paused: team.paused,
+  paused_by_admin: team.pausedByAdmin,
   two_person_scopes: team.twoPersonScopes,
   trusted_servers: team.trustedServers,
   escalate_after_seconds: team.escalateAfterSeconds,
@@ -16,7 +19,11 @@ const present = (team: TeamRow): Team => ({
 export const getTeam = async (ctx: Context): Promise<Team> => present(await ctx.db.team.findFirstOrThrow())
 
 /** Any member may pause all agents, and resume them unless an admin paused them. The rest needs an admin. */
-export async function updateTeam(ctx: Context, actor: PersonActor, change: Partial<Team>): Promise<Team> {
+export async function updateTeam(
+  ctx: Context,
+  actor: PersonActor,
+  { expected, paused_by_admin: _, ...change }: Partial<Team> & { expected?: Expected },
+): Promise<Team> {
   requireMember(actor)
   const { paused, ...settings } = change
   if (Object.keys(settings).length > 0) requireAdmin(actor, 'change the team’s settings')
@@ -29,6 +36,8 @@ export async function updateTeam(ctx: Context, actor: PersonActor, change: Parti
     escalateAfterSeconds: settings.escalate_after_seconds,
   }
   return transact(ctx, async (tx) => {
+    await tx.sql`SELECT 1 FROM team FOR NO KEY UPDATE`
+    requireExpected(present(await tx.db.team.findFirstOrThrow()), expected)
     const team = await tx.db.team.update({ where: { id: 1 }, data })
     if (team.pausedByAdmin && !team.paused)
       throw new BeckonError('forbidden', 'An admin paused all agents, and only an admin can resume them.')

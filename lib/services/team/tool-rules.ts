@@ -1,11 +1,13 @@
 import type { Page, Risk } from '../../contract/common.ts'
-import { notFound } from '../../contract/errors.ts'
+import { invalid, notFound } from '../../contract/errors.ts'
+import type { Expected } from '../../contract/expected.ts'
 import type { NewToolRule, ToolRule } from '../../contract/team.ts'
 import type { Context } from '../../platform/context.ts'
 import { newId } from '../../platform/ids.ts'
 import type { ToolRule as ToolRuleRow } from '../../platform/prisma/client.ts'
-import { readScopes } from '../../rules/grant-terms.ts'
+import { ruleScopeProblem, toolProblem } from '../../rules/tool-names.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import { type Tx, transact } from '../transaction.ts'
 
@@ -26,9 +28,14 @@ function columns({
   forbid,
   approvals,
 }: NewToolRule): Omit<ToolRuleRow, 'id' | 'teamId' | 'createdAt'> {
-  // Each scope must be one once an argument has filled its resource.
-  const filled = required_authority.map((scope) => scope.replace(/(?<=:.*)\{[^{}]+\}/g, 'x'))
-  readScopes(filled, null, 'required_authority')
+  const issues = [
+    { path: ['tool'], message: toolProblem(tool.trim()) },
+    ...required_authority.map((scope, index) => ({
+      path: ['required_authority', index],
+      message: ruleScopeProblem(scope),
+    })),
+  ].flatMap(({ path, message }) => (message ? { path, message } : []))
+  if (issues.length > 0) throw invalid(issues)
   return { tool: tool.trim(), requiredAuthority: required_authority, riskLevel: risk_level, forbid, approvals }
 }
 
@@ -48,7 +55,10 @@ function change(
 
 export async function listToolRules(ctx: Context, query: PageQuery): Promise<Page<ToolRule>> {
   const { after, page } = newestFirst(query)
-  return toPage(await ctx.db.toolRule.findMany({ where: after, ...page }), query.limit, presentToolRule)
+  return toPage(await ctx.db.toolRule.findMany({ where: after, ...page }), query.limit, (row) => ({
+    ...presentToolRule(row),
+    problem: toolProblem(row.tool),
+  }))
 }
 
 export function createToolRule(ctx: Context, actor: PersonActor, rule: NewToolRule): Promise<ToolRule> {
@@ -57,11 +67,18 @@ export function createToolRule(ctx: Context, actor: PersonActor, rule: NewToolRu
   )
 }
 
-export function replaceToolRule(ctx: Context, actor: PersonActor, id: string, rule: NewToolRule): Promise<ToolRule> {
+export function replaceToolRule(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  { expected, ...rule }: NewToolRule & { expected?: Expected },
+): Promise<ToolRule> {
   return change(ctx, actor, 'rule.updated', async (tx) => {
-    const [row] = await tx.db.toolRule.updateManyAndReturn({ where: { id }, data: columns(rule) })
+    await tx.sql`SELECT 1 FROM tool_rules WHERE id = ${id} FOR UPDATE`
+    const row = await tx.db.toolRule.findUnique({ where: { id } })
     if (!row) throw notFound('tool rule', id)
-    return row
+    requireExpected(presentToolRule(row), expected)
+    return tx.db.toolRule.update({ where: { id }, data: columns(rule) })
   })
 }
 

@@ -108,7 +108,7 @@ export const resetPassword = operation({
   method: 'POST',
   path: '/password/reset',
   who: ANYONE,
-  summary: 'Set a password with a reset link, which signs that person out everywhere',
+  summary: 'Set a password with a reset link, which ends that person’s sign-ins, tokens and invitations',
   body: z.strictObject({ token: linkTokenSchema, password: passwordSchema }),
   response: personSchema,
 })
@@ -117,16 +117,26 @@ export const changePassword = operation({
   method: 'POST',
   path: '/password/change',
   who: PEOPLE,
-  summary: 'Change your password, which signs you out of other browsers',
+  summary: 'Change your password, which ends your other sign-ins, your tokens and your invitations',
   body: z.strictObject({ current_password: givenPasswordSchema, password: passwordSchema }),
   response: personSchema,
 })
+
+export const TOKEN_SECONDS = 90 * DAY_SECONDS
+const tokenTtlSchema = z
+  .int()
+  .min(1)
+  .max(3650 * DAY_SECONDS)
+  .nullable()
+  .default(TOKEN_SECONDS)
+  .describe('How long the token lasts: by default 90 days, and with null until it is revoked.')
 
 const tokenSchema = z.object({
   id: z.string(),
   name: z.string(),
   hint: z.string().describe('Its last characters.'),
   created_at: timestampSchema,
+  expires_at: timestampSchema.nullable(),
 })
 export type Token = z.infer<typeof tokenSchema>
 
@@ -138,7 +148,7 @@ export const createToken = operation({
   path: '/tokens',
   who: PEOPLE,
   summary: 'Make a personal token, which acts as you',
-  body: z.strictObject({ name: shortNameSchema }),
+  body: z.strictObject({ name: shortNameSchema, ttl_seconds: tokenTtlSchema }),
   response: issuedTokenSchema,
   status: 201,
 })
@@ -148,7 +158,17 @@ export const logIn = operation({
   path: '/login',
   who: ANYONE,
   summary: 'Turn an email address and a password into a personal token',
-  body: credentialsSchema.extend({ name: shortNameSchema.default('beckon login').describe('The token’s name.') }),
+  body: credentialsSchema.extend({
+    name: shortNameSchema.default('beckon login').describe('The token’s name.'),
+    ttl_seconds: tokenTtlSchema,
+    previous_token: z
+      .string()
+      .max(200)
+      .optional()
+      .describe(
+        'An earlier token of yours, even if expired. With it, other people’s wrong passwords do not hold you up.',
+      ),
+  }),
   response: issuedTokenSchema,
   status: 201,
 })

@@ -59,6 +59,7 @@ export const agentSchema = z.object({
     .object({ level: levelSchema.nullable(), max_level: levelSchema.nullable(), paused: z.boolean() })
     .describe('Restrictions that an admin set, and that only an admin can undo.'),
   key_hint: z.string().nullable().describe('The end of its key; null once the key is revoked.'),
+  stopped: z.enum(['owner_deactivated', 'unconfirmed']).nullable().describe('Why its key is refused for now.'),
   pending_requests: z.int(),
   live_sessions: z.int(),
   streak: z
@@ -135,6 +136,7 @@ export const revokeAgentKey = operation({
   method: 'POST',
   path: '/agents/:id/revoke-key',
   who: MEMBERS,
-  summary: 'Revoke its key, which also ends its sessions, grants and pending requests',
+  summary:
+    'Revoke its key, which also ends its sessions, grants and pending requests. An admin who is not its owner also pauses it',
   response: agentSchema,
 })

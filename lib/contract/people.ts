@@ -40,6 +40,7 @@ export const personSchema = z.object({
   email: z.string(),
   role: roleSchema,
   active: z.boolean(),
+  unconfirmed: z.boolean().describe('Came back with a restore, and cannot sign in until an admin confirms them.'),
   ...profileSchema.shape,
   away: awaySchema.nullable(),
   created_at: timestampSchema,
@@ -76,7 +77,7 @@ export const updatePerson = operation({
   method: 'PATCH',
   path: '/people/:id',
   who: MEMBERS,
-  summary: 'Change your name; as an admin, change anyone’s name or role, or deactivate them',
+  summary: 'Change your name; as an admin, change anyone’s name or role, or deactivate them, which stops their agents',
   body: z.strictObject({ name: shortNameSchema, role: roleSchema, active: z.boolean(), ...expectedField }).partial(),
   response: personSchema,
 })

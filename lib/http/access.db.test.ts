@@ -70,6 +70,9 @@ const ACCESS = {
 
   'GET /team': '401 403 200 200',
   'PATCH /team': ['401 403 403 403', { two_person_scopes: [] }],
+  'GET /team/unconfirmed': '401 403 403 403',
+  'POST /team/unconfirmed/confirm': '401 403 403 403',
+  'POST /team/unconfirmed/reject': '401 403 403 403',
   'GET /tool-rules': '401 403 200 200',
   'POST /tool-rules': ['401 403 403 403', RULE],
   'PUT /tool-rules/:id': ['401 403 403 403', RULE],

@@ -5,6 +5,7 @@ import { JWKS_PATH } from '../contract/keys.ts'
 import { API_BASE } from '../contract/operation.ts'
 import type { Context } from '../platform/context.ts'
 import { readKeySet } from '../services/keys/list.ts'
+import { addressOf } from './auth-device.ts'
 import { createAuthRoutes } from './auth-routes.ts'
 import { dispatch } from './dispatch.ts'
 import { serveMcp } from './mcp.ts'
@@ -31,7 +32,8 @@ export function createApi(ctx: Context): Hono {
   const parameters = (path: string): number => path.split(':').length
   for (const route of ROUTES.toSorted((a, b) => parameters(a.operation.path) - parameters(b.operation.path))) {
     api.on(route.operation.method, API_BASE + route.operation.path, async (c) => {
-      const output = await dispatch(ctx, route, c.req.raw, { params: c.req.param(), query: c.req.query() })
+      const parts = { params: c.req.param(), query: c.req.query(), address: addressOf(c.env) }
+      const output = await dispatch(ctx, route, c.req.raw, parts)
       if (output instanceof Response) return output
       return jsonReply(output, route.operation.status ?? 200, c.env as HttpBindings | undefined)
     })

@@ -8,8 +8,11 @@ import type { Person } from '../contract/people.ts'
 import type { Context } from '../platform/context.ts'
 import { newId } from '../platform/ids.ts'
 import { hashSecret, newSecret } from '../platform/secrets.ts'
+import { markDevice } from '../services/people/devices.ts'
+import { endSignIn } from '../services/people/end-access.ts'
 import { actorOf, presentPerson } from '../services/people/read.ts'
-import { withPassword } from '../services/people/sign-in.ts'
+import { type Origin, withPassword } from '../services/people/sign-in.ts'
+import { deviceCookie } from './auth-device.ts'
 
 const SIGN_IN_SECONDS = 30 * DAY_SECONDS
 
@@ -64,10 +67,15 @@ export async function findSignIn(ctx: Context, { headers }: Request): Promise<{ 
 }
 
 /** The cookie in `headers` leaves this function only once the sign-in's audit event is committed. */
-export async function signIn(ctx: Context, body: Credentials): Promise<{ person: Person; headers: Headers }> {
+export async function signIn(
+  ctx: Context,
+  body: Credentials,
+  origin: Origin,
+): Promise<{ person: Person; headers: Headers }> {
   const { api } = await authOf(ctx)
   let headers = new Headers()
   return withPassword(ctx, body, {
+    origin,
     check: async () => {
       try {
         headers = (await api.signInEmail({ body, returnHeaders: true })).headers
@@ -77,9 +85,10 @@ export async function signIn(ctx: Context, body: Credentials): Promise<{ person:
         throw error
       }
     },
-    work: async (tx, person) => {
+    work: async (tx, person, passwordHash) => {
       await tx.db.signIn.deleteMany({ where: { userId: person.id, expiresAt: { lt: tx.now } } })
       tx.audit({ type: 'person.signed_in', actor: actorOf(person) })
+      headers.append('set-cookie', deviceCookie(ctx, person.id, markDevice(passwordHash)))
       return { person: presentPerson(person, tx.now), headers }
     },
   })
@@ -89,7 +98,7 @@ export async function signIn(ctx: Context, body: Credentials): Promise<{ person:
 export async function signOut(ctx: Context, request: Request): Promise<Headers> {
   const current = await findSignIn(ctx, request)
   // better-auth would report success even if it failed to delete the row.
-  if (current) await ctx.db.signIn.deleteMany({ where: { id: current.id } })
+  if (current) await endSignIn(ctx, current)
   const { api } = await authOf(ctx)
   return (await api.signOut({ headers: request.headers, returnHeaders: true })).headers
 }

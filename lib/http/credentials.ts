@@ -1,6 +1,6 @@
 import type { Context } from '../platform/context.ts'
 import type { Actor } from '../services/actor.ts'
-import { findSecretHolder, unknownSecret } from '../services/authenticate.ts'
+import { requireSecretHolder, unknownSecret } from '../services/authenticate.ts'
 import { actorOf } from '../services/people/read.ts'
 import { findSignIn } from './auth.ts'
 import { requireSameOrigin } from './auth-origin.ts'
@@ -10,8 +10,8 @@ async function findCookieHolder(ctx: Context, request: Request): Promise<Actor |
   const signIn = await findSignIn(ctx, request)
   if (!signIn) return null
   requireSameOrigin(request, ctx.publicUrl)
-  const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true } })
-  return person && actorOf(person)
+  const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true, unconfirmed: false } })
+  return person && { credentialId: signIn.id, ...actorOf(person) }
 }
 
 export const bearerOf = ({ headers }: Request): string | undefined =>
@@ -23,7 +23,6 @@ export async function identify(ctx: Context, request: Request): Promise<Actor | 
   // A proxy's own Basic sign-in makes the browser send this header with every request.
   if (header === null || /^Basic /i.test(header)) return findCookieHolder(ctx, request)
   const secret = bearerOf(request)
-  const actor = secret ? await findSecretHolder(ctx, secret) : null
-  if (actor) return actor
-  throw unknownSecret()
+  if (!secret) throw unknownSecret()
+  return requireSecretHolder(ctx, secret)
 }

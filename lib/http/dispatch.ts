@@ -28,13 +28,14 @@ function requireCaller(who: readonly Caller[], actor: Actor | null): void {
   throw new BeckonError('forbidden', `This is for ${allowed}, and you called as ${CALLER_WORDS[caller]}.`)
 }
 
-type Parts = Record<'params' | 'query', Record<string, string>>
+type Parts = Record<'params' | 'query', Record<string, string>> & Pick<RouteCall<Operation>, 'address'>
 
 async function run(
   ctx: Context,
   { operation, handle }: Route,
   request: Request,
   parts: Parts,
+  body: Promise<unknown> | null,
   actor: Actor | PresumedAgent | null,
 ): Promise<unknown> {
   // `?status=` with nothing after it means no filter.
@@ -43,23 +44,27 @@ async function run(
     ctx,
     actor,
     request,
+    address: parts.address,
     params: requireStorable(parts.params),
     query: operation.query && parseInput(operation.query, requireStorable(given)),
-    body: operation.method === 'GET' ? undefined : parseInput(operation.body ?? NO_FIELDS, await readJson(request)),
+    body: body ? parseInput(operation.body ?? NO_FIELDS, await body) : undefined,
   } as RouteCall<Operation>)
 }
 
 /** Authenticates, checks who may call, parses, and runs one route. It gives the route's output, or a whole `Response`. */
 export async function dispatch(ctx: Context, route: Route, request: Request, parts: Parts): Promise<unknown> {
+  const body = route.operation.method === 'GET' ? null : readJson(request)
+  // The body comes first, so that one which is held back cannot outlast its key. Its faults are told last.
+  await body?.catch(() => {})
   const secret = route.presumes && bearerOf(request)
   const presumed = secret && presumeAgent(secret)
   if (presumed)
-    return run(ctx, route, request, parts, presumed).catch(async (error: unknown) => {
+    return run(ctx, route, request, parts, body, presumed).catch(async (error: unknown) => {
       // It may have failed before the key was confirmed, and a revoked key is told nothing but that.
       if (!isDatabaseDown(error)) await identify(ctx, request)
       throw error
     })
   const actor = await identify(ctx, request)
   requireCaller(route.operation.who, actor)
-  return run(ctx, route, request, parts, secret && actor ? presumedBy(secret, actor.id) : actor)
+  return run(ctx, route, request, parts, body, secret && actor ? presumedBy(secret, actor.id) : actor)
 }

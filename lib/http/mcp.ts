@@ -5,12 +5,14 @@ import {
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server'
 import { BeckonError } from '../contract/errors.ts'
+import type { Backend } from '../mcp/backend.ts'
 import { createMcpServer } from '../mcp/server.ts'
 import { serviceBackend } from '../mcp/service-backend.ts'
 import type { Context } from '../platform/context.ts'
 import type { AgentActor } from '../services/actor.ts'
 import { parseBody } from './body.ts'
 import { identify } from './credentials.ts'
+import { waitWhileAllowed } from './lasting-access.ts'
 import { toBeckonError } from './problems.ts'
 
 async function requireAgent(ctx: Context, request: Request): Promise<AgentActor> {
@@ -38,11 +40,20 @@ async function whole(response: Response): Promise<Response> {
 export async function serveMcp(ctx: Context, request: Request): Promise<Response> {
   const refused = originValidationResponse(request, [...localhostAllowedOrigins(), new URL(ctx.publicUrl).hostname])
   if (refused) return refused
-  const backend = serviceBackend(ctx, await requireAgent(ctx, request), (error) => toBeckonError(error, ctx.log))
+  // The body comes first, so that one which is held back cannot outlast its key.
+  const parsedBody =
+    request.method === 'POST' &&
+    (await parseBody(request).catch((error) => unreadableResponse(toBeckonError(error, ctx.log))))
+  const actor = await requireAgent(ctx, request)
+  const services = serviceBackend(ctx, actor, (error) => toBeckonError(error, ctx.log))
+  const backend: Backend = {
+    ...services,
+    waitForRequest: (id, seconds, gone) =>
+      waitWhileAllowed({ ctx, actor, request }, (abort) => services.waitForRequest(id, seconds, abort), gone),
+  }
   const offerPage = new URL(request.url).searchParams.get('offer_page') === 'true'
   const handler = createMcpHandler(() => createMcpServer(backend, { offerPage }))
   if (request.method !== 'POST') return handler.fetch(request)
-  const parsedBody = await parseBody(request).catch((error) => unreadableResponse(toBeckonError(error, ctx.log)))
   if (parsedBody instanceof Response) return parsedBody
   const response = await handler.fetch(request, { parsedBody })
   return request.headers.has('mcp-method') ? response : whole(response)

@@ -14,6 +14,8 @@ export interface RouteCall<O extends Operation, Actor = ActorOf<O['who'][number]
   query: z.output<NonNullable<O['query']>>
   body: z.output<NonNullable<O['body']>>
   request: Request
+  /** The network address that it came from, which may be a proxy's. */
+  address: string | undefined
 }
 
 export interface Route {

@@ -7,6 +7,9 @@ const LABELS: Partial<Record<EventType, string>> = {
   'request.approvals_voided': 'Approvals voided',
   'person.reset_offered': 'Password reset offered',
   'person.password_changed': 'Password changed',
+  'person.sign_in_failed': 'Wrong password',
+  'team.access_confirmed': 'Confirmed after a restore',
+  'agent.stopped': 'Stopped with its owner',
   'key.rotated': 'Signing key rotated',
 }
 

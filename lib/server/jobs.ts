@@ -1,6 +1,7 @@
 import { sealEvents } from '../services/audit/seal.ts'
 import { dispatchDeliveries } from '../services/deliveries/dispatch.ts'
 import { pruneDeliveries } from '../services/deliveries/list.ts'
+import { forgetBrowsersOfExpiredTokens } from '../services/people/browsers.ts'
 import { escalateUnanswered } from '../services/requests/escalate.ts'
 import { settleOverdue } from '../services/requests/expire.ts'
 import { endIdleSessions } from '../services/sessions/end.ts'
@@ -12,5 +13,6 @@ export const JOBS: Job[] = [
   { name: 'seal the audit trail', everyMs: 1000, run: sealEvents },
   { name: 'escalate unanswered requests', everyMs: 1000, run: escalateUnanswered },
   { name: 'send messages', everyMs: 250, run: dispatchDeliveries },
+  { name: 'end push for expired tokens', everyMs: 1000, run: forgetBrowsersOfExpiredTokens },
   { name: 'prune deliveries', everyMs: 3_600_000, run: pruneDeliveries },
 ]

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs'
 import { type IncomingMessage, type RequestListener, request } from 'node:http'
 import type { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
-import { text } from 'node:stream/consumers'
+import { json, text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
 import { dumpDatabase } from '../platform/backup/dump.ts'
 import type { Context } from '../platform/context.ts'
@@ -13,6 +13,7 @@ import { createLog } from '../platform/log.ts'
 import { appliedMigrations } from '../platform/migrate.ts'
 import { StartupError } from '../platform/startup-error.ts'
 import { createResetLink } from '../services/people/passwords.ts'
+import { type Confirmed, confirmAsOperator } from '../services/restore/unconfirmed.ts'
 import type { Settings } from './settings.ts'
 import { claimLocation, embeddedDirectory, withStorage } from './storage.ts'
 
@@ -25,6 +26,8 @@ export function operatorListener(ctx: Context): RequestListener {
     try {
       if (pathname === '/backup') await pipeline(dumpDatabase(ctx.database, ctx.now()), response)
       else if (pathname === '/reset-link') response.end(await createResetLink(ctx, searchParams.get('email') ?? ''))
+      else if (pathname === '/confirm')
+        response.end(JSON.stringify(await confirmAsOperator(ctx, searchParams.getAll('name'))))
       else response.writeHead(404).end('The running Beckon is of another version. Restart it.')
     } catch (error) {
       if (response.destroyed) ctx.log.warn({ err: error }, 'A backup was cut off.')
@@ -50,6 +53,11 @@ async function askRunningServer({ databaseUrl, dataDir }: Settings, path: string
 export async function resetLinkFor(settings: Settings, email: string): Promise<string> {
   const reply = await askRunningServer(settings, `/reset-link?${new URLSearchParams({ email })}`)
   return reply ? text(reply) : withStorage(settings, (ctx) => createResetLink(ctx, email))
+}
+
+export async function confirmFor(settings: Settings, names: string[]): Promise<Confirmed> {
+  const reply = await askRunningServer(settings, `/confirm?${new URLSearchParams(names.map((name) => ['name', name]))}`)
+  return reply ? (json(reply) as Promise<Confirmed>) : withStorage(settings, (ctx) => confirmAsOperator(ctx, names))
 }
 
 /** Hands `keep` a backup of the data as it stands: nothing is migrated first. */

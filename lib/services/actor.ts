@@ -6,6 +6,8 @@ export interface PersonActor {
   id: string
   name: string
   role: Role
+  /** The token or sign-in that they called with. */
+  credentialId?: string | undefined
 }
 
 export interface AgentActor {

@@ -2,15 +2,26 @@ import { BeckonError } from '../contract/errors.ts'
 import type { Context } from '../platform/context.ts'
 import { lookup } from '../platform/lookup.ts'
 import type { Agent } from '../platform/prisma/client.ts'
-import { hashSecret } from '../platform/secrets.ts'
+import { hashSecret, TOKEN_PREFIX } from '../platform/secrets.ts'
 import type { Actor, AgentActor } from './actor.ts'
 
+interface Holder {
+  key: string
+  actor: Actor
+  /** Of the token's person, or the agent's owner. */
+  active: boolean
+  unconfirmed: boolean
+  expiresAt: string | null
+}
+
 const findHolder = lookup(
-  (sql, hashes) => sql<{ key: string; actor: Actor }>`
-    SELECT key_hash AS key, json_build_object('type', 'agent', 'id', id, 'name', name) AS actor
-    FROM agents WHERE key_hash = ANY (${hashes})
+  (sql, hashes) => sql<Holder>`
+    SELECT a.key_hash AS key, json_build_object('type', 'agent', 'id', a.id, 'name', a.name) AS actor,
+      p.active, a.unconfirmed, NULL::json AS "expiresAt"
+    FROM agents a JOIN people p ON p.id = a.owner_id WHERE a.key_hash = ANY (${hashes})
     UNION ALL
-    SELECT t.hash, json_build_object('type', 'person', 'id', p.id, 'name', p.name, 'role', p.role)
+    SELECT t.hash, json_build_object('type', 'person', 'id', p.id, 'name', p.name, 'role', p.role, 'credentialId', t.id),
+      p.active, t.unconfirmed OR p.unconfirmed, to_json(t.expires_at)
     FROM tokens t JOIN people p ON p.id = t.person_id WHERE t.hash = ANY (${hashes}) AND t.revoked_at IS NULL AND p.active`,
 )
 
@@ -24,14 +35,33 @@ export interface PresumedAgent {
   keyHash: string
 }
 
-export const unknownSecret = (): BeckonError =>
-  new BeckonError('unauthenticated', 'The key or token is unknown or revoked. Send "Authorization: Bearer KEY".')
+const NEW_TOKEN = 'Run "beckon login", or make a token under Settings → Account and put it in BECKON_TOKEN.'
+const refusal = (message: string): BeckonError => new BeckonError('unauthenticated', message)
 
-/** Who holds this key or token. It is looked up each time, so revoking works at once in every process. */
-export async function findSecretHolder(ctx: Context, secret: string): Promise<Actor | null> {
+export const unknownSecret = (): BeckonError =>
+  refusal('The key or token is unknown or revoked. Send "Authorization: Bearer KEY".')
+
+const ownerDeactivated = (): BeckonError =>
+  refusal('This agent is stopped, because its owner is deactivated. An admin can hand it to another owner.')
+
+export const notConfirmed = (what: string): BeckonError =>
+  refusal(
+    `Beckon was restored from a backup, and this ${what} is stopped until it is confirmed. An admin does that on the People page, or the operator with "beckon confirm".`,
+  )
+
+/** Who holds this key or token, or a 401 that says why nobody does. Nothing is cached, so an end holds at once in every process. */
+export async function requireSecretHolder(ctx: Context, secret: string): Promise<Actor> {
   const hash = hashSecret(secret)
-  const actor = (await findHolder(ctx.sql, hash))?.actor ?? null
-  if (actor?.type === 'agent') lastNamed.set(hash, actor.id)
+  const holder = await findHolder(ctx.sql, hash)
+  if (!holder)
+    throw secret.startsWith(TOKEN_PREFIX) ? refusal(`The token is unknown or revoked. ${NEW_TOKEN}`) : unknownSecret()
+  const { actor, active, unconfirmed } = holder
+  const expiresAt = holder.expiresAt && new Date(holder.expiresAt)
+  if (expiresAt && expiresAt <= ctx.now())
+    throw refusal(`The token expired at ${expiresAt.toISOString()}. ${NEW_TOKEN}`)
+  if (!active) throw ownerDeactivated()
+  if (unconfirmed) throw notConfirmed(actor.type === 'agent' ? 'agent' : 'token')
+  if (actor.type === 'agent') lastNamed.set(hash, actor.id)
   return actor
 }
 
@@ -52,10 +82,14 @@ export function presumeAgent(secret: string): PresumedAgent | null {
   return id === undefined ? null : { type: 'presumed', id, keyHash }
 }
 
-/** The caller as its row names it, or a 401 if the key is no longer its own. */
-export function confirmAgent(caller: AgentActor | PresumedAgent, row: Pick<Agent, 'name' | 'keyHash'>): AgentActor {
+/** The caller as its row names it, or a 401 if the key no longer works. */
+export function confirmAgent(
+  caller: AgentActor | PresumedAgent,
+  row: Pick<Agent, 'name' | 'keyHash'> & { owner: { active: boolean } },
+): AgentActor {
   if (caller.type === 'agent') return caller
   if (row.keyHash !== caller.keyHash) throw unknownSecret()
+  if (!row.owner.active) throw ownerDeactivated()
   lastNamed.set(caller.keyHash, caller.id)
   return { type: 'agent', id: caller.id, name: row.name }
 }

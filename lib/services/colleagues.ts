@@ -14,6 +14,7 @@ export async function loadColleagues(sql: Sql): Promise<Colleague[]> {
   return people.map((person) => ({
     topics: [...(person.capabilities as Topics), ...(person.information as Topics)].map(({ topic }) => topic),
     ...person,
+    active: person.active && !person.unconfirmed,
   }))
 }
 

@@ -2,6 +2,7 @@ import type { Command } from 'commander'
 import { addAsk } from './ask.ts'
 import { addAudit } from './audit.ts'
 import { addBackup } from './backup.ts'
+import { addConfirm } from './confirm.ts'
 import { addConnect } from './connect.ts'
 import { addDemo } from './demo.ts'
 import { addDoctor } from './doctor.ts'
@@ -28,6 +29,7 @@ export const COMMANDS: ((program: Command) => void)[] = [
   addInit,
   addBackup,
   addRestore,
+  addConfirm,
   addResetPassword,
   addInbox,
   addAsk,

@@ -1,13 +1,16 @@
 import type { Command } from 'commander'
 import { createCaller } from '../../client/transport.ts'
 import { listTokens, revokeToken } from '../../contract/accounts.ts'
+import { BeckonError } from '../../contract/errors.ts'
 import { serverUrl } from '../connection.ts'
 import { credentialsFile, forgetCredentials, readCredentials } from '../credentials.ts'
+import { toSeconds } from '../duration.ts'
 
-async function login({ email }: { email?: string }): Promise<void> {
+async function login({ email, expires }: { email?: string; expires?: number | 'never' }): Promise<void> {
   const { signIn } = await import('../connect/sign-in.ts')
-  const { url } = await signIn(serverUrl(), email)
+  const { url, expiresAt } = await signIn(serverUrl(), email, expires === 'never' ? null : expires)
   console.log(`Signed in to ${url}. The token is in ${credentialsFile()}.`)
+  if (expiresAt) console.log(`It expires on ${expiresAt.slice(0, 10)}.`)
 }
 
 async function logout(): Promise<void> {
@@ -21,6 +24,8 @@ async function logout(): Promise<void> {
     if (token) await call(revokeToken, { params: { id: token.id } })
     console.log(`Signed out of ${saved.url}.`)
   } catch (error) {
+    if (error instanceof BeckonError && error.status === 401)
+      return console.log(`Signed out of ${saved.url}, which no longer accepts the token.`)
     console.log(`The token is forgotten, but not revoked; your account's page can do that. ${(error as Error).message}`)
   }
 }
@@ -30,6 +35,9 @@ export function addLogin(program: Command): void {
     .command('login')
     .description('Sign in to the Beckon at BECKON_URL, and save a personal token')
     .option('--email <address>', 'with BECKON_PASSWORD, nothing is asked')
+    .option('--expires <duration>', 'how long the token lasts, such as 12h or 30d, or never (default: 90d)', (text) =>
+      text === 'never' ? text : toSeconds(text),
+    )
     .action(login)
   program.command('logout').description('Revoke and forget the saved sign-in').action(logout)
 }

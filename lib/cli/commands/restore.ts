@@ -10,7 +10,11 @@ function describe({ rows, madeAt, ended, replaced, skippedTables }: Restored): s
     `Restored ${rows} rows from the backup of ${madeAt}.`,
     `Ended all grants (${ended.grants}) and pending authority requests (${ended.requests}), since they may have been spent or revoked after the backup. Agents will ask again.`,
     'Everyone is signed out, and open invitation and reset links are withdrawn.',
-    'Keys, tokens, people and levels are as they were then: revoke, deactivate or tighten again whatever you had since.',
+    `People, agents, tokens and channels (${ended.unconfirmed}) are stopped until they are confirmed, since they may have been revoked too. With the same data directory or database, run one of:`,
+    '  beckon confirm ADMIN_EMAIL                  that admin signs in, and confirms the rest on the People page',
+    '  beckon reset-password --email ADMIN_EMAIL   the same, if their password has changed since the backup',
+    '  beckon confirm --all                        if nothing was revoked since, as when you move a database',
+    'Roles, authority, rules and levels are as they were then: tighten again whatever you had since.',
     skippedTables.length > 0 && `Left out tables that are not Beckon's: ${skippedTables.join(', ')}.`,
     replaced && `The database that was here is now ${replaced}. Delete it when you no longer need it.`,
   ]
@@ -35,7 +39,7 @@ async function restore(file: string, flags: { dataDir?: string; force?: boolean;
 export function addRestore(program: Command): void {
   program
     .command('restore')
-    .description('Restore a backup, which ends all its grants and pending authority requests')
+    .description('Restore a backup, which ends its grants and stops all access in it until that is confirmed')
     .argument('<file>', 'a backup, or - for standard input')
     .addOption(dataDirOption())
     .option('--force', 'move aside the embedded database that the data directory already holds')

@@ -3,7 +3,7 @@ import { isCancel, password as promptPassword, text as promptText } from '@clack
 import { type Connection, createCaller } from '../../client/transport.ts'
 import { logIn } from '../../contract/accounts.ts'
 import { personConnection, serverUrl } from '../connection.ts'
-import { saveCredentials } from '../credentials.ts'
+import { readCredentials, saveCredentials } from '../credentials.ts'
 import { CliError, EXIT } from '../errors.ts'
 
 export const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
@@ -14,16 +14,28 @@ export function unlessCancelled<T>(answer: T): Exclude<T, symbol> {
 }
 
 /** Trades an email address and a password for a token, and saves that. It asks for what is missing. */
-export async function signIn(url: string, givenEmail?: string): Promise<Connection> {
+export async function signIn(
+  url: string,
+  givenEmail?: string,
+  ttlSeconds?: number | null,
+): Promise<Connection & { expiresAt: string | null }> {
   const givenPassword = process.env.BECKON_PASSWORD
   if (!(givenEmail && givenPassword) && !atTerminal())
     throw new CliError('Without a terminal, give --email and set BECKON_PASSWORD.', EXIT.usage)
   const email = givenEmail || unlessCancelled(await promptText({ message: `Your email address at ${url}` }))
   const password = givenPassword || unlessCancelled(await promptPassword({ message: 'Password' }))
   const name = `beckon login on ${hostname().slice(0, 60)}`
-  const { token } = await createCaller({ url })(logIn, { body: { email, password, name } })
+  const saved = readCredentials()
+  const body = {
+    email,
+    password,
+    name,
+    ttl_seconds: ttlSeconds,
+    previous_token: saved?.url === url ? saved.token : undefined,
+  }
+  const { token, expires_at } = await createCaller({ url })(logIn, { body })
   saveCredentials({ url, token })
-  return { url, secret: token }
+  return { url, secret: token, expiresAt: expires_at }
 }
 
 /** The person's connection, after signing them in if they are not and can be asked. */

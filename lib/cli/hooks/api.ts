@@ -48,7 +48,10 @@ function parseReply(url: string, status: number, text: string): unknown {
   }
   if (status >= 502) throw new Unreachable(`Beckon cannot be reached at ${url}, which answered ${status}.`)
   if (isObject(reply) && status < 300) return reply
-  if (status === 401) throw new Error(`Beckon at ${url} does not accept this agent's key. Run "beckon connect" again.`)
+  // A new key would not help an agent that is stopped, and Beckon says what would.
+  const stopped = isObject(reply) && /\bstopped\b/.test(String(reply.detail))
+  if (status === 401 && !stopped)
+    throw new Error(`Beckon at ${url} does not accept this agent's key. Run "beckon connect" again.`)
   if (isObject(reply) && typeof reply.detail === 'string') throw new Error(`Beckon refused: ${reply.detail}`)
   throw new Error(`${url} answered ${status}, and not as Beckon does. Check the address.`)
 }

@@ -9,7 +9,7 @@ import {
 import { inspectLink } from '../../services/people/links.ts'
 import { changePassword, resetPassword } from '../../services/people/passwords.ts'
 import { createToken, listTokens, logIn, revokeToken } from '../../services/tokens/tokens.ts'
-import { findSignIn } from '../auth.ts'
+import { deviceCookie, originOf } from '../auth-device.ts'
 import { type Route, route } from '../route.ts'
 
 export const accountRoutes: Route[] = [
@@ -20,11 +20,14 @@ export const accountRoutes: Route[] = [
   route(operations.revokeInvitation, ({ ctx, actor, params }) => revokeInvitation(ctx, actor, params.id)),
   route(operations.acceptInvitation, ({ ctx, body }) => acceptInvitation(ctx, body.token, body)),
   route(operations.resetPassword, ({ ctx, body }) => resetPassword(ctx, body.token, body.password)),
-  route(operations.changePassword, async ({ ctx, actor, body, request }) =>
-    changePassword(ctx, actor, body, (await findSignIn(ctx, request))?.id),
-  ),
-  route(operations.logIn, ({ ctx, body }) => logIn(ctx, body, body.name)),
-  route(operations.createToken, ({ ctx, actor, body }) => createToken(ctx, actor, body.name)),
+  route(operations.changePassword, async ({ ctx, actor, body, request, address }) => {
+    const { person, mark } = await changePassword(ctx, actor, body, originOf(request, address))
+    return Response.json(person, {
+      headers: { 'cache-control': 'no-store', 'set-cookie': deviceCookie(ctx, person.id, mark) },
+    })
+  }),
+  route(operations.logIn, ({ ctx, body, request, address }) => logIn(ctx, body, originOf(request, address))),
+  route(operations.createToken, ({ ctx, actor, body }) => createToken(ctx, actor, body)),
   route(operations.listTokens, ({ ctx, actor, query }) => listTokens(ctx, actor, query)),
   route(operations.revokeToken, ({ ctx, actor, params }) => revokeToken(ctx, actor, params.id)),
 ]

@@ -13,6 +13,7 @@ import { openApiRoute } from './openapi.ts'
 import { peopleRoutes } from './people.ts'
 import { proofRoutes } from './proof.ts'
 import { requestRoutes } from './requests.ts'
+import { restoreRoutes } from './restore.ts'
 import { sessionRoutes } from './sessions.ts'
 import { teamRoutes } from './team.ts'
 
@@ -28,6 +29,7 @@ export const ROUTES: Route[] = [
   ...grantRoutes,
   ...agentRoutes,
   ...teamRoutes,
+  ...restoreRoutes,
   ...accountRoutes,
   ...insightsRoutes,
   ...liveRoutes,

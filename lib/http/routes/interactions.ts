@@ -2,6 +2,7 @@ import * as operations from '../../contract/interactions.ts'
 import { startInteraction } from '../../services/interactions/start.ts'
 import { waitForRequest } from '../../services/requests/wait.ts'
 import { interactionResult } from '../../skills/result.ts'
+import { waitWhileAllowed } from '../lasting-access.ts'
 import { type Route, route } from '../route.ts'
 import { idempotencyKey } from './requests.ts'
 
@@ -10,6 +11,8 @@ export const interactionRoutes: Route[] = [
     startInteraction(ctx, actor, body, { idempotencyKey: idempotencyKey(request), join: query.join === 'true' }),
   ),
   route(operations.getInteraction, async ({ ctx, actor, params, query, request }) =>
-    interactionResult(await waitForRequest(ctx, actor, params.id, query.wait, request.signal), ctx.now()),
+    waitWhileAllowed({ ctx, actor, request }, async (abort) =>
+      interactionResult(await waitForRequest(ctx, actor, params.id, query.wait, abort), ctx.now()),
+    ),
   ),
 ]

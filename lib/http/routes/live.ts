@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { HEARTBEAT_MS, type Signal, signalSchema, watchChanges } from '../../contract/live.ts'
 import type { Context } from '../../platform/context.ts'
+import { whileAllowed } from '../lasting-access.ts'
 import { type Route, route } from '../route.ts'
 import { streamResponse } from '../stream.ts'
 
@@ -8,8 +9,6 @@ import { streamResponse } from '../stream.ts'
 const GATHER_MS = 50
 /** Past this many, a message names topics alone. */
 const MAX_SIGNALS = 200
-/** The browser reconnects by itself, and so proves again that the person may still listen. */
-const STREAM_MS = 5 * 60_000
 
 const EVERY_TOPIC = signalSchema.shape.topic.options.map((topic): Signal => ({ topic, id: null }))
 
@@ -23,7 +22,7 @@ async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<strin
   })
   try {
     yield 'retry: 500\ndata: []\n\n'
-    for (const end = Date.now() + STREAM_MS; Date.now() < end && !abort.aborted && !ctx.bus.closed; ) {
+    while (!abort.aborted && !ctx.bus.closed) {
       await sleep(HEARTBEAT_MS, undefined, { signal: wake.signal }).catch(() => sleep(GATHER_MS))
       const message = JSON.stringify([...gathered.values()])
       gathered.clear()
@@ -35,8 +34,16 @@ async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<strin
   }
 }
 
+async function* messagesFor(ctx: Context, request: Request): AsyncGenerator<string> {
+  try {
+    yield* whileAllowed(ctx, request, messages(ctx, request.signal))
+  } catch {
+    // A stream cannot say why it ends. The listener reconnects, and is told then.
+  }
+}
+
 export const liveRoutes: Route[] = [
   route(watchChanges, async ({ ctx, request }) =>
-    streamResponse(messages(ctx, request.signal), { 'content-type': 'text/event-stream' }),
+    streamResponse(messagesFor(ctx, request), { 'content-type': 'text/event-stream' }),
   ),
 ]

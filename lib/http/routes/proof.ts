@@ -9,6 +9,7 @@ import { listKeys } from '../../services/keys/list.ts'
 import { rotateKey } from '../../services/keys/rotate.ts'
 import { getReceipt, listReceipts } from '../../services/receipts/read.ts'
 import { listUses } from '../../services/receipts/uses.ts'
+import { whileAllowed } from '../lasting-access.ts'
 import { type Route, route } from '../route.ts'
 import { streamResponse } from '../stream.ts'
 
@@ -22,8 +23,8 @@ export const proofRoutes: Route[] = [
   route(audit.listEvents, ({ ctx, query }) => listEvents(ctx, query)),
   route(audit.checkChain, ({ ctx, query }) => checkChain(ctx, query.after)),
   route(audit.getMoment, ({ ctx, query }) => readMoment(ctx, query.agent_id, query.at)),
-  route(audit.exportEvents, async ({ ctx, query }) =>
-    streamResponse(await exportEvents(ctx, query), {
+  route(audit.exportEvents, async ({ ctx, query, request }) =>
+    streamResponse(whileAllowed(ctx, request, await exportEvents(ctx, query)), {
       'content-type': MEDIA_TYPES[query.format],
       'content-disposition': `attachment; filename="beckon-audit-${ctx.now().toISOString().slice(0, 10)}.${query.format}"`,
     }),

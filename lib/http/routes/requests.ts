@@ -9,6 +9,7 @@ import { cancelRequest, denyRequest } from '../../services/requests/refuse.ts'
 import { sendTestRequest } from '../../services/requests/sample.ts'
 import { assignRequest, extendRequest, snoozeRequest } from '../../services/requests/triage.ts'
 import { waitForRequest } from '../../services/requests/wait.ts'
+import { waitWhileAllowed } from '../lasting-access.ts'
 import { type Route, route } from '../route.ts'
 
 /** The standard quotes the key; most clients do not. */
@@ -22,7 +23,7 @@ export const requestRoutes: Route[] = [
   route(operations.listRequests, ({ ctx, actor, query }) => listRequests(ctx, actor, query)),
   route(operations.countRequests, ({ ctx, actor }) => countRequests(ctx, actor)),
   route(operations.getRequest, ({ ctx, actor, params, query, request }) =>
-    waitForRequest(ctx, actor, params.id, query.wait, request.signal),
+    waitWhileAllowed({ ctx, actor, request }, (abort) => waitForRequest(ctx, actor, params.id, query.wait, abort)),
   ),
   route(operations.answerRequest, ({ ctx, actor, params, body }) => answerRequest(ctx, actor, params.id, body)),
   route(operations.approveRequest, ({ ctx, actor, params, body }) => approveRequest(ctx, actor, params.id, body)),

@@ -17,7 +17,7 @@ export async function rotateAgentKey(ctx: Context, actor: PersonActor, id: strin
   await transactOn(ctx, id, async (tx) => {
     if (standingOf(actor, await tx.db.agent.findUniqueOrThrow({ where: { id } })) === 'member')
       throw new BeckonError('forbidden', 'Only its owner or an admin can get a new key for an agent.')
-    await tx.db.agent.update({ where: { id }, data: { keyHash: key.hash, keyHint: key.hint } })
+    await tx.db.agent.update({ where: { id }, data: { keyHash: key.hash, keyHint: key.hint, unconfirmed: false } })
     tx.audit({ type: 'agent.key_rotated', actor, agentId: id })
   })
   return { ...(await getAgent(ctx, id)), key: key.text }
@@ -28,7 +28,7 @@ export async function revokeAgentKey(ctx: Context, actor: PersonActor, id: strin
   await transactOn(ctx, id, async (tx) => {
     const agent = await tx.db.agent.update({
       where: { id },
-      data: { keyHash: null, keyHint: null },
+      data: { keyHash: null, keyHint: null, unconfirmed: false },
       include: { sessions: { where: { endedAt: null } } },
     })
     tx.audit({ type: 'agent.key_revoked', actor, agentId: id })

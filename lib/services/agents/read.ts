@@ -12,7 +12,7 @@ import { asAgentRow, policyOf } from './state.ts'
 
 const details = (now: Date) =>
   ({
-    owner: { select: { id: true, name: true } },
+    owner: { select: { id: true, name: true, active: true } },
     sessions: { where: { endedAt: null } },
     requests: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
     calls: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
@@ -29,7 +29,7 @@ function present(row: Prisma.AgentGetPayload<{ include: ReturnType<typeof detail
     id: agent.id,
     name: agent.name,
     owner_id: agent.ownerId,
-    owner: row.owner,
+    owner: { id: row.owner.id, name: row.owner.name },
     level: agent.level,
     max_level: agent.maxLevel,
     pinned: agent.pinned,
@@ -37,6 +37,7 @@ function present(row: Prisma.AgentGetPayload<{ include: ReturnType<typeof detail
     policy: policyOf(agent),
     admin_limits: { level: adminLevelOf(agent), max_level: agent.adminMaxLevel, paused: agent.adminPaused },
     key_hint: agent.keyHint,
+    stopped: row.owner.active ? (row.unconfirmed ? 'unconfirmed' : null) : 'owner_deactivated',
     pending_requests: row._count.requests,
     live_sessions: live.filter(({ name }) => name !== UNNAMED).length,
     streak: {

@@ -8,11 +8,11 @@ import { type Tx, transact } from '../transaction.ts'
 import { expandEvents } from './create.ts'
 import { findChannel, presentChannel } from './read.ts'
 
-async function applyChange(tx: Tx, actor: Cause, row: ChannelRow, change: ChannelChange): Promise<Channel> {
+export async function applyChange(tx: Tx, actor: Cause, row: ChannelRow, change: ChannelChange): Promise<Channel> {
   const events = change.events && !row.personal ? expandEvents(change.events) : undefined
   const [changed = row] = await tx.db.channel.updateManyAndReturn({
     where: { id: row.id },
-    data: { ...change, events },
+    data: { ...change, events, unconfirmed: change.enabled === undefined ? undefined : false },
   })
   // Turning it on again must not let loose what piled up before.
   if (!changed.enabled)

@@ -6,7 +6,7 @@ import type { Context } from '../../platform/context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { removeChannel } from '../channels/change.ts'
 import { insertChannel, requireAllowed } from '../channels/create.ts'
-import { transact } from '../transaction.ts'
+import { changePeopleAs } from '../people/lock.ts'
 
 const MAX_BROWSERS = 20
 
@@ -24,13 +24,20 @@ export async function subscribeToPush(ctx: Context, actor: PersonActor, input: N
     throw invalidField('endpoint', 'Must be the https address of a push service.')
   await requireAllowed('endpoint', destination)
   await obtainPushKey(ctx)
-  return transact(ctx, async (tx) => {
+  return changePeopleAs(ctx, actor, async (tx) => {
     // A browser belongs to whoever subscribed in it last.
     for (const old of await tx.db.channel.findMany({ where: { kind: 'push', url } }))
       await removeChannel(tx, actor, old)
     const own = { kind: 'push', personId: actor.id }
     if ((await tx.db.channel.count({ where: own })) >= MAX_BROWSERS)
       throw new BeckonError('conflict', `You already have ${MAX_BROWSERS} browsers. Remove one first.`)
-    return insertChannel(tx, actor, { ...own, ...destination, name, secret: JSON.stringify(keys), personal: true })
+    return insertChannel(tx, actor, {
+      ...own,
+      ...destination,
+      name,
+      secret: JSON.stringify(keys),
+      personal: true,
+      credentialId: actor.credentialId,
+    })
   })
 }

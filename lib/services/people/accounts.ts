@@ -4,7 +4,6 @@ import { newId } from '../../platform/ids.ts'
 import type { Person as PersonRow } from '../../platform/prisma/client.ts'
 import type { Tx } from '../transaction.ts'
 import { forgetAttempts } from './attempts.ts'
-import { withdrawResetLinks } from './links.ts'
 
 /** What better-auth calls an account that has a password. */
 const PROVIDER = 'credential'
@@ -20,15 +19,12 @@ export async function findPasswordHash(db: Db, email: string): Promise<string | 
 export const passwordMatches = (hash: string | null, password: string): Promise<boolean> =>
   verifyPassword({ hash: hash ?? NOBODYS_HASH, password })
 
-/** Also ends what the old password opened: every sign-in but `keepSignInId`, and any reset link. */
-export async function setPassword(tx: Tx, person: PersonRow, hash: string, keepSignInId?: string): Promise<void> {
+export async function setPassword(tx: Tx, person: PersonRow, hash: string): Promise<void> {
   const key = { userId: person.id, providerId: PROVIDER }
   await tx.db.account.upsert({
     where: { userId_providerId: key },
     create: { id: newId('acc'), ...key, accountId: person.id, password: hash },
     update: { password: hash },
   })
-  await tx.db.signIn.deleteMany({ where: { userId: person.id, id: { not: keepSignInId } } })
-  await withdrawResetLinks(tx, person.email)
   await forgetAttempts(tx.db, person.email)
 }

@@ -1,5 +1,4 @@
-import { hashPassword } from 'better-auth/crypto'
-import { type NewAccount, newAccountSchema } from '../../contract/accounts.ts'
+import { type NewAccount, newAccountSchema, TOKEN_SECONDS } from '../../contract/accounts.ts'
 import { DAY_SECONDS } from '../../contract/common.ts'
 import { BeckonError, parseInput } from '../../contract/errors.ts'
 import type { Person } from '../../contract/people.ts'
@@ -10,6 +9,7 @@ import type { Tx } from '../transaction.ts'
 import { addPerson } from './join.ts'
 import { createLink, findOpenLink } from './links.ts'
 import { changePeople } from './lock.ts'
+import { hashNewPassword } from './new-password.ts'
 import { actorOf, presentPerson } from './read.ts'
 
 async function addFirstAdmin(tx: Tx, { name, email }: NewAccount, passwordHash: string): Promise<PersonRow> {
@@ -22,10 +22,10 @@ async function addFirstAdmin(tx: Tx, { name, email }: NewAccount, passwordHash: 
 /** For the host's operator: the first admin and a personal token, with no browser. */
 export async function createFirstAdmin(ctx: Context, input: NewAccount): Promise<{ token: string }> {
   const account = parseInput(newAccountSchema, input)
-  const hash = await hashPassword(account.password)
+  const hash = await hashNewPassword(account.password, account.email)
   return changePeople(ctx, async (tx) => {
     const admin = await addFirstAdmin(tx, account, hash)
-    const { token } = await issueToken(tx, actorOf(admin), 'beckon init')
+    const { token } = await issueToken(tx, actorOf(admin), { name: 'beckon init', ttl_seconds: TOKEN_SECONDS })
     return { token }
   })
 }
@@ -39,6 +39,6 @@ export function createSetupLink(ctx: Context): Promise<string | null> {
 
 export async function completeSetup(ctx: Context, token: string, account: NewAccount): Promise<Person> {
   await findOpenLink(ctx.db, 'setup', token, ctx.now())
-  const hash = await hashPassword(account.password)
+  const hash = await hashNewPassword(account.password, account.email)
   return changePeople(ctx, async (tx) => presentPerson(await addFirstAdmin(tx, account, hash), tx.now))
 }

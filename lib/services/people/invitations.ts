@@ -1,4 +1,3 @@
-import { hashPassword } from 'better-auth/crypto'
 import type { z } from 'zod'
 import type { createInvitation as creation, Invitation, NewAccount } from '../../contract/accounts.ts'
 import type { Page, Role } from '../../contract/common.ts'
@@ -14,6 +13,7 @@ import type { Tx } from '../transaction.ts'
 import { addPerson, requireFreeEmail } from './join.ts'
 import { createLink, findOpenLink, spendLink, stillOpen } from './links.ts'
 import { changePeople, changePeopleAs } from './lock.ts'
+import { hashNewPassword } from './new-password.ts'
 import { presentPerson } from './read.ts'
 import { readAuthority } from './scopes.ts'
 
@@ -77,7 +77,7 @@ export async function acceptInvitation(ctx: Context, token: string, account: New
   const { name, email } = account
   const invited = await findOpenLink(ctx.db, kind, token, ctx.now())
   if (invited.email && invited.email !== email) throw invalidField('email', `This invitation is for ${invited.email}.`)
-  const passwordHash = await hashPassword(account.password)
+  const passwordHash = await hashNewPassword(account.password, email)
   return changePeople(ctx, async (tx) => {
     const { id, role, authority } = present(await spendLink(tx, kind, token))
     const how = { invitation_id: id, invited_by: invited.createdById }

@@ -1,6 +1,7 @@
 import { BeckonError } from '../../contract/errors.ts'
 import type { Context } from '../../platform/context.ts'
 import type { PersonActor } from '../actor.ts'
+import { unknownSecret } from '../authenticate.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { actorOf, loadPerson } from './read.ts'
 
@@ -15,6 +16,13 @@ export function changePeople<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Pro
   })
 }
 
+/** Else a token that is being revoked could, while it waits for the lock, leave another behind. */
+async function requireCredential({ db }: Tx, { credentialId: id }: PersonActor): Promise<void> {
+  if (!id || (await db.signIn.count({ where: { id } })) || (await db.token.count({ where: { id, revokedAt: null } })))
+    return
+  throw unknownSecret()
+}
+
 /** `work` is given the actor as they are now, as they may have been demoted while waiting for the lock. */
 export function changePeopleAs<T>(
   ctx: Context,
@@ -24,6 +32,7 @@ export function changePeopleAs<T>(
   return changePeople(ctx, async (tx) => {
     const row = await loadPerson(tx.db, actor, 'me')
     if (!row.active) throw deactivated()
+    await requireCredential(tx, actor)
     return work(tx, actorOf(row))
   })
 }

@@ -1,13 +1,15 @@
-import { hashPassword } from 'better-auth/crypto'
 import { BeckonError, invalidField, parseInput } from '../../contract/errors.ts'
 import { emailSchema, type Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import { type PersonActor, SYSTEM } from '../actor.ts'
 import { setPassword } from './accounts.ts'
+import { markDevice } from './devices.ts'
+import { endAccess } from './end-access.ts'
 import { createLink, findOpenLink, spendLink, withdrawResetLinks } from './links.ts'
 import { changePeople, deactivated } from './lock.ts'
+import { hashNewPassword } from './new-password.ts'
 import { actorOf, loadPerson, presentPerson } from './read.ts'
-import { withPassword } from './sign-in.ts'
+import { type Origin, withPassword } from './sign-in.ts'
 
 const RESET_SECONDS = 3600
 
@@ -27,32 +29,37 @@ export async function createResetLink(ctx: Context, address: string): Promise<st
 
 export async function resetPassword(ctx: Context, token: string, password: string): Promise<Person> {
   // Hashing is costly on purpose, so it is not done for a caller with no link.
-  await findOpenLink(ctx.db, 'reset', token, ctx.now())
-  const hash = await hashPassword(password)
+  const email = (await findOpenLink(ctx.db, 'reset', token, ctx.now())).email ?? ''
+  const hash = await hashNewPassword(password, email)
   return changePeople(ctx, async (tx) => {
     const link = await spendLink(tx, 'reset', token)
-    const person = await tx.db.person.findUniqueOrThrow({ where: { email: link.email ?? '' } })
+    // A restore withdraws all links, so by making this one the operator has confirmed the person since.
+    const person = await tx.db.person.update({ where: { email }, data: { unconfirmed: false } })
     await setPassword(tx, person, hash)
+    await endAccess(tx, actorOf(person), person)
     tx.audit({ type: 'person.password_changed', actor: actorOf(person), data: { link_id: link.id } })
     return presentPerson(person, tx.now)
   })
 }
 
+/** `mark` takes the place of the browser's earlier one, which ends with the old password. */
 export async function changePassword(
   ctx: Context,
   actor: PersonActor,
   input: { current_password: string; password: string },
-  keepSignInId: string | undefined,
-): Promise<Person> {
+  origin: Origin,
+): Promise<{ person: Person; mark: string }> {
   const { email } = await loadPerson(ctx.db, actor, 'me')
-  const hash = await hashPassword(input.password)
+  const hash = await hashNewPassword(input.password, email)
   const credentials = { email, password: input.current_password }
   return withPassword(ctx, credentials, {
+    origin: { ...origin, device: 'signed in' },
     wrong: invalidField('current_password', 'This is not your current password.'),
     work: async (tx, person) => {
-      await setPassword(tx, person, hash, keepSignInId)
+      await setPassword(tx, person, hash)
+      await endAccess(tx, actor, person, actor.credentialId)
       tx.audit({ type: 'person.password_changed', actor })
-      return presentPerson(person, tx.now)
+      return { person: presentPerson(person, tx.now), mark: markDevice(hash) }
     },
   })
 }

@@ -8,13 +8,14 @@ import type { PersonActor } from '../actor.ts'
 import { type PageQuery, readIdCursor, toPage } from '../paging.ts'
 
 export function presentPerson(row: PersonRow, now: Date): Person {
-  const { id, name, email, active, authority, awayUntil, standInId } = row
+  const { id, name, email, active, unconfirmed, authority, awayUntil, standInId } = row
   return {
     id,
     name,
     email,
     role: row.role as Role,
     active,
+    unconfirmed,
     capabilities: row.capabilities as Topics,
     information: row.information as Topics,
     authority,

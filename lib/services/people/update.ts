@@ -9,10 +9,9 @@ import { canAct } from '../../rules/mandates.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
-import { withdrawTokens } from '../tokens/tokens.ts'
 import type { Tx } from '../transaction.ts'
+import { cutOff, endAccess } from './end-access.ts'
 import { withdrawInvitations } from './invitations.ts'
-import { withdrawResetLinks } from './links.ts'
 import { changePeopleAs } from './lock.ts'
 import { loadPerson, presentPerson } from './read.ts'
 
@@ -51,14 +50,8 @@ export function editPerson(
 }
 
 async function requireAnotherAdmin(tx: Tx, { id, name }: PersonRow): Promise<void> {
-  if ((await tx.db.person.count({ where: { role: 'admin', active: true, id: { not: id } } })) === 0)
+  if ((await tx.db.person.count({ where: { role: 'admin', active: true, unconfirmed: false, id: { not: id } } })) === 0)
     throw new BeckonError('conflict', `${name} is the last active admin. Make someone else an admin first.`)
-}
-
-async function closeAccess(tx: Tx, actor: PersonActor, { id, email }: PersonRow): Promise<void> {
-  await tx.db.signIn.deleteMany({ where: { userId: id } })
-  await withdrawTokens(tx, actor, id)
-  await withdrawResetLinks(tx, email)
 }
 
 export function updatePerson(
@@ -77,10 +70,11 @@ export function updatePerson(
       await withdrawInvitations(tx, actor, { createdById: row.id })
     }
     // On reactivation too, so that nothing from before or from meanwhile comes to life.
-    if (active !== row.active) await closeAccess(tx, actor, row)
+    if (active !== row.active) await endAccess(tx, actor, row)
+    if (row.active && !active) await cutOff(tx, actor, row)
     if (canAct({ role, active })) return input
     for (const covered of await tx.db.person.findMany({ where: { standInId: row.id } }))
       await savePerson(tx, actor, covered, NOT_AWAY)
-    return { ...input, ...NOT_AWAY }
+    return { ...input, ...NOT_AWAY, unconfirmed: active && row.unconfirmed }
   })
 }

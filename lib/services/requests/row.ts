@@ -8,7 +8,7 @@ import type { Routable } from '../../rules/routing.ts'
 import type { Actor } from '../actor.ts'
 
 export const WITH_AGENT = {
-  agent: { select: { id: true, name: true, level: true, ownerId: true, policy: true, keyHash: true } },
+  agent: { select: { id: true, name: true, level: true, ownerId: true, policy: true } },
 } satisfies Prisma.RequestInclude
 export type RequestRow = Prisma.RequestGetPayload<{ include: typeof WITH_AGENT }>
 
@@ -27,7 +27,7 @@ const findStored = lookup(
   (sql, ids) => sql<{ key: string; request: JsonRow; agent: JsonRow }>`
     SELECT key, to_json(r) AS request, to_json(a) AS agent FROM unnest(${ids}) key,
       LATERAL (SELECT * FROM requests WHERE id = key OFFSET 0) r,
-      LATERAL (SELECT id, name, level, owner_id, policy, key_hash FROM agents WHERE id = r.agent_id OFFSET 0) a`,
+      LATERAL (SELECT id, name, level, owner_id, policy FROM agents WHERE id = r.agent_id OFFSET 0) a`,
 )
 
 /** Another agent's request is not found, rather than forbidden, so that ids give nothing away. */

@@ -3,7 +3,6 @@ import type { BeckonRequest } from '../../contract/requests.ts'
 import type { Context } from '../../platform/context.ts'
 import { closesAt, isOpen } from '../../rules/silence.ts'
 import type { Actor } from '../actor.ts'
-import { unknownSecret } from '../authenticate.ts'
 import { presentOne } from './present.ts'
 import { findRequest, type RequestRow } from './row.ts'
 
@@ -33,12 +32,8 @@ export async function waitForRequest(
   const left = patience(ctx, seconds, abort)
   const watch = ctx.bus.watch({ topic: 'request', id })
   try {
-    for (let firstKey: string | null = null; ; ) {
+    for (;;) {
       const { row, open } = await read(ctx, actor, id)
-      const { keyHash } = row.agent
-      firstKey ??= keyHash
-      // A key that was replaced meanwhile hears nothing. Revoking one cancels the request, which it may hear.
-      if (actor.type === 'agent' && keyHash !== null && keyHash !== firstKey) throw unknownSecret()
       if (!open || left() === 0) return await presentOne(ctx, actor, row)
       await watch.next(Math.min(left(), closesAt(row).getTime() - ctx.now().getTime()), abort)
     }

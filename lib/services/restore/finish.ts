@@ -10,14 +10,17 @@ import { changePeople } from '../people/lock.ts'
 import { WITH_AGENT } from '../requests/row.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
 import { lockAllAgents, type Tx } from '../transaction.ts'
+import { holdAccess } from './unconfirmed.ts'
 
 /** How much a restore ended. */
 export interface Ended {
   grants: number
   requests: number
+  /** The people, agents, tokens and channels that do not work until they are confirmed. */
+  unconfirmed: number
 }
 
-const NOTHING: Ended = { grants: 0, requests: 0 }
+const NOTHING: Ended = { grants: 0, requests: 0, unconfirmed: 0 }
 const REASON =
   'Beckon was restored from a backup, which ends pending authority requests. Ask again if you still need it.'
 /** Thousands of requests take longer than a transaction is allowed. */
@@ -57,14 +60,15 @@ export async function finishRestore(ctx: Context): Promise<Ended> {
     const grants = await endGrants(tx, SYSTEM, {}, 'revoked')
     await tx.db.signIn.deleteMany()
     await tx.db.link.updateMany({ where: stillOpen(tx.now), data: { revokedAt: tx.now } })
+    const unconfirmed = await holdAccess(tx)
     const [backup] = await tx.db.$queryRawUnsafe<{ backup_made_at: string }[]>(`SELECT * FROM ${UNFINISHED_RESTORE}`)
     await tx.db.$executeRawUnsafe(`DROP TABLE ${UNFINISHED_RESTORE}`)
     tx.audit({
       type: 'team.restored',
       actor: SYSTEM,
-      data: { ...backup, grants_ended: grants, requests_cancelled: requests },
+      data: { ...backup, grants_ended: grants, requests_cancelled: requests, unconfirmed },
     })
-    return { grants, requests }
+    return { grants, requests, unconfirmed }
   })
   return ended ?? NOTHING
 }

@@ -52,10 +52,7 @@ describe.each([
   })
 })
 
-test.each([
-  ['rotate-key', { status: 401 }],
-  ['revoke-key', { status: 200, body: { status: 'cancelled' } }],
-])('a wait that began before %s does not hear a later answer', async (change, reply) => {
+test.each(['rotate-key', 'revoke-key'])('a wait that began before %s does not hear a later answer', async (change) => {
   const agent = await beckon.addAgent()
   const { id } = (await agent.post('/requests', { dimension: 'information', question: 'Which host?' })).body
   const watch = vi.spyOn(beckon.ctx.bus, 'watch')
@@ -65,7 +62,7 @@ test.each([
   await beckon.admin.get(`/requests/${id}`)
   await beckon.admin.post(`/agents/${agent.id}/${change}`)
   await beckon.admin.post(`/requests/${id}/answer`, { value: 'db-7.internal' })
-  expect(await waiting).toMatchObject(reply)
+  expect((await waiting).status).toBe(401)
   expect(JSON.stringify((await waiting).body)).not.toContain('db-7')
 })
 

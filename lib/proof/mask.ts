@@ -130,3 +130,14 @@ export function maskSecrets<T>(value: T): T {
     maskTokens,
   ) as T
 }
+
+const HOLDS_VALUES = /^(?:default|const|enum|examples)$/
+
+/** `maskSecrets` for a JSON Schema. A field with a secret's name keeps its form, and loses only the values given for it. */
+export function maskSchema<T>(schema: T, secret = false): T {
+  return mapJson(schema, (item, key) => {
+    if (HOLDS_VALUES.test(key)) return secret ? maskAll(item) : maskSecrets(item)
+    if (typeof item === 'string') return maskText(item)
+    return !secret && isSecretName(key) ? maskSchema(item, true) : item
+  }) as T
+}

@@ -6,6 +6,7 @@ import { beckonHome } from '../platform/home.ts'
 import { createLog } from '../platform/log.ts'
 import { MIGRATIONS_DIR } from '../platform/package-files.ts'
 import { StartupError } from '../platform/startup-error.ts'
+import { maskStoredSearch } from '../services/requests/search-text.ts'
 import { finishRestore } from '../services/restore/finish.ts'
 import { localUrl, type Settings } from './settings.ts'
 import { backUpBeforeUpgrade } from './upkeep.ts'
@@ -71,6 +72,7 @@ export async function openStorage(settings: Settings): Promise<Storage> {
     opened = await openClaimed(settings, location, { backUp: lock !== null })
     // For a restore that was killed after its rows were in.
     await finishRestore(opened)
+    await maskStoredSearch(opened)
     return { ctx: opened, lock, close }
   } catch (error) {
     await close()

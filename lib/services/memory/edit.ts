@@ -62,7 +62,9 @@ export async function updateMemory(
     requireExpected(presentMemory(before), change.expected)
     const { kind, topic = before.topic, question = before.question, ttl_seconds } = change
     const value = change.value === undefined ? before.value : stringifyJson(change.value)
-    const key = keyOf(id, topic, question)
+    // A question that is shown masked goes on matching the one that was asked.
+    const same = topic === before.topic && [before.question, presentMemory(before).question].includes(question)
+    const key = same ? before.matchKey : keyOf(id, topic, question)
     // Agents are told who gave an answer, and that must not be somebody who never said it.
     const authorId = value === before.value && key === before.matchKey ? before.authorId : person.id
     const expiresAt = ttl_seconds === undefined ? before.expiresAt : expiryOf(tx.now, ttl_seconds)

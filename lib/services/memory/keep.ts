@@ -1,6 +1,7 @@
 import { stringifyJson } from '../../contract/json.ts'
 import type { MemoryKind } from '../../contract/requests.ts'
 import { newId } from '../../platform/ids.ts'
+import { maskSecrets } from '../../proof/mask.ts'
 import type { PersonActor } from '../actor.ts'
 import type { Tx } from '../transaction.ts'
 import { auditMemory, expiryOf, matchKey } from './record.ts'
@@ -19,7 +20,8 @@ export async function keepAnswer(tx: Tx, person: PersonActor, answer: KeptAnswer
   const key = matchKey(topic, question)
   const fields = {
     topic,
-    question,
+    // Everyone and every agent can read it. The key still matches the question as it was asked.
+    question: maskSecrets(question),
     kind,
     value: stringifyJson(answer.value),
     authorId: person.id,

@@ -5,6 +5,7 @@ import type { Memory } from '../../contract/memory.ts'
 import type { MemoryKind } from '../../contract/requests.ts'
 import type { Memory as MemoryRow, Prisma } from '../../platform/prisma/client.ts'
 import { digest } from '../../proof/digest.ts'
+import { maskSecrets } from '../../proof/mask.ts'
 import type { PersonActor } from '../actor.ts'
 import type { Tx } from '../transaction.ts'
 
@@ -40,7 +41,7 @@ export function presentMemory(row: MemoryRow & { author: Named }): Memory {
     id: row.id,
     kind: row.kind as MemoryKind,
     topic: row.topic,
-    question: row.question,
+    question: maskSecrets(row.question),
     value: parseJson(row.value),
     author: row.author,
     hits: row.hits,

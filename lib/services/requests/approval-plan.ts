@@ -10,6 +10,7 @@ import { loadSituation, type Reader, type Situation } from '../gate/situation.ts
 import { isLive, rootOf } from '../sessions/state.ts'
 import { requireFit } from './check.ts'
 import { type Ask, classifyAsk } from './consent.ts'
+import { requireUnmasked } from './masked.ts'
 import { approvalsOf, bodyOf, findingsOf, type RequestRow } from './row.ts'
 
 /** What approving would mean, checked in full but not yet done. */
@@ -32,6 +33,7 @@ export function checkEdit(row: RequestRow, args: JsonObject | undefined): void {
   if (digest(args) === digest(action.args)) return
   if (row.kind === 'confirmation')
     throw invalidField('args', 'A confirmation is bound to its action. Deny it with a note instead.')
+  requireUnmasked(args, action.args)
   if (action.input_schema !== undefined) requireFit(action.input_schema, args, 'args')
 }
 

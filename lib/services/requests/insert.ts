@@ -5,15 +5,13 @@ import { newId } from '../../platform/ids.ts'
 import type { Request } from '../../platform/prisma/client.ts'
 import { valuesOf } from '../../platform/sql.ts'
 import { actionDigest, digest } from '../../proof/digest.ts'
-import { clip } from '../../rules/clip.ts'
 import { type Colleague, routeRequest } from '../../rules/routing.ts'
 import { DEFAULT_TIMEOUT_MS } from '../../rules/silence.ts'
 import type { Cause } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import type { Tx } from '../transaction.ts'
 import type { RequestRow } from './row.ts'
-
-const SEARCHED_LENGTH = 2000
+import { searchText } from './search-text.ts'
 
 const UNDECIDED = {
   status: 'pending',
@@ -46,13 +44,6 @@ export interface Draft {
   people?: Colleague[]
 }
 
-function searchText({ body, stakes, agent }: Draft): string {
-  const args =
-    body.action && Object.values(body.action.args).map((arg) => (typeof arg === 'string' ? arg : stringifyJson(arg)))
-  const parts = [body.topic, body.session, agent.name, body.action?.tool, stakes?.scopes, args, body.context].flat()
-  return `${body.question}\n${clip(parts.filter(Boolean).join('\n'), SEARCHED_LENGTH)}`.toLowerCase()
-}
-
 /** Routes and stores a pending request. */
 export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise<RequestRow> {
   const { kind, body, agent, session, stakes } = draft
@@ -72,7 +63,7 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
     body: stringifyJson(body),
     bodyDigest: digest(body),
     idempotencyKey: draft.idempotencyKey ?? null,
-    searchText: searchText(draft),
+    searchText: searchText(body, agent.name, scopes),
     scopes,
     risk: stakes?.risk ?? null,
     actionDigest: action ? actionDigest(action) : null,

@@ -7,6 +7,7 @@ import { isOpen } from '../../rules/silence.ts'
 import type { Actor } from '../actor.ts'
 import { policyOf } from '../agents/state.ts'
 import { loadColleagues } from '../colleagues.ts'
+import { maskRequest } from './masked.ts'
 import { EXPIRY, toResult } from './result.ts'
 import { revisionOf } from './revision.ts'
 import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf, storedResult } from './row.ts'
@@ -62,7 +63,7 @@ function mayDecideNow(
   return freshMandate(mandatesOf(person, people, { ...matter, scopes }, now), request.approvals) !== null
 }
 
-/** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. */
+/** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. Only in those do they see credentials. */
 export async function presentTo(
   ctx: Context,
   actor: Actor,
@@ -87,7 +88,7 @@ export async function presentTo(
         person !== undefined && request.status === 'pending' && mayDecideNow(person, people, row, request, now),
       snoozed_until: snoozes.find(({ requestId }) => requestId === row.id)?.until.toISOString() ?? null,
     }
-    return { ...request, viewer }
+    return { ...(viewer.can_decide ? request : maskRequest(request)), viewer }
   }
 }
 

@@ -47,6 +47,10 @@ for (const [from, to] of [DATABASES, DATABASES.toReversed()]) {
     )
     expectOneLine(await restored.run(['restore', file]), /already (in use|holds a database)/)
     await restored.start()
+    for (const secret of [team.admin.token, agent.key])
+      expect((await testClient(restored.url, secret).get('/requests')).body.detail).toContain('until it is confirmed')
+    expect((await restored.run(['confirm'])).stdout).toContain(agent.id)
+    expect((await restored.run(['confirm', '--all'])).stdout).toContain('Nothing waits')
     await expectRestored(restored.url, testClient(restored.url, team.admin.token))
 
     const sameAgent = testClient(restored.url, agent.key)
@@ -96,6 +100,7 @@ test('the backup kept from each release still opens, and replaces a database onl
     const server = await newServer({ postgres: null })
     const { replaced } = JSON.parse((await server.run(['restore', file, '--force', '--json'])).stdout)
     expect(existsSync(join(replaced, 'PG_VERSION'))).toBe(true)
+    expect((await server.run(['confirm', ADMIN_EMAIL])).stdout).toContain('Confirmed')
     await server.start()
     expectOneLine(await server.run(['restore', file, '--force']), /in use by another Beckon/)
     const { token } = await testClient(server.url).call(logIn, { body: { email: ADMIN_EMAIL, password: PASSWORD } })

@@ -99,7 +99,8 @@ describe('signing in', () => {
     )
     expect(statuses(await Promise.all(guesses))).toEqual([...Array(MAX_ATTEMPTS).fill(401), 429, 429])
     const body = JSON.stringify({ email, password })
-    const refused = await createApi({ ...beckon.ctx }).request(SIGN_IN_PATH, { method: 'POST', body })
+    const from = { incoming: { socket: { remoteAddress: '127.0.0.1' } } }
+    const refused = await createApi({ ...beckon.ctx }).request(SIGN_IN_PATH, { method: 'POST', body }, from)
     expect(refused.status).toBe(429)
     expect((await beckon.nobody.post('/login', body)).body.detail).toContain('Try again in 15 min')
     expect((await signInAt(beckon.url, other)).status).toBe(200)

@@ -14,9 +14,10 @@ function readOption(arg: string, valued: readonly string[]): { given: [string, s
   if (arg.startsWith('--') || (written.length > 2 && valued.includes(written))) {
     const full = valued.includes(written)
       ? written
-      : valued.find((name) => name.endsWith('*') && name.startsWith(written))
-    const name = full?.replace(/\*$/, '') ?? written
-    return { given: [equals === -1 ? [name] : [name, arg.slice(equals + 1)]], takesNext: equals === -1 && !!full }
+      : valued.find((name) => /[*?]$/.test(name) && name.startsWith(written))
+    const name = full?.replace(/[*?]$/, '') ?? written
+    const takesNext = equals === -1 && !!full && !full.endsWith('?')
+    return { given: [equals === -1 ? [name] : [name, arg.slice(equals + 1)]], takesNext }
   }
   const given: [string, string?][] = []
   for (let at = 1; at < arg.length; at++) {
@@ -67,7 +68,7 @@ function parse(args: readonly string[], valuedNames: string, stopAtOperand: bool
 /**
  * Reads arguments as getopt does: bundles (`-uo out`), `--name=value`, `--`, and options after operands.
  * `valued` lists the options that take a value. `-i?` takes one only when attached, and `--output*` also takes
- * one when cut short.
+ * one when cut short. `--force?` before `--force-create*` keeps the flag from passing for the other, cut short.
  */
 export function parseOptions(args: readonly string[], valued = ''): Options {
   return parse(args, valued, false)

@@ -1,21 +1,28 @@
 import type { Call } from '../call.ts'
 import { isLiteral, UNKNOWN } from '../marks.ts'
-import { type Options, parseLeadingOptions, parseOptions } from '../options.ts'
-import { harmless, needs, type Program, subcommands } from '../program.ts'
-import { applySettings, gitConfig } from './git-config.ts'
+import { parseLeadingOptions, parseOptions } from '../options.ts'
+import { harmless, namesOf, needs, unknownEffects } from '../program.ts'
+import { applySettings, applySettingsFromVariables, GLOBAL_SETTINGS, gitConfig } from './git-config.ts'
 import { mayBePath } from './git-names.ts'
+import { type GitOptions, parseGitOptions, valuesAnywhere } from './git-options.ts'
+import { addRemote, checkTransport, clone, fetch, listRemote, push } from './git-remotes.ts'
+
+type Subcommand = (call: Call, options: GitOptions) => void
 
 const changes = needs('git.commit')
 const destroys = needs('git.destructive')
+const runsPrograms = (call: Call): void => call.opaque('it tells git to run another program')
 
-/** Chooses an entry by the subcommand's options. */
-function choose(valued: string, pick: (options: Options, call: Call) => Program): Program {
-  return (call: Call) => pick(parseOptions(call.args, valued), call)(call)
+function choose(pick: (options: GitOptions, call: Call) => Subcommand): Subcommand {
+  return (call, options) => pick(options, call)(call, options)
 }
 
-/** A local change that loses work when one of `flags` is given. */
-function destroysWith(flags: string, valued = ''): Program {
-  return choose(valued, (options) => (options.has(flags) ? destroys : changes))
+/** A local change that loses work when one of `flags` is given, and writes where the options in `outputs` say. */
+function destroysWith(flags: string, outputs = ''): Subcommand {
+  return (call, options) => {
+    call.need(options.has(flags) ? 'git.destructive' : 'git.commit')
+    call.write(options.values(outputs))
+  }
 }
 
 /** The operands that can be paths. A bare word is more often a branch, and a branch `prod` is no folder. */
@@ -24,183 +31,223 @@ function pathsOf(call: Call, operands: readonly string[]): string[] {
   return [...operands.filter((word) => /[./]/.test(word)).map((word) => word.replace(/^[^/:]*:/, '')), ...afterDashes]
 }
 
+/** Every subcommand that can show a diff takes `--output`. */
+const writesDiff = (call: Call): void => call.output(valuesAnywhere(call.args, /^--output(?==|$)/))
+
 function reads(call: Call): void {
-  const options = parseOptions(call.args, '-S -G -L -n -e --grep --author --since --until --format --output')
-  call.read(pathsOf(call, options.operands))
-  call.output(options.values('--output'))
+  const options = parseOptions(
+    call.args,
+    '-S -G -L -n -e --grep --author --since --until --format --output --contents*',
+  )
+  const traced = options.values('-L').flatMap((range) => /.:([^:]+)$/.exec(range)?.[1] ?? [])
+  call.read([...pathsOf(call, options.operands), ...options.values('--contents'), ...traced])
+  writesDiff(call)
 }
 
-function changesPaths(call: Call): void {
-  call.need('git.commit')
-  call.mention(parseOptions(call.args).operands)
+function discardsPaths(call: Call, options: GitOptions): void {
+  destroys(call)
+  call.mention(pathsOf(call, options.operands))
 }
 
-function removesPaths(call: Call): void {
-  const options = parseOptions(call.args)
-  changesPaths(call)
-  if (!options.has('--cached')) call.delete(options.operands)
+function remove(call: Call, options: GitOptions): void {
+  changes(call)
+  call.mention(options.operands)
+  if (options.holds('--cached')) return
+  // A pathspec such as `:/` reaches beyond the folder that it is given in.
+  call.delete(options.operands.map((path) => (path.startsWith(':') ? UNKNOWN : path)))
+  if (options.has('--pathspec-from-file')) call.delete([UNKNOWN])
 }
 
-/** Subcommands that talk to a remote can be told which program does the talking. */
-function remote(call: Call): void {
-  if (
-    parseOptions(call.args).has('--upload-pack --receive-pack --exec --template') ||
-    call.args.some((arg) => arg.startsWith('ext::'))
-  ) {
-    call.opaque('it tells git to run another program')
-  }
-}
-
-function push(call: Call): void {
-  const options = parseOptions(call.args, '-o --push-option --repo')
-  remote(call)
-  call.need('git.push')
-  const forces = options.has('-f -d --force --force-with-lease --delete --mirror --prune')
-  if (forces || options.operands.some((ref) => /^(?:\+|:.)/.test(ref))) destroys(call)
-}
-
-function fetch(call: Call): void {
-  const options = parseOptions(call.args, '-c -b -o --config --branch --depth')
-  remote(call)
-  applySettings(call, options.values('-c --config'))
-  call.mention(options.operands.filter((word) => /^\.|\/\./.test(word) && !word.includes(':')))
-  // `+main:main` overwrites a local branch. The copies of remote branches are always overwritten.
-  const toBranches = options.operands.slice(1).filter((ref) => /:(?!refs\/remotes\/)./.test(ref))
-  const overwrites = toBranches.some((ref) => ref.startsWith('+') || options.has('-f --force'))
-  call.need(overwrites ? 'git.destructive' : 'git.commit')
-}
-
-function checkout(options: Options, call: Call): Program {
+function checkout(options: GitOptions, call: Call): Subcommand {
   if (options.has('-f -p -2 -3 --force --patch --ours --theirs --pathspec-from-file')) return discardsPaths
   // It moves a branch of that name, if there is one, off its commits.
   if (options.has('-B')) return destroys
-  if (options.has('-b -d -t --orphan --track --detach')) return changes
   const dashes = call.args.indexOf('--')
   if (dashes !== -1) return dashes === call.args.length - 1 ? changes : discardsPaths
+  if (options.has('-b') || options.holds('--orphan') || options.holds('-d --detach') || options.holds('-t --track'))
+    return changes
   return options.operands.length > 1 || options.operands.some(mayBePath) ? discardsPaths : changes
 }
 
-function discardsPaths(call: Call): void {
-  destroys(call)
-  call.mention(pathsOf(call, parseOptions(call.args).operands))
+const lists = (options: GitOptions): boolean =>
+  options.operands.length === 0 ||
+  options.holds('-l --list --points-at') ||
+  options.has('--contains --no-contains --merged --no-merged')
+
+function branch(options: GitOptions): Subcommand {
+  if (options.has('-D -M -C -f --force') && options.operands.length > 0) return destroys
+  const edits = '-d -m -c -u --delete-merged --move --copy --set-upstream-to --unset-upstream --edit-description'
+  return lists(options) && !options.has(edits) ? harmless : changes
 }
 
-const REF_FILTERS = '--contains --no-contains --merged --no-merged --points-at'
-
-function branch(options: Options): Program {
-  const overwrites = options.has('-D -M -C -f --force') && options.operands.length > 0
-  if (overwrites) return destroys
-  if (options.has('-d -m -c -u --delete --move --copy --set-upstream-to --unset-upstream --edit-description')) {
-    return changes
-  }
-  return options.operands.length === 0 || options.has(`-l --list ${REF_FILTERS}`) ? harmless : changes
+function apply(call: Call, options: GitOptions): void {
+  call.write(options.values('--build-fake-ancestor'))
+  if (options.has('--unsafe-paths')) call.write([UNKNOWN])
+  if (options.holds('--check --stat --numstat --summary') && !options.has('--apply')) return
+  // `git diff | git apply -R` discards changes, and leaves no patch to bring them back.
+  const fromFile = options.operands.some((patch) => patch !== '-' && !patch.startsWith('/dev/'))
+  call.need(options.has('-R --reverse') && !fromFile && !options.holds('--cached') ? 'git.destructive' : 'git.commit')
 }
 
-function tag(options: Options): Program {
-  const lists = options.operands.length === 0 || options.has(`-l -n -v --list --verify ${REF_FILTERS}`)
-  return lists && !options.has('-d --delete') ? harmless : changes
-}
-
-/** A subcommand that runs the commands in some of its options. */
-function running(valued: string, own: Program): Program {
-  return (call: Call) => {
-    own(call)
-    for (const command of parseOptions(call.args, valued).values(valued.replaceAll(/[*?]/g, ''))) {
-      call.within([UNKNOWN]).script(command)
-    }
-  }
-}
-
-/** A subcommand that only reads, and writes its result where `-o` says. */
-function exports(fallback: string[]): Program {
-  return (call: Call) => {
-    const options = parseOptions(call.args, '-o --output --output-directory*')
-    const targets = options.values('-o --output --output-directory')
-    remote(call)
-    if (options.has('--remote')) call.contact(UNKNOWN)
-    if (!options.has('--stdout')) call.output(targets.length > 0 ? targets : fallback)
+/** A worktree in or beside the repository is part of it. Anywhere else it is a write. */
+function placesWorktree(operand: number): Subcommand {
+  return (call, options) => {
+    destroysWith('-B')(call, options)
+    const folder = options.operands.slice(operand, operand + 1)
+    if (folder.every((path) => isLiteral(path) && /^(?:\.\.\/)?[\w.-]/.test(path) && !path.includes('/..')))
+      call.mention(folder)
+    else call.write(folder)
   }
 }
 
-const subcommand = subcommands('-m --message', {
+/** A subcommand that runs the commands that `find` picks from its arguments. */
+function running(own: Subcommand, find: (options: GitOptions, call: Call) => string[]): Subcommand {
+  return (call, options) => {
+    own(call, options)
+    for (const command of find(options, call)) call.within([UNKNOWN]).script(command)
+  }
+}
+
+const TABLE: Record<string, Subcommand> = {
   [`status|log|show|diff|blame|annotate|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|
     name-rev|for-each-ref|show-ref|show-branch|diff-tree|diff-index|diff-files|range-diff|cherry|whatchanged|
-    check-ignore|check-attr|check-ref-format|check-mailmap|patch-id|count-objects|verify-commit|verify-tag|var|version|help|fsck|merge-tree|
-    stash list|stash show|worktree list|submodule status|submodule summary|notes list|notes show|bisect log|
-    remote get-url|remote show|sparse-checkout list|bundle verify|lfs ls-files|lfs status`]: reads,
-  grep: choose('-e -f -A -B -C -m -O?', (options) => (call) => {
+    check-ignore|check-attr|check-ref-format|check-mailmap|patch-id|count-objects|verify-commit|verify-tag|var|version|
+    help|merge-tree|reflog|stash list|stash show|worktree list|submodule status|submodule summary|notes list|notes show|
+    bisect log|remote get-url|remote show|sparse-checkout list|bundle verify|lfs ls-files|lfs status`]: reads,
+  fsck: choose((options) => (options.has('--lost-found') ? changes : reads)),
+  grep: (call, options) => {
     call.read(pathsOf(call, options.operands.slice(options.has('-e -f') ? 0 : 1)))
-    if (options.has('-O --open-files-in-pager')) call.opaque('it tells git to run another program')
-  }),
-  'stash drop|stash clear|reflog expire|reflog delete|reflog drop|prune|filter-repo': destroys,
-  'filter-branch': running('--tree-filter --index-filter --env-filter --msg-filter --commit-filter --setup', destroys),
-  reflog: reads,
-  'push|send-pack|subtree push|lfs push': push,
-  'fetch|pull|clone': fetch,
-  'ls-remote': (call) => {
-    remote(call)
-    const [url = ''] = parseOptions(call.args).operands
-    if (url.includes(':') || !isLiteral(url)) call.contact(url.replace(/^([^/:]+):(?!\/\/).*/, '$1'))
+    if (options.has('-O --open-files-in-pager')) runsPrograms(call)
   },
+  [`stash drop|stash clear|reflog expire|reflog delete|reflog drop|prune|filter-repo|sparse-checkout clean|
+    lfs prune|lfs migrate`]: destroys,
+  'filter-branch': running(destroys, (_, { args }) => valuesAnywhere(args, /^--(?:[a-z-]+-filter|setup)$/)),
+  'push|send-pack|http-push|subtree push|lfs push|lfs pre-push|svn dcommit|p4 submit': push,
+  'fetch|pull': fetch,
+  clone,
+  'ls-remote|fetch-pack': listRemote,
+  'remote add': addRemote,
+  'remote|submodule': choose((options) => (options.operands.length === 0 ? harmless : changes)),
   config: gitConfig,
-  checkout: choose('-b -B --orphan --conflict', checkout),
-  switch: destroysWith('-f -C --force --force-create --discard-changes', '-c -C'),
-  restore: choose('-s --source', (options) =>
-    options.has('-S --staged') && !options.has('-W --worktree') ? changes : discardsPaths,
+  checkout: choose(checkout),
+  switch: destroysWith('-f -C --force --force-create --discard-changes'),
+  restore: choose((options) =>
+    options.holds('-S --staged') && !options.has('-W --worktree') ? changes : discardsPaths,
   ),
-  reset: destroysWith('--hard'),
-  clean: choose('-e --exclude', (options) =>
-    options.has('-n --dry-run') && !options.has('--no-dry-run') ? harmless : discardsPaths,
+  reset: destroysWith('--hard --merge'),
+  clean: choose((options) => (options.holds('-n --dry-run') ? harmless : discardsPaths)),
+  branch: choose(branch),
+  tag: choose((options) =>
+    (lists(options) || options.holds('-n -v --verify')) && !options.has('-d --delete') ? harmless : changes,
   ),
-  branch: choose('-u --sort --format --points-at', branch),
-  tag: choose('-m -F -u -n? --sort --format --message --points-at', tag),
-  remote: choose('', (options) => (options.operands.length === 0 ? harmless : changes)),
-  gc: choose('', (options) =>
-    options.values('--prune').some((when) => /^(?:now|all)$/.test(when)) ? destroys : changes,
+  gc: choose((options) => (options.values('--prune').some((when) => when !== 'never') ? destroys : changes)),
+  repack: destroysWith('-a --unpack-unreachable --cruft-expiration', '--expire-to --filter-to'),
+  'worktree remove|submodule deinit|submodule update|fast-import': destroysWith('-f --force'),
+  'checkout-index': destroysWith('-f --force', '--prefix'),
+  'read-tree': destroysWith('--reset', '--index-output'),
+  'worktree add': placesWorktree(0),
+  'worktree move': placesWorktree(1),
+  'update-ref': choose(({ has, operands: [ref = ''] }) =>
+    has('-d --stdin') || !isLiteral(ref) || !/^refs\/(?!heads\/|tags\/|stash$)/.test(ref) ? destroys : changes,
   ),
-  'worktree remove|submodule deinit|submodule update|checkout-index': destroysWith('-f --force'),
-  'worktree add': destroysWith('-B', '-b -B'),
-  'update-ref': choose('-m', (options) => {
-    const [ref = ''] = options.operands
-    return options.has('-d --stdin') || !isLiteral(ref) || /^(?:HEAD$|refs\/heads\/)/.test(ref) ? destroys : changes
+  'symbolic-ref': choose(({ has, operands: [ref = '', target] }) => {
+    if (target === undefined) return has('-d --delete') ? changes : harmless
+    return /^(?:HEAD$|refs\/remotes\/)/.test(ref) ? changes : destroys
   }),
-  'read-tree': destroysWith('--reset'),
-  'symbolic-ref': choose('-m', (options) =>
-    options.operands.length > 1 || options.has('-d --delete') ? changes : harmless,
-  ),
-  'hash-object': choose('-t', (options) => (options.has('-w') ? changes : reads)),
-  apply: choose('', (options) => (call) => {
-    if (options.has('--unsafe-paths')) call.write([UNKNOWN])
-    if (!options.has('--check --stat --numstat --summary') || options.has('--apply')) changes(call)
-  }),
-  rebase: running('-x --exec*', changes),
-  'bisect run': (call) => {
+  'hash-object': choose((options) => (options.has('-w') ? changes : reads)),
+  apply,
+  rebase: running(changes, (options) => options.values('-x --exec')),
+  'bisect run|bisect visualize|bisect view': (call) => {
     changes(call)
-    call.run(call.args)
+    call.run(call.args[0]?.startsWith('-') ? ['git', 'log', ...call.args] : call.args)
   },
   'submodule foreach': (call) => call.within([UNKNOWN]).script(parseLeadingOptions(call.args).operands.join(' ')),
-  submodule: choose('', (options) => (options.operands.length === 0 ? harmless : changes)),
-  'difftool|mergetool': running('-x --extcmd', (call) => call.exec()),
-  archive: exports([]),
-  'format-patch': exports(['.']),
-  'bundle create': (call) => call.output(parseOptions(call.args).operands.slice(0, 1)),
-  rm: removesPaths,
-  mv: changesPaths,
-  add: (call) => {
-    changes(call)
-    call.read(parseOptions(call.args).operands)
+  'for-each-repo': (call) =>
+    call.within([UNKNOWN]).run(['git', ...parseLeadingOptions(call.args, '--config*').operands]),
+  'difftool|mergetool': running(unknownEffects, (options) => options.values('-x --extcmd')),
+  'remote-ext|merge-index|submodule--helper|bisect--helper|instaweb|daemon': runsPrograms,
+  archive: (call, options) => {
+    checkTransport(call, options)
+    if (options.has('--remote')) call.contact(UNKNOWN)
+    call.read(options.values('--add-file'))
+    // These three are picked out before the rest is read, even where they follow an option that takes a value.
+    call.output(valuesAnywhere(call.args, /^(?:-o|--output(?==|$))/))
+    if (call.args.some((arg) => /^--(?:exec|remote)/.test(arg)) && !options.has('--exec --remote')) runsPrograms(call)
   },
-  [`commit|merge|cherry-pick|revert|am|init|stash|worktree|notes|bisect|sparse-checkout|update-index|write-tree|
-    commit-tree|replace|rerere|repack|pack-refs|maintenance|subtree|lfs|stage`]: changes,
-})
+  'format-patch': (call, options) => {
+    const folders = valuesAnywhere(call.args, /^(?:-[knNpqs]*o|--output-d[a-z]*)/)
+    writesDiff(call)
+    call.output(folders.length > 0 || options.holds('--stdout') ? folders : ['.'])
+  },
+  'bundle create': (call, options) => call.output(options.operands.slice(0, 1)),
+  rm: remove,
+  mv: (call, options) => {
+    destroysWith('-f --force')(call, options)
+    call.mention(options.operands)
+  },
+  'add|stage': (call, options) => {
+    changes(call)
+    call.read(options.operands)
+  },
+  init: (call, options) => {
+    changes(call)
+    checkTransport(call, options)
+    call.write([...options.operands, ...options.values('--separate-git-dir')])
+  },
+  'maintenance start|maintenance register|maintenance unregister': (call) => call.write([GLOBAL_SETTINGS]),
+  [`commit|merge|cherry-pick|revert|am|stash|worktree|notes|bisect|sparse-checkout|update-index|write-tree|
+    commit-tree|replace|rerere|pack-refs|maintenance|subtree|lfs`]: (call) => {
+    changes(call)
+    writesDiff(call)
+  },
+}
+
+const SUBCOMMANDS = new Map(Object.entries(TABLE).flatMap(([key, each]) => namesOf(key).map((name) => [name, each])))
+const GROUPS = new Set([...SUBCOMMANDS.keys()].flatMap((name) => name.split(' ').slice(0, -1)))
+
+/** Where the second word stands, as in `git subtree -P lib push`. After an option, `git stash` takes only paths. */
+function secondWordAt(group: string, args: readonly string[]): number | undefined {
+  if (!GROUPS.has(group) || ((group === 'stash' || group === 'reflog') && args[0]?.startsWith('-'))) return undefined
+  return parseOptions(args, '-b -m -P --annotate* --branch* --message* --onto* --prefix* --ref*').positions[0]
+}
+
+function runSubcommand(call: Call, [first = '', ...rest]: readonly string[]): void {
+  const at = secondWordAt(first, rest)
+  const pair = at === undefined ? first : `${first} ${rest[at]}`
+  const [name, args] = at !== undefined && SUBCOMMANDS.has(pair) ? [pair, rest.toSpliced(at, 1)] : [first, rest]
+  const subcommand = SUBCOMMANDS.get(name)
+  if (!isLiteral(pair)) call.opaque('its subcommand is known only when it runs')
+  else if (subcommand) subcommand(call.withArgs(args), parseGitOptions(name, args))
+  else call.exec()
+}
+
+const GLOBAL_VALUED = '-C -c --attr-source --config-env --git-dir --namespace --shallow-file --super-prefix --work-tree'
+const GLOBAL_FLAG =
+  /^(?:-[hpPv]|--(?:help|version|bare|paginate|(?:exec|html|info|man)-path|list-cmds=.*|(?:no-)?literal-pathspecs|(?:glob|noglob|icase)-pathspecs|no-(?:advice|lazy-fetch|optional-locks|pager|replace-objects)))$/
+
+/** Whether every option before the subcommand is known. Another might take what looks like the subcommand as its value. */
+function knowsGlobals(args: readonly string[]): boolean {
+  const valued = GLOBAL_VALUED.split(' ')
+  for (let at = 0; at < args.length; at++) {
+    const arg = args[at] as string
+    if (valued.includes(arg)) at++
+    else if (!GLOBAL_FLAG.test(arg) && !valued.includes(arg.split('=')[0] as string)) return false
+  }
+  return true
+}
 
 export function git(call: Call): void {
-  const options = parseLeadingOptions(call.args, '-C -c --git-dir --work-tree --namespace --config-env')
-  const there = call.within(options.values('-C')).withArgs(options.operands)
+  const options = parseLeadingOptions(call.args, GLOBAL_VALUED)
+  const { operands } = options
+  const there = call.within(options.values('-C')).withArgs(operands)
   if (options.has('-C')) there.read(['.'])
-  call.read(options.values('--git-dir --work-tree'))
-  applySettings(call, [...options.values('-c'), ...options.values('--config-env').map((pair) => pair + UNKNOWN)])
-  if (options.values('--exec-path').length > 0) call.opaque('it tells git to run another program')
-  const onlyAsksForHelp = options.operands.length === 2 && /^(?:-h|--help)$/.test(options.operands[1] ?? '')
-  if (options.operands.length > 0 && !onlyAsksForHelp) subcommand(there)
+  there.read(options.values('--git-dir --work-tree'))
+  applySettings(there, options.values('-c'))
+  applySettingsFromVariables(there, options.values('--config-env'))
+  if (!knowsGlobals(call.args.slice(0, options.positions[0])))
+    call.opaque('it gives git an option whose effect is not known')
+  const onlyAsksForHelp = operands.length === 2 && /^(?:-h|--help)$/.test(operands[1] ?? '')
+  if (operands.length === 0 || onlyAsksForHelp) return
+  if (SUBCOMMANDS.get(operands[0] ?? '') !== reads) there.write(options.values('--work-tree'))
+  runSubcommand(there, operands)
 }

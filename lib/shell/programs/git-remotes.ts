@@ -1,0 +1,59 @@
+import type { Call } from '../call.ts'
+import { isLiteral } from '../marks.ts'
+import { applySettings, reachesLocalRefs } from './git-config.ts'
+import type { GitOptions } from './git-options.ts'
+
+// The subcommands of git that talk to another repository.
+
+/** Git can be told which program does the talking. */
+export function checkTransport(call: Call, options: GitOptions): void {
+  if (options.has('--upload-pack --receive-pack --exec --template') || call.args.some((arg) => arg.includes('ext::')))
+    call.opaque('it tells git to run another program')
+}
+
+export function push(call: Call, options: GitOptions): void {
+  checkTransport(call, options)
+  call.need('git.push')
+  const forces = options.has('-f -d -D --force --force-with-lease --delete --mirror --prune --stdin')
+  if (forces || options.operands.some((ref) => /^(?:\+|:.)/.test(ref))) call.need('git.destructive')
+}
+
+const mentionLocal = (call: Call, words: readonly string[]): void =>
+  call.mention(words.filter((word) => /^\.|\/\./.test(word) && !word.includes(':')))
+
+export function fetch(call: Call, options: GitOptions): void {
+  checkTransport(call, options)
+  mentionLocal(call, options.operands)
+  // `+main:main` overwrites a local branch, and pruning deletes those that the remote lacks.
+  const local = [...options.operands.slice(1), ...options.values('--refmap')].filter(reachesLocalRefs)
+  const overwrites = local.some((ref) => ref.startsWith('+') || options.has('-f -p --force --prune'))
+  const prunesTags = options.has('-P') || call.args.some((arg) => arg.startsWith('--prune-'))
+  call.need(overwrites || prunesTags || options.has('--stdin') ? 'git.destructive' : 'git.commit')
+}
+
+function folderNamedAfter(url: string): string {
+  const name = url.split(/[/:]/).findLast((part) => part !== '' && part !== '.git')
+  return name !== undefined && isLiteral(name) ? name.replace(/\.git$/, '') : '.'
+}
+
+export function clone(call: Call, options: GitOptions): void {
+  const [url = '', folder = folderNamedAfter(url)] = options.operands
+  checkTransport(call, options)
+  if (options.has('-u')) call.opaque('it tells git to run another program')
+  applySettings(call, options.values('-c --config'))
+  mentionLocal(call, [url])
+  call.need('git.commit')
+  call.write([folder, ...options.values('--separate-git-dir')])
+}
+
+export function listRemote(call: Call, options: GitOptions): void {
+  const [url = ''] = options.operands
+  checkTransport(call, options)
+  if (url.includes(':') || !isLiteral(url)) call.contact(url.replace(/^([^/:]+):(?!\/\/).*/, '$1'))
+}
+
+export function addRemote(call: Call, options: GitOptions): void {
+  checkTransport(call, options)
+  call.need('git.commit')
+  if (options.has('--mirror')) call.opaque('it makes later fetches and pushes overwrite branches')
+}

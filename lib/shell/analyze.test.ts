@@ -46,8 +46,15 @@ describe('bounded work', () => {
     ['a doubling variable', `a=x; ${'a=$a$a; '.repeat(60)}touch $a`],
     ['nested loops', `${'for a in 1 2 3 4 5 6; do '.repeat(20)}ls${'; done'.repeat(20)}`],
     ['very many commands', 'ls;'.repeat(100_000)],
+    ['ever deeper folders', 'cd a && '.repeat(5000).concat('ls')],
+    ['very many links', Array.from({ length: 200 }, (_, at) => `ln -s a link${at}`).join(';')],
   ])('gives up on %s', (_, command) => {
     expect(scopesOf(command)).toContain('shell.opaque')
+  })
+
+  it('still reads a command that names hundreds of paths', () => {
+    const paths = Array.from({ length: 900 }, (_, at) => `/data/projects/shop/packages/part${at}/src/a.ts`)
+    expect(scopesOf(`touch ${paths.join(' ')}`)).toEqual(paths.map((path) => `filesystem.write:${path}`).sort())
   })
 
   it('still reads a large here-document', () => {

@@ -7,8 +7,22 @@ import { walkNode } from './walk.ts'
 
 /** In units of about one character handled: enough for a here-document of a megabyte, or thousands of commands. */
 const MAX_WORK = 4_000_000
-const COST_OF_A_NODE = 50
+const COST_OF_A_NODE = 200
+const COST_OF_A_CHARACTER = 30
 const MAX_DEPTH = 200
+
+/** The parser cannot be interrupted, so its work is counted beforehand. */
+function costOfParsing(script: string): number {
+  let open = 0
+  let deepest = 0
+  for (const [bracket] of script.matchAll(/[(){}]/g)) {
+    open = Math.max(0, open + ('({'.includes(bracket) ? 1 : -1))
+    deepest = Math.max(deepest, open)
+  }
+  // It may scan to the end once for each `$((` and each level of nesting. A here-document is cheap to pass over.
+  const scans = 1 + (script.split('$((').length + deepest) / 10
+  return script.length * scans + (script.split('<<', 1)[0] ?? '').length * COST_OF_A_CHARACTER
+}
 
 function createShell(cwd: string): Shell {
   let work = 0
@@ -28,8 +42,7 @@ function createShell(cwd: string): Shell {
       depth--
     },
     source(script: string): void {
-      // The parser may scan to the end once for each `$((`.
-      shell.spend(script.length * (1 + script.split('$((').length / 10))
+      shell.spend(costOfParsing(script))
       shell.walk(parse(script))
     },
   }

@@ -24,7 +24,10 @@ function trailOf({ state }: Shell): Trail {
 }
 
 function moveTo(shell: Shell, paths: readonly string[], stack: Trail['stack']): void {
-  for (const path of paths) shell.effects.note('read', path)
+  for (const path of paths) {
+    shell.spend(path.length * 4)
+    shell.effects.note('read', path)
+  }
   update(shell, { cwds: [...new Set(paths.map(tidyDirectory))], trail: { previous: shell.state.cwds, stack } })
 }
 

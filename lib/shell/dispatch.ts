@@ -7,7 +7,8 @@ import { findProgram, isShellBuiltin } from './programs/index.ts'
 import { programsAreInDoubt } from './variables.ts'
 
 const SYSTEM_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/
-const COST_OF_A_RUN = 200
+const COST_OF_A_RUN = 400
+const COST_OF_A_WORD = 100
 
 /** Finds the effects of running `argv` as a program. */
 export function dispatch(
@@ -17,7 +18,7 @@ export function dispatch(
 ): void {
   const [written, ...args] = argv
   if (!written) return
-  shell.spend(argv.reduce((sum, word) => sum + word.length + 10, COST_OF_A_RUN))
+  shell.spend(argv.reduce((sum, word) => sum + word.length + COST_OF_A_WORD, COST_OF_A_RUN))
   if (!isLiteral(written) || /[\p{Cc}*]/u.test(written)) {
     shell.effects.opaque('the program that it runs is known only when it runs')
     return

@@ -25,6 +25,9 @@ export interface Analysis {
 
 const MAX_PATH_LENGTH = 4096
 const MAX_SCOPES = 1000
+const MAX_LINKS = 100
+/** Each folder of each path is later held against the guarded and the sensitive names. */
+const MAX_SEGMENTS = 40_000
 const NOT_A_FILE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/(?:1|2|63))$/
 
 /** Joins without normalising, since `$DIR/..` must stay unknown. */
@@ -64,6 +67,7 @@ export class Effects {
     mention: new Set<string>(),
   }
   private readonly links = new Set<string>()
+  private segments = 0
   private opaqueReason: string | null = null
 
   need(scope: string): void {
@@ -77,7 +81,10 @@ export class Effects {
   }
 
   note(kind: keyof Effects['paths'], path: string): void {
-    if (path !== UNKNOWN) this.paths[kind].add(display(path.slice(0, MAX_PATH_LENGTH)))
+    if (path === UNKNOWN) return
+    if (this.segments > MAX_SEGMENTS) this.opaque('it names too many paths')
+    else this.paths[kind].add(display(path.slice(0, MAX_PATH_LENGTH)))
+    this.segments += 1 + path.slice(0, MAX_PATH_LENGTH).replace(/[^/\\]+/g, '').length
   }
 
   change(kind: 'write' | 'delete', path: string): void {
@@ -96,7 +103,8 @@ export class Effects {
 
   link(path: string): void {
     this.change('write', path)
-    this.links.add(display(path))
+    if (this.links.size < MAX_LINKS) this.links.add(display(path))
+    else this.opaque(`it makes more than ${MAX_LINKS} links`)
   }
 
   result(): Analysis {

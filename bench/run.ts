@@ -4,12 +4,13 @@ import { parseArgs } from 'node:util'
 import { Cluster } from '../e2e/fixtures/postgres.ts'
 import { BuiltServer } from '../e2e/fixtures/server.ts'
 import { startTeam, type Team } from '../e2e/fixtures/team.ts'
+import { measureCrowding } from './crowding.ts'
 import { measureHistory } from './history.ts'
 import { report } from './measure.ts'
 import { measureSpeed } from './speed.ts'
 import { measureWaiters } from './waiters.ts'
 
-const PARTS = ['trips', 'waiters', 'history']
+const PARTS = ['trips', 'crowding', 'waiters', 'history']
 const ROWS = { server: 1_000_000, embedded: 100_000 }
 const WAITERS = 10_000
 
@@ -52,6 +53,8 @@ try {
     )
   for (const database of databases) {
     const place = placeOf(database)
+    if (parts.includes('crowding'))
+      await withBeckons([place], async (team) => report(`${database}, crowding`, await measureCrowding(team)))
     if (parts.includes('waiters'))
       await withBeckons([place], async (team) => report(`${database}, waiters`, await measureWaiters(team, WAITERS)))
     if (parts.includes('history'))

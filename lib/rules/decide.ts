@@ -3,7 +3,7 @@ import { type Level, levelRank, riskRank } from '../contract/common.ts'
 import type { Lasts } from '../contract/grants.ts'
 import { LEVEL_LABELS } from './level-words.ts'
 import type { Classification, Need } from './needs.ts'
-import { authorityCovers, grantCovers } from './scopes.ts'
+import { authorityCovers, grantCovers, ScopeIndex } from './scopes.ts'
 
 /** On `summary`, this many steps may run before a person has to see them. */
 export const SUMMARY_STEPS = 25
@@ -119,28 +119,46 @@ function mayServe(grant: LiveGrant, { level, digest, twoPerson, call }: Facts): 
   return grant.actionDigest === null || grant.actionDigest === digest
 }
 
+/** The grants to spend on `needs`, and what they leave uncovered. */
+function chooseGrants(grants: readonly LiveGrant[], needs: readonly Need[]): { used: LiveGrant[]; missing: Need[] } {
+  const index = new ScopeIndex(needs.length > 0 ? grants.flatMap(({ scopes }) => scopes) : [])
+  const needsByHeld = new Map<string, Need[]>()
+  for (const need of needs)
+    for (const held of index.granting(need.scope, need.risk))
+      if (!needsByHeld.get(held)?.push(need)) needsByHeld.set(held, [need])
+  // Spare counted uses: grants without a count come first, then those that cover the most.
+  const candidates = grants
+    .map((grant) => ({
+      grant,
+      count: grant.scopes.reduce((sum, held) => sum + (needsByHeld.get(held)?.length ?? 0), 0),
+    }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => Number(a.grant.maxUses !== null) - Number(b.grant.maxUses !== null) || b.count - a.count)
+  const missing = new Set(needs)
+  const used: LiveGrant[] = []
+  for (const { grant } of candidates) {
+    const before = missing.size
+    for (const held of grant.scopes) {
+      for (const need of needsByHeld.get(held) ?? []) missing.delete(need)
+      needsByHeld.delete(held)
+    }
+    if (missing.size < before) used.push(grant)
+  }
+  return { used, missing: [...missing] }
+}
+
 function cover(facts: Facts): Verdict {
   const { call, level } = facts
   if (call.needs.length === 0) return verdict('allow', 'read', 'It only reads.')
   const byLevel = call.needs.filter((need) => levelAllows(facts, need))
-  let missing = call.needs.filter((need) => !byLevel.includes(need))
-  const byGrant = list(missing)
-  const covered = (grant: LiveGrant): Need[] =>
-    missing.filter(({ scope, risk }) => grantCovers(grant.scopes, scope, risk))
-  // Spare counted uses: grants without a count come first, then those that cover the most.
-  const candidates = facts.grants
-    .filter((grant) => mayServe(grant, facts))
-    .sort((a, b) => Number(a.maxUses !== null) - Number(b.maxUses !== null) || covered(b).length - covered(a).length)
-  const used = candidates.filter((grant) => {
-    const taken = covered(grant)
-    missing = missing.filter((need) => !taken.includes(need))
-    return taken.length > 0
-  })
+  const beyondLevel = call.needs.filter((need) => !byLevel.includes(need))
+  const serving = facts.grants.filter((grant) => mayServe(grant, facts))
+  const { used, missing } = chooseGrants(serving, beyondLevel)
   if (missing.length > 0) return uncovered(facts, missing)
   const allowed = used.some(({ signatures }) => signatures === 0)
     ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')
     : used.length > 0
-      ? verdict('allow', 'grant', `A grant covers ${byGrant}.`)
+      ? verdict('allow', 'grant', `A grant covers ${list(beyondLevel)}.`)
       : verdict('allow', 'level', `The level ${LEVEL_LABELS[level]} allows ${list(byLevel)}.`)
   const collect = level === 'summary' && byLevel.some(({ risk }) => risk === 'medium')
   return { ...allowed, grantIds: used.map(({ id }) => id), collect }

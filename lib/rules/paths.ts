@@ -1,6 +1,8 @@
 import { expandBraces, matchSegment, matchSegments } from './glob.ts'
 
 // Paths are compared as text: the server never sees the agent's disk, and its own platform is beside the point.
+// macOS takes both Unicode spellings of a name for one, so comparisons compose letters (NFC). `normalizePath` does
+// not, since on Linux its result must still lead to the file.
 
 /** `/`, a Windows drive, or a home directory written as `~`, whose place is not known. */
 const ANCHOR = /^(?:\/|[a-z]:(?:\/|$)|~[\w.-]*(?:\/|$))/i
@@ -33,7 +35,8 @@ export function normalizePath(path: string, cwd?: string | null): string {
 
 /** Whether `path` is `folder` or lies under it. Both must be normalised. */
 export function isWithin(folder: string, path: string): boolean {
-  const [outer, inner] = DRIVE.test(folder) ? [folder.toLowerCase(), path.toLowerCase()] : [folder, path]
+  const spell = (text: string): string => (DRIVE.test(folder) ? text.toLowerCase() : text).normalize()
+  const [outer, inner] = [spell(folder), spell(path)]
   if (outer === inner) return true
   if (outer === '/') return /^[/~]/.test(inner) && isAnchored(inner)
   if (outer === '.') return !isAnchored(inner) && !/^\.\.(\/|$)/.test(inner)
@@ -54,7 +57,7 @@ export function sessionRoot(cwd: string | null | undefined): string | null {
 
 // Case is ignored because macOS and Windows ignore it.
 function segmentsOf(path: string): string[] {
-  return path.toLowerCase().replace(/\/$/, '').split('/')
+  return path.toLowerCase().normalize().replace(/\/$/, '').split('/')
 }
 
 /** A command's own glob counts when it spells the start of the name (`pro*`); a bare `*` names nothing. */

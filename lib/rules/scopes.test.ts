@@ -2,7 +2,17 @@ import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
 import { findSensitivePath, normalizePath, sessionRoot } from './paths.ts'
 import { describeScope, widerScopes } from './scope-words.ts'
-import { authorityCovers, grantCovers, normalizeScope, scopeProblem, scopeRisk, scopesOverlap } from './scopes.ts'
+import {
+  authorityCovers,
+  covers,
+  grantCovers,
+  normalizeScope,
+  parseScope,
+  ScopeIndex,
+  scopeProblem,
+  scopeRisk,
+  scopesOverlap,
+} from './scopes.ts'
 
 describe('scopes', () => {
   it.each([
@@ -98,6 +108,21 @@ describe('scope properties', () => {
     )
   })
 
+  it('finds in a long list what each of its scopes covers alone', () => {
+    fc.assert(
+      fc.property(fc.array(scope, { minLength: 30, maxLength: 30, size: 'max' }), scope, (held, needed) => {
+        const alone = [...new Set(held)].filter((each) => covers(parseScope(each), parseScope(needed)))
+        expect(
+          new ScopeIndex(held)
+            .covering(needed)
+            .map(({ text }) => text)
+            .sort(),
+        ).toEqual(alone.sort())
+      }),
+      settings,
+    )
+  })
+
   it('normalises once and for all', () => {
     fc.assert(
       fc.property(scope, (text) => normalizeScope(normalizeScope(text)) === normalizeScope(text)),
@@ -108,6 +133,17 @@ describe('scope properties', () => {
 
 describe('paths', () => {
   it('normalises', () => expect(normalizePath('..\\b//c/', 'c:\\repo\\a')).toBe('C:/repo/b/c'))
+
+  it.each([
+    ['NFC', 'NFD'],
+    ['NFD', 'NFC'],
+  ])('takes a name in %s and in %s for the same', (one, other) => {
+    const [folder, file] = ['/repo/비밀/é'.normalize(one), '/repo/비밀/é/a'.normalize(other)]
+    expect(findSensitivePath([file], [folder], '/repo')).toBe(file)
+    expect(grantCovers([`filesystem.write:${folder}`], `filesystem.write:${file}`, 'medium')).toBe(true)
+    expect(scopesOverlap(`filesystem.delete:${folder}`, `filesystem.delete:${file}`)).toBe(true)
+    expect(scopeRisk(`filesystem.write:${file}`, folder)).toBe('low')
+  })
 
   it.each(['/', '/root', '/home/agent/', '/Users/agent', 'C:\\Users\\agent', 'C:\\', '~', 'repo'])(
     '%s is no root',

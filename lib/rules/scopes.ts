@@ -80,7 +80,7 @@ export function scopeProblem(text: string): string | null {
 function normalizeResource(name: string, resource: string, cwd?: string | null): string {
   const kind = resourceKind(name)
   if (kind === 'text' || resource === '') return resource
-  const normal = kind === 'path' ? normalizePath(resource, cwd) : normalizeHost(resource)
+  const normal = kind === 'path' ? normalizePath(resource, cwd).normalize() : normalizeHost(resource)
   // Tidying `./*` must not turn it into "every resource".
   return normal === '*' ? resource : normal
 }
@@ -114,22 +114,70 @@ function resourceCovers(name: string, outerText: string | null, innerText: strin
   }
 }
 
-function covers(outer: Scope, inner: Scope): boolean {
+export function covers(outer: Scope, inner: Scope): boolean {
   return nameCovers(outer.name, inner.name) && resourceCovers(inner.name, outer.resource, inner.resource)
 }
 
-/** Whether a person's authority includes everything that `scope`, which may be a pattern, stands for. */
-export function authorityCovers(authority: readonly string[], scope: string): boolean {
-  const needed = parseScope(scope)
-  return authority.some((held) => covers(parseScope(held), needed))
+/** Text that begins the stem of every scope that this one covers. */
+function stemOf({ name, resource }: Scope): string {
+  if (resource === null || name === '*') return ''
+  const normal = normalizeResource(name, resource)
+  switch (resourceKind(name)) {
+    case 'path':
+      return normal === '/' || normal === '.' ? '' : normal.toLowerCase()
+    case 'host':
+      return [...normal.replace(/^\*/, '')].reverse().join('')
+    case 'text':
+      return normal.replace(/\*+$/, '')
+  }
 }
 
-/** As `authorityCovers`, but a high-risk scope must be named, and nothing covers `shell.opaque`. */
+/** Finds the scopes of a long list that cover one, by their stems, so that the cost does not grow with the list. */
+export class ScopeIndex {
+  readonly #byStem = new Map<string, (Scope & { text: string })[]>()
+  readonly #stemLengths = new Set<number>()
+
+  constructor(scopes: Iterable<string>) {
+    for (const text of new Set(scopes)) {
+      const scope = { text, ...parseScope(text) }
+      const stem = stemOf(scope)
+      this.#stemLengths.add(stem.length)
+      if (!this.#byStem.get(stem)?.push(scope)) this.#byStem.set(stem, [scope])
+    }
+  }
+
+  /** Those that include everything that `scope`, which may be a pattern, stands for. */
+  covering(scope: string): (Scope & { text: string })[] {
+    const needed = parseScope(scope)
+    const stem = stemOf(needed)
+    return [...this.#stemLengths]
+      .flatMap((length) => (length <= stem.length && this.#byStem.get(stem.slice(0, length))) || [])
+      .filter((held) => covers(held, needed))
+  }
+
+  /** Those that cover `scope` in a grant: a high-risk scope must be named, and nothing covers `shell.opaque`. */
+  granting(scope: string, risk: Risk): string[] {
+    if (parseScope(scope).name === OPAQUE_SCOPE) return []
+    const mustBeNamed = risk === 'high' || scopeRisk(scope) === 'high'
+    return this.covering(scope).flatMap(({ name, text }) => (mustBeNamed && isPattern(name) ? [] : text))
+  }
+}
+
+/** Callers check each of many scopes against one list, which they never change. */
+const indexes = new WeakMap<readonly string[], ScopeIndex>()
+
+function indexOf(scopes: readonly string[]): ScopeIndex {
+  const index = indexes.get(scopes) ?? new ScopeIndex(scopes)
+  indexes.set(scopes, index)
+  return index
+}
+
+export function authorityCovers(authority: readonly string[], scope: string): boolean {
+  return indexOf(authority).covering(scope).length > 0
+}
+
 export function grantCovers(granted: readonly string[], scope: string, risk: Risk): boolean {
-  const needed = parseScope(scope)
-  if (needed.name === OPAQUE_SCOPE) return false
-  const mustBeNamed = risk === 'high' || scopeRisk(scope) === 'high'
-  return granted.map(parseScope).some((held) => !(mustBeNamed && isPattern(held.name)) && covers(held, needed))
+  return indexOf(granted).granting(scope, risk).length > 0
 }
 
 /** A scope's default risk. A pattern has the highest risk of the names that it stands for. */

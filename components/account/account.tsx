@@ -80,7 +80,10 @@ export function Account(): ReactElement {
           </Facts>
         </Card>
       </Section>
-      <Section title="Password" description="Changing it signs you out of other browsers. Your tokens keep working.">
+      <Section
+        title="Password"
+        description="Changing it signs you out of other browsers, and ends all your tokens and open invitations."
+      >
         <Card>
           <PasswordForm email={me.email} />
         </Card>

@@ -5,6 +5,7 @@ import { type ReactElement, useState } from 'react'
 import { useForm } from 'react-hook-form'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import {
+  Badge,
   Button,
   Card,
   Code,
@@ -20,13 +21,15 @@ import {
   RelativeTime,
   SecretBox,
   Section,
+  Select,
   Table,
 } from '@/components/ui'
-import { createToken, listTokens, revokeToken, type Token } from '@/lib/contract/accounts'
+import { createToken, listTokens, revokeToken, TOKEN_SECONDS, type Token } from '@/lib/contract/accounts'
+import { DAY_SECONDS } from '@/lib/contract/common'
 import { showServerError, useAction, useList } from '@/lib/queries/api'
 
 function NewToken({ onClose }: { onClose: () => void }): ReactElement {
-  const form = useForm({ defaultValues: { name: '' } })
+  const form = useForm({ defaultValues: { name: '', days: String(TOKEN_SECONDS / DAY_SECONDS) } })
   const { errors } = form.formState
   const create = useAction(createToken, { onError: (error) => showServerError(form, error) })
   if (create.data) {
@@ -38,9 +41,24 @@ function NewToken({ onClose }: { onClose: () => void }): ReactElement {
     )
   }
   return (
-    <form onSubmit={form.handleSubmit((body) => create.mutate({ body }))}>
+    <form
+      className="space-y-4"
+      onSubmit={form.handleSubmit(({ name, days }) =>
+        create.mutate({ body: { name, ttl_seconds: days ? Number(days) * DAY_SECONDS : null } }),
+      )}
+    >
       <Field label="Token name" hint="Where you will use it." error={errors.name?.message}>
         <Input placeholder="Work laptop" autoComplete="off" {...form.register('name')} />
+      </Field>
+      <Field label="Expires">
+        <Select {...form.register('days')}>
+          {[1, 7, 30, 90, 365].map((days) => (
+            <option key={days} value={days}>
+              In {days === 1 ? 'a day' : `${days} days`}
+            </option>
+          ))}
+          <option value="">Never</option>
+        </Select>
       </Field>
       <DialogSubmit label="Create token" busy={create.isPending} error={errors.root?.message} onCancel={onClose} />
     </form>
@@ -70,10 +88,16 @@ function Revoke({ token: { id, name } }: { token: Token }): ReactElement {
   )
 }
 
+function Expiry({ time }: { time: string | null }): ReactElement {
+  if (time === null) return <span>Never</span>
+  return Date.parse(time) <= Date.now() ? <Badge tone="warning">Expired</Badge> : <RelativeTime time={time} />
+}
+
 const COLUMNS: Column<Token>[] = [
   { header: 'Name', cell: ({ name }) => <span className="font-medium">{name}</span> },
   { header: 'Token', cell: ({ hint }) => <Code>…{hint}</Code> },
   { header: 'Made', cell: ({ created_at }) => <RelativeTime time={created_at} /> },
+  { header: 'Expires', cell: ({ expires_at }) => <Expiry time={expires_at} /> },
   { header: 'Actions', hideHeader: true, align: 'right', cell: (token) => <Revoke token={token} /> },
 ]
 

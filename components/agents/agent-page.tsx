@@ -70,6 +70,13 @@ function AgentDetail({ agent }: { agent: Agent }): ReactElement {
           Every call from this agent is denied until it is resumed.
         </Notice>
       )}
+      {agent.stopped && (
+        <Notice tone="danger" title="Its key is refused">
+          {agent.stopped === 'unconfirmed'
+            ? 'Beckon was restored from a backup. An admin can confirm this agent on the People page.'
+            : 'Its owner is deactivated. An admin can hand it to someone else, under Edit.'}
+        </Notice>
+      )}
       <LevelSection agent={agent} />
       <HistorySection agent={agent} />
       <SessionsSection agentId={agent.id} />

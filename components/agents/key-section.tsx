@@ -4,6 +4,7 @@ import { type ReactElement, useState } from 'react'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Button, Card, Code, Section } from '@/components/ui'
 import { type Agent, type AgentWithKey, revokeAgentKey, rotateAgentKey } from '@/lib/contract/agents'
+import { useMe } from '@/lib/queries/api'
 import { KeyDialog } from './key-dialog'
 import { useManages } from './state'
 
@@ -11,6 +12,7 @@ export function KeySection({ agent }: { agent: Agent }): ReactElement {
   const manages = useManages(agent)
   const [asking, setAsking] = useState<'rotate' | 'revoke' | null>(null)
   const [issued, setIssued] = useState<AgentWithKey>()
+  const me = useMe()
   const params = { id: agent.id }
   const hasKey = agent.key_hint !== null
   return (
@@ -48,7 +50,11 @@ export function KeySection({ agent }: { agent: Agent }): ReactElement {
           input={{ params }}
           onDone={setIssued}
           onClose={() => setAsking(null)}
-        />
+        >
+          {agent.paused && (
+            <p>The agent stays paused until {agent.admin_limits.paused ? 'an admin resumes it' : 'it is resumed'}.</p>
+          )}
+        </ConfirmAction>
       )}
       {asking === 'revoke' && (
         <ConfirmAction
@@ -59,7 +65,14 @@ export function KeySection({ agent }: { agent: Agent }): ReactElement {
           operation={revokeAgentKey}
           input={{ params }}
           onClose={() => setAsking(null)}
-        />
+        >
+          {me.id !== agent.owner_id && (
+            <p>
+              This also pauses the agent until an admin resumes it, so that its owner cannot bring it back with a new
+              key.
+            </p>
+          )}
+        </ConfirmAction>
       )}
       {issued && <KeyDialog agent={issued} onClose={() => setIssued(undefined)} />}
     </Section>

@@ -20,6 +20,11 @@ export function StateBadges({ agent }: { agent: Agent }): ReactElement {
           Paused
         </Badge>
       )}
+      {agent.stopped && (
+        <Badge tone="danger" icon={KeyRound}>
+          {agent.stopped === 'unconfirmed' ? 'Not confirmed' : 'Owner deactivated'}
+        </Badge>
+      )}
       {agent.key_hint === null && <Badge icon={KeyRound}>No key</Badge>}
     </>
   )

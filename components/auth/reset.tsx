@@ -23,7 +23,10 @@ async function reset(body: { token: string; password: string }): Promise<void> {
 function ResetForm({ link: { token, email } }: { link: OpenLink }): ReactElement {
   const form = useForm({ resolver: zodResolver(resetPassword.body), defaultValues: { token, password: '' } })
   return (
-    <AuthCard title="Choose a new password" intro={`For ${email}. Every other browser will be signed out.`}>
+    <AuthCard
+      title="Choose a new password"
+      intro={`For ${email}. Every other browser will be signed out, and all your tokens revoked.`}
+    >
       <AuthForm form={form} submitLabel="Save and sign in" onSubmit={reset}>
         <Field label="New password" hint={PASSWORD_HINT} error={form.formState.errors.password?.message}>
           <NewPasswordInput autoFocus {...form.register('password')} />

@@ -3,9 +3,10 @@
 import { type ReactElement, useState } from 'react'
 import { useForm } from 'react-hook-form'
 import { ConfirmAction } from '@/components/shared/confirm-action'
-import { Button, Dialog, DialogSubmit, toast, toastError } from '@/components/ui'
+import { Button, Dialog, DialogSubmit, Field, RevealedText, Select, toast, toastError } from '@/components/ui'
 import { type Person, updatePerson } from '@/lib/contract/people'
 import { showServerError, useAction } from '@/lib/queries/api'
+import { takesRequests, useAgents, usePeople } from '@/lib/queries/team'
 import { RoleField } from './roles'
 
 type DialogProps = { person: Person; onClose: () => void }
@@ -27,19 +28,52 @@ function RoleForm({ person: { id, role }, onClose }: DialogProps): ReactElement 
 }
 
 function DeactivateDialog({ person: { id, name }, onClose }: DialogProps): ReactElement {
+  const agents = useAgents().data?.filter(({ owner_id }) => owner_id === id) ?? []
+  const heirs = usePeople().data?.filter((other) => other.id !== id && takesRequests(other)) ?? []
+  const [heir, setHeir] = useState('')
   return (
     <ConfirmAction
       danger
       title={`Deactivate ${name}?`}
       confirmLabel="Deactivate"
       operation={updatePerson}
-      input={{ params: { id }, body: { active: false } }}
+      input={{ params: { id }, body: { active: false, hand_agents_to: heir || undefined } }}
       onClose={onClose}
     >
       <p>
-        They are signed out at once. Their tokens, their open invitations and the grants that they gave end for good,
-        and requests that wait for them move on. Their history stays, and you can reactivate them later.
+        They are signed out at once, and get no more notifications. Their tokens, their open invitations and the grants
+        that they gave end for good, and requests that wait for them move on. Their history stays, and you can
+        reactivate them later.
       </p>
+      {agents.length > 0 && (
+        <>
+          <p className="font-medium">They own {agents.length === 1 ? 'this agent' : `these ${agents.length} agents`}</p>
+          <ul aria-label="Their agents" className="wrap-anywhere list-disc space-y-0.5 pl-5">
+            {agents.map((agent) => (
+              <li key={agent.id}>
+                <RevealedText text={agent.name} />
+              </li>
+            ))}
+          </ul>
+          <Field
+            label="Hand over to"
+            hint={
+              heir
+                ? `The keys go on working. Rotate any that ${name} may have kept.`
+                : 'The keys are refused until you hand each agent over, or reactivate its owner.'
+            }
+          >
+            <Select value={heir} onChange={(event) => setHeir(event.target.value)}>
+              <option value="">Nobody: stop {agents.length === 1 ? 'it' : 'them'}</option>
+              {heirs.map((other) => (
+                <option key={other.id} value={other.id}>
+                  {other.name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        </>
+      )}
     </ConfirmAction>
   )
 }

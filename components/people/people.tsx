@@ -11,6 +11,7 @@ import { takesRequests } from '@/lib/queries/team'
 import { Invitations } from './invitations'
 import { InviteForm } from './invite-form'
 import { ROLES } from './roles'
+import { Unconfirmed } from './unconfirmed'
 
 const SHOWN_SCOPES = 4
 
@@ -24,6 +25,7 @@ function Who({ person }: { person: Person }): ReactElement {
         </Link>
         {person.id === me.id && <Badge tone="accent">You</Badge>}
         {person.away && <Badge tone="warning">Away</Badge>}
+        {person.unconfirmed && <Badge tone="warning">Not confirmed</Badge>}
         {!person.active && <Badge>Deactivated</Badge>}
       </div>
       <div className="text-muted text-xs">{person.email}</div>
@@ -75,6 +77,7 @@ export function People(): ReactElement {
           )
         }
       />
+      <Unconfirmed />
       <QueryState query={people}>
         {(rows) => <Table label="People" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />}
       </QueryState>

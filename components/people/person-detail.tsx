@@ -32,7 +32,16 @@ function Loaded({ person }: { person: Person }): ReactElement {
         description={`${ROLES[person.role].label} · ${person.email}`}
         actions={me.isAdmin && <AccessActions person={person} />}
       />
-      {!person.active && <Notice title="Deactivated">They cannot sign in, and agents are not told about them.</Notice>}
+      {!person.active && (
+        <Notice title="Deactivated">
+          They cannot sign in, the agents that they own are stopped, and other agents are not told about them.
+        </Notice>
+      )}
+      {person.unconfirmed && (
+        <Notice tone="warning" title="Not confirmed since the restore">
+          They cannot sign in until an admin confirms them on the People page.
+        </Notice>
+      )}
       {person.active && person.role === 'auditor' && (
         <Notice title={ROLES.auditor.hint}>Agents cannot ask an auditor, and are not told about them.</Notice>
       )}

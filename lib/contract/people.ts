@@ -78,7 +78,17 @@ export const updatePerson = operation({
   path: '/people/:id',
   who: MEMBERS,
   summary: 'Change your name; as an admin, change anyone’s name or role, or deactivate them, which stops their agents',
-  body: z.strictObject({ name: shortNameSchema, role: roleSchema, active: z.boolean(), ...expectedField }).partial(),
+  body: z
+    .strictObject({
+      name: shortNameSchema,
+      role: roleSchema,
+      active: z.boolean(),
+      hand_agents_to: z
+        .string()
+        .describe('With `active: false`: the id of their agents’ new owner. Without it, those agents stop.'),
+      ...expectedField,
+    })
+    .partial(),
   response: personSchema,
 })
 

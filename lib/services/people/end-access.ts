@@ -1,6 +1,9 @@
+import { invalidField } from '../../contract/errors.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Person as PersonRow } from '../../platform/prisma/client.ts'
-import type { PersonActor } from '../actor.ts'
+import { canAct } from '../../rules/mandates.ts'
+import { type PersonActor, requireAdmin } from '../actor.ts'
+import { agentSnapshot } from '../agents/state.ts'
 import { applyChange } from '../channels/change.ts'
 import { withdrawTokens } from '../tokens/tokens.ts'
 import { lockAllAgents, type Tx } from '../transaction.ts'
@@ -17,6 +20,18 @@ export async function endAccess(tx: Tx, actor: PersonActor, { id, email }: Perso
   await forgetBrowsers(tx, actor, { personId: id, OR: [{ credentialId: null }, { credentialId: { not: keepId } }] })
   await withdrawInvitations(tx, actor, { createdById: id })
   await withdrawResetLinks(tx, email)
+}
+
+export async function handAgentsOver(tx: Tx, actor: PersonActor, fromId: string, ownerId: string): Promise<void> {
+  requireAdmin(actor, 'hand agents to another owner')
+  const heir = await tx.db.person.findUnique({ where: { id: ownerId } })
+  if (!heir || !canAct(heir) || ownerId === fromId)
+    throw invalidField('hand_agents_to', 'The new owner must be another active member or admin.')
+  await lockAllAgents(tx)
+  for (const agent of await tx.db.agent.updateManyAndReturn({ where: { ownerId: fromId }, data: { ownerId } })) {
+    const data = { ...agentSnapshot(agent), changes: { owner_id: ownerId } }
+    tx.audit({ type: 'agent.updated', actor, agentId: agent.id, data })
+  }
 }
 
 /** For a person who is being deactivated: nothing more is sent to them, and the agents that they own stop. */

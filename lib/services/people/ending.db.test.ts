@@ -149,6 +149,17 @@ describe('deactivating a person', () => {
     expect((await agent.post('/gate', read('b'))).body.decision).toBe('allow')
   })
 
+  test('hands their agents over in the same change, or changes nothing', async () => {
+    const [owner, heir] = [await beckon.addPerson('member'), await beckon.addPerson('member')]
+    const agent = await beckon.addAgent({}, owner)
+    const handTo = ({ id }) => beckon.admin.patch(`/people/${owner.id}`, { active: false, hand_agents_to: id })
+    for (const unfit of [owner, await beckon.addPerson('auditor')]) expect((await handTo(unfit)).status).toBe(422)
+    expect((await owner.get('/people/me')).status).toBe(200)
+    await handTo(heir)
+    expect((await heir.get(`/agents/${agent.id}`)).body).toMatchObject({ owner_id: heir.id, stopped: null })
+    expect((await agent.get('/context')).status).toBe(200)
+  })
+
   test('stops a key that the gate has just seen', async () => {
     const owner = await beckon.addPerson('member')
     const agent = await beckon.addAgent({}, owner)

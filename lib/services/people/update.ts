@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Role } from '../../contract/common.ts'
-import { BeckonError } from '../../contract/errors.ts'
+import { BeckonError, invalidField } from '../../contract/errors.ts'
 import type { Expected } from '../../contract/expected.ts'
 import type { Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
@@ -10,7 +10,7 @@ import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
 import type { Tx } from '../transaction.ts'
-import { cutOff, endAccess } from './end-access.ts'
+import { cutOff, endAccess, handAgentsOver } from './end-access.ts'
 import { withdrawInvitations } from './invitations.ts'
 import { changePeopleAs } from './lock.ts'
 import { loadPerson, presentPerson } from './read.ts'
@@ -58,10 +58,18 @@ export function updatePerson(
   ctx: Context,
   caller: PersonActor,
   id: string,
-  { expected, ...input }: { name?: string; role?: Role; active?: boolean; expected?: Expected },
+  {
+    expected,
+    hand_agents_to: heirId,
+    ...input
+  }: { name?: string; role?: Role; active?: boolean; hand_agents_to?: string; expected?: Expected },
 ): Promise<Person> {
   return editPerson(ctx, caller, id, expected, async (tx, actor, row) => {
     const { role = row.role, active = row.active } = input
+    if (heirId !== undefined) {
+      if (input.active !== false) throw invalidField('hand_agents_to', 'Send this only with "active": false.')
+      await handAgentsOver(tx, actor, row.id, heirId)
+    }
     if (role === row.role && active === row.active) return input
     requireAdmin(actor, 'change a role, or deactivate or reactivate a person')
     if (row.role === 'admin' && row.active) {

@@ -44,5 +44,5 @@ export function toListInput(filters: Filters): Input<typeof listRequests> {
   if (status === 'pending' || status === 'snoozed') {
     return { query: { ...query, status: 'pending', order: 'triage', snoozed: status === 'snoozed' ? 'only' : 'hide' } }
   }
-  return { query: { ...query, status: status === 'any' ? undefined : status } }
+  return { query: status === 'any' ? query : { ...query, status, order: 'settled' } }
 }

@@ -7,7 +7,7 @@ import { RequestIcon } from '@/components/request/request-icon'
 import { Badge, RelativeTime, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useRequest } from '@/lib/queries/requests'
-import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS } from '@/lib/rules/request-words'
+import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '@/lib/rules/request-words'
 
 export const rowId = (id: string): string => `row-${id}`
 
@@ -52,7 +52,7 @@ function Lines({ request, compact }: Pick<RowProps, 'request' | 'compact'>): Rea
     <>
       <span className="flex items-baseline gap-3">
         <span className={clsx('min-w-0 flex-1 truncate', status === 'pending' && 'font-medium')}>
-          <RevealedText text={request.question.slice(0, 200)} />
+          <RevealedText text={titleOf(request).slice(0, 200)} />
         </span>
         <span className="shrink-0 text-muted text-xs tabular-nums">
           {request.settled_at ? <RelativeTime time={request.settled_at} /> : <TimeLeft request={request} />}

@@ -126,7 +126,7 @@ function Proof({ receipt: { id, jws, shown_digest, action_digest } }: Props): Re
 }
 
 function ReceiptBody({ receipt }: Props): ReactElement {
-  const { approvers, agent, decided_at, request_id, grant_id, shown } = receipt
+  const { approvers, agent, decided_at, request_id, grant_id } = receipt
   const trail = request_id ? { request_id } : { grant_id }
   return (
     <>
@@ -142,7 +142,7 @@ function ReceiptBody({ receipt }: Props): ReactElement {
         }
       />
       <Section title="What they saw" description="Anything that looks like a credential is masked here.">
-        <Shown shown={shown} />
+        <Shown receipt={receipt} />
       </Section>
       <Section title="What they granted">
         <Granted receipt={receipt} />

@@ -10,24 +10,30 @@ import type { JsonObject } from '@/lib/contract/common'
 import { stringifyJson } from '@/lib/contract/json'
 import type { Receipt } from '@/lib/contract/receipts'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { describeAction } from '@/lib/rules/action-words'
 
 type Fields = Partial<Pick<BeckonRequest, 'question' | 'context' | 'action' | 'scopes' | 'risk_level' | 'findings'>> & {
   approved_args?: JsonObject | null
   comment?: string | null
+  first_comment?: string
 }
 
 export function titleOf({ shown }: Receipt): string {
-  const { question = 'Granted in advance', approved_args } = shown as Fields
-  return approved_args ? `With edited arguments: ${question}` : question
+  const { question = 'Granted in advance', action, approved_args } = shown as Fields
+  return action && approved_args
+    ? `With edited arguments: ${describeAction({ ...action, args: approved_args })}`
+    : question
 }
 
 /** The request as the card had it. The whole record follows, so that nothing signed is left out. */
-export function Shown({ shown }: Pick<Receipt, 'shown'>): ReactElement {
-  const { question, context, action, scopes, risk_level, findings, approved_args, comment } = shown as Fields
+export function Shown({ receipt }: { receipt: Receipt }): ReactElement {
+  const { shown, approvers } = receipt
+  const { question, context, action, scopes, risk_level, findings, approved_args, comment, first_comment } =
+    shown as Fields
   return (
     <Card className="space-y-4">
       <p className="wrap-anywhere font-medium">
-        <RevealedText text={question ?? 'The terms of a grant in advance. No agent asked for it.'} />
+        <RevealedText text={question ? titleOf(receipt) : 'The terms of a grant in advance. No agent asked for it.'} />
       </p>
       {action && <ActionView action={{ ...action, args: approved_args ?? action.args }} />}
       {action && approved_args && <Changes before={action.args} after={approved_args} />}
@@ -52,11 +58,17 @@ export function Shown({ shown }: Pick<Receipt, 'shown'>): ReactElement {
             <Markdown text={context} />
           </Fact>
         )}
-        {comment && (
-          <Fact label="Their comment">
-            <RevealedText text={comment} />
-          </Fact>
-        )}
+        {[first_comment, comment].slice(-approvers.length).map((note, index) => {
+          const person = approvers[index]?.person
+          return (
+            note &&
+            person && (
+              <Fact key={person.id} label={`Note from ${person.name}`}>
+                <RevealedText text={note} />
+              </Fact>
+            )
+          )
+        })}
       </Facts>
       <details>
         <summary className="text-muted leading-6 touch:leading-11">The whole record</summary>

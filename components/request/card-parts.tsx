@@ -6,7 +6,7 @@ import { Badge, buttonClass, Markdown, Notice, RevealedText } from '@/components
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { CARD } from '@/lib/rules/card-words'
 import { describeInteraction } from '@/lib/rules/interaction-words'
-import { KIND_LABELS } from '@/lib/rules/request-words'
+import { KIND_LABELS, titleOf } from '@/lib/rules/request-words'
 import { RequestIcon } from './request-icon'
 
 export const HEADING_ID = 'request-heading'
@@ -27,7 +27,8 @@ function SkillPlace({ request }: { request: BeckonRequest }): ReactNode {
 
 /** The part of a card that scrolls, under its heading. The bars above and below it never cover the focus. */
 export function CardBody({ request, children }: { request: BeckonRequest; children: ReactNode }): ReactElement {
-  const { kind, status, question, urgency, topic } = request
+  const { kind, status, urgency, topic } = request
+  const question = titleOf(request)
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a card may hold no control, and must still scroll by keyboard
     <div tabIndex={0} className="relative min-h-0 flex-1 scroll-py-4 overflow-y-auto -outline-offset-2">

@@ -11,6 +11,7 @@ import { answerSchema } from '@/lib/forms/answer-schema'
 import { fieldTree } from '@/lib/forms/field-tree'
 import { describeValue } from '@/lib/forms/value-words'
 import { CARD } from '@/lib/rules/card-words'
+import { stakesOf } from '@/lib/rules/request-words'
 import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, ExternalStep } from './card-parts'
 import { Deadline } from './deadline'
@@ -53,7 +54,7 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
       <ExternalStep request={request} />
       <Facts>
         <Options request={request} />
-        <Stakes scopes={request.scopes} risk={request.risk_level} />
+        <Stakes {...stakesOf(request)} />
         <Fact label={CARD.why}>
           <Why request={request} />
         </Fact>

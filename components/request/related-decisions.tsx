@@ -8,7 +8,7 @@ import { listRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useOperation } from '@/lib/queries/api'
 import { CARD, relatedTo } from '@/lib/rules/card-words'
-import { describeOutcome } from '@/lib/rules/request-words'
+import { describeOutcome, titleOf } from '@/lib/rules/request-words'
 import { RequestIcon } from './request-icon'
 
 export function RelatedDecisions({ request }: { request: BeckonRequest }): ReactNode {
@@ -27,7 +27,7 @@ export function RelatedDecisions({ request }: { request: BeckonRequest }): React
               <RequestIcon request={each} className="mt-0.5" />
               <span className="min-w-0 flex-1">
                 <span className="block truncate">
-                  <RevealedText text={each.question} />
+                  <RevealedText text={titleOf(each)} />
                 </span>
                 <span className="text-muted text-xs">
                   {describeOutcome(each)} · <RelativeTime time={each.settled_at ?? each.created_at} />

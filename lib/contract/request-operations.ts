@@ -32,10 +32,17 @@ const requestFilterSchema = z.object({
   dimension: dimensionSchema.optional(),
   urgency: urgencySchema.optional(),
   session: z.string().optional(),
-  q: z.string().max(200).optional().describe('Text to find in the question, action, scopes, topic or context.'),
+  q: z
+    .string()
+    .max(200)
+    .optional()
+    .describe('Text to find in the question, action, scopes, topic, context, answer or notes.'),
   for: z.enum(['me', 'all']).default('all').describe('`me`: only what went to the calling person.'),
   snoozed: z.enum(['hide', 'only']).optional(),
-  order: z.enum(['newest', 'triage']).default('newest').describe('`triage`: by urgency, then nearest deadline.'),
+  order: z
+    .enum(['newest', 'triage', 'settled'])
+    .default('newest')
+    .describe('`triage`: by urgency, then nearest deadline. `settled`: the last to be settled first.'),
   ...pageQuery,
 })
 export type RequestFilter = z.infer<typeof requestFilterSchema>

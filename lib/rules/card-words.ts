@@ -111,5 +111,5 @@ export const describeApproval = ({ person, on_behalf_of, args }: Approval): stri
 /** The filter for the agent's last three settled requests about the same scope or topic. */
 export function relatedTo({ agent_id, dimension, scopes, topic }: BeckonRequest): Partial<RequestFilter> {
   const q = scopes[0] ? parseScope(scopes[0]).name.slice(0, 200) : topic
-  return { agent_id, dimension, q, status: 'settled', limit: 3 }
+  return { agent_id, dimension, q, status: 'settled', order: 'settled', limit: 3 }
 }

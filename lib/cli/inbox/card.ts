@@ -23,7 +23,7 @@ import { describeInteraction } from '../../rules/interaction-words.ts'
 import { LEVEL_LABELS } from '../../rules/level-words.ts'
 import { defaultTerms, termsSentence } from '../../rules/offered-terms.ts'
 import { baseName } from '../../rules/paths.ts'
-import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS } from '../../rules/request-words.ts'
+import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '../../rules/request-words.ts'
 import { revealHidden } from '../../rules/reveal.ts'
 import { describeScope } from '../../rules/scope-words.ts'
 import { formatDateTime, formatDuration } from '../../rules/time-words.ts'
@@ -63,12 +63,12 @@ const fact = (label: string, lines: (string | false | null | undefined)[]): stri
   lines.filter(Boolean).map((line, index) => paint('dim', (index === 0 ? label : '').padEnd(LABEL_WIDTH)) + line)
 
 function heading(request: BeckonRequest): string[] {
-  const { agent, findings, session, kind, topic, urgency, status, question, interaction } = request
+  const { agent, findings, session, kind, topic, urgency, status, interaction } = request
   const isUrgent = urgency === 'high' && status === 'pending'
   return [
     joined([agent.name, LEVEL_LABELS[agent.level], findings.root && baseName(findings.root), session]),
     paint('cyan', joined([KIND_LABELS[kind], kind === 'question' && CARD.grantsNothing, topic, isUrgent && 'Urgent'])),
-    ...quoted(question).map((line) => paint('bold', line)),
+    ...quoted(titleOf(request)).map((line) => paint('bold', line)),
     ...(interaction ? describeInteraction(interaction).map(oneLine) : []),
   ]
 }
@@ -179,6 +179,6 @@ export function cardLines(card: Card): string[] {
     request.dimension === 'authority'
       ? [approvers(request), exactAction(card), externalStep(request), facts, ran, evidence(request), claim]
       : [claim, evidence(request), externalStep(request), facts]
-  const earlier = related.flatMap((each) => quoted(joined([describeOutcome(each), each.question], ': ')))
+  const earlier = related.flatMap((each) => quoted(joined([describeOutcome(each), titleOf(each)], ': ')))
   return [...heading(request), ...body.flat(), ...section(CARD.related, earlier)]
 }

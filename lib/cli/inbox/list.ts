@@ -2,7 +2,7 @@ import type { Link } from '../../client/link.ts'
 import { listRequests, type RequestFilter } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import { CARD } from '../../rules/card-words.ts'
-import { describeOutcome, KIND_LABELS } from '../../rules/request-words.ts'
+import { describeOutcome, KIND_LABELS, stakesOf, titleOf } from '../../rules/request-words.ts'
 import { findAgentId, pagesOf } from '../lookup.ts'
 import { printJson } from '../output.ts'
 import { oneLine, printTable } from '../table.ts'
@@ -13,7 +13,7 @@ export type FilterFlags = { agent?: string; mine?: boolean; status?: RequestFilt
 
 export async function toFilter(link: Link, { agent, mine, status = 'pending' }: FilterFlags): Promise<Filter> {
   const agent_id = await findAgentId((operation, input) => link.call(operation, input), agent)
-  return { agent_id, status, for: mine ? 'me' : 'all', order: status === 'pending' ? 'triage' : 'newest' }
+  return { agent_id, status, for: mine ? 'me' : 'all', order: status === 'pending' ? 'triage' : 'settled' }
 }
 
 export async function findRequests(link: Link, filter: Filter): Promise<BeckonRequest[]> {
@@ -31,9 +31,9 @@ export function stateOf(request: BeckonRequest): string {
 const COLUMNS: Record<string, (request: BeckonRequest) => string> = {
   ID: ({ id }) => id,
   AGENT: ({ agent }) => agent.name,
-  KIND: ({ kind, risk_level }) => `${KIND_LABELS[kind]}${risk_level === 'high' ? ', high risk' : ''}`,
+  KIND: (request) => `${KIND_LABELS[request.kind]}${stakesOf(request).risk === 'high' ? ', high risk' : ''}`,
   STATE: stateOf,
-  REQUEST: ({ question }) => question,
+  REQUEST: titleOf,
 }
 
 export const rowOf = (request: BeckonRequest): string =>

@@ -5,6 +5,7 @@ import { listPeople } from '../../contract/people.ts'
 import { getRequest, listRequests, previewApproval } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import { relatedTo } from '../../rules/card-words.ts'
+import { stakesOf } from '../../rules/request-words.ts'
 import type { Card, Subject } from './card.ts'
 
 /** Edited arguments are classified afresh, so the card never shows the stakes of the original beside them. */
@@ -15,10 +16,10 @@ export async function editedSubject(link: Link, id: string, args: JsonObject): P
 
 /** A second approver decides on the action as the first one left it. */
 async function subjectOf(link: Link, request: BeckonRequest): Promise<Subject> {
-  const { id, viewer, approvals, result, action, status, scopes, risk_level } = request
+  const { id, viewer, approvals, result, action, status } = request
   const first = approvals.at(-1)
   if (!first?.args || status !== 'pending')
-    return { args: result?.args ?? first?.args ?? action?.args, scopes, risk: risk_level }
+    return { args: result?.args ?? first?.args ?? action?.args, ...stakesOf(request) }
   // Only someone who could approve the edit may have it classified. The others see what the first one approved.
   const asApproved = { args: first.args, scopes: first.grant?.scopes ?? [], risk: null }
   if (!viewer) return asApproved

@@ -1,5 +1,6 @@
+import { z } from 'zod'
 import type { JsonObject } from '../../contract/common.ts'
-import { BeckonError, invalidField } from '../../contract/errors.ts'
+import { BeckonError, invalid, invalidField } from '../../contract/errors.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
 import type { Action, Approve } from '../../contract/requests.ts'
 import { digest } from '../../proof/digest.ts'
@@ -25,6 +26,20 @@ export interface ApprovalPlan {
   matter: Matter
 }
 
+const NEEDED = 'This tool needs it. Fill it in, or deny the request.'
+const filled = z.string(NEEDED).regex(/[^\s\p{C}]/u, NEEDED)
+const onPath = z.object({ path: filled })
+
+/** What no edit may take from a built-in tool. */
+const BUILT_IN_ARGS = new Map<string, z.ZodType>([
+  ['shell', z.object({ command: filled })],
+  ['read_file', onPath],
+  ['write_file', onPath],
+  ['delete_file', onPath],
+  ['edit_files', z.object({ changes: z.array(onPath.extend({ diff: z.string(NEEDED) }), NEEDED).min(1, NEEDED) })],
+  ['fetch', z.object({ url: filled })],
+])
+
 /** Refuses edited arguments that the request cannot take. */
 export function checkEdit(row: RequestRow, args: JsonObject | undefined): void {
   if (args === undefined) return
@@ -34,6 +49,8 @@ export function checkEdit(row: RequestRow, args: JsonObject | undefined): void {
   if (row.kind === 'confirmation')
     throw invalidField('args', 'A confirmation is bound to its action. Deny it with a note instead.')
   requireUnmasked(args, action.args)
+  const problems = action.server ? undefined : BUILT_IN_ARGS.get(action.tool)?.safeParse(args).error
+  if (problems) throw invalid(problems.issues, 'args')
   if (action.input_schema !== undefined) requireFit(action.input_schema, args, 'args')
 }
 

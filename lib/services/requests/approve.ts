@@ -13,7 +13,7 @@ import type { Tx } from '../transaction.ts'
 import { checkEdit, planApproval } from './approval-plan.ts'
 import { requireAnswer } from './check.ts'
 import { type Conclude, decideRequest } from './decide.ts'
-import { bodyOf, findingsOf, type RequestRow, routableOf } from './row.ts'
+import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf } from './row.ts'
 import { collectApproval, requireEditSeen } from './two-person.ts'
 
 export function requireAuthorityRequest(row: RequestRow): void {
@@ -97,7 +97,14 @@ async function authorise(
     ...partiesOf(row),
     actionDigest: action ? actionDigest(action) : null,
     mandates: signed.mandates,
-    shown: shown(row, { approved_args: edited ? action?.args : undefined, value, comment }),
+    shown: shown(row, {
+      scopes: plan.ask.scopes,
+      risk_level: plan.ask.risk,
+      approved_args: edited ? action?.args : undefined,
+      value,
+      comment,
+      first_comment: signed.mandates.length > 1 ? (approvalsOf(signed.row)[0]?.comment ?? undefined) : undefined,
+    }),
   }
   const { grant, receipt } = await issueGrant(tx, actor, consent, signed.limits)
   const given = { value, args: action?.args, edited, comment, grants: [grant], receipt }

@@ -1,5 +1,4 @@
-import { NOT_A_CURSOR, type Page } from '../../contract/common.ts'
-import { invalidField } from '../../contract/errors.ts'
+import type { Page } from '../../contract/common.ts'
 import type { RequestFilter } from '../../contract/request-operations.ts'
 import { type BeckonRequest, urgencySchema } from '../../contract/requests.ts'
 import type { Context } from '../../platform/context.ts'
@@ -7,7 +6,8 @@ import type { Prisma } from '../../platform/prisma/client.ts'
 import { containing } from '../../platform/sql.ts'
 import { openAt } from '../../rules/silence.ts'
 import { type Actor, type PersonActor, visibleTo } from '../actor.ts'
-import { newestFirst, toPage } from '../paging.ts'
+import { toPage } from '../paging.ts'
+import { ORDERS } from './orders.ts'
 import { presentTo } from './present.ts'
 import { type RequestRow, WITH_AGENT } from './row.ts'
 
@@ -38,33 +38,18 @@ function matching(actor: Actor, filter: RequestFilter, now: Date): Where[] {
   ]
 }
 
-const triageCursor = (row: RequestRow): string => `${row.urgency}.${row.expiresAt.getTime()}.${row.id}`
-
-function afterTriageCursor(cursor: string): Where {
-  const [, rank, time, id] = /^(\d)\.(\d{1,14})\.(\w+)$/.exec(cursor) ?? []
-  if (!id) throw invalidField('cursor', NOT_A_CURSOR)
-  const [urgency, expiresAt] = [Number(rank), new Date(Number(time))]
-  return {
-    OR: [
-      { urgency: { gt: urgency } },
-      { urgency, expiresAt: { gt: expiresAt } },
-      { urgency, expiresAt, id: { gt: id } },
-    ],
-  }
-}
-
 export async function listRequests(ctx: Context, actor: Actor, filter: RequestFilter): Promise<Page<BeckonRequest>> {
-  const triage = filter.order === 'triage'
-  const { after, page } = newestFirst(filter)
-  const rows = await ctx.db.request.findMany({
-    where: {
-      AND: [...matching(actor, filter, ctx.now()), triage && filter.cursor ? afterTriageCursor(filter.cursor) : after],
-    },
-    include: WITH_AGENT,
-    take: page.take,
-    orderBy: triage ? [{ urgency: 'asc' }, { expiresAt: 'asc' }, { id: 'asc' }] : page.orderBy,
-  })
-  return toPage(rows, filter.limit, await presentTo(ctx, actor, rows), triage ? triageCursor : undefined)
+  const now = ctx.now()
+  const { stretches, cursorOf } = ORDERS[filter.order]
+  const rows: RequestRow[] = []
+  for (const { where, orderBy } of stretches(filter, now)) {
+    const take = filter.limit + 1 - rows.length
+    if (take === 0) break
+    // One that is settled between two reads must not come twice.
+    const AND = [...matching(actor, filter, now), where, { id: { notIn: rows.map(({ id }) => id) } }]
+    rows.push(...(await ctx.db.request.findMany({ where: { AND }, include: WITH_AGENT, take, orderBy })))
+  }
+  return toPage(rows, filter.limit, await presentTo(ctx, actor, rows), cursorOf)
 }
 
 export async function countRequests(

@@ -1,10 +1,13 @@
 import { stringifyJson } from '../../contract/json.ts'
 import type { Prisma } from '../../platform/prisma/client.ts'
+import { maskSecrets } from '../../proof/mask.ts'
+import { describeAction } from '../../rules/action-words.ts'
 import { openAt } from '../../rules/silence.ts'
 import type { Cause } from '../actor.ts'
 import type { Tx } from '../transaction.ts'
 import { type Ending, toResult } from './result.ts'
 import { bodyOf, type RequestRow, WITH_AGENT } from './row.ts'
+import { settledText } from './search-text.ts'
 
 /** Ends a request if it is still pending; null if another decision came first. This is the only way out of `pending`. */
 export async function settle(
@@ -28,23 +31,27 @@ export async function settle(
   const settled = await tx.sql`
     UPDATE requests SET
       status = ${data.status}, result = ${data.result}, decision_digest = ${decisionDigest},
-      settled_at = ${at}, settled_by_id = ${data.settledById}, settled_by_name = ${data.settledByName}
+      settled_at = ${at}, settled_by_id = ${data.settledById}, settled_by_name = ${data.settledByName},
+      search_text = search_text || ${settledText(row, result)}
     WHERE id = ${row.id} AND status = 'pending' RETURNING 1`
   if (settled.length === 0) return null
+  const { question, action } = bodyOf(row)
+  const edit = ending.edited && action ? { tool: action.tool, args: maskSecrets(ending.args) } : undefined
   tx.audit({
     type: 'request.settled',
     actor,
     agentId: row.agentId,
     session: row.sessionName,
     requestId: row.id,
-    scopes: row.scopes,
+    scopes: (edit && ending.grants?.[0]?.scopes) ?? row.scopes,
     decision: ending.status,
     data: {
       kind: row.kind,
-      question: bodyOf(row).question,
+      question,
+      summary: edit && describeAction(edit),
       source: ending.source,
       value: ending.value,
-      args: ending.edited ? ending.args : undefined,
+      args: edit?.args,
       comment: result.comment ?? undefined,
       receipt_id: ending.receipt?.id,
       grant_id: ending.grants?.[0]?.id,

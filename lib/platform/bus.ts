@@ -23,6 +23,10 @@ export class Bus {
     return this.#closed
   }
 
+  get hasListeners(): boolean {
+    return this.#listeners.has(EVERYTHING)
+  }
+
   emit(signal: Signal): void {
     for (const key of [keyOf(signal), EVERYTHING])
       for (const listener of this.#listeners.get(key) ?? []) listener(signal)

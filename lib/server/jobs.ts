@@ -1,6 +1,7 @@
 import { sealEvents } from '../services/audit/seal.ts'
 import { dispatchDeliveries } from '../services/deliveries/dispatch.ts'
 import { pruneDeliveries } from '../services/deliveries/list.ts'
+import { signalLapses } from '../services/lapses.ts'
 import { forgetBrowsersOfExpiredTokens } from '../services/people/browsers.ts'
 import { escalateUnanswered } from '../services/requests/escalate.ts'
 import { settleOverdue } from '../services/requests/expire.ts'
@@ -12,6 +13,7 @@ export const JOBS: Job[] = [
   { name: 'end idle sessions', everyMs: 60_000, run: endIdleSessions },
   { name: 'seal the audit trail', everyMs: 1000, run: sealEvents },
   { name: 'escalate unanswered requests', everyMs: 1000, run: escalateUnanswered },
+  { name: 'signal what has lapsed', everyMs: 1000, run: signalLapses },
   { name: 'send messages', everyMs: 250, run: dispatchDeliveries },
   { name: 'end push for expired tokens', everyMs: 1000, run: forgetBrowsersOfExpiredTokens },
   { name: 'prune deliveries', everyMs: 3_600_000, run: pruneDeliveries },

@@ -3,6 +3,7 @@
 import { useMutation } from '@tanstack/react-query'
 import { LogOut } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { forgetOwnDrafts } from '@/components/shared/drafts'
 import { Button, ButtonLink, DialogActions, Field, Select, Switch, toastError } from '@/components/ui'
 import { usePreference } from './preferences'
 import { setTheme, toTheme } from './theme'
@@ -14,8 +15,7 @@ async function signOut(): Promise<void> {
     body: '{}',
   })
   if (!response.ok) throw new Error('You are still signed in, because the server refused. Try again.')
-  // Drafts are kept there, and the next person to sign in must not find them.
-  sessionStorage.clear()
+  forgetOwnDrafts()
   location.assign('/sign-in')
 }
 

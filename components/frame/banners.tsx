@@ -6,8 +6,15 @@ import { Button, formatDateTime, Notice, toastError } from '@/components/ui'
 import { getTeam, updateTeam } from '@/lib/contract/team'
 import { useAction, useMe, useOperation } from '@/lib/queries/api'
 
+const OFFLINE = new Error('Beckon cannot be reached, so nothing was sent. Decide again once the connection is back.')
+
 /** The time of the last contact with the server once the connection is lost, else null. */
 export const LostSinceContext = createContext<number | null>(null)
+
+/** Why nothing can be decided, while the banner shows: what is on screen may be out of date. */
+export function useOffline(): Error | undefined {
+  return use(LostSinceContext) === null ? undefined : OFFLINE
+}
 
 export function Banners(): ReactElement {
   const lostSince = use(LostSinceContext)

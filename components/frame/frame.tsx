@@ -4,6 +4,7 @@ import { Menu } from 'lucide-react'
 import Link from 'next/link'
 import { useRouter } from 'next/navigation'
 import { type ReactElement, type ReactNode, useEffect, useState } from 'react'
+import { forgetOldDrafts, keepDraftsFor } from '@/components/shared/drafts'
 import { buttonClass, Dialog, ErrorState, IconButton, Logo, Skeleton } from '@/components/ui'
 import { hasCode, useMe, useMeQuery } from '@/lib/queries/api'
 import { useLiveUpdates } from '@/lib/queries/live'
@@ -20,7 +21,12 @@ import { setTheme, THEMES } from './theme'
 /** Everything around a signed-in page. The page is drawn once it is known who is looking. */
 export function Frame({ children }: { children: ReactNode }): ReactElement {
   const { data, error, refetch } = useMeQuery()
-  if (data) return <SignedInFrame>{children}</SignedInFrame>
+  useEffect(forgetOldDrafts, [])
+  if (data) {
+    keepDraftsFor(data.id)
+    // Another person may sign in from another tab. Nothing that the first one entered stays on the page.
+    return <SignedInFrame key={data.id}>{children}</SignedInFrame>
+  }
   return (
     <main className="pt-[20dvh]">
       <h1 className="sr-only">Beckon</h1>

@@ -1,5 +1,7 @@
 type KeyPress = Pick<KeyboardEvent, 'key' | 'code' | 'ctrlKey' | 'metaKey' | 'altKey' | 'shiftKey'>
 
+export const TEXT_ENTRY = 'textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=button])'
+
 /** The letter or digit meant. A Korean or Cyrillic layout reports its own letter, so the key's position decides. */
 function baseKey({ key, code }: KeyPress): string {
   if (/^[!-~]$/.test(key)) return key.toUpperCase()

@@ -1,7 +1,7 @@
 'use client'
 
 import { type RefObject, useEffect, useLayoutEffect, useRef } from 'react'
-import { isComposing, nameKeyPress } from './keys'
+import { isComposing, nameKeyPress, TEXT_ENTRY } from './keys'
 import { readPreference } from './preferences'
 
 /** Something a page can do by key or from the command palette. */
@@ -19,7 +19,6 @@ export type Command = {
 }
 
 const SEQUENCE_MS = 1500
-const TEXT_ENTRY = 'textarea, select, [contenteditable], input:not([type=checkbox], [type=radio], [type=button])'
 const registered: RefObject<Command[]>[] = []
 
 /** Registers commands for as long as the component is mounted. Among equals, the one mounted last wins a shared key. */
@@ -49,7 +48,8 @@ function isAsleep(name: string, target: Element): boolean {
   if (name.startsWith('Mod+') || name === 'Escape') return false
   if (target.closest(TEXT_ENTRY)) return true
   if (name === 'Enter') return target.closest('a, button, summary, input') !== null
-  if (name.startsWith('Arrow')) return target.closest('form, input') !== null
+  // Arrows scroll the pane that has the focus, except from its heading, where moving through the list leaves the focus.
+  if (name.startsWith('Arrow')) return target.closest('form, input, [data-scrolls]') !== null && !target.matches('h2')
   return readPreference('single-keys-off')
 }
 

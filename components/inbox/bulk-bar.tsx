@@ -2,11 +2,16 @@
 
 import { useMutation, useQueryClient } from '@tanstack/react-query'
 import { X } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, useRef, useState } from 'react'
+import { type KeyboardEvent, type ReactElement, useRef, useState, useSyncExternalStore } from 'react'
+import { useOffline } from '@/components/frame/banners'
 import { isComposing, nameKeyPress } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
+import { isOnChecked } from '@/components/request/aim'
+import { forgetDrafts, isBegunOnCard } from '@/components/request/draft'
+import { tellAim, useAim } from '@/components/request/use-aim'
 import { ScopeList } from '@/components/shared'
 import { ActionView } from '@/components/shared/action-view'
+import { watchDrafts } from '@/components/shared/drafts'
 import { Button, ConfirmDialog, Field, IconButton, RevealedText, Textarea, toast, toastError } from '@/components/ui'
 import { decideRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
@@ -22,6 +27,8 @@ function whyNotTogether(requests: BeckonRequest[]): string | undefined {
   if (requests.some(({ risk_level }) => risk_level === 'high')) return 'High-risk requests are allowed one at a time.'
   if (requests.some(({ dimension }) => dimension !== 'authority')) return 'Questions are answered one at a time.'
   if (requests.some(({ viewer }) => !viewer?.can_decide)) return 'Some of these are beyond your authority.'
+  if (requests.some(({ id }) => isBegunOnCard(id)))
+    return 'One of these has your edit, note or denial on its card. Decide it there.'
   const needsCard = requests.some(
     ({ kind, schema, options, external_url, approvals }) =>
       (kind !== 'call' && kind !== 'consent') || schema || options || external_url || approvals.length > 0,
@@ -35,8 +42,11 @@ async function decideAll(
 ): Promise<{ decided: number; refusals: string[] }> {
   const outcome = { decided: 0, refusals: [] as string[] }
   for (let start = 0; start < requests.length; start += BATCH) {
-    const ids = requests.slice(start, start + BATCH).map(({ id }) => id)
-    const { decided, failed } = await call(decideRequests, { body: { ids, decision, comment } })
+    const batch = requests.slice(start, start + BATCH)
+    const revisions = Object.fromEntries(batch.map(({ id, revision }) => [id, revision]))
+    const ids = Object.keys(revisions)
+    const { decided, failed } = await call(decideRequests, { body: { ids, decision, comment, revisions } })
+    decided.forEach(forgetDrafts)
     outcome.decided += decided.length
     outcome.refusals.push(...failed.map(({ detail }) => detail))
   }
@@ -48,8 +58,10 @@ function BulkDialog({ bulk, onClose, onDone }: { bulk: Bulk; onClose: () => void
   const [note, setNote] = useState('')
   const approving = bulk.decision === 'approve'
   const count = plural(bulk.requests.length, 'request')
+  const offline = useOffline()
   const { mutate, isPending, error } = useMutation({
-    mutationFn: () => decideAll(bulk, note.trim() || undefined),
+    mutationFn: () => (offline ? Promise.reject(offline) : decideAll(bulk, note.trim() || undefined)),
+    onMutate: () => tellAim({ type: 'sent' }),
     onSuccess: async ({ decided, refusals }) => {
       if (decided > 0) toast(`${approving ? 'Approved' : 'Denied'} ${plural(decided, 'request')}`)
       if (refusals.length > 0)
@@ -60,7 +72,8 @@ function BulkDialog({ bulk, onClose, onDone }: { bulk: Bulk; onClose: () => void
   })
   // Only denying: the same key opens the dialog for allowing, and a double press must not confirm it unread.
   function denyOnKey({ nativeEvent: press }: KeyboardEvent): void {
-    if (!approving && !isPending && !isComposing(press) && nameKeyPress(press) === 'Mod+Enter') mutate()
+    if (approving || isPending || press.repeat || isComposing(press)) return
+    if (nameKeyPress(press) === 'Mod+Enter') mutate()
   }
   return (
     <ConfirmDialog
@@ -102,10 +115,10 @@ export function BulkBar({ checks, onDone }: { checks: Checks; onDone: () => void
   const [bulk, setBulk] = useState<Bulk>()
   const allow = useRef<HTMLButtonElement>(null)
   const none = requests.length === 0
-  const obstacle = whyNotTogether(requests)
-  const review = (decision: Bulk['decision']): void => setBulk({ decision, requests })
+  const obstacle = useSyncExternalStore(watchDrafts, () => whyNotTogether(requests))
+  const review = (decision: Bulk['decision']): void => setBulk(none ? undefined : { decision, requests })
   // These outrank the open card's keys, so that a key meant for many never decides just that one.
-  const command = { priority: 2, disabled: none }
+  const command = { priority: 2, disabled: !useAim(isOnChecked) }
   useCommands([
     { ...command, group: 'Selected', label: 'Deny the selected requests', keys: ['D'], run: () => review('deny') },
     { ...command, label: 'Focus Allow', keys: ['A'], run: () => allow.current?.focus() },
@@ -120,6 +133,7 @@ export function BulkBar({ checks, onDone }: { checks: Checks; onDone: () => void
   return (
     <section
       aria-label="Selected requests"
+      data-bulk
       className="shrink-0 space-y-2 border-t p-3 pb-[max(0.75rem,env(safe-area-inset-bottom))]"
     >
       <div className="flex items-center gap-1">

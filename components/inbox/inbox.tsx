@@ -8,7 +8,8 @@ import { LostSinceContext } from '@/components/frame/banners'
 import { useCommands } from '@/components/frame/shortcuts'
 import { HEADING_ID } from '@/components/request/card-parts'
 import { RequestCard } from '@/components/request/request-card'
-import { EmptyState, ErrorState, Skeleton } from '@/components/ui'
+import { useAim, useAimListener } from '@/components/request/use-aim'
+import { EmptyState, ErrorState, Notice, Skeleton } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useRemoveFromQueues } from '@/lib/queries/requests'
 import { neighbour, type Row } from './arrange'
@@ -78,7 +79,7 @@ function useMoves(selection: Selection, rows: Row[]): Moves {
     { label: 'Next request', keys: ['J', 'ArrowDown'], run: () => step(1) },
     { label: 'Previous request', keys: ['K', 'ArrowUp'], run: () => step(-1) },
     { label: 'Open', keys: ['Enter'], run: () => id && open(id) },
-    { label: 'Go back', keys: ['Escape'], priority: -1, run: back },
+    { label: 'Go back', keys: ['Escape'], priority: -2, run: back },
   ])
   return { open, back, toList, advance }
 }
@@ -96,7 +97,19 @@ function NoRows({ list, selection }: Pick<Rows, 'list'> & { selection: Selection
   )
 }
 
+function StrayKeys(): ReactNode {
+  if (!useAim(({ keys }) => keys === 'caught')) return null
+  return (
+    <div className="pointer-events-none fixed inset-x-3 bottom-20 z-40 mx-auto max-w-md rounded-lg bg-raised shadow-pop">
+      <Notice role="alert" tone="warning" title="That request is no longer open">
+        What you type is ignored, so that it decides nothing else. Press Esc or click to go on.
+      </Notice>
+    </div>
+  )
+}
+
 export function Inbox(): ReactElement {
+  useAimListener()
   const selection = useSelection()
   const { id, isOpen, twoPanes } = selection
   const arranged = useRows(selection.filters, isOpen ? id : undefined)
@@ -131,6 +144,7 @@ export function Inbox(): ReactElement {
         </div>
         {checks.selecting && <BulkBar checks={checks} onDone={finishBulk} />}
       </div>
+      <StrayKeys />
       {isOpen && !twoPanes && <h1 className="sr-only">Request</h1>}
       {id && isOpen && (
         <RequestCard

@@ -4,7 +4,7 @@ import { clsx } from 'clsx'
 import { type MouseEvent, memo, type ReactElement } from 'react'
 import { useTimeLeft } from '@/components/request/deadline'
 import { RequestIcon } from '@/components/request/request-icon'
-import { Badge, RelativeTime, RevealedText } from '@/components/ui'
+import { Badge, formatDuration, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useRequest } from '@/lib/queries/requests'
 import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '@/lib/rules/request-words'
@@ -26,13 +26,19 @@ type RowProps = {
   onCheck: (id: string, extend: boolean) => void
 }
 
-function TimeLeft({ request }: { request: BeckonRequest }): ReactElement {
+/** How long the agent has waited, and the time left once that is short. */
+function Waiting({ request }: { request: BeckonRequest }): ReactElement {
   const { left, soon } = useTimeLeft(request)
+  const waited = useClock((now) => {
+    const ms = now - Date.parse(request.created_at)
+    return ms < 60_000 ? '<1 min' : formatDuration(ms)
+  })
   return (
-    <span className={soon ? 'font-medium text-warning' : undefined}>
-      {left}
-      <span className="sr-only"> left</span>
-    </span>
+    <>
+      <span className={soon ? 'sr-only' : undefined}>waiting </span>
+      {waited}
+      {soon && <span className="font-medium text-warning"> · {left} left</span>}
+    </>
   )
 }
 
@@ -55,7 +61,7 @@ function Lines({ request, compact }: Pick<RowProps, 'request' | 'compact'>): Rea
           <RevealedText text={titleOf(request).slice(0, 200)} />
         </span>
         <span className="shrink-0 text-muted text-xs tabular-nums">
-          {request.settled_at ? <RelativeTime time={request.settled_at} /> : <TimeLeft request={request} />}
+          {request.settled_at ? <RelativeTime time={request.settled_at} /> : <Waiting request={request} />}
         </span>
       </span>
       <span className={clsx('flex h-5 items-center gap-1.5 text-muted text-xs', compact && 'sr-only')}>

@@ -1,7 +1,8 @@
 'use client'
 
-import { useRef, useState } from 'react'
+import { useEffect } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
+import { tellAim, useAim } from '@/components/request/use-aim'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useMe } from '@/lib/queries/api'
 import type { Row } from './arrange'
@@ -22,24 +23,22 @@ export type Checks = {
 
 const NONE: ReadonlySet<string> = new Set()
 
+const check = (ids: string[] | null): void => tellAim({ type: 'check', ids })
+
 /** The rows checked for one decision on many. */
 export function useChecks(rows: Row[], selection: Selection): Checks {
   const available = useMe().canAct && isQueue(selection.filters)
-  const [checked, setChecked] = useState<ReadonlySet<string> | null>(null)
-  const anchor = useRef('')
+  const checked = useAim((aim) => aim.checked)
   const listed = rows.filter((row) => !row.gone).map((row) => row.request)
   const order = listed.map(({ id }) => id)
   const ids = checked ?? NONE
   const selecting = available && checked !== null
 
-  function toggle(id: string, extend: boolean): void {
-    const ends = [order.indexOf(anchor.current), order.indexOf(id)]
-    const range = extend && !ends.includes(-1) ? order.slice(Math.min(...ends), Math.max(...ends) + 1) : [id]
-    const next = ids.has(id) ? [...ids].filter((each) => !range.includes(each)) : [...ids, ...range]
-    anchor.current = id
-    setChecked(next.length > 0 ? new Set(next) : null)
-  }
-  const all = (): void => setChecked(new Set(order))
+  const toggle = (id: string, extend: boolean): void => tellAim({ type: 'toggle', id, extend, order })
+  const all = (): void => check(order)
+  useEffect(() => {
+    if (!available) check(null)
+  }, [available])
   const { id } = selection
   useCommands([
     {
@@ -54,9 +53,10 @@ export function useChecks(rows: Row[], selection: Selection): Checks {
       group: 'Inbox',
       label: 'Clear the selection',
       keys: ['Escape'],
-      priority: 2,
+      // After leaving a field, and before going back.
+      priority: -1,
       disabled: !selecting,
-      run: () => setChecked(null),
+      run: () => check(null),
     },
   ])
   return {
@@ -66,6 +66,6 @@ export function useChecks(rows: Row[], selection: Selection): Checks {
     requests: listed.filter((request) => ids.has(request.id)),
     toggle,
     all,
-    setSelecting: (on) => setChecked(on ? NONE : null),
+    setSelecting: (on) => check(on ? [] : null),
   }
 }

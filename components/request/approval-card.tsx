@@ -4,14 +4,14 @@ import { type KeyboardEvent, type ReactElement, useEffect, useState } from 'reac
 import { SchemaForm } from '@/components/schema-form'
 import { ActionView } from '@/components/shared/action-view'
 import { Changes } from '@/components/shared/changes'
-import { Fact, Facts } from '@/components/ui'
+import { Fact, Facts, FieldError } from '@/components/ui'
 import { isJsonObject, type JsonObject } from '@/lib/contract/common'
 import { stringifyJson } from '@/lib/contract/json'
 import { answerSchema } from '@/lib/forms/answer-schema'
 import { useMe } from '@/lib/queries/api'
 import { usePreview } from '@/lib/queries/requests'
 import { CARD, obstacleFor } from '@/lib/rules/card-words'
-import { allowLabel, defaultTerms, presetsFor } from '@/lib/rules/offered-terms'
+import { allowLabel, defaultTerms, presetsFor, termsStillFit } from '@/lib/rules/offered-terms'
 import { Allows } from './allows'
 import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID } from './card-parts'
@@ -52,21 +52,36 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
   const editable = action && !hasForm && request.kind !== 'confirmation'
 
   const [typed, setTyped] = useState<unknown>()
-  const edit = isJsonObject(typed) && stringifyJson(typed) !== stringifyJson(action?.args) ? typed : undefined
-  const args = useAfterPause(edit) ?? firstEdit
-  const reclassified = usePreview(request.id, { args }, args !== undefined)
-  const needed = reclassified.data?.scopes ?? request.scopes
-  const terms = (presetsFor(request).length > 0 && decision.draft.terms) || defaultTerms(request)
+  const { draft } = decision
+  const edit =
+    draft.editing && isJsonObject(typed) && stringifyJson(typed) !== stringifyJson(action?.args) ? typed : undefined
+  const pausedEdit = useAfterPause(edit)
+  const args = pausedEdit ?? firstEdit
+  const preview = usePreview(request.id, { args }, args !== undefined)
+  const refusal = pausedEdit === edit ? preview.error : null
+  // Only the server knows what an edit needs. Until it has said so, no other action's stakes stand in.
+  const stakes = !(edit ?? firstEdit) ? request : pausedEdit === edit && !refusal ? preview.data : undefined
+  const needed = stakes?.scopes
+  const outdated = draft.terms && needed && !termsStillFit(draft.terms, draft.termsFor ?? [], needed, request)
+  const terms = (presetsFor(request).length > 0 && !outdated && draft.terms) || defaultTerms(request)
+  // Once allows just what the person typed. Anything more rests on scopes that they have yet to see.
+  const waiting = !needed && (terms.lasts !== 'once' || !edit)
 
   const obstacle = obstacleFor(request, me.id, edit !== undefined)
   // The arguments on screen always go along, so an edit that a colleague made this instant is not approved unseen.
-  const approve = (given: { args?: JsonObject; value?: unknown }): void =>
-    decision.approve({ grant: terms, args: action?.args, ...given })
+  function approve(given: { args?: JsonObject; value?: unknown }): void {
+    if (!waiting) decision.approve({ grant: terms, args: action?.args, ...given })
+  }
+  const chooseToAllow = (): unknown => draft.denying && decision.change({ denying: false })
   return (
     <>
       <CardBody request={request}>
         <Approvers request={request} />
-        <div className="flex flex-col gap-4 empty:hidden" onKeyDownCapture={keepEnterFromSubmitting}>
+        <div
+          className="flex flex-col gap-4 empty:hidden"
+          onKeyDownCapture={keepEnterFromSubmitting}
+          onChangeCapture={chooseToAllow}
+        >
           {editable ? (
             <EditableAction
               request={request}
@@ -92,19 +107,32 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
         {request.action && <Changes before={request.action.args} after={edit ?? firstEdit ?? request.action.args} />}
         <ExternalStep request={request} />
         <Facts>
-          <Stakes scopes={needed} risk={reclassified.data?.risk_level ?? request.risk_level} />
+          {stakes ? (
+            <Stakes scopes={stakes.scopes} risk={stakes.risk_level} />
+          ) : (
+            <Fact label={CARD.stakes}>
+              {refusal ? <FieldError>{refusal.message}</FieldError> : <p className="text-muted">Checking the edit…</p>}
+            </Fact>
+          )}
           <Fact label={CARD.why}>
             <Why request={request} />
           </Fact>
           <Fact label={CARD.allows}>
-            <Allows
-              request={request}
-              needed={needed}
-              args={args}
-              terms={terms}
-              fixed={obstacle !== undefined}
-              onChange={(next) => decision.change({ terms: next })}
-            />
+            {needed ? (
+              <Allows
+                request={request}
+                needed={needed}
+                args={args}
+                terms={terms}
+                fixed={obstacle !== undefined}
+                onChange={(next) => decision.change({ terms: next, termsFor: needed, denying: false })}
+              />
+            ) : (
+              <p className="text-muted">Not known until the edit passes its check.</p>
+            )}
+            {outdated && (
+              <p className="mt-1.5 text-warning">The action now needs other scopes, so your terms were reset.</p>
+            )}
           </Fact>
           <Fact label={CARD.silence}>
             <Deadline request={request} />
@@ -120,7 +148,8 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
         decision={decision}
         label={`${allowLabel(request, terms)}${edit ? ', as edited' : ''}`}
         obstacle={obstacle}
-        onSubmit={() => (hasForm || decision.draft.editing ? cardForm()?.requestSubmit() : approve({}))}
+        waiting={waiting}
+        onSubmit={() => (hasForm || draft.editing ? cardForm()?.requestSubmit() : approve({}))}
       />
     </>
   )

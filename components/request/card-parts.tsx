@@ -31,7 +31,7 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
   const question = titleOf(request)
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a card may hold no control, and must still scroll by keyboard
-    <div tabIndex={0} className="relative min-h-0 flex-1 scroll-py-4 overflow-y-auto -outline-offset-2">
+    <div tabIndex={0} data-scrolls className="relative min-h-0 flex-1 scroll-py-4 overflow-y-auto -outline-offset-2">
       <div className={clsx(COLUMN, 'flex flex-col gap-4 py-4')}>
         <div className="space-y-1.5">
           <p className="flex flex-wrap items-center gap-x-1.5 text-muted text-xs">

@@ -4,10 +4,15 @@ import { MessageSquarePlus } from 'lucide-react'
 import { type ReactElement, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
 import { useCommands } from '@/components/frame/shortcuts'
-import { Button, FieldError, IconButton, Textarea } from '@/components/ui'
+import { Button, FieldError, IconButton, Notice, Textarea } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { hasChanged } from './aim'
 import { CardFooter, HEADING_ID } from './card-parts'
+import { tellAim, useAim } from './use-aim'
 import type { Decision } from './use-decision'
+
+/** As the `touch` variant of the styles, where there is no `D` to give a reason with. */
+const TOUCH = '(pointer: coarse) or (width < 48rem)'
 
 type Props = {
   request: BeckonRequest
@@ -15,24 +20,33 @@ type Props = {
   /** The yes: what its button says, and why this person cannot give it, if they cannot. */
   label: string
   obstacle: string | undefined
+  /** The yes waits, because what it would allow is not on the card yet. */
+  waiting?: boolean
   onSubmit: () => void
   /** Where `A` goes, if not to the button. */
   focusAnswer?: () => void
 }
 
 /** The fixed bar. `Mod+Enter` submits whichever choice carries its hint: the yes, or after `D` the no. */
-export function DecisionBar({ request, decision, label, obstacle, onSubmit, focusAnswer }: Props): ReactElement {
-  const { draft, change, held, sending, error } = decision
+export function DecisionBar(props: Props): ReactElement {
+  const { request, decision, label, obstacle, waiting, onSubmit, focusAnswer } = props
+  const { draft, change, ready, sending, error, deny } = decision
+  const changed = useAim(hasChanged)
   const note = useRef<HTMLTextAreaElement>(null)
   const yes = useRef<HTMLButtonElement>(null)
+  const no = useRef<HTMLButtonElement>(null)
   const [noting, setNoting] = useState(false)
   const refusal = request.dimension === 'authority' ? 'Deny' : 'Decline'
   const { denying } = draft
   const showNote = noting || denying || draft.note !== ''
 
-  const resting = held || sending !== undefined
-  const submit = (): unknown => resting || obstacle || onSubmit()
-  const deny = (): unknown => resting || decision.deny()
+  const submit = (): unknown => !ready || obstacle || onSubmit()
+  const submitChoice = (): void => void (denying || document.activeElement === no.current ? deny() : submit())
+  const pressNo = (): void => (showNote || !matchMedia(TOUCH).matches ? deny() : writeNote(true))
+  function reread(): void {
+    tellAim({ type: 'reread' })
+    document.getElementById(HEADING_ID)?.focus()
+  }
   function writeNote(toDeny: boolean): void {
     flushSync(() => {
       setNoting(true)
@@ -45,11 +59,10 @@ export function DecisionBar({ request, decision, label, obstacle, onSubmit, focu
     if (focusAnswer) focusAnswer()
     else yes.current?.focus()
   }
-  // A note written to deny keeps that meaning, so that leaving the field cannot turn the next submit into a yes.
+  // The choice stays as it is, so that leaving the field cannot turn the next submit into a yes.
   function leaveField(): boolean {
     if (!document.activeElement?.matches('article :is(input, textarea, select)')) return false
     setNoting(false)
-    if (!draft.note) change({ denying: false })
     document.getElementById(HEADING_ID)?.focus()
     return true
   }
@@ -57,12 +70,25 @@ export function DecisionBar({ request, decision, label, obstacle, onSubmit, focu
     { group: 'Request', label: focusAnswer ? 'Write the answer' : `Focus “${label}”`, keys: ['A'], run: chooseYes },
     { group: 'Request', label: `${refusal} with a note`, keys: ['D'], run: () => writeNote(true) },
     { group: 'Request', label: 'Add a note', keys: ['N'], run: () => writeNote(denying) },
-    { label: 'Submit the choice shown', keys: ['Mod+Enter'], run: () => void (denying ? deny() : submit()) },
+    { label: 'Submit the choice shown', keys: ['Mod+Enter'], run: submitChoice },
     { label: 'Leave the field', keys: ['Escape'], run: leaveField },
   ])
 
   return (
     <CardFooter>
+      {changed && (
+        <Notice
+          role="alert"
+          tone="warning"
+          action={
+            <Button size="sm" onClick={reread}>
+              I have read it again
+            </Button>
+          }
+        >
+          This request changed while you were deciding.
+        </Notice>
+      )}
       {obstacle && <p className="text-muted">{obstacle}</p>}
       <FieldError>{error}</FieldError>
       {showNote && (
@@ -100,11 +126,12 @@ export function DecisionBar({ request, decision, label, obstacle, onSubmit, focu
           </span>
         )}
         <Button
+          ref={no}
           variant={denying ? 'danger' : 'secondary'}
           keys={denying ? 'Mod+Enter' : 'D'}
           busy={sending === 'no'}
-          aria-disabled={resting}
-          onClick={deny}
+          aria-disabled={!ready}
+          onClick={pressNo}
           className="max-sm:grow"
         >
           {refusal}
@@ -115,7 +142,7 @@ export function DecisionBar({ request, decision, label, obstacle, onSubmit, focu
           keys={denying ? 'A' : 'Mod+Enter'}
           busy={sending === 'yes'}
           disabled={obstacle !== undefined}
-          aria-disabled={resting}
+          aria-disabled={!ready || waiting}
           onClick={submit}
           className="max-sm:shrink max-sm:grow-2 max-sm:basis-28"
         >

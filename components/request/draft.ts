@@ -1,8 +1,8 @@
 'use client'
 
-import { useState } from 'react'
+import { useRef, useState } from 'react'
 import { clearDraft } from '@/components/schema-form'
-import { forgetStored, loadStored, store } from '@/components/shared/tab-storage'
+import { forgetStored, loadStored, store } from '@/components/shared/drafts'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { stringifyJson } from '@/lib/contract/json'
 import type { Answer } from '@/lib/contract/requests'
@@ -13,20 +13,31 @@ export type CardDraft = {
   denying: boolean
   editing: boolean
   terms?: GrantTerms
+  /** What the action needed when the terms were chosen. */
+  termsFor?: string[]
   remember?: Exclude<Answer['remember'], boolean>
 }
 
 const BLANK: CardDraft = { note: '', denying: false, editing: false }
-const nameOf = (id: string): string => `beckon-card:${id}`
+const nameOf = (id: string): string => `card:${id}`
 
 export function useCardDraft(id: string): [CardDraft, (changes: Partial<CardDraft>) => void] {
   const [draft, setDraft] = useState((): CardDraft => ({ ...BLANK, ...loadStored<CardDraft>(nameOf(id)) }))
+  // A reply from the server changes the draft as it is by then, not as it was when the decision was sent.
+  const latest = useRef(draft)
   function change(changes: Partial<CardDraft>): void {
-    const next = { ...draft, ...changes }
+    const next = { ...latest.current, ...changes }
+    latest.current = next
     setDraft(next)
     store(nameOf(id), stringifyJson(next))
   }
   return [draft, change]
+}
+
+/** Whether its card holds something that a plain yes would leave out or go against. */
+export function isBegunOnCard(id: string): boolean {
+  const draft = loadStored<CardDraft>(nameOf(id))
+  return draft !== undefined && (draft.editing || draft.denying || draft.note.trim() !== '')
 }
 
 export function forgetDrafts(id: string): void {

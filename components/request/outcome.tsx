@@ -35,14 +35,14 @@ export function Confirmation({ request }: { request: BeckonRequest }): ReactElem
   const { status, dimension, agent, result } = request
   const grant = result?.authority_grants[0]
   return (
-    <>
-      <p>
+    <div className="items-center gap-3 max-md:flex">
+      <p className="flex-1 max-md:truncate">
         <strong className="font-medium">
           {status === 'denied' && dimension !== 'authority' ? 'Declined' : STATUS_LABELS[status]}
         </strong>
         <span className="text-muted"> · {agent.name}</span>
       </p>
-      <p className="flex gap-4 empty:hidden">
+      <p className="flex shrink-0 gap-4 empty:hidden">
         {result?.consent_receipt && (
           <Link
             href={`/receipts/${result.consent_receipt.id}`}
@@ -54,7 +54,7 @@ export function Confirmation({ request }: { request: BeckonRequest }): ReactElem
         )}
         {grant && <RevokeLink grantId={grant.id} />}
       </p>
-    </>
+    </div>
   )
 }
 

@@ -18,10 +18,10 @@ import { type DecisionProps, useDecision } from './use-decision'
 export function QuestionCard(props: DecisionProps): ReactElement {
   const { request } = props
   const decision = useDecision(props)
-  const { draft, change, held, sending } = decision
+  const { draft, change } = decision
   const confirmsOnly = request.external_url !== null && request.schema === undefined && !request.options
-  const answer = (value: unknown): unknown =>
-    held || sending || decision.answer({ value: value ?? null, remember: draft.remember })
+  const answer = (value: unknown): void => decision.answer({ value: value ?? null, remember: draft.remember })
+  const chooseToAnswer = (): unknown => draft.denying && change({ denying: false })
   return (
     <>
       <CardBody request={request}>
@@ -30,14 +30,16 @@ export function QuestionCard(props: DecisionProps): ReactElement {
         <ExternalStep request={request} />
         {!confirmsOnly && (
           <CardSection title="Your answer">
-            <SchemaForm
-              id={FORM_ID}
-              label="Answer"
-              schema={answerSchema(request)}
-              draftKey={request.id}
-              serverErrors={decision.fieldErrors}
-              onSubmit={answer}
-            />
+            <div onChangeCapture={chooseToAnswer} onClickCapture={chooseToAnswer}>
+              <SchemaForm
+                id={FORM_ID}
+                label="Answer"
+                schema={answerSchema(request)}
+                draftKey={request.id}
+                serverErrors={decision.fieldErrors}
+                onSubmit={answer}
+              />
+            </div>
           </CardSection>
         )}
         {request.topic && <Remember value={draft.remember} onChange={(remember) => change({ remember })} />}

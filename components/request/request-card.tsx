@@ -11,6 +11,7 @@ import { CardHeader } from './card-header'
 import { HEADING_ID } from './card-parts'
 import { QuestionCard } from './question-card'
 import { RecordCard } from './record-card'
+import { useShown } from './use-aim'
 
 type Props = {
   id: string
@@ -22,8 +23,7 @@ type Props = {
 }
 
 /** One request. Give it the request's id as its `key`: nothing set on one card may carry over to the next. */
-export function RequestCard({ id, listed, byItself, onBack, onDone }: Props): ReactElement {
-  const { canAct } = useMe()
+export function RequestCard({ id, listed, ...card }: Props): ReactElement {
   const { data: request, error, refetch } = useRequest(id, listed)
   if (!request) {
     return (
@@ -33,7 +33,7 @@ export function RequestCard({ id, listed, byItself, onBack, onDone }: Props): Re
           <EmptyState
             icon={SearchX}
             title="There is no such request"
-            action={<Button onClick={onBack}>Back to the list</Button>}
+            action={<Button onClick={card.onBack}>Back to the list</Button>}
           >
             Check that the link is whole.
           </EmptyState>
@@ -43,12 +43,20 @@ export function RequestCard({ id, listed, byItself, onBack, onDone }: Props): Re
       </div>
     )
   }
+  return <LoadedCard request={request} {...card} />
+}
+
+type LoadedProps = Omit<Props, 'id' | 'listed'> & { request: BeckonRequest }
+
+function LoadedCard({ request, byItself, onBack, onDone }: LoadedProps): ReactElement {
+  const { canAct } = useMe()
+  useShown(request, byItself)
   const Undecided = request.dimension === 'authority' ? ApprovalCard : QuestionCard
   return (
     <article aria-labelledby={HEADING_ID} className="flex min-w-0 flex-1 flex-col">
       <CardHeader request={request} onBack={onBack} onDone={onDone} />
       {canAct && request.status === 'pending' ? (
-        <Undecided request={request} byItself={byItself} onDone={onDone} />
+        <Undecided request={request} onDone={onDone} />
       ) : (
         <RecordCard request={request} />
       )}

@@ -1,22 +1,23 @@
 'use client'
 
-import { useEffect, useState } from 'react'
+import { useState } from 'react'
+import { useOffline } from '@/components/frame/banners'
+import { clearDraft } from '@/components/schema-form'
 import { toast } from '@/components/ui'
 import { BeckonError, type FieldError } from '@/lib/contract/errors'
-import { stringifyJson } from '@/lib/contract/json'
 import { answerRequest, approveRequest, denyRequest } from '@/lib/contract/request-operations'
 import type { Answer, Approve, BeckonRequest } from '@/lib/contract/requests'
 import { useAction } from '@/lib/queries/api'
+import { mayDecide } from './aim'
 import { type CardDraft, forgetDrafts, useCardDraft } from './draft'
 import { Confirmation } from './outcome'
-
-const HOLD_MS = 500
+import { currentAim, tellAim, toShown, useAim } from './use-aim'
 
 export type Decision = {
   draft: CardDraft
   change: (changes: Partial<CardDraft>) => void
-  /** True for a moment after the card changed by itself: a press meant for the last one must not land on this. */
-  held: boolean
+  /** False while a press could have been meant for something else, or one is being sent. It then does nothing. */
+  ready: boolean
   sending: 'yes' | 'no' | undefined
   /** Why the last attempt failed, unless the form can say so at its fields. */
   error: string | undefined
@@ -26,27 +27,21 @@ export type Decision = {
   deny: () => void
 }
 
-function useHold(request: BeckonRequest, byItself: boolean): boolean {
-  const shown = stringifyJson([request.scopes, request.action?.args, request.approvals, request.findings])
-  const [seen, setSeen] = useState(byItself ? undefined : shown)
-  useEffect(() => {
-    const timer = setTimeout(() => setSeen(shown), HOLD_MS)
-    return () => clearTimeout(timer)
-  }, [shown])
-  return seen !== shown
-}
+export type DecisionProps = { request: BeckonRequest; onDone: (request: BeckonRequest) => void }
 
-export type DecisionProps = { request: BeckonRequest; byItself: boolean; onDone: (request: BeckonRequest) => void }
-
-export function useDecision({ request, byItself, onDone }: DecisionProps): Decision {
+export function useDecision({ request, onDone }: DecisionProps): Decision {
   const [draft, change] = useCardDraft(request.id)
   const [refusal, setRefusal] = useState<Error | null>(null)
   const outcome = {
-    onError: setRefusal,
+    onError: (error: Error): void => {
+      setRefusal(error)
+      tellAim({ type: 'failed' })
+    },
     onSuccess: (decided: BeckonRequest): void => {
       setRefusal(null)
       if (decided.status === 'pending') {
-        change({ editing: false, note: '' })
+        change({ editing: false, denying: false, note: '' })
+        if (draft.editing) clearDraft(request.id)
         toast('Your approval is recorded. One more person must approve.')
         return
       }
@@ -57,21 +52,41 @@ export function useDecision({ request, byItself, onDone }: DecisionProps): Decis
   }
   const answer = useAction(answerRequest, outcome)
   const approve = useAction(approveRequest, outcome)
-  const deny = useAction(denyRequest, outcome)
+  const deny = useAction(denyRequest, {
+    ...outcome,
+    // The choice stays a no, so that trying again by key does not say yes.
+    onError: refuseDenial,
+  })
+  function refuseDenial(error: Error): void {
+    change({ denying: true })
+    outcome.onError(error)
+  }
   const fieldErrors = refusal instanceof BeckonError ? refusal.errors : undefined
   const inForm =
     fieldErrors?.length && fieldErrors.every(({ pointer }) => pointer.startsWith(draft.editing ? '/args' : '/value'))
   const params = { id: request.id }
   const comment = draft.note.trim() || undefined
+  const { revision } = request
+  const shown = toShown(request)
+  const sending = deny.isPending ? 'no' : answer.isPending || approve.isPending ? 'yes' : undefined
+  const offline = useOffline()
+  function send(mutate: () => void, refuse: (error: Error) => void = outcome.onError): void {
+    if (sending || !mayDecide(currentAim(), shown)) return
+    if (offline) refuse(offline)
+    else {
+      tellAim({ type: 'sent' })
+      mutate()
+    }
+  }
   return {
     draft,
     change,
-    held: useHold(request, byItself),
-    sending: deny.isPending ? 'no' : answer.isPending || approve.isPending ? 'yes' : undefined,
+    ready: useAim((aim) => mayDecide(aim, shown)) && !sending,
+    sending,
     error: inForm ? undefined : refusal?.message,
     fieldErrors,
-    answer: (body) => answer.mutate({ params, body: { ...body, comment } }),
-    approve: (body) => approve.mutate({ params, body: { ...body, comment } }),
-    deny: () => deny.mutate({ params, body: { comment } }),
+    answer: (body) => send(() => answer.mutate({ params, body: { ...body, comment, revision } })),
+    approve: (body) => send(() => approve.mutate({ params, body: { ...body, comment, revision } })),
+    deny: () => send(() => deny.mutate({ params, body: { comment } }), refuseDenial),
   }
 }

@@ -1,8 +1,8 @@
-import { forgetStored, loadStored, store } from '@/components/shared/tab-storage'
+import { forgetStored, loadStored, store } from '@/components/shared/drafts'
 import { stringifyJson } from '@/lib/contract/json'
 import type { Draft } from '@/lib/forms/types'
 
-const nameOf = (draftKey: string): string => `beckon-draft:${draftKey}`
+const nameOf = (draftKey: string): string => `form:${draftKey}`
 
 const withoutSecrets = (_key: string, part: Draft | null): unknown =>
   part?.kind === 'text' && part.secret ? { kind: 'unset' } : part

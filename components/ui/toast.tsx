@@ -49,9 +49,10 @@ export function Toaster(): ReactElement {
     () => NONE,
   )
   return (
+    // On a phone it lies over the top bar, beside the menu, where it hides nothing of the next card.
     <div
       aria-live="polite"
-      className="pointer-events-none fixed inset-x-3 top-14 z-50 flex flex-col items-center gap-2 md:top-auto md:bottom-28 md:left-4 md:items-start"
+      className="pointer-events-none fixed top-0.5 right-14 left-2 z-50 flex flex-col gap-2 md:top-auto md:bottom-28 md:left-4 md:items-start"
     >
       {shown.map(({ id, kind, content }) =>
         kind === 'spoken' ? (
@@ -61,14 +62,14 @@ export function Toaster(): ReactElement {
         ) : (
           <div
             key={id}
-            className="flex max-w-sm animate-enter gap-2.5 rounded-lg border bg-raised px-3.5 py-2.5 shadow-pop [&_:is(a,button)]:pointer-events-auto"
+            className="flex max-w-sm animate-enter gap-2.5 rounded-lg border bg-raised px-3.5 shadow-pop max-md:min-h-11 max-md:items-center md:py-2.5 [&_:is(a,button)]:pointer-events-auto"
           >
             {kind === 'error' ? (
-              <CircleAlert aria-hidden className="mt-0.5 size-4 shrink-0 text-danger" />
+              <CircleAlert aria-hidden className="size-4 shrink-0 text-danger md:mt-0.5" />
             ) : (
-              <CircleCheck aria-hidden className="mt-0.5 size-4 shrink-0 text-success" />
+              <CircleCheck aria-hidden className="size-4 shrink-0 text-success md:mt-0.5" />
             )}
-            <div className="wrap-anywhere min-w-0">{content}</div>
+            <div className="wrap-anywhere min-w-0 flex-1">{content}</div>
           </div>
         ),
       )}

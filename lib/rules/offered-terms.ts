@@ -49,6 +49,17 @@ export function widerOffers(scopes: readonly string[], root: string | null): str
   return offers.filter((offer, index) => `${offer}` !== `${[scopes, ...offers][index]}`)
 }
 
+/** Scopes chosen for one action do not pass to another, unless the card offers the same for that one too. */
+export function termsStillFit(
+  { scopes }: GrantTerms,
+  chosenFor: readonly string[],
+  needed: readonly string[],
+  { findings }: Pick<BeckonRequest, 'findings'>,
+): boolean {
+  if (!scopes || `${chosenFor}` === `${needed}`) return true
+  return widerOffers(needed, findings.root ?? null).some((offer) => `${offer}` === `${scopes}`)
+}
+
 /** What the Allow button says. */
 export function allowLabel({ kind }: BeckonRequest, { lasts, ttl_seconds }: GrantTerms): string {
   if (kind === 'restore') return 'Restore the level'

@@ -8,10 +8,10 @@ const isRun = (text: string): boolean => RUNS.some((run) => `${run} ${[...run].r
 
 /** Refuses a password that would be among a stranger's first guesses, whatever its case and final punctuation. */
 export async function hashNewPassword(password: string, email: string): Promise<string> {
-  const { dictionary } = await import('@zxcvbn-ts/language-common')
+  const { COMMON_PASSWORDS } = await import('./common-passwords.ts')
   const folded = password.normalize('NFKC').toLowerCase().trim()
   const isCommon = (text: string): boolean =>
-    dictionary['passwords-common'].includes(text) || REPEATED.test(text) || isRun(text) || text === email
+    COMMON_PASSWORDS.includes(text) || REPEATED.test(text) || isRun(text) || text === email
   if (isCommon(folded) || isCommon(folded.replace(/[!?.*#@$]{1,3}$/, '')))
     throw invalidField('password', 'This password is too common or too easy to guess. Try a few unrelated words.')
   return hashPassword(password)

@@ -2,6 +2,7 @@ import { BeckonError, invalidField, parseInput } from '../../contract/errors.ts'
 import { emailSchema, type Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import { type PersonActor, SYSTEM } from '../actor.ts'
+import { confirmPerson } from '../restore/unconfirmed.ts'
 import { setPassword } from './accounts.ts'
 import { markDevice } from './devices.ts'
 import { endAccess } from './end-access.ts'
@@ -34,7 +35,8 @@ export async function resetPassword(ctx: Context, token: string, password: strin
   return changePeople(ctx, async (tx) => {
     const link = await spendLink(tx, 'reset', token)
     // A restore withdraws all links, so by making this one the operator has confirmed the person since.
-    const person = await tx.db.person.update({ where: { email }, data: { unconfirmed: false } })
+    await confirmPerson(tx, email)
+    const person = await tx.db.person.findUniqueOrThrow({ where: { email } })
     await setPassword(tx, person, hash)
     await endAccess(tx, actorOf(person), person)
     tx.audit({ type: 'person.password_changed', actor: actorOf(person), data: { link_id: link.id } })

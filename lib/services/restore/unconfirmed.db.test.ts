@@ -25,6 +25,7 @@ test('after a restore nothing works until it is confirmed, and what is rejected 
   const addChannel = async () =>
     (await oldToken.post('/channels', { kind: 'webhook', url: `${beckon.url}/unused` })).body
   const [channel, dropped] = [await addChannel(), await addChannel()]
+  const question = (await agent.post('/requests', { dimension: 'information', question: 'Which host?' })).body
   await ctx.db.$executeRawUnsafe(`CREATE TABLE ${UNFINISHED_RESTORE} AS SELECT 'then' AS backup_made_at`)
   await finishRestore(ctx)
 
@@ -41,12 +42,15 @@ test('after a restore nothing works until it is confirmed, and what is rejected 
   expect(items.map(({ kind }) => kind).join()).toBe('person,person,agent,agent,token,token,channel,channel')
   const [keptToken, goneToken] = items.filter(({ kind }) => kind === 'token').map(({ id }) => id)
 
+  const assignees = async () => (await back.get(`/requests/${question.id}`)).body.assignee_ids
+  expect(await assignees()).toEqual([admin.id])
   await back.post('/team/unconfirmed/confirm', { ids: [kept.id, goneToken, agent.id, channel.id] })
   expect(await statuses(oldToken, kept, gone, agent, leaked)).toEqual([401, 401, 401, 200, 401])
+  expect(await assignees()).toEqual([kept.id])
   const left = await back.post('/team/unconfirmed/reject', { ids: [gone.id, leaked.id, dropped.id, agent.id] })
   expect(left.body.items).toMatchObject([{ id: keptToken }])
   expect(await confirmAsOperator(ctx, ['*'])).toMatchObject({ confirmed: [{ id: keptToken }], left: [] })
   expect(await statuses(oldToken, kept, gone, agent, leaked)).toEqual([401, 200, 401, 200, 401])
   expect(await ctx.db.channel.findMany()).toMatchObject([{ id: channel.id, enabled: true }])
-  expect((await back.get('/audit?type=team.access_confirmed')).body.items).toHaveLength(5)
+  expect((await back.get('/audit?type=team.access_confirmed')).body.items).toHaveLength(6)
 })

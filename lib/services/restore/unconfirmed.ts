@@ -6,6 +6,7 @@ import type { Prisma } from '../../platform/prisma/client.ts'
 import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
 import { revokeAgentKey } from '../agents/keys.ts'
 import { deleteChannel } from '../channels/change.ts'
+import { applyAuthorityChange } from '../grants/authority-change.ts'
 import { changePeople, changePeopleAs } from '../people/lock.ts'
 import { updatePerson } from '../people/update.ts'
 import { withdrawTokens } from '../tokens/tokens.ts'
@@ -66,6 +67,8 @@ async function confirm(tx: Tx, actor: Cause, chosen: Unconfirmed[]): Promise<Unc
   await tx.db.agent.updateMany(change)
   await tx.db.token.updateMany(change)
   await tx.db.channel.updateMany({ ...change, data: { ...change.data, enabled: true } })
+  // Requests go only to people who are confirmed.
+  if (chosen.some(({ kind }) => kind === 'person')) await applyAuthorityChange(tx)
   for (const item of chosen) {
     const about = {
       personId: item.kind === 'person' ? item.id : undefined,
@@ -88,6 +91,11 @@ export function confirmRestored(ctx: Context, caller: PersonActor, ids: string[]
     requireAdmin(actor, 'confirm what a restore brought back')
     return confirm(tx, actor, await findChosen(tx.db, tx.now, ids))
   })
+}
+
+export async function confirmPerson(tx: Tx, email: string): Promise<void> {
+  const person = await tx.db.person.findUnique({ where: { email, unconfirmed: true } })
+  if (person) await confirm(tx, SYSTEM, await findChosen(tx.db, tx.now, [person.id]))
 }
 
 export interface Confirmed {

@@ -8,6 +8,12 @@ import { Button, ButtonLink, DialogActions, Field, Select, Switch, toastError } 
 import { usePreference } from './preferences'
 import { setTheme, toTheme } from './theme'
 
+/** The server ends only the push that this sign-in subscribed, and the browser may hold an earlier one's. */
+async function unsubscribe(): Promise<void> {
+  const registration = await navigator.serviceWorker.getRegistration()
+  await (await registration?.pushManager.getSubscription())?.unsubscribe()
+}
+
 async function signOut(): Promise<void> {
   const response = await fetch('/api/auth/sign-out', {
     method: 'POST',
@@ -16,6 +22,7 @@ async function signOut(): Promise<void> {
   })
   if (!response.ok) throw new Error('You are still signed in, because the server refused. Try again.')
   forgetOwnDrafts()
+  await unsubscribe().catch(() => {})
   location.assign('/sign-in')
 }
 

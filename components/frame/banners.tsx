@@ -2,6 +2,7 @@
 
 import { CirclePause, WifiOff } from 'lucide-react'
 import { createContext, type ReactElement, use } from 'react'
+import { UnconfirmedBanner } from '@/components/people/unconfirmed'
 import { Button, formatDateTime, Notice, toastError } from '@/components/ui'
 import { getTeam, updateTeam } from '@/lib/contract/team'
 import { useAction, useMe, useOperation } from '@/lib/queries/api'
@@ -41,6 +42,7 @@ export function Banners(): ReactElement {
           {team.paused_by_admin ? 'an admin resumes them' : 'they are resumed'}.
         </Notice>
       )}
+      <UnconfirmedBanner />
     </div>
   )
 }

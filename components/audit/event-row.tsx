@@ -8,7 +8,8 @@ import { FoldedText } from '@/components/shared/folded-text'
 import { Badge, ButtonLink, Code, Fact, Facts, RevealedText, type Tone } from '@/components/ui'
 import type { AuditEvent } from '@/lib/contract/audit'
 import { stringifyJson } from '@/lib/contract/json'
-import { describeEvent } from '@/lib/rules/event-words'
+import { describeAllowedBy, describeEvent } from '@/lib/rules/event-words'
+import { describeSigners } from '@/lib/rules/grant-words'
 import { DECISIONS, type EventDecision } from './decisions'
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })
@@ -23,23 +24,43 @@ const SCOPES_IN_A_ROW = 3
 
 const auditHref = (query: Record<string, string>): string => `/audit?${new URLSearchParams(query)}`
 
-function linksOf({ agent_id, session, request_id, at, data }: AuditEvent): { label: string; href: string }[] {
+function linksOf({
+  agent_id,
+  session,
+  request_id,
+  at,
+  data,
+  allowed_by,
+}: AuditEvent): { label: string; href: string }[] {
   return [
     agent_id && { label: 'What could it do then?', href: auditHref({ view: 'moment', agent_id, at }) },
     agent_id && session && { label: 'Session timeline', href: auditHref({ agent_id, session }) },
     request_id && { label: 'The request', href: `/requests/${request_id}` },
     typeof data.receipt_id === 'string' && { label: 'The receipt', href: `/receipts/${data.receipt_id}` },
+    ...allowed_by.map(
+      ({ receipt_id, granted_by }) =>
+        receipt_id && {
+          label: allowed_by.length > 1 ? `The receipt from ${describeSigners(granted_by)}` : 'The receipt',
+          href: `/receipts/${receipt_id}`,
+        },
+    ),
   ].flatMap((link) => link || [])
 }
 
 function Details({ event }: { event: AuditEvent }): ReactElement {
   const { rule, reason } = event.data
+  const allowedBy = describeAllowedBy(event)
   return (
     <div className="space-y-3 border-y bg-subtle p-4">
       <Facts>
         {typeof rule === 'string' && (
           <Fact label="Rule that decided">
             <Code>{rule}</Code> <RevealedText text={String(reason ?? '')} />
+          </Fact>
+        )}
+        {allowedBy && (
+          <Fact label="Allowed by">
+            <RevealedText text={allowedBy} />
           </Fact>
         )}
         {event.scopes.length > 0 && (
@@ -65,7 +86,7 @@ function Details({ event }: { event: AuditEvent }): ReactElement {
       </div>
       <div className="flex flex-wrap gap-2 empty:hidden">
         {linksOf(event).map(({ label, href }) => (
-          <ButtonLink key={label} size="sm" href={href} prefetch={false}>
+          <ButtonLink key={href} size="sm" href={href} prefetch={false}>
             {label}
           </ButtonLink>
         ))}
@@ -74,10 +95,13 @@ function Details({ event }: { event: AuditEvent }): ReactElement {
   )
 }
 
-function describeSource({ actor, agent_name, session, scopes }: AuditEvent, timeline: boolean): string {
+function describeSource(event: AuditEvent, timeline: boolean): string {
+  const { actor, agent_name, session, scopes } = event
+  const allowedBy = describeAllowedBy(event)
   const more = scopes.length > SCOPES_IN_A_ROW ? ` and ${scopes.length - SCOPES_IN_A_ROW} more` : ''
   return [
     actor.type !== 'agent' && `By ${actor.name}`,
+    allowedBy && `Allowed by ${allowedBy}`,
     agent_name,
     !timeline && session,
     scopes.slice(0, SCOPES_IN_A_ROW).join(', ') + more,
@@ -89,7 +113,8 @@ function describeSource({ actor, agent_name, session, scopes }: AuditEvent, time
 export function EventRow({ event, timeline }: { event: AuditEvent; timeline: boolean }): ReactElement {
   const [open, setOpen] = useState(false)
   const decision = event.decision ? DECISIONS[event.decision as EventDecision] : undefined
-  const dot = DOTS[event.data.ok === false ? 'danger' : (decision?.tone ?? 'neutral')]
+  const failed = event.data.ok === false && event.data.outcome !== 'interrupted'
+  const dot = DOTS[failed ? 'danger' : (decision?.tone ?? 'neutral')]
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary className="flex list-none gap-3 px-4 -outline-offset-2 hover:bg-hover">

@@ -1,5 +1,6 @@
 import { BeckonError, ERRORS } from '../contract/errors.ts'
 import type { Input, Operation, Output } from '../contract/operation.ts'
+import { inTime } from './in-time.ts'
 import { type Caller, type CallOptions, type Connection, createCaller } from './transport.ts'
 
 /** One long poll. It stays under the 60 s after which many reverse proxies drop a quiet connection. */
@@ -43,7 +44,7 @@ export class Link {
   readonly #retryMs: number
 
   constructor(connection: Connection, retrySeconds: number) {
-    this.#call = createCaller(connection)
+    this.#call = inTime(createCaller(connection))
     this.#url = connection.url
     this.#retryMs = retrySeconds * 1000
   }

@@ -34,6 +34,9 @@ const auditEventSchema = eventBodySchema.extend({
   seq: z.int().nullable().describe('Its place in the chain; null for the moment before it is sealed.'),
   hash: z.string().nullable(),
   agent_name: z.string().nullable().describe('As it is now.'),
+  allowed_by: z
+    .array(grantSchema.pick({ receipt_id: true, granted_by: true }).extend({ grant_id: z.string() }))
+    .describe('For an allowed call: the grants that it used, and who gave them.'),
 })
 export type AuditEvent = z.infer<typeof auditEventSchema>
 

@@ -10,6 +10,7 @@ export const EVENT_TYPES = [
   'request.escalated',
   'request.snoozed',
   'request.extended',
+  'request.updated',
   'call.decided',
   'call.finished',
   'task.finished',

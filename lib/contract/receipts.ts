@@ -55,7 +55,7 @@ export const listReceipts = operation({
   summary: 'List receipts, newest first',
   query: z.object({
     agent_id: z.string().optional(),
-    person_id: z.string().optional().describe('The person whose approval settled it.'),
+    person_id: z.string().optional().describe('Anyone who approved, first or second.'),
     request_id: z.string().optional(),
     ...pageQuery,
   }),

@@ -73,11 +73,25 @@ export const getRequest = operation({
   response: requestSchema,
 })
 
+export const DEADLINE_HEADER = 'Beckon-Deadline'
+/** How long the deadline that Beckon hands out lasts. */
+export const DECISION_MS = 9000
+const DECIDING = { [DEADLINE_HEADER]: 'A time in Beckon’s clock, after which the decision is dropped with a 409.' }
+
+export const getDeadline = operation({
+  method: 'GET',
+  path: '/requests/deadline',
+  who: MEMBERS,
+  summary: 'A deadline for a decision that is about to be sent',
+  response: z.object({ deadline: timestampSchema }),
+})
+
 export const answerRequest = operation({
   method: 'POST',
   path: '/requests/:id/answer',
   who: MEMBERS,
   summary: 'Answer a question. It grants nothing',
+  headers: DECIDING,
   body: answerSchema,
   response: requestSchema,
 })
@@ -87,6 +101,7 @@ export const approveRequest = operation({
   path: '/requests/:id/approve',
   who: MEMBERS,
   summary: 'Approve an authority request',
+  headers: DECIDING,
   body: approveSchema,
   response: requestSchema,
 })
@@ -111,6 +126,7 @@ export const denyRequest = operation({
   path: '/requests/:id/deny',
   who: MEMBERS,
   summary: 'Deny an authority request, or decline a question',
+  headers: DECIDING,
   body: z.strictObject({ comment: commentSchema.optional() }),
   response: requestSchema,
 })
@@ -155,6 +171,7 @@ export const decideRequests = operation({
   path: '/requests/decide',
   who: MEMBERS,
   summary: 'Deny many requests, or approve each once where none is high risk',
+  headers: DECIDING,
   body: z.strictObject({
     ids: idsSchema,
     decision: z.enum(['approve', 'deny']),

@@ -27,6 +27,7 @@ const ACCESS = {
 
   'POST /requests': ['401 201 403 403', { dimension: 'information', question: 'Mine?' }],
   'GET /requests': '401 200 200 200',
+  'GET /requests/deadline': '401 403 403 200',
   'GET /requests/counts': '401 403 200 200',
   'GET /requests/:id': '401 404 200 200',
   'POST /requests/:id/answer': ['401 403 403 422', { value: 'yes' }],

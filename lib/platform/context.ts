@@ -5,6 +5,7 @@ import { migrate } from './migrate.ts'
 import type { PrismaClient } from './prisma/client.ts'
 import { type Relay, startRelay } from './relay.ts'
 import type { Sql } from './sql.ts'
+import { Vigil } from './vigil.ts'
 
 /** Everything that a service needs from the process. */
 export interface Context {
@@ -16,8 +17,7 @@ export interface Context {
   relay: Relay | null
   log: Logger
   now(): Date
-  /** Since when this process has been able to act on deadlines. */
-  startedAt: Date
+  vigil: Vigil
   /** The address that people and agents use, with no final slash. */
   publicUrl: string
   /** What an agent may touch only with a person's approval of the exact call. */
@@ -41,7 +41,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     const bus = new Bus()
     const relay = 'url' in location ? await startRelay(location.url, bus, log) : null
     const { prisma: db, sql } = database
-    return { db, sql, database, bus, relay, log, now, startedAt: now(), publicUrl, protectedPaths }
+    return { db, sql, database, bus, relay, log, now, vigil: new Vigil(), publicUrl, protectedPaths }
   } catch (error) {
     await database.close()
     throw error

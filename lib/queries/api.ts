@@ -16,14 +16,27 @@ import {
 } from '@tanstack/react-query'
 import { useRef } from 'react'
 import { type FieldValues, get, type Path, type UseFormReturn } from 'react-hook-form'
-import { createCaller } from '../client/transport.ts'
+import { inTime } from '../client/in-time.ts'
+import { type Caller, createCaller } from '../client/transport.ts'
 import type { Page } from '../contract/common.ts'
 import { BeckonError, ERRORS } from '../contract/errors.ts'
 import type { Input, Operation, Output } from '../contract/operation.ts'
 import { getPerson, type Person } from '../contract/people.ts'
 
+const send = inTime(createCaller({ url: '' }))
+
+/** When the page began to say that the connection is lost, if it does, and when a call last had a reply. */
+export const contact: { lostAt: number | null; repliedAt: number } = { lostAt: null, repliedAt: 0 }
+
 /** Calls an operation of the contract as the signed-in person. */
-export const call = createCaller({ url: '' })
+export const call: Caller = async (operation, input) => {
+  // A frozen server would take the change and act on it when it wakes. A reply since shows that only the stream is lost.
+  if (operation.method !== 'GET' && contact.lostAt !== null && contact.repliedAt < contact.lostAt)
+    throw new BeckonError('unavailable', 'Beckon cannot be reached, so nothing was sent.')
+  const output = await send(operation, input)
+  contact.repliedAt = Date.now()
+  return output
+}
 
 export const hasCode = (error: unknown, code: BeckonError['code']): boolean =>
   error instanceof BeckonError && error.code === code

@@ -4,6 +4,7 @@ import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-qu
 import { useEffect, useState } from 'react'
 import { operationPath } from '../client/transport.ts'
 import { HEARTBEAT_MS, type Signal, watchChanges } from '../contract/live.ts'
+import { contact } from './api.ts'
 
 const LOST_AFTER_MS = 5000
 const REFRESH_PAUSE_MS = 100
@@ -57,6 +58,7 @@ function watch(client: QueryClient, setLostSince: (time: number | null) => void)
       refresh(watchChanges.response.element.shape.topic.options.map((topic) => ({ topic, id: null })))
     source.onmessage = (event) => {
       heardAt = Date.now()
+      contact.lostAt = null
       setLostSince(null)
       refresh(JSON.parse(event.data))
     }
@@ -65,7 +67,10 @@ function watch(client: QueryClient, setLostSince: (time: number | null) => void)
   // A dropped network leaves the stream open and silent, so it is judged by its heartbeat.
   const watchdog = setInterval(() => {
     const now = Date.now()
-    if (now - heardAt >= LOST_AFTER_MS) setLostSince(heardAt)
+    if (now - heardAt >= LOST_AFTER_MS) {
+      contact.lostAt ??= now
+      setLostSince(heardAt)
+    }
     const patience = source?.readyState === EventSource.CLOSED ? HEARTBEAT_MS : LOST_AFTER_MS
     if (now - Math.max(heardAt, triedAt) < patience) return
     connect()

@@ -7,7 +7,7 @@ import {
   exportEvents,
   listEvents,
 } from '../../contract/audit.ts'
-import { describeEvent } from '../../rules/event-words.ts'
+import { describeAllowedBy, describeEvent } from '../../rules/event-words.ts'
 import { personConnection } from '../connection.ts'
 import { CliError, EXIT } from '../errors.ts'
 import { toCount } from '../flag-values.ts'
@@ -27,7 +27,8 @@ const COLUMNS: Record<string, (event: AuditEvent) => string | null> = {
   TIME: (event) => event.at,
   AGENT: (event) => event.agent_name,
   BY: (event) => event.actor.name,
-  DECISION: (event) => event.decision,
+  DECISION: (event) =>
+    describeAllowedBy(event) ? `${event.decision}, by ${describeAllowedBy(event)}` : event.decision,
   EVENT: (event) => describeEvent(event) + (event.scopes.length > 0 ? `  [${event.scopes.join(', ')}]` : ''),
 }
 

@@ -54,6 +54,7 @@ export function addInbox(program: Command): void {
     .option('--uses <count>', 'at most this many calls', toCount)
     .option('--args <json>', 'edited arguments as JSON or @FILE; only they may run', toJson)
     .option('--value <json>', 'the filled form as JSON or @FILE, where the request has one', toJson)
+    .option('--revision <revision>', 'as "show" gave it; refused if the request has changed since')
     .action(async (id, flags) => (await actions()).approve(id, flags))
   noted(add('deny <id>', 'Deny a request for authority, or decline a question')).action(async (id, flags) =>
     (await actions()).deny(id, flags),

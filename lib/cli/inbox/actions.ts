@@ -19,7 +19,13 @@ import { watchRequests } from './watch.ts'
 
 type Printing = { json?: boolean }
 type Deciding = Printing & { note?: string; value?: { json: unknown } }
-type Approving = Deciding & { for?: GrantTerms; scope?: string[]; uses?: number; args?: { json: unknown } }
+type Approving = Deciding & {
+  for?: GrantTerms
+  scope?: string[]
+  uses?: number
+  args?: { json: unknown }
+  revision?: string
+}
 
 const linkTo = (connection: Connection): Link => new Link(connection, 0)
 
@@ -36,7 +42,15 @@ export async function list(flags: FilterFlags & Printing): Promise<void> {
 export async function show(id: string, { json }: Printing): Promise<void> {
   const link = linkTo(anyConnection())
   if (json) printJson(await link.call(getRequest, { params: { id } }))
-  else console.log(cardLines(await readCard(link, id)).join('\n'))
+  else {
+    const card = await readCard(link, id)
+    const { status, dimension, revision } = card.request
+    const how =
+      status === 'pending' && dimension === 'authority'
+        ? ['', `To approve just this: beckon inbox approve ${id} --revision ${revision}`]
+        : []
+    console.log([...cardLines(card), ...(runsAsAgent() ? [] : how)].join('\n'))
+  }
 }
 
 /** Prompts need a person at a terminal. Without one this prints and ends, so that no script hangs. */
@@ -91,6 +105,7 @@ export async function approve(id: string, flags: Approving): Promise<void> {
     args: flags.args?.json as JsonObject | undefined,
     value: flags.value?.json,
     comment: flags.note,
+    revision: flags.revision,
   }
   printDecided(await link.call(approveRequest, { params, body }), flags)
 }

@@ -54,8 +54,7 @@ async function allow(sitting: Sitting, terms: GrantTerms, details: Form | undefi
   const grant = await askReach(sitting, terms)
   await details?.fill()
   while (await confirmed(sitting, grant)) {
-    // The arguments on screen always go along, so an edit that a colleague made this instant is not approved unseen.
-    const body = { grant, args: subject.args, value: details?.value, comment: sitting.note }
+    const body = { grant, args: subject.args, value: details?.value, comment: sitting.note, revision: request.revision }
     const approved = await orMend(details, '/value', () =>
       sitting.link.call(approveRequest, { params: { id: request.id }, body }),
     )

@@ -12,6 +12,8 @@ import { describeDecided, type Filter, findRequests, stateOf } from './list.ts'
 import { Left, Prompts, tell, warn } from './prompts.ts'
 import { settleQuestion } from './question.ts'
 import { readCard } from './read-card.ts'
+import { Changed, type Sitting } from './sitting.ts'
+import { dropTypedAhead, PAUSE_MS } from './typed-ahead.ts'
 import { watchRequests } from './watch.ts'
 
 const ROW_LENGTH = 100
@@ -21,8 +23,9 @@ const ifLeft = (error: unknown): undefined => {
 }
 
 /** Shows one request and takes the decision. If it is settled elsewhere meanwhile, the prompts end and say so. */
-async function sitWith(link: Link, me: Person, id: string): Promise<void> {
+async function sitWith(link: Link, me: Person, id: string, note?: string): Promise<void> {
   const card = await readCard(link, id)
+  await dropTypedAhead()
   log.message(cardLines(card))
   if (card.request.status !== 'pending' || me.role === 'auditor') return
   const over = new AbortController()
@@ -36,12 +39,22 @@ async function sitWith(link: Link, me: Person, id: string): Promise<void> {
       // Only the notice is lost: the server still refuses a second decision.
       () => undefined,
     )
-  const sitting = { link, card, prompts: new Prompts(over.signal) }
+  const sitting: Sitting = { link, card, note, prompts: new Prompts(over.signal) }
   const deciding = card.request.dimension === 'authority' ? settleApproval(sitting, me.id) : settleQuestion(sitting)
-  const decided = await deciding.catch(ifLeft).finally(() => over.abort())
+  const decided = await deciding
+    .catch((error: unknown) => (error instanceof Changed ? error : ifLeft(error)))
+    .finally(() => over.abort())
   const elsewhere = await settled
+  if (decided instanceof Changed) {
+    warn(decided.message)
+    return sitWith(link, me, id, sitting.note)
+  }
   if (decided) log.success(describeDecided(decided))
-  else if (elsewhere) warn(`Settled meanwhile: ${describeDecided(elsewhere)}`)
+  else if (elsewhere) {
+    warn(`Settled meanwhile: ${describeDecided(elsewhere)}`)
+    // The person may not have looked up yet.
+    await dropTypedAhead(PAUSE_MS)
+  }
 }
 
 /** The list stays still while it is shown, so an arrival never moves another request under the cursor. */
@@ -63,6 +76,7 @@ async function browse(connection: Connection, link: Link, me: Person, filter: Fi
       for await (const _arrival of watchRequests(connection, link, filter)) break
       continue
     }
+    await dropTypedAhead()
     const id = await pickRequest(requests)
     if (id === undefined) return
     if (id) await sitWith(link, me, id)

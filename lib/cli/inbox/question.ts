@@ -24,7 +24,7 @@ export function settleQuestion(sitting: Sitting): Promise<BeckonRequest | undefi
     orMend(form, '/value', () =>
       link.call(answerRequest, {
         params: { id: request.id },
-        body: { value: form.value, comment: sitting.note, remember },
+        body: { value: form.value, comment: sitting.note, remember, revision: request.revision },
       }),
     )
   const fillStep = (label: string, fill: () => Promise<void>): Step => ({

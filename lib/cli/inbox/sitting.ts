@@ -1,6 +1,6 @@
 import type { Link } from '../../client/link.ts'
 import { BeckonError } from '../../contract/errors.ts'
-import { denyRequest } from '../../contract/request-operations.ts'
+import { denyRequest, getRequest } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import { CliError } from '../errors.ts'
 import type { Card } from './card.ts'
@@ -54,10 +54,18 @@ export async function orMend<Result>(
   }
 }
 
+/** The request is no longer what its card shows. */
+export class Changed extends Error {}
+
+async function hasChanged({ link, card: { request } }: Sitting): Promise<boolean> {
+  const now = await link.call(getRequest, { params: { id: request.id } }).catch(() => request)
+  return now.revision !== request.revision
+}
+
 /** Offers the steps until one decides. Escape leaves a step, and then the menu. A refusal or an outage loses no entry. */
-export async function runMenu({ prompts }: Sitting, steps: () => Step[]): Promise<BeckonRequest | undefined> {
+export async function runMenu(sitting: Sitting, steps: () => Step[]): Promise<BeckonRequest | undefined> {
   for (;;) {
-    const step = await prompts.pick<Step['value'] | null>('What now?', [
+    const step = await sitting.prompts.pick<Step['value'] | null>('What now?', [
       ...steps(),
       { label: 'Leave it for later', value: null },
     ])
@@ -66,6 +74,8 @@ export async function runMenu({ prompts }: Sitting, steps: () => Step[]): Promis
       const decided = await step()
       if (decided) return decided
     } catch (error) {
+      if (error instanceof BeckonError && error.code === 'conflict' && (await hasChanged(sitting)))
+        throw new Changed(error.message)
       if (error instanceof BeckonError || error instanceof CliError) warn(error.message)
       else if (!(error instanceof Left)) throw error
     }

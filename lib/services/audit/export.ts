@@ -6,10 +6,10 @@ import { Prisma } from '../../platform/prisma/client.ts'
 import { type EndClaims, signedLine } from '../../proof/chain.ts'
 import { type CsvColumns, csvHeader, csvRows } from '../../proof/csv.ts'
 import { sign } from '../../proof/signature.ts'
-import { describeEvent } from '../../rules/event-words.ts'
+import { describeAllowedBy, describeEvent } from '../../rules/event-words.ts'
 import { currentKey } from '../keys/current.ts'
 import { BATCH_ROWS, withinBudget } from './batch.ts'
-import { type EventRow, presentEvent, selectEvents } from './list.ts'
+import { type EventRow, presentEvents, selectEvents } from './list.ts'
 import { readChain } from './read-chain.ts'
 import { readHead, sealEvents } from './seal.ts'
 
@@ -31,6 +31,8 @@ const CSV_COLUMNS: CsvColumns<AuditEvent> = {
   request_id: (event) => event.request_id,
   data: (event) => stringifyJson(event.data),
   hash: (event) => event.hash,
+  allowed_by: describeAllowedBy,
+  receipt_ids: (event) => event.allowed_by.flatMap(({ receipt_id }) => receipt_id ?? []).join(' '),
 }
 
 async function* jsonLines(ctx: Context, end: EndClaims, jws: string): AsyncGenerator<string> {
@@ -50,7 +52,7 @@ async function* csvLines(ctx: Context, filter: AuditFilter, lastSeq: number): As
     const rows = await ctx.db.$queryRaw<EventRow[]>(withinBudget(batch, Prisma.sql`at, id`))
     after = rows.at(-1)
     if (!after) return
-    yield csvRows(CSV_COLUMNS, rows.filter(isIncluded).map(presentEvent))
+    yield csvRows(CSV_COLUMNS, await presentEvents(ctx.db, rows.filter(isIncluded)))
   }
 }
 

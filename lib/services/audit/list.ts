@@ -2,9 +2,12 @@ import type { AuditEvent, AuditFilter, EventBody } from '../../contract/audit.ts
 import type { Page } from '../../contract/common.ts'
 import { parseJson } from '../../contract/json.ts'
 import type { Context } from '../../platform/context.ts'
+import type { Db } from '../../platform/database.ts'
 import { Prisma } from '../../platform/prisma/client.ts'
 import { normalizeScope, scopeProblem } from '../../rules/scopes.ts'
 import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } from '../paging.ts'
+import { approvedFirstBy } from '../receipts/first-of-two.ts'
+import { withAllowedBy } from './allowed-by.ts'
 import { scopeTerm } from './scope-terms.ts'
 
 const { sql, raw, join } = Prisma
@@ -35,16 +38,21 @@ const INDEXED = [
   'type',
 ] as const
 
-type Filter = AuditFilter & { actor_id?: string }
+type Filter = AuditFilter & { actor_id?: string; first_approver?: string }
 
 /**
  * Reads one index in order, and tests the other filters row by row. Left to choose, Postgres assumes that matches are
  * spread evenly in time, and reads the whole table for an agent that was busy long ago.
  */
-function scan({ from, to, scope: typed, ...exact }: Filter, { order, after, limit }: Selection): Prisma.Sql {
+function scan(
+  { from, to, scope: typed, first_approver, ...exact }: Filter,
+  { order, after, limit }: Selection,
+): Prisma.Sql {
   const scope = typed && scopeTerm(scopeProblem(typed) ? typed : normalizeScope(typed), exact.agent_id)
   const values = { ...exact, scope }
-  const [lead, ...others] = INDEXED.filter((name) => values[name])
+  const given = INDEXED.filter((name) => values[name])
+  const lead = first_approver ? undefined : given[0]
+  const others = given.filter((name) => name !== lead)
   const byScope = lead === 'scope'
   const [at, id] = byScope ? [sql`s.at`, sql`s.event_id`] : [sql`e.at`, sql`e.id`]
   const column = (name: string): Prisma.Sql => raw(name === 'scope' ? 's.term' : `e.${name}`)
@@ -56,6 +64,7 @@ function scan({ from, to, scope: typed, ...exact }: Filter, { order, after, limi
         ? sql`(SELECT true FROM audit_scopes s WHERE (s.term, s.at, s.event_id) = (${values.scope}, e.at, e.id))`
         : sql`${column(name)} = ${values[name]}`,
     ),
+    first_approver && sql`e.type IN ('request.settled', 'grant.created')`,
     from && sql`${at} >= ${from}`,
     to && sql`${at} <= ${to}`,
     after && sql`(${at}, ${id}) ${raw(order === 'newest' ? '<' : '>')} (${after.at}, ${after.id})`,
@@ -63,7 +72,10 @@ function scan({ from, to, scope: typed, ...exact }: Filter, { order, after, limi
   // OFFSET keeps the join a look-up for each row.
   const source = byScope
     ? sql`audit_scopes s, LATERAL (SELECT * FROM audit_events WHERE id = s.event_id OFFSET 0) e`
-    : sql`audit_events e`
+    : first_approver
+      ? sql`(${approvedFirstBy(first_approver)}) r, LATERAL (
+          SELECT * FROM audit_events WHERE request_id = r.request_id OFFSET 0) e`
+      : sql`audit_events e`
   return sql`(
     SELECT e.id, e.at, e.body, e.seq::float8, e.hash, e.agent_id FROM ${source}
     WHERE ${join([sql`true`, ...conditions], ' AND ')}
@@ -76,15 +88,20 @@ function ordered(columns: Prisma.Sql[], order: Selection['order']): Prisma.Sql {
 
 export function selectEvents(filter: AuditFilter, selection: Selection): Prisma.Sql {
   const { person_id, ...rest } = filter
-  const scans = (person_id ? [filter, { ...rest, actor_id: person_id }] : [filter]).map((each) => scan(each, selection))
+  const scans = (
+    person_id ? [filter, { ...rest, actor_id: person_id }, { ...rest, first_approver: person_id }] : [filter]
+  ).map((each) => scan(each, selection))
   return sql`
     SELECT found.*, (SELECT name FROM agents WHERE agents.id = found.agent_id) AS agent_name
     FROM (${join(scans, ' UNION ALL ')}) found
     ORDER BY ${ordered([sql`at`, sql`id`], selection.order)} LIMIT ${selection.limit}`
 }
 
-export function presentEvent({ body, seq, hash, agent_name }: EventRow): AuditEvent {
-  return { ...(parseJson(body) as EventBody), seq, hash, agent_name }
+export function presentEvents(db: Db, rows: EventRow[]): Promise<AuditEvent[]> {
+  return withAllowedBy(
+    db,
+    rows.map(({ body, seq, hash, agent_name }) => ({ ...(parseJson(body) as EventBody), seq, hash, agent_name })),
+  )
 }
 
 export async function listEvents(
@@ -94,5 +111,6 @@ export async function listEvents(
   const rows = await ctx.db.$queryRaw<EventRow[]>(
     selectEvents(filter, { order, after: readTimeCursor(cursor), limit: limit + 1 }),
   )
-  return toPage(rows, limit, presentEvent, timeCursor)
+  const { items, next_cursor } = toPage(rows, limit, (row) => row, timeCursor)
+  return { items: await presentEvents(ctx.db, items), next_cursor }
 }

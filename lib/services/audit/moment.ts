@@ -72,7 +72,12 @@ async function standingAt(db: Db, agentId: string, at: Date): Promise<Moment['st
 async function grantsAt(db: Db, agentId: string, at: Date): Promise<GrantThen[]> {
   // A grant is never shortened to a time in the past, so its present expiry finds all that were in force.
   const rows = await db.grant.findMany({
-    where: { agentId, createdAt: { lte: at }, expiresAt: { gt: at }, OR: [{ endedAt: null }, { endedAt: { gt: at } }] },
+    where: {
+      agentId,
+      createdAt: { lte: at },
+      expiresAt: { gt: at },
+      OR: [{ endedAt: null }, { endedAt: { gt: at } }, { uses: { some: { at } } }],
+    },
     include: { session: { select: { name: true } } },
     orderBy: { id: 'desc' },
   })
@@ -95,7 +100,9 @@ async function grantsAt(db: Db, agentId: string, at: Date): Promise<GrantThen[]>
       created_at: row.createdAt.toISOString(),
       expires_at: expires_at ?? row.expiresAt.toISOString(),
     }
-    if (grant.max_uses === null || grant.uses < grant.max_uses) grants.push(grant)
+    // At the moment of its last use it was still in force, or that call would seem to have had none.
+    const spent = grant.max_uses !== null && grant.uses >= grant.max_uses
+    if (!spent || (await db.grantUse.count({ where: { grantId: row.id, at } })) > 0) grants.push(grant)
   }
   return grants
 }

@@ -61,7 +61,12 @@ export async function collectStep(tx: Tx, session: Session): Promise<void> {
 }
 
 /** Closes the request of a call that was decided some other way, so that nobody is asked for nothing. */
-export async function closeOvertaken(tx: Tx, request: RequestRow, call: GateCall, verdict: Verdict): Promise<void> {
+export async function closeOvertaken(
+  tx: Tx,
+  request: RequestRow,
+  call: Pick<GateCall, 'args'>,
+  verdict: Verdict,
+): Promise<void> {
   const row = await tx.db.grant.findFirst({
     where: { id: { in: verdict.grantIds }, receiptId: { not: null } },
     include: GRANT_DETAILS,

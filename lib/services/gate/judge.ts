@@ -45,7 +45,8 @@ const editAddsSensitivePath = ({ situation, sent }: Case, edited: Facts): boolea
 function reachVerdict({ situation, request }: Case, facts: Facts, now: Date): Verdict {
   if (!isLive(situation.session, now)) return SESSION_ENDED
   const refusal = request && refusalBy(request, now)
-  if (refusal) return refusal
+  // A rule that forbids the call also withdraws its request, and is the better reason.
+  if (refusal) return refusal.rule === 'cancelled' && facts.call.forbiddenBy ? decide(facts) : refusal
   // A call that is already before a person is not held up by steps collected since.
   const reached = decide(request?.kind === 'call' ? { ...facts, unreviewedSteps: 0 } : facts)
   if (reached.decision === 'ask' && request && holdsApproval(request, now))

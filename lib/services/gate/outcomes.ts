@@ -36,6 +36,9 @@ export async function reportOutcome(
   })
 }
 
+const outcomeOf = (ok: boolean, interrupted: boolean | undefined): string =>
+  interrupted ? 'interrupted' : ok ? 'ok' : 'failed'
+
 const failure = (what: string, error: string | undefined): LevelEvent => ({
   type: 'failure',
   error: error || `${what} failed.`,
@@ -56,7 +59,7 @@ async function finishCall(
   if (call.decision !== 'allow')
     throw new BeckonError('conflict', 'This call was not allowed, so it has no outcome to report.')
   if (call.outcome) return null
-  const outcome = interrupted ? 'interrupted' : ok ? 'ok' : 'failed'
+  const outcome = outcomeOf(ok, interrupted)
   await tx.db.call.updateMany({ where: { id: call.id }, data: { outcome, error, finishedAt: tx.now } })
   const { session, scopes, requestId, summary } = call
   const data = { call_id: callId, summary, ok, outcome, error }
@@ -100,7 +103,8 @@ async function finishTask(
   if (count === 0) return null
   const name = outcome.session ?? (await sessionOfTask(tx, agent.id, taskId))
   const session = await openSession(tx, actor, { agent, name })
-  tx.audit({ type: 'task.finished', actor, agentId: agent.id, session: name, data: { task_id: taskId, ok, error } })
+  const data = { task_id: taskId, ok, outcome: outcomeOf(ok, interrupted), error }
+  tx.audit({ type: 'task.finished', actor, agentId: agent.id, session: name, data })
   if (interrupted) return { session, event: null }
   return { session, event: ok ? { type: 'progress' } : failure(`The task ${taskId}`, error) }
 }

@@ -14,7 +14,7 @@ import { findSensitivePath } from '../../rules/paths.ts'
 import { type AgentRow, policyOf } from '../agents/state.ts'
 import { signersOf } from '../grants/state.ts'
 import { rootOf, UNNAMED } from '../sessions/state.ts'
-import { presentToolRule } from '../team/tool-rules.ts'
+import { presentToolRule } from '../team/present-rule.ts'
 import type { Tx } from '../transaction.ts'
 
 /** A transaction, or the pool when nothing will be written. */

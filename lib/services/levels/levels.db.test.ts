@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { denyRequest } from '../../contract/request-operations.ts'
 import { startBeckon, type TestAgent, type TestBeckon } from '../../testing/beckon.ts'
 import { gateShell } from '../../testing/gate.ts'
 import { settleOverdue } from '../requests/expire.ts'
@@ -170,15 +171,20 @@ describe('silence', () => {
   const policy = { on_timeout: 'by_urgency' }
   const statusOf = async (call) => (await agent.get(`/requests/${call.request_id}`)).body
 
+  /** Runs the timer as a server that is awake does, from just before the deadline. */
+  async function watchDeadline() {
+    beckon.advance(295_000)
+    for (let step = 0; step < 32; step++) {
+      await settleOverdue(beckon.ctx)
+      beckon.advance(250)
+    }
+  }
+
   test('approves by the timer alone, once, with no receipt', async () => {
     await start({ policy })
     const make = await run('make', WAIT)
-    beckon.advance(300_000)
-    expect([await statusOf(make), (await make.again()).decision]).toMatchObject([
-      { status: 'pending', on_timeout: 'approve' },
-      'pending',
-    ])
-    await settleOverdue(beckon.ctx)
+    expect(await statusOf(make)).toMatchObject({ status: 'pending', on_timeout: 'approve' })
+    await watchDeadline()
     expect((await statusOf(make)).result).toMatchObject({
       approved: true,
       consent_receipt: null,
@@ -197,16 +203,45 @@ describe('silence', () => {
   ])('never approves: %s', async (_, settings, command, fields) => {
     await start(settings)
     const call = await run(command, fields)
-    beckon.advance(300_000)
-    await settleOverdue(beckon.ctx)
+    await watchDeadline()
     expect(await statusOf(call)).toMatchObject({ status: 'expired', on_timeout: 'expire' })
   })
 
-  test('never approves a deadline that passed while Beckon was down', async () => {
+  test('never approves by a read, nor a deadline that passed while Beckon was down or frozen', async () => {
     await start({ policy })
     const make = await run('make', WAIT)
-    beckon.advance(301_000)
-    await settleOverdue({ ...beckon.ctx, startedAt: beckon.ctx.now() })
+    beckon.advance(299_000)
+    await settleOverdue(beckon.ctx)
+    beckon.advance(3000)
+    expect([(await statusOf(make)).status, (await make.again()).decision]).toEqual(['pending', 'pending'])
+    await settleOverdue(beckon.ctx)
+    expect((await statusOf(make)).status).toBe('expired')
+  })
+
+  test('waits for a denial that arrives just after the deadline', async () => {
+    await start({ policy })
+    const make = await run('make', WAIT)
+    beckon.advance(299_500)
+    await settleOverdue(beckon.ctx)
+    beckon.advance(600)
+    await settleOverdue(beckon.ctx)
+    expect((await beckon.admin.post(`/requests/${make.request_id}/deny`)).body.status).toBe('denied')
+  })
+
+  test('never approves while a decision is under way', async () => {
+    await start({ policy })
+    const make = await run('make', WAIT)
+    await beckon.ctx.vigil.whileDeciding([make.request_id], watchDeadline)
+    expect((await statusOf(make)).status).toBe('expired')
+  })
+
+  test('never approves after a denial that was dropped for being late', async () => {
+    await start({ policy })
+    const make = await run('make', WAIT)
+    const late = { params: { id: make.request_id }, body: {}, headers: { 'Beckon-Deadline': '2020-01-01T00:00:00Z' } }
+    await expect(beckon.admin.call(denyRequest, late)).rejects.toMatchObject({ status: 409 })
+    expect(await statusOf(make)).toMatchObject({ status: 'pending', on_timeout: 'expire' })
+    await watchDeadline()
     expect((await statusOf(make)).status).toBe('expired')
   })
 })

@@ -7,6 +7,7 @@ import type { Context } from '../../platform/context.ts'
 import type { Receipt as ReceiptRow } from '../../platform/prisma/client.ts'
 import { type Actor, visibleTo } from '../actor.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { approvedFirstBy } from './first-of-two.ts'
 import { readUses } from './uses.ts'
 
 const USES_IN_A_LIST = 50
@@ -41,8 +42,14 @@ export async function listReceipts(
   query: PageQuery & { agent_id?: string; person_id?: string; request_id?: string },
 ): Promise<Page<Receipt>> {
   const { after, page } = newestFirst(query)
+  const { person_id: personId } = query
+  const shared = personId ? await ctx.db.$queryRaw<{ request_id: string }[]>(approvedFirstBy(personId)) : []
+  const signed =
+    shared.length > 0
+      ? { OR: [{ personId }, { requestId: { in: shared.map((row) => row.request_id) } }] }
+      : { personId }
   const rows = await ctx.db.receipt.findMany({
-    where: { ...after, ...visibleTo(actor, query.agent_id), personId: query.person_id, requestId: query.request_id },
+    where: { ...after, ...visibleTo(actor, query.agent_id), ...signed, requestId: query.request_id },
     ...page,
   })
   return toPage(rows, query.limit, await presenterFor(ctx, rows, USES_IN_A_LIST))

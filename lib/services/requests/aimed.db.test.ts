@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { approveRequest, DECISION_MS, decideRequests, getDeadline } from '../../contract/request-operations.ts'
 import { startBeckon, type TestBeckon, type TestPerson } from '../../testing/beckon.ts'
 import { gateShell } from '../../testing/gate.ts'
 
@@ -66,4 +67,43 @@ describe('a revision', () => {
       (await beckon.admin.post(`/requests/${id}/answer`, { value: 'eu', revision: seen })).status
     expect([await answer('other'), await answer(revision)]).toEqual([409, 200])
   })
+})
+
+describe('a deadline', () => {
+  test('that has passed drops the decision, alone or in bulk', async () => {
+    const agent = await beckon.addAgent()
+    const id = (await gateShell(agent, 'make')).request_id
+    const by = async () => ({ 'Beckon-Deadline': (await beckon.admin.call(getDeadline, {})).deadline })
+    const send = (headers) => beckon.admin.call(approveRequest, { params: { id }, body: {}, headers })
+    const headers = await by()
+    beckon.advance(DECISION_MS + 1)
+    await expect(send(headers)).rejects.toMatchObject({ status: 409 })
+    await expect(send({ 'Beckon-Deadline': 'soon' })).rejects.toMatchObject({ status: 422 })
+    const bulk = await beckon.admin.call(decideRequests, { body: { ids: [id], decision: 'approve' }, headers })
+    expect([bulk.decided, (await read(id)).status, (await agent.get('/receipts')).body.items]).toEqual([
+      [],
+      'pending',
+      [],
+    ])
+    expect((await send(await by())).status).toBe('approved')
+  })
+})
+
+test.each([
+  ['shell', { command: 'make' }, {}],
+  ['shell', { command: 'make' }, { command: ' \n\u200b' }],
+  ['shell', { command: 'make' }, { command: ['make'] }],
+  ['write_file', { path: '/etc/a', content: 'x' }, { content: 'x' }],
+  ['delete_file', { path: '/etc/a' }, { path: '' }],
+  ['fetch', { url: 'https://example.com' }, { url: null }],
+  ['edit_files', { changes: [{ path: '/etc/a', diff: '+x' }] }, { changes: [] }],
+  ['edit_files', { changes: [{ path: '/etc/a', diff: '+x' }] }, { changes: [{ diff: '+x' }] }],
+])('an edit of %s from %j to %j is refused', async (tool, args, edit) => {
+  const call = await gateShell(await beckon.addAgent(), '', { tool, args })
+  const { status, body } = await approve(call.request_id, { args: edit })
+  expect([status, body.errors?.[0].path, (await call.again()).decision]).toEqual([
+    422,
+    expect.stringMatching(/^args\./),
+    'pending',
+  ])
 })

@@ -6,12 +6,14 @@ import { keepAnswer } from '../memory/keep.ts'
 import { requireAnswer } from './check.ts'
 import { decideRequest } from './decide.ts'
 import { bodyOf } from './row.ts'
+import type { Sender } from './sender.ts'
 
 export async function answerRequest(
   ctx: Context,
   actor: PersonActor,
   id: string,
   { revision, ...answer }: Answer,
+  sender?: Sender,
 ): Promise<BeckonRequest> {
   requireMember(actor)
   const { value, comment } = answer
@@ -19,6 +21,7 @@ export async function answerRequest(
   return decideRequest(ctx, actor, id, {
     decision: { answer },
     revision,
+    sender,
     check: (row) => {
       if (row.dimension === 'authority')
         throw new BeckonError(

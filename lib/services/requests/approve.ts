@@ -12,8 +12,11 @@ import { closeSummary } from '../levels/summary.ts'
 import type { Tx } from '../transaction.ts'
 import { checkEdit, planApproval } from './approval-plan.ts'
 import { requireAnswer } from './check.ts'
+import { closeCovered } from './covered.ts'
 import { type Conclude, decideRequest } from './decide.ts'
+import { followRules } from './follow.ts'
 import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf } from './row.ts'
+import type { Sender } from './sender.ts'
 import { collectApproval, requireEditSeen } from './two-person.ts'
 
 export function requireAuthorityRequest(row: RequestRow): void {
@@ -59,12 +62,16 @@ export async function approveRequest(
   actor: PersonActor,
   id: string,
   input: Approve,
+  sender?: Sender,
 ): Promise<BeckonRequest> {
   requireMember(actor)
   const { revision, ...approve } = input
+  // What the person saw is held against the rules as they are now, even if the card has yet to follow them.
+  if (revision !== undefined) await followRules(ctx, id)
   return decideRequest(ctx, actor, id, {
     decision: { approve },
     revision,
+    sender,
     check: requireAuthorityRequest,
     prepare: (row) => {
       checkEdit(row, input.args)
@@ -108,10 +115,9 @@ async function authorise(
   }
   const { grant, receipt } = await issueGrant(tx, actor, consent, signed.limits)
   const given = { value, args: action?.args, edited, comment, grants: [grant], receipt }
-  return {
-    ...(await conclude({ status: 'approved', source: 'human', by: actor, ...given })),
-    approvals: signed.row.approvals,
-  }
+  const settled = await conclude({ status: 'approved', source: 'human', by: actor, ...given })
+  await closeCovered(tx, grant.id, row)
+  return { ...settled, approvals: signed.row.approvals }
 }
 
 async function acknowledge(

@@ -5,12 +5,14 @@ import type { Context } from '../../platform/context.ts'
 import type { PersonActor } from '../actor.ts'
 import { approveRequest } from './approve.ts'
 import { denyRequest } from './refuse.ts'
+import type { Sender } from './sender.ts'
 
 /** Decides each request by itself, so one that was settled meanwhile does not hold up the rest. */
 export async function decideRequests(
   ctx: Context,
   actor: PersonActor,
   { ids, decision, comment, revisions }: Input<typeof operation>['body'],
+  sender?: Sender,
 ): Promise<Output<typeof operation>> {
   if (decision === 'approve') {
     const weighty = { id: { in: ids }, OR: [{ risk: 'high' }, { kind: { in: ['restore', 'confirmation'] } }] }
@@ -18,15 +20,18 @@ export async function decideRequests(
       throw invalidField('ids', 'High-risk requests, confirmations and restores of a level are approved one at a time.')
   }
   const outcome: Output<typeof operation> = { decided: [], failed: [] }
-  for (const id of new Set(ids)) {
-    try {
-      if (decision === 'deny') await denyRequest(ctx, actor, id, comment)
-      else await approveRequest(ctx, actor, id, { grant: { lasts: 'once' }, comment, revision: revisions?.[id] })
-      outcome.decided.push(id)
-    } catch (error) {
-      if (!(error instanceof BeckonError)) throw error
-      outcome.failed.push({ id, detail: error.message })
+  await ctx.vigil.whileDeciding(ids, async () => {
+    for (const id of new Set(ids)) {
+      try {
+        if (decision === 'deny') await denyRequest(ctx, actor, id, comment, sender)
+        else
+          await approveRequest(ctx, actor, id, { grant: { lasts: 'once' }, comment, revision: revisions?.[id] }, sender)
+        outcome.decided.push(id)
+      } catch (error) {
+        if (!(error instanceof BeckonError)) throw error
+        outcome.failed.push({ id, detail: error.message })
+      }
     }
-  }
+  })
   return outcome
 }

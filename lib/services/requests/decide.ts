@@ -10,6 +10,7 @@ import { presentOne, presentRequest } from './present.ts'
 import type { Ending } from './result.ts'
 import { requireRevision } from './revision.ts'
 import { findRequest, type RequestRow } from './row.ts'
+import { Abandoned, requireAwaited, type Sender } from './sender.ts'
 import { settle } from './settle.ts'
 
 /** Rolls back a decision that came second, or after the deadline. */
@@ -23,6 +24,7 @@ export interface Attempt {
   decision: JsonObject
   /** The revision that the person had in view. */
   revision?: string | undefined
+  sender?: Sender | undefined
   /** Refuses a decision of the wrong kind, whatever the request's status. */
   check?(row: RequestRow): void
   /** Slow checks of an open request, made before any lock is taken. */
@@ -37,7 +39,20 @@ export function alreadySettled({ status, settled_by, settled_at }: BeckonRequest
 }
 
 /** Runs one decision so that exactly one ever wins. */
-export async function decideRequest(ctx: Context, actor: Actor, id: string, attempt: Attempt): Promise<BeckonRequest> {
+export const decideRequest = (ctx: Context, actor: Actor, id: string, attempt: Attempt): Promise<BeckonRequest> =>
+  ctx.vigil.whileDeciding([id], () => decide(ctx, actor, id, attempt))
+
+/** A decision that was dropped decides nothing, but after it nobody can say that there was silence. */
+function breakSilence(ctx: Context, actor: Actor, { id, agentId, sessionName }: RequestRow): Promise<void> {
+  return transactOn(ctx, agentId, async (tx) => {
+    const where = { id, settledAt: null, approveOnTimeout: true }
+    if ((await tx.db.request.updateMany({ where, data: { approveOnTimeout: false } })).count === 0) return
+    const data = { reason: 'late_decision' }
+    tx.audit({ type: 'request.updated', actor, agentId, session: sessionName, requestId: id, data })
+  })
+}
+
+async function decide(ctx: Context, actor: Actor, id: string, attempt: Attempt): Promise<BeckonRequest> {
   const decisionDigest = digest([actor.id, attempt.decision])
   let row = await findRequest(ctx.sql, actor, id)
   attempt.check?.(row)
@@ -47,6 +62,7 @@ export async function decideRequest(ctx: Context, actor: Actor, id: string, atte
     try {
       return await presentOne(ctx, actor, await run(ctx, actor, row, attempt, decisionDigest))
     } catch (error) {
+      if (error instanceof Abandoned && row.approveOnTimeout) await breakSilence(ctx, actor, row)
       if (!(error instanceof TooLate)) throw error
     }
     row = await findRequest(ctx.sql, actor, id)
@@ -62,13 +78,16 @@ function run(
   attempt: Attempt,
   decisionDigest: string,
 ): Promise<RequestRow> {
-  const work = (tx: Tx, row: RequestRow): Promise<RequestRow> =>
-    attempt.apply(tx, row, async (ending) => {
+  const work = async (tx: Tx, row: RequestRow): Promise<RequestRow> => {
+    const decided = await attempt.apply(tx, row, async (ending) => {
       const settled = await settle(tx, actor, row, ending, decisionDigest)
       // Judged with the row locked, so no reader can have been told that it expired.
       if (!settled || !isOpen(row, ctx.now())) throw new TooLate()
       return settled
     })
+    await requireAwaited(ctx, attempt.sender ?? {})
+    return decided
+  }
   if (seen.dimension !== 'authority') return transact(ctx, (tx) => work(tx, seen))
   return transactOn(ctx, seen.agentId, async (tx) => {
     const row = await findRequest(tx.sql, actor, seen.id)

@@ -1,7 +1,7 @@
 import type { Kind } from '../../contract/requests.ts'
 import type { Context } from '../../platform/context.ts'
 import { ONCE_SECONDS } from '../../rules/grant-terms.ts'
-import { isOpen, silenceApproves } from '../../rules/silence.ts'
+import { isOpen, LAST_WORD_MS, silenceApproves } from '../../rules/silence.ts'
 import { SYSTEM } from '../actor.ts'
 import { policyOf } from '../agents/state.ts'
 import { callOf, factsFor, loadSituation } from '../gate/situation.ts'
@@ -13,7 +13,7 @@ import { EXPIRY } from './result.ts'
 import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from './row.ts'
 import { settle } from './settle.ts'
 
-const BATCH = 100
+const BATCH = 25
 
 /** Writes what readers already see. The caller holds the agent's lock. */
 export async function expire(tx: Tx, row: RequestRow): Promise<void> {
@@ -24,8 +24,8 @@ export async function expire(tx: Tx, row: RequestRow): Promise<void> {
 /** Approves by silence, if all that allowed it at first still holds and this process saw the deadline pass. */
 async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
   const body = bodyOf(row)
-  if (!body.action || !isOpen(row, tx.now) || row.expiresAt < tx.ctx.startedAt) return false
-  const situation = await loadSituation(tx, row.agentId, body.session)
+  if (!body.action || !isOpen(row, tx.now) || !tx.ctx.vigil.heardNothing(row, tx.now)) return false
+  const situation = await loadSituation(tx, row.agentId, row.sessionName ?? undefined)
   const { agent, session } = situation
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
   const facts = factsFor(situation, callOf(body, body.action, findingsOf(row)))
@@ -51,13 +51,16 @@ async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
 
 /** The timer: settles every request whose deadline has passed. */
 export async function settleOverdue(ctx: Context): Promise<void> {
-  const due = { settledAt: null, expiresAt: { lte: ctx.now() } }
+  const now = ctx.now()
+  const OR = [{ approveOnTimeout: false }, { expiresAt: { lte: new Date(now.getTime() - LAST_WORD_MS) } }]
+  const due = { settledAt: null, expiresAt: { lte: now }, OR }
   while (!ctx.bus.closed) {
     const next = await ctx.db.request.findFirst({
       where: due,
       orderBy: { expiresAt: 'asc' },
       select: { agentId: true },
     })
+    ctx.vigil.look(ctx.now())
     if (!next) return
     await transactOn(ctx, next.agentId, async (tx) => {
       for (const row of await tx.db.request.findMany({ where: { ...due, ...next }, include: WITH_AGENT, take: BATCH }))

@@ -4,6 +4,7 @@ import type { Context } from '../../platform/context.ts'
 import { type AgentActor, type PersonActor, requireMember } from '../actor.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { decideRequest } from './decide.ts'
+import type { Sender } from './sender.ts'
 import { withdrawal } from './settle.ts'
 
 /** Saying no takes no authority: any member may. */
@@ -12,10 +13,12 @@ export async function denyRequest(
   actor: PersonActor,
   id: string,
   comment?: string,
+  sender?: Sender,
 ): Promise<BeckonRequest> {
   requireMember(actor)
   return decideRequest(ctx, actor, id, {
     decision: { deny: { comment } },
+    sender,
     apply: async (tx, row, conclude) => {
       const settled = await conclude({ status: 'denied', source: 'human', by: actor, comment })
       if (row.kind === 'summary') await closeSummary(tx, actor, settled)

@@ -37,7 +37,7 @@ export function requireEditSeen(row: RequestRow, { args, revision }: Approve): v
   if (earlier?.args && args === undefined && revision === undefined)
     throw new BeckonError(
       'conflict',
-      `${earlier.person.name} approved this with edited arguments. Read the request again, and name its revision or those arguments.`,
+      `${earlier.person.name} approved this with edited arguments. Look at it again, and approve it with its revision, or with those arguments.`,
     )
 }
 

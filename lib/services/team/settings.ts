@@ -6,6 +6,7 @@ import type { Team as TeamRow } from '../../platform/prisma/client.ts'
 import { readScopes } from '../../rules/grant-terms.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
+import { followRules } from '../requests/follow.ts'
 import { transact } from '../transaction.ts'
 
 const present = (team: TeamRow): Team => ({
@@ -35,7 +36,7 @@ export async function updateTeam(
     trustedServers: settings.trusted_servers,
     escalateAfterSeconds: settings.escalate_after_seconds,
   }
-  return transact(ctx, async (tx) => {
+  const updated = await transact(ctx, async (tx) => {
     await tx.sql`SELECT 1 FROM team FOR NO KEY UPDATE`
     requireExpected(present(await tx.db.team.findFirstOrThrow()), expected)
     const team = await tx.db.team.update({ where: { id: 1 }, data })
@@ -44,4 +45,6 @@ export async function updateTeam(
     tx.audit({ type: 'team.updated', actor, data: { ...present(team), changes: change } })
     return present(team)
   })
+  if (settings.two_person_scopes || settings.trusted_servers) await followRules(ctx)
+  return updated
 }

@@ -1,4 +1,4 @@
-import type { Page, Risk } from '../../contract/common.ts'
+import type { Page } from '../../contract/common.ts'
 import { invalid, notFound } from '../../contract/errors.ts'
 import type { Expected } from '../../contract/expected.ts'
 import type { NewToolRule, ToolRule } from '../../contract/team.ts'
@@ -9,17 +9,9 @@ import { ruleScopeProblem, toolProblem } from '../../rules/tool-names.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { followRules } from '../requests/follow.ts'
 import { type Tx, transact } from '../transaction.ts'
-
-export const presentToolRule = (row: ToolRuleRow): ToolRule => ({
-  id: row.id,
-  tool: row.tool,
-  required_authority: row.requiredAuthority,
-  risk_level: row.riskLevel as Risk | null,
-  forbid: row.forbid,
-  approvals: row.approvals === 2 ? 2 : 1,
-  created_at: row.createdAt.toISOString(),
-})
+import { presentToolRule } from './present-rule.ts'
 
 function columns({
   tool,
@@ -39,18 +31,20 @@ function columns({
   return { tool: tool.trim(), requiredAuthority: required_authority, riskLevel: risk_level, forbid, approvals }
 }
 
-function change(
+async function change(
   ctx: Context,
   actor: PersonActor,
   type: 'rule.created' | 'rule.updated' | 'rule.deleted',
   write: (tx: Tx) => Promise<ToolRuleRow>,
 ): Promise<ToolRule> {
   requireAdmin(actor, 'change tool rules')
-  return transact(ctx, async (tx) => {
+  const changed = await transact(ctx, async (tx) => {
     const rule = presentToolRule(await write(tx))
     tx.audit({ type, actor, scopes: rule.required_authority, data: rule })
     return rule
   })
+  await followRules(ctx)
+  return changed
 }
 
 export async function listToolRules(ctx: Context, query: PageQuery): Promise<Page<ToolRule>> {

@@ -2,33 +2,12 @@ import { once } from 'node:events'
 import { realpathSync, symlinkSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import type { AddressInfo } from 'node:net'
-import { RUNNER_NAMES, type RunnerName } from '../lib/cli/hooks/types.ts'
+import { RUNNER_NAMES } from '../lib/cli/hooks/types.ts'
 import { decideNext, nextPending, requestsOf } from '../lib/testing/pending.ts'
-import { DIALECTS, hookEvent, said, type Tool } from './fixtures/hooks.ts'
-import { type E2eAgent, expect, runCli, scratchDir, spawnCli, type Team, test } from './fixtures/index.ts'
+import { NOW, streakOf, terminal } from './fixtures/hook-session.ts'
+import { DIALECTS, said } from './fixtures/hooks.ts'
+import { expect, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
-
-const NOW = { BECKON_HOOK_WAIT: '0' }
-
-/** One session of a runner, whose every event starts the built hook. */
-async function terminal(runner: RunnerName, team: Team, settings: Parameters<Team['addAgent']>[0] = {}) {
-  const agent = await team.addAgent(settings)
-  const root = realpathSync(scratchDir())
-  const env = { BECKON_URL: team.server.url, BECKON_KEY: agent.key, BECKON_HOME: scratchDir() }
-  const event = (name: string, tool?: Tool) => hookEvent(runner, 'run-1', root, name, tool)
-  const before = (tool: Tool) => event(DIALECTS[runner].before, tool)
-  const send = async (payload: object | string, more = {}) => {
-    const input = typeof payload === 'string' ? payload : JSON.stringify(payload)
-    const { code, stdout } = await runCli(['hook', runner], { env: { ...env, ...more }, input })
-    expect(code).toBe(0)
-    return said(runner, stdout)
-  }
-  const call = (tool: Tool, more = {}) => send(before(tool), more)
-  const grant = (...scopes: string[]) => team.admin.post('/grants', { agent_id: agent.id, scopes, lasts: 'standing' })
-  return { agent, root, env, event, before, send, call, grant }
-}
-
-const streakOf = async ({ admin }: Team, { id }: E2eAgent) => (await admin.get(`/agents/${id}`)).body.streak
 
 async function listening(server: ReturnType<typeof createServer>) {
   await once(server.listen(0, '127.0.0.1'), 'listening')

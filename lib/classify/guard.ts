@@ -14,18 +14,19 @@ export interface GuardContext {
   beckonHosts?: readonly string[] | undefined
 }
 
-/** Settings that decide which hooks and MCP servers run, by folder. `*` is the whole folder. */
+/** Settings that decide which hooks and MCP servers run, and what a sandbox lets through, by folder. */
 const SETTINGS: Record<string, string[]> = {
   '.claude': ['settings.json', 'settings.local.json', 'settings*.json', 'hooks'],
-  '.codex': ['hooks.json', 'config.toml', 'hooks'],
-  '.gemini': ['settings.json', 'hooks'],
-  '.cursor': ['hooks.json', 'mcp.json', 'cli.json', 'hooks'],
+  '.codex': ['hooks.json', 'config.toml', 'hooks', 'rules'],
+  '.gemini': ['settings.json', 'trustedfolders.json', 'hooks', 'policies', 'sandbox*'],
+  '.cursor': ['hooks.json', 'mcp.json', 'cli.json', 'cli-config.json', 'sandbox.json', 'hooks'],
   '.git': ['hooks', 'config', 'config.worktree'],
   '.vscode': ['mcp.json'],
 }
+export const SETTINGS_FOLDERS = Object.keys(SETTINGS)
 /** Folders that hold so much else that changing the whole of one is ordinary. */
 const MIXED_FOLDERS = ['.vscode']
-const SETTINGS_ANYWHERE = [
+export const SETTINGS_ANYWHERE = [
   '.mcp.json',
   '.claude.json',
   '.gitconfig',
@@ -35,7 +36,7 @@ const SETTINGS_ANYWHERE = [
 const SYSTEM_SETTINGS =
   /^\/etc\/(?:claude-code|codex|gemini-cli|cursor)(?:\/|$)|\/\.config\/git\/config$|\/\.git\/(?:modules|worktrees)\/.+\/(?:hooks(?:\/|$)|config$)/
 const SETTINGS_IN_CODE =
-  /\.(?:claude[/\\]settings|codex[/\\](?:hooks|config)|gemini[/\\]settings|cursor[/\\]hooks|git[/\\]hooks)/i
+  /\.(?:claude[/\\]settings|codex[/\\](?:hooks|config)|gemini[/\\]settings|cursor[/\\](?:hooks|sandbox)|git[/\\]hooks)/i
 const HOME_PREFIX = /^(?:~[^/]*|\/root|(?:[a-z]:)?\/(?:home|users)\/[^/]+)(?=\/|$)/
 
 /** macOS and Windows ignore case, and Windows a name's last dots and spaces. */
@@ -54,7 +55,7 @@ function canBe(segment: string, name: string): boolean {
 }
 
 /** `orItsFolder` counts the folder that holds such settings, since replacing it replaces them. */
-function isHookSettings(path: string, orItsFolder: boolean): boolean {
+export function isHookSettings(path: string, orItsFolder: boolean): boolean {
   const segments = segmentsOf(path)
   const last = segments.at(-1) ?? ''
   if (SYSTEM_SETTINGS.test(path.toLowerCase())) return true
@@ -63,8 +64,7 @@ function isHookSettings(path: string, orItsFolder: boolean): boolean {
     Object.entries(SETTINGS).some(([folder, names]) => {
       const next = segments[at + 1]
       // A search of every folder, as by `find -name`, counts when it spells the file's name.
-      if (segment === '**')
-        return next !== undefined && !hasGlob(next) && next !== 'hooks' && next !== 'config' && names.includes(next)
+      if (segment === '**') return next !== undefined && !hasGlob(next) && next.includes('.') && names.includes(next)
       if (!canBe(segment, folder)) return false
       return next === undefined
         ? orItsFolder && !MIXED_FOLDERS.includes(folder)

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process'
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Step } from './model.ts'
 
@@ -21,6 +21,9 @@ export interface Driver {
   shell(command: string): Step
   edit(path: string, from: string, to: string): Step[]
   consent(input: object): Step
+  write(path: string, content: string): Step
+  /** A command that asks for more than its sandbox gives, with the arguments under which it may ask. */
+  widen?: { step: Step; args: string[] }
 }
 
 function write(file: string, text: string): void {
@@ -64,6 +67,7 @@ export const DRIVERS: Record<string, Driver> = {
       { name: 'Edit', input: { file_path, old_string, new_string } },
     ],
     consent: (input) => ({ name: 'mcp__beckon__human_consent', input }),
+    write: (file_path, content) => ({ name: 'Write', input: { file_path, content } }),
   },
   codex: {
     program: 'codex',
@@ -90,6 +94,33 @@ projects."${scene.root}".trust_level = "trusted"
       },
     ],
     consent: (input) => ({ namespace: 'mcp__beckon', name: 'human_consent', input }),
+    write: (path, content) => ({
+      name: 'exec_command',
+      input: {
+        cmd: `cd "${dirname(path)}" && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${basename(path)}\n+${content}*** End Patch\nEOF`,
+        login: false,
+      },
+    }),
+    widen: {
+      step: {
+        name: 'exec_command',
+        input: {
+          cmd: 'touch wide.txt',
+          login: false,
+          sandbox_permissions: 'require_escalated',
+        },
+      },
+      args: [
+        'exec',
+        '-c',
+        'approval_policy="on-request"',
+        '-c',
+        'approvals_reviewer="auto_review"',
+        '--sandbox',
+        'workspace-write',
+        'Go.',
+      ],
+    },
   },
   gemini: {
     program: 'gemini',
@@ -112,5 +143,6 @@ projects."${scene.root}".trust_level = "trusted"
       { name: 'replace', input: { file_path, old_string, new_string, instruction: 'Change the word.' } },
     ],
     consent: (input) => ({ name: 'mcp_beckon_human_consent', input }),
+    write: (file_path, content) => ({ name: 'write_file', input: { file_path, content } }),
   },
 }

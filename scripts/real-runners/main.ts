@@ -14,6 +14,8 @@ import { type Model, startModel } from './model.ts'
 
 type Checks = Record<string, boolean>
 
+const BINARY = 'a\0b\n'
+
 function run(program: string, args: string[], { root, env }: Scene): Promise<string> {
   return new Promise((resolve) => {
     const options = { cwd: root, env, timeout: 300_000 }
@@ -35,16 +37,16 @@ function decisionOn({ action, kind }: BeckonRequest): [verb: string, body: objec
   const args = JSON.stringify(action?.args ?? {})
   if (args.includes('rm denied')) return ['deny', { comment: 'Keep it for the audit.' }]
   if (args.includes('rm first')) return ['approve', { args: { command: 'rm second.txt' }, comment: 'Wrong file.' }]
-  if (action?.tool === 'edit_files') return ['approve', { args: JSON.parse(args.replace('+new', '+edited')) }]
+  if (args.includes('+new')) return ['approve', { args: JSON.parse(args.replace('+new', '+edited')) }]
   return kind === 'restore' ? null : ['approve', {}]
 }
 
 /** Plays the person until `work` is done, and returns what they were asked. */
-async function attend({ admin }: TestBeckon, work: Promise<unknown>): Promise<BeckonRequest[]> {
+async function attend({ admin }: TestBeckon, work: Promise<unknown>, decide = decisionOn): Promise<BeckonRequest[]> {
   const asked: BeckonRequest[] = []
   while (await Promise.race([work.then(() => false), sleep(100, true)]))
     for (const request of (await admin.get('/requests?status=pending')).body.items) {
-      const decision = decisionOn(request)
+      const decision = decide(request)
       if (decision) asked.push((await admin.post(`/requests/${request.id}/${decision[0]}`, decision[1])).body)
     }
   return asked
@@ -58,6 +60,7 @@ async function workingDay(beckon: TestBeckon, driver: Driver, scene: Scene, mode
     driver.consent({ ...plan, grant: { lasts: 'session' } }),
     driver.shell('rm planned.txt'),
     ...driver.edit(join(root, 'prod/app.txt'), 'old', 'new'),
+    driver.write(join(root, 'prod/binary.txt'), BINARY),
   ]
   const work = run(scene.program, driver.args, scene)
   const asked = await attend(beckon, work)
@@ -75,7 +78,41 @@ async function workingDay(beckon: TestBeckon, driver: Driver, scene: Scene, mode
     failure_reported: outcomeOf('npm run') === 'failed',
     plan_covers_step: !exists('planned') && !asked.some(({ question }) => question.includes('rm planned')),
     edited_diff_applies: readFileSync(join(root, 'prod/app.txt'), 'utf8') === 'edited\n',
+    binary_write_asks_once:
+      asked.filter(({ question }) => question.includes('binary.txt')).length === 1 &&
+      exists('prod/binary') &&
+      readFileSync(join(root, 'prod/binary.txt'), 'utf8') === BINARY &&
+      outcomeOf('binary.txt') === 'ok',
     session_ended: calls.length > 0 && (await beckon.admin.get('/sessions')).body.items.length === 0,
+  }
+}
+
+async function widening(beckon: TestBeckon, { widen }: Driver, scene: Scene, model: Model): Promise<Checks> {
+  if (!widen) return {}
+  model.steps = [widen.step]
+  const asked = await attend(beckon, run(scene.program, widen.args, scene))
+  const wasAsked = asked.some(({ scopes }) => scopes.some((scope) => scope.startsWith('sandbox.')))
+  return { leaving_sandbox_asks: wasAsked && existsSync(join(scene.root, 'wide.txt')) }
+}
+
+async function slashSkill(beckon: TestBeckon, scene: Scene, model: Model): Promise<Checks> {
+  const folder = join(scene.root, '.claude/skills/greet')
+  const block =
+    '{id: who, trigger: before-start, title: Who, fields: [{id: name, type: text, label: Name, required: true}]}'
+  mkdirSync(join(folder, 'references'), { recursive: true })
+  writeFileSync(
+    join(folder, 'SKILL.md'),
+    '---\nname: greet\ndescription: Greets.\nhuman-interactions: true\n---\nWave twice.',
+  )
+  writeFileSync(join(folder, 'references/INTERACTIONS.md'), `- ${block}`)
+  const start = async (verb: string, body: object): Promise<string> => {
+    model.heard = []
+    await attend(beckon, run(scene.program, ['-p', '/greet'], scene), () => [verb, body])
+    return model.heard.join()
+  }
+  return {
+    declined_skill_stops: !(await start('deny', {})).includes('Wave twice'),
+    skill_gets_answers: (await start('answer', { value: { name: 'Ada Lovelace' } })).includes('Ada Lovelace'),
   }
 }
 
@@ -86,7 +123,11 @@ async function tryRunner(installed: string, runner: string, driver: Driver): Pro
   await run('git', ['init'], scene)
   await run(process.execPath, [BECKON_BIN, 'connect', runner, '--yes'], { ...scene, env: person })
   scene.env = { ...scene.env, ...(await driver.prepare(scene)) }
-  const checks = await workingDay(beckon, driver, scene, model)
+  const checks = {
+    ...(await workingDay(beckon, driver, scene, model)),
+    ...(await widening(beckon, driver, scene, model)),
+    ...(runner === 'claude-code' && (await slashSkill(beckon, scene, model))),
+  }
 
   await beckon.close()
   Object.assign(model, { steps: [driver.shell('rm outage.txt')], heard: [] })

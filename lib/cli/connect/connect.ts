@@ -21,7 +21,7 @@ import {
 } from './agent.ts'
 import { applyChanges, type Change, planChanges, withFile } from './changes.ts'
 import { isTracked } from './git.ts'
-import { launchFor } from './launch.ts'
+import { type Launch, launchFor } from './launch.ts'
 import { LAYOUTS } from './layouts.ts'
 import { holdsOtherServer } from './mcp-settings.ts'
 import { hooksTurnedOff } from './off-switch.ts'
@@ -69,9 +69,9 @@ function starterLines({ status, scopes }: Starter, runner: RunnerName): string[]
 }
 
 /** What in the runner's settings keeps Beckon from working as it should, though connecting goes ahead. */
-function warningsFor({ runner, root }: Place): string[] {
+function warningsFor({ runner, root }: Place, { hook, gateHook }: Launch): string[] {
   const layout = LAYOUTS[runner]
-  const off = hooksTurnedOff(runner, root)
+  const off = hooksTurnedOff(runner, root, [hook, gateHook])
   const other = `${layout.mcpFile} already has an MCP server called "beckon", so Beckon's own is not added. What is approved through that one covers this agent's calls only if it uses this agent's key. To replace it, remove or rename it and connect again.`
   return [
     ...(withFile(join(root, layout.mcpFile), (text) => holdsOtherServer(layout, text ?? '')) ? [other] : []),
@@ -85,11 +85,9 @@ async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOption
     throw new CliError(`Run this in a project's folder, not in ${root}.`, EXIT.usage)
   const saved = savedProject(place)
   const bin = realPath(process.argv[1] ?? '')
-  const { changes, created } = planChanges(
-    { ...place, created: saved?.created ?? [] },
-    launchFor(runner, root, bin, wait),
-  )
-  const warnings = warningsFor(place)
+  const launch = launchFor(runner, root, bin, wait)
+  const { changes, created } = planChanges({ ...place, created: saved?.created ?? [] }, launch)
+  const warnings = warningsFor(place, launch)
   if (dryRun) {
     const agent = saved
       ? "It would keep this project's agent."

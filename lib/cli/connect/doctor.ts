@@ -22,15 +22,33 @@ const PROBE = 'eval "$BECKON_DOCTOR_TEST" # A test by beckon doctor. It withdraw
 const PROBE_MS = 30_000
 const SPARE_SECONDS = 10
 
+const isInTime = ({ command, timeout }: JsonObject, second: number): boolean =>
+  Number(timeout) / second >= Number(/--wait[ =](\d+)/.exec(String(command))?.[1]) + SPARE_SECONDS
+
 function settingsProblem({ runner }: Project, json: JsonText, { handler, entry }: InstalledHook): string | null {
   const { second, byteOrderMark } = LAYOUTS[runner]
   const again = `Run "beckon connect ${runner}" again.`
   if (!byteOrderMark && json.text.startsWith('\uFEFF')) return `A byte order mark hides the file. ${again}`
   if (!/^(?:\.?\*)?$/.test(String(entry.matcher ?? '')) || handler.if) return `It sees only some tools. ${again}`
   if (handler.async) return `It runs in the background, where it cannot block. ${again}`
-  const wait = Number(/--wait[ =](\d+)/.exec(String(handler.command))?.[1])
-  const inTime = Number(handler.timeout) / second >= wait + SPARE_SECONDS
-  return inTime ? null : `The runner could give up on it while it waits, and let the call through. ${again}`
+  return isInTime(handler, second)
+    ? null
+    : `The runner could give up on it while it waits, and let the call through. ${again}`
+}
+
+/** What `beckon connect` would add to the hooks that are there. */
+function lacking({ runner }: Project, json: JsonText): string | null {
+  const { gateEvents, otherEvents, endEvent, failClosed, second } = LAYOUTS[runner]
+  const lacks = [...gateEvents, ...otherEvents, endEvent].flatMap((event) => {
+    const handler = findHooks(json, runner, event)[0]?.handler
+    if (!handler) return `a hook for ${event}`
+    if (!gateEvents.includes(event)) return []
+    const switches = Object.entries(failClosed)
+      .filter(([name, value]) => handler[name] !== value)
+      .map(([name, value]) => `"${name}": ${JSON.stringify(value)} on ${event}`)
+    return isInTime(handler, second) ? switches : [...switches, `time to wait on ${event}`]
+  })
+  return lacks.length > 0 ? `It lacks ${lacks.join(', ')}. Run "beckon connect ${runner}" again.` : null
 }
 
 function denialIn(stdout: string): string | null {
@@ -88,8 +106,12 @@ export async function examine(project: Project): Promise<Check[]> {
   const [hook] = findHooks(json, runner, layout.gateEvents[0])
   const name = `The hook in ${layout.hooksFile} sees every tool call`
   if (!hook) return [{ name, problem: `It is not there. Run "beckon connect ${runner}".` }]
+  const names = [...layout.gateEvents, ...layout.otherEvents, layout.endEvent]
+    .flatMap((event) => findHooks(json, runner, event))
+    .map(({ handler }) => handler.name || handler.command)
   return [
-    { name, problem: hooksTurnedOff(runner, root) ?? settingsProblem(project, json, hook) },
+    { name, problem: hooksTurnedOff(runner, root, names) ?? settingsProblem(project, json, hook) },
+    { name: 'It has every event and switch that Beckon uses', problem: lacking(project, json) },
     ...(await probe(project, String(hook.handler.command))),
   ]
 }

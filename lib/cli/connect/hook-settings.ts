@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isJsonObject, type JsonObject } from '../../contract/common.ts'
-import type { RunnerName } from '../hooks/types.ts'
+import { hookCommand, type RunnerName } from '../hooks/types.ts'
 import type { JsonText, Path } from './json-text.ts'
 import type { Launch } from './launch.ts'
 import { LAYOUTS, type Layout } from './layouts.ts'
@@ -21,7 +21,7 @@ const objectsIn = (list: unknown): [number, JsonObject][] =>
 
 /** Beckon's handlers for one event, including any written by hand, beside which a call would be asked twice. */
 export function findHooks(json: JsonText, runner: RunnerName, event: string): InstalledHook[] {
-  const ours = new RegExp(`beckon[\\w.-]*['"]? hook ${runner}\\b`)
+  const ours = hookCommand(runner)
   return objectsIn(json.get(['hooks', event]))
     .flatMap(([at, entry]): InstalledHook[] => {
       const path = ['hooks', event, at]

@@ -6,12 +6,15 @@ import { parse as parseToml } from 'smol-toml'
 import { isJsonObject } from '../../contract/common.ts'
 import { variable } from '../agent-connection.ts'
 import { attempt } from '../hooks/real-path.ts'
+import { geminiHome } from '../hooks/runners/gemini.ts'
 import type { RunnerName } from '../hooks/types.ts'
 
 interface OffSwitch {
   /** The setting's name, and any older one. */
   names: string[]
   off: boolean
+  /** The setting that lists single hooks which are off. The lists of all the files hold. */
+  list?: string
   /** The project's settings, then the user's. The first that has the setting decides. */
   files(root: string): string[]
 }
@@ -36,8 +39,9 @@ const OFF_SWITCHES: Partial<Record<RunnerName, OffSwitch>> = {
   },
   gemini: {
     names: ['hooksConfig.enabled'],
+    list: 'hooksConfig.disabled',
     off: false,
-    files: (root) => [root, homedir()].map((folder) => join(folder, '.gemini/settings.json')),
+    files: (root) => [root, geminiHome()].map((folder) => join(folder, '.gemini/settings.json')),
   },
 }
 
@@ -46,14 +50,23 @@ function readSettings(file: string): unknown {
   return file.endsWith('.toml') ? parseToml(text, { integersAsBigInt: 'asNeeded' }) : parseJson(text)
 }
 
-/** Names the setting that keeps the runner from starting any hook in `root`; null if there is none. */
-export function hooksTurnedOff(runner: RunnerName, root: string): string | null {
+function settingIn(file: string, name: string): unknown {
+  const settings: unknown = attempt(() => readSettings(file))
+  return name.split('.').reduce((outer, key) => (isJsonObject(outer) ? outer[key] : undefined), settings)
+}
+
+/** Names the setting that keeps the runner from starting all hooks in `root`, or one of `hooks`; null if there is none. */
+export function hooksTurnedOff(runner: RunnerName, root: string, hooks: unknown[] = []): string | null {
   const offSwitch = OFF_SWITCHES[runner]
   if (!offSwitch) return null
-  for (const file of offSwitch.files(root)) {
-    const settings: unknown = attempt(() => readSettings(file))
+  const { list } = offSwitch
+  const files = offSwitch.files(root)
+  const listing =
+    list && files.find((file) => [settingIn(file, list) ?? []].flat().some((each) => hooks.includes(each)))
+  if (listing) return `"${list}" in ${listing} turns Beckon's hook off.`
+  for (const file of files) {
     for (const name of offSwitch.names) {
-      const value = name.split('.').reduce((outer, key) => (isJsonObject(outer) ? outer[key] : undefined), settings)
+      const value = settingIn(file, name)
       if (typeof value !== 'boolean') continue
       return value === offSwitch.off ? `"${name}" in ${file} turns every hook off, so nothing is gated.` : null
     }

@@ -5,6 +5,7 @@ import { analyzeBuiltIn } from '../../classify/builtin.ts'
 import type { JsonObject } from '../../contract/common.ts'
 import { hasGlob, matchSegment } from '../../rules/glob.ts'
 import { isWithin, normalizePath } from '../../rules/paths.ts'
+import { guardedNamesNear, type Touch } from './guarded-names.ts'
 import { isObject } from './payload.ts'
 import { attempt, realPath } from './real-path.ts'
 
@@ -12,7 +13,7 @@ import { attempt, realPath } from './real-path.ts'
 
 const MAX_FOLDERS = 500
 
-type Place = { path: string; followed: boolean }
+type Place = { path: string; followed: boolean; holdsGlob?: boolean }
 
 /** The path itself, or for a glob its folder and the matches that may be, or lie behind, a link. */
 function placesOf(path: string, followed: boolean, budget: { folders: number }): Place[] {
@@ -26,7 +27,7 @@ function placesOf(path: string, followed: boolean, budget: { folders: number }):
     .filter((entry) => entry.isSymbolicLink() || (rest.length > 0 && entry.isDirectory()))
     .filter(({ name }) => (glob.startsWith('.') || !name.startsWith('.')) && matchSegment(glob, name))
     .flatMap(({ name }) => placesOf(normalizePath([folder, name, ...rest].join('/')), followed, budget))
-  return [{ path: folder, followed: true }, ...matches]
+  return [{ path: folder, followed: true, holdsGlob: true }, ...matches]
 }
 
 /** `link/..` is the parent of the link's target, whereas the analysis, which reads text, drops both segments. */
@@ -49,29 +50,34 @@ function wordsOf({ command, path, changes }: JsonObject): string[] {
 export interface Linked {
   /** Writes and deletes, at the places where they really happen. */
   scopes: string[]
-  /** Both ends of every link on the way. */
+  /** Both ends of every link on the way, and the guarded names that lead to the same files. */
   paths: string[]
 }
 
-export function followLinks(tool: string, args: JsonObject, cwd: string): Linked {
+export function followLinks(tool: string, args: JsonObject, cwd: string, root: string = cwd): Linked {
   const analysis = analyzeBuiltIn(tool, args, cwd)
   if (!analysis) return { scopes: [], paths: [] }
   const [scopes, paths] = [new Set<string>(), new Set<string>()]
   const words = wordsOf(args)
   const climbs = climbsOf(words, cwd)
   const budget = { folders: MAX_FOLDERS }
-  const touched = { read: [...analysis.reads, ...analysis.mentions], write: analysis.writes, delete: analysis.deletes }
+  const guardedNames = guardedNamesNear([cwd, root])
+  const touched = { read: analysis.reads, mention: analysis.mentions, write: analysis.writes, delete: analysis.deletes }
   for (const [kind, list] of Object.entries(touched))
     for (const written of list) {
       const named = written.replace(/^~(?=\/|$)/, () => normalizePath(homedir()))
       if (!isAbsolute(named)) continue
       // Deleting a link leaves its target alone, unless a final slash asks for the folder behind it.
       const follows = kind !== 'delete' || words.some((word) => /\/\.?$/.test(word) && word.includes(basename(named)))
-      for (const { path, followed } of placesOf(climbs.get(named) ?? named, follows, budget)) {
+      const touch = (kind === 'mention' ? 'write' : kind) as Touch
+      const whole = climbs.get(named) ?? named
+      for (const { path, followed, holdsGlob } of placesOf(whole, follows, budget)) {
         const real = normalizePath(followed ? realPath(path) : join(realPath(dirname(path)), basename(path)))
+        const reached = holdsGlob ? real + whole.slice(path.length) : real
+        for (const name of guardedNames(reached, touch)) paths.add(name)
         if (real === normalizePath(path)) continue
         paths.add(normalizePath(path)).add(real)
-        if (kind !== 'read') scopes.add(`filesystem.${kind}:${real}`)
+        if (kind === 'write' || kind === 'delete') scopes.add(`filesystem.${kind}:${real}`)
       }
     }
   return { scopes: [...scopes], paths: [...paths] }

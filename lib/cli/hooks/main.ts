@@ -3,6 +3,7 @@ import { clip } from '../../rules/clip.ts'
 import { firstDueAt, timeUntil, Unreachable } from './api.ts'
 import { parseObject, requireText, textOf, unreadable } from './payload.ts'
 import { respond } from './respond.ts'
+import { cursorInClaudeCode } from './runners/cursor-in-claude.ts'
 import { RUNNERS } from './runners/index.ts'
 import { createHook, readFlags } from './settings.ts'
 import { type Reply, RUNNER_NAMES, type Runner } from './types.ts'
@@ -12,7 +13,7 @@ import { HOOK_USAGE } from './usage.ts'
 
 /** Under the 10,000 characters at which Claude Code cuts a hook's text. */
 const MAX_TEXT = 9000
-const BEFORE_A_CALL = /^(?:PreTool|BeforeTool$|PreSkillShell|before(?:Shell|MCP))/i
+const BEFORE_A_CALL = /^(?:PreTool|BeforeTool$|PreSkillShell|UserPromptExpansion$|before(?:Shell|MCP))/i
 /** The exit code that blocks a call in every runner. */
 const BLOCK = 2
 
@@ -36,7 +37,8 @@ function shortened(reply: Reply): Reply {
   return 'note' in reply && reply.note ? { ...reply, note: clip(reply.note, MAX_TEXT) } : reply
 }
 
-function run(runner: Runner, words: string[]): void {
+function run(named: Runner, words: string[]): void {
+  let runner = named
   let eventName = runner.gateEvent
   let replied = false
   function finish(reply: Reply): void {
@@ -57,9 +59,11 @@ function run(runner: Runner, words: string[]): void {
   }
   async function answer(): Promise<Reply> {
     const payload = parseObject(await readInput(), 'it')
+    if (named.name === 'claude-code' && payload.cursor_version) runner = cursorInClaudeCode(payload)
     eventName = requireText(payload, 'hook_event_name')
     const event = runner.read(eventName, payload)
-    if (event) return respond(createHook(runner, readFlags(words), textOf(payload.cwd)), event)
+    const [workspace] = [payload.workspace_roots].flat()
+    if (event) return respond(createHook(runner, readFlags(words), textOf(payload.cwd) ?? textOf(workspace)), event)
     if (BEFORE_A_CALL.test(eventName)) throw unreadable(`${eventName} is no event of ${runner.name}`)
     return { type: 'silent' }
   }

@@ -21,3 +21,7 @@ export function realPath(path: string, hops = 0): string {
   const target = hops < MAX_HOPS ? attempt(() => readlinkSync(place)) : null
   return target === null ? place : realPath(isAbsolute(target) ? target : `${folder}/${target}`, hops + 1)
 }
+
+/** A folder, and each one above it. */
+export const around = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...around(dirname(folder))]

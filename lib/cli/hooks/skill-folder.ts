@@ -1,10 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
-import { attempt } from './real-path.ts'
+import { join, resolve } from 'node:path'
+import { around, attempt } from './real-path.ts'
 
-const around = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...around(dirname(folder))]
+export const claudeConfig = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
 
 /** Where a plugin is installed for this project, or else for the user. */
 function pluginFolders(config: string, plugin: string, projects: string[]): string[] {
@@ -24,7 +23,7 @@ function pluginFolders(config: string, plugin: string, projects: string[]): stri
 export function findSkillFolder(fullName: string, cwd: string): string | undefined {
   const [, plugin, name] = /^\/?(?:([^:/\\]+):)?([^:/\\]+)$/.exec(fullName.trim()) ?? []
   if (!name) return undefined
-  const config = process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
+  const config = claudeConfig()
   const projects = around(resolve(cwd))
   const homes = plugin
     ? pluginFolders(config, plugin, projects)

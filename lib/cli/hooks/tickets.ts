@@ -10,6 +10,8 @@ export interface Ticket {
   callId: string
   consented: boolean
   note: string | undefined
+  /** Where the call may run, until a second event before it has used that up. */
+  folder?: string | undefined
 }
 
 type Subject = Pick<Mapped, 'tool' | 'args'>

@@ -1,8 +1,11 @@
-import type { JsonObject } from '../../contract/common.ts'
+import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { Outcome } from '../../contract/gate.ts'
 
 export const RUNNER_NAMES = ['claude-code', 'codex', 'gemini', 'cursor'] as const
 export type RunnerName = (typeof RUNNER_NAMES)[number]
+
+/** Matches a command line that starts the hook for `runner`. */
+export const hookCommand = (runner: RunnerName): RegExp => new RegExp(`beckon[\\w.-]*['"]? hook ${runner}\\b`)
 
 /** A runner's tool call in the gate's terms. */
 export interface Mapped {
@@ -14,6 +17,10 @@ export interface Mapped {
   scopes?: string[]
   /** What it touches beyond what `args` show. */
   paths?: string[]
+  /** The least risk that it has. */
+  risk?: Risk
+  /** Whether `args` show only a part of what is written. */
+  isExcerpt?: boolean
   /** The runner's own input for a person's edit of `args`; null when the tool cannot express it. */
   restore(args: JsonObject): JsonObject | null
 }
@@ -25,6 +32,12 @@ export interface ToolUse {
   id: string | undefined
   name: string
   input: JsonObject
+  /** The id of the call that this one is a step of. */
+  parent?: string | undefined
+  /** Its files are on another machine, of which links on this one say nothing. */
+  isRemote?: boolean
+  /** It belongs to an MCP server that is known not to be Beckon's. */
+  isForeign?: boolean
 }
 
 export type Ending = Pick<Outcome, 'ok' | 'error' | 'interrupted'>
@@ -33,6 +46,10 @@ export type HookEvent =
   | { type: 'start' | 'end'; session: string }
   /** `again`: the runner may have put this very call to the hook already, under another event. */
   | { type: 'call'; use: ToolUse; again?: boolean }
+  /** A call that is only being looked at, and will not run. */
+  | { type: 'review'; use: ToolUse }
+  /** Nothing is to be decided or recorded. */
+  | { type: 'none' }
   /** The runner is about to prompt its own user. */
   | { type: 'prompt'; use: ToolUse }
   | { type: 'outcome'; use: ToolUse; ending: Ending }
@@ -53,10 +70,12 @@ export interface Runner {
   gateEvent: string
   /** Whether later events need to be told what the gate said. */
   keepsTickets: boolean
+  /** Whether the model can be given a note on an allowed call only after it. */
+  notesFollow?: boolean
   /** The tools that only keep the runner's own books. */
   bookkeeping: RegExp
   /** What precedes the names of Beckon's own MCP tools. */
-  ownToolPrefix: string
+  ownToolPrefix: string | undefined
   /** The tool whose questions go to the inbox. */
   questionTool?: string
   /** The tool that loads a skill, which waits for the skill's before-start blocks. */

@@ -1,15 +1,33 @@
+import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
+import { isDefinedWith, needing, remoteAgent, scopeFor } from '../beyond.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { isObject, readSessionEvent, readUse, textOf } from '../payload.ts'
+import { around } from '../real-path.ts'
+import { claudeConfig } from '../skill-folder.ts'
 import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
 
 /** A program and bare words, which PowerShell and bash read alike. */
 const SAME_IN_BASH = /^(?:git|npm|pnpm|yarn|node|dotnet|cargo|go|python|pytest|pwd)(?: [\w./:=-]+)*$/
 
 function shell(input: JsonObject, scopes: string[] = []): Mapped {
-  const mapped = renamed('shell', input, { command: 'command' })
-  // An `allow` also spares the prompt for leaving the sandbox, so leaving it has to be consented to.
-  return { ...mapped, scopes: input.dangerouslyDisableSandbox ? [...scopes, 'sandbox.leave'] : scopes }
+  const domains = [input.allowed_domains ?? []].flat()
+  const names = { command: 'command', ...(domains.length > 0 && { allowed_domains: 'allowed_domains' }) }
+  const hosts = domains.map((each) => scopeFor('network.external', String(each).replace(/:\d+$/, '')))
+  const beyond = [
+    ...(input.dangerouslyDisableSandbox ? ['sandbox.leave'] : []),
+    ...(hosts.length > 0 ? ['sandbox.widen', ...hosts] : []),
+  ]
+  const mapped = { ...renamed('shell', input, names), scopes }
+  return beyond.length > 0 ? needing(mapped, ...beyond) : mapped
+}
+
+function runsRemotely({ input, cwd }: ToolUse): boolean {
+  if (input.isolation) return input.isolation === 'remote'
+  const folders = [claudeConfig(), ...around(cwd).map((each) => join(each, '.claude'))].map((each) =>
+    join(each, 'agents'),
+  )
+  return isDefinedWith(/^isolation:\s*["']?remote/m, input.subagent_type, folders)
 }
 
 function map(use: ToolUse): Mapped {
@@ -45,6 +63,11 @@ function map(use: ToolUse): Mapped {
       return search(use, 'path', [input.glob])
     case 'WebFetch':
       return renamed('fetch', input, { url: 'url' })
+    case 'Agent':
+    case 'Task':
+      return runsRemotely(use) ? remoteAgent(use) : unknownTool(use)
+    case 'RemoteTrigger':
+      return /^(?:list|get)/.test(String(input.action)) ? unknownTool(use) : remoteAgent(use)
     default:
       return unknownTool(use)
   }
@@ -55,6 +78,12 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     case 'PreToolUse':
     case 'PreSkillShellCommand':
       return { type: 'call', use: readUse(payload) }
+    case 'UserPromptExpansion': {
+      // A skill that the user starts as `/name` loads without the Skill tool.
+      if (payload.expansion_type === 'mcp_prompt') return { type: 'none' }
+      const tool_input = { skill: payload.command_name, args: payload.command_args }
+      return { type: 'call', use: readUse({ ...payload, tool_name: 'Skill', tool_input }) }
+    }
     case 'PostToolUse': {
       const interrupted = isObject(payload.tool_response) && payload.tool_response.interrupted === true
       return { type: 'outcome', use: readUse(payload), ending: { ok: !interrupted, interrupted } }
@@ -77,6 +106,7 @@ export function writeClaudeStyle(hookEventName: string, reply: Reply): JsonObjec
     case 'context':
       return output({ additionalContext: reply.text })
     case 'deny':
+      if (hookEventName === 'UserPromptExpansion') return { decision: 'block', reason: reply.reason }
       return output({ permissionDecision: 'deny', permissionDecisionReason: reply.reason })
     case 'pass':
       return reply.note ? output({ additionalContext: reply.note }) : null

@@ -1,9 +1,14 @@
 import type { JsonObject } from '../../../contract/common.ts'
+import { textOf } from '../payload.ts'
 import type { Mapped } from '../types.ts'
 
 // Codex trims a line before it looks for a header, so this does too.
 const HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to): (.*\S)/
 const FRAME = /^\s*\*\*\* (?:Begin|End) Patch\s*$/
+
+/** A command that is nothing but a patch, which Codex applies itself: `[cd FOLDER &&] apply_patch <<EOF`. */
+const IN_SHELL =
+  /^(\s*(?:cd +(?:(\w[\w./@+-]*|[./][\w./@+-]*)|'([^'~-][^']*)'|"([^"$`\\~-][^"$`\\]*)") *&& *)?apply_?patch *<< *(['"]?)(\w+)\5\n)(.*)(\n\6\s*)$/s
 
 type Change = { path: string; diff: string }
 
@@ -27,8 +32,18 @@ export function patchScopes(text: string): string[] {
   return changes.map(({ path }, at) => `filesystem.${deletes(at) ? 'delete' : 'write'}:${path}`)
 }
 
+/** Null unless a shell, too, would do no more with `command` than hand the patch over. */
+export function patchInShell(
+  command: string,
+): { head: string; patch: string; tail: string; folder?: string | undefined } | null {
+  const [, head, bare, single, double, quote, mark = '', patch = '', tail = ''] = IN_SHELL.exec(command) ?? []
+  if (!head || patch.split('\n').includes(mark) || (!quote && /[$`\\]/.test(patch))) return null
+  return { head, patch, tail, folder: bare ?? single ?? double }
+}
+
 export function mapPatch(input: JsonObject): Mapped {
-  const patch = String(input.command ?? '')
+  const wrapped = patchInShell(String(input.command))
+  const patch = wrapped?.patch ?? String(input.command ?? '')
   function restore(edited: JsonObject): JsonObject | null {
     if (!Array.isArray(edited.changes) || Object.keys(edited).length > 1) return null
     const given: Partial<Change>[] = edited.changes
@@ -39,8 +54,17 @@ export function mapPatch(input: JsonObject): Mapped {
     ].join('\n')
     // The gate judged the paths, so the patch must name the same ones.
     const paths = (changes: Partial<Change>[]): string => JSON.stringify(changes.map((change) => change?.path))
-    return paths(changesOf(command)) === paths(given) ? { ...input, command } : null
+    if (paths(changesOf(command)) !== paths(given)) return null
+    if (!wrapped) return { ...input, command }
+    const line = wrapped.head + command.trimEnd() + wrapped.tail
+    return patchInShell(line) && { ...input, command: line }
   }
   const scopes = patchScopes(patch).filter((scope) => scope.startsWith('filesystem.delete'))
-  return { tool: 'edit_files', args: { changes: changesOf(patch) }, scopes, restore }
+  return {
+    tool: 'edit_files',
+    args: { changes: changesOf(patch) },
+    folder: wrapped?.folder ?? textOf(input.workdir),
+    scopes,
+    restore,
+  }
 }

@@ -27,6 +27,10 @@ function map(use: ToolUse): Mapped {
   }
 }
 
+/** Older versions name no server, only how it is started. */
+const isBeckonServer = ({ mcp_server_name: name, command }: JsonObject): boolean =>
+  name === undefined ? /^beckon$|\bbeckon(?:\.js)?['"]? mcp\b/.test(String(command)) : name === 'beckon'
+
 function toolUseOf(payload: JsonObject, fields: JsonObject = {}): ToolUse {
   const { tool_input: input, workspace_roots: roots } = payload
   return readUse({
@@ -49,7 +53,11 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     case 'sessionEnd':
       return { type: event === 'sessionStart' ? 'start' : 'end', session: requireText(payload, 'conversation_id') }
     case 'preToolUse':
-      return { type: 'call', use: toolUseOf(payload) }
+      // It seldom names a tool's server. A tool that is named like Beckon's own is checked in beforeMCPExecution.
+      return {
+        type: 'call',
+        use: { ...toolUseOf(payload), isForeign: 'mcp_server_name' in payload && !isBeckonServer(payload) },
+      }
     case 'beforeShellExecution': {
       const fields = { tool_name: 'Shell', tool_input: { command: payload.command } }
       return { type: 'call', use: toolUseOf(payload, fields), again: true }
@@ -57,7 +65,10 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     case 'beforeMCPExecution':
       return {
         type: 'call',
-        use: toolUseOf(payload, { tool_name: `MCP:${requireText(payload, 'tool_name')}` }),
+        use: {
+          ...toolUseOf(payload, { tool_name: `MCP:${requireText(payload, 'tool_name')}` }),
+          isForeign: !isBeckonServer(payload),
+        },
         again: true,
       }
     case 'postToolUse':
@@ -88,7 +99,7 @@ function write(event: string, reply: Reply): JsonObject {
       // Only preToolUse can change a call. Elsewhere an edit, which always has a note, must not let the original run.
       if (reply.input && reply.note && event !== 'preToolUse')
         return write(event, { type: 'deny', reason: `Nothing ran; make the edited call yourself. ${reply.note}` })
-      return { permission: 'allow', updated_input: reply.input, agent_message: reply.note }
+      return { permission: 'allow', updated_input: reply.input }
   }
 }
 
@@ -97,6 +108,7 @@ export const cursor: Runner = {
   waitSeconds: 50,
   gateEvent: 'preToolUse',
   keepsTickets: true,
+  notesFollow: true,
   bookkeeping: /^(?:Task|TodoWrite|ReadLints|AskQuestion|SwitchMode|CreatePlan)$/,
   ownToolPrefix: 'MCP:',
   read,

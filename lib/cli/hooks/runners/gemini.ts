@@ -1,7 +1,11 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
 import { hostOfUrl } from '../../../rules/hosts.ts'
+import { isDefinedWith, needing, remoteAgent, scopeFor } from '../beyond.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { isObject, readSessionEvent, readUse, textOf } from '../payload.ts'
+import { around } from '../real-path.ts'
 import type { Ending, HookEvent, Mapped, Reply, Runner, ToolUse } from '../types.ts'
 
 /** The addresses are somewhere in a prompt, so the prompt is what a person edits. */
@@ -25,11 +29,33 @@ function otherTool(use: ToolUse): Mapped {
   return { ...unknownTool(use), restore: (edited) => (keepsAll(edited) ? edited : null) }
 }
 
+export const geminiHome = (): string => process.env.GEMINI_CLI_HOME || homedir()
+
+function shell(input: JsonObject): Mapped {
+  const { additional_permissions: asked } = input
+  const widens = isObject(asked) && Object.keys(asked).length > 0
+  const names = { command: 'command', ...(widens && { additional_permissions: 'additional_permissions' }) }
+  const mapped = { ...renamed('shell', input, names), folder: textOf(input.dir_path) }
+  if (!widens) return mapped
+  const files = isObject(asked.fileSystem) ? asked.fileSystem : {}
+  const paths = ['read', 'write'].flatMap((kind) =>
+    [files[kind] ?? []].flat().map((path) => scopeFor(`filesystem.${kind}`, path)),
+  )
+  return needing(mapped, 'sandbox.widen', ...(asked.network ? ['network.external'] : []), ...paths)
+}
+
+function runsRemotely({ input, cwd }: ToolUse): boolean {
+  const folders = [geminiHome(), ...around(cwd)].map((each) => join(each, '.gemini/agents'))
+  return isDefinedWith(/^[ \t-]*(?:kind:\s*["']?remote|agent_card_\w+:)/m, input.agent_name, folders)
+}
+
 function map(use: ToolUse): Mapped {
   const { input } = use
   switch (use.name) {
     case 'run_shell_command':
-      return { ...renamed('shell', input, { command: 'command' }), folder: textOf(input.dir_path) }
+      return shell(input)
+    case 'invoke_agent':
+      return runsRemotely(use) ? remoteAgent(use, otherTool(use)) : otherTool(use)
     case 'write_file':
       return renamed('write_file', input, { path: 'file_path', content: 'content' })
     case 'replace':
@@ -94,6 +120,7 @@ export const gemini: Runner = {
   waitSeconds: 50,
   gateEvent: 'BeforeTool',
   keepsTickets: true,
+  notesFollow: true,
   bookkeeping:
     /^(?:write_todos|ask_user|(?:enter|exit)_plan_mode|activate_skill|get_internal_docs|update_topic|complete_task|invoke_agent|tracker_\w+|list_background_processes|read_background_output|list_mcp_resources)$/,
   ownToolPrefix: 'mcp_beckon_',

@@ -9,7 +9,8 @@ import { fromDiff, toDiff } from '../text-diff.ts'
 import type { Runner } from '../types.ts'
 import { claudeCode } from './claude-code.ts'
 import { codex } from './codex.ts'
-import { endingOf } from './codex-ending.ts'
+import { patchInShell } from './codex-patch.ts'
+import { asksToEscalate, endingOf } from './codex-transcript.ts'
 import { cursor } from './cursor.ts'
 import { gemini } from './gemini.ts'
 
@@ -103,9 +104,48 @@ test("a Codex command's exit code comes from the transcript", () => {
   )
   const ending = (tool_use_id: string) =>
     endingOf({ tool_name: 'Bash', tool_response: 'out', tool_use_id, transcript_path })
-  expect(['red', 'green', 'unknown'].map(ending)).toEqual([
-    { ok: false, error: 'out' },
-    { ok: true },
-    { ok: false, interrupted: true },
-  ])
+  expect(['red', 'green', 'unknown'].map(ending)).toEqual([{ ok: false, error: 'out' }, { ok: true }, null])
+})
+
+test('a Codex escalation that gives no reason is found in the transcript', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'beckon-codex-'))
+  onTestFinished(() => rmSync(folder, { recursive: true }))
+  const transcript_path = join(folder, 'rollout.jsonl')
+  const record = (call: object) =>
+    JSON.stringify({ payload: { type: 'function_call', arguments: JSON.stringify(call) } })
+  writeFileSync(
+    transcript_path,
+    [{ cmd: 'a', sandbox_permissions: 'require_escalated' }, { cmd: 'b' }].map(record).join('\n'),
+  )
+  const asks = (command: string) => asksToEscalate({ tool_name: 'Bash', tool_input: { command }, transcript_path })
+  expect(['a', 'b'].map(asks)).toEqual([true, false])
+})
+
+test('a command counts as a patch only if a shell would do no more with it', () => {
+  const line = fc.constantFrom('*** Add File: a', '+a', '+$(id)', '+`id`', 'EOF', 'rm a', '')
+  const head = fc.constantFrom('', 'cd sub && ', 'cd "a b" && ', 'cd "$d" && ', 'cd - && ', 'cd ~ && ', 'id; ')
+  fc.assert(
+    fc.property(
+      head,
+      fc.constantFrom('EOF', "'EOF'"),
+      fc.array(line, { minLength: 1, maxLength: 4 }),
+      (start, mark, lines) => {
+        const expands = mark === 'EOF' && lines.some((each) => each.includes('id'))
+        const isPlain = /^$|sub|a b/.test(start) && !expands && !lines.includes('EOF')
+        const found = patchInShell(`${start}apply_patch <<${mark}\n${lines.join('\n')}\nEOF`)
+        expect(found?.patch).toBe(isPlain ? lines.join('\n') : undefined)
+      },
+    ),
+    { seed: 1 },
+  )
+})
+
+test('a patch in a shell command is edited in place, and after other commands its relative paths are unknown', () => {
+  const inShell = (start: string, line: string) => ({
+    command: `${start} apply_patch <<'EOF'\n${patch('*** Add File: a', line).command}EOF`,
+  })
+  const { restore } = map(codex, 'apply_patch', inShell('cd sub &&', '+a'))
+  expect(restore({ changes: [{ path: 'a', diff: '*** Add File: a\n+b' }] })).toEqual(inShell('cd sub &&', '+b'))
+  expect(restore({ changes: [{ path: 'a', diff: '*** Add File: a\nEOF\nrm a' }] })).toBeNull()
+  expect(map(codex, 'Bash', inShell('ls; cd sub;', '+a')).scopes).toEqual(['shell.opaque'])
 })

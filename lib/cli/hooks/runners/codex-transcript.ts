@@ -23,7 +23,8 @@ function recordedExitCode(tail: Buffer, id: unknown): unknown {
   return at === -1 ? undefined : attempt(() => JSON.parse(line()).payload.item.exit_code)
 }
 
-export function endingOf({ tool_name, tool_response, tool_use_id, transcript_path }: JsonObject): Ending {
+/** Null when nothing says how a command ended: it then counts as neither a success nor a failure. */
+export function endingOf({ tool_name, tool_response, tool_use_id, transcript_path }: JsonObject): Ending | null {
   const text = typeof tool_response === 'string' ? tool_response : JSON.stringify(tool_response ?? '')
   if (/^(?:Wall time.*\n)?aborted by user/.test(text)) return { ok: false, interrupted: true }
   const { exit_code, isError } = isObject(tool_response) ? tool_response : ({} as JsonObject)
@@ -31,7 +32,19 @@ export function endingOf({ tool_name, tool_response, tool_use_id, transcript_pat
   const tail = transcript ? attempt(() => readTail(transcript)) : null
   const stated = exit_code ?? /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(text)?.[1]
   const code = (tail && recordedExitCode(tail, tool_use_id)) ?? stated
-  // A command whose end is not on record yet may have failed, so it earns no trust.
-  if (tail?.length && code === undefined) return { ok: false, interrupted: true }
+  if (tool_name === 'Bash' && code === undefined) return null
   return Number(code ?? 0) === 0 && isError !== true ? { ok: true } : { ok: false, error: text }
+}
+
+/** Whether a prompt is about leaving the sandbox. A hook is told only the model's reason, if it gave one. */
+export function asksToEscalate({ tool_name, tool_input, transcript_path }: JsonObject): boolean {
+  if (tool_name !== 'Bash' || !isObject(tool_input)) return false
+  if (textOf(tool_input.description)) return true
+  const lines = attempt(() => readTail(String(transcript_path)).toString().split('\n')) ?? []
+  return lines.some((line) => {
+    const call = line.includes('"function_call"') && attempt(() => JSON.parse(JSON.parse(line).payload.arguments))
+    return (
+      isObject(call) && call.cmd === tool_input.command && (call.sandbox_permissions ?? 'use_default') !== 'use_default'
+    )
+  })
 }

@@ -14,6 +14,11 @@ export class ExactNumber {
     this.text = text
   }
 
+  /** Libraries that tell types by this tag then take it for no object. */
+  get [Symbol.toStringTag](): string {
+    return 'ExactNumber'
+  }
+
   toString(): string {
     return this.text
   }
@@ -91,6 +96,17 @@ export function parseJson(text: string): any {
   const rounded: unknown = JSON.parse(text)
   if (!mayHoldExact(text)) return rounded
   return parse(text, null, { parseNumber: toNumber, onDuplicateKey: ({ newValue }) => newValue })
+}
+
+/** A name that one object in `text` has twice, with different values. Parsing keeps only the last. */
+export function repeatedName(text: string): string | undefined {
+  let name: string | undefined
+  parse(text, null, {
+    onDuplicateKey: ({ key }) => {
+      name ??= key
+    },
+  })
+  return name
 }
 
 /** Runs a writer of JSON that honours `toJSON`, and has each `ExactNumber` come out as a number. */

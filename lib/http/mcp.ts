@@ -6,6 +6,7 @@ import {
 } from '@modelcontextprotocol/server'
 import { BeckonError } from '../contract/errors.ts'
 import type { Backend } from '../mcp/backend.ts'
+import { changeJson, unmarkText } from '../mcp/exact-numbers.ts'
 import { createMcpServer } from '../mcp/server.ts'
 import { serviceBackend } from '../mcp/service-backend.ts'
 import type { Context } from '../platform/context.ts'
@@ -55,6 +56,6 @@ export async function serveMcp(ctx: Context, request: Request): Promise<Response
   const handler = createMcpHandler(() => createMcpServer(backend, { offerPage }))
   if (request.method !== 'POST') return handler.fetch(request)
   if (parsedBody instanceof Response) return parsedBody
-  const response = await handler.fetch(request, { parsedBody })
+  const response = await changeJson(await handler.fetch(request, { parsedBody }), unmarkText)
   return request.headers.has('mcp-method') ? response : whole(response)
 }

@@ -14,6 +14,7 @@ import { stringifyJson } from '../contract/json.ts'
 import type { ToolText } from '../contract/mcp-tools.ts'
 import { requireStorable } from '../rules/storable.ts'
 import type { Backend } from './backend.ts'
+import { markNumbers } from './exact-numbers.ts'
 
 export interface ToolCall {
   backend: Backend
@@ -55,7 +56,7 @@ function listed(schema: z.ZodObject): StandardSchemaWithJSON {
 /** Structured content, with the same JSON as text for clients that read only that. */
 export const structured = (value: JsonObject): CallToolResult => ({
   content: [{ type: 'text', text: stringifyJson(value) }],
-  structuredContent: value,
+  structuredContent: markNumbers(value),
 })
 
 function failure({ code, message, errors }: BeckonError): CallToolResult {

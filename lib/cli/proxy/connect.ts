@@ -1,7 +1,7 @@
 import { StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
-import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import { changeJson, markText, unmarkText } from '../../mcp/exact-numbers.ts'
 import { CliError, EXIT } from '../errors.ts'
-import { MAX_MESSAGE_BYTES } from '../mcp-stdio.ts'
+import { ChildTransport } from './child.ts'
 
 export interface Target {
   command: string[]
@@ -31,6 +31,13 @@ function parseHeaders(lines: string[]): Headers {
   }
 }
 
+/** Carries the numbers that `Upstream` marks, in both directions. */
+async function fetchExactly(url: string | URL, init?: RequestInit): Promise<Response> {
+  const body = typeof init?.body === 'string' ? unmarkText(init.body) : init?.body
+  const response = await fetch(url, { ...init, body })
+  return response.ok ? changeJson(response, markText) : response
+}
+
 /** The transport to the server behind the proxy, which is given none of `secrets`. It is not started yet. */
 export function toTransport({ command: [program, ...args], url, headers }: Target, secrets: string[]): Transport {
   if ([url, program, ...args, ...headers].some((text) => secrets.some((secret) => text?.includes(secret))))
@@ -38,11 +45,13 @@ export function toTransport({ command: [program, ...args], url, headers }: Targe
   if (program && url === undefined) {
     if (headers.length > 0)
       throw usage('--header goes with --url. A command takes its credentials from the environment.')
-    const env = childEnvironment(process.env, secrets)
-    return new StdioClientTransport({ command: program, args, env, maxBufferSize: MAX_MESSAGE_BYTES })
+    return new ChildTransport(program, args, childEnvironment(process.env, secrets))
   }
   if (program || url === undefined)
     throw usage('Name one server: "beckon proxy -- COMMAND…" or "beckon proxy --url URL".')
   if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) throw usage('--url must be an http or https address.')
-  return new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers: parseHeaders(headers) } })
+  return new StreamableHTTPClientTransport(new URL(url), {
+    fetch: fetchExactly,
+    requestInit: { headers: parseHeaders(headers) },
+  })
 }

@@ -8,6 +8,8 @@ import {
   type Transport,
 } from '@modelcontextprotocol/client'
 import { messageOf } from '../../client/text.ts'
+import { parseJson } from '../../contract/json.ts'
+import { markNumbers, unmarkNumbers } from '../../mcp/exact-numbers.ts'
 import { CANCELLED, isModern, type RpcCall, type RpcReply, rpcError } from './messages.ts'
 
 export interface RequestOptions {
@@ -27,7 +29,7 @@ export function describeFailure(error: unknown): string {
 /** A JSON-RPC error that came with an HTTP error status is still the server's own reply. */
 function replyToFailure(error: unknown): RpcReply {
   try {
-    const sent = error instanceof SdkHttpError ? JSON.parse(String(error.data.text)).error : undefined
+    const sent = error instanceof SdkHttpError ? parseJson(String(error.data.text)).error : undefined
     if (Number.isInteger(sent?.code) && typeof sent.message === 'string') return { error: sent }
   } catch {
     // Not JSON, so the error's own message is all there is.
@@ -47,7 +49,8 @@ export class Upstream {
 
   constructor(transport: Transport) {
     this.#transport = transport
-    transport.onmessage = (message) => {
+    transport.onmessage = (marked) => {
+      const message = unmarkNumbers(marked)
       if ('method' in message) this.onMessage(message)
       else if (message.id !== undefined)
         this.#waiting.get(message.id)?.('result' in message ? { result: message.result } : { error: message.error })
@@ -82,7 +85,7 @@ export class Upstream {
       signal?.addEventListener('abort', cancel)
       const onRequestStreamEnd = (): void => settle(replyToFailure('It closed the connection without a reply.'))
       this.#transport
-        .send(message, { headers, onRequestStreamEnd, requestSignal: closeToCancel ? signal : undefined })
+        .send(markNumbers(message), { headers, onRequestStreamEnd, requestSignal: closeToCancel ? signal : undefined })
         .catch((error) => settle(replyToFailure(error)))
     })
     signal?.throwIfAborted()
@@ -93,7 +96,7 @@ export class Upstream {
 
   /** A notification or a response, for which nobody waits. The transport reports a failure through `onerror`. */
   send(message: JSONRPCMessage): void {
-    const sent = this.#transport.send(message).catch(() => undefined)
+    const sent = this.#transport.send(markNumbers(message)).catch(() => undefined)
     if (isInitializedNotification(message)) this.#handshake = sent
   }
 }

@@ -71,7 +71,7 @@ test.each([
   [{ minLength: -1 }, /^minLength: /],
   [{ anyOf: [] }, /^anyOf: /],
   [{ items: [{}] }, /^items: .*prefixItems/],
-  [{ pattern: '(' }, /^pattern: .*not a JavaScript regular expression/],
+  [{ pattern: '(' }, /^pattern: .*not a regular expression/],
   [{ patternProperties: { '[': {} } }, /^patternProperties > \[: /],
   [{ items: { $ref: '#/$defs/gone' } }, /^items > \$ref: .*points at nothing/],
   [{ $ref: 'https://example.com/schema.json' }, /^\$ref: .*never fetched/],

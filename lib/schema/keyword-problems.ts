@@ -1,7 +1,8 @@
 import { isJsonObject, type JsonObject } from '../contract/common.ts'
+import { compareNumbers, isJsonNumber, isWhole } from '../contract/json.ts'
 import { draftOf } from './compile.ts'
 import type { Path, Problem } from './json.ts'
-import { toRegExp } from './text-keywords.ts'
+import { toRegExp } from './patterns.ts'
 import { excerpt, say } from './wording.ts'
 
 const TYPES = ['string', 'number', 'integer', 'boolean', 'object', 'array', 'null']
@@ -21,11 +22,11 @@ const HOLD_NAMED = 'properties patternProperties dependentSchemas dependencies $
 const RULES: Rule[] = [
   ['type', (value) => isTypes(Array.isArray(value) ? value : [value]), say.values(TYPES)],
   ['$schema $id $ref $anchor $dynamicRef $dynamicAnchor title description format pattern', isText, 'Must be text.'],
-  ['minimum maximum exclusiveMinimum exclusiveMaximum', (value) => typeof value === 'number', 'Must be a number.'],
-  ['multipleOf', (value) => typeof value === 'number' && value > 0, 'Must be a number above 0.'],
+  ['minimum maximum exclusiveMinimum exclusiveMaximum', isJsonNumber, 'Must be a number.'],
+  ['multipleOf', (value) => isJsonNumber(value) && compareNumbers(value, 0) > 0, 'Must be a number above 0.'],
   [
     'minLength maxLength minItems maxItems minContains maxContains minProperties maxProperties',
-    (value) => Number.isInteger(value) && Number(value) >= 0,
+    (value) => isJsonNumber(value) && isWhole(value) && Number(value) >= 0,
     'Must be a whole number, 0 or more.',
   ],
   ['uniqueItems', (value) => typeof value === 'boolean', 'Must be true or false.'],
@@ -57,7 +58,7 @@ function patternProblems(pattern: string, path: Path): Problem[] {
     return []
   } catch (error) {
     const reason = (error as Error).message.split(': ').at(-1)
-    return [{ path, message: `${excerpt(pattern)} is not a JavaScript regular expression: ${reason}.` }]
+    return [{ path, message: `${excerpt(pattern)} is not a regular expression that Beckon can read: ${reason}.` }]
   }
 }
 

@@ -3,15 +3,7 @@ import { draft2020, type JsonError, type JsonSchemaValidatorParams } from 'json-
 import { addFormats } from 'json-schema-library/formats'
 import { fail, type Overrides, patternKeywords } from './compile.ts'
 import { own } from './json.ts'
-
-/** Unicode mode is the standard, but it refuses escapes such as `\-` and `\_` that Python and zod users write. */
-export function toRegExp(pattern: string): RegExp {
-  try {
-    return new RegExp(pattern, 'u')
-  } catch {
-    return new RegExp(pattern)
-  }
-}
+import { toRegExp } from './patterns.ts'
 
 const withFormats = { ...draft2020 }
 addFormats([withFormats])

@@ -67,6 +67,8 @@ async function enterNode(scope: Locator, node: FormNode): Promise<void> {
   if (draft.kind === 'moment') {
     await box.fill(draft.local.replace(/:00(\.0+)?$/, ''))
     await frame.getByRole('combobox', named('Time zone')).selectOption(draft.zone ?? '')
+  } else if (field.kind === 'const' && (field.needsTick || !node.required)) {
+    await frame.getByRole('checkbox').check()
   } else if (field.kind === 'choice') {
     await pick(frame, 'radio', field.options.find((option) => option.value === value)?.label ?? '')
   } else if (field.kind === 'multi-choice') {

@@ -7,11 +7,20 @@ type FormContextValue = {
   errors: Map<FormNode, string>
   /** The nodes that are drawn. A very large form is drawn a part at a time. */
   shown: Set<FormNode>
+  /** How many places of a ranking are drawn. */
+  places: number
+  showMore: () => void
   /** The choice that the number keys pick from. */
   numbered?: FormNode
 }
 
-export const FormContext = createContext<FormContextValue>({ change: () => {}, errors: new Map(), shown: new Set() })
+export const FormContext = createContext<FormContextValue>({
+  change: () => {},
+  errors: new Map(),
+  shown: new Set(),
+  places: 0,
+  showMore: () => {},
+})
 
 export const useSchemaForm = (): FormContextValue => use(FormContext)
 

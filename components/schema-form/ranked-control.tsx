@@ -1,18 +1,16 @@
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
-import { RevealedText } from '@/components/ui'
+import { Button, RevealedText } from '@/components/ui'
 import { ranking } from '@/lib/forms/read-leaf'
 import { jsonKey } from '@/lib/schema/json'
 import { type ControlProps, useSchemaForm } from './context'
 import { OptionalGroup } from './optional-group'
 import { DROP_MARK, Grip, useReorder } from './reorder'
 
-const MOST_DRAWN = 1000
-
 export function RankedControl({ field, ...props }: ControlProps<'ranked'>): ReactElement {
   const { node } = props
-  const { change } = useSchemaForm()
-  const options = ranking(field.options, node.draft.kind === 'ranked' ? node.draft.picked : []).slice(0, MOST_DRAWN)
+  const { change, places, showMore } = useSchemaForm()
+  const options = ranking(field.options, node.draft.kind === 'ranked' ? node.draft.picked : [])
   const reorder = useReorder(
     options,
     (index) => options[index]?.label ?? '',
@@ -22,7 +20,7 @@ export function RankedControl({ field, ...props }: ControlProps<'ranked'>): Reac
   return (
     <OptionalGroup {...props} note={`Drag, or use the arrows, to put these in order.${cut}`}>
       <ol className="divide-y rounded-md border">
-        {options.map(({ value, label, description }, index) => (
+        {options.slice(0, places).map(({ value, label, description }, index) => (
           <li
             key={jsonKey(value)}
             className={clsx(
@@ -49,6 +47,11 @@ export function RankedControl({ field, ...props }: ControlProps<'ranked'>): Reac
           </li>
         ))}
       </ol>
+      {options.length > places && (
+        <Button className="mt-2" onClick={showMore}>
+          Show more options ({options.length - places} left)
+        </Button>
+      )}
     </OptionalGroup>
   )
 }

@@ -6,6 +6,7 @@ import { Button, FieldError } from '@/components/ui'
 import type { JsonSchema } from '@/lib/contract/common'
 import type { FieldError as ServerError } from '@/lib/contract/errors'
 import { allNodes, type FormNode } from '@/lib/forms/read-form'
+import { toPointer } from '@/lib/schema/json'
 import { FormContext } from './context'
 import { focusInside } from './focus'
 import { NodeControl } from './node-control'
@@ -44,11 +45,15 @@ const soleField = (root: FormNode): FormNode | undefined =>
 
 function Form(props: SchemaFormProps): ReactElement {
   const { id, serverErrors = [], prefix = '/value', onValueChange } = props
-  const { root, shown, value, problems, sent, submitCount, showMore, change, submit } = useDraft(props)
+  const { root, shown, places, value, problems, sent, submitCount, showMore, change, submit } = useDraft(props)
   const form = useRef<HTMLFormElement>(null)
   const nodes = useMemo(() => allNodes(root), [root])
   const errors = placeServerErrors(serverErrors, prefix, nodes, sent ? allNodes(sent) : nodes)
-  if (submitCount > 0) for (const node of shown) if (node.problem) errors.set(node, node.problem)
+  const messages = new Map(submitCount > 0 ? problems.map(({ path, message }) => [toPointer(path), message]) : [])
+  for (const node of submitCount > 0 ? shown : []) {
+    const problem = node.problem ?? (node.field.kind === 'ranked' && messages.get(toPointer(node.path)))
+    if (problem) errors.set(node, problem)
+  }
   const unseenError = firstUnseen(errors, shown, submitCount > 0 ? problems : [])
 
   const failure = `${submitCount} ${JSON.stringify(serverErrors)}`
@@ -61,7 +66,7 @@ function Form(props: SchemaFormProps): ReactElement {
 
   return (
     <form id={id} ref={form} noValidate onKeyDown={submitOnEnter} onSubmit={submit} className="min-w-0 space-y-3">
-      <FormContext value={{ change, errors, shown, numbered: soleField(root) }}>
+      <FormContext value={{ change, errors, shown, places, showMore, numbered: soleField(root) }}>
         <NodeControl node={root} bare={root.label === props.label} />
       </FormContext>
       {shown.size < nodes.length && (

@@ -13,6 +13,7 @@ import {
   type FrameworkCall,
   gateCall,
   type PausingOptions,
+  roundingRefusal,
   toToolCall,
 } from './tool-gate.ts'
 
@@ -64,6 +65,8 @@ function gateTool<Context>(tool: FunctionTool<Context>, options: PausingOptions)
     const input = parseArguments(text)
     let decision: GateDecision
     try {
+      const refusal = roundingRefusal(input)
+      if (refusal) throw new Error(refusal)
       decision = await decide(id, input, await wantsReview(context, input as string, id), { signal: details?.signal })
       if (decision.decision !== 'allow') throw new NotAllowedError(decision)
     } catch (error) {

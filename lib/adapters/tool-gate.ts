@@ -1,6 +1,6 @@
 import { Beckon, type GateDecision, type GateOptions, type ToolCall } from '../client/index.ts'
 import { isJsonObject, type JsonSchema, maxRisk } from '../contract/common.ts'
-import { stringifyJson } from '../contract/json.ts'
+import { ExactNumber, isContainer, stringifyJson } from '../contract/json.ts'
 import { digest } from '../proof/digest.ts'
 import { storable } from '../rules/clip.ts'
 
@@ -53,16 +53,29 @@ export function toToolCall(call: Omit<FrameworkCall, 'id'>, options: AdapterOpti
   }
 }
 
+/** A framework hands its tools doubles, so this input would not run as it was approved. */
+export function roundingRefusal(input: unknown): string | undefined {
+  if (input instanceof ExactNumber)
+    return `The number ${input} would be rounded on its way to the tool. Pass it as text.`
+  return isContainer(input) ? Object.values(input).map(roundingRefusal).find(Boolean) : undefined
+}
+
 /**
  * Puts a framework's call to the gate, as often as the framework runs the code. The call id is derived and not random,
  * so nobody is asked twice and no grant is spent twice. It covers the input too, as some models reuse their ids.
  */
-export function gateCall(call: FrameworkCall, options: AdapterOptions, wait: GateOptions = {}): Promise<GateDecision> {
+export async function gateCall(
+  call: FrameworkCall,
+  options: AdapterOptions,
+  wait: GateOptions = {},
+): Promise<GateDecision> {
   const body = toToolCall(call, options)
-  return clientOf(options).gate(
+  const decision = await clientOf(options).gate(
     { ...body, call_id: `call-${digest([body.session ?? null, call.id, body.tool, body.args])}` },
     { ...wait, signal: wait.signal ?? options.signal, onPending: wait.onPending ?? options.onPending },
   )
+  const reason = decision.decision === 'allow' && roundingRefusal(decision.args)
+  return reason ? { ...decision, decision: 'deny', reason } : decision
 }
 
 /** For a framework that can approve a call but not change it. */

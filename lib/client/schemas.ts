@@ -1,6 +1,8 @@
 import { z } from 'zod'
 import type { JsonSchema } from '../contract/common.ts'
 import { invalid, invalidField } from '../contract/errors.ts'
+import { ExactNumber, isWhole } from '../contract/json.ts'
+import { mapJson } from '../proof/map-json.ts'
 
 /** A zod 4 schema, or plain JSON Schema. */
 export type Schema = z.core.$ZodType | JsonSchema
@@ -20,10 +22,16 @@ export function toJsonSchema(schema: Schema, field: string): JsonSchema {
   }
 }
 
+/** `z.number()` asks for a double, which is near enough for a fraction. For an id it is another id. */
+const roundFraction = (part: unknown): unknown =>
+  part instanceof ExactNumber && !isWhole(part) ? Number(part.text) : part
+
 /** Applies what JSON Schema cannot carry to the server: a zod schema's defaults, refinements and transforms. */
 export async function parseAnswer(schema: Schema | undefined, value: unknown): Promise<unknown> {
   if (!isZod(schema)) return value
   const parsed = await z.safeParseAsync(schema, value)
   if (parsed.success) return parsed.data
+  const rounded = await z.safeParseAsync(schema, mapJson(value, roundFraction))
+  if (rounded.success) return rounded.data
   throw invalid(parsed.error.issues, 'value')
 }

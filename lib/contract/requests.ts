@@ -165,6 +165,10 @@ const findingsSchema = z.object({
   once_only: z.string().optional().describe('Why this can be approved only once, for the exact action.'),
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
   root: z.string().optional().describe('The session’s root folder.'),
+  unfit_defaults: z
+    .array(z.string())
+    .optional()
+    .describe('Pointers to the parts of `schema` whose default does not fit.'),
   steps: z.array(stepSchema).optional().describe('For a summary: the steps that already ran.'),
   restore: z
     .object({ level: levelSchema, pinned: z.boolean(), cause: levelCauseSchema })

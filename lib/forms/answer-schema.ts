@@ -1,4 +1,6 @@
 import { isJsonObject, type JsonSchema } from '../contract/common.ts'
+import { isJsonNumber } from '../contract/json.ts'
+import { fromPointer } from '../schema/json.ts'
 
 type Option = string | { value?: unknown; label?: string | null; description?: string | null }
 
@@ -6,6 +8,7 @@ type Question = {
   options?: readonly Option[] | null
   schema?: JsonSchema | null
   external_url?: string | null
+  findings?: { unfit_defaults?: string[] }
 }
 
 function optionSchema(option: Option): JsonSchema {
@@ -14,9 +17,16 @@ function optionSchema(option: Option): JsonSchema {
   return { const: value, ...(label && { title: label }), ...(description && { description }) }
 }
 
+function withoutDefault(part: unknown, [step, ...rest]: string[]): unknown {
+  if (Array.isArray(part)) return part.with(Number(step), withoutDefault(part[Number(step)], rest))
+  if (!isJsonObject(part)) return part
+  return step === undefined ? { ...part, default: undefined } : { ...part, [step]: withoutDefault(part[step], rest) }
+}
+
 /** The one JSON Schema that a question's answer must fit, for the server's check and the form alike. */
-export function answerSchema({ options, schema, external_url }: Question): JsonSchema {
-  if (schema !== undefined && schema !== null) return schema
+export function answerSchema({ options, schema, external_url, findings }: Question): JsonSchema {
+  if (schema !== undefined && schema !== null)
+    return (findings?.unfit_defaults ?? []).map(fromPointer).reduce(withoutDefault, schema) as JsonSchema
   if (options?.length) return { anyOf: options.map(optionSchema) }
   const text = { type: 'string', minLength: 1, 'x-beckon-widget': 'textarea' }
   // The form has only to confirm. A client that sends a note instead is understood too.
@@ -36,5 +46,5 @@ export function schemaFromValue(value: unknown): JsonSchema {
     const properties = Object.entries(value).map(([key, child]) => [key, schemaFromValue(child)])
     return { type: 'object', properties: Object.fromEntries(properties), additionalProperties: true }
   }
-  return value === null ? {} : { type: typeof value }
+  return value === null ? {} : { type: isJsonNumber(value) ? 'number' : typeof value }
 }

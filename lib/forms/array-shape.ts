@@ -16,7 +16,7 @@ export function arrayShape(parts: Parts, fieldOf: (schemas: unknown[]) => Field)
   if (item?.kind === 'choice' && !item.yesNo) {
     const { options } = item
     const unique = parts.some((part) => part.uniqueItems === true)
-    if (widgetOf(parts) === 'ranked' || (unique && minItems === options.length))
+    if (widgetOf(parts) === 'ranked' || (unique && minItems === options.length && minItems > 1))
       return { kind: 'ranked', options, maxItems }
     if (minItems < Math.max(2, options.length)) return { kind: 'multi-choice', options, minItems, maxItems }
   }

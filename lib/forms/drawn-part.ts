@@ -4,6 +4,7 @@ import { isFromDefault } from './shown-draft.ts'
 import type { Draft } from './types.ts'
 
 export const MOST_OPTIONS_DRAWN = 200
+const PLACES_PER_FIELD = 5
 
 /** About how many fields' worth of drawing a node is. */
 function weightOf({ field }: FormNode): number {
@@ -31,8 +32,20 @@ function unseenRests(node: FormNode, isDrawn: (path: Path) => boolean): Problem[
   return unseen ? [{ path: unseen.path, message: 'This is filled in by default. Show it before you send.' }] : []
 }
 
+/** The order is the answer, so each place that is sent must have been on the page. */
+function unseenPlaces(nodes: FormNode[], places: number): Problem[] {
+  return nodes
+    .filter(
+      ({ field, draft, value }) =>
+        field.kind === draft.kind && field.kind === 'ranked' && (value as unknown[]).length > places,
+    )
+    .map(({ path }) => ({ path, message: 'The whole order is sent. Show the rest of it before you send.' }))
+}
+
 export type DrawnPart = {
   shown: Set<FormNode>
+  /** How many places of a ranking are drawn. */
+  places: number
   /** What the person gave, and the defaults of the fields that are shown. */
   value: unknown
   /** What keeps that from being sent. */
@@ -43,9 +56,17 @@ export type DrawnPart = {
 export function drawnPart(root: FormNode, draft: Draft | undefined, size: number): DrawnPart {
   const nodes = allNodes(root)
   const shown = firstNodes(nodes, size)
-  if (shown.size === nodes.length) return { shown, value: root.value, problems: formProblems(root) }
+  const places = size * PLACES_PER_FIELD
+  const unranked = unseenPlaces([...shown], places)
+  if (shown.size === nodes.length)
+    return { shown, places, value: root.value, problems: [...formProblems(root), ...unranked] }
   const pointers = new Set([...shown].map(({ path }) => toPointer(path)))
   const isDrawn = (path: Path): boolean => pointers.has(toPointer(path))
   const seen = readForm(root.field, draft, root.label, isDrawn)
-  return { shown, value: seen.value, problems: [...formProblems(seen), ...unseenRests(seen, isDrawn)] }
+  return {
+    shown,
+    places,
+    value: seen.value,
+    problems: [...formProblems(seen), ...unranked, ...unseenRests(seen, isDrawn)],
+  }
 }

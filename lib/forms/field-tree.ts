@@ -22,6 +22,7 @@ import { unionShape } from './union-shape.ts'
 export const JSON_FIELD: Field = { kind: 'json', nullable: false, fits: () => true }
 
 type Tree = {
+  root: JsonSchema
   source: Source
   ids: Map<JsonObject, number>
   /** By the ids of their parts. Undefined while the field is being worked out. */
@@ -69,7 +70,8 @@ function typeShape(tree: Tree, parts: Parts, type: string | undefined, decided: 
 
 function shapeOf(tree: Tree, parts: Parts, decided: Decided): Shape & Partial<Field> {
   if (allowsNothing(parts)) return { kind: 'never' }
-  if (widgetOf(parts) === 'confirm') return { kind: 'confirm' }
+  // Sending the form is the confirmation, which can stand only for the whole answer.
+  if (widgetOf(parts) === 'confirm' && parts[0] === tree.root && has(parts, 'anyOf')) return { kind: 'confirm' }
 
   const union = nextUnion(tree, parts, decided)
   const options = fixedOptions(parts)
@@ -81,7 +83,9 @@ function shapeOf(tree: Tree, parts: Parts, decided: Decided): Shape & Partial<Fi
   if (options) {
     const [first] = options
     if (!first) return { kind: 'never' }
-    return options.length === 1 ? { kind: 'const', value: first.value } : { kind: 'choice', options, yesNo: false }
+    if (options.length > 1) return { kind: 'choice', options, yesNo: false }
+    const { value } = first
+    return { kind: 'const', value, needsTick: typeof value === 'boolean' || (value !== null && !has(parts, 'const')) }
   }
 
   const types = declaredTypes(parts) ?? [impliedType(parts)]
@@ -126,6 +130,6 @@ function fieldOf(tree: Tree, schemas: unknown[]): Field | undefined {
 
 /** Turns a JSON Schema, draft 07 or 2020-12, into the tree of fields that asks for a value of it. */
 export function fieldTree(schema: JsonSchema): Field {
-  const tree: Tree = { source: sourceOf(schema), ids: new Map(), fields: new Map() }
+  const tree: Tree = { root: schema, source: sourceOf(schema), ids: new Map(), fields: new Map() }
   return withinBudget(() => fieldOf(tree, [schema])) ?? JSON_FIELD
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
+import { stringifyJson } from '../contract/json.ts'
 import { readNumber } from './numbers.ts'
 
 test.each([
@@ -28,11 +29,17 @@ test.each([
   ['0x10', /not a number/],
   ['2²', /not a number/],
   ['Infinity', /not a number/],
-  ['1e999', /too large/],
-  ['9007199254740993', /too large/],
+  ['1e99999', /too many digits/],
 ])('%j is refused by name', (text, problem) =>
   expect(readNumber(text)).toEqual({ problem: expect.stringMatching(problem) }),
 )
+
+test.each([
+  ['9007199254740993', '9007199254740993'],
+  ['+9 007 199 254 740 993', '9007199254740993'],
+  ['-.12345678901234567890123', '-0.12345678901234567890123'],
+  ['001.e999', '1e999'],
+])('%j keeps all its digits', (text, digits) => expect(stringifyJson(readNumber(text))).toBe(`{"value":${digits}}`))
 
 test('any number reads back from its own text', () => {
   const numbers = fc.double({ noNaN: true, noDefaultInfinity: true })

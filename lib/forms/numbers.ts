@@ -1,3 +1,6 @@
+import { LIMITS } from '../contract/common.ts'
+import { decimalOf, isWhole, type JsonNumber, toNumber } from '../contract/json.ts'
+import { KEEPS } from '../schema/number-keywords.ts'
 import { excerpt, say } from '../schema/wording.ts'
 import type { Bounds, Reading } from './types.ts'
 
@@ -6,7 +9,6 @@ const AMBIGUOUS = /^[+-]?[1-9]\d{0,2},\d{3}$/
 const DECIMAL_COMMA = /^[+-]?\d*,\d+$/
 /** Thousands set apart by one sign throughout, then perhaps a fraction after another. */
 const GROUPED = /^([+-]?[1-9]\d{0,2}([ ,.'’_])\d{3}(?:\2\d{3})*)(?:(?!\2)[.,](\d+))?$/
-const LONGEST = 400
 
 function plainDigits(text: string): string | undefined {
   if (PLAIN.test(text)) return text
@@ -15,8 +17,12 @@ function plainDigits(text: string): string | undefined {
   return whole && `${whole.replaceAll(separator, '')}${fraction ? `.${fraction}` : ''}`
 }
 
+/** JSON has no plus sign, no zeros in front, and digits on both sides of a point. */
+const asJson = (digits: string): string =>
+  digits.replace(/^(?:\+|(-))?0*(\d*)/, (_, sign = '', whole) => sign + (whole || '0')).replace(/\.(?!\d)/, '')
+
 /** Reads a number as people type and paste them. A lone point is always a decimal point; what could be either is refused. */
-export function readNumber(typed: string): { value?: number; problem?: string } {
+export function readNumber(typed: string): { value?: JsonNumber; problem?: string } {
   // NFKC turns full-width digits and the narrow spaces of spreadsheets into plain ones, but would also make 2² into 22.
   const text = typed
     .replace(/[\s\uff01-\uff5e]/g, (sign) => sign.normalize('NFKC'))
@@ -28,23 +34,22 @@ export function readNumber(typed: string): { value?: number; problem?: string } 
       problem: `The comma in ${text} can be read two ways. Write ${text.replace(',', '')} or ${Number(text.replace(',', '.'))}.`,
     }
   }
-  const digits = text.length <= LONGEST ? plainDigits(text) : undefined
+  const digits = text.length <= LIMITS.numberDigits ? plainDigits(text) : undefined
   if (digits === undefined) return { problem: `"${excerpt(text)}" is not a number. Write it like 1234.5.` }
-  const value = Number(digits)
-  const rounded = /^[+-]?\d+$/.test(digits) && !Number.isSafeInteger(value) && String(value) !== digits
-  if (rounded || !Number.isFinite(value)) return { problem: 'This number is too large to be sent exactly.' }
+  const value = toNumber(asJson(digits))
+  if (Math.abs(decimalOf(value).power) > LIMITS.numberDigits) return { problem: 'This number has too many digits.' }
   return { value: value === 0 ? 0 : value }
 }
 
-function broken(value: number, { minimum, maximum, exclusiveMinimum, exclusiveMaximum }: Bounds): string | undefined {
-  if (minimum !== undefined && value < minimum) return say.minimum(minimum)
-  if (maximum !== undefined && value > maximum) return say.maximum(maximum)
-  if (exclusiveMinimum !== undefined && value <= exclusiveMinimum) return say.exclusiveMinimum(exclusiveMinimum)
-  if (exclusiveMaximum !== undefined && value >= exclusiveMaximum) return say.exclusiveMaximum(exclusiveMaximum)
+function broken(value: JsonNumber, bounds: Bounds): string | undefined {
+  for (const name of ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum'] as const) {
+    const limit = bounds[name]
+    if (limit !== undefined && !KEEPS[name](value, limit)) return say[name](limit)
+  }
 }
 
 export function readNumberField(field: Bounds & { integer: boolean }, typed: string): Reading {
   const { value, problem } = readNumber(typed)
   if (value === undefined) return { problem }
-  return { value, problem: field.integer && !Number.isInteger(value) ? say.type(['integer']) : broken(value, field) }
+  return { value, problem: field.integer && !isWhole(value) ? say.type(['integer']) : broken(value, field) }
 }

@@ -1,7 +1,7 @@
 import { stringifyJson } from '../contract/json.ts'
-import { jsonKey } from '../schema/json.ts'
+import { isOfType, jsonKey } from '../schema/json.ts'
 import { spend } from './budget.ts'
-import { declaredTypes, isOfType, listAt, type Parts } from './parts.ts'
+import { declaredTypes, listAt, type Parts } from './parts.ts'
 import type { Option } from './types.ts'
 
 export const YES_NO: Option[] = [
@@ -13,6 +13,9 @@ export function valueLabel(value: unknown): string {
   if (value === null) return 'None'
   return typeof value === 'string' && value.trim() !== '' ? value : stringifyJson(value)
 }
+
+export const constLabel = (value: unknown): string =>
+  YES_NO.find((option) => option.value === value)?.label ?? valueLabel(value)
 
 export function repeated(labels: string[]): Set<string> {
   const seen = new Set<string>()

@@ -1,4 +1,5 @@
 import { isJsonObject, type JsonObject } from '../contract/common.ts'
+import { compareNumbers, isJsonNumber, type JsonNumber } from '../contract/json.ts'
 import { spend } from './budget.ts'
 import type { Source } from './source.ts'
 import type { Notes } from './types.ts'
@@ -42,10 +43,15 @@ export function textsAt(parts: Parts, keyword: string): string[] {
 }
 
 /** The tightest of the parts' limits. */
+export function bound(parts: Parts, keyword: string): JsonNumber | undefined {
+  const limits = parts.map((part) => part[keyword]).filter(isJsonNumber)
+  return limits.sort(compareNumbers).at(/min/i.test(keyword) ? -1 : 0)
+}
+
+/** The same for a count. */
 export function limit(parts: Parts, keyword: string): number | undefined {
-  const limits = parts.map((part) => part[keyword]).filter((value) => typeof value === 'number')
-  if (limits.length === 0) return undefined
-  return /min/i.test(keyword) ? Math.max(...limits) : Math.min(...limits)
+  const tightest = bound(parts, keyword)
+  return tightest && Number(tightest)
 }
 
 export const widgetOf = (parts: Parts): string | undefined => textsAt(parts, 'x-beckon-widget')[0]
@@ -86,10 +92,4 @@ export function declaredTypes(parts: Parts): string[] | undefined {
 /** Hand-written schemas often leave out a `type` that their other keywords make plain. */
 export function impliedType(parts: Parts): string | undefined {
   return Object.entries(IMPLIED_BY).find(([, keywords]) => has(parts, ...keywords.split(' ')))?.[0]
-}
-
-export function isOfType(value: unknown, types: string[]): boolean {
-  if (value === null) return types.includes('null')
-  if (Array.isArray(value)) return types.includes('array')
-  return covers(types, Number.isInteger(value) ? 'integer' : typeof value)
 }

@@ -1,6 +1,7 @@
 import type { Path, Problem } from '../schema/json.ts'
 import { say } from '../schema/wording.ts'
 import { spend, withinBudget } from './budget.ts'
+import { isConsent } from './consent.ts'
 import { JSON_FIELD } from './field-tree.ts'
 import { countProblem, readLeaf } from './read-leaf.ts'
 import { blankDraft, isFromDefault, shownDraft } from './shown-draft.ts'
@@ -19,7 +20,7 @@ type Place = {
 }
 
 /** A field as it stands now: what it shows, what it would send, and the fields that are open inside it. */
-export type FormNode = Place & Reading & { draft: Draft; children: FormNode[] }
+export type FormNode = Place & Reading & { draft: Draft; untouched: boolean; children: FormNode[] }
 
 type Contents = Reading & { children: FormNode[] }
 
@@ -57,7 +58,7 @@ function checkKeys(named: FormNode[], rows: FormNode[]): FormNode[] {
   return rows.map((node) => {
     const key = node.row?.key
     if (key === undefined) return { ...node, problem: 'Give this entry a name, or remove it.' }
-    if (taken.has(key)) return { ...node, problem: `The name "${key}" is used twice.` }
+    if (taken.has(key)) return { ...node, problem: say.usedTwice(key) }
     taken.add(key)
     return node
   })
@@ -151,7 +152,9 @@ function readNode(place: Place, given: Draft | undefined, opening: Opening): For
   if (startsOpen(place.field) && draft.kind === 'unset') draft = { kind: 'union', branch: 0, draft: UNSET }
   const contents = contentsOf(place, draft, opening)
   const isMissing = place.required && contents.value === undefined && contents.children.length === 0
-  return { ...place, draft, ...contents, problem: contents.problem ?? (isMissing ? say.required : undefined) }
+  const missing = place.field.kind === 'const' && place.field.value === true ? say.needsYes : say.required
+  const problem = contents.problem ?? (isMissing ? missing : undefined)
+  return { ...place, draft, untouched: draft !== given, ...contents, problem }
 }
 
 /** Lays a draft over a field tree. The root's `value` is the answer: what is entered or shown as a default, and no more. */
@@ -175,6 +178,7 @@ export function pickBranch(node: FormNode, index: number): Draft {
   if (branch?.field.kind !== 'object') return { kind: 'union', branch: index }
   const before = node.children[0]?.draft
   const named = new Map(before?.kind === 'object' ? before.named.filter(([, draft]) => draft.kind !== 'unset') : [])
+  for (const { key, field } of branch.field.properties()) if (isConsent(field)) named.delete(key)
   // The tag is what was just picked, so it is sent even where the schema leaves it optional.
   const tag = branch.field.properties().find(({ key }) => key === branch.tag)
   if (tag) named.set(tag.key, blankDraft(tag.field))

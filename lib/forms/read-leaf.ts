@@ -1,3 +1,4 @@
+import { parseJson, repeatedName } from '../contract/json.ts'
 import { jsonKey } from '../schema/json.ts'
 import { say } from '../schema/wording.ts'
 import { spend } from './budget.ts'
@@ -12,15 +13,12 @@ function readText(field: FieldOf<'text'>, text: string): Reading {
   return { value: text, problem: length > field.maxLength ? say.maxLength(field.maxLength) : undefined }
 }
 
-function finiteOnly(_key: string, value: unknown): unknown {
-  if (typeof value === 'number' && !Number.isFinite(value)) throw new SyntaxError('A number is too large')
-  return value
-}
-
 export function readJson(text: string): Reading {
   if (text.trim() === '') return {}
   try {
-    return { value: JSON.parse(text, finiteOnly) }
+    const value: unknown = parseJson(text)
+    const name = repeatedName(text)
+    return name === undefined ? { value } : { problem: say.usedTwice(name) }
   } catch (error) {
     return { problem: `This is not valid JSON; text needs double quotes around it. ${(error as Error).message}.` }
   }

@@ -1,4 +1,4 @@
-import { has, limit, type Parts, textsAt, widgetOf } from './parts.ts'
+import { bound, has, limit, type Parts, textsAt, widgetOf } from './parts.ts'
 import type { MomentStyle, Picker, Shape } from './types.ts'
 
 const LONG_TEXT = 200
@@ -52,9 +52,9 @@ export function numberShape(parts: Parts, integer: boolean): Shape {
   return {
     kind: 'number',
     integer,
-    minimum: limit(parts, 'minimum'),
-    maximum: limit(parts, 'maximum'),
-    exclusiveMinimum: limit(parts, 'exclusiveMinimum'),
-    exclusiveMaximum: limit(parts, 'exclusiveMaximum'),
+    minimum: bound(parts, 'minimum'),
+    maximum: bound(parts, 'maximum'),
+    exclusiveMinimum: bound(parts, 'exclusiveMinimum'),
+    exclusiveMaximum: bound(parts, 'exclusiveMaximum'),
   }
 }

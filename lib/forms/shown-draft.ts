@@ -1,4 +1,5 @@
 import { jsonKey } from '../schema/json.ts'
+import { isConsent } from './consent.ts'
 import { controlDraft, UNSET } from './to-draft.ts'
 import type { Draft, Field } from './types.ts'
 
@@ -34,6 +35,10 @@ function belongs(field: Field, draft: Draft): boolean {
 /** On an optional field these defaults look like no answer, so they are none. */
 const looksUnanswered = (value: unknown): boolean => ['null', '[]', '{}'].includes(JSON.stringify(value))
 
+/** A required field shows even a default that does not fit, as a start. On an optional one it would only be in the way. */
+const takesDefault = (field: Field, required: boolean): boolean =>
+  field.default !== undefined && (required || (!looksUnanswered(field.default) && field.fits(field.default) !== false))
+
 export const isFromDefault = (draft: Draft): boolean => 'fromDefault' in draft && draft.fromDefault === true
 
 /** The draft that a field shows: the person's, else its default, else a blank one if it must be there. */
@@ -42,10 +47,10 @@ export function shownDraft(field: Field, draft: Draft | undefined, required: boo
   if (given && given.kind !== 'unset') return given
   const isGroup = field.kind === 'object' || field.kind === 'list' || field.kind === 'union'
   if (isGroup && !mayOpen) return UNSET
-  if (!given && field.default !== undefined && (required || !looksUnanswered(field.default))) {
-    const preset = controlDraft(field, field.default)
+  if (!given && takesDefault(field, required)) {
+    const preset = controlDraft(field, field.default, {})
     if (preset) return 'rows' in preset || preset.kind === 'union' ? { ...preset, fromDefault: true } : preset
   }
   // A group that may also be null waits to be asked for, which is what lets a recursive one end.
-  return required && !field.nullable ? blankDraft(field) : UNSET
+  return required && !field.nullable && !isConsent(field) ? blankDraft(field) : UNSET
 }

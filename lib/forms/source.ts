@@ -1,5 +1,6 @@
 import { isSchemaNode, type SchemaNode } from 'json-schema-library'
 import { isJsonObject, type JsonObject, type JsonSchema } from '../contract/common.ts'
+import { isContainer } from '../contract/json.ts'
 import { compiler, patternKeywords } from '../schema/compile.ts'
 import { fromPointer } from '../schema/json.ts'
 import { spend } from './budget.ts'
@@ -33,7 +34,7 @@ function verdict(node: SchemaNode, value: unknown): boolean | undefined {
 
 function follow(root: unknown, pointer: string): unknown {
   const step = (at: unknown, key: string): unknown =>
-    typeof at === 'object' && at !== null && Object.hasOwn(at, key) ? Reflect.get(at, key) : undefined
+    isContainer(at) && Object.hasOwn(at, key) ? Reflect.get(at, key) : undefined
   return fromPointer(pointer).reduce(step, root)
 }
 

@@ -1,3 +1,5 @@
+import type { JsonNumber } from '../contract/json.ts'
+
 export type Option = { value: unknown; label: string; description?: string }
 
 export type Property = { key: string; label: string; required: boolean; field: Field }
@@ -5,7 +7,7 @@ export type Property = { key: string; label: string; required: boolean; field: F
 /** `tag` is the property whose fixed value tells this branch from the others. */
 export type Branch = { label: string; description?: string; tag?: string; field: Field }
 
-export type Bounds = Partial<Record<'minimum' | 'maximum' | 'exclusiveMinimum' | 'exclusiveMaximum', number>>
+export type Bounds = Partial<Record<'minimum' | 'maximum' | 'exclusiveMinimum' | 'exclusiveMaximum', JsonNumber>>
 type Counted = { minItems: number; maxItems: number }
 
 /** What only a schema's pattern can ask of a time: that it end in `Z`, or have so many digits after the second. */
@@ -31,7 +33,8 @@ export type Shape =
   | { kind: 'object'; namesNoKeys: boolean; properties: (value?: object) => Property[]; extra: () => Field | undefined }
   /** `branches` are for the selector. `members` are the alternatives as written, for a union around this one. */
   | { kind: 'union'; branches: () => Branch[]; members: Field[] }
-  | { kind: 'const'; value: unknown }
+  /** One that `needsTick` is the person's to give. Any other is a fixed part of the answer, such as a version. */
+  | { kind: 'const'; value: unknown; needsTick?: boolean }
   /** The thing was done elsewhere, and sending the form says so. */
   | { kind: 'confirm' }
   /** A value with no shape. */

@@ -34,7 +34,8 @@ function tagValue(properties: Property[], tag: string): unknown {
 /** The property that has a different fixed value in every object branch. */
 function findTag(objects: Property[][]): string | undefined {
   return objects[0]?.find(({ key, field }) => {
-    if (field.kind !== 'const') return false
+    // With no other branch to tell apart, it is something to agree to, which the selector must not hide.
+    if (field.kind !== 'const' || (field.needsTick && objects.length === 1)) return false
     spend(objects.length)
     const values = objects.map((properties) => tagValue(properties, key))
     return !values.includes(undefined) && new Set(values.map(jsonKey)).size === objects.length

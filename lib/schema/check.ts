@@ -1,8 +1,9 @@
 import type { SchemaNode } from 'json-schema-library'
 import { isJsonObject, type JsonSchema } from '../contract/common.ts'
+import { isContainer, stringifyJson } from '../contract/json.ts'
 import { compiler } from './compile.ts'
 import { explain, MOST_PROBLEMS } from './explain.ts'
-import type { Problem } from './json.ts'
+import { type Problem, toPointer } from './json.ts'
 import { keywordProblems } from './keyword-problems.ts'
 import { refProblems } from './ref-problems.ts'
 import { TEXT_KEYWORDS } from './text-keywords.ts'
@@ -20,13 +21,17 @@ const compile = compiler(TEXT_KEYWORDS)
 const whole = (message: string): Problem[] => [{ path: [], message }]
 
 function isDeeperThan(value: unknown, levels: number): boolean {
-  if (typeof value !== 'object' || value === null) return false
+  if (!isContainer(value)) return false
   return levels === 0 || Object.values(value).some((child) => isDeeperThan(child, levels - 1))
 }
 
 /** The library asks `value[name]` in places, and would find a `constructor` in every object. */
 function withoutInherited(value: unknown): unknown {
-  return JSON.parse(JSON.stringify(value), (_, part) => (isJsonObject(part) ? Object.setPrototypeOf(part, null) : part))
+  if (Array.isArray(value)) return value.map(withoutInherited)
+  if (!isJsonObject(value)) return value
+  const copy = Object.create(null)
+  for (const [key, part] of Object.entries(value)) if (part !== undefined) copy[key] = withoutInherited(part)
+  return copy
 }
 
 /** Free text or a choice. A short one cannot be slow, and the time limit costs a thread each time. */
@@ -42,7 +47,7 @@ let lastPlain: { text: string; node: SchemaNode } | undefined
 
 /** Most answers are to the same schema as the one before: free text. */
 function compilePlain(schema: JsonSchema): SchemaNode {
-  const text = JSON.stringify(schema)
+  const text = stringifyJson(schema)
   if (lastPlain?.text !== text) lastPlain = { text, node: compile(schema) }
   return lastPlain.node
 }
@@ -84,4 +89,23 @@ export function valueProblems(schema: JsonSchema, value: unknown): Problem[] {
     () => check(compile(schema)),
     'Checking this took too long, most likely on a slow pattern in the schema. Try a shorter value, or decline and tell the agent.',
   )
+}
+
+/** Where a default breaks its own schema. A form finds those itself, unless it would take a pattern or a format. */
+export function unfitDefaults(schema: JsonSchema | undefined): string[] | undefined {
+  const text = schema ? JSON.stringify(schema) : ''
+  if (!schema || !text.includes('"default":') || !/"(pattern|patternProperties|format)":/.test(text)) return undefined
+  const unfit: string[] = []
+  const find = (): Problem[] => {
+    const root = compile(schema)
+    for (const [part, path] of keywordProblems(schema).places) {
+      if (!isJsonObject(part) || part.default === undefined || part.default === null) continue
+      const pointer = toPointer(path)
+      const node = root.compileSchema(part, `#/$default${pointer}`, '#')
+      if (!node.validate(withoutInherited(part.default)).valid) unfit.push(pointer)
+    }
+    return []
+  }
+  bounded([schema], find, '')
+  return unfit.length > 0 ? unfit : undefined
 }

@@ -14,6 +14,7 @@ import {
 } from 'json-schema-library'
 import { isJsonObject, type JsonSchema } from '../contract/common.ts'
 import { jsonKey, sameJson } from './json.ts'
+import { NUMBER_KEYWORDS } from './number-keywords.ts'
 import { validateUnion } from './unions.ts'
 
 /** Keywords to change in the library's drafts, by name. */
@@ -107,6 +108,7 @@ function validateUnique(params: JsonSchemaValidatorParams): JsonError[] {
 }
 
 const COMMON: Overrides = {
+  ...NUMBER_KEYWORDS,
   properties: { parse: parseProperties },
   anyOf: { validate: validateUnion('anyOf') },
   oneOf: { validate: validateUnion('oneOf') },

@@ -1,4 +1,4 @@
-import { canonicalJson } from '../contract/json.ts'
+import { canonicalJson, isJsonNumber, isWhole } from '../contract/json.ts'
 
 export type Path = (string | number)[]
 export type Problem = { path: Path; message: string }
@@ -15,6 +15,11 @@ export function jsonKey(value: unknown): string {
 
 export function sameJson(a: unknown, b: unknown): boolean {
   return a === b || ((typeof a === 'object' || typeof b === 'object') && jsonKey(a) === jsonKey(b))
+}
+
+export function isOfType(value: unknown, types: string[]): boolean {
+  if (isJsonNumber(value)) return types.includes('number') || (types.includes('integer') && isWhole(value))
+  return types.includes(value === null ? 'null' : Array.isArray(value) ? 'array' : typeof value)
 }
 
 export function toPointer(path: Path): string {

@@ -1,5 +1,5 @@
 // The sentences for a value that does not fit, shared by the server and the form so that both say the same.
-import { stringifyJson } from '../contract/json.ts'
+import { type JsonNumber, stringifyJson } from '../contract/json.ts'
 import { shorten } from '../rules/clip.ts'
 
 const TYPE_NAMES: Record<string, string> = {
@@ -48,17 +48,18 @@ export const say = {
   needsYes: 'This needs a yes. To say no, deny the request.',
   forbidden: 'This is not allowed here.',
   repeated: 'This is already in the list.',
+  usedTwice: (name: string): string => `The name "${name}" is used twice.`,
   type: (types: string[]): string => `Must be ${either(types.map((type) => TYPE_NAMES[type] ?? type))}.`,
   values: (values: unknown[]): string => (values.length ? `Must be ${either(values.map(quote))}.` : say.forbidden),
   format: (format: string): string => `Must be ${FORMAT_NAMES[format] ?? `a valid ${format}`}.`,
   pattern: (pattern: string): string => `Must match the pattern ${excerpt(pattern)}`,
   anyKey: (keys: string[]): string => `Fill in ${either(keys.map(quote))}.`,
   onlyOneKey: (keys: string[]): string => `Fill in only one of ${either(keys.map(quote))}.`,
-  minimum: (n: number): string => `Must be ${n} or more.`,
-  maximum: (n: number): string => `Must be ${n} or less.`,
-  exclusiveMinimum: (n: number): string => `Must be more than ${n}.`,
-  exclusiveMaximum: (n: number): string => `Must be less than ${n}.`,
-  multipleOf: (n: number): string => `Must be a multiple of ${n}.`,
+  minimum: (n: JsonNumber): string => `Must be ${n} or more.`,
+  maximum: (n: JsonNumber): string => `Must be ${n} or less.`,
+  exclusiveMinimum: (n: JsonNumber): string => `Must be more than ${n}.`,
+  exclusiveMaximum: (n: JsonNumber): string => `Must be less than ${n}.`,
+  multipleOf: (n: JsonNumber): string => `Must be a multiple of ${n}.`,
   minLength: (n: number): string => (n === 1 ? 'Must not be empty.' : `Must have at least ${n} characters.`),
   maxLength: (n: number): string => `Must have at most ${count(n, 'character')}.`,
   minItems: (n: number): string => `Must have at least ${count(n, 'item')}.`,

@@ -1,9 +1,10 @@
-import { expect, test, vi } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { schemaFromValue } from '../../forms/answer-schema.ts'
 import cases from '../../forms/fixtures/forms.json' with { type: 'json' }
 import { say } from '../../schema/wording.ts'
 import { Form } from './form.ts'
-import type { Choice, Prompts, Typing } from './prompts.ts'
+import { type Choice, Left, type Prompts, type Typing } from './prompts.ts'
+import { orMend } from './sitting.ts'
 
 /** A person who presses Enter at every prompt. */
 function pressingEnter() {
@@ -43,4 +44,51 @@ test('a missed pattern is told with the field’s example', async () => {
   } finally {
     write.mockRestore()
   }
+})
+
+/** The same person, whose prompts are written down. `act` may answer one instead. */
+function watched(act = (_title: string, _choices?: Choice<unknown>[]): unknown => undefined) {
+  const write = vi.spyOn(process.stdout, 'write').mockReturnValue(true)
+  onTestFinished(() => write.mockRestore())
+  const [titles, enter] = [[] as string[], pressingEnter()]
+  const asking = (name) => async (title, given, initial) => {
+    titles.push(title)
+    return act(title, given) ?? enter[name](title, given, initial)
+  }
+  return { titles, prompts: { pick: asking('pick'), pickMany: asking('pickMany'), type: asking('type') } as Prompts }
+}
+
+test.each([{ const: true, default: true }, { enum: ['I agree'] }, { anyOf: [{ const: 'I agree' }] }])(
+  'Enter does not agree to %j',
+  async (agree) => {
+    const { titles, prompts } = watched((_, choices) => (titles.length === 3 ? choices?.at(-1)?.value : undefined))
+    const form = new Form(prompts, { properties: { agree }, required: ['agree'] }, 'Value')
+    await form.fill()
+    expect(titles).toEqual(['agree', 'agree', 'agree'])
+    expect(form.value).toEqual({ agree: agree.const ?? 'I agree' })
+  },
+)
+
+test('each row of a default is shown, as is a default that a mended answer brings in', async () => {
+  const { titles, prompts } = watched((title) => (title.startsWith('a') && titles.length > 2 ? 'x' : undefined))
+  const schema = {
+    properties: { a: { type: 'string' }, list: { items: { type: 'string' }, default: ['one', 'two'] } },
+    dependentSchemas: { a: { properties: { late: { type: 'number', default: 1 } } } },
+  }
+  const form = new Form(prompts, schema, 'Value')
+  await form.fill()
+  await form.mend([{ path: 'value.a', pointer: '/value/a', message: say.required }], '/value')
+  expect(form.value).toEqual({ a: 'x', list: ['one', 'two'], late: 1 })
+  expect(titles).toEqual(expect.arrayContaining(['list 1', 'list 2', 'late (optional)']))
+})
+
+test('a form that was left half filled in is finished before it is sent', async () => {
+  const { titles, prompts } = watched((title, choices) => {
+    if (titles.length === 1) return choices?.find(({ label }) => label === 'Add an entry')?.value
+    if (titles.length === 2) throw new Left()
+    return title === 'Value 1' ? 'late' : undefined
+  })
+  const form = new Form(prompts, { items: { type: 'string' } }, 'Value')
+  await expect(form.fill()).rejects.toThrow(Left)
+  expect(await orMend(form, '/value', async () => form.value)).toEqual(['late'])
 })

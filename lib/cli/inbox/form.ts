@@ -5,6 +5,7 @@ import { fieldTree } from '../../forms/field-tree.ts'
 import { rewordPatternProblem } from '../../forms/pattern-words.ts'
 import { allNodes, type FormNode, formProblems, openedDraft, pickBranch, readForm } from '../../forms/read-form.ts'
 import { readJson } from '../../forms/read-leaf.ts'
+import { isFromDefault } from '../../forms/shown-draft.ts'
 import { toDraft } from '../../forms/to-draft.ts'
 import type { Draft, Field, FieldOf, Row } from '../../forms/types.ts'
 import { toPointer } from '../../schema/json.ts'
@@ -19,6 +20,14 @@ const identity = ({ path, row }: FormNode): string => `${row?.id} ${toPointer(pa
 const rowsOf = ({ draft }: FormNode): Row[] => ('rows' in draft ? draft.rows : [])
 const holdsSecret = (node: FormNode): boolean =>
   allNodes(node).some(({ field }) => field.kind === 'text' && field.format === 'password')
+
+/** The values that come from the schema, and not from the person. */
+function filledIn(node: FormNode, inDefault: boolean = false): FormNode[] {
+  if (node.children.length > 0)
+    return node.children.flatMap((child) => filledIn(child, inDefault || isFromDefault(node.draft)))
+  const isLeaf = !('rows' in node.draft) && node.field.kind !== 'confirm'
+  return isLeaf && node.value !== undefined && (inDefault || node.untouched) ? [node] : []
+}
 
 function spotIn(parent: Spot, child: FormNode): Spot {
   const above = parent.find()
@@ -42,6 +51,7 @@ export class Form {
   readonly #prompts: Prompts
   readonly #field: Field
   readonly #top: Spot
+  readonly #seen = new Set<string>()
   #root: FormNode
 
   constructor(prompts: Prompts, schema: JsonSchema, label: string, initial?: unknown) {
@@ -59,7 +69,7 @@ export class Form {
   /** Asks for every field, starting from what it holds. */
   async fill(): Promise<void> {
     await this.#ask(this.#top)
-    await this.#settle()
+    await this.settle()
   }
 
   /** The whole value at once, for what prompts make slow or cannot say. */
@@ -69,7 +79,7 @@ export class Form {
       problem: (typed) => (typed.trim() ? readJson(typed).problem : say.required),
     })
     this.#put(this.#root, toDraft(this.#field, readJson(text).value))
-    await this.#settle()
+    await this.settle()
   }
 
   /** Asks again for each field under `prefix` that the server refused. False if it refused none of them. */
@@ -80,13 +90,22 @@ export class Form {
       const messages = own.filter((error) => error.pointer === pointer).map(({ message }) => message)
       await this.#askAgain(pointer.slice(prefix.length), messages.join(' '))
     }
-    await this.#settle()
+    await this.settle()
     return own.length > 0
   }
 
-  async #settle(): Promise<void> {
-    for (let [problem] = formProblems(this.#root); problem; [problem] = formProblems(this.#root))
-      await this.#askAgain(toPointer(problem.path), problem.message)
+  /** Asks until nothing is wrong, and nothing that the form filled in is left unseen. */
+  async settle(): Promise<void> {
+    for (;;) {
+      const [problem] = formProblems(this.#root)
+      const unseen = filledIn(this.#root).find((node) => !this.#seen.has(identity(node)))
+      if (problem) await this.#askAgain(toPointer(problem.path), problem.message)
+      else if (!unseen) return
+      else {
+        await this.#ask(spotAt(this.#top, toPointer(unseen.path)))
+        this.#seen.add(identity(unseen))
+      }
+    }
   }
 
   #askAgain(pointer: string, message: string): Promise<void> {
@@ -108,6 +127,7 @@ export class Form {
     if (draft.kind !== 'json' && field.kind === 'union') return this.#askUnion(spot, node, field)
     if (draft.kind !== 'json' && (field.kind === 'object' || field.kind === 'list')) return this.#askGroup(spot, node)
     this.#put(node, await askLeaf(this.#prompts, spot.title, node))
+    this.#seen.add(identity(node))
   }
 
   async #askUnion(spot: Spot, node: FormNode, field: FieldOf<'union'>): Promise<void> {
@@ -120,6 +140,7 @@ export class Form {
     this.#put(node, await pickDraft(this.#prompts, spot.title, node, choices))
     const child = spot.find()?.children[0]
     if (child) await this.#ask(spotIn(spot, child))
+    else this.#seen.add(identity(node))
   }
 
   async #askGroup(spot: Spot, node: FormNode): Promise<void> {
@@ -138,6 +159,7 @@ export class Form {
       !child.row ||
       child.row.draft === undefined ||
       child.problem !== undefined ||
+      (isFromDefault(draft) && !this.#seen.has(identity(child))) ||
       (fixed > 0 && Number(child.path.at(-1)) < fixed)
     const asked = new Set<string>()
     for (;;) {

@@ -1,6 +1,7 @@
 import { stringifyJson } from '../../contract/json.ts'
+import { isConsent } from '../../forms/consent.ts'
 import { momentDraft } from '../../forms/moments.ts'
-import { valueLabel } from '../../forms/options.ts'
+import { constLabel } from '../../forms/options.ts'
 import { type FormNode, openedDraft } from '../../forms/read-form.ts'
 import { ranking, readLeaf } from '../../forms/read-leaf.ts'
 import { UNSET } from '../../forms/to-draft.ts'
@@ -23,7 +24,8 @@ const keyed = (options: Option[]): Choice<string>[] =>
 
 /** Picks among drafts, starting on the one that the field holds, so that Enter changes nothing. */
 export function pickDraft(prompts: Prompts, title: string, node: FormNode, choices: Choice<Draft>[]): Promise<Draft> {
-  const all = [...choices, ...waysOut(node)]
+  const notYet = node.required && isConsent(node.field) ? [{ value: UNSET, label: 'Not yet' }] : []
+  const all = [...notYet, ...choices, ...waysOut(node)]
   const held = stringifyJson(node.draft)
   return prompts.pick(
     title,
@@ -136,9 +138,9 @@ export async function askLeaf(prompts: Prompts, title: string, node: FormNode): 
     case 'ranked':
       return askRanked(prompts, title, node, field)
     case 'const':
-      if (!required || field.nullable)
-        return pickDraft(prompts, title, node, [{ value: openedDraft(field), label: valueLabel(field.value) }])
-      tell(`${title}: ${valueLabel(field.value)}`)
+      if (!required || field.nullable || field.needsTick)
+        return pickDraft(prompts, title, node, [{ value: openedDraft(field), label: constLabel(field.value) }])
+      tell(`${title}: ${constLabel(field.value)}`)
       return openedDraft(field)
     case 'confirm':
       return draft

@@ -46,6 +46,8 @@ export async function orMend<Result>(
   prefix: string,
   call: () => Promise<Result>,
 ): Promise<Result | undefined> {
+  // Escape can leave a form half filled in.
+  await form?.settle()
   try {
     return await call()
   } catch (error) {

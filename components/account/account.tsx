@@ -3,6 +3,7 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
+import { useEditForm } from '@/components/shared/edit-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
 import { Button, ButtonLink, Card, Fact, Facts, Field, FieldError, Input, Section, toast } from '@/components/ui'
 import { changePassword } from '@/lib/contract/accounts'
@@ -11,14 +12,23 @@ import { showServerError, useAction, useMe } from '@/lib/queries/api'
 import { Tokens } from './tokens'
 
 function NameForm({ name }: { name: string }): ReactElement {
-  const form = useForm({ values: { name } })
+  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(
+    { name },
+    { toValues: (saved) => ({ ...saved }), describe: (saved) => ({ Name: saved.name }) },
+  )
   const { errors } = form.formState
   const save = useAction(updatePerson, {
-    onSuccess: () => toast('Name saved'),
-    onError: (error) => showServerError(form, error),
+    onSuccess: (saved) => {
+      onSaved({ name: saved.name })
+      toast('Name saved')
+    },
+    onError,
   })
   return (
-    <form onSubmit={form.handleSubmit((body) => save.mutate({ params: { id: 'me' }, body }))} className="max-w-sm">
+    <form
+      onSubmit={submit((values) => save.mutate({ params: { id: 'me' }, body: { ...values, expected } }))}
+      className="max-w-sm space-y-3"
+    >
       <Field label="Name" error={(errors.name ?? errors.root)?.message}>
         <div className="flex gap-2">
           <Input autoComplete="name" {...form.register('name')} />
@@ -27,6 +37,7 @@ function NameForm({ name }: { name: string }): ReactElement {
           </Button>
         </div>
       </Field>
+      {conflict}
     </form>
   )
 }

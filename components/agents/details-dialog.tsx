@@ -1,23 +1,30 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useForm } from 'react-hook-form'
+import { useEditForm } from '@/components/shared/edit-form'
 import { NamedOptions } from '@/components/shared/named-options'
 import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
-import { showServerError, useAction, useMe } from '@/lib/queries/api'
+import { useAction, useMe } from '@/lib/queries/api'
 import { takesRequests, usePeople } from '@/lib/queries/team'
 
 export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
   const { isAdmin } = useMe()
   const people = usePeople({ enabled: isAdmin }).data ?? []
   const others = people.filter((person) => takesRequests(person) && person.id !== agent.owner_id)
-  const form = useForm({ defaultValues: { name: agent.name, owner_id: agent.owner_id } })
-  const { errors, dirtyFields } = form.formState
-  const update = useAction(updateAgent, { onSuccess: onClose, onError: (error) => showServerError(form, error) })
-  const save = form.handleSubmit(({ name, owner_id }) =>
-    update.mutate({ params: { id: agent.id }, body: { name, ...(dirtyFields.owner_id && { owner_id }) } }),
+  const { form, expected, changes, submit, onError, conflict } = useEditForm(
+    { name: agent.name, owner_id: agent.owner_id },
+    {
+      toValues: (saved) => ({ ...saved }),
+      describe: ({ name, owner_id }) => ({
+        Name: name,
+        Owner: [agent.owner, ...people].find(({ id }) => id === owner_id)?.name ?? '',
+      }),
+    },
   )
+  const { errors } = form.formState
+  const update = useAction(updateAgent, { onSuccess: onClose, onError })
+  const save = submit(() => update.mutate({ params: { id: agent.id }, body: { ...changes, expected } }))
   return (
     <Dialog open title="Edit the agent" onClose={onClose}>
       <form noValidate className="flex flex-col gap-4" onSubmit={save}>
@@ -35,6 +42,7 @@ export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () =>
             </Select>
           </Field>
         )}
+        {conflict}
         <DialogSubmit label="Save" busy={update.isPending} error={errors.root?.message} onCancel={onClose} />
       </form>
     </Dialog>

@@ -1,24 +1,33 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { FormProvider, useForm } from 'react-hook-form'
-
+import { FormProvider } from 'react-hook-form'
+import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Dialog, DialogSubmit } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
-import { showServerError, useAction } from '@/lib/queries/api'
+import { useAction } from '@/lib/queries/api'
+import { LEVEL_LABELS } from '@/lib/rules/level-words'
 import { changedLevel, LevelFields, type LevelValues } from './level-fields'
 import { useManages } from './state'
 
+const describe = ({ level, max_level, pinned }: LevelValues): Words => ({
+  Level: LEVEL_LABELS[level],
+  Cap: LEVEL_LABELS[max_level],
+  Pinned: pinned,
+})
+
 export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
   const manages = useManages(agent)
-  const form = useForm<LevelValues>({
-    defaultValues: { level: agent.level, max_level: agent.max_level, pinned: agent.pinned },
-  })
-  const { errors, dirtyFields } = form.formState
-  const update = useAction(updateAgent, { onSuccess: onClose, onError: (error) => showServerError(form, error) })
+  const { level, max_level, pinned } = agent
+  const { form, expected, changes, submit, onError, conflict } = useEditForm(
+    { level, max_level, pinned },
+    { toValues: (saved) => ({ ...saved }), describe },
+  )
+  const { errors } = form.formState
+  const update = useAction(updateAgent, { onSuccess: onClose, onError })
 
   const save = (values: LevelValues): void =>
-    update.mutate({ params: { id: agent.id }, body: changedLevel(values, dirtyFields) })
+    update.mutate({ params: { id: agent.id }, body: { ...changedLevel(values, changes), expected } })
   return (
     <Dialog
       open
@@ -28,8 +37,9 @@ export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => v
       onClose={onClose}
     >
       <FormProvider {...form}>
-        <form noValidate className="flex flex-col gap-4" onSubmit={form.handleSubmit(save)}>
+        <form noValidate className="flex flex-col gap-4" onSubmit={submit(save)}>
           <LevelFields />
+          {conflict}
           <DialogSubmit label="Save level" busy={update.isPending} error={errors.root?.message} onCancel={onClose} />
         </form>
       </FormProvider>

@@ -9,18 +9,15 @@ import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/rules/level-words'
 
 export type LevelValues = { level: Level; max_level: Level; pinned: boolean }
 
-/**
- * Only what the person changed. A trigger may have tightened the agent while the form was open, and a level that
- * an admin sends counts as their restriction.
- */
+/** Only what the person changed, since a level that an admin sends counts as their restriction. */
 export function changedLevel(
   { level, max_level, pinned }: LevelValues,
-  dirty: Partial<Record<keyof LevelValues, boolean>>,
+  changed: Partial<Record<keyof LevelValues, unknown>>,
 ): Partial<LevelValues> {
   return {
-    ...(dirty.level && { level, pinned }),
-    ...(dirty.pinned && { pinned }),
-    ...(dirty.max_level && { max_level }),
+    ...('level' in changed && { level, pinned }),
+    ...('pinned' in changed && { pinned }),
+    ...('max_level' in changed && { max_level }),
   }
 }
 

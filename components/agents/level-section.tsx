@@ -58,7 +58,8 @@ function Meter({ label, count, limit, effect, loosens }: Gauge): ReactElement {
       <p className="flex justify-between gap-2">
         {label}{' '}
         <span className="whitespace-nowrap text-muted tabular-nums">
-          <span className="font-medium text-ink">{count}</span> of {limit}
+          <span className="font-medium text-ink">{count}</span>
+          {count > limit ? `, past ${limit}` : ` of ${limit}`}
         </span>
       </p>
       <svg aria-hidden className="h-1.5 w-full rounded-full bg-hover">

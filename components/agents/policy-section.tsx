@@ -1,11 +1,12 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useForm } from 'react-hook-form'
+import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
 import { Button, Card, Checkbox, Field, FieldError, Input, Section, Select, Textarea, toast } from '@/components/ui'
 import { type Agent, DEFAULT_POLICY, type Policy, policySchema, updateAgent } from '@/lib/contract/agents'
-import { showServerError, useAction, useMe } from '@/lib/queries/api'
+import { changedFields } from '@/lib/forms/merge'
+import { useAction, useMe } from '@/lib/queries/api'
 import { useManages } from './state'
 
 /** Under `policy`, as in the body, so that the server's errors land on their fields. */
@@ -22,16 +23,16 @@ const NUMBERS = {
 } as const
 type NumberName = keyof typeof NUMBERS
 
-const toValues = (policy: Policy): Values => ({
+const toValues = ({ policy }: Pick<Agent, 'policy'>): Values => ({
   policy: { ...policy, sensitive_paths: policy.sensitive_paths.join('\n') },
 })
 
-function changedPolicy({ policy }: Values, dirty: Partial<Record<keyof Policy, boolean>> = {}): Partial<Policy> {
-  const sensitive_paths = linesOf(policy.sensitive_paths)
-  return Object.fromEntries(
-    Object.entries({ ...policy, sensitive_paths }).filter(([name]) => dirty[name as keyof Policy]),
-  )
-}
+const describe = ({ policy }: Pick<Agent, 'policy'>): Words => ({
+  ...Object.fromEntries(Object.entries(NUMBERS).map(([name, [label]]) => [label, policy[name as NumberName]])),
+  'Approval by silence': policy.on_timeout === 'by_urgency',
+  'The list of sensitive paths': policy.sensitive_paths,
+  'Count reads': policy.count_reads,
+})
 
 function checkNumber(name: NumberName, value: number): string | true {
   const schema = policySchema.shape[name]
@@ -45,18 +46,25 @@ function checkNumber(name: NumberName, value: number): string | true {
 export function PolicySection({ agent }: { agent: Agent }): ReactElement {
   const { isAdmin } = useMe()
   const manages = useManages(agent)
-  const form = useForm<Values>({ values: toValues(agent.policy), resetOptions: { keepDirtyValues: true } })
-  const { errors, dirtyFields, isDirty } = form.formState
+  const { form, expected, isDirty, submit, onSaved, onError, conflict } = useEditForm(
+    { policy: agent.policy },
+    { toValues, describe },
+  )
+  const { errors } = form.formState
   const update = useAction(updateAgent, {
     onSuccess: ({ policy }) => {
-      form.reset(toValues(policy), { keepDirtyValues: false })
+      onSaved({ policy })
       toast('Policy saved.')
     },
-    onError: (error) => showServerError(form, error),
+    onError,
   })
-  const save = form.handleSubmit((values) =>
-    update.mutate({ params: { id: agent.id }, body: { policy: changedPolicy(values, dirtyFields.policy) } }),
-  )
+  const save = submit((values) => {
+    const policy = changedFields(expected.policy, {
+      ...values.policy,
+      sensitive_paths: linesOf(values.policy.sensitive_paths),
+    })
+    update.mutate({ params: { id: agent.id }, body: { policy, expected } })
+  })
   const numberField = (name: NumberName): ReactElement => (
     <Field
       key={name}
@@ -109,6 +117,7 @@ export function PolicySection({ agent }: { agent: Agent }): ReactElement {
             disabled={!manages}
             {...form.register('policy.count_reads')}
           />
+          {conflict}
           <FieldError>{errors.root?.message}</FieldError>
           {manages && (
             <Button type="submit" variant="primary" className="self-end" disabled={!isDirty} busy={update.isPending}>

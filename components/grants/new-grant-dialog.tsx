@@ -5,12 +5,13 @@ import { Controller, FormProvider, useForm } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
 import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
 import { NamedOptions } from '@/components/shared/named-options'
-
-import { Dialog, DialogSubmit, Field, Input, Select, toast } from '@/components/ui'
+import { Dialog, DialogSubmit, Field, Input, Notice, RevealedText, Select, toast } from '@/components/ui'
 import { createGrant, type Lasts } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
-import { showServerError, useAction, useList } from '@/lib/queries/api'
-import { useAgents } from '@/lib/queries/team'
+import { getTeam, listToolRules } from '@/lib/contract/team'
+import { showServerError, useAction, useList, useOperation } from '@/lib/queries/api'
+import { useAgents, WHOLE_LIST } from '@/lib/queries/team'
+import { grantExceptions } from '@/lib/rules/grant-exceptions'
 
 type Values = LimitValues & { agent_id: string; scopes: string[]; lasts: Lasts; session: string }
 
@@ -58,6 +59,25 @@ function SessionField({ agentId }: { agentId: string }): ReactElement {
   )
 }
 
+/** What the agent will still ask for. */
+function Exceptions({
+  agentId,
+  scopes,
+  lasts,
+}: { agentId: string } & Pick<Values, 'scopes' | 'lasts'>): ReactElement | null {
+  const twoPersonScopes = useOperation(getTeam, {}).data?.two_person_scopes ?? []
+  const toolRules = useList(listToolRules, WHOLE_LIST).data ?? []
+  const onManual = useAgents().data?.find(({ id }) => id === agentId)?.level === 'manual' && lasts !== 'once'
+  const { exceptions } = grantExceptions(scopes, { twoPersonScopes, toolRules })
+  const sentences = onManual ? ['It is suspended while the agent is on Manual.', ...exceptions] : exceptions
+  if (sentences.length === 0) return null
+  return (
+    <Notice role="status" tone="warning" className="wrap-anywhere">
+      <RevealedText text={sentences.join(' ')} />
+    </Notice>
+  )
+}
+
 export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; onClose: () => void }): ReactElement {
   const form = useForm<Values>({
     defaultValues: {
@@ -81,6 +101,7 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
   })
   const submit = form.handleSubmit(({ agent_id, scopes, session, ...limits }) =>
     create.mutate({
+      query: { join: 'true' },
       body: { agent_id, scopes, lasts, session: lasts === 'session' ? session : undefined, ...toLimits(limits) },
     }),
   )
@@ -89,7 +110,7 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
       open
       onClose={onClose}
       title="Grant in advance"
-      description="The agent will not ask for what this covers. You can grant only within your own authority."
+      description="Approve ahead of time what the agent would ask for. You can grant only within your own authority."
     >
       <FormProvider {...form}>
         <form onSubmit={submit} className="space-y-3">
@@ -101,6 +122,7 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
               render={({ field }) => <ScopesInput {...field} />}
             />
           </Field>
+          <Exceptions agentId={chosenAgentId} scopes={form.watch('scopes')} lasts={lasts} />
           <Field label="Lasts" error={errors.lasts?.message}>
             <Select {...form.register('lasts')}>
               {Object.entries(DURATIONS).map(([value, { label }]) => (

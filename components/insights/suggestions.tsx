@@ -39,7 +39,7 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
           }
           confirmLabel="Grant"
           operation={createGrant}
-          input={{ body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } }}
+          input={{ query: { join: 'true' }, body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } }}
           onDone={() => {
             toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
             onGranted()

@@ -1,13 +1,13 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useForm } from 'react-hook-form'
+import { useEditForm } from '@/components/shared/edit-form'
 
 import { Checkbox, Dialog, DialogSubmit, Field, formatDateTime, Input, Select, Textarea } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { createMemory, type Memory, updateMemory } from '@/lib/contract/memory'
-import { showServerError, useAction } from '@/lib/queries/api'
-import { checkValue, KIND_LABELS, toBody, toValues, type Values } from './values'
+import { useAction } from '@/lib/queries/api'
+import { checkValue, describe, editedOf, KIND_LABELS, toBody, toValues } from './values'
 
 const EXPIRIES = [
   [1, 'In a day'],
@@ -19,14 +19,14 @@ const EXPIRIES = [
 
 /** Edits `memory`, or adds one. */
 export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: () => void }): ReactElement {
-  const form = useForm<Values>({ defaultValues: toValues(memory) })
+  const { form, expected, submit, onError, conflict } = useEditForm(editedOf(memory), { toValues, describe })
   const { errors } = form.formState
-  const handlers = { onSuccess: onClose, onError: (error: Error): void => showServerError(form, error) }
+  const handlers = { onSuccess: onClose, onError }
   const create = useAction(createMemory, handlers)
   const update = useAction(updateMemory, handlers)
-  const save = form.handleSubmit((values) =>
+  const save = submit((values) =>
     memory
-      ? update.mutate({ params: { id: memory.id }, body: toBody(values) })
+      ? update.mutate({ params: { id: memory.id }, body: { ...toBody(values), expected } })
       : create.mutate({ body: toBody(values) }),
   )
   return (
@@ -52,7 +52,7 @@ export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: ()
         </Field>
         <Field label="Expires">
           <Select {...form.register('ttl')}>
-            {memory?.expires_at && <option value="keep">{formatDateTime(memory.expires_at)}</option>}
+            {expected.expires_at && <option value="keep">{formatDateTime(expected.expires_at)}</option>}
             <option value="never">Never</option>
             {EXPIRIES.map(([days, label]) => (
               <option key={days} value={days * DAY_SECONDS}>
@@ -82,6 +82,7 @@ export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: ()
             hint="For a number, true or false, a list or a filled form."
             {...form.register('json')}
           />
+          {conflict}
           <DialogSubmit
             label="Save"
             busy={create.isPending || update.isPending}

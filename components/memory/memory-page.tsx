@@ -2,6 +2,7 @@
 
 import { Brain, Plus, SearchX } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useEdited } from '@/components/shared/edit-form'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import { Button, Card, EmptyState, Input, LoadMore, Page, PageHeader, QueryState, Select } from '@/components/ui'
 import { listMemories } from '@/lib/contract/memory'
@@ -30,6 +31,7 @@ export function MemoryPage(): ReactElement {
   const kind = memoryKindSchema.safeParse(filters.kind).data
   const [adding, setAdding] = useState(false)
   const memories = useList(listMemories, { query: { q, kind } }, { keepPrevious: true })
+  const [edited, edit] = useEdited(memories.data)
   function clear(): void {
     setQ('')
     change({ q: '', kind: '' })
@@ -84,7 +86,7 @@ export function MemoryPage(): ReactElement {
             <Card flush>
               <ul aria-label="Kept answers" className="divide-y">
                 {rows.map((memory) => (
-                  <MemoryRow key={memory.id} memory={memory} />
+                  <MemoryRow key={memory.id} memory={memory} onEdit={() => edit(memory)} />
                 ))}
               </ul>
             </Card>
@@ -92,6 +94,7 @@ export function MemoryPage(): ReactElement {
         }}
       </QueryState>
       <LoadMore query={memories} />
+      {edited && <MemoryDialog memory={edited} onClose={() => edit(null)} />}
       {adding && <MemoryDialog onClose={() => setAdding(false)} />}
     </Page>
   )

@@ -9,7 +9,6 @@ import { describeValue } from '@/lib/forms/value-words'
 import { useMe } from '@/lib/queries/api'
 import { shorten } from '@/lib/rules/clip'
 import { plural } from '@/lib/rules/request-words'
-import { MemoryDialog } from './memory-dialog'
 import { KIND_LABELS } from './values'
 
 const FOLD_LENGTH = 400
@@ -34,11 +33,10 @@ function savedWords({ hits, question }: Memory): string {
   return question ? 'Not asked again yet' : 'Given as context'
 }
 
-export function MemoryRow({ memory }: { memory: Memory }): ReactElement {
+export function MemoryRow({ memory, onEdit }: { memory: Memory; onEdit: () => void }): ReactElement {
   const { id, kind, topic, question, expires_at } = memory
   const { canAct } = useMe()
-  const [dialog, setDialog] = useState<'edit' | 'forget' | null>(null)
-  const close = (): void => setDialog(null)
+  const [forgetting, setForgetting] = useState(false)
   const expired = useClock((now) => expires_at !== null && Date.parse(expires_at) <= now)
   return (
     <li className="flex items-start gap-1 p-4">
@@ -74,12 +72,11 @@ export function MemoryRow({ memory }: { memory: Memory }): ReactElement {
       </div>
       {canAct && (
         <div className="-mt-1 -mr-1 flex gap-1 max-sm:flex-col">
-          <IconButton icon={Pencil} label={`Edit ${topic}`} onClick={() => setDialog('edit')} />
-          <IconButton icon={Trash2} label={`Forget ${topic}`} onClick={() => setDialog('forget')} />
+          <IconButton icon={Pencil} label={`Edit ${topic}`} onClick={onEdit} />
+          <IconButton icon={Trash2} label={`Forget ${topic}`} onClick={() => setForgetting(true)} />
         </div>
       )}
-      {dialog === 'edit' && <MemoryDialog memory={memory} onClose={close} />}
-      {dialog === 'forget' && (
+      {forgetting && (
         <ConfirmAction
           danger
           title="Forget this answer?"
@@ -87,7 +84,7 @@ export function MemoryRow({ memory }: { memory: Memory }): ReactElement {
           confirmLabel="Forget"
           operation={forgetMemory}
           input={{ params: { id } }}
-          onClose={close}
+          onClose={() => setForgetting(false)}
         />
       )}
     </li>

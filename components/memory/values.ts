@@ -1,7 +1,9 @@
+import type { Words } from '@/components/shared/edit-form'
 import { parseJson, stringifyJson } from '@/lib/contract/json'
 import type { Memory, NewMemory } from '@/lib/contract/memory'
 import type { MemoryKind } from '@/lib/contract/requests'
 import { readJson } from '@/lib/forms/read-leaf'
+import { formatDateTime } from '@/lib/rules/time-words'
 
 export const KIND_LABELS: Record<MemoryKind, string> = {
   fact: 'Fact',
@@ -14,9 +16,22 @@ export type Values = { kind: MemoryKind; topic: string; question: string; value:
 
 const valueText = (value: unknown): string => (typeof value === 'string' ? value : stringifyJson(value, null, 2))
 
-export function toValues(memory: Memory | undefined): Values {
-  if (!memory) return { kind: 'fact', topic: '', question: '', value: '', json: false, ttl: 'never' }
-  const { kind, topic, question, value, expires_at } = memory
+type Edited = Pick<Memory, 'kind' | 'topic' | 'question' | 'value' | 'expires_at'>
+const BLANK: Edited = { kind: 'fact', topic: '', question: null, value: '', expires_at: null }
+
+export function editedOf({ kind, topic, question, value, expires_at }: Edited = BLANK): Edited {
+  return { kind, topic, question, value, expires_at }
+}
+
+export const describe = ({ kind, topic, question, value, expires_at }: Edited): Words => ({
+  Topic: topic,
+  Kind: KIND_LABELS[kind],
+  Question: question ?? '',
+  Answer: valueText(value),
+  Expiry: expires_at ? formatDateTime(expires_at) : 'Never',
+})
+
+export function toValues({ kind, topic, question, value, expires_at }: Edited): Values {
   return {
     kind,
     topic,

@@ -2,7 +2,8 @@
 
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
-import { type UseFormReturn, useForm } from 'react-hook-form'
+import type { UseFormReturn } from 'react-hook-form'
+import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
 import { Button, Card, Checkbox, Field, FieldError, FieldGroup, Input, Select, Switch, toast } from '@/components/ui'
 import {
@@ -14,7 +15,7 @@ import {
   replaceNotificationSettings,
 } from '@/lib/contract/notifications'
 import type { Urgency } from '@/lib/contract/requests'
-import { showServerError, useAction } from '@/lib/queries/api'
+import { useAction } from '@/lib/queries/api'
 import { KINDS } from './kinds'
 
 type Values = Pick<NotificationSettings, 'channels'> & { minutes: number; quiet: boolean; quiet_hours: QuietHours }
@@ -31,6 +32,15 @@ function toValues({ channels, next_after_seconds, quiet_hours }: NotificationSet
   const nights = { from: '22:00', to: '07:00', time_zone: timeZone, allow_high: false }
   return { channels, minutes: next_after_seconds / 60, quiet: quiet_hours !== null, quiet_hours: quiet_hours ?? nights }
 }
+
+const describe = ({ channels, next_after_seconds, quiet_hours: quiet }: NotificationSettings): Words => ({
+  ...Object.fromEntries(
+    URGENCIES.map(([urgency, label]) => [label, channels[urgency].map((kind) => KINDS[kind].label)]),
+  ),
+  'The wait before the next channel': `${next_after_seconds / 60} min`,
+  'The quiet time': quiet ? `${quiet.from} to ${quiet.to}, ${quiet.time_zone}` : 'Off',
+  'Let high urgency through': quiet?.allow_high ?? false,
+})
 
 function Order({ form, urgency, label }: FormProps & { urgency: Urgency; label: string }): ReactElement {
   const order = form.watch(`channels.${urgency}`)
@@ -90,15 +100,18 @@ function QuietFields({ form }: FormProps): ReactElement {
 }
 
 export function SettingsForm({ settings }: { settings: NotificationSettings }): ReactElement {
-  const form = useForm<Values>({ defaultValues: toValues(settings) })
+  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(settings, { toValues, describe })
   const { errors } = form.formState
   const replace = useAction(replaceNotificationSettings, {
-    onSuccess: () => toast('Notification settings saved.'),
-    onError: (error) => showServerError(form, error),
+    onSuccess: (saved) => {
+      onSaved(saved)
+      toast('Notification settings saved.')
+    },
+    onError,
   })
-  const save = form.handleSubmit(({ channels, minutes, quiet, quiet_hours }) =>
+  const save = submit(({ channels, minutes, quiet, quiet_hours }) =>
     replace.mutate({
-      body: { channels, next_after_seconds: toSeconds(minutes), quiet_hours: quiet ? quiet_hours : null },
+      body: { expected, channels, next_after_seconds: toSeconds(minutes), quiet_hours: quiet ? quiet_hours : null },
     }),
   )
   return (
@@ -119,6 +132,7 @@ export function SettingsForm({ settings }: { settings: NotificationSettings }): 
           {...form.register('quiet')}
         />
         {form.watch('quiet') && <QuietFields form={form} />}
+        {conflict}
         <FieldError>{errors.root?.message}</FieldError>
         <Button type="submit" variant="primary" className="self-end" busy={replace.isPending}>
           Save settings

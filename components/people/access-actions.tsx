@@ -1,22 +1,29 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
-import { useForm } from 'react-hook-form'
 import { ConfirmAction } from '@/components/shared/confirm-action'
+import { useEditForm } from '@/components/shared/edit-form'
 import { Button, Dialog, DialogSubmit, Field, RevealedText, Select, toast, toastError } from '@/components/ui'
 import { type Person, updatePerson } from '@/lib/contract/people'
-import { showServerError, useAction } from '@/lib/queries/api'
+import { useAction } from '@/lib/queries/api'
 import { takesRequests, useAgents, usePeople } from '@/lib/queries/team'
-import { RoleField } from './roles'
+import { ROLES, RoleField } from './roles'
 
 type DialogProps = { person: Person; onClose: () => void }
 
 function RoleForm({ person: { id, role }, onClose }: DialogProps): ReactElement {
-  const form = useForm({ defaultValues: { role } })
-  const update = useAction(updatePerson, { onSuccess: onClose, onError: (error) => showServerError(form, error) })
+  const { form, expected, submit, onError, conflict } = useEditForm(
+    { role },
+    { toValues: (saved) => ({ ...saved }), describe: (saved) => ({ Role: ROLES[saved.role].label }) },
+  )
+  const update = useAction(updatePerson, { onSuccess: onClose, onError })
   return (
-    <form onSubmit={form.handleSubmit((body) => update.mutate({ params: { id }, body }))} className="space-y-3">
+    <form
+      onSubmit={submit((values) => update.mutate({ params: { id }, body: { ...values, expected } }))}
+      className="space-y-3"
+    >
       <RoleField field={form.register('role')} />
+      {conflict}
       <DialogSubmit
         label="Save role"
         busy={update.isPending}

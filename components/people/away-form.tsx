@@ -1,13 +1,14 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller, type UseFormReturn, useForm } from 'react-hook-form'
+import { Controller, type UseFormReturn } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-import { DialogSubmit, Field, Input, PickerInput, Select } from '@/components/ui'
+import { useEditForm } from '@/components/shared/edit-form'
+import { DialogSubmit, Field, formatDateTime, Input, PickerInput, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { type Person, setAway } from '@/lib/contract/people'
 import { readDate } from '@/lib/forms/moments'
-import { showServerError, useAction } from '@/lib/queries/api'
+import { useAction } from '@/lib/queries/api'
 import { takesRequests } from '@/lib/queries/team'
 import { toInstant, toUntil, type Until } from './until'
 
@@ -43,19 +44,26 @@ function UntilFields({ form }: { form: UseFormReturn<Values> }): ReactElement {
 export function AwayForm(props: { person: Person; people: Person[]; onClose: () => void }): ReactElement {
   const { id, away, authority } = props.person
   const candidates = props.people.filter((each) => each.id !== id && takesRequests(each))
-  const { day, time } = away ? toUntil(away.until) : inAWeek()
-  const form = useForm<Values>({
-    defaultValues: {
-      stand_in_id: away?.stand_in_id ?? '',
-      until: day,
-      time,
-      scopes: away?.scopes ?? authority,
+  const edit = useEditForm(
+    { away, authority },
+    {
+      toValues: ({ away, authority }): Values => {
+        const { day, time } = away ? toUntil(away.until) : inAWeek()
+        return { stand_in_id: away?.stand_in_id ?? '', until: day, time, scopes: away?.scopes ?? authority }
+      },
+      describe: ({ away, authority }) => ({
+        'The stand-in': props.people.find((each) => each.id === away?.stand_in_id)?.name ?? 'Nobody',
+        Until: away ? formatDateTime(away.until) : 'Not away',
+        'The authority lent': away?.scopes ?? [],
+        'Their own authority': authority,
+      }),
     },
-  })
+  )
+  const { form } = edit
   const { errors } = form.formState
-  const save = useAction(setAway, { onSuccess: props.onClose, onError: (error) => showServerError(form, error) })
-  const submit = form.handleSubmit(({ until, time, ...rest }) =>
-    save.mutate({ params: { id }, body: { ...rest, until: toInstant({ day: until, time }) } }),
+  const save = useAction(setAway, { onSuccess: props.onClose, onError: edit.onError })
+  const submit = edit.submit(({ until, time, ...rest }) =>
+    save.mutate({ params: { id }, body: { ...rest, until: toInstant({ day: until, time }), expected: edit.expected } }),
   )
   if (candidates.length === 0) return <p>Nobody else can stand in yet. An admin can invite a member.</p>
   return (
@@ -74,6 +82,7 @@ export function AwayForm(props: { person: Person; people: Person[]; onClose: () 
       <Field label="Authority to lend" error={errors.scopes?.message}>
         <Controller control={form.control} name="scopes" render={({ field }) => <ScopesInput {...field} />} />
       </Field>
+      {edit.conflict}
       <DialogSubmit label="Save stand-in" busy={save.isPending} error={errors.root?.message} onCancel={props.onClose} />
     </form>
   )

@@ -1,11 +1,12 @@
 'use client'
 
-import { type ReactElement, useEffect, useEffectEvent } from 'react'
-import { Controller, useForm } from 'react-hook-form'
+import type { ReactElement } from 'react'
+import { Controller } from 'react-hook-form'
 import { ScopeList, ScopesInput } from '@/components/shared'
+import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Button, CodeBlock, Field, FieldError, Section, toast } from '@/components/ui'
-import { type Person, type Profile, putProfile } from '@/lib/contract/people'
-import { showServerError, useAction, useMe } from '@/lib/queries/api'
+import { type Person, type Profile, putProfile, type Topics } from '@/lib/contract/people'
+import { useAction, useMe } from '@/lib/queries/api'
 import { describePerson } from '@/lib/rules/prompt/people'
 import { TopicFields, TopicList } from './topics'
 
@@ -15,33 +16,29 @@ const profileOf = ({ capabilities, information, authority }: Profile): Profile =
   authority,
 })
 
-/** Only what was edited is sent, so that saving a topic cannot put back authority that an admin just took away. */
-function editedParts(values: Profile, loaded: Partial<Record<keyof Profile, unknown>> = {}): Partial<Profile> {
-  return Object.fromEntries(
-    Object.entries(values).filter(
-      ([part, value]) => JSON.stringify(value) !== JSON.stringify(loaded[part as keyof Profile]),
-    ),
-  )
-}
+const topicWords = (topics: Topics): string[] =>
+  topics.map(({ topic, description }) => (description ? `${topic} (${description})` : topic))
+
+const describe = ({ capabilities, information, authority }: Profile): Words => ({
+  'The list of capabilities': topicWords(capabilities),
+  Information: topicWords(information),
+  Authority: authority,
+})
 
 export function ProfileEditor({ person, editable }: { person: Person; editable: boolean }): ReactElement {
   const { isAdmin } = useMe()
-  const form = useForm<Profile>({ defaultValues: profileOf(person) })
-  const { errors, isDirty, defaultValues } = form.formState
+  const edit = useEditForm(profileOf(person), { toValues: profileOf, describe })
+  const { form, changes, isDirty } = edit
+  const { errors } = form.formState
   const save = useAction(putProfile, {
     onSuccess: (saved) => {
-      form.reset(profileOf(saved))
+      edit.onSaved(profileOf(saved))
       toast('Profile saved')
     },
-    onError: (error) => showServerError(form, error),
+    onError: edit.onError,
   })
-  const follow = useEffectEvent((latest: Person) => {
-    if (!isDirty && Object.keys(editedParts(profileOf(latest), defaultValues)).length > 0) form.reset(profileOf(latest))
-  })
-  useEffect(() => follow(person), [person])
-  const submit = form.handleSubmit((values) =>
-    save.mutate({ params: { id: person.id }, body: editedParts(values, defaultValues) }),
-  )
+  const expected = { ...edit.expected, authority: isAdmin ? edit.expected.authority : undefined }
+  const submit = edit.submit(() => save.mutate({ params: { id: person.id }, body: { ...changes, expected } }))
   return (
     <div className="grid items-start gap-8 lg:grid-cols-[3fr_2fr]">
       <form noValidate onSubmit={submit} className="flex min-w-0 flex-col gap-7">
@@ -61,17 +58,18 @@ export function ProfileEditor({ person, editable }: { person: Person; editable: 
             <ScopeList explained scopes={person.authority} empty="Nothing." />
           )}
         </Section>
+        {edit.conflict}
         <FieldError>{errors.root?.message}</FieldError>
         {editable && (
           <div className="flex flex-wrap items-center gap-2">
             <Button type="submit" variant="primary" busy={save.isPending}>
               Save profile
             </Button>
-            {isDirty && <Button onClick={() => form.reset(profileOf(person))}>Discard changes</Button>}
+            {isDirty && <Button onClick={edit.discard}>Discard changes</Button>}
           </div>
         )}
       </form>
-      <Preview person={{ ...person, ...editedParts(form.watch(), defaultValues) }} unsaved={isDirty} />
+      <Preview person={{ ...person, ...changes }} unsaved={isDirty} />
     </div>
   )
 }

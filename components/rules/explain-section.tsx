@@ -1,5 +1,6 @@
 'use client'
 
+import { useQueryClient } from '@tanstack/react-query'
 import Link from 'next/link'
 import { type ReactElement, useId, useState } from 'react'
 import { type UseFormReturn, useForm, useFormState, useWatch } from 'react-hook-form'
@@ -7,11 +8,13 @@ import { NamedOptions } from '@/components/shared/named-options'
 import { Button, Card, Field, FieldError, Input, QueryState, Section, Select, Textarea } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import { isJsonObject } from '@/lib/contract/common'
-import { type Call, type Decision, explainAgentCall } from '@/lib/contract/gate'
+import { type Call, explainAgentCall } from '@/lib/contract/gate'
 import { parseJson } from '@/lib/contract/json'
+import { isSame } from '@/lib/forms/merge'
 import { readJson } from '@/lib/forms/read-leaf'
-import { call, showServerError } from '@/lib/queries/api'
+import { operationQuery, showServerError } from '@/lib/queries/api'
 import { useAgents } from '@/lib/queries/team'
+import { builtInFor } from '@/lib/rules/tool-names'
 import { Explanation } from './explanation'
 
 type Values = Record<'agent' | 'tool' | 'command' | 'args' | 'cwd' | 'session' | 'confidence', string>
@@ -25,7 +28,7 @@ const EXAMPLES = new Map([
   ['fetch', '{"url": "https://example.com"}'],
 ])
 
-const isShell = (tool: string): boolean => tool.trim() === 'shell'
+const isShell = (tool: string): boolean => (builtInFor(tool.trim()) ?? tool.trim()) === 'shell'
 
 function checkArgs(args: string, { tool }: Values): string | true {
   const { value = {}, problem } = readJson(args)
@@ -38,9 +41,17 @@ function toCall({ tool, command, args, cwd, session, confidence }: Values): Call
     args: isShell(tool) ? { command } : parseJson(args.trim() || '{}'),
     cwd: cwd.trim() || undefined,
     session: session.trim() || undefined,
-    confidence: confidence === '' ? undefined : Number(confidence),
+    confidence: confidence.trim() === '' ? undefined : Number(confidence),
   }
 }
+
+const toInput = (values: Values): { params: { id: string }; body: Call } => ({
+  params: { id: values.agent },
+  body: toCall(values),
+})
+
+const checkConfidence = (text: string): string | true =>
+  (Number(text) >= 0 && Number(text) <= 1) || 'Enter a number from 0 to 1.'
 
 function ArgumentsField({ form }: { form: UseFormReturn<Values> }): ReactElement {
   const { errors } = useFormState({ control: form.control })
@@ -72,7 +83,8 @@ function ArgumentsField({ form }: { form: UseFormReturn<Values> }): ReactElement
 
 function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
   const toolsId = useId()
-  const [decision, setDecision] = useState<Decision | null>(null)
+  const client = useQueryClient()
+  const [asked, setAsked] = useState<Values | null>(null)
   const form = useForm<Values>({
     defaultValues: {
       agent: agents[0]?.id,
@@ -86,20 +98,14 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
   })
   const { errors, isSubmitting } = form.formState
   const explain = form.handleSubmit((values) =>
-    call(explainAgentCall, { params: { id: values.agent }, body: toCall(values) }).then(setDecision, (error) =>
-      showServerError(form, error),
+    client.fetchQuery({ ...operationQuery(explainAgentCall, toInput(values)), staleTime: 0 }).then(
+      () => setAsked(values),
+      (error) => showServerError(form, error),
     ),
   )
   return (
     <>
-      {/* A verdict must never stand under a call that it was not given for. */}
-      <form
-        noValidate
-        aria-label="Explain a call"
-        className="grid gap-4 p-4 sm:grid-cols-2"
-        onSubmit={explain}
-        onChange={() => setDecision(null)}
-      >
+      <form noValidate aria-label="Explain a call" className="grid gap-4 p-4 sm:grid-cols-2" onSubmit={explain}>
         <Field label="Agent">
           <Select {...form.register('agent')}>
             <NamedOptions of={agents} />
@@ -122,7 +128,7 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
             <Input autoCapitalize="off" spellCheck={false} {...form.register('session')} />
           </Field>
           <Field label="Confidence" optional error={errors.confidence?.message}>
-            <Input type="number" min={0} max={1} step={0.05} {...form.register('confidence')} />
+            <Input inputMode="decimal" {...form.register('confidence', { validate: checkConfidence })} />
           </Field>
         </div>
         <div className="col-span-full flex items-start gap-3">
@@ -133,7 +139,8 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
         </div>
       </form>
       <div role="status" aria-label="Explanation">
-        {decision && <Explanation decision={decision} />}
+        {/* A verdict must never stand under a call that it was not given for. */}
+        {asked && isSame(asked, form.watch()) && <Explanation input={toInput(asked)} />}
       </div>
     </>
   )

@@ -1,7 +1,12 @@
 import type { ReactElement } from 'react'
 import { LevelBadge, RiskBadge, ScopeList } from '@/components/shared'
-import { Code, Fact, Facts, Notice, RevealedText } from '@/components/ui'
-import type { Decision } from '@/lib/contract/gate'
+import { ErrorState, Fact, Facts, Notice, RevealedText } from '@/components/ui'
+import { explainAgentCall } from '@/lib/contract/gate'
+import type { Input } from '@/lib/contract/operation'
+import { listToolRules } from '@/lib/contract/team'
+import { useList, useOperation } from '@/lib/queries/api'
+import { WHOLE_LIST } from '@/lib/queries/team'
+import { describeRule } from '@/lib/rules/rule-words'
 
 const VERDICTS = {
   allow: { tone: 'success', title: 'It would go through' },
@@ -9,7 +14,12 @@ const VERDICTS = {
   deny: { tone: 'danger', title: 'It would be denied' },
 } as const
 
-export function Explanation({ decision }: { decision: Decision }): ReactElement {
+/** The verdict on one call, which follows each change of a rule, a grant or the level. */
+export function Explanation({ input }: { input: Input<typeof explainAgentCall> }): ReactElement | null {
+  const { data: decision, error, refetch } = useOperation(explainAgentCall, input)
+  const rule = useList(listToolRules, WHOLE_LIST).data?.find(({ id }) => decision?.rule === `tool_rule:${id}`)
+  if (error) return <ErrorState error={error} onRetry={refetch} />
+  if (!decision) return null
   return (
     <div className="space-y-4 border-t p-4">
       <Notice {...VERDICTS[decision.decision]}>
@@ -28,7 +38,7 @@ export function Explanation({ decision }: { decision: Decision }): ReactElement 
           <LevelBadge level={decision.level} />
         </Fact>
         <Fact label="Decided by">
-          <Code>{decision.rule}</Code>
+          <RevealedText text={rule ? `The tool rule for ${rule.tool}` : describeRule(decision.rule)} />
         </Fact>
       </Facts>
     </div>

@@ -1,13 +1,14 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller, useForm } from 'react-hook-form'
+import { Controller } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
-
+import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Checkbox, Code, Dialog, DialogSubmit, Field, Input, Notice, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
-import { showServerError, useAction } from '@/lib/queries/api'
+import { useAction } from '@/lib/queries/api'
+import { ruleScopeProblem, toolNote } from '@/lib/rules/tool-names'
 
 type Values = { tool: string; required_authority: string[]; risk_level: Risk | ''; forbid: boolean; twoPeople: boolean }
 
@@ -25,18 +26,33 @@ function toRule({ tool, required_authority, risk_level, forbid, twoPeople }: Val
 export const needsNothing = ({ required_authority, risk_level, forbid, approvals }: NewToolRule): boolean =>
   required_authority.length === 0 && (risk_level ?? 'none') === 'none' && !forbid && approvals === 1
 
+const BLANK: NewToolRule = { tool: '', required_authority: [], risk_level: null, forbid: false, approvals: 1 }
+
+function toValues({ risk_level, approvals, ...rest }: NewToolRule): Values {
+  return { ...rest, risk_level: risk_level ?? '', twoPeople: approvals === 2 }
+}
+
+const describe = (rule: NewToolRule): Words => ({
+  Tool: rule.tool,
+  'Forbid it': rule.forbid,
+  'Required authority': rule.required_authority,
+  Risk: rule.risk_level ? RISK_CHOICES[rule.risk_level] : 'That of its scopes',
+  'Needs two people': rule.approvals === 2,
+})
+
 /** Edits `rule`, or adds one. */
 export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => void }): ReactElement {
-  const { tool = '', required_authority = [], risk_level, forbid = false, approvals } = rule ?? {}
-  const form = useForm<Values>({
-    defaultValues: { tool, required_authority, risk_level: risk_level ?? '', forbid, twoPeople: approvals === 2 },
-  })
+  const { tool, required_authority, risk_level, forbid, approvals } = rule ?? BLANK
+  const saved = { tool, required_authority, risk_level, forbid, approvals }
+  const { form, expected, submit, onError, conflict } = useEditForm(saved, { toValues, describe })
   const { errors } = form.formState
-  const handlers = { onSuccess: onClose, onError: (error: Error): void => showServerError(form, error) }
+  const handlers = { onSuccess: onClose, onError }
   const create = useAction(createToolRule, handlers)
   const replace = useAction(replaceToolRule, handlers)
-  const save = form.handleSubmit((values) =>
-    rule ? replace.mutate({ params: { id: rule.id }, body: toRule(values) }) : create.mutate({ body: toRule(values) }),
+  const save = submit((values) =>
+    rule
+      ? replace.mutate({ params: { id: rule.id }, body: { ...toRule(values), expected } })
+      : create.mutate({ body: toRule(values) }),
   )
   return (
     <Dialog open wide title={rule ? 'Edit the rule' : 'Add a rule'} onClose={onClose}>
@@ -44,16 +60,18 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
         <Field
           label="Tool"
           hint={
-            <>
-              A name, or a pattern such as <Code>mcp__github__*</Code>.
-            </>
+            toolNote(form.watch('tool').trim()) ?? (
+              <>
+                A name such as <Code>shell</Code>, or a pattern such as <Code>mcp__github__*</Code>. Not a command.
+              </>
+            )
           }
           error={errors.tool?.message}
         >
           <Input autoComplete="off" autoCapitalize="off" spellCheck={false} {...form.register('tool')} />
         </Field>
         <Checkbox label="Forbid it" hint="Every call is denied, and nobody is asked." {...form.register('forbid')} />
-        <div hidden={form.watch('forbid')} className="flex flex-col gap-4">
+        <div className="flex flex-col gap-4">
           <Field
             label="Required authority"
             optional
@@ -67,7 +85,7 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
             <Controller
               control={form.control}
               name="required_authority"
-              render={({ field }) => <ScopesInput {...field} />}
+              render={({ field }) => <ScopesInput {...field} problemOf={ruleScopeProblem} />}
             />
           </Field>
           <Field label="Risk" error={errors.risk_level?.message}>
@@ -89,6 +107,7 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
         {needsNothing(toRule(form.watch())) && (
           <Notice>With no scope and no risk, a tool that is not built in counts as a read, and runs unasked.</Notice>
         )}
+        {conflict}
         <DialogSubmit
           label="Save rule"
           busy={create.isPending || replace.isPending}

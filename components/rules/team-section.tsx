@@ -1,34 +1,46 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller, useForm } from 'react-hook-form'
+import { Controller } from 'react-hook-form'
 import { ScopesInput } from '@/components/shared'
+import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
 import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
 import { Button, Card, Field, FieldError, QueryState, Section, Textarea, toast } from '@/components/ui'
 import { getTeam, type Team, teamSchema, updateTeam } from '@/lib/contract/team'
-import { showServerError, useAction, useMe, useOperation } from '@/lib/queries/api'
+import { useAction, useMe, useOperation } from '@/lib/queries/api'
 
 type Values = { two_person_scopes: string[]; trusted_servers: string; minutes: number }
 
-function toValues({ two_person_scopes, trusted_servers, escalate_after_seconds }: Team): Values {
+type Rules = Omit<Team, 'paused' | 'paused_by_admin'>
+
+const rulesOf = ({ paused, paused_by_admin, ...rules }: Team): Rules => rules
+
+const describe = (rules: Rules): Words => ({
+  'The list of scopes that need two people': rules.two_person_scopes,
+  'The list of trusted MCP servers': rules.trusted_servers,
+  'The wait before a request moves on': `${rules.escalate_after_seconds / 60} min`,
+})
+
+function toValues({ two_person_scopes, trusted_servers, escalate_after_seconds }: Rules): Values {
   return { two_person_scopes, trusted_servers: trusted_servers.join('\n'), minutes: escalate_after_seconds / 60 }
 }
 
 function TeamForm({ team }: { team: Team }): ReactElement {
   const { isAdmin } = useMe()
-  const form = useForm<Values>({ values: toValues(team), resetOptions: { keepDirtyValues: true } })
+  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(rulesOf(team), { toValues, describe })
   const { errors } = form.formState
   const update = useAction(updateTeam, {
     onSuccess: (saved) => {
-      form.reset(toValues(saved), { keepDirtyValues: false })
+      onSaved(rulesOf(saved))
       toast('Team rules saved.')
     },
-    onError: (error) => showServerError(form, error),
+    onError,
   })
-  const save = form.handleSubmit(({ two_person_scopes, trusted_servers, minutes }) =>
+  const save = submit(({ two_person_scopes, trusted_servers, minutes }) =>
     update.mutate({
       body: {
+        expected,
         two_person_scopes,
         trusted_servers: linesOf(trusted_servers),
         escalate_after_seconds: toSeconds(minutes),
@@ -67,6 +79,7 @@ function TeamForm({ team }: { team: Team }): ReactElement {
           hint="Unanswered, it goes to the next qualified person, and then to the admins."
           seconds={teamSchema.shape.escalate_after_seconds}
         />
+        {conflict}
         <FieldError>{errors.root?.message}</FieldError>
         {isAdmin && (
           <Button type="submit" variant="primary" className="self-end" busy={update.isPending}>

@@ -4,12 +4,16 @@ import { Ban, Pencil, Plus, Trash2, Users } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { RiskBadge, ScopeList } from '@/components/shared'
 import { ConfirmAction } from '@/components/shared/confirm-action'
+import { useEdited } from '@/components/shared/edit-form'
 import { Badge, Button, Card, Code, IconButton, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
 import { deleteToolRule, listToolRules, type ToolRule } from '@/lib/contract/team'
 import { useList, useMe } from '@/lib/queries/api'
+import { BUILT_IN_TOOLS, builtInFor, toolNote } from '@/lib/rules/tool-names'
 import { needsNothing, RuleDialog } from './rule-dialog'
 
 function Effect({ rule }: { rule: ToolRule }): ReactElement {
+  if (rule.problem) return <Badge tone="warning">Matches no runner’s tool</Badge>
+  const nothing = BUILT_IN_TOOLS.has(builtInFor(rule.tool) ?? rule.tool) ? 'Adds nothing' : 'Needs nothing, like a read'
   if (rule.forbid)
     return (
       <Badge tone="danger" icon={Ban}>
@@ -18,17 +22,16 @@ function Effect({ rule }: { rule: ToolRule }): ReactElement {
     )
   return (
     <>
-      <ScopeList scopes={rule.required_authority} empty={needsNothing(rule) ? 'Needs nothing, like a read' : ''} />
+      <ScopeList scopes={rule.required_authority} empty={needsNothing(rule) ? nothing : ''} />
       {rule.risk_level && <RiskBadge risk={rule.risk_level} />}
       {rule.approvals === 2 && <Badge icon={Users}>Two people</Badge>}
     </>
   )
 }
 
-function RuleRow({ rule }: { rule: ToolRule }): ReactElement {
+function RuleRow({ rule, onEdit }: { rule: ToolRule; onEdit: () => void }): ReactElement {
   const { isAdmin } = useMe()
-  const [dialog, setDialog] = useState<'edit' | 'delete' | null>(null)
-  const close = (): void => setDialog(null)
+  const [deleting, setDeleting] = useState(false)
   return (
     <li className="flex min-h-12 items-center gap-1 py-2 pr-2 pl-4">
       <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
@@ -36,15 +39,15 @@ function RuleRow({ rule }: { rule: ToolRule }): ReactElement {
           <RevealedText text={rule.tool} />
         </span>
         <Effect rule={rule} />
+        <p className="w-full text-muted text-xs empty:hidden">{rule.problem ?? toolNote(rule.tool)}</p>
       </div>
       {isAdmin && (
         <>
-          <IconButton icon={Pencil} label={`Edit the rule for ${rule.tool}`} onClick={() => setDialog('edit')} />
-          <IconButton icon={Trash2} label={`Delete the rule for ${rule.tool}`} onClick={() => setDialog('delete')} />
+          <IconButton icon={Pencil} label={`Edit the rule for ${rule.tool}`} onClick={onEdit} />
+          <IconButton icon={Trash2} label={`Delete the rule for ${rule.tool}`} onClick={() => setDeleting(true)} />
         </>
       )}
-      {dialog === 'edit' && <RuleDialog rule={rule} onClose={close} />}
-      {dialog === 'delete' && (
+      {deleting && (
         <ConfirmAction
           danger
           title="Delete this rule?"
@@ -52,7 +55,7 @@ function RuleRow({ rule }: { rule: ToolRule }): ReactElement {
           confirmLabel="Delete rule"
           operation={deleteToolRule}
           input={{ params: { id: rule.id } }}
-          onClose={close}
+          onClose={() => setDeleting(false)}
         />
       )}
     </li>
@@ -62,6 +65,7 @@ function RuleRow({ rule }: { rule: ToolRule }): ReactElement {
 export function ToolRulesSection(): ReactElement {
   const { isAdmin } = useMe()
   const rules = useList(listToolRules, {})
+  const [edited, edit] = useEdited(rules.data)
   const [adding, setAdding] = useState(false)
   const add = (
     <Button icon={Plus} onClick={() => setAdding(true)}>
@@ -80,7 +84,7 @@ export function ToolRulesSection(): ReactElement {
             rows.length > 0 ? (
               <ul aria-label="Tool rules" className="divide-y">
                 {rows.map((rule) => (
-                  <RuleRow key={rule.id} rule={rule} />
+                  <RuleRow key={rule.id} rule={rule} onEdit={() => edit(rule)} />
                 ))}
               </ul>
             ) : (
@@ -93,6 +97,7 @@ export function ToolRulesSection(): ReactElement {
         </QueryState>
       </Card>
       <LoadMore query={rules} />
+      {edited && <RuleDialog rule={edited} onClose={() => edit(null)} />}
       {adding && <RuleDialog onClose={() => setAdding(false)} />}
     </Section>
   )

@@ -5,14 +5,15 @@ import type { Grant } from '@/lib/contract/grants'
 import { ScopeList } from './scope-list'
 
 type Props = {
-  grant: Pick<Grant, 'scopes' | 'lasts' | 'session' | 'action_digest'>
+  grant: Pick<Grant, 'scopes' | 'lasts' | 'session' | 'action_digest' | 'exceptions' | 'suspended'>
   /** The agent's state, for a grant that is in force. */
   agent?: { level: Level; paused: boolean }
 }
 
 /** What a grant covers, and where. */
-export function GrantScopes({ grant: { scopes, lasts, session, action_digest }, agent }: Props): ReactElement {
-  const suspended = agent && (agent.paused || (agent.level === 'manual' && lasts !== 'once'))
+export function GrantScopes({ grant, agent }: Props): ReactElement {
+  const { scopes, lasts, session, action_digest, exceptions = [] } = grant
+  const suspended = agent && (grant.suspended || agent.paused || (agent.level === 'manual' && lasts !== 'once'))
   const extent = lasts !== 'once' ? '' : action_digest ? 'One exact action · ' : 'One call · '
   return (
     <div className="space-y-1">
@@ -24,6 +25,9 @@ export function GrantScopes({ grant: { scopes, lasts, session, action_digest }, 
           </Badge>
         )}
         <RevealedText text={extent + (session ? `In session ${session}` : 'In any session')} />
+      </p>
+      <p className="wrap-anywhere text-warning text-xs empty:hidden">
+        {exceptions.length > 0 && <RevealedText text={exceptions.join(' ')} />}
       </p>
     </div>
   )

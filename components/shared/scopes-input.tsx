@@ -1,9 +1,19 @@
 'use client'
 
 import { X } from 'lucide-react'
-import { type KeyboardEvent, type ReactElement, type Ref, useId, useState } from 'react'
+import {
+  type KeyboardEvent,
+  type ReactElement,
+  type Ref,
+  useEffect,
+  useEffectEvent,
+  useId,
+  useRef,
+  useState,
+} from 'react'
 import { isComposing } from '@/components/frame/keys'
 import { Button, FieldError, IconButton, Input, RevealedText } from '@/components/ui'
+import { isSame } from '@/lib/forms/merge'
 import { describeScope } from '@/lib/rules/scope-words'
 import { KNOWN_SCOPES, scopeProblem } from '@/lib/rules/scopes'
 import { ScopeChip } from './scope-list'
@@ -12,30 +22,56 @@ type ScopesInputProps = {
   value: readonly string[]
   onChange: (scopes: string[]) => void
   suggestions?: readonly string[]
+  problemOf?: (scope: string) => string | null
   disabled?: boolean
   ref?: Ref<HTMLInputElement>
 }
 
-/** Edits a list of scopes. Put it in a `Field`, under a `Controller`: `render={({ field }) => <ScopesInput {...field} />}`. */
+const together = (listed: readonly string[], text: string): string[] =>
+  text.trim() && !listed.includes(text.trim()) ? [...listed, text.trim()] : [...listed]
+
+/**
+ * Edits a list of scopes. Put it in a `Field`, under a `Controller`: `render={({ field }) => <ScopesInput {...field} />}`.
+ * What is typed is part of the value at once, so no form can leave it out, and nothing has to move when it is left.
+ */
 export function ScopesInput({
   value,
   onChange,
   suggestions = KNOWN_SCOPES,
+  problemOf = scopeProblem,
   disabled,
   ref,
 }: ScopesInputProps): ReactElement {
   const listId = useId()
-  const [text, setText] = useState('')
+  const frame = useRef<HTMLDivElement>(null)
+  const [typed, setTyped] = useState({ listed: value, text: '' })
   const [problem, setProblem] = useState<string | null>(null)
+  // The form may have been given other values since.
+  const { listed, text } = isSame(value, together(typed.listed, typed.text)) ? typed : { listed: value, text: '' }
 
-  function add(): void {
-    const scope = text.trim()
-    const found = scope ? scopeProblem(scope) : null
-    setProblem(found)
-    if (!scope || found) return
-    if (!value.includes(scope)) onChange([...value, scope])
-    setText('')
+  function change(scopes: readonly string[], next: string): void {
+    setTyped({ listed: scopes, text: next })
+    setProblem(null)
+    onChange(together(scopes, next))
   }
+  function add(): boolean {
+    const found = text.trim() ? problemOf(text.trim()) : null
+    setProblem(found)
+    if (found) frame.current?.querySelector('input')?.focus()
+    else setTyped({ listed: value, text: '' })
+    return !found
+  }
+  const onSubmit = useEffectEvent((event: Event) => {
+    if (add()) return
+    event.preventDefault()
+    event.stopPropagation()
+  })
+  useEffect(() => {
+    const form = frame.current?.closest('form')
+    const listener = (event: Event): void => onSubmit(event)
+    form?.addEventListener('submit', listener)
+    return () => form?.removeEventListener('submit', listener)
+  }, [])
   function onKeyDown(event: KeyboardEvent): void {
     if (event.key !== 'Enter' || isComposing(event.nativeEvent) || !text.trim()) return
     event.preventDefault()
@@ -43,7 +79,7 @@ export function ScopesInput({
   }
 
   return (
-    <div className="flex flex-col gap-1.5">
+    <div ref={frame} className="flex flex-col gap-1.5">
       <div className="flex gap-2">
         <Input
           ref={ref}
@@ -54,10 +90,8 @@ export function ScopesInput({
           autoComplete="off"
           autoCapitalize="off"
           spellCheck={false}
-          onChange={(event) => setText(event.target.value)}
+          onChange={(event) => change(listed, event.target.value)}
           onKeyDown={onKeyDown}
-          // A scope typed and then left must not be dropped when the form is saved.
-          onBlur={add}
         />
         <Button disabled={disabled} onClick={add} aria-label="Add scope">
           Add
@@ -65,15 +99,15 @@ export function ScopesInput({
       </div>
       <datalist id={listId}>
         {suggestions
-          .filter((scope) => !value.includes(scope))
+          .filter((scope) => !listed.includes(scope))
           .map((scope) => (
             <option key={scope} value={scope} label={describeScope(scope)} />
           ))}
       </datalist>
-      <FieldError>{problem}</FieldError>
-      {value.length > 0 && (
+      <FieldError>{text && problem}</FieldError>
+      {listed.length > 0 && (
         <ul className="divide-y rounded-md border">
-          {value.map((scope) => (
+          {listed.map((scope) => (
             <li key={scope} className="flex items-center gap-2 py-0.5 pr-0.5 pl-2">
               <span className="flex min-w-0 flex-1 flex-wrap items-baseline gap-x-2 py-1">
                 <ScopeChip scope={scope} />
@@ -85,7 +119,14 @@ export function ScopesInput({
                 icon={X}
                 label={`Remove ${scope}`}
                 disabled={disabled}
-                onClick={() => onChange(value.filter((each) => each !== scope))}
+                // The row below takes this one's place, and must not get the second half of a double click.
+                busy={false}
+                onClick={() =>
+                  change(
+                    listed.filter((each) => each !== scope),
+                    text,
+                  )
+                }
               />
             </li>
           ))}

@@ -39,6 +39,8 @@ export const grantSchema = z.object({
   created_at: timestampSchema,
   expires_at: timestampSchema,
   ended_at: timestampSchema.nullable(),
+  exceptions: z.array(z.string()).optional().describe('What an active grant seems to cover and does not, if anything.'),
+  suspended: z.boolean().optional().describe('True while all that it covers needs two people.'),
 })
 export type Grant = z.infer<typeof grantSchema>
 
@@ -54,6 +56,12 @@ export const createGrant = operation({
   path: '/grants',
   who: MEMBERS,
   summary: 'Grant in advance',
+  query: z.object({
+    join: z
+      .enum(['true', 'false'])
+      .optional()
+      .describe('Return the identical grant that you gave in the last minute, if it is in force.'),
+  }),
   body: newGrantSchema,
   response: grantSchema,
   status: 201,

@@ -18,4 +18,8 @@ export function describeSigners(signers: readonly Signer[]): string {
 }
 
 export const describeUses = ({ uses, max_uses }: Pick<Grant, 'uses' | 'max_uses'>): string =>
-  max_uses === null ? `${uses} used, no limit` : `${uses} of ${max_uses} used`
+  max_uses === null
+    ? `${uses} used, no limit`
+    : uses > max_uses
+      ? `${uses} used, then limited to ${max_uses}`
+      : `${uses} of ${max_uses} used`

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { createCaller } from '../../client/transport.ts'
 import { type Grant, listGrants, revokeGrant } from '../../contract/grants.ts'
 import { type CsvColumns, csvHeader, csvRows } from '../../proof/csv.ts'
-import { describeSigners, describeUses } from '../../rules/grant-words.ts'
+import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '../../rules/grant-words.ts'
 import { anyConnection, personConnection } from '../connection.ts'
 import { findAgentId, pagesOf } from '../lookup.ts'
 import { printJson } from '../output.ts'
@@ -11,15 +11,18 @@ import { type ExportOptions, formatOption, jsonOption, outputOption, writeOut } 
 
 type FilterOptions = { agent?: string; session?: string; all?: boolean }
 
+const statusOf = ({ status, suspended }: Grant): string =>
+  suspended ? 'suspended' : GRANT_STATUS_LABELS[status].toLowerCase()
+
 const COLUMNS: Record<string, (grant: Grant) => string | null> = {
   ID: (grant) => grant.id,
   AGENT: (grant) => grant.agent.name,
   SESSION: (grant) => grant.session,
-  STATUS: (grant) => grant.status,
+  STATUS: statusOf,
   USES: describeUses,
   UNTIL: (grant) => grant.ended_at ?? grant.expires_at,
   'GRANTED BY': (grant) => describeSigners(grant.granted_by),
-  SCOPES: (grant) => grant.scopes.join(', '),
+  SCOPES: (grant) => [grant.scopes.join(', '), ...(grant.exceptions ?? [])].join(' · '),
 }
 
 const PLAIN_FIELDS = [
@@ -65,7 +68,7 @@ async function* exportLines({ format, ...filter }: FilterOptions & ExportOptions
 async function revoke(id: string, { json }: { json?: boolean }): Promise<void> {
   const grant = await createCaller(personConnection())(revokeGrant, { params: { id } })
   if (json) printJson(grant)
-  else console.log(oneLine(`${grant.id} of ${grant.agent.name} has ended (${grant.status}).`))
+  else console.log(oneLine(`${grant.id} of ${grant.agent.name} has ended (${statusOf(grant)}).`))
 }
 
 const withFilters = (command: Command): Command =>

@@ -6,7 +6,7 @@ import { shortenGrant } from '../../services/grants/shorten.ts'
 import { type Route, route } from '../route.ts'
 
 export const grantRoutes: Route[] = [
-  route(operations.createGrant, ({ ctx, actor, body }) => createGrant(ctx, actor, body)),
+  route(operations.createGrant, ({ ctx, actor, body, query }) => createGrant(ctx, actor, body, query.join === 'true')),
   route(operations.listGrants, ({ ctx, actor, query }) => listGrants(ctx, actor, query)),
   route(operations.getGrant, ({ ctx, actor, params }) => getGrant(ctx, actor, params.id)),
   route(operations.shortenGrant, ({ ctx, actor, params, body }) => shortenGrant(ctx, actor, params.id, body)),

@@ -17,7 +17,10 @@ export interface PromptMemory {
   value: unknown
 }
 
-export type PromptGrant = Pick<Grant, 'scopes' | 'lasts' | 'action_digest' | 'uses' | 'max_uses' | 'expires_at'>
+export type PromptGrant = Pick<
+  Grant,
+  'scopes' | 'lasts' | 'action_digest' | 'uses' | 'max_uses' | 'expires_at' | 'exceptions'
+>
 
 /** Each list has its most important entries first. */
 export interface PromptFacts {
@@ -42,11 +45,20 @@ function describeMemory({ kind, topic, question, value }: PromptMemory): string 
   return `- ${kind} on ${quote(topic)}${question ? `, asked ${quote(shorten(question, QUESTION_LENGTH))}` : ''}: ${answer}`
 }
 
-function describeGrant({ scopes, lasts, action_digest, uses, max_uses, expires_at }: PromptGrant): string {
+function describeGrant({
+  scopes,
+  lasts,
+  action_digest,
+  uses,
+  max_uses,
+  expires_at,
+  exceptions = [],
+}: PromptGrant): string {
   const terms = [
     lasts === 'once' && action_digest ? 'once, for the exact action approved' : lasts,
     ...(lasts === 'once' || max_uses === null ? [] : [`${max_uses - uses} of ${max_uses} uses left`]),
     `until ${expires_at}`,
+    ...exceptions.map(quote),
   ]
   return `- ${scopes.map(quote).join(', ') || 'No scope'}: ${terms.join(', ')}`
 }

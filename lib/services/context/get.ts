@@ -4,6 +4,7 @@ import type { Context } from '../../platform/context.ts'
 import { canAct } from '../../rules/mandates.ts'
 import { buildPrompt } from '../../rules/prompt/build.ts'
 import type { AgentActor } from '../actor.ts'
+import { describeGrants } from '../grants/describe.ts'
 import { activeAt, GRANT_DETAILS, presentGrant } from '../grants/state.ts'
 import { leadingMemories } from '../memory/list.ts'
 import { presentPerson } from '../people/read.ts'
@@ -33,7 +34,11 @@ export async function getContext(ctx: Context, actor: AgentActor, query: Context
       const { id, name, email, capabilities, information, authority } = presentPerson(row, now)
       return { id, name, email, capabilities, information, authority }
     })
-  const shared = { people, level: agent.level as Level, grants: held.map((row) => presentGrant(row, now)) }
+  const grants = await describeGrants(
+    ctx.db,
+    held.map((row) => presentGrant(row, now)),
+  )
+  const shared = { people, level: agent.level as Level, grants }
   const paused = agent.paused || agent.team.paused
   const prompt = buildPrompt(skeleton, { ...shared, paused, session, memories: kept.memories, memoryCount: kept.count })
   return { ...shared, prompt }

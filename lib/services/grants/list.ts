@@ -5,6 +5,7 @@ import type { Context } from '../../platform/context.ts'
 import type { Db } from '../../platform/database.ts'
 import { type Actor, visibleTo } from '../actor.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { describeGrants } from './describe.ts'
 import { activeAt, type DetailedGrant, GRANT_DETAILS, presentGrant } from './state.ts'
 
 export interface GrantFilter extends PageQuery {
@@ -29,7 +30,8 @@ export async function listGrants(ctx: Context, actor: Actor, filter: GrantFilter
     include: GRANT_DETAILS,
     ...page,
   })
-  return toPage(rows, filter.limit, (row) => presentGrant(row, now))
+  const { items, next_cursor } = toPage(rows, filter.limit, (row) => presentGrant(row, now))
+  return { items: await describeGrants(ctx.db, items), next_cursor }
 }
 
 export async function findGrant(db: Db, actor: Actor, id: string): Promise<DetailedGrant> {
@@ -39,5 +41,6 @@ export async function findGrant(db: Db, actor: Actor, id: string): Promise<Detai
 }
 
 export async function getGrant(ctx: Context, actor: Actor, id: string): Promise<Grant> {
-  return presentGrant(await findGrant(ctx.db, actor, id), ctx.now())
+  const grant = presentGrant(await findGrant(ctx.db, actor, id), ctx.now())
+  return (await describeGrants(ctx.db, [grant]))[0] ?? grant
 }

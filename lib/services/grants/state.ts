@@ -1,7 +1,7 @@
 import type { Grant, GrantStatus, Lasts, Signer } from '../../contract/grants.ts'
 import type { Db } from '../../platform/database.ts'
 import type { Grant as GrantRow, Prisma } from '../../platform/prisma/client.ts'
-import { isLive, liveAt } from '../sessions/state.ts'
+import { idleEnd, isLive, liveAt } from '../sessions/state.ts'
 
 export const GRANT_DETAILS = {
   agent: { select: { id: true, name: true } },
@@ -34,6 +34,9 @@ export const activeAt = (db: Db, now: Date): Prisma.GrantWhereInput => ({
 })
 
 export function presentGrant(grant: DetailedGrant, now: Date): Grant {
+  const status = statusOf(grant, now)
+  // The sweep may not have written the end of an idle session yet.
+  const sessionEnd = status === 'session_ended' && grant.session ? idleEnd(grant.session) : null
   return {
     id: grant.id,
     agent_id: grant.agentId,
@@ -41,7 +44,7 @@ export function presentGrant(grant: DetailedGrant, now: Date): Grant {
     session: grant.session?.name ?? null,
     scopes: grant.scopes,
     lasts: grant.lasts as Lasts,
-    status: statusOf(grant, now),
+    status,
     action_digest: grant.actionDigest,
     uses: grant.useCount,
     max_uses: grant.maxUses,
@@ -50,6 +53,6 @@ export function presentGrant(grant: DetailedGrant, now: Date): Grant {
     receipt_id: grant.receiptId,
     created_at: grant.createdAt.toISOString(),
     expires_at: grant.expiresAt.toISOString(),
-    ended_at: grant.endedAt?.toISOString() ?? null,
+    ended_at: (grant.endedAt ?? sessionEnd)?.toISOString() ?? null,
   }
 }

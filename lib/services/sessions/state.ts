@@ -10,6 +10,8 @@ export const UNNAMED = ''
 /** A session last seen before this has ended, whether or not the sweep has written that yet. */
 export const idleBefore = (now: Date): Date => new Date(now.getTime() - IDLE_MS)
 
+export const idleEnd = ({ lastSeenAt }: Pick<Session, 'lastSeenAt'>): Date => new Date(lastSeenAt.getTime() + IDLE_MS)
+
 export const isLive = (session: Pick<Session, 'endedAt' | 'lastSeenAt'>, now: Date): boolean =>
   session.endedAt === null && session.lastSeenAt > idleBefore(now)
 

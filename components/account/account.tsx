@@ -7,6 +7,7 @@ import { useEditForm } from '@/components/shared/edit-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
 import { Button, ButtonLink, Card, Fact, Facts, Field, FieldError, Input, Section, toast } from '@/components/ui'
 import { changePassword } from '@/lib/contract/accounts'
+import { issueWords } from '@/lib/contract/issue-words'
 import { updatePerson } from '@/lib/contract/people'
 import { showServerError, useAction, useMe } from '@/lib/queries/api'
 import { Tokens } from './tokens'
@@ -44,7 +45,7 @@ function NameForm({ name }: { name: string }): ReactElement {
 
 function PasswordForm({ email }: { email: string }): ReactElement {
   const form = useForm({
-    resolver: zodResolver(changePassword.body),
+    resolver: zodResolver(changePassword.body, { error: issueWords }),
     defaultValues: { current_password: '', password: '' },
   })
   const { errors } = form.formState

@@ -6,6 +6,7 @@ import { useForm } from 'react-hook-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
 import { Field, Input } from '@/components/ui'
 import { acceptInvitation, completeSetup, type NewAccount, newAccountSchema } from '@/lib/contract/accounts'
+import { issueWords } from '@/lib/contract/issue-words'
 import { call } from '@/lib/queries/api'
 import { AuthCard, AuthForm } from './auth-form'
 import { enter } from './enter'
@@ -34,7 +35,7 @@ export function Join({ kind }: JoinProps): ReactElement {
 function JoinForm({ kind, link }: JoinProps & { link: OpenLink }): ReactElement {
   const { operation, title, intro } = KINDS[kind]
   const form = useForm({
-    resolver: zodResolver(newAccountSchema),
+    resolver: zodResolver(newAccountSchema, { error: issueWords }),
     defaultValues: { name: '', email: link.email ?? '', password: '' },
   })
   const { errors } = form.formState

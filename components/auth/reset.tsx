@@ -6,6 +6,7 @@ import { useForm } from 'react-hook-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
 import { Field } from '@/components/ui'
 import { resetPassword } from '@/lib/contract/accounts'
+import { issueWords } from '@/lib/contract/issue-words'
 import { call } from '@/lib/queries/api'
 import { AuthCard, AuthForm } from './auth-form'
 import { enter } from './enter'
@@ -21,7 +22,10 @@ async function reset(body: { token: string; password: string }): Promise<void> {
 }
 
 function ResetForm({ link: { token, email } }: { link: OpenLink }): ReactElement {
-  const form = useForm({ resolver: zodResolver(resetPassword.body), defaultValues: { token, password: '' } })
+  const form = useForm({
+    resolver: zodResolver(resetPassword.body, { error: issueWords }),
+    defaultValues: { token, password: '' },
+  })
   return (
     <AuthCard
       title="Choose a new password"

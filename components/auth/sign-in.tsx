@@ -5,6 +5,7 @@ import { type ReactElement, useEffect } from 'react'
 import { useForm } from 'react-hook-form'
 import { Code, Field, Input, Skeleton } from '@/components/ui'
 import { credentialsSchema } from '@/lib/contract/accounts'
+import { issueWords } from '@/lib/contract/issue-words'
 import { useMeQuery } from '@/lib/queries/api'
 import { AuthCard, AuthForm } from './auth-form'
 import { enter, goOn } from './enter'
@@ -28,7 +29,10 @@ export function SignIn(): ReactElement {
 }
 
 function SignInForm(): ReactElement {
-  const form = useForm({ resolver: zodResolver(credentialsSchema), defaultValues: { email: '', password: '' } })
+  const form = useForm({
+    resolver: zodResolver(credentialsSchema, { error: issueWords }),
+    defaultValues: { email: '', password: '' },
+  })
   const { errors } = form.formState
   return (
     <AuthForm form={form} submitLabel="Sign in" onSubmit={enter}>

@@ -2,6 +2,7 @@
 
 import { Megaphone, Pencil, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useEdited } from '@/components/shared/edit-form'
 import { Button, Card, EmptyState, IconButton, QueryState, Section } from '@/components/ui'
 import { type Channel, listChannels } from '@/lib/contract/channels'
 import { useList, useMe } from '@/lib/queries/api'
@@ -18,25 +19,23 @@ function describe({ personal, events, to }: Channel, owner: string | undefined):
   return to.length > 0 ? `${carried} to ${to.join(', ')}` : carried
 }
 
-function TeamChannel({ channel }: { channel: Channel }): ReactElement {
+function TeamChannel({ channel, onEdit }: { channel: Channel; onEdit: () => void }): ReactElement {
   const { isAdmin } = useMe()
-  const [editing, setEditing] = useState(false)
   const owner = usePeople().data?.find(({ id }) => id === channel.person_id)
   return (
     <ChannelRow channel={channel} detail={describe(channel, owner?.name)}>
       {isAdmin && (
         <>
           <TestButton channel={channel} />
-          <IconButton icon={Pencil} label={`Edit ${channel.name}`} onClick={() => setEditing(true)} />
+          <IconButton icon={Pencil} label={`Edit ${channel.name}`} onClick={onEdit} />
           <DeleteButton channel={channel} />
         </>
       )}
-      {editing && <EditChannelDialog channel={channel} onClose={() => setEditing(false)} />}
     </ChannelRow>
   )
 }
 
-function ChannelList({ channels }: { channels: Channel[] }): ReactElement {
+function ChannelList({ channels, onEdit }: { channels: Channel[]; onEdit: (channel: Channel) => void }): ReactElement {
   if (channels.length === 0)
     return (
       <EmptyState icon={Megaphone} title="No channels yet">
@@ -46,7 +45,7 @@ function ChannelList({ channels }: { channels: Channel[] }): ReactElement {
   return (
     <ul aria-label="Channels" className="divide-y">
       {channels.map((channel) => (
-        <TeamChannel key={channel.id} channel={channel} />
+        <TeamChannel key={channel.id} channel={channel} onEdit={() => onEdit(channel)} />
       ))}
     </ul>
   )
@@ -55,6 +54,7 @@ function ChannelList({ channels }: { channels: Channel[] }): ReactElement {
 export function ChannelsPage(): ReactElement {
   const { isAdmin } = useMe()
   const channels = useList(listChannels, WHOLE_LIST)
+  const [edited, edit] = useEdited(channels.data)
   const [adding, setAdding] = useState(false)
   const add = (
     <Button icon={Plus} onClick={() => setAdding(true)}>
@@ -70,9 +70,10 @@ export function ChannelsPage(): ReactElement {
       >
         <Card flush>
           <QueryState query={channels}>
-            {(all) => <ChannelList channels={all.filter(({ kind }) => kind !== 'push')} />}
+            {(all) => <ChannelList channels={all.filter(({ kind }) => kind !== 'push')} onEdit={edit} />}
           </QueryState>
         </Card>
+        {edited && <EditChannelDialog channel={edited} onClose={() => edit(null)} />}
         {adding && <AddChannelDialog onClose={() => setAdding(false)} />}
       </Section>
       <DeliveriesSection />

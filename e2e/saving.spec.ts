@@ -1,4 +1,6 @@
 import type { Page } from '@playwright/test'
+import { SUGGESTIONS } from '../lib/contract/insights.ts'
+import { gateShell } from '../lib/testing/gate.ts'
 import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
@@ -108,4 +110,22 @@ test('a grant of a pattern says what it leaves out, and is made once', async ({ 
   await expect(page.getByRole('table')).toContainText(leftOut)
   expect((await admin.get(`/grants?agent_id=${agent.id}`)).body.items).toHaveLength(1)
   await screenshot(page, 'saving-grants')
+})
+
+test('two presses on a suggestion make one grant', async ({ page, admin, addAgent }) => {
+  const agent = await addAgent()
+  for (let count = 0; count < SUGGESTIONS.minApprovals; count++) {
+    const call = await gateShell(agent, 'npm test')
+    await admin.post(`/requests/${call.request_id}/approve`, {})
+    await call.again()
+  }
+  await page.goto(`/insights?agent_id=${agent.id}`)
+  await page.getByRole('listitem').filter({ hasText: agent.name }).getByRole('button', { name: 'Allow for' }).dblclick()
+  const sent: string[] = []
+  page.on('request', (request) => request.method() === 'POST' && sent.push(request.url()))
+  // Both come before the page is drawn again.
+  await button(page, 'Grant').evaluate((grant: HTMLElement) => [grant.click(), grant.click()])
+  await expect(page.getByText('Granted for')).toBeVisible()
+  expect(sent).toHaveLength(1)
+  expect((await admin.get(`/grants?agent_id=${agent.id}&status=active`)).body.items).toHaveLength(1)
 })

@@ -10,6 +10,7 @@ import type { AuditEvent } from '@/lib/contract/audit'
 import { stringifyJson } from '@/lib/contract/json'
 import { describeAllowedBy, describeEvent } from '@/lib/rules/event-words'
 import { describeSigners } from '@/lib/rules/grant-words'
+import { describeRule } from '@/lib/rules/rule-words'
 import { DECISIONS, type EventDecision } from './decisions'
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })
@@ -55,7 +56,7 @@ function Details({ event }: { event: AuditEvent }): ReactElement {
       <Facts>
         {typeof rule === 'string' && (
           <Fact label="Rule that decided">
-            <Code>{rule}</Code> <RevealedText text={String(reason ?? '')} />
+            <RevealedText text={String(reason ?? describeRule(rule))} />
           </Fact>
         )}
         {allowedBy && (

@@ -65,7 +65,7 @@ export function ProfileEditor({ person, editable }: { person: Person; editable: 
             <Button type="submit" variant="primary" busy={save.isPending}>
               Save profile
             </Button>
-            {isDirty && <Button onClick={edit.discard}>Discard changes</Button>}
+            {isDirty && !edit.conflict && <Button onClick={edit.discard}>Discard changes</Button>}
           </div>
         )}
       </form>

@@ -12,7 +12,7 @@ import { BUILT_IN_TOOLS, builtInFor, toolNote } from '@/lib/rules/tool-names'
 import { needsNothing, RuleDialog } from './rule-dialog'
 
 function Effect({ rule }: { rule: ToolRule }): ReactElement {
-  if (rule.problem) return <Badge tone="warning">Matches no runner’s tool</Badge>
+  if (rule.problem) return <Badge tone="warning">Does not hold as written</Badge>
   const nothing = BUILT_IN_TOOLS.has(builtInFor(rule.tool) ?? rule.tool) ? 'Adds nothing' : 'Needs nothing, like a read'
   if (rule.forbid)
     return (

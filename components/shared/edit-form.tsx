@@ -44,6 +44,8 @@ function inWords(value: Words[string] | undefined): string {
 
 type ConflictProps = { theirs: Words; onKeep?: () => void; onDiscard: () => void }
 
+const bringIntoView = (element: HTMLElement | null): void => void element?.scrollIntoView({ block: 'nearest' })
+
 function Conflict({ theirs, onKeep, onDiscard }: ConflictProps): ReactElement {
   const thenLeave = (choose: () => void) => (event: MouseEvent<HTMLButtonElement>) => {
     event.currentTarget.form?.querySelector<HTMLElement>('[type=submit]')?.focus()
@@ -57,7 +59,7 @@ function Conflict({ theirs, onKeep, onDiscard }: ConflictProps): ReactElement {
       title="Not saved: this was changed while you were editing"
     >
       {onKeep ? (
-        <div className="space-y-2">
+        <div ref={bringIntoView} className="scroll-m-16 space-y-2">
           <ul className="wrap-anywhere max-h-40 overflow-y-auto whitespace-pre-wrap">
             {Object.entries(theirs).map(([label, value]) => (
               <li key={label}>

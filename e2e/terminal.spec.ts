@@ -226,7 +226,7 @@ test('two people approve in turn, and the second decides on the first one’s ed
   await last.sees(/1 of 2[\s\S]*Admin approved the edited action[\s\S]*-git push\n.*\+npm publish --tag beta/)
   await last.act('Allow once')
   await last.confirm()
-  await last.sees(`Approved by Admin and ${second.name}. Receipt`)
+  await last.sees(`Approved by Admin and ${second.name}, as edited. Receipt`)
   expect((await read(request_id)).result).toMatchObject({ edited: true, args: { command: 'npm publish --tag beta' } })
 })
 

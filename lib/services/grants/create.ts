@@ -5,6 +5,7 @@ import { type Limits, resolveTerms } from '../../rules/grant-terms.ts'
 import { authorityCovers } from '../../rules/scopes.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues, requireMandates } from '../colleagues.ts'
+import { closeCovered } from '../requests/covered.ts'
 import { openSession } from '../sessions/open.ts'
 import { rootOf } from '../sessions/state.ts'
 import { type Tx, transactOn } from '../transaction.ts'
@@ -72,7 +73,9 @@ export async function createGrant(
     if (twin) return twin
     const shown = { agent: agent.name, ...input, scopes: limits.scopes }
     const consent = { agent, session, requestId: null, actionDigest: null, mandates: [mandate], shown }
-    return (await issueGrant(tx, actor, consent, limits)).grant
+    const { grant } = await issueGrant(tx, actor, consent, limits)
+    await closeCovered(tx, grant.id, null)
+    return grant
   })
   return getGrant(ctx, actor, id)
 }

@@ -17,7 +17,7 @@ export function InsightsPage(): ReactElement {
   const { canAct } = useMe()
   const [{ agent_id: agentId = '', days: daysParam }, change] = useUrlFilters(['agent_id', 'days'])
   const days = RANGES.find((range) => range === Number(daysParam)) ?? DEFAULT_DAYS
-  const query = { days, agent_id: agentId, utc_offset_minutes: -new Date().getTimezoneOffset() }
+  const query = { days, agent_id: agentId, time_zone: Intl.DateTimeFormat().resolvedOptions().timeZone }
   const insights = useOperation(getInsights, { query }, { live: false, keepPrevious: true })
   const filters = (
     <>

@@ -38,6 +38,15 @@ function Event({ type, request_id }: Delivery): ReactElement {
   )
 }
 
+function Destination({ channel_name, to }: Delivery): ReactElement {
+  return (
+    <>
+      <RevealedText text={channel_name} />
+      {to.length > 0 && <p className="text-muted text-xs">To {to.join(', ')}</p>}
+    </>
+  )
+}
+
 function Outcome({ id, type, status, error, attempts, next_attempt_at }: Delivery): ReactElement {
   const { isAdmin } = useMe()
   const retry = useAction(retryDelivery, { onError: toastError })
@@ -66,7 +75,7 @@ function Outcome({ id, type, status, error, attempts, next_attempt_at }: Deliver
 
 const COLUMNS: Column<Delivery>[] = [
   { header: 'Event', cell: (delivery) => <Event {...delivery} /> },
-  { header: 'Channel', className: 'wrap-anywhere', cell: ({ channel_name }) => <RevealedText text={channel_name} /> },
+  { header: 'Channel', className: 'wrap-anywhere', cell: (delivery) => <Destination {...delivery} /> },
   { header: 'Outcome', cell: (delivery) => <Outcome {...delivery} /> },
   {
     header: 'When',
@@ -94,7 +103,11 @@ export function DeliveriesSection(): ReactElement {
     </Select>
   )
   return (
-    <Section title="Deliveries" description="The last 14 days. A failed send is retried by itself." actions={filter}>
+    <Section
+      title="Deliveries"
+      description="The last 14 days. A send that may yet work is retried by itself."
+      actions={filter}
+    >
       <QueryState query={deliveries}>
         {(rows) =>
           rows.length > 0 ? (

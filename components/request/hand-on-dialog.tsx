@@ -1,13 +1,14 @@
 'use client'
 
-import type { ReactElement } from 'react'
-import { Button, Dialog, FieldError, QueryState } from '@/components/ui'
+import { type ReactElement, useState } from 'react'
+import { Button, Dialog, Field, FieldError, QueryState, Textarea } from '@/components/ui'
 import type { Person } from '@/lib/contract/people'
 import { assignRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { useAction } from '@/lib/queries/api'
 import { takesRequests, usePeople } from '@/lib/queries/team'
 import { authorityCovers } from '@/lib/rules/scopes'
+import { useCardDraft } from './draft'
 import type { MoveProps } from './snooze-dialog'
 
 /** A hint only: a stand-in may hold more than their profile says, and the server has the last word. */
@@ -25,13 +26,18 @@ function suitability(person: Person, { scopes, topic }: BeckonRequest): string {
 
 export function HandOnDialog({ request, onClose, onMoved }: MoveProps): ReactElement {
   const people = usePeople()
-  const { mutate, error } = useAction(assignRequest, {
+  const [{ note }] = useCardDraft(request.id)
+  const [comment, setComment] = useState(note)
+  const { mutate, error, isPending } = useAction(assignRequest, {
     onSuccess: (moved, { body }) => onMoved(moved, `Handed to ${people.data?.find(({ id }) => id === body.to)?.name}`),
   })
   const canTake = (person: Person): boolean => takesRequests(person) && `${request.assignee_ids}` !== person.id
   return (
     <Dialog open onClose={onClose} title="Hand on" description="It moves to their inbox, with the same deadline.">
       <div className="flex flex-col gap-2">
+        <Field label="Note for them" hint="The agent does not see it.">
+          <Textarea rows={2} maxLength={4000} value={comment} onChange={({ target }) => setComment(target.value)} />
+        </Field>
         <FieldError>{error?.message}</FieldError>
         <QueryState query={people}>
           {(items) =>
@@ -39,7 +45,7 @@ export function HandOnDialog({ request, onClose, onMoved }: MoveProps): ReactEle
               items.filter(canTake).map((person) => (
                 <Button
                   key={person.id}
-                  onClick={() => mutate({ params: { id: request.id }, body: { to: person.id } })}
+                  onClick={() => isPending || mutate({ params: { id: request.id }, body: { to: person.id, comment } })}
                   className="justify-between!"
                 >
                   <span className="truncate">{person.name}</span>

@@ -38,7 +38,7 @@ function SentTo({ request }: { request: BeckonRequest }): ReactNode {
 
 /** Why the agent or the gate asks, and why it reached this reader. */
 export function Why({ request }: { request: BeckonRequest }): ReactElement {
-  const { reason, findings, confidence, viewer, route_reason, agent } = request
+  const { reason, findings, confidence, viewer, route_reason, agent, hand_over } = request
   const look = reason && REASONS[reason]
   const why = findings.why ?? (reason && REASON_MEANINGS[reason])
   return (
@@ -66,6 +66,14 @@ export function Why({ request }: { request: BeckonRequest }): ReactElement {
           <SentTo request={request} />
         )}
       </span>
+      {hand_over?.comment && (
+        <span className="wrap-anywhere mt-1 block whitespace-pre-wrap">
+          <strong className="font-medium">
+            Note from <RevealedText text={hand_over.by.name} />:
+          </strong>{' '}
+          <RevealedText text={hand_over.comment} />
+        </span>
+      )}
       {confidence !== undefined && (
         <span className="block">
           <Confidence value={confidence} />

@@ -101,6 +101,7 @@ const deliverySchema = z.object({
   type: z.enum([...CHANNEL_EVENTS, 'channel.test']),
   request_id: z.string().nullable(),
   person_id: z.string().nullable(),
+  to: z.array(z.string()).describe('For an email, the addresses that it is for.'),
   status: deliveryStatusSchema.describe('`skipped` means that it was no longer needed.'),
   attempts: z.int(),
   error: z.string().nullable(),

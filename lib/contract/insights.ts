@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { levelCauseSchema } from './agents.ts'
 import { levelSchema, namedSchema, riskSchema, timestampSchema } from './common.ts'
 import { eventActorSchema } from './events.ts'
+import { timeZoneSchema } from './notifications.ts'
 import { operation, PEOPLE } from './operation.ts'
 
 const figuresSchema = z.object({
@@ -17,15 +18,18 @@ const figuresSchema = z.object({
 })
 export type Figures = z.infer<typeof figuresSchema>
 
+export const MOST_DAYS = 90
+
 const insightsQuerySchema = z.object({
-  days: z.coerce.number<number>().int().min(1).max(90).default(14).describe('How many days, today included.'),
+  days: z.coerce.number<number>().int().min(1).max(MOST_DAYS).default(14).describe('How many days, today included.'),
+  time_zone: timeZoneSchema.optional().describe('Whose days to count, such as America/New_York.'),
   utc_offset_minutes: z.coerce
     .number<number>()
     .int()
     .min(-720)
     .max(840)
     .default(0)
-    .describe('Where a day begins: 540 for Seoul, -300 for New York in winter.'),
+    .describe('Without `time_zone`, a fixed offset at which days begin: 540 for Seoul.'),
   agent_id: z.string().optional(),
 })
 export type InsightsQuery = z.infer<typeof insightsQuerySchema>

@@ -14,13 +14,14 @@ function isTimeZone(timeZone: string): boolean {
     return false
   }
 }
+export const timeZoneSchema = nameSchema.refine(isTimeZone, 'Must be a time zone such as Asia/Seoul.')
 
 const clockTime = z.iso.time({ precision: -1, error: 'Must be a time such as 22:00.' })
 const quietHoursSchema = z
   .strictObject({
     from: clockTime,
     to: clockTime,
-    time_zone: nameSchema.refine(isTimeZone, 'Must be a time zone such as Asia/Seoul.'),
+    time_zone: timeZoneSchema,
     allow_high: z.boolean().default(false).describe('Lets requests of high urgency through.'),
   })
   .refine(({ from, to }) => from !== to, { path: ['to'], error: 'Must differ from the start.' })

@@ -161,7 +161,10 @@ export const assignRequest = operation({
   path: '/requests/:id/assign',
   who: MEMBERS,
   summary: 'Hand a request to someone who can decide it',
-  body: z.strictObject({ to: z.string().describe('A person’s id or email.') }),
+  body: z.strictObject({
+    to: z.string().describe('A person’s id or email.'),
+    comment: commentSchema.optional().describe('A note for them, which the agent does not see.'),
+  }),
   response: requestSchema,
 })
 

@@ -161,7 +161,7 @@ const stepSchema = z.object({
 
 /** What Beckon itself adds to a request, as opposed to what the agent claims. */
 const findingsSchema = z.object({
-  why: z.string().optional().describe('Why the gate or a trigger asks.'),
+  why: z.string().optional().describe('Why the gate or a trigger asks, or why a kept answer was not used.'),
   once_only: z.string().optional().describe('Why this can be approved only once, for the exact action.'),
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
   root: z.string().optional().describe('The session’s root folder.'),
@@ -197,6 +197,9 @@ const approvalSchema = signerSchema.extend({
 })
 export type Approval = z.infer<typeof approvalSchema>
 
+const handOverSchema = z.object({ by: namedSchema, comment: z.string().nullable() })
+export type HandOver = z.infer<typeof handOverSchema>
+
 export const revisionSchema = z
   .string()
   .max(200)
@@ -220,6 +223,7 @@ export const requestSchema = z.object({
   agent: namedSchema.extend({ level: levelSchema, owner_id: z.string() }),
   assignee_ids: z.array(z.string()),
   route_reason: routeReasonSchema,
+  hand_over: handOverSchema.optional().describe('For people only: who handed it on, with their note.'),
   on_timeout: z.enum(['expire', 'approve']).describe('What silence will do.'),
   approvals_required: z.int(),
   approvals: z.array(approvalSchema).describe('Under a two-person rule, the approvals so far.'),

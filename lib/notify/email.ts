@@ -4,7 +4,7 @@ import { unescape as percentDecode } from 'node:querystring'
 import nodemailer from 'nodemailer'
 import { checkedRoute, hostOf, isLoopback } from './addresses.ts'
 import { plainText } from './message.ts'
-import type { Destination, Message } from './types.ts'
+import { type Destination, type Message, RefusedError } from './types.ts'
 
 export interface Envelope {
   from: string
@@ -28,7 +28,7 @@ export async function sendEmail(
   const auth = url.username ? { user: percentDecode(url.username), pass: percentDecode(url.password) } : undefined
   const tls = { rejectUnauthorized: remote }
   const requireTLS = remote && auth !== undefined
-  await nodemailer.createTransport({ ...server, connection, secure, auth, tls, requireTLS }).sendMail({
+  const sending = nodemailer.createTransport({ ...server, connection, secure, auth, tls, requireTLS }).sendMail({
     from: { name: 'Beckon', address: from },
     to,
     // A mail program would decode `=?…?=` in a subject into characters that were never checked.
@@ -36,4 +36,9 @@ export async function sendEmail(
     text: `${plainText(message)}\n\nOpen in Beckon: ${message.url}\n`.trimStart(),
     headers: { 'Auto-Submitted': 'auto-generated' },
   })
+  // It fails only when every recipient is refused.
+  const { rejectedErrors = [] } = await sending.catch((error: { rejectedErrors?: [] }) => {
+    throw error.rejectedErrors ? new RefusedError(error.rejectedErrors, false) : error
+  })
+  if (rejectedErrors.length > 0) throw new RefusedError(rejectedErrors, true)
 }

@@ -15,6 +15,7 @@ import type { Message, Payload } from './types.ts'
 const MAX_NAME = 60
 const MAX_FIELD = 120
 const MAX_LINE = 400
+const MAX_NOTE = 200
 const BURST_LINES = 6
 
 const ASKS: Record<Kind, string> = {
@@ -66,6 +67,8 @@ export function requestMessage(type: EventType, request: BeckonRequest): Message
     const fields = present([['By', request.settled_by?.name]])
     return { title: `Request from ${name}: ${status}`, lines, fields, url, urgency: 'low' }
   }
+  const handOver = request.hand_over
+  if (handOver?.comment) lines.push(tidy(`Note from ${handOver.by.name}: ${handOver.comment}`, MAX_NOTE))
   const deadline = `${request.expires_at.slice(0, 16).replace('T', ' ')} UTC`
   const fields = present([
     ['Asks for', formLabels(request)],

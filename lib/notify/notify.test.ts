@@ -78,7 +78,7 @@ test('whatever an agent writes stays one inert line, in a message that every ser
     const named = (_, at) => requestMessage('request.created', { ...request, agent: { name: at + text } })
     const message = mergeMessages(Array.from({ length: count }, named), request.url)
     expect([message.title, ...message.lines, ...message.fields.flat()].join('')).not.toMatch(/[\r\n\u202E]/)
-    expect(slackPost(message).body).not.toMatch(/[<>]|\s@here/)
+    expect(slackPost(message).body.replace(/<[^<>|]+\|Open in Beckon>\*","verbatim/, '')).not.toMatch(/[<>]|\s@here/)
     expect(ntfyPost(null, message).headers.title).toMatch(/^[ -~]+$/)
     expect(Buffer.byteLength(JSON.stringify([message.title, plainText(message), message.url]))).toBeLessThan(3900)
   })
@@ -125,7 +125,7 @@ test('a burst counts like messages on one line, and those that do not fit', () =
   ]
   expect(mergeMessages(messages, '').lines).toEqual([
     'Grant revoked: bot (3 times)',
-    'Agent level changed: bot. From auto to manual.',
+    'Agent level changed: bot. From Auto to Manual.',
     ...[...'abcd'].map((name) => `Agent created: ${name}`),
     'And 2 more.',
   ])

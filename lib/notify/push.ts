@@ -10,6 +10,16 @@ export interface Vapid {
   privateKey: string
 }
 
+/** Names that lead nowhere outside a private network, and bare addresses. */
+const PRIVATE_HOST = /^[^.]*$|^[\d.]+$|\.(?:localhost|local|localdomain|internal|lan|home\.arpa|test|invalid)\.?$/i
+
+/** Apple's push service refuses a contact on a private host, and every service needs some contact. */
+export function vapidSubject(publicUrl: string, email: string): string {
+  const { protocol, hostname } = new URL(publicUrl)
+  if (protocol === 'https:' && !PRIVATE_HOST.test(hostname)) return publicUrl
+  return `mailto:${PRIVATE_HOST.test(email.slice(email.lastIndexOf('@') + 1)) ? 'beckon@example.com' : email}`
+}
+
 export const newPushKeys = (): Omit<Vapid, 'subject'> => generateVAPIDKeys()
 
 /** Encrypted for one browser, whose service worker (public/sw.js) shows it. */

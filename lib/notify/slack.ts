@@ -19,14 +19,19 @@ const plain = (text: string, max: number = 2000): object => ({
 
 export function slackPost(message: Message): Post {
   const { title, lines, fields, url } = message
-  const button = { type: 'button', text: plain('Open in Beckon'), url, style: 'primary' }
+  // Slack reports each click on a button, even a link's, and shows a warning when no app is there to hear it.
+  const link = {
+    type: 'mrkdwn',
+    text: `*<${new URL(url).href.replaceAll('&', '&amp;').replaceAll('|', '%7C')}|Open in Beckon>*`,
+    verbatim: true,
+  }
   const blocks = [
     { type: 'header', text: plain(title, 150) },
     ...lines.map((line) => ({ type: 'section', text: plain(line) })),
     ...(fields.length > 0
       ? [{ type: 'section', fields: fields.map(([label, value]) => plain(`${label}: ${value}`)) }]
       : []),
-    { type: 'actions', elements: [button] },
+    { type: 'section', text: link },
   ]
   const text = inert(headline(message))
   const body = { text, blocks, mrkdwn: false, unfurl_links: false, unfurl_media: false }

@@ -36,3 +36,17 @@ export class SendError extends Error {
     this.retryAfterMs = retryAfterMs
   }
 }
+
+/** A mail server refused these recipients, and took the mail for any others. */
+export class RefusedError extends SendError {
+  readonly refused: string[]
+  /** Whether it said of each that trying again will not help. */
+  readonly final: boolean
+
+  constructor(refusals: readonly { recipient?: string; responseCode?: number }[], othersReached: boolean) {
+    const named = refusals.map(({ recipient, responseCode }) => `${recipient} (${responseCode})`).join(', ')
+    super(`The mail server refused ${named}.${othersReached ? ' The others were sent it.' : ''}`)
+    this.refused = refusals.flatMap(({ recipient }) => recipient ?? [])
+    this.final = refusals.every(({ responseCode = 0 }) => responseCode >= 500)
+  }
+}

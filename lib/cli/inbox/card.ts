@@ -109,12 +109,13 @@ function stakes({ scopes, risk }: Subject): string[] {
   ]
 }
 
-function why({ request: { reason, findings, confidence, viewer, route_reason }, sentTo }: Card): string[] {
+function why({ request: { reason, findings, confidence, viewer, route_reason, hand_over }, sentTo }: Card): string[] {
   const cause = reason ? [`${REASON_LABELS[reason]}.`, findings.why ?? REASON_MEANINGS[reason]] : [findings.why]
   const isRouted = viewer?.mine || route_reason === 'nobody_qualified'
   return fact(CARD.why, [
     joined(cause, ' '),
     isRouted ? ROUTE_WORDS[route_reason][1] : sentTo.length > 0 && oneLine(describeSentTo(sentTo)),
+    !!hand_over?.comment && oneLine(`Note from ${hand_over.by.name}: ${hand_over.comment}`),
     confidence !== undefined && describeConfidence(confidence),
   ])
 }

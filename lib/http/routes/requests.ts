@@ -51,7 +51,7 @@ export const requestRoutes: Route[] = [
   route(operations.cancelRequest, ({ ctx, actor, params }) => cancelRequest(ctx, actor, params.id)),
   route(operations.snoozeRequest, ({ ctx, actor, params, body }) => snoozeRequest(ctx, actor, params.id, body.until)),
   route(operations.extendRequest, ({ ctx, actor, params }) => extendRequest(ctx, actor, params.id)),
-  route(operations.assignRequest, ({ ctx, actor, params, body }) => assignRequest(ctx, actor, params.id, body.to)),
+  route(operations.assignRequest, ({ ctx, actor, params, body }) => assignRequest(ctx, actor, params.id, body)),
   route(operations.decideRequests, ({ ctx, actor, body, request }) =>
     decideRequests(ctx, actor, body, senderOf(request)),
   ),

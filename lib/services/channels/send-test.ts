@@ -3,6 +3,7 @@ import { testMessage } from '../../notify/message.ts'
 import type { Context } from '../../platform/context.ts'
 import { newId } from '../../platform/ids.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
+import { loadColleagues } from '../colleagues.ts'
 import { presentDelivery } from '../deliveries/list.ts'
 import { send } from '../deliveries/send.ts'
 import { findChannel } from './read.ts'
@@ -15,7 +16,7 @@ export async function testChannel(ctx: Context, actor: PersonActor, id: string):
 
   const [type, createdAt, url] = ['channel.test', ctx.now(), `${ctx.publicUrl}/inbox`]
   const payload = JSON.stringify({ type, timestamp: createdAt, data: { id, url } })
-  const test = { id: newId('msg'), channelId: id, type, personId, payload, createdAt, attempts: 1 }
+  const test = { id: newId('msg'), channelId: id, type, personId, payload, createdAt, attempts: 1, refused: [] }
   const failure = await send(ctx, channel, { ...test, message: channel.kind === 'webhook' ? null : testMessage(url) })
   const error = failure?.message ?? null
   const outcome = { status: failure ? 'failed' : 'sent', error, requestId: null, dueAt: null }
@@ -24,5 +25,5 @@ export async function testChannel(ctx: Context, actor: PersonActor, id: string):
     const { count } = await db.channel.updateMany({ where: { id }, data: { lastError: error } })
     if (count > 0) await db.delivery.create({ data: { ...test, ...outcome } })
   })
-  return presentDelivery({ ...test, ...outcome, channel })
+  return presentDelivery({ ...test, ...outcome, channel }, await loadColleagues(ctx.sql))
 }

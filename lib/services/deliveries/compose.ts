@@ -15,12 +15,17 @@ export interface Batch {
 export interface Composed {
   batches: Batch[]
   stale: string[]
-  held: string[]
+  /** By the time at which to look again. */
+  held: Map<number, string[]>
 }
 
 /** Programs get every event, each by itself. */
 export function composeForProgram(due: readonly Delivery[]): Composed {
-  return { batches: due.map((row) => ({ parcel: { ...row, message: null }, deliveries: [row] })), stale: [], held: [] }
+  return {
+    batches: due.map((row) => ({ parcel: { ...row, message: null }, deliveries: [row] })),
+    stale: [],
+    held: new Map(),
+  }
 }
 
 /** People get one message each, of what still matters at this moment. */
@@ -35,11 +40,17 @@ export async function composeForPeople(ctx: Context, due: readonly Delivery[]): 
   }
   const those = (verdict: string): Delivery[] => due.filter((row) => relevance.judge(row) === verdict)
   const wanted = those('send')
-  const batches = [...new Map(wanted.map((row) => [row.personId, row])).values()].map((last) => {
-    const deliveries = wanted.filter(({ personId }) => personId === last.personId)
+  const audienceOf = (row: Delivery): string => row.personId ?? row.refused.join()
+  const batches = [...new Map(wanted.map((row) => [audienceOf(row), row])).values()].map((last) => {
+    const deliveries = wanted.filter((row) => audienceOf(row) === audienceOf(last))
     // A request is told once, as it stands now, however much has happened to it.
     const latest = [...new Map(deliveries.map((row) => [row.requestId ?? row.id, row])).values()]
     return { parcel: { ...last, message: mergeMessages(latest.map(messageOf), `${ctx.publicUrl}/inbox`) }, deliveries }
   })
-  return { batches, stale: those('drop').map(({ id }) => id), held: those('hold').map(({ id }) => id) }
+  const held: Composed['held'] = new Map()
+  for (const row of those('hold')) {
+    const time = relevance.heldUntil(row).getTime()
+    held.set(time, [...(held.get(time) ?? []), row.id])
+  }
+  return { batches, stale: those('drop').map(({ id }) => id), held }
 }

@@ -89,8 +89,8 @@ describe('webhooks', () => {
     await Promise.all(await dispatchDeliveries(beckon.ctx))
     const [waiting] = await deliveriesOf(hook)
     expect(waiting).toMatchObject({ status: 'pending', attempts: 1, error: expect.stringContaining('500') })
-    const failedAt = Date.parse(waiting.next_attempt_at) - 5000
-    expect(before <= failedAt && failedAt <= beckon.ctx.now().getTime()).toBe(true)
+    const next = Date.parse(waiting.next_attempt_at)
+    expect(before + 4000 <= next && next <= beckon.ctx.now().getTime() + 5000).toBe(true)
 
     for (let attempt = 0; attempt < 8; attempt++) await deliver(600 * MINUTE)
     expect(await deliveriesOf(hook)).toMatchObject([{ status: 'failed', attempts: 8, next_attempt_at: null }])
@@ -150,7 +150,7 @@ describe('webhooks', () => {
 })
 
 describe('messages for people', () => {
-  test('Slack gets a card with a button, no arguments, and no ping or disguised link', async () => {
+  test('Slack gets a card with a link, no arguments, and no ping or disguised link', async () => {
     const agent = await beckon.addAgent({ name: 'Releaser' })
     const slack = await addChannel('slack')
     const call = await gateShell(agent, 'git push private-remote && rm -rf /srv/private-folder')
@@ -160,10 +160,11 @@ describe('messages for people', () => {
 
     const [card, question] = slack.json()
     expect(card.text).toBe('Releaser needs approval: It wants to call shell, which needs filesystem.delete, git.push.')
-    expect(card.blocks.at(-1).elements).toMatchObject([{ type: 'button', url: call.request_url }])
+    expect(card.blocks.at(-1).text).toMatchObject({ type: 'mrkdwn', text: `*<${call.request_url}|Open in Beckon>*` })
     expect(card.blocks.at(-2).fields).toContainEqual(expect.objectContaining({ text: 'Risk: high' }))
     expect(question.text).toContain('&lt;!channel&gt; see &lt;https://example.com|docs&gt;')
-    expect(JSON.stringify(slack.json())).not.toMatch(/private|</)
+    const withoutLinks = slack.json().map(({ blocks, ...rest }) => [rest, blocks.slice(0, -1)])
+    expect(JSON.stringify(withoutLinks)).not.toMatch(/private|</)
   })
 
   test('ntfy gets a title in any script, a priority, a link and its token', async () => {
@@ -350,6 +351,63 @@ describe('who may name a destination, and which', () => {
     await beckon.ctx.db.channel.update({ where: { id }, data: { publicOnly: true } })
     expect((await admin.post(`/channels/${id}/test`)).body.error).toContain('local network')
     expect(service.received).toEqual([])
+  })
+})
+
+describe('what holds a message up', () => {
+  async function mailRefusing(codes) {
+    const onRcptTo = ({ address }, _session, done) =>
+      done(codes[address] && Object.assign(new Error('No'), { responseCode: codes[address] }))
+    const { port, mails } = await closing(startMailServer({ onRcptTo }))
+    const to = ['ann@example.com', 'bo@example.com']
+    const { body } = await admin.post('/channels', { kind: 'email', url: `smtp://127.0.0.1:${port}`, to })
+    await ask(await beckon.addAgent())
+    await deliver()
+    return { id: body.id, to, reached: () => mails.map((mail) => mail.to) }
+  }
+
+  test('a recipient who is refused for now is named, and retried alone', async () => {
+    const codes = { 'bo@example.com': 451 }
+    const mail = await mailRefusing(codes)
+    const error = expect.stringContaining('bo@example.com (451)')
+    expect(await deliveriesOf(mail)).toMatchObject([{ status: 'pending', to: mail.to, error }])
+    delete codes['bo@example.com']
+    await deliver(MINUTE)
+    expect(mail.reached()).toEqual([['ann@example.com'], ['bo@example.com']])
+    expect(await deliveriesOf(mail)).toMatchObject([{ status: 'sent', error: null }])
+  })
+
+  test.each([[['bo']], [['ann', 'bo']]])('a refusal for good of %j fails the delivery, and a test', async (names) => {
+    const mail = await mailRefusing(Object.fromEntries(names.map((name) => [`${name}@example.com`, 550])))
+    const failed = { status: 'failed', error: expect.stringContaining('bo@example.com (550)') }
+    expect(await deliveriesOf(mail)).toMatchObject([failed])
+    expect((await admin.post(`/channels/${mail.id}/test`)).body).toMatchObject(failed)
+  })
+
+  test('a 429 that names no time rests the channel too', async () => {
+    const [hook, agent] = [await addChannel('webhook', { events: ['request.created'] }), await beckon.addAgent()]
+    hook.respond = (response) => response.writeHead(429).end()
+    for (const _ of [1, 2]) {
+      await ask(agent)
+      await deliver(6000)
+    }
+    expect(hook.received).toHaveLength(1)
+  })
+
+  test('a snooze holds it until it ends, and a note that comes with a request is in it', async () => {
+    const { person, agent } = await memberWithAgent()
+    const [ntfy, mail] = [await addChannel('ntfy', { person_id: person.id }), await addMail()]
+    beckon.advance(MINUTE - (beckon.ctx.now().getTime() % MINUTE))
+    const { id } = await ask(agent)
+    await person.post(`/requests/${id}/snooze`, { until: new Date(beckon.ctx.now().getTime() + 20_000) })
+    await deliver()
+    expect(ntfy.received).toEqual([])
+    await deliver(20_000)
+    expect(ntfy.received).toHaveLength(1)
+    await person.post(`/requests/${id}/assign`, { to: admin.id, comment: 'Yours, I think.' })
+    await deliver()
+    expect(mail.mails).toMatchObject([{ raw: expect.stringContaining('Yours, I think.') }])
+    expect(await deliveriesOf(mail)).toMatchObject([{ to: [admin.email] }])
   })
 })
 

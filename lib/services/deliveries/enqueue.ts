@@ -7,9 +7,10 @@ import { toPayload } from './payload.ts'
 
 const CARRIED = new Set(CHANNEL_EVENTS)
 
-/** Those who need no alert: they had the request before, or moved it themselves. */
+/** Those who need no alert: they moved it themselves, or had it before and are sent no note. */
 function alreadyAware({ type, actor, data }: NewEvent): unknown[] {
-  return type === 'request.created' ? [] : [actor.id ?? [], data?.previous_ids ?? []].flat()
+  if (type === 'request.created') return []
+  return [actor.id ?? [], data?.comment ? [] : (data?.previous_ids ?? [])].flat()
 }
 
 /**

@@ -2,21 +2,31 @@ import type { Delivery } from '../../contract/channels.ts'
 import { DAY_SECONDS, type Page } from '../../contract/common.ts'
 import { BeckonError, notFound } from '../../contract/errors.ts'
 import type { Context } from '../../platform/context.ts'
-import type { Delivery as DeliveryRow } from '../../platform/prisma/client.ts'
+import type { Channel, Delivery as DeliveryRow } from '../../platform/prisma/client.ts'
+import type { Colleague } from '../../rules/routing.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { channelsSeenBy } from '../channels/read.ts'
+import { loadColleagues } from '../colleagues.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 
 const KEPT_MS = 14 * DAY_SECONDS * 1000
-const WITH_CHANNEL = { channel: { select: { name: true, enabled: true } } }
+const WITH_CHANNEL = { channel: { select: { name: true, enabled: true, kind: true, recipients: true } } }
 
-export const presentDelivery = (row: DeliveryRow & { channel: { name: string } }): Delivery => ({
+type Row = DeliveryRow & { channel: Pick<Channel, 'name' | 'kind' | 'recipients'> }
+
+function addressesOf({ channel, personId }: Row, people: readonly Colleague[]): string[] {
+  if (channel.kind !== 'email') return []
+  return personId ? people.filter(({ id }) => id === personId).map(({ email }) => email) : channel.recipients
+}
+
+export const presentDelivery = (row: Row, people: readonly Colleague[]): Delivery => ({
   id: row.id,
   channel_id: row.channelId,
   channel_name: row.channel.name,
   type: row.type as Delivery['type'],
   request_id: row.requestId,
   person_id: row.personId,
+  to: addressesOf(row, people),
   status: row.status as Delivery['status'],
   attempts: row.attempts,
   error: row.error,
@@ -31,7 +41,9 @@ export async function listDeliveries(
 ): Promise<Page<Delivery>> {
   const { after, page } = newestFirst(query)
   const where = { ...after, channelId: query.channel_id, status: query.status, channel: channelsSeenBy(actor) }
-  return toPage(await ctx.db.delivery.findMany({ where, include: WITH_CHANNEL, ...page }), query.limit, presentDelivery)
+  const rows = await ctx.db.delivery.findMany({ where, include: WITH_CHANNEL, ...page })
+  const people = await loadColleagues(ctx.sql)
+  return toPage(rows, query.limit, (row) => presentDelivery(row, people))
 }
 
 export async function retryDelivery(ctx: Context, actor: PersonActor, id: string): Promise<Delivery> {
@@ -46,7 +58,7 @@ export async function retryDelivery(ctx: Context, actor: PersonActor, id: string
     throw new BeckonError('conflict', 'This was sent or is no longer needed, so there is nothing to retry.')
   // "Now" also ends a rest that the receiver asked for.
   await ctx.db.channel.updateMany({ where: { id: row.channelId }, data: { restUntil: data.dueAt } })
-  return presentDelivery({ ...row, ...data })
+  return presentDelivery({ ...row, ...data }, await loadColleagues(ctx.sql))
 }
 
 export async function pruneDeliveries(ctx: Context): Promise<void> {

@@ -1,7 +1,7 @@
 import { sendEmail } from '../../notify/email.ts'
 import { ntfyPost } from '../../notify/ntfy.ts'
 import { post } from '../../notify/post.ts'
-import { pushPost } from '../../notify/push.ts'
+import { pushPost, vapidSubject } from '../../notify/push.ts'
 import { slackPost } from '../../notify/slack.ts'
 import { type Message, SendError } from '../../notify/types.ts'
 import { webhookPost } from '../../notify/webhook.ts'
@@ -12,6 +12,8 @@ export interface Parcel {
   id: string
   payload: string
   personId: string | null
+  /** On a retry, the addresses that the mail did not reach. */
+  refused: string[]
   /** Null for a webhook, which is sent the payload itself. */
   message: Message | null
 }
@@ -21,7 +23,7 @@ const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'The connection was refused. Check the host and the port.',
   ENOTFOUND: 'The host was not found. Check its name.',
   EAUTH: 'The mail server refused the user name or password.',
-  EENVELOPE: 'The mail server refused the sender or the recipient.',
+  EENVELOPE: 'The mail server refused the sender.',
   ETLS: 'The mail server offers no encryption, so the password was not sent.',
 }
 
@@ -40,9 +42,11 @@ async function transmit(ctx: Context, channel: Channel, parcel: Parcel, signal: 
   if (kind === 'ntfy') return post(channel, ntfyPost(secret, message), signal)
   const to = personId
     ? [(await ctx.db.person.findUniqueOrThrow({ where: { id: personId } })).email]
-    : channel.recipients
+    : parcel.refused.length > 0
+      ? parcel.refused
+      : channel.recipients
   if (kind === 'email') return sendEmail(channel, { from: channel.sender ?? '', to }, message, signal)
-  const subject = ctx.publicUrl.startsWith('https:') ? ctx.publicUrl : `mailto:${to[0]}`
+  const subject = vapidSubject(ctx.publicUrl, to[0] ?? '')
   const vapid = { subject, ...(await ctx.db.pushKey.findFirstOrThrow()) }
   return post(channel, pushPost({ endpoint: url, keys: JSON.parse(secret ?? '') }, vapid, message), signal)
 }

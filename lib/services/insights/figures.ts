@@ -1,78 +1,63 @@
-import { DAY_SECONDS } from '../../contract/common.ts'
 import type { Figures, Insights, InsightsQuery } from '../../contract/insights.ts'
 import type { Context } from '../../platform/context.ts'
-import { Prisma } from '../../platform/prisma/client.ts'
+import { lastDays } from '../../rules/days.ts'
+import { groupBy, type Part, sumCounts } from './count.ts'
+import { countSpans } from './tallies.ts'
 
-const DAY_MS = DAY_SECONDS * 1000
-
-/** One agent's figures, one day's, or, with neither, the total. */
-type Row = Partial<Figures> & { agent_id: string | null; day: number | null }
-
-function queryRows(ctx: Context, from: Date, to: Date, agentId: string | undefined): Promise<Row[][]> {
-  const day = Prisma.sql`floor(date_part('epoch', created_at - ${from}::timestamptz) / 86400)::int AS day`
-  const within = Prisma.sql`created_at >= ${from} AND created_at < ${to}
-    ${agentId === undefined ? Prisma.empty : Prisma.sql`AND agent_id = ${agentId}`}`
-  return Promise.all([
-    ctx.db.$queryRaw<Row[]>`
-      SELECT agent_id, day, count(*)::int AS calls,
-        count(*) FILTER (WHERE unasked AND rule = 'grant')::int AS saved_by_grants,
-        count(*) FILTER (WHERE unasked AND rule = 'level')::int AS saved_by_levels
-      FROM (
-        SELECT agent_id, rule, ${day}, decision = 'allow' AND request_id IS NULL AS unasked FROM calls WHERE ${within}
-      ) c
-      GROUP BY GROUPING SETS ((), (agent_id), (day))`,
-    ctx.db.$queryRaw<Row[]>`
-      WITH r AS MATERIALIZED (
-        SELECT agent_id, ${day}, date_part('epoch', settled_at - created_at) * 1000 AS waited_ms,
-          CASE WHEN settled_at IS NOT NULL THEN result::json #>> '{provenance,source}'
-            WHEN expires_at <= ${ctx.now()} THEN 'timeout' ELSE 'pending' END AS source
-        FROM requests WHERE ${within}
-      )
-      SELECT agent_id, day,
-        count(*) FILTER (WHERE source <> 'memory')::int AS interruptions,
-        count(*) FILTER (WHERE source = 'memory')::int AS saved_by_memory,
-        count(*) FILTER (WHERE source = 'timeout')::int AS expiries,
-        round(percentile_cont(0.5) WITHIN GROUP (ORDER BY waited_ms) FILTER (WHERE source = 'human')) AS median_answer_ms,
-        round(percentile_cont(0.9) WITHIN GROUP (ORDER BY waited_ms) FILTER (WHERE source = 'human')) AS p90_answer_ms
-      FROM r GROUP BY GROUPING SETS ((), (agent_id), (day))`,
-  ])
+/** The time to answer at each fraction of all answers, where a sampled time stands for its share of them. */
+function percentiles(parts: readonly Part[], answers: number, fractions: number[]): (number | null)[] {
+  const shares = new Map<number, number>()
+  for (const { waits, counts } of parts)
+    for (const wait of waits) shares.set(wait, (shares.get(wait) ?? 0) + (counts.answers ?? 0) / waits.length)
+  const sorted = Float64Array.from(shares.keys()).sort()
+  const waitAt = (rank: number): number => {
+    let passed = 0
+    for (const wait of sorted) {
+      passed += shares.get(wait) ?? 0
+      if (passed > rank + 0.5) return wait
+    }
+    return 0
+  }
+  return fractions.map((fraction) => {
+    if (answers === 0) return null
+    const rank = fraction * (answers - 1)
+    const [below, above] = [waitAt(Math.floor(rank)), waitAt(Math.ceil(rank))]
+    return Math.round(below + (above - below) * (rank % 1))
+  })
 }
 
-function figuresOf(rows: Row[], agentId: string | null, day: number | null): Figures {
-  const row: Partial<Figures> = Object.assign({}, ...rows.filter((r) => r.agent_id === agentId && r.day === day))
-  const { calls = 0, interruptions = 0 } = row
+function figuresOf(parts: readonly Part[] = []): Figures {
+  const { calls = 0, interruptions = 0, answers = 0, ...counts } = sumCounts(parts)
+  const [median = null, p90 = null] = percentiles(parts, answers, [0.5, 0.9])
   return {
     calls,
     interruptions,
     interruptions_per_100_calls: calls > 0 ? Math.round((interruptions / calls) * 1000) / 10 : null,
-    saved_by_grants: row.saved_by_grants ?? 0,
-    saved_by_levels: row.saved_by_levels ?? 0,
-    saved_by_memory: row.saved_by_memory ?? 0,
-    median_answer_ms: row.median_answer_ms ?? null,
-    p90_answer_ms: row.p90_answer_ms ?? null,
-    expiries: row.expiries ?? 0,
+    saved_by_grants: counts.saved_by_grants ?? 0,
+    saved_by_levels: counts.saved_by_levels ?? 0,
+    saved_by_memory: counts.saved_by_memory ?? 0,
+    median_answer_ms: median,
+    p90_answer_ms: p90,
+    expiries: counts.expiries ?? 0,
   }
 }
 
 /** A call or request counts on the day that it was made. */
 export async function getInsights(ctx: Context, query: InsightsQuery): Promise<Insights> {
-  const offsetMs = query.utc_offset_minutes * 60_000
-  const firstDay = Math.floor((ctx.now().getTime() + offsetMs) / DAY_MS) - query.days + 1
-  const startOf = (day: number): Date => new Date((firstDay + day) * DAY_MS - offsetMs)
-  const rows = (await queryRows(ctx, startOf(0), startOf(query.days), query.agent_id)).flat()
+  const days = lastDays(query.days, query.time_zone ?? query.utc_offset_minutes, ctx.now())
+  const bounds = days.map(({ start }) => start)
+  const parts = await countSpans(ctx, bounds, query.agent_id)
+  const [byDay, byAgent] = [groupBy(parts, ({ span }) => span), groupBy(parts, ({ agentId }) => agentId)]
   const agents = await ctx.db.agent.findMany({
-    where: { id: { in: [...new Set(rows.flatMap((row) => row.agent_id ?? []))] } },
+    where: { id: { in: [...byAgent.keys()] } },
     select: { id: true, name: true },
     orderBy: { name: 'asc' },
   })
   return {
-    total: figuresOf(rows, null, null),
-    by_day: Array.from({ length: query.days }, (_, day) => ({
-      day: new Date((firstDay + day) * DAY_MS).toISOString().slice(0, 10),
-      ...figuresOf(rows, null, day),
-    })),
+    total: figuresOf(parts),
+    by_day: days.slice(0, -1).map(({ day }, index) => ({ day, ...figuresOf(byDay.get(index)) })),
     by_agent: agents
-      .map((agent) => ({ agent, ...figuresOf(rows, agent.id, null) }))
+      .map((agent) => ({ agent, ...figuresOf(byAgent.get(agent.id)) }))
       .sort((a, b) => b.interruptions - a.interruptions),
   }
 }

@@ -1,6 +1,8 @@
 import { notFound } from '../../contract/errors.ts'
 import type { AgentHistory, HistoryRange, LevelChange } from '../../contract/insights.ts'
 import type { Context } from '../../platform/context.ts'
+import { groupBy, sumCounts } from './count.ts'
+import { countSpans } from './tallies.ts'
 
 const MINUTE_MS = 60_000
 const SPANS: Record<HistoryRange, { spanMs: number; count: number }> = {
@@ -10,13 +12,6 @@ const SPANS: Record<HistoryRange, { spanMs: number; count: number }> = {
   month: { spanMs: 720 * MINUTE_MS, count: 60 },
 }
 const MAX_CHANGES = 100
-
-interface SpanRow {
-  span: number
-  unasked: number
-  asked: number
-  denied: number
-}
 
 function toChange({ body }: { body: string }): LevelChange {
   const { id, at, actor, data } = JSON.parse(body)
@@ -29,30 +24,26 @@ export async function getAgentHistory(ctx: Context, agentId: string, range: Hist
   const to = new Date((Math.floor(ctx.now().getTime() / spanMs) + 1) * spanMs)
   const from = new Date(to.getTime() - count * spanMs)
   const where = { agentId, type: 'agent.level_changed', at: { gte: from, lt: to } }
-  const [events, spans] = await Promise.all([
+  const bounds = Array.from({ length: count + 1 }, (_, index) => new Date(from.getTime() + index * spanMs))
+  const [events, parts] = await Promise.all([
     ctx.db.auditEvent.findMany({
       where,
       select: { body: true },
       orderBy: [{ at: 'desc' }, { id: 'desc' }],
       take: MAX_CHANGES,
     }),
-    ctx.db.$queryRaw<SpanRow[]>`
-      SELECT floor(date_part('epoch', created_at - ${from}::timestamptz) / ${spanMs / 1000}::int)::int AS span,
-        count(*) FILTER (WHERE request_id IS NULL AND decision = 'allow')::int AS unasked,
-        count(*) FILTER (WHERE request_id IS NOT NULL)::int AS asked,
-        count(*) FILTER (WHERE request_id IS NULL AND decision <> 'allow')::int AS denied
-      FROM calls WHERE agent_id = ${agentId} AND created_at >= ${from} AND created_at < ${to}
-      GROUP BY 1`,
+    countSpans(ctx, bounds, agentId),
   ])
+  const spans = groupBy(parts, ({ span }) => span)
   const total = events.length < MAX_CHANGES ? events.length : await ctx.db.auditEvent.count({ where })
   return {
     from: from.toISOString(),
     to: to.toISOString(),
     changes: events.reverse().map(toChange),
     earlier_changes: total - events.length,
-    calls: Array.from({ length: count }, (_, index) => {
-      const { unasked = 0, asked = 0, denied = 0 } = spans.find(({ span }) => span === index) ?? {}
-      return { at: new Date(from.getTime() + index * spanMs).toISOString(), unasked, asked, denied }
+    calls: bounds.slice(0, -1).map((at, index) => {
+      const { calls = 0, unasked = 0, asked = 0 } = sumCounts(spans.get(index) ?? [])
+      return { at: at.toISOString(), unasked, asked, denied: calls - unasked - asked }
     }),
   }
 }

@@ -7,31 +7,40 @@ import { type Approved, proposeGrants } from '../../rules/suggest.ts'
 import type { PersonActor } from '../actor.ts'
 import { activeAt } from '../grants/state.ts'
 
-type ApprovedRow = Approved & { agent_id: string; tool: string }
+type ApprovedRow = Approved & { tool: string }
+
+/** How many of an agent's latest approved calls are weighed, so that a long history costs no more. */
+const LATEST = 500
 
 const daysAgo = (ctx: Context, days: number): Date => new Date(ctx.now().getTime() - days * DAY_SECONDS * 1000)
 
 /** Why the gate asked is in the audit trail: a call's own row keeps only the rule that decided last. */
-function findApproved(ctx: Context, agentIds: string[]): Promise<ApprovedRow[]> {
+function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {
   return ctx.db.$queryRaw`
-    SELECT r.agent_id, r.scopes, r.risk, r.findings::json ->> 'root' AS root,
+    SELECT r.scopes, r.risk, r.findings::json ->> 'root' AS root,
       asked.data ->> 'level' AS level, asked.data ->> 'tool' AS tool, count(*)::int AS count,
       count(*) FILTER (WHERE r.created_at >= ${daysAgo(ctx, SUGGESTIONS.grantDays)})::int AS recent
-    FROM requests r, LATERAL (
+    FROM (
+      SELECT * FROM requests
+      WHERE agent_id = ${agentId} AND kind = 'call' AND status = 'approved'
+        AND created_at >= ${daysAgo(ctx, SUGGESTIONS.historyDays)}
+      ORDER BY created_at DESC LIMIT ${LATEST}
+    ) r, LATERAL (
       SELECT body::json -> 'data' AS data FROM audit_events
       WHERE request_id = r.id AND type = 'call.decided' AND decision = 'pending' ORDER BY at, id LIMIT 1
     ) asked
-    WHERE r.created_at >= ${daysAgo(ctx, SUGGESTIONS.historyDays)} AND r.agent_id = ANY (${agentIds})
-      AND r.kind = 'call' AND r.status = 'approved' AND asked.data ->> 'rule' = 'no_grant'
+    WHERE asked.data ->> 'rule' = 'no_grant'
       AND r.result::json #>> '{provenance,source}' = 'human' AND r.result::json ->> 'edited' = 'false'
-    GROUP BY 1, 2, 3, 4, 5, 6`
+    GROUP BY 1, 2, 3, 4, 5`
 }
 
+/** The text match is the condition of an index, and may also match within an action's arguments. */
 function findRefused(ctx: Context, agentIds: string[]): Promise<{ agent_id: string; scope: string }[]> {
   return ctx.db.$queryRaw`
     SELECT DISTINCT agent_id, unnest(scopes) AS scope FROM requests
     WHERE created_at >= ${daysAgo(ctx, SUGGESTIONS.historyDays)} AND agent_id = ANY (${agentIds})
-      AND (status = 'denied' OR (status = 'approved' AND result::json ->> 'edited' = 'true'))`
+      AND (status = 'denied' OR (status = 'approved' AND result LIKE '%"edited":true%'))
+      AND (status = 'denied' OR result::json ->> 'edited' = 'true')`
 }
 
 /** Standing grants that `actor` could give, those that would have saved most first. It grants nothing. */
@@ -47,11 +56,13 @@ export async function listSuggestions(ctx: Context, actor: PersonActor, agentId?
     },
   })
   const ids = agents.map(({ id }) => id)
-  const [approved, refused] = await Promise.all([findApproved(ctx, ids), findRefused(ctx, ids)])
+  const refused = await findRefused(ctx, ids)
+  const approved = new Map<string, ApprovedRow[]>()
+  for (const id of ids) approved.set(id, await findApproved(ctx, id))
   const suggestions = agents.flatMap(({ id, name, level, owner, team, grants }) => {
     const isRuledOut = (tool: string): boolean => team.toolRules.some((rule) => matchWildcard(rule.tool, tool))
     return proposeGrants({
-      approved: approved.filter((row) => row.agent_id === id && !isRuledOut(row.tool)),
+      approved: approved.get(id)?.filter((row) => !isRuledOut(row.tool)) ?? [],
       refused: refused.filter((row) => row.agent_id === id).map(({ scope }) => scope),
       level: level as Level,
       ownerAuthority: canAct(owner) ? owner.authority : [],

@@ -8,6 +8,7 @@ import { Prisma } from '../../platform/prisma/client.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { type Tx, transact } from '../transaction.ts'
+import { answerWaiting } from './answer-waiting.ts'
 import { auditMemory, expiryOf, matchKey, presentMemory, WITH_AUTHOR } from './record.ts'
 
 /** A note with no question answers none, so any number of them can share a topic. */
@@ -46,7 +47,7 @@ export async function createMemory(ctx: Context, person: PersonActor, input: New
     }
     const row = await tx.db.memory.create({ data, include: WITH_AUTHOR })
     auditMemory(tx, 'memory.kept', person, row)
-    return presentMemory(row)
+    return presentMemory({ ...row, hits: await answerWaiting(tx, row.matchKey) })
   }).catch(refuseDuplicate)
 }
 
@@ -74,7 +75,7 @@ export async function updateMemory(
       include: WITH_AUTHOR,
     })
     auditMemory(tx, 'memory.updated', person, row)
-    return presentMemory(row)
+    return presentMemory({ ...row, hits: row.hits + (await answerWaiting(tx, key)) })
   }).catch(refuseDuplicate)
 }
 

@@ -4,6 +4,7 @@ import { newId } from '../../platform/ids.ts'
 import { maskSecrets } from '../../proof/mask.ts'
 import type { PersonActor } from '../actor.ts'
 import type { Tx } from '../transaction.ts'
+import { answerWaiting } from './answer-waiting.ts'
 import { auditMemory, expiryOf, matchKey } from './record.ts'
 
 export interface KeptAnswer {
@@ -34,4 +35,5 @@ export async function keepAnswer(tx: Tx, person: PersonActor, answer: KeptAnswer
     update: fields,
   })
   auditMemory(tx, 'memory.kept', person, row)
+  await answerWaiting(tx, key)
 }

@@ -1,33 +1,35 @@
 import type { Named } from '../../contract/common.ts'
 import { parseJson } from '../../contract/json.ts'
-import type { MemoryKind } from '../../contract/requests.ts'
+import type { MemoryKind, NewRequest } from '../../contract/requests.ts'
+import { answerSchema } from '../../forms/answer-schema.ts'
+import { valueProblems } from '../../schema/check.ts'
+import type { Ending } from '../requests/result.ts'
 import type { Tx } from '../transaction.ts'
+import { readingsOf } from './readings.ts'
 import { matchKey, unexpired, WITH_AUTHOR } from './record.ts'
 
-export interface RecalledAnswer {
-  id: string
-  kind: MemoryKind
-  value: unknown
-  author: Named
-}
+/** Only a question of information can have one. A step out of band has to be done each time. */
+export const keyOfQuestion = ({ dimension, topic, question, url }: NewRequest): string | null =>
+  dimension === 'information' && topic && !url ? matchKey(topic, question) : null
 
-/** The kept answer to this topic and question, if it still holds and `fits`. Only then is it counted as used. */
-export async function recallAnswer(
-  tx: Tx,
-  { topic, question }: { topic: string; question: string },
-  fits: (value: unknown) => boolean,
-): Promise<RecalledAnswer | null> {
-  const row = await tx.db.memory.findFirst({
-    where: { matchKey: matchKey(topic, question), ...unexpired(tx.now) },
-    include: WITH_AUTHOR,
-  })
-  if (!row) return null
-  const value: unknown = parseJson(row.value)
-  if (!fits(value)) return null
+const misfit = (author: Named): string =>
+  `The answer that ${author.name} kept does not fit what this question accepts, so it was not used.`
+
+/** How the kept answer settles this question, which counts as a use; or else why it does not, if there is one. */
+export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ ending?: Ending; why?: string }> {
+  const key = keyOfQuestion(body)
+  const row =
+    key && (await tx.db.memory.findFirst({ where: { matchKey: key, ...unexpired(tx.now) }, include: WITH_AUTHOR }))
+  if (!row) return {}
+  const schema = answerSchema(body)
+  const value = readingsOf(parseJson(row.value), schema).find((each) => valueProblems(schema, each).length === 0)
+  if (value === undefined) return { why: misfit(row.author) }
   // A person may have changed or forgotten it since the read; the question then goes to a person.
   const { count } = await tx.db.memory.updateMany({
     where: { id: row.id, updatedAt: row.updatedAt },
     data: { hits: { increment: 1 } },
   })
-  return count === 1 ? { id: row.id, kind: row.kind as MemoryKind, value, author: row.author } : null
+  if (count === 0) return {}
+  const infoUpdates = [{ kind: row.kind as MemoryKind, key: body.topic ?? row.topic, value }]
+  return { ending: { status: 'answered', source: 'memory', by: row.author, value, infoUpdates } }
 }

@@ -12,7 +12,7 @@ import type { Tx } from '../transaction.ts'
 export const WITH_AUTHOR = { author: { select: { id: true, name: true } } } as const
 
 // Upper case first, so that "ß" meets "SS".
-const fold = (text: string): string => text.toUpperCase().toLowerCase().normalize().replace(/\s+/g, ' ').trim()
+export const fold = (text: string): string => text.toUpperCase().toLowerCase().normalize().replace(/\s+/g, ' ').trim()
 
 /** The same for any two questions that differ only in case and spacing. */
 export const matchKey = (topic: string, question: string): string => digest([fold(topic), fold(question)])

@@ -1,4 +1,3 @@
-import { nextMinute } from '../../notify/timing.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Db } from '../../platform/database.ts'
 import { newId } from '../../platform/ids.ts'
@@ -19,7 +18,7 @@ function nextStep(
   const verdict = relevance.judge(alert)
   const request = relevance.requestOf(alert)
   if (verdict === 'drop' || !request) return { use: [], rest: [] }
-  if (verdict === 'hold') return { use: [], rest: [{ ...alert, dueAt: nextMinute(now) }] }
+  if (verdict === 'hold') return { use: [], rest: [{ ...alert, dueAt: relevance.heldUntil(alert) }] }
 
   const settings = relevance.settingsOf(alert.personId)
   const own = channels.filter(({ personId }) => personId === null || personId === alert.personId)
@@ -55,6 +54,12 @@ async function advanceBatch(ctx: Context, db: Db): Promise<void> {
 export async function advanceAlerts(ctx: Context): Promise<void> {
   const due = await ctx.db.alert.findFirst({ where: { dueAt: { lte: ctx.now() } }, select: { dueAt: true } })
   if (due) await ctx.db.$transaction((db) => advanceBatch(ctx, db))
+}
+
+/** Has what a snooze was holding judged again now, since the snooze has changed. */
+export async function reviewHeld(db: Db, news: { requestId: string; personId: string }, now: Date): Promise<void> {
+  await db.alert.updateMany({ where: { ...news, tried: { isEmpty: true } }, data: { dueAt: now } })
+  await db.delivery.updateMany({ where: { ...news, attempts: 0, dueAt: { gt: now } }, data: { dueAt: now } })
 }
 
 /** Nobody can answer a message that never arrived, so after a first failure the next channel is not kept waiting. */

@@ -1,10 +1,11 @@
 import type { NotificationSettings } from '../../contract/notifications.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
-import { isQuiet } from '../../notify/timing.ts'
+import { isQuiet, nextMinute } from '../../notify/timing.ts'
 import type { Context } from '../../platform/context.ts'
 import type { Db } from '../../platform/database.ts'
 import { presentRequest } from '../requests/present.ts'
 import { WITH_AGENT } from '../requests/row.ts'
+import { handOverOf } from '../requests/waiting.ts'
 import { DEFAULT_SETTINGS } from './settings.ts'
 
 /** Something to tell a person, or without `personId` a team's channel. */
@@ -18,6 +19,8 @@ export interface Relevance {
   requestOf(news: News): BeckonRequest | undefined
   settingsOf(personId: string): NotificationSettings
   judge(news: News): 'send' | 'hold' | 'drop'
+  /** When to look again at what is held. */
+  heldUntil(news: News): Date
 }
 
 const waitsFor = (request: BeckonRequest, personId: string): boolean =>
@@ -35,8 +38,10 @@ export async function loadRelevance(
   const snoozes = await db.snooze.findMany({ where: { requestId, until: { gt: now } } })
   const saved = await db.notificationSettings.findMany()
 
-  const requests = new Map(rows.map((row) => [row.id, presentRequest(ctx, row, now)]))
-  const snoozed = new Set(snoozes.map((snooze) => snooze.requestId + snooze.personId))
+  const requests = new Map(
+    rows.map((row) => [row.id, { ...presentRequest(ctx, row, now), hand_over: handOverOf(row) }]),
+  )
+  const snoozed = new Map(snoozes.map((snooze) => [snooze.requestId + snooze.personId, snooze.until]))
   const settings = new Map(saved.map((row) => [row.personId, row.settings as NotificationSettings]))
   const requestOf: Relevance['requestOf'] = ({ type, requestId }) =>
     type.startsWith('request.') ? requests.get(requestId ?? '') : undefined
@@ -54,5 +59,9 @@ export async function loadRelevance(
     const quiet = isQuiet(settingsOf(personId).quiet_hours, request.urgency, now)
     return quiet || snoozed.has(request.id + personId) ? 'hold' : 'send'
   }
-  return { requestOf, settingsOf, judge }
+  const heldUntil: Relevance['heldUntil'] = (news) => {
+    const until = snoozed.get(`${news.requestId}${news.personId}`)
+    return until && until < nextMinute(now) ? until : nextMinute(now)
+  }
+  return { requestOf, settingsOf, judge, heldUntil }
 }

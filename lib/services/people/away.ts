@@ -5,7 +5,9 @@ import type { Person } from '../../contract/people.ts'
 import type { Context } from '../../platform/context.ts'
 import { canAct } from '../../rules/mandates.ts'
 import { authorityCovers } from '../../rules/scopes.ts'
-import type { PersonActor } from '../actor.ts'
+import { type PersonActor, SYSTEM } from '../actor.ts'
+import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { changePeople } from './lock.ts'
 import { readAuthority } from './scopes.ts'
 import { editPerson, NOT_AWAY } from './update.ts'
 
@@ -42,4 +44,19 @@ export function setAway(
 
 export function endAway(ctx: Context, caller: PersonActor, id: string): Promise<Person> {
   return editPerson(ctx, caller, id, undefined, async () => NOT_AWAY)
+}
+
+/** The timer: an absence that has run out ends as it does on an early return, so requests come back. */
+export async function endAbsences(ctx: Context): Promise<void> {
+  const where = { awayUntil: { lte: ctx.now() } }
+  if ((await ctx.db.person.count({ where })) === 0) return
+  await changePeople(ctx, async (tx) => {
+    for (const { id, name, awayUntil, standInId, standInScopes } of await tx.db.person.findMany({ where })) {
+      await tx.db.person.update({ where: { id }, data: NOT_AWAY })
+      const from = { until: awayUntil?.toISOString(), stand_in_id: standInId, scopes: standInScopes }
+      const data = { name, changes: { away: { from, to: null } } }
+      tx.audit({ type: 'person.updated', actor: SYSTEM, personId: id, data })
+    }
+    await applyAuthorityChange(tx)
+  })
 }

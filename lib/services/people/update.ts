@@ -9,6 +9,7 @@ import { canAct } from '../../rules/mandates.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { rerouteAll } from '../requests/reroute.ts'
 import type { Tx } from '../transaction.ts'
 import { cutOff, endAccess, handAgentsOver } from './end-access.ts'
 import { withdrawInvitations } from './invitations.ts'
@@ -45,6 +46,7 @@ export function editPerson(
     const data = await decide(tx, actor, row)
     const person = await savePerson(tx, actor, row, data)
     if (AUTHORITY_COLUMNS.some((column) => column in data)) await applyAuthorityChange(tx)
+    else if (data.capabilities || data.information) await rerouteAll(tx)
     return person
   })
 }

@@ -11,6 +11,7 @@ import { maskRequest } from './masked.ts'
 import { EXPIRY, toResult } from './result.ts'
 import { revisionOf } from './revision.ts'
 import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf, storedResult } from './row.ts'
+import { handOverOf } from './waiting.ts'
 
 export const requestUrl = (ctx: Pick<Context, 'publicUrl'>, id: string): string => `${ctx.publicUrl}/requests/${id}`
 
@@ -88,7 +89,7 @@ export async function presentTo(
         person !== undefined && request.status === 'pending' && mayDecideNow(person, people, row, request, now),
       snoozed_until: snoozes.find(({ requestId }) => requestId === row.id)?.until.toISOString() ?? null,
     }
-    return { ...(viewer.can_decide ? request : maskRequest(request)), viewer }
+    return { ...(viewer.can_decide ? request : maskRequest(request)), hand_over: handOverOf(row), viewer }
   }
 }
 

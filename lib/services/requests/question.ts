@@ -1,8 +1,6 @@
 import { notFound } from '../../contract/errors.ts'
-import { answerSchema } from '../../forms/answer-schema.ts'
 import type { Agent, Session } from '../../platform/prisma/client.ts'
 import { type JsonRow, type Sql, toModel } from '../../platform/sql.ts'
-import { valueProblems } from '../../schema/check.ts'
 import { type AgentActor, SYSTEM } from '../actor.ts'
 import { recallAnswer } from '../memory/recall.ts'
 import { openSession } from '../sessions/open.ts'
@@ -39,17 +37,10 @@ export async function raiseQuestion(
   { agent, session: found, unsettled }: Asker,
   given: Pick<Draft, 'body' | 'people' | 'idempotencyKey'>,
 ): Promise<RequestRow> {
-  const { dimension, topic, question, url, session: name } = given.body
+  const { session: name } = given.body
   const session = name === undefined ? null : await openSession(tx, actor, { agent, name, found })
-  const fits = (value: unknown): boolean => valueProblems(answerSchema(given.body), value).length === 0
-  // A step out of band has to be done each time, so no kept answer stands in for it.
-  const kept = dimension === 'information' && topic && !url ? await recallAnswer(tx, { topic, question }, fits) : null
-  if (!kept) await requireRoom(tx, agent, unsettled)
-  const row = await insertRequest(tx, actor, { kind: 'question', agent, session, ...given })
-  if (!kept || !topic) return row
-  const { value, kind, author } = kept
-  const infoUpdates = [{ kind, key: topic, value }]
-  return (
-    (await settle(tx, SYSTEM, row, { status: 'answered', source: 'memory', by: author, value, infoUpdates })) ?? row
-  )
+  const { ending, why } = await recallAnswer(tx, given.body)
+  if (!ending) await requireRoom(tx, agent, unsettled)
+  const row = await insertRequest(tx, actor, { kind: 'question', agent, session, findings: { why }, ...given })
+  return (ending && (await settle(tx, SYSTEM, row, ending))) ?? row
 }

@@ -12,6 +12,7 @@ import {
 import { eventActorSchema, eventTypeSchema } from './events.ts'
 import { grantSchema } from './grants.ts'
 import { operation, PEOPLE } from './operation.ts'
+import { timeFilterSchema } from './time.ts'
 
 /** The part of an event that is hashed. */
 const eventBodySchema = z.object({
@@ -51,15 +52,6 @@ export const EVENT_DECISIONS = [
   'cancelled',
 ] as const
 
-/** A time, or a day in UTC, which stands for the moment `msIntoDay` after its start. */
-const timeSchema = (msIntoDay: number): z.ZodType<Date, string> =>
-  z
-    .union(
-      [z.iso.date(), timestampSchema],
-      'Must be a day (2026-01-31) or a time with its zone (2026-01-31T09:00:00Z).',
-    )
-    .refine((text) => /^(?:19|[2-8]\d)/.test(text), 'Must be in the years 1900 to 8999.')
-    .transform((text) => new Date(Date.parse(text) + (text.includes('T') ? 0 : msIntoDay)))
 const END_OF_DAY = DAY_SECONDS * 1000 - 1
 
 const filterText = z.string().max(4096).optional()
@@ -72,8 +64,8 @@ const auditFilterSchema = z.object({
   type: eventTypeSchema.optional(),
   request_id: filterText,
   grant_id: filterText,
-  from: timeSchema(0).optional().describe('The earliest time or day, included.'),
-  to: timeSchema(END_OF_DAY).optional().describe('The latest time or day, included.'),
+  from: timeFilterSchema(0).optional().describe('The earliest time or day, included.'),
+  to: timeFilterSchema(END_OF_DAY).optional().describe('The latest time or day, included.'),
 })
 export type AuditFilter = z.output<typeof auditFilterSchema>
 export type AuditFilterInput = z.input<typeof auditFilterSchema>
@@ -147,6 +139,6 @@ export const getMoment = operation({
   path: '/audit/moment',
   who: PEOPLE,
   summary: 'What an agent could do at a moment: its level, policy and grants then',
-  query: z.object({ agent_id: z.string().max(200), at: timeSchema(END_OF_DAY) }),
+  query: z.object({ agent_id: z.string().max(200), at: timeFilterSchema(END_OF_DAY) }),
   response: momentSchema,
 })

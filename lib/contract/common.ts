@@ -58,7 +58,7 @@ export const namedSchema = z.object({ id: z.string(), name: z.string() })
 export type Named = z.infer<typeof namedSchema>
 
 export const NOT_A_CURSOR =
-  'Beckon did not make this cursor. Pass the next_cursor of the page before unchanged, or leave it out for the first page.'
+  'This is no cursor of this list in this order. Pass the next_cursor of the page before unchanged, or leave it out for the first page.'
 export const pageQuery = {
   limit: z.coerce.number<number>().int().min(1).max(1000).default(50),
   cursor: z.string().max(500, NOT_A_CURSOR).optional().describe('The `next_cursor` of the page before.'),

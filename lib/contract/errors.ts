@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { issueWords } from './issue-words.ts'
 import { ExactNumber, isContainer } from './json.ts'
+import { withoutIdleNulls } from './nulls.ts'
 
 /** Every error that Beckon reports. REST, MCP and the CLI all derive theirs from this table. */
 export const ERRORS = {
@@ -96,7 +97,10 @@ function roundAt(input: unknown, path: readonly PropertyKey[]): boolean {
 }
 
 /** Parses `input`, or throws a 422 with one entry for each problem and each unknown field. */
-export function parseInput<T extends z.ZodType>(schema: T, input: unknown): z.output<T> {
+export function parseInput<T extends z.ZodType>(schema: T, given: unknown): z.output<T> {
+  const plain = schema.safeParse(given)
+  if (plain.success) return plain.data
+  const input = withoutIdleNulls(schema, given)
   const parsed = schema.safeParse(input, { error: issueWords })
   if (parsed.success) return parsed.data
   if (parsed.error.issues.filter(({ path }) => roundAt(input, path)).length > 0) return parseInput(schema, input)

@@ -32,7 +32,7 @@ export function createApi(ctx: Context): Hono {
   const parameters = (path: string): number => path.split(':').length
   for (const route of ROUTES.toSorted((a, b) => parameters(a.operation.path) - parameters(b.operation.path))) {
     api.on(route.operation.method, API_BASE + route.operation.path, async (c) => {
-      const parts = { params: c.req.param(), query: c.req.query(), address: addressOf(c.env) }
+      const parts = { params: c.req.param(), query: c.req.queries(), address: addressOf(c.env) }
       const output = await dispatch(ctx, route, c.req.raw, parts)
       if (output instanceof Response) return output
       return jsonReply(output, route.operation.status ?? 200, c.env as HttpBindings | undefined)

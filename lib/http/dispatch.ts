@@ -8,6 +8,7 @@ import type { Actor } from '../services/actor.ts'
 import { type PresumedAgent, presumeAgent, presumedBy } from '../services/authenticate.ts'
 import { readJson } from './body.ts'
 import { bearerOf, identify } from './credentials.ts'
+import { markCursor, readQuery } from './query.ts'
 import type { Route, RouteCall } from './route.ts'
 
 const NO_FIELDS = z.strictObject({})
@@ -28,7 +29,7 @@ function requireCaller(who: readonly Caller[], actor: Actor | null): void {
   throw new BeckonError('forbidden', `This is for ${allowed}, and you called as ${CALLER_WORDS[caller]}.`)
 }
 
-type Parts = Record<'params' | 'query', Record<string, string>> & Pick<RouteCall<Operation>, 'address'>
+type Parts = { params: Record<string, string>; query: Record<string, string[]> } & Pick<RouteCall<Operation>, 'address'>
 
 async function run(
   ctx: Context,
@@ -38,17 +39,18 @@ async function run(
   body: Promise<unknown> | null,
   actor: Actor | PresumedAgent | null,
 ): Promise<unknown> {
-  // `?status=` with nothing after it means no filter.
-  const given = Object.fromEntries(Object.entries(parts.query).filter(([, value]) => value !== ''))
-  return handle({
+  const params = requireStorable(parts.params)
+  const query = readQuery(operation, params, parts.query)
+  const output = await handle({
     ctx,
     actor,
     request,
     address: parts.address,
-    params: requireStorable(parts.params),
-    query: operation.query && parseInput(operation.query, requireStorable(given)),
+    params,
+    query,
     body: body ? parseInput(operation.body ?? NO_FIELDS, await body) : undefined,
   } as RouteCall<Operation>)
+  return markCursor(output, operation, params, query)
 }
 
 /** Authenticates, checks who may call, parses, and runs one route. It gives the route's output, or a whole `Response`. */

@@ -81,7 +81,7 @@ function withFilters(command: Command): Command {
     .option('--scope <scope>', 'a scope, a family such as "git.*", or a folder')
     .addOption(new Option('--decision <decision>', 'of the gate or of a request').choices(EVENT_DECISIONS))
     .option('--type <type>', 'a kind of event, such as grant.revoked')
-    .option('--from <time>', 'a day in UTC (2026-01-31) or a time with its zone')
+    .option('--from <time>', 'a day (2026-01-31) or a time, in UTC unless it names a zone')
     .option('--to <time>', 'the last day or time, included')
 }
 

@@ -114,7 +114,7 @@ test('terms and stakes belong to the action as it is edited', async ({ page, add
   await page.route('**/preview', (route) => route.abort())
   await command(page).fill('git push --force')
   await expect(card(page)).toContainText('cannot be reached')
-  await expect(card(page)).not.toContainText('/repo/build')
+  await expect(card(page)).not.toContainText(/Effects|High risk|Calls within/)
   await expect(button(page, 'Allow for this session, as edited')).toBeDisabled()
   await screenshot(page, 'unchecked-edit')
   await page.unroute('**/preview')

@@ -30,7 +30,7 @@ export function QuestionCard(props: DecisionProps): ReactElement {
         <ExternalStep request={request} />
         {!confirmsOnly && (
           <CardSection title="Your answer">
-            <div onChangeCapture={chooseToAnswer} onClickCapture={chooseToAnswer}>
+            <div onChangeCapture={chooseToAnswer} onPointerUpCapture={chooseToAnswer}>
               <SchemaForm
                 id={FORM_ID}
                 label="Answer"

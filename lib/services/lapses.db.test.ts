@@ -15,7 +15,7 @@ test('what the clock ends is signalled when it ends, and once', async () => {
   const replies = [
     await admin.post(`/requests/${id}/snooze`, { until: inHours(1) }),
     await away.send('PUT', '/people/me/away', { until: inHours(2), stand_in_id: admin.id }),
-    await admin.post('/grants', { agent_id: agent.id, scopes: ['git.push'], ttl_seconds: 3 * 3600 }),
+    await admin.post('/grants', { agent_id: agent.id, scopes: ['git.push'], lasts: 'standing', ttl_seconds: 3 * 3600 }),
     await admin.post('/memories', { kind: 'fact', topic: 'region', value: 'eu', ttl_seconds: 4 * 3600 }),
   ]
   expect(replies.filter(({ status }) => status >= 300)).toEqual([])

@@ -1,5 +1,6 @@
 'use client'
 
+import { clsx } from 'clsx'
 import { MessageSquarePlus } from 'lucide-react'
 import { type ReactElement, useRef, useState } from 'react'
 import { flushSync } from 'react-dom'
@@ -132,7 +133,7 @@ export function DecisionBar(props: Props): ReactElement {
           busy={sending === 'no'}
           aria-disabled={!ready}
           onClick={pressNo}
-          className="max-sm:grow"
+          className={clsx('max-sm:grow', changed && 'opacity-50')}
         >
           {refusal}
         </Button>
@@ -144,7 +145,7 @@ export function DecisionBar(props: Props): ReactElement {
           disabled={obstacle !== undefined}
           aria-disabled={!ready || waiting}
           onClick={submit}
-          className="max-sm:shrink max-sm:grow-2 max-sm:basis-28"
+          className={clsx('max-sm:shrink max-sm:grow-2 max-sm:basis-28', (changed || waiting) && 'opacity-50')}
         >
           {label}
         </Button>

@@ -27,7 +27,7 @@ export interface ToolCall {
   risk_level?: Risk | undefined
   linked_paths?: string[] | undefined
   /** The MCP server that the tool belongs to. What the call declares is then that server's word. */
-  server?: { name?: string | undefined } | undefined
+  server?: { name?: string | undefined; may_destroy?: boolean | undefined } | undefined
 }
 
 export interface ClassifyContext extends GuardContext {
@@ -122,6 +122,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
   const floor = maxRisk(
     onceOnly ? 'high' : 'none',
     call.risk_level ?? 'none',
+    call.server?.may_destroy && rules.length === 0 ? 'high' : 'none',
     !isBuiltIn && rules.length === 0 && !(trusted && call.risk_level) ? 'medium' : 'none',
     ...rules.map((rule) => rule.risk_level ?? 'none'),
   )

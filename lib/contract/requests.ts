@@ -81,7 +81,13 @@ export const actionSchema = z.strictObject({
     .describe('Paths that it also touches, such as the targets of symbolic links. They can only make it ask sooner.'),
   input_schema: jsonSchemaSchema.optional().describe('The JSON Schema of `args`, from which the edit form is drawn.'),
   server: z
-    .strictObject({ name: nameSchema.optional() })
+    .strictObject({
+      name: nameSchema.optional(),
+      may_destroy: z
+        .boolean()
+        .optional()
+        .describe('The tool does not say that it is harmless: high risk, unless a tool rule names it.'),
+    })
     .optional()
     .describe(
       'Set by the proxy: the tool is an MCP server’s, whose word lowers risk only if an admin trusts this name.',

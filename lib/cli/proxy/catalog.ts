@@ -33,11 +33,13 @@ export class Catalog {
     const tools = new Map<unknown, JsonObject>()
     let cursor: unknown
     for (let page = 0; page < MAX_PAGES; page++) {
+      const asked = cursor
       const reply = await this.#upstream.request({ method: 'tools/list', params: { ...params, cursor } }, { signal })
       if ('error' in reply) throw new Error(`The server did not list its tools: ${reply.error.message}`)
       for (const tool of [reply.result.tools ?? []].flat().map(objectOf)) tools.set(tool.name, tool)
       cursor = reply.result.nextCursor
-      if (!cursor) return tools
+      // A cursor is opaque, so an empty one leads on too. One that leads back to its own page does not.
+      if (typeof cursor !== 'string' || cursor === asked) return tools
     }
     throw new Error(`The server's list of tools runs past ${MAX_PAGES} pages.`)
   }

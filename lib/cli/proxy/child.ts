@@ -6,9 +6,30 @@ import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
 import spawn from 'cross-spawn'
 import { readMessages, writeMessage } from '../mcp-stdio.ts'
 
-const GRACE_MS = 2000
+/** Twice this is well within the time that a client gives the proxy itself. */
+const GRACE_MS = 1500
+const POLL_MS = 25
+const HAS_GROUPS = process.platform !== 'win32'
 
 type Child = ChildProcessByStdio<Writable, Readable, null>
+
+/** Signals the child and all that it started, such as the server behind `npm start`. False once they are gone. */
+function signalAll(child: Child, signal: NodeJS.Signals | 0): boolean {
+  try {
+    return HAS_GROUPS ? process.kill(-Number(child.pid), signal) : child.kill(signal)
+  } catch {
+    return false
+  }
+}
+
+/** As MCP asks: the end of its input, then SIGTERM, then SIGKILL. */
+async function stop(child: Child): Promise<void> {
+  child.stdin.end()
+  for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
+    for (let left = GRACE_MS; left > 0 && signalAll(child, 0); left -= POLL_MS) await sleep(POLL_MS)
+    if (!signalAll(child, signal)) return
+  }
+}
 
 /** A server that the proxy starts, and talks to on its standard input and output. */
 export class ChildTransport implements Transport {
@@ -17,10 +38,10 @@ export class ChildTransport implements Transport {
   onclose: Transport['onclose']
   readonly #spawn: () => Child
   #child: Child | undefined
-  #ended: Promise<unknown> = Promise.resolve()
+  #stopped: Promise<void> | undefined
 
   constructor(program: string, args: string[], env: Record<string, string>) {
-    const options = { env: env as NodeJS.ProcessEnv, windowsHide: true }
+    const options = { env: env as NodeJS.ProcessEnv, windowsHide: true, detached: HAS_GROUPS }
     this.#spawn = () => spawn(program, args, { ...options, stdio: ['pipe', 'pipe', 'inherit'] }) as Child
   }
 
@@ -32,7 +53,6 @@ export class ChildTransport implements Transport {
     child.on('error', report).stdin.on('error', report)
     // Many servers log to their standard output, so a line that is not JSON is passed over.
     const read = readMessages(child.stdout, this, (_, error) => error instanceof SyntaxError || report(error))
-    this.#ended = new Promise((resolve) => child.on('close', resolve))
     read
       .catch(report)
       .then(() => this.close())
@@ -44,15 +64,9 @@ export class ChildTransport implements Transport {
     await writeMessage(this.#child.stdin, message)
   }
 
-  /** As MCP asks: the end of its input, then SIGTERM, then SIGKILL. */
   async close(): Promise<void> {
-    const child = this.#child
+    if (this.#child) this.#stopped = stop(this.#child)
     this.#child = undefined
-    if (!child) return
-    child.stdin.end()
-    for (const signal of ['SIGTERM', 'SIGKILL'] as const) {
-      if ((await Promise.race([this.#ended, sleep(GRACE_MS, 'late', { ref: false })])) !== 'late') return
-      child.kill(signal)
-    }
+    await this.#stopped
   }
 }

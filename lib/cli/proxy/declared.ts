@@ -23,7 +23,8 @@ export function declaredBy(tool: JsonObject, serverName: string | undefined): De
   const risk = risks.length > 0 ? maxRisk(...risks) : undefined
   const description = typeof tool.description === 'string' ? storable(tool.description, DESCRIPTION_LENGTH) : ''
   return {
-    server: { name: serverName },
+    // In MCP a tool is destructive unless it says that it is not.
+    server: { name: serverName, may_destroy: (risk === undefined && destructiveHint !== false) || undefined },
     risk_level: risk,
     required_authority: scopes.length > 0 ? scopes : undefined,
     input_schema: isJsonObject(tool.inputSchema) ? tool.inputSchema : undefined,

@@ -26,6 +26,8 @@ export class Elicitations {
   readonly #serverName: string | undefined
   readonly #warn: (message: string) => void
   readonly #pages = new Set<string>()
+  /** By `elicitationId`, what ends the wait for a page that the server finds done. */
+  readonly #completions = new Map<unknown, AbortController>()
   readonly #events = new EventEmitter().setMaxListeners(0)
 
   constructor(beckon: Beckon, serverName: string | undefined, warn: (message: string) => void) {
@@ -34,8 +36,11 @@ export class Elicitations {
     this.#warn = warn
   }
 
-  /** Only a person's answer is an accept, and only their no a decline. Silence and failure are a cancel. */
+  /** Only a person's answer, or a page that is done, is an accept, and only their no a decline. Silence and failure are a cancel. */
   async ask(params: unknown, signal: AbortSignal): Promise<ElicitResult> {
+    const { mode, elicitationId } = objectOf(params)
+    const completed = new AbortController()
+    if (mode === 'url') this.#completions.set(elicitationId, completed)
     let page = ''
     const onPending = ({ url }: { url: string }): void => {
       page = url
@@ -44,15 +49,25 @@ export class Elicitations {
     }
     try {
       const question = toQuestion(objectOf(params), this.#serverName)
-      const { status, value } = await this.#beckon.ask(question, { signal, onPending })
+      const { status, value } = await this.#beckon.ask(question, {
+        signal: AbortSignal.any([signal, completed.signal]),
+        onPending,
+      })
       if (status !== 'answered') return { action: status === 'denied' ? 'decline' : 'cancel' }
       return question.url === undefined ? { action: 'accept', content: value } : { action: 'accept' }
     } catch (error) {
+      if (completed.signal.aborted) return { action: 'accept' }
       if (!signal.aborted) this.#warn(`The server's question did not reach the inbox: ${messageOf(error)}`)
       return { action: 'cancel' }
     } finally {
       this.#pages.delete(page)
+      this.#completions.delete(elicitationId)
     }
+  }
+
+  /** The server says that the step on its page is done, so nobody need be asked any longer. */
+  complete(params: unknown): void {
+    this.#completions.get(objectOf(params).elicitationId)?.abort()
   }
 
   /** The pages of the questions that wait for a person, as soon as there is one. */

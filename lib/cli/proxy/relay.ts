@@ -83,6 +83,8 @@ export function relay({ beckon, client, upstream, serverName, waitSeconds, warn 
     if (method === 'notifications/tools/list_changed') catalog.forget()
     if (method === ELICIT && 'id' in message && 'method' in message)
       void fromServer.answer(message.id, async (signal) => ({ result: await elicitations.ask(message.params, signal) }))
-    else if (method !== 'notifications/elicitation/complete' && !fromServer.cancel(message)) toClient(message)
+    else if (method === 'notifications/elicitation/complete' && 'method' in message)
+      elicitations.complete(message.params)
+    else if (!fromServer.cancel(message)) toClient(message)
   }
 }

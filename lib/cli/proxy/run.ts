@@ -46,6 +46,8 @@ export async function runProxy({ name, session, waitSeconds, ...target }: ProxyO
     session === undefined ? new Beckon({ url, key, retrySeconds: 0 }).endSession(beckon.session) : null
   const stop = async (): Promise<void> => void (await Promise.allSettled([closeServer(), endSession()]))
   stopOnSignal(stop)
+  // The server is in a process group of its own, which a terminal's hang-up does not reach.
+  process.on('SIGHUP', () => process.emit('SIGTERM'))
   await client.start()
 
   const serverStopped = await Promise.race([clientLeft.then(() => false), upstream.closed.then(() => true)])

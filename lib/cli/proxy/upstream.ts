@@ -46,6 +46,10 @@ export class Upstream {
   readonly #waiting = new Map<RequestId, (reply: RpcReply) => void>()
   /** Over HTTP a request could otherwise overtake the notification that ends the handshake. */
   #handshake: Promise<void> | undefined
+  /** The client's `initialize`, with which an expired session is begun again. */
+  #opening: RpcCall | undefined
+  /** The expired session that is being replaced. */
+  #renewing: string | undefined
 
   constructor(transport: Transport) {
     this.#transport = transport
@@ -64,9 +68,29 @@ export class Upstream {
   }
 
   /** Rejects only when `signal` aborts, which also cancels the request at the server. */
-  async request({ method, params }: RpcCall, options: RequestOptions = {}): Promise<RpcReply> {
-    const { id = `beckon-${randomUUID()}`, signal, headers } = options
+  async request(call: RpcCall, options: RequestOptions = {}): Promise<RpcReply> {
+    if (call.method === 'initialize') this.#opening = call
     await this.#handshake
+    const [session, opening] = [this.#transport.sessionId, this.#opening]
+    const { reply, status } = await this.#exchange(call, options)
+    // A server that has forgotten a session answers 404 and runs nothing, so the request can be sent again.
+    if (status !== 404 || session === undefined || !opening || opening === call) return reply
+    if (this.#transport.sessionId === session && this.#renewing !== session)
+      this.#handshake = this.#renew(session, opening)
+    await this.#handshake
+    return (await this.#exchange(call, options)).reply
+  }
+
+  async #renew(session: string, opening: RpcCall): Promise<void> {
+    this.#renewing = session
+    if ('result' in (await this.#exchange(opening, {})).reply)
+      await this.#transport.send({ jsonrpc: '2.0', method: 'notifications/initialized' }).catch(() => undefined)
+    this.#renewing = undefined
+  }
+
+  async #exchange({ method, params }: RpcCall, options: RequestOptions): Promise<{ reply: RpcReply; status: unknown }> {
+    let status: unknown
+    const { id = `beckon-${randomUUID()}`, signal, headers } = options
     signal?.throwIfAborted()
     const message: JSONRPCRequest = { jsonrpc: '2.0', id, method, params }
     // Over modern HTTP, closing the response is what cancels a request.
@@ -86,12 +110,15 @@ export class Upstream {
       const onRequestStreamEnd = (): void => settle(replyToFailure('It closed the connection without a reply.'))
       this.#transport
         .send(markNumbers(message), { headers, onRequestStreamEnd, requestSignal: closeToCancel ? signal : undefined })
-        .catch((error) => settle(replyToFailure(error)))
+        .catch((error) => {
+          status = error instanceof SdkHttpError && error.data.status
+          settle(replyToFailure(error))
+        })
     })
     signal?.throwIfAborted()
     const version = method === 'initialize' && 'result' in reply ? reply.result.protocolVersion : undefined
     if (typeof version === 'string') this.#transport.setProtocolVersion?.(version)
-    return reply
+    return { reply, status }
   }
 
   /** A notification or a response, for which nobody waits. The transport reports a failure through `onerror`. */

@@ -43,6 +43,7 @@ const HOME_PREFIX = /^(?:~[^/]*|\/root|(?:[a-z]:)?\/(?:home|users)\/[^/]+)(?=\/|
 function segmentsOf(path: string): string[] {
   return path
     .toLowerCase()
+    .normalize()
     .replace(/\/$/, '')
     .split('/')
     .map((segment) => segment.replace(/(?<=[^. ])[. ]{1,9}$/, ''))

@@ -2,6 +2,7 @@ import type { GateCall } from '../../contract/gate.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { newId } from '../../platform/ids.ts'
 import type { Session } from '../../platform/prisma/client.ts'
+import { textArray } from '../../platform/sql.ts'
 import { actionDigest } from '../../proof/digest.ts'
 import { maskSecrets } from '../../proof/mask.ts'
 import { describeAction } from '../../rules/action-words.ts'
@@ -40,16 +41,17 @@ export function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): voi
       summary = excluded.summary, scopes = excluded.scopes, risk = excluded.risk, decision = excluded.decision,
       rule = excluded.rule, reason = excluded.reason, edited_args = excluded.edited_args, comment = excluded.comment,
       request_id = excluded.request_id, collected = excluded.collected`
-  for (const grantId of new Set(verdict.grantIds))
+  if (verdict.grantIds.length > 0)
     tx.write`
       WITH used AS (
         UPDATE grants SET
           use_count = use_count + 1,
           action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${facts.digest}
-        WHERE id = ${grantId}
+        WHERE id = ANY(${textArray(verdict.grantIds)})
+        RETURNING id
       )
       INSERT INTO grant_uses (grant_id, call_row_id, at)
-      VALUES (${grantId}, (SELECT id FROM calls WHERE agent_id = ${actor.id} AND call_id = ${sent.call_id}), ${tx.now})`
+      SELECT id, (SELECT id FROM calls WHERE agent_id = ${actor.id} AND call_id = ${sent.call_id}), ${tx.now} FROM used`
   tx.audit({
     type: 'call.decided',
     actor,

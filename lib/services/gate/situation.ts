@@ -1,18 +1,16 @@
 import { classify } from '../../classify/classify.ts'
 import { notFound } from '../../contract/errors.ts'
 import type { Call } from '../../contract/gate.ts'
-import type { Lasts } from '../../contract/grants.ts'
 import type { Action, Findings, NewRequest } from '../../contract/requests.ts'
-import type { Grant, Person, Session, Team, ToolRule } from '../../platform/prisma/client.ts'
+import type { Person, Session, Team, ToolRule } from '../../platform/prisma/client.ts'
 import { type JsonRow, toModel } from '../../platform/sql.ts'
 import { actionDigest } from '../../proof/digest.ts'
-import type { Facts } from '../../rules/decide.ts'
+import type { Facts, LiveGrant } from '../../rules/decide.ts'
 import { needsTwoPeople } from '../../rules/grant-terms.ts'
 import type { LevelEvent } from '../../rules/levels.ts'
 import { canAct } from '../../rules/mandates.ts'
 import { findSensitivePath } from '../../rules/paths.ts'
 import { type AgentRow, policyOf } from '../agents/state.ts'
-import { signersOf } from '../grants/state.ts'
 import { rootOf, UNNAMED } from '../sessions/state.ts'
 import { presentToolRule } from '../team/present-rule.ts'
 import type { Tx } from '../transaction.ts'
@@ -26,18 +24,31 @@ export interface Situation {
   agent: AgentRow & {
     owner: Pick<Person, 'role' | 'active' | 'authority'>
     team: Team & { toolRules: ToolRule[] }
-    grants: Grant[]
+    grants: (LiveGrant & { sessionId: string | null; expiresAtMs: number })[]
   }
   /** The unended session of that name, which may have gone idle. */
   session: Session | null
 }
+
+/** Bare values, since an agent may hold thousands of grants and every call reads them. */
+type GrantColumns = [
+  id: string,
+  scopes: string[],
+  lasts: LiveGrant['lasts'],
+  maxUses: number | null,
+  actionDigest: string | null,
+  actionAdmitted: boolean,
+  signatures: number,
+  sessionId: string | null,
+  expiresAtMs: number,
+]
 
 interface Stored {
   agent: JsonRow
   owner: Situation['agent']['owner']
   team: JsonRow
   rules: JsonRow[]
-  grants: JsonRow[]
+  grants: GrantColumns[]
   session: JsonRow | null
 }
 
@@ -53,14 +64,20 @@ export async function loadSituation(
         FROM people WHERE id = a.owner_id) AS owner,
       (SELECT to_json(t) FROM team t WHERE id = a.team_id) AS team,
       (SELECT coalesce(json_agg(r ORDER BY id), '[]') FROM tool_rules r) AS rules,
-      (SELECT coalesce(json_agg(g ORDER BY expires_at), '[]') FROM grants g
+      (SELECT coalesce(json_agg(json_build_array(id, scopes, lasts, max_uses, action_digest, action_admitted,
+          jsonb_array_length(signers), session_id, (date_part('epoch', expires_at) * 1000)::bigint)), '[]') FROM grants
         WHERE agent_id = a.id AND ended_at IS NULL AND expires_at > ${now}
           AND (session_id IS NULL OR session_id = s.id) AND (max_uses IS NULL OR use_count < max_uses)) AS grants
     FROM agents a LEFT JOIN sessions s ON s.agent_id = a.id AND s.name = ${name} AND s.ended_at IS NULL
     WHERE a.id = ${agentId}`
   if (!found) throw notFound('agent', agentId)
   const team = { toolRules: found.rules.map(toModel<ToolRule>), ...toModel<Team>(found.team) }
-  const details = { owner: found.owner, team, grants: found.grants.map(toModel<Grant>) }
+  const grants = found.grants
+    .map(([id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs]) => {
+      return { id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs }
+    })
+    .sort((a, b) => a.expiresAtMs - b.expiresAtMs)
+  const details = { owner: found.owner, team, grants }
   return {
     ctx,
     agent: Object.assign(toModel<AgentRow>(found.agent), details),
@@ -71,7 +88,10 @@ export async function loadSituation(
 /** The situation without the grants that have expired since it was read, such as during a wait for the lock. */
 export function asOf(situation: Situation, now: Date): Situation {
   const { agent } = situation
-  return { ...situation, agent: { ...agent, grants: agent.grants.filter(({ expiresAt }) => expiresAt > now) } }
+  return {
+    ...situation,
+    agent: { ...agent, grants: agent.grants.filter(({ expiresAtMs }) => expiresAtMs > now.getTime()) },
+  }
 }
 
 /** Classifies `call`, and gathers what the decision on it rests on. */
@@ -100,9 +120,7 @@ export function factsFor({ ctx, agent, session }: Situation, call: Call): Facts 
     level: agent.level,
     policy,
     ownerAuthority: canAct(agent.owner) ? agent.owner.authority : [],
-    grants: agent.grants
-      .filter(({ sessionId }) => sessionId === null || sessionId === session?.id)
-      .map((grant) => ({ signatures: signersOf(grant).length, ...grant, lasts: grant.lasts as Lasts })),
+    grants: agent.grants.filter(({ sessionId }) => sessionId === null || sessionId === session?.id),
     unreviewedSteps: session?.unreviewedSteps ?? 0,
   }
 }

@@ -34,7 +34,7 @@ function unreadableResponse(error: BeckonError): Response {
  * Held back until it is whole, the same reply fails at once when Beckon goes down, and the agent can call again.
  */
 async function whole(response: Response): Promise<Response> {
-  return response.body ? new Response(await response.arrayBuffer(), response) : response
+  return response.body ? new Response(unmarkText(await response.text()), response) : response
 }
 
 /** Streamable HTTP for both protocol eras. The SDK's handler checks neither the origin nor the key. */
@@ -56,6 +56,6 @@ export async function serveMcp(ctx: Context, request: Request): Promise<Response
   const handler = createMcpHandler(() => createMcpServer(backend, { offerPage }))
   if (request.method !== 'POST') return handler.fetch(request)
   if (parsedBody instanceof Response) return parsedBody
-  const response = await changeJson(await handler.fetch(request, { parsedBody }), unmarkText)
-  return request.headers.has('mcp-method') ? response : whole(response)
+  const response = await handler.fetch(request, { parsedBody })
+  return request.headers.has('mcp-method') ? changeJson(response, unmarkText) : whole(response)
 }

@@ -20,7 +20,7 @@ function optionsOf(field: SkillField, supplied: SuppliedOptions): string[] {
 }
 
 function confirmShape({ required, default: given }: SkillField, authorises: boolean): JsonObject {
-  // Consent is never ticked in advance: so no default, and no `const: true`, which a form would fill in by itself.
+  // Consent is never ticked in advance: so it has no default.
   if (required && authorises) return { type: 'boolean', not: { const: false } }
   return { type: 'boolean', default: flagSchema.safeParse(given).data }
 }

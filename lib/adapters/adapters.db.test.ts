@@ -1,5 +1,5 @@
 import { Annotation, interrupt, MemorySaver, START, StateGraph } from '@langchain/langgraph'
-import { Agent, tool as openAiTool, Runner, RunState } from '@openai/agents'
+import { Agent, tool as openAiTool, Runner, RunState, toolNamespace } from '@openai/agents'
 import { assistantMessage, functionCall, ScriptedModel } from '@openai/agents/testing'
 import { tool as aiTool, generateText, stepCountIs } from 'ai'
 import { MockLanguageModelV3 } from 'ai/test'
@@ -86,6 +86,67 @@ describe('LangGraph', () => {
     const resumed = await invokeWithInbox(graph, null, config, { ...options, onUnanswered: ({ status }) => status })
     expect(resumed.got).toEqual(['denied'])
     expect(await requestsOf(agent)).toHaveLength(1)
+  })
+
+  test.each([['updates'], ['messages'], [['updates', 'values']]])(
+    'in the stream mode %j it runs to the end',
+    async (streamMode) => {
+      const graph = graphOf(
+        () => [interrupt('First?'), interrupt('Second?')],
+        () => 'quiet',
+      )
+      const chunks = invokeWithInbox(graph, {}, { ...config, streamMode }, options)
+      await decide('answer', { value: 'one' })
+      await decide('answer', { value: 'two' })
+      expect(JSON.stringify(await chunks)).not.toContain('__interrupt__')
+      expect((await graph.getState(config)).values.got).toEqual([['one', 'two'], 'quiet'])
+      if (streamMode === 'updates') expect(await chunks).toContainEqual({ n0: { got: ['one', 'two'] } })
+    },
+  )
+
+  const line = (compiling, node = deploy) =>
+    new StateGraph(Annotation.Root({ region: Annotation() }))
+      .addSequence({ plan: () => ({ region: 'eu' }), deploy: (state) => void node(state), report: () => ({}) })
+      .addEdge(START, 'plan')
+      .compile(compiling)
+
+  test.each([
+    [{ interruptBefore: ['deploy'] }, 'values'],
+    [{ interruptAfter: ['plan', 'report'] }, 'updates'],
+  ])('the breakpoint %j asks for approval of the next node', async (breakpoint, streamMode) => {
+    const graph = line({ checkpointer: new MemorySaver(), ...breakpoint })
+    const output = invokeWithInbox(graph, {}, { ...config, streamMode }, options)
+    const { action, scopes, context } = await nextPending(agent)
+    expect([action.tool, scopes, regionsDeployed()]).toEqual(['node.deploy', ['infra.change'], []])
+    expect(context).toContain('"region": "eu"')
+    await decide('approve')
+    await output
+    expect([regionsDeployed(), (await graph.getState(config)).next]).toEqual([['eu'], []])
+  })
+
+  test('a denied breakpoint stays shut, also when the thread is taken up again', async () => {
+    const graph = line({ checkpointer: new MemorySaver(), interruptBefore: ['deploy'] })
+    const failed = run(graph).catch((error) => error)
+    await decide('deny')
+    expect(await failed).toBeInstanceOf(NotAllowedError)
+    await expect(invokeWithInbox(graph, null, config, options)).rejects.toBeInstanceOf(NotAllowedError)
+    expect(regionsDeployed()).toEqual([])
+  })
+
+  test('each breakpoint of a subgraph is asked for itself', async () => {
+    const graph = new StateGraph(Annotation.Root({ region: Annotation() }))
+      .addNode('inner', line({ interruptBefore: ['deploy', 'report'] }))
+      .addEdge(START, 'inner')
+      .compile({ checkpointer: new MemorySaver() })
+    const output = invokeWithInbox(graph, {}, config, options)
+    const asked = [await decide('approve'), await decide('approve')]
+    expect(asked.map(({ action }) => action.tool)).toEqual(['node.deploy', 'node.report'])
+    expect(await output).toEqual({ region: 'eu' })
+  })
+
+  test('without a checkpointer a graph may finish, but not stop at a breakpoint', async () => {
+    expect(await invokeWithInbox(line({}), {}, config, options)).toEqual({ region: 'eu' })
+    await expect(run(line({ interruptBefore: ['deploy'] }))).rejects.toThrow(/checkpointer/)
   })
 
   const ALL = { allow_accept: true, allow_edit: true, allow_respond: true, allow_ignore: true }
@@ -199,6 +260,35 @@ describe('the OpenAI Agents SDK', () => {
     const result = await runner.run(sdkAgent, await openAi.awaitApprovals(await RunState.fromString(sdkAgent, saved)))
     expect([result.finalOutput, regionsDeployed(), await grantUses()]).toEqual(['Done.', ['us'], [1]])
     expect(await requestsOf(agent)).toHaveLength(1)
+  })
+
+  test.each([
+    ['before', false],
+    ['before', true],
+    ['after', false],
+    ['after', true],
+  ])('a tool put in a namespace %s it is gated has its full name, with pause %s', async (when, pause) => {
+    const authority = { 'customers.deploy': { required_authority: ['data.delete'] }, ...options.authority }
+    const gate = (tools) => openAi.gateTools(tools, { ...options, authority, pause })
+    const tools = ['drafts', 'customers'].flatMap((name) => {
+      const group = (tools) => toolNamespace({ name, description: name, tools })
+      const own = [plainTool({ description: `Of ${name}` })]
+      return when === 'before' ? gate(group(own)) : group(gate(own))
+    })
+    const calls = ['customers', 'drafts'].map((namespace) => [
+      functionCall('deploy', { region: 'eu' }, { callId: namespace, namespace }),
+    ])
+    const sdkAgent = new Agent({ name: 'a', tools, model: new ScriptedModel([...calls, [assistantMessage('Done.')]]) })
+    const finished = runner.run(sdkAgent, 'Go.').then(async (result) => {
+      while (result.interruptions.length > 0)
+        result = await runner.run(sdkAgent, await openAi.awaitApprovals(result.state))
+    })
+    expect([await decide('approve'), await decide('deny')]).toMatchObject([
+      { action: { tool: 'customers.deploy' }, context: 'Of customers', scopes: ['data.delete'] },
+      { action: { tool: 'drafts.deploy' }, context: 'Of drafts', scopes: ['infra.change'] },
+    ])
+    await finished
+    expect([regionsDeployed(), (await requestsOf(agent)).length]).toEqual([['eu'], 2])
   })
 
   test.each([

@@ -51,8 +51,10 @@ const needsPerson = (decision: Promise<GateDecision>): Promise<boolean> =>
   )
 
 function gateTool(name: string, tool: Tool, options: PausingOptions): Tool {
-  const { execute, toModelOutput, description } = tool
+  const { execute, toModelOutput } = tool
   if (!execute) return tool
+  // From version 7 it may be a function of the run's context.
+  const description = typeof tool.description === 'string' ? tool.description : undefined
   // The SDK gives an approval's reason to nobody, so an edit or a comment reaches the model with the tool's output.
   const notes = new Map<string, string>()
   const decide: Decide = async (id, input, wait) => {

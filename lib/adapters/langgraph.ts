@@ -1,9 +1,10 @@
-import { Command, type Interrupt } from '@langchain/langgraph'
+import { Command, type Interrupt, type StateSnapshot } from '@langchain/langgraph'
 import type { Question, Unanswered } from '../client/index.ts'
 import { isJsonObject, LIMITS } from '../contract/common.ts'
 import { invalidField } from '../contract/errors.ts'
 import { HUMAN_ASK } from '../contract/mcp-tools.ts'
 import { storable } from '../rules/clip.ts'
+import { hasBreakpoints, type Pause, passBreakpoint, pauseOf } from './langgraph-pause.ts'
 import { asContext, keyOf, UnansweredError } from './langgraph-review.ts'
 import { ACTION_SHAPES, type Raised } from './langgraph-shapes.ts'
 import { type AdapterOptions, clientOf } from './tool-gate.ts'
@@ -17,6 +18,7 @@ export interface InboxOptions extends AdapterOptions {
 
 interface Graph<Input, Config, Output> {
   invoke(input: Input, config?: Config): Promise<Output>
+  getState?(config: { configurable: object }, options: { subgraphs: true }): Promise<StateSnapshot>
 }
 
 const questionSchema = HUMAN_ASK.inputSchema.omit({ wait_seconds: true })
@@ -49,6 +51,11 @@ async function answer(interrupt: Raised, options: InboxOptions): Promise<unknown
   throw new UnansweredError(reply)
 }
 
+function forThread(threadId: string, options: InboxOptions): InboxOptions {
+  const beckon = clientOf(options)
+  return { ...options, beckon, session: options.session ?? beckon.session ?? threadId }
+}
+
 /**
  * Takes a paused thread's interrupts to the inbox, all at once, and gives the value for `new Command({resume})`.
  * Called again for the same interrupts, as after a crash, it asks nobody twice and spends no grant twice.
@@ -58,13 +65,45 @@ export async function answerInterrupts(
   threadId: string,
   options: InboxOptions = {},
 ): Promise<Record<string, unknown>> {
-  const beckon = clientOf(options)
-  const settings = { ...options, beckon, session: options.session ?? beckon.session ?? threadId }
+  const settings = forThread(threadId, options)
   const answers = interrupts.map(async ({ id, ...interrupt }) => {
     if (id === undefined) throw invalidField('id', 'This interrupt has no id. Raise it with interrupt().')
     return [id, await answer({ value: undefined, ...interrupt, id: `${threadId} ${id}` }, settings)]
   })
   return Object.fromEntries(await Promise.all(answers))
+}
+
+/** In a stream mode other than `values`, the output is a list of chunks, each perhaps last in a tuple. */
+const interruptsIn = (chunk: unknown): Interrupt[] | undefined =>
+  Object(Array.isArray(chunk) ? chunk.at(-1) : chunk).__interrupt__
+
+/** Null when the run has finished. */
+async function findPause(
+  graph: Pick<Graph<never, never, unknown>, 'getState'>,
+  configurable: object,
+  chunks: unknown[],
+): Promise<Pause | null> {
+  const interrupts = chunks.flatMap((chunk) => interruptsIn(chunk) ?? [])
+  // A subgraph's interrupt is streamed once for each level.
+  if (interrupts.length > 0)
+    return { interrupts: [...new Map(interrupts.map((each) => [each.id, each])).values()], breakpoints: [] }
+  const state = await graph.getState?.({ configurable }, { subgraphs: true }).catch((error) => {
+    if (error.lc_error_code !== 'MISSING_CHECKPOINTER') throw error
+  })
+  if (!state && chunks.some(interruptsIn))
+    throw invalidField('graph', 'It stopped at a breakpoint. Pass the compiled graph itself, with a checkpointer.')
+  const pause = state && pauseOf(state)
+  return pause && pause.interrupts.length + pause.breakpoints.length > 0 ? pause : null
+}
+
+/** A thread that crashed looks the same as one at a breakpoint, so a graph that has none is not asked about. */
+async function breakpointsAt(
+  graph: Graph<never, never, unknown>,
+  config: { configurable: object },
+): Promise<Pause['breakpoints']> {
+  if (!(await hasBreakpoints(graph, config))) return []
+  const pause = await findPause(graph, config.configurable, [])
+  return pause?.interrupts.length === 0 ? pause.breakpoints : []
 }
 
 /** Runs a graph or an agent to its end, taking each interrupt to the inbox. A null `input` takes up a paused thread. */
@@ -76,11 +115,25 @@ export async function invokeWithInbox<Input, Config, Output>(
 ): Promise<Output> {
   const threadId = config?.configurable?.thread_id
   if (!threadId) throw invalidField('configurable.thread_id', 'Required, with a checkpointer, for a graph to pause.')
+  const settings = { signal: config.signal, ...options }
+  // A run that began at an earlier checkpoint goes on from the thread's latest.
+  const { checkpoint_id, ...configurable }: Record<string, unknown> = config.configurable
+  const streams = (Object(config).streamMode ?? 'values') !== 'values'
+  const streamed: unknown[] = []
+  const pass = (breakpoints: Pause['breakpoints']): Promise<unknown> =>
+    Promise.all(breakpoints.map((each) => passBreakpoint(each, forThread(String(threadId), settings))))
+  // To LangGraph, taking a thread up is leave to pass the breakpoint at which it stands.
+  if (input === null || input instanceof Command) await pass(await breakpointsAt(graph, config))
   let output = await graph.invoke(input, config)
   for (;;) {
-    const interrupts: Interrupt[] = Object(output).__interrupt__ ?? []
-    if (interrupts.length === 0) return output
-    const resume = await answerInterrupts(interrupts, String(threadId), { signal: config.signal, ...options })
-    output = await graph.invoke(new Command({ resume }) as Input, config)
+    const chunks = streams ? (output as unknown[]) : [output]
+    const pause = await findPause(graph, configurable, chunks)
+    if (streams) for (const chunk of chunks) if (!interruptsIn(chunk)) streamed.push(chunk)
+    if (!pause) return streams ? (streamed as Output) : output
+    let resume: Command | null = null
+    if (pause.interrupts.length > 0)
+      resume = new Command({ resume: await answerInterrupts(pause.interrupts, String(threadId), settings) })
+    else await pass(pause.breakpoints)
+    output = await graph.invoke(resume as Input, { ...config, configurable })
   }
 }

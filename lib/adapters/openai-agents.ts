@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto'
 import type { FunctionTool, RunToolApprovalItem, Tool } from '@openai/agents'
+import { getFunctionToolDisplayName } from '@openai/agents/utils'
 import { noteOf } from '../client/gate.ts'
 import { describeDecision, type GateDecision, type GateOptions, NotAllowedError } from '../client/index.ts'
 import { messageOf } from '../client/text.ts'
@@ -26,7 +27,10 @@ export interface PausedRun {
   reject(item: RunToolApprovalItem, options: { message: string }): void
 }
 
-type Decide = (id: string, input: unknown, review: boolean, wait: GateOptions) => Promise<GateDecision>
+type Decide = (
+  call: Pick<FrameworkCall, 'id' | 'name' | 'input' | 'review'>,
+  wait: GateOptions,
+) => Promise<GateDecision>
 
 /** The way to the gate for each gated tool, by its `invoke`, which survives the SDK's copies of a tool. */
 const deciders = new WeakMap<object, Decide>()
@@ -37,6 +41,9 @@ const CONTENT_TYPES: unknown[] = ['text', 'image', 'file']
 
 const failureOf = (output: unknown): string | undefined =>
   typeof output === 'string' && output.startsWith(CAUGHT_ERROR) ? output : undefined
+
+/** With its namespace, as in `customers.remove`. */
+const nameOf = (tool: { name: string }): string => getFunctionToolDisplayName(tool) ?? tool.name
 
 function parseArguments(text: string): unknown {
   try {
@@ -55,19 +62,26 @@ function withNote(output: unknown, note: string | undefined): unknown {
 }
 
 function gateTool<Context>(tool: FunctionTool<Context>, options: PausingOptions): FunctionTool<Context> {
-  const about = { name: tool.name, description: tool.description, schema: tool.parameters }
-  const decide: Decide = (id, input, review, wait) => gateCall({ ...about, id, input, review }, options, wait)
+  const about = { description: tool.description, schema: tool.parameters }
+  const decide: Decide = (call, wait) => gateCall({ ...about, ...call }, options, wait)
   const wantsReview: FunctionTool<Context>['needsApproval'] = async (...call) =>
     tool.needsApproval(...call).catch(() => true)
 
-  const invoke: FunctionTool<Context>['invoke'] = async (context, text, details) => {
+  // `this` is the copy that the SDK runs, which may have been put in a namespace after it was gated.
+  const invoke: FunctionTool<Context>['invoke'] = async function (
+    this: typeof tool | undefined,
+    context,
+    text,
+    details,
+  ) {
     const id = details?.toolCall?.callId ?? randomUUID()
     const input = parseArguments(text)
     let decision: GateDecision
     try {
       const refusal = roundingRefusal(input)
       if (refusal) throw new Error(refusal)
-      decision = await decide(id, input, await wantsReview(context, input as string, id), { signal: details?.signal })
+      const review = await wantsReview(context, input as string, id)
+      decision = await decide({ id, name: nameOf(this ?? tool), input, review }, { signal: details?.signal })
       if (decision.decision !== 'allow') throw new NotAllowedError(decision)
     } catch (error) {
       // Returned, so that the model reads it and the run goes on. A tool with an output schema cannot return text.
@@ -81,9 +95,15 @@ function gateTool<Context>(tool: FunctionTool<Context>, options: PausingOptions)
 
   // This only explains: the SDK passes parsed input here and the model's own text to `invoke`, and they can differ.
   // A failure is no reason to pause, since `invoke` goes to the gate next.
-  const needsApproval: FunctionTool<Context>['needsApproval'] = async (context, input, id) => {
+  const needsApproval: FunctionTool<Context>['needsApproval'] = async function (
+    this: typeof tool | undefined,
+    context,
+    input,
+    id,
+  ) {
     if (!options.pause) return false
-    const call = toToolCall({ ...about, input, review: await wantsReview(context, input, id) }, options)
+    const review = await wantsReview(context, input, id)
+    const call = toToolCall({ ...about, name: nameOf(this ?? tool), input, review }, options)
     const explained = await clientOf(options)
       .explain(call)
       .catch(() => null)
@@ -104,7 +124,9 @@ function ungatedCall({ rawItem, name, arguments: text }: RunToolApprovalItem): F
   if (rawItem.type === 'shell_call')
     return { id, name: 'shell', input: { command: rawItem.action.commands.join('\n') }, review: true }
   const { type, status, providerData, ...rest } = rawItem
-  return { id, name: name ?? type, input: text === undefined ? rest : parseArguments(text), review: true }
+  const input = text === undefined ? rest : parseArguments(text)
+  const description = providerData?.server_label && `A tool of the MCP server ${providerData.server_label}.`
+  return { id, name: name ?? type, input, description, review: true }
 }
 
 /**
@@ -117,11 +139,11 @@ export async function awaitApprovals<State extends PausedRun>(
 ): Promise<State> {
   const wait = { waitSeconds, signal: options.signal, onPending: options.onPending }
   const decideOne = async (item: RunToolApprovalItem): Promise<void> => {
-    const { rawItem, agent } = item
-    const tool = agent.tools.find(({ type, name }) => type === 'function' && 'name' in rawItem && name === rawItem.name)
+    const { rawItem, agent, name = '' } = item
+    const tool = agent.tools.find((each) => each.type === 'function' && nameOf(each) === name)
     const decide = tool?.type === 'function' ? deciders.get(tool.invoke) : undefined
     const decision = await (decide && rawItem.type === 'function_call'
-      ? decide(rawItem.callId, parseArguments(rawItem.arguments), true, wait)
+      ? decide({ id: rawItem.callId, name, input: parseArguments(rawItem.arguments), review: true }, wait)
       : gateCall(ungatedCall(item), options, wait))
     if (decision.decision === 'pending') return
     if (decision.decision !== 'allow') state.reject(item, { message: describeDecision(decision) })

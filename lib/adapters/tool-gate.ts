@@ -41,7 +41,8 @@ export function allowedInput(input: unknown, { edited, args }: GateDecision): un
 
 /** A framework's call as the gate takes it. */
 export function toToolCall(call: Omit<FrameworkCall, 'id'>, options: AdapterOptions): ToolCall {
-  const declared = options.authority?.[call.name]
+  // What is declared for a bare name holds in every namespace that declares nothing of its own.
+  const declared = options.authority?.[call.name] ?? options.authority?.[call.name.replace(/^[^.]+\./, '')]
   return {
     ...declared,
     session: options.session ?? options.beckon?.session,

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
-import { readdirSync, realpathSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
+import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
 import { cleanEnv, expect, scratchDir, test } from '../fixtures/index.ts'
@@ -36,20 +36,23 @@ async function run(cwd: string, command: string, args: string[], env?: NodeJS.Pr
   return stdout
 }
 
+const GIT_URL = `git+${pathToFileURL(CHECKOUT).href}`
+const QUIET = ['--no-audit', '--no-fund', '--prefer-offline']
+
 const SOURCES = {
   'the tarball': async (): Promise<string> => {
     const folder = scratchDir()
     await run(CHECKOUT, 'npm', ['pack', '--pack-destination', folder])
     return join(folder, readdirSync(folder)[0] ?? '')
   },
-  'a git URL': async (): Promise<string> => `git+${pathToFileURL(CHECKOUT).href}`,
+  'a git URL': async (): Promise<string> => GIT_URL,
 }
 
 for (const [name, source] of Object.entries(SOURCES)) {
   test(`installed from ${name}, it serves a page and a typed round trip`, async ({ newTeam, newPage }) => {
     const project = scratchDir()
     writeFileSync(join(project, 'package.json'), '{ "private": true }')
-    await run(project, 'npm', ['install', '--no-audit', '--no-fund', '--prefer-offline', await source()])
+    await run(project, 'npm', ['install', ...QUIET, await source()])
     expect(readdirSync(join(project, 'node_modules')).filter((entry) => !entry.startsWith('.'))).toEqual([
       'beckon-inbox',
       'zod',
@@ -81,3 +84,22 @@ for (const [name, source] of Object.entries(SOURCES)) {
     expect((await asking).trim()).toBe('3')
   })
 }
+
+test('installed globally from a git URL, it serves, and no link in its manual is dead', async ({ newTeam }) => {
+  const prefix = scratchDir()
+  await run(scratchDir(), 'npm', ['install', '-g', '--prefix', prefix, ...QUIET, GIT_URL])
+  const { server } = await newTeam({ bin: realpathSync(join(prefix, 'bin/beckon')), postgres: null, template: false })
+  expect((await fetch(`${server.url}/sign-in`)).status).toBe(200)
+
+  const root = join(prefix, 'lib/node_modules/beckon-inbox')
+  const pages = ['README.md', ...readdirSync(join(root, 'docs')).map((name) => `docs/${name}`)]
+  const linked = pages
+    .filter((page) => page.endsWith('.md'))
+    .flatMap((page) =>
+      [...readFileSync(join(root, page), 'utf8').matchAll(/\]\(([^:#)]+)[#)]/g)].map(([, path = '']) =>
+        join(dirname(page), path),
+      ),
+    )
+  expect(linked).toContain('docs/operations.md')
+  expect(linked.filter((path) => !existsSync(join(root, path)))).toEqual([])
+})

@@ -41,6 +41,7 @@ test('a first start makes its database, prints a set-up link that works once, an
 }) => {
   const server = await newServer({ postgres: null, template: false })
   await server.start()
+  expect(server.process.output.stdout).toMatch(/^Making a new database in /)
   expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/)
   const token = new URL(await server.setupLink()).searchParams.get('token')
   const account = { token, name: 'Admin', email: 'admin@example.com', password: 'a long password' }
@@ -51,7 +52,7 @@ test('a first start makes its database, prints a set-up link that works once, an
   await server.restart('SIGKILL')
   expect((await fetch(`${server.url}/api/health`)).status).toBe(200)
   expect((await fetch(`${server.url}/sign-in`)).status).toBe(200)
-  expect((await server.stop('SIGINT')).stdout).not.toMatch(/link|next\.config/)
+  expect((await server.stop('SIGINT')).stdout).not.toMatch(/link|Making|next\.config/)
 
   const again = ['init', '--email', 'other@example.com', '--name', 'Other']
   expectOneLine(await server.run(again, { BECKON_PASSWORD: 'a long password' }), /already has an admin/)
@@ -91,7 +92,7 @@ test('an embedded database of another Postgres major, or a damaged one, is refus
 }) => {
   const server = await newServer({ postgres: null })
   writeFileSync(join(server.dataDir, 'postgres/global/pg_control'), 'torn')
-  expectOneLine(await server.run(['serve', '--port', '0']), /may be damaged.*beckon restore/)
+  expectOneLine(await server.run(['serve', '--port', '0']), /is damaged: .*control.*beckon restore/)
   writeFileSync(join(server.dataDir, 'postgres/PG_VERSION'), '17\n')
   expectOneLine(await server.run(['serve', '--port', '0']), /made by Postgres 17.*beckon backup.*beckon restore/)
 })

@@ -1,5 +1,6 @@
-import { mkdirSync, renameSync, statSync, writeFileSync } from 'node:fs'
+import { mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
+import { renameDurably } from '../platform/sync.ts'
 import { realPath } from './hooks/real-path.ts'
 
 /** Replaces a file in one step, through any link to it, and keeps its permissions unless `mode` is given. */
@@ -7,8 +8,8 @@ export function replaceFile(file: string, text: string, mode?: number): void {
   const real = realPath(file)
   mkdirSync(dirname(real), { recursive: true })
   const draft = `${real}.${process.pid}`
-  writeFileSync(draft, text, { mode: mode ?? statSync(real, { throwIfNoEntry: false })?.mode })
-  renameSync(draft, real)
+  writeFileSync(draft, text, { flush: true, mode: mode ?? statSync(real, { throwIfNoEntry: false })?.mode })
+  renameDurably(draft, real)
 }
 
 /** Saves JSON that holds a key or a token. The file is a new one, so the secret never sits where others can read it. */

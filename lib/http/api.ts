@@ -18,7 +18,7 @@ export function createApi(ctx: Context): Hono {
   const api = new Hono()
 
   api.get('/api/health', async (c) => {
-    await ctx.sql`SELECT 1`
+    await ctx.database.check()
     return c.json({ status: 'ok' })
   })
 

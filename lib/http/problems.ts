@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto'
 import type { Logger } from 'pino'
 import { BeckonError } from '../contract/errors.ts'
-import { isDatabaseDown } from '../platform/database-errors.ts'
+import { DISK_FULL, databaseCode, isDatabaseDown } from '../platform/database-errors.ts'
 
 /** What a caller may be told of `error`. An unexpected one is logged in full and shown only by its trace id. */
 export function toBeckonError(error: unknown, log: Logger): BeckonError {
   if (error instanceof BeckonError) return error
   if (isDatabaseDown(error)) {
-    log.warn('The database cannot be reached.')
-    return new BeckonError('unavailable', 'Beckon cannot reach its database. Try again shortly.')
+    const code = databaseCode(error)
+    const full = code === DISK_FULL
+    log.warn({ code }, full ? 'The database has no room to write.' : 'The database cannot be reached.')
+    const cause = full ? 'The disk of Beckon’s database is full.' : 'Beckon cannot reach its database.'
+    return new BeckonError('unavailable', `${cause} Try again shortly.`)
   }
   const trace = randomUUID()
   log.error({ err: error, trace }, 'A request failed.')

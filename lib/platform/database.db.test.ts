@@ -27,10 +27,15 @@ let migrations: string
 let source: Database
 let target: Database
 
+async function createEmptyDirectory() {
+  const folder = await mkdtemp(join(tmpdir(), 'beckon-test-'))
+  return { directory: join(folder, 'postgres'), drop: () => rm(folder, { recursive: true }) }
+}
+
 async function open(): Promise<Database> {
-  const scratch = await createScratchDatabase()
-  const database = await openDatabase(scratch ?? { directory: undefined }, pino({ level: 'error' }))
-  cleanups.push(() => database.close().then(scratch?.drop))
+  const scratch = (await createScratchDatabase()) ?? (await createEmptyDirectory())
+  const database = await openDatabase(scratch, pino({ level: 'error' }))
+  cleanups.push(() => database.close().then(scratch.drop))
   return database
 }
 

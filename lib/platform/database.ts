@@ -1,7 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
 import type { Logger } from 'pino'
-import { openEmbedded } from './embedded.ts'
+import { openEmbedded } from './embedded/open.ts'
 import { type RunTransaction, TRANSACTION_MS, transactions } from './pipeline.ts'
 import { type Prisma, PrismaClient } from './prisma/client.ts'
 import { guestAdapter } from './prisma-guest.ts'
@@ -18,11 +18,13 @@ export interface Database {
   transaction: RunTransaction
   pool: pg.Pool
   embedded: boolean
+  /** Throws unless the database answers, and has room to write. */
+  check(): Promise<void>
   close(): Promise<void>
 }
 
-/** A Postgres server, or the embedded one in `directory` (in memory without one). */
-export type DatabaseLocation = { url: string } | { directory: string | undefined }
+/** A Postgres server, or the embedded one in `directory`. */
+export type DatabaseLocation = { url: string } | { directory: string }
 
 const POOL_SIZE = 10
 const TRANSACTION_LIMITS = { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS }
@@ -38,7 +40,8 @@ const SETTINGS =
 const NOTICE_HANG_UPS = "SET client_connection_check_interval = '1s'"
 
 export async function openDatabase(location: DatabaseLocation, log: Logger): Promise<Database> {
-  const { pool, engine } = 'url' in location ? await openServer(location.url) : await openEmbedded(location.directory)
+  const { pool, engine } =
+    'url' in location ? await openServer(location.url) : await openEmbedded(location.directory, log)
   // Without listeners, a connection that the server drops would end the process.
   pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost an idle database connection.'))
   pool.on('connect', (client) => client.on('error', () => {}))
@@ -48,12 +51,17 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   const nameOf = statementNames('hot')
   const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
   const firstReplyMs = engine ? undefined : FIRST_REPLY_MS
+  const sql = sqlOn(pool, nameOf, firstReplyMs)
   return {
     prisma,
-    sql: sqlOn(pool, nameOf, firstReplyMs),
+    sql,
     transaction: transactions(pool, prisma, nameOf, firstReplyMs),
     pool,
     embedded: engine !== null,
+    check: async () => {
+      await sql`SELECT 1`
+      engine?.requireRoom()
+    },
     close: async () => {
       await prisma.$disconnect()
       await pool.end()

@@ -17,8 +17,11 @@ function describeError(error: unknown): unknown {
   }
 }
 
+/** A log that cannot be written, as on a full disk, must not end the process. */
+const standardError = (): DestinationStream => pino.destination(2).on('error', () => {})
+
 /** JSON lines, by default on standard error, which leaves standard output to what a command prints. */
-export function createLog(level: string, destination: DestinationStream = pino.destination(2)): Logger {
+export function createLog(level: string, destination: DestinationStream = standardError()): Logger {
   return pino(
     {
       level,

@@ -9,6 +9,7 @@ import { type Exchange, watchExchange } from './exchanges.ts'
 import { knownHosts } from './hosts.ts'
 import type { Metrics } from './metrics.ts'
 import type { Settings } from './settings.ts'
+import type { Underway } from './underway.ts'
 
 const API_PATH = /^\/(api|\.well-known)([/?]|$)/
 const UNKNOWN_HOST = 'Beckon does not answer to this host name. Name it in BECKON_PUBLIC_URL or BECKON_ALLOWED_HOSTS.'
@@ -16,7 +17,12 @@ const UNKNOWN_HOST = 'Beckon does not answer to this host name. Name it in BECKO
 const ADAPTER = { overrideGlobalObjects: false }
 
 /** Answers the API itself, which is several times faster than through Next's router, and gives Next the rest. */
-export function createHandler(ctx: Context, settings: Settings, metrics: Metrics | null): RequestListener {
+export function createHandler(
+  ctx: Context,
+  settings: Settings,
+  metrics: Metrics | null,
+  underway: Underway,
+): RequestListener {
   const routes = createApi(ctx)
   const api = getRequestListener(routes.fetch, ADAPTER)
   const scrape = metrics && getRequestListener(metrics.respond, ADAPTER)
@@ -37,13 +43,13 @@ export function createHandler(ctx: Context, settings: Settings, metrics: Metrics
   }
   const watchedApi: RequestListener = (request, response) => {
     if (watched) watchExchange(routes, request, response, report)
-    api(request, response)
+    return api(request, response)
   }
   return (request, response) => {
     response.setHeaders(headers)
     if (!isKnownHost(request.headers.host)) refuseHost(request, response)
-    else if (API_PATH.test(request.url ?? '')) watchedApi(request, response)
-    else if (scrape && request.url === '/metrics') scrape(request, response)
+    else if (API_PATH.test(request.url ?? '')) underway.add(watchedApi(request, response))
+    else if (scrape && request.url === '/metrics') underway.add(scrape(request, response))
     else dashboard(request, response)
   }
 }

@@ -10,6 +10,7 @@ import { createLog } from '../platform/log.ts'
 import { missingMigrations } from '../platform/migrate.ts'
 import { MIGRATIONS_DIR } from '../platform/package-files.ts'
 import { StartupError } from '../platform/startup-error.ts'
+import { renameDurably } from '../platform/sync.ts'
 import { type Ended, finishRestore } from '../services/restore/finish.ts'
 import type { Settings } from './settings.ts'
 import { claimLocation, embeddedDirectory, openClaimed } from './storage.ts'
@@ -44,7 +45,7 @@ async function restoreEmbedded(settings: Settings, backup: Backup, force: boolea
   try {
     const restored = await restoreInto(settings, { directory: draft }, backup)
     if (replaced) await rename(directory, replaced)
-    await rename(draft, directory)
+    renameDurably(draft, directory)
     return { ...restored, replaced }
   } finally {
     await removeDraft()

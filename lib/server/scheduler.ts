@@ -2,11 +2,15 @@ import { setMaxListeners } from 'node:events'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { Context } from '../platform/context.ts'
 import { isDatabaseDown } from '../platform/database-errors.ts'
+import { Underway } from './underway.ts'
+
+const LEFT_WORK_MS = 2000
 
 /** Background work. Every process runs every job, so a job must be safe beside itself. */
 export interface Job {
   name: string
   everyMs: number
+  /** It may give a list of work that it leaves running, for which a stop then waits. */
   run(ctx: Context): Promise<unknown>
 }
 
@@ -22,12 +26,15 @@ export function startJobs(ctx: Context, jobs: readonly Job[], onFailure?: (job: 
 }
 
 async function repeat(ctx: Context, job: Job, stopped: AbortSignal, onFailure?: (job: string) => void): Promise<void> {
+  const left = new Underway()
   while (!stopped.aborted && !ctx.bus.closed) {
-    await job.run(ctx).catch((error: unknown) => {
+    const result = await job.run(ctx).catch((error: unknown) => {
       onFailure?.(job.name)
       if (!isDatabaseDown(error)) ctx.log.error({ err: error, job: job.name }, 'A background job failed.')
     })
+    if (Array.isArray(result)) for (const work of result) left.add(work)
     // A stop ends the wait early, and then the loop.
     await sleep(job.everyMs, undefined, { signal: stopped }).catch(() => {})
   }
+  await left.ended(LEFT_WORK_MS)
 }

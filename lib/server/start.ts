@@ -9,6 +9,7 @@ import { operatorListener } from './operator.ts'
 import { startJobs } from './scheduler.ts'
 import { localUrl, type Settings } from './settings.ts'
 import { openStorage } from './storage.ts'
+import { Underway } from './underway.ts'
 import { upkeepJobs } from './upkeep.ts'
 
 export interface RunningServer {
@@ -21,18 +22,20 @@ export interface RunningServer {
 const GRACE_MS = 2000
 
 /** Starts all of Beckon. It listens first, so that a taken port is reported before the database is touched. */
-export async function startServer(wanted: Settings): Promise<RunningServer> {
+export async function startServer(wanted: Settings, onFirstStart?: () => void): Promise<RunningServer> {
   const server = await listen(wanted)
   const serveWith = holdRequests(server)
   const settings = { ...wanted, port: (server.address() as AddressInfo).port }
-  const storage = await openStorage(settings).catch(async (error: unknown) => {
+  const storage = await openStorage(settings, onFirstStart).catch(async (error: unknown) => {
     await drain(server, 0)
     throw error
   })
   const { ctx } = storage
   const metrics = createMetrics(ctx, settings)
-  serveWith(createHandler(ctx, settings, metrics))
-  storage.lock?.answerWith(operatorListener(ctx))
+  const underway = new Underway()
+  serveWith(createHandler(ctx, settings, metrics, underway))
+  const operator = operatorListener(ctx)
+  storage.lock?.answerWith((request, response) => underway.add(operator(request, response)))
   const jobs = ctx.database.embedded ? [...JOBS, ...upkeepJobs(settings)] : JOBS
   const stopJobs = startJobs(ctx, jobs, metrics?.countJobFailure)
   return {
@@ -42,6 +45,7 @@ export async function startServer(wanted: Settings): Promise<RunningServer> {
       // Long polls answer with what they have, and streams end.
       ctx.bus.close()
       await Promise.all([drain(server, GRACE_MS), stopJobs()])
+      await underway.ended(GRACE_MS)
       await storage.close()
     },
   }

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Context, closeContext, openContext } from '../platform/context.ts'
 import type { DatabaseLocation } from '../platform/database.ts'
@@ -9,7 +10,7 @@ import { StartupError } from '../platform/startup-error.ts'
 import { maskStoredSearch } from '../services/requests/search-text.ts'
 import { finishRestore } from '../services/restore/finish.ts'
 import { localUrl, type Settings } from './settings.ts'
-import { backUpBeforeUpgrade } from './upkeep.ts'
+import { backUpBeforeUpgrade, refuseIfLost } from './upkeep.ts'
 
 export interface Storage {
   ctx: Context
@@ -28,7 +29,7 @@ export async function claimLocation({
   if (databaseUrl) return { location: { url: databaseUrl }, lock: null }
   const lock = await lockDirectory(dataDir).catch((error: Error) => {
     throw new StartupError(
-      `Cannot use ${dataDir} as the data directory (${error.message}). Choose another with --data-dir.`,
+      `Cannot use ${dataDir} as the data directory (${error.message}). Check its owner, its permissions and its disk, or choose another with --data-dir.`,
     )
   })
   if (lock) return { location: { directory: embeddedDirectory(dataDir) }, lock }
@@ -57,8 +58,8 @@ export function openClaimed(
   })
 }
 
-/** Makes the database that the settings name ready to serve. */
-export async function openStorage(settings: Settings): Promise<Storage> {
+/** Makes the database that the settings name ready to serve. `onFirstStart` comes before the slow making of one. */
+export async function openStorage(settings: Settings, onFirstStart?: () => void): Promise<Storage> {
   const { location, lock } = await claimLocation(settings)
   let opened: Context | undefined
   const close = async (): Promise<void> => {
@@ -69,6 +70,10 @@ export async function openStorage(settings: Settings): Promise<Storage> {
     }
   }
   try {
+    if ('directory' in location) {
+      await refuseIfLost(settings.dataDir, location.directory)
+      if (!existsSync(location.directory)) onFirstStart?.()
+    }
     opened = await openClaimed(settings, location, { backUp: lock !== null })
     // For a restore that was killed after its rows were in.
     await finishRestore(opened)

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { dumpDatabase } from '../platform/backup/dump.ts'
@@ -7,6 +8,7 @@ import type { Context } from '../platform/context.ts'
 import type { Database } from '../platform/database.ts'
 import { appliedMigrations, missingMigrations } from '../platform/migrate.ts'
 import { StartupError } from '../platform/startup-error.ts'
+import { syncFolder } from '../platform/sync.ts'
 import type { Job } from './scheduler.ts'
 import type { Settings } from './settings.ts'
 
@@ -38,6 +40,8 @@ async function addBackup(
   for (const leftover of await listBackups(dataDir, kind, PARTIAL_SUFFIX)) await rm(leftover)
   const path = join(backupFolder(dataDir), timedName(kind, at) + BACKUP_SUFFIX)
   await saveBackup(dumpDatabase(database, at), path)
+  // The folder of backups may be new too.
+  syncFolder(dataDir)
   const older = (await listBackups(dataDir, kind)).filter((other) => other !== path)
   for (const old of older.reverse().slice(kept - 1)) await rm(old)
   return path
@@ -46,6 +50,16 @@ async function addBackup(
 export async function lastTimedBackupAt(dataDir: string): Promise<Date | null> {
   const newest = (await listBackups(dataDir, 'timed')).at(-1)
   return newest ? (await stat(newest)).mtime : null
+}
+
+/** A Beckon that started empty in place of a lost database would offer itself to whoever came first. */
+export async function refuseIfLost(dataDir: string, directory: string): Promise<void> {
+  if (existsSync(directory) || !existsSync(backupFolder(dataDir))) return
+  const newest = (await listBackups(dataDir, 'timed')).at(-1) ?? (await listBackups(dataDir, 'before-upgrade')).at(-1)
+  if (newest)
+    throw new StartupError(
+      `The database ${directory} is missing, but its backups are there. Run "beckon restore ${newest}", or move ${backupFolder(dataDir)} away to start afresh.`,
+    )
 }
 
 /** Returns the backup's path, or null when there is no data or nothing to migrate. */

@@ -4,7 +4,8 @@ import { cp, mkdtemp, readFile, rename, rm } from 'node:fs/promises'
 import { tmpdir, userInfo } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { openEmbedded } from '../platform/embedded.ts'
+import { openEmbedded } from '../platform/embedded/open.ts'
+import { createLog } from '../platform/log.ts'
 import { listMigrations, migrate } from '../platform/migrate.ts'
 import { MIGRATIONS_DIR } from '../platform/package-files.ts'
 
@@ -14,12 +15,12 @@ async function templatePath(): Promise<string> {
   const hash = createHash('sha256').update(await readFile(ENGINE_MANIFEST))
   for (const name of await listMigrations(MIGRATIONS_DIR))
     hash.update(name).update(await readFile(join(MIGRATIONS_DIR, name, 'migration.sql')))
-  return join(tmpdir(), `beckon-template-${userInfo().uid}-${hash.digest('hex').slice(0, 16)}`)
+  return join(tmpdir(), `beckon-database-${userInfo().uid}-${hash.digest('hex').slice(0, 16)}`)
 }
 
 async function makeTemplate(path: string): Promise<void> {
   const draft = `${path}-${randomUUID()}`
-  const { pool, engine } = await openEmbedded(draft)
+  const { pool, engine } = await openEmbedded(draft, createLog('error'))
   await migrate(pool, MIGRATIONS_DIR)
   await pool.end()
   await engine.close()

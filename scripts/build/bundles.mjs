@@ -6,8 +6,8 @@ import { bundleHook } from './hook.mjs'
 const manifest = JSON.parse(readFileSync('package.json', 'utf8'))
 const NODE = { bundle: true, platform: 'node', target: 'node20.19', logLevel: 'warning' }
 const PGLITE = '@electric-sql/pglite'
-/** Source maps, types, and every extension but the one that Beckon loads. */
-const UNUSED_BY_BECKON = /\.(map|cjs|c?ts)$|(?<!pg_trgm)\.tar\.gz$/
+/** Source maps, types, and every extension but those that Beckon loads. */
+const UNUSED_BY_BECKON = /\.(map|cjs|c?ts)$|(?<!pg_trgm|amcheck)\.tar\.gz$/
 
 /** The `beckon` command with the server in it, split so that each subcommand loads only its own part. */
 export async function bundleCommand(outdir) {

@@ -19,6 +19,7 @@ async function demo({ port }: { port: string }): Promise<void> {
   // Not the real environment, whose DATABASE_URL may name data that matters.
   const { url, ctx, close } = await startServer(
     readSettings({ port, dataDir }, { NODE_ENV: 'production', BECKON_BACKUP_MINUTES: '0' }),
+    () => console.log('Making a throw-away database. This takes some seconds.'),
   )
   stopOnSignal(close)
 

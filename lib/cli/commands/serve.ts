@@ -8,7 +8,9 @@ async function serve(flags: SettingFlags): Promise<void> {
   const settings = readSettings(flags)
   const { startServer } = await import('../../server/start.ts')
   const { createSetupLink } = await import('../../services/people/first-admin.ts')
-  const { url, ctx, close } = await startServer(settings)
+  const { url, ctx, close } = await startServer(settings, () =>
+    console.log(`Making a new database in ${settings.dataDir}. This takes some seconds, once.`),
+  )
   stopOnSignal(close)
   const link = await createSetupLink(ctx)
   const lines = [`Beckon is listening on ${url}`]

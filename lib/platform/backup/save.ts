@@ -1,6 +1,7 @@
 import { open, rename, rm } from 'node:fs/promises'
 import { dirname } from 'node:path'
 import type { Readable } from 'node:stream'
+import { syncFolder } from '../sync.ts'
 
 export const PARTIAL_SUFFIX = '.partial'
 
@@ -25,13 +26,6 @@ export async function saveBackup(bytes: Readable, path: string): Promise<number>
     await rm(partial, { force: true })
     throw error
   }
-  await syncFolder(dirname(path))
+  syncFolder(dirname(path))
   return size
-}
-
-/** Makes the new name itself survive a power cut. Windows cannot open a folder for this. */
-async function syncFolder(path: string): Promise<void> {
-  if (process.platform === 'win32') return
-  const folder = await open(path, 'r')
-  await folder.sync().finally(() => folder.close())
 }

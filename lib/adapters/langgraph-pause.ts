@@ -17,12 +17,14 @@ export interface Pause {
 
 /** What a thread waits for, in its subgraphs too. Only its saved state says so in every stream mode. */
 export function pauseOf({ tasks, next, values, config }: StateSnapshot): Pause {
-  const waiting = tasks.filter(({ name, result }) => next.includes(name) && result === undefined)
-  const breakpoints = waiting.flatMap(({ name, state }) =>
-    state && 'tasks' in state
-      ? pauseOf(state).breakpoints
-      : [{ id: `${config.configurable?.checkpoint_id} ${name}`, node: name, values }],
+  // A node that has interrupted a second time is no longer in `next`.
+  const waiting = tasks.filter(
+    ({ name, result, interrupts }) => result === undefined && (next.includes(name) || interrupts.length > 0),
   )
+  const breakpoints = waiting.flatMap(({ name, state, interrupts }) => {
+    if (state && 'tasks' in state) return pauseOf(state).breakpoints
+    return interrupts.length > 0 ? [] : [{ id: `${config.configurable?.checkpoint_id} ${name}`, node: name, values }]
+  })
   return {
     interrupts: waiting.flatMap(({ interrupts }) => interrupts),
     breakpoints: [...new Map(breakpoints.map((each) => [each.id, each])).values()],

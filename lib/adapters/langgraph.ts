@@ -77,33 +77,18 @@ export async function answerInterrupts(
 const interruptsIn = (chunk: unknown): Interrupt[] | undefined =>
   Object(Array.isArray(chunk) ? chunk.at(-1) : chunk).__interrupt__
 
-/** Null when the run has finished. */
-async function findPause(
-  graph: Pick<Graph<never, never, unknown>, 'getState'>,
-  configurable: object,
-  chunks: unknown[],
-): Promise<Pause | null> {
-  const interrupts = chunks.flatMap((chunk) => interruptsIn(chunk) ?? [])
-  // A subgraph's interrupt is streamed once for each level.
-  if (interrupts.length > 0)
-    return { interrupts: [...new Map(interrupts.map((each) => [each.id, each])).values()], breakpoints: [] }
+/** What the thread waits for, after a run that gave `chunks`. */
+async function findPause(graph: Graph<never, never, unknown>, configurable: object, chunks: unknown[]): Promise<Pause> {
   const state = await graph.getState?.({ configurable }, { subgraphs: true }).catch((error) => {
     if (error.lc_error_code !== 'MISSING_CHECKPOINTER') throw error
   })
+  const saved = state ? pauseOf(state) : { interrupts: [], breakpoints: [] }
+  // A subgraph's interrupt is streamed once for each level.
+  const streamed = new Map(chunks.flatMap((chunk) => interruptsIn(chunk) ?? []).map((each) => [each.id, each]))
+  if (streamed.size > 0) return { ...saved, interrupts: [...streamed.values()] }
   if (!state && chunks.some(interruptsIn))
     throw invalidField('graph', 'It stopped at a breakpoint. Pass the compiled graph itself, with a checkpointer.')
-  const pause = state && pauseOf(state)
-  return pause && pause.interrupts.length + pause.breakpoints.length > 0 ? pause : null
-}
-
-/** A thread that crashed looks the same as one at a breakpoint, so a graph that has none is not asked about. */
-async function breakpointsAt(
-  graph: Graph<never, never, unknown>,
-  config: { configurable: object },
-): Promise<Pause['breakpoints']> {
-  if (!(await hasBreakpoints(graph, config))) return []
-  const pause = await findPause(graph, config.configurable, [])
-  return pause?.interrupts.length === 0 ? pause.breakpoints : []
+  return saved
 }
 
 /** Runs a graph or an agent to its end, taking each interrupt to the inbox. A null `input` takes up a paused thread. */
@@ -122,18 +107,20 @@ export async function invokeWithInbox<Input, Config, Output>(
   const streamed: unknown[] = []
   const pass = (breakpoints: Pause['breakpoints']): Promise<unknown> =>
     Promise.all(breakpoints.map((each) => passBreakpoint(each, forThread(String(threadId), settings))))
-  // To LangGraph, taking a thread up is leave to pass the breakpoint at which it stands.
-  if (input === null || input instanceof Command) await pass(await breakpointsAt(graph, config))
+  // Any resume passes the breakpoints at which a thread stands. A node that crashed, or has not had its turn, looks
+  // like one, so a graph that has none is not asked about them.
+  const breaks = await hasBreakpoints(graph, config)
+  if (breaks && (input === null || input instanceof Command))
+    await pass((await findPause(graph, config.configurable, [])).breakpoints)
   let output = await graph.invoke(input, config)
   for (;;) {
     const chunks = streams ? (output as unknown[]) : [output]
-    const pause = await findPause(graph, configurable, chunks)
+    const { interrupts, breakpoints } = await findPause(graph, configurable, chunks)
     if (streams) for (const chunk of chunks) if (!interruptsIn(chunk)) streamed.push(chunk)
-    if (!pause) return streams ? (streamed as Output) : output
-    let resume: Command | null = null
-    if (pause.interrupts.length > 0)
-      resume = new Command({ resume: await answerInterrupts(pause.interrupts, String(threadId), settings) })
-    else await pass(pause.breakpoints)
-    output = await graph.invoke(resume as Input, { ...config, configurable })
+    if (interrupts.length + breakpoints.length === 0) return streams ? (streamed as Output) : output
+    if (breaks || interrupts.length === 0) await pass(breakpoints)
+    const resume = await answerInterrupts(interrupts, String(threadId), settings)
+    const next = interrupts.length > 0 ? new Command({ resume }) : null
+    output = await graph.invoke(next as Input, { ...config, configurable })
   }
 }

@@ -33,7 +33,7 @@ test('an admin is told what revoking a key and deactivating do to agents, and ha
 
 test('the command says what to do when its token has expired', async ({ server, addPerson }) => {
   const { email, password } = await addPerson('member')
-  const env = { HOME: scratchDir(), BECKON_URL: server.url, BECKON_PASSWORD: password }
+  const env = { BECKON_HOME: scratchDir(), BECKON_URL: server.url, BECKON_PASSWORD: password }
   const logIn = (expires: string) => runCli(['login', '--email', email, '--expires', expires], { env })
   expect((await logIn('1s')).stdout).toContain('It expires')
   await expect(async () => expectOneLine(await runCli(['grants', 'list'], { env }), /expired.*"beckon login"/)).toPass()

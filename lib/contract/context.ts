@@ -1,8 +1,9 @@
 import { z } from 'zod'
-import { levelSchema, nameSchema } from './common.ts'
+import { levelSchema } from './common.ts'
 import { grantSchema } from './grants.ts'
 import { AGENTS, operation } from './operation.ts'
 import { personSchema } from './people.ts'
+import { sessionNameSchema } from './sessions.ts'
 
 export const SKELETONS = ['rules-first', 'contract', 'guardrails'] as const
 const skeletonSchema = z.enum(SKELETONS)
@@ -13,7 +14,7 @@ export const DEFAULT_SKELETON: Skeleton = 'rules-first'
 export const PROMPT_LIMIT = 8000
 
 export const contextQuerySchema = z.object({
-  session: nameSchema.optional().describe('The session whose grants to include. Reading does not start it.'),
+  session: sessionNameSchema.optional().describe('The session whose grants to include. Reading does not start it.'),
   skeleton: skeletonSchema.optional().describe(`How the prompt is laid out; by default ${DEFAULT_SKELETON}.`),
 })
 export type ContextQuery = z.infer<typeof contextQuerySchema>

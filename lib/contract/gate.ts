@@ -2,9 +2,10 @@ import { z } from 'zod'
 import { jsonObjectSchema, levelSchema, nameSchema, riskSchema, scopesSchema, waitQuery } from './common.ts'
 import { AGENTS, operation, PEOPLE } from './operation.ts'
 import { actionSchema, candidatesSchema, confidenceSchema, timeoutSchema, urgencySchema } from './requests.ts'
+import { sessionNameSchema } from './sessions.ts'
 
 export const callSchema = actionSchema.extend({
-  session: nameSchema.optional(),
+  session: sessionNameSchema.optional(),
   required_authority: scopesSchema.optional().describe('Adds to the scopes that Beckon derives.'),
   risk_level: riskSchema.optional().describe('Raises the risk that Beckon derives; it never lowers it.'),
   confidence: confidenceSchema.optional(),
@@ -73,7 +74,9 @@ export const explainAgentCall = operation({
 const outcomeSchema = z.strictObject({
   call_id: nameSchema.optional(),
   task_id: nameSchema.optional(),
-  session: nameSchema.optional().describe('For a task: by default that of its latest request, else the latest in use.'),
+  session: sessionNameSchema
+    .optional()
+    .describe('For a task: by default that of its latest request, else the latest in use.'),
   ok: z.boolean(),
   error: z.string().optional().describe('The first 4,000 characters are kept.'),
   interrupted: z.boolean().optional().describe('A call that a person stopped counts as neither success nor failure.'),

@@ -1,6 +1,7 @@
 import { z } from 'zod'
-import { LIMITS, namedSchema, nameSchema, pageOf, pageQuery, scopesSchema, timestampSchema } from './common.ts'
+import { LIMITS, namedSchema, pageOf, pageQuery, scopesSchema, timestampSchema } from './common.ts'
 import { AGENTS_AND_PEOPLE, MEMBERS, operation } from './operation.ts'
+import { sessionNameSchema } from './sessions.ts'
 
 export const lastsSchema = z.enum(['once', 'session', 'standing'])
 export type Lasts = z.infer<typeof lastsSchema>
@@ -47,7 +48,7 @@ export type Grant = z.infer<typeof grantSchema>
 const newGrantSchema = grantTermsSchema.extend({
   agent_id: z.string(),
   scopes: scopesSchema.min(1),
-  session: nameSchema.optional(),
+  session: sessionNameSchema.optional(),
 })
 export type NewGrant = z.infer<typeof newGrantSchema>
 

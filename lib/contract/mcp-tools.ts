@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { LIMITS, nameSchema } from './common.ts'
 import { interactionResultSchema, optionTaskSchema, suppliedOptionsSchema } from './interactions.ts'
 import { actionSchema, newRequestSchema, resultSchema, statusSchema } from './requests.ts'
+import { sessionNameSchema } from './sessions.ts'
 import { triggerSchema } from './skills.ts'
 
 /** What a model is told about one of Beckon's tools. The MCP servers and the prompt text both read these. */
@@ -92,7 +93,7 @@ export const HUMAN_PROFILE = toolText({
     'Read who can help and with what, the answers that people have already given, your level, and the grants you hold.',
     'It interrupts nobody. Call it at the start of a task, and before asking something that may already be known.',
   ].join(' '),
-  inputSchema: z.strictObject({ session: nameSchema.optional().describe('Include this session’s grants.') }),
+  inputSchema: z.strictObject({ session: sessionNameSchema.optional().describe('Include this session’s grants.') }),
 })
 
 export const interactReplySchema = toolReplySchema.partial().extend({

@@ -17,6 +17,7 @@ import {
   webUrlSchema,
 } from './common.ts'
 import { grantSchema, grantTermsSchema, signerSchema } from './grants.ts'
+import { sessionNameSchema } from './sessions.ts'
 import { interactionSchema } from './skills.ts'
 
 export const dimensionSchema = z.enum(['capabilities', 'information', 'authority'])
@@ -113,7 +114,7 @@ export const newRequestSchema = z.strictObject({
   candidates: candidatesSchema.optional(),
   recent_errors: z.array(z.string().max(4000)).max(20).optional(),
   stage: z.enum(['initial', 'during', 'error', 'ending']).optional(),
-  session: nameSchema.optional().describe('A name for this run of the agent.'),
+  session: sessionNameSchema.optional().describe('A name for this run of the agent.'),
   task_id: nameSchema.optional(),
   topic: nameSchema.optional().describe('Routes the question, and lets its answer be kept.'),
   to: textSchema(320).optional().describe('A person’s id or email.'),

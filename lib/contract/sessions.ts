@@ -2,6 +2,9 @@ import { z } from 'zod'
 import { namedSchema, nameSchema, pageOf, pageQuery, timestampSchema } from './common.ts'
 import { AGENTS_AND_MEMBERS, AGENTS_AND_PEOPLE, operation } from './operation.ts'
 
+/** Names that look alike are one session. */
+export const sessionNameSchema = nameSchema.trim().normalize()
+
 const sessionSchema = z.object({
   id: z.string(),
   agent: namedSchema,

@@ -7,6 +7,7 @@ import { maskSecrets, maskTokens } from '../proof/mask.ts'
 import { shorten } from '../rules/clip.ts'
 import { labelEventType } from '../rules/event-words.ts'
 import { LEVEL_CAUSES, LEVEL_LABELS } from '../rules/level-words.ts'
+import { stakesOf } from '../rules/request-words.ts'
 import { revealHidden } from '../rules/reveal.ts'
 import { parseScope } from '../rules/scopes.ts'
 import type { Message, Payload } from './types.ts'
@@ -42,10 +43,12 @@ function present(fields: [string, string | false | null | undefined][]): Message
 }
 
 /** The question of a call holds its command line, so a call is told by the names of its scopes. */
-function gist({ kind, question, scopes, action }: BeckonRequest): string {
-  if (kind !== 'call') return tidy(question, MAX_LINE)
+function gist(request: BeckonRequest): string {
+  const { kind, question, action, result } = request
+  const { scopes } = stakesOf(request)
+  if (kind !== 'call' && !result?.edited) return tidy(question, MAX_LINE)
   const needs = scopes.length > 0 ? `, which needs ${scopeNames(scopes).join(', ')}` : ''
-  return tidy(`It wants to call ${action?.tool}${needs}.`, MAX_LINE)
+  return tidy(`${result?.edited ? 'The edit calls' : 'It wants to call'} ${action?.tool}${needs}.`, MAX_LINE)
 }
 
 /** The labels of a form's fields. Their defaults and options stay behind sign-in. */
@@ -65,7 +68,13 @@ export function requestMessage(type: EventType, request: BeckonRequest): Message
   const lines = [gist(request)]
   if (status !== 'pending') {
     const fields = present([['By', request.settled_by?.name]])
-    return { title: `Request from ${name}: ${status}`, lines, fields, url, urgency: 'low' }
+    return {
+      title: `Request from ${name}: ${status}${request.result?.edited ? ' as edited' : ''}`,
+      lines,
+      fields,
+      url,
+      urgency: 'low',
+    }
   }
   const handOver = request.hand_over
   if (handOver?.comment) lines.push(tidy(`Note from ${handOver.by.name}: ${handOver.comment}`, MAX_NOTE))

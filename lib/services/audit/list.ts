@@ -7,6 +7,7 @@ import { Prisma } from '../../platform/prisma/client.ts'
 import { normalizeScope, scopeProblem } from '../../rules/scopes.ts'
 import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } from '../paging.ts'
 import { approvedFirstBy } from '../receipts/first-of-two.ts'
+import { spellingsOf } from '../sessions/state.ts'
 import { withAllowedBy } from './allowed-by.ts'
 import { scopeTerm } from './scope-terms.ts'
 
@@ -88,9 +89,11 @@ function ordered(columns: Prisma.Sql[], order: Selection['order']): Prisma.Sql {
 
 export function selectEvents(filter: AuditFilter, selection: Selection): Prisma.Sql {
   const { person_id, ...rest } = filter
-  const scans = (
-    person_id ? [filter, { ...rest, actor_id: person_id }, { ...rest, first_approver: person_id }] : [filter]
-  ).map((each) => scan(each, selection))
+  const roles = person_id
+    ? [filter, { ...rest, actor_id: person_id }, { ...rest, first_approver: person_id }]
+    : [filter]
+  const sessions = filter.session ? spellingsOf(filter.session) : [undefined]
+  const scans = roles.flatMap((role) => sessions.map((session) => scan({ ...role, session }, selection)))
   return sql`
     SELECT found.*, (SELECT name FROM agents WHERE agents.id = found.agent_id) AS agent_name
     FROM (${join(scans, ' UNION ALL ')}) found

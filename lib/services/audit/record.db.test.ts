@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
+import { requestMessage } from '../../notify/message.ts'
 import { describeEvent } from '../../rules/event-words.ts'
 import { describeOutcome, stakesOf, titleOf } from '../../rules/request-words.ts'
 import { startBeckon, type TestAgent, type TestBeckon } from '../../testing/beckon.ts'
@@ -111,5 +112,14 @@ describe('what is done', () => {
     }
     expect(await paged('status=settled&order=settled')).toEqual([overdue, a, c, b])
     expect(await paged('order=triage')).toEqual([c, overdue, b, open, a])
+  })
+})
+
+test('a message about an approved edit tells of the edit', async () => {
+  const id = (await gateShell(agent, 'git push')).request_id
+  const request = await decide(id, 'approve', { args: { command: 'git commit -m wip' } })
+  expect(requestMessage('request.settled', request)).toMatchObject({
+    title: expect.stringMatching(/approved as edited$/),
+    lines: ['The edit calls shell, which needs git.commit.'],
   })
 })

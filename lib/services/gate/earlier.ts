@@ -9,7 +9,7 @@ import { type Verdict, verdict } from '../../rules/decide.ts'
 import { isOpen } from '../../rules/silence.ts'
 import { isUsedUp, lapseOf } from '../grants/state.ts'
 import { storedResult, WITH_AGENT } from '../requests/row.ts'
-import { isLive, UNNAMED } from '../sessions/state.ts'
+import { isLive, spellingsOf, UNNAMED } from '../sessions/state.ts'
 import type { Tx } from '../transaction.ts'
 import type { Situation } from './situation.ts'
 
@@ -52,7 +52,7 @@ export async function loadKnownCall(tx: Tx, agentId: string, call: GateCall): Pr
   const first: Declared = parseJson(known.declared)
   const same =
     known.actionDigest === actionDigest(call) &&
-    known.session.name === (call.session ?? UNNAMED) &&
+    spellingsOf(known.session.name).includes(call.session ?? UNNAMED) &&
     (call.required_authority ?? []).every((scope) => first.required_authority?.includes(scope)) &&
     riskRank(call.risk_level ?? 'none') <= riskRank(first.risk_level ?? 'none')
   if (same) return known

@@ -5,6 +5,7 @@ import type { Context } from '../../platform/context.ts'
 import type { Db } from '../../platform/database.ts'
 import { type Actor, visibleTo } from '../actor.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { spellingsOf } from '../sessions/state.ts'
 import { describeGrants } from './describe.ts'
 import { activeAt, type DetailedGrant, GRANT_DETAILS, presentGrant } from './state.ts'
 
@@ -23,7 +24,7 @@ export async function listGrants(ctx: Context, actor: Actor, filter: GrantFilter
       AND: [
         after,
         visibleTo(actor, filter.agent_id),
-        filter.session === undefined ? {} : { session: { name: filter.session } },
+        filter.session === undefined ? {} : { session: { name: { in: spellingsOf(filter.session) } } },
         { active, ended: { NOT: active }, all: {} }[filter.status ?? 'all'],
       ],
     },

@@ -7,6 +7,7 @@ import { containing } from '../../platform/sql.ts'
 import { openAt } from '../../rules/silence.ts'
 import { type Actor, type PersonActor, visibleTo } from '../actor.ts'
 import { toPage } from '../paging.ts'
+import { spellingsOf } from '../sessions/state.ts'
 import { ORDERS } from './orders.ts'
 import { presentTo } from './present.ts'
 import { type RequestRow, WITH_AGENT } from './row.ts'
@@ -29,7 +30,7 @@ function matching(actor: Actor, filter: RequestFilter, now: Date): Where[] {
     withStatus(filter.status, now),
     {
       dimension: filter.dimension,
-      sessionName: filter.session,
+      sessionName: filter.session && { in: spellingsOf(filter.session) },
       urgency: filter.urgency && urgencySchema.options.indexOf(filter.urgency),
       assigneeIds: filter.for === 'me' && actor.type === 'person' ? { has: actor.id } : undefined,
       snoozes: filter.snoozed && { [filter.snoozed === 'hide' ? 'none' : 'some']: snoozedBy(actor, now) },

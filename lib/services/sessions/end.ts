@@ -6,7 +6,7 @@ import { endGrants } from '../grants/end.ts'
 import { raiseSummary } from '../levels/summary.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { type Tx, transactOn } from '../transaction.ts'
-import { idleBefore, isLive, UNNAMED } from './state.ts'
+import { idleBefore, isLive, spellingsOf, UNNAMED } from './state.ts'
 
 /** Ends its grants and what it was waiting to do, and puts its unseen steps to a person. Its questions stay. */
 export async function closeSession(
@@ -30,14 +30,14 @@ export async function endSession(
   { session: name, agent_id }: { session: string; agent_id?: string | undefined },
 ): Promise<{ ended: boolean }> {
   if (actor.type === 'person') requireMember(actor)
-  const where = { name, endedAt: null, ...visibleTo(actor, agent_id) }
-  const [found, another] = await ctx.db.session.findMany({ where, select: { id: true, agentId: true }, take: 2 })
+  const where = { name: { in: spellingsOf(name) }, endedAt: null, ...visibleTo(actor, agent_id) }
+  const [found, another] = await ctx.db.session.findMany({ where, select: { agentId: true }, distinct: 'agentId' })
   if (another) throw invalidField('agent_id', 'Several agents have a session of that name. Say which agent.')
   if (!found) return { ended: false }
   return transactOn(ctx, found.agentId, async (tx) => {
-    const session = await tx.db.session.findFirst({ where: { id: found.id, endedAt: null } })
-    if (session) await closeSession(tx, actor, session, 'told')
-    return { ended: session !== null }
+    const sessions = await tx.db.session.findMany({ where: { ...where, ...found } })
+    for (const session of sessions) await closeSession(tx, actor, session, 'told')
+    return { ended: sessions.length > 0 }
   })
 }
 

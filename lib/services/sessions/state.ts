@@ -7,6 +7,9 @@ const IDLE_MS = 12 * 3_600_000
 /** Calls that name no session are counted in a session of this name, which holds no grants and has no root. */
 export const UNNAMED = ''
 
+/** The names that a person or a filter may mean by `name`. Older sessions keep theirs as it was typed. */
+export const spellingsOf = (name: string): string[] => [...new Set([name, name.trim().normalize() || name])]
+
 /** A session last seen before this has ended, whether or not the sweep has written that yet. */
 export const idleBefore = (now: Date): Date => new Date(now.getTime() - IDLE_MS)
 

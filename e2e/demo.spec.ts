@@ -19,6 +19,12 @@ test('the demo fills an inbox, and its agents go on with what is decided there',
   for (const text of ['checkout changes', 'Which region', 'Review the 3 steps', 'rm -r docs/v1', 'Call refund'])
     await expect(rows(page).filter({ hasText: text })).toBeVisible()
 
+  const read = async (path) => (await page.request.get(`${url}/api/v1${path}`)).json()
+  const { total, by_day } = await read('/insights')
+  expect(total.interruptions_per_100_calls).toBeLessThan(30)
+  expect(by_day.filter(({ calls }) => calls > 0).length).toBeGreaterThan(12)
+  expect(await read('/audit/chain?after=0')).toMatchObject({ fault: null })
+
   await page.close()
   demo.child.kill('SIGINT')
   expect(await demo.exited).toMatchObject({ code: 0, stderr: '' })

@@ -3,6 +3,7 @@ import { mkdtemp } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Command } from 'commander'
+import { DAY_SECONDS } from '../../contract/common.ts'
 import { reportError } from '../errors.ts'
 import { stopOnSignal } from '../stop-signal.ts'
 import { oneLine } from '../table.ts'
@@ -12,6 +13,7 @@ async function demo({ port }: { port: string }): Promise<void> {
   const { startServer } = await import('../../server/start.ts')
   const { createFirstAdmin } = await import('../../services/people/first-admin.ts')
   const { ADMIN, SECOND, newPassword, setStage } = await import('../../demo/stage.ts')
+  const { HISTORY_DAYS, playHistory } = await import('../../demo/history.ts')
   const { SCENES } = await import('../../demo/scenes.ts')
 
   const dataDir = await mkdtemp(join(tmpdir(), 'beckon-demo-'))
@@ -23,9 +25,18 @@ async function demo({ port }: { port: string }): Promise<void> {
   )
   stopOnSignal(close)
 
+  // The server's clock is set back while the team is made and its past is played.
+  const clock = { time: Date.now() - HISTORY_DAYS * DAY_SECONDS * 1000 }
+  const { now } = ctx
+  ctx.now = () => new Date(clock.time)
   const password = newPassword()
   const { token } = await createFirstAdmin(ctx, { ...ADMIN, password })
   const stage = await setStage(url, token, password, (line) => console.log(oneLine(line)))
+  await playHistory(url, stage.admin, clock).catch((error: unknown) => {
+    if (!ctx.bus.closed) throw error
+  })
+  if (ctx.bus.closed) return
+  ctx.now = now
   console.log(`The demo is listening on ${url}
 Sign in as ${ADMIN.email} with the password ${password}
 For the second approval of the refund, use ${SECOND.email} with the same password in a private window.

@@ -2,7 +2,6 @@ import type { JsonObject, Role } from '../../contract/common.ts'
 import { invalidField } from '../../contract/errors.ts'
 import { newId } from '../../platform/ids.ts'
 import type { Person as PersonRow } from '../../platform/prisma/client.ts'
-import { rerouteAll } from '../requests/reroute.ts'
 import type { Tx } from '../transaction.ts'
 import { setPassword } from './accounts.ts'
 import { actorOf } from './read.ts'
@@ -26,6 +25,5 @@ export async function addPerson(tx: Tx, { passwordHash, ...fields }: Newcomer, h
   const person = await tx.db.person.create({ data: { id: newId('per'), ...fields, createdAt: tx.now } })
   await setPassword(tx, person, passwordHash)
   tx.audit({ type: 'person.joined', actor: actorOf(person), scopes: fields.authority, data: { ...fields, ...how } })
-  await rerouteAll(tx)
   return person
 }

@@ -22,9 +22,13 @@ export interface Driver {
   edit(path: string, from: string, to: string): Step[]
   consent(input: object): Step
   write(path: string, content: string): Step
+  /** A command that adds a file, and that the runner applies itself. */
+  patchInShell?(path: string): string
   /** A command that asks for more than its sandbox gives, with the arguments under which it may ask. */
   widen?: { step: Step; args: string[] }
 }
+
+const adding = (path: string, line: string): string => `*** Begin Patch\n*** Add File: ${path}\n+${line}*** End Patch\n`
 
 function write(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true })
@@ -94,13 +98,8 @@ projects."${scene.root}".trust_level = "trusted"
       },
     ],
     consent: (input) => ({ namespace: 'mcp__beckon', name: 'human_consent', input }),
-    write: (path, content) => ({
-      name: 'exec_command',
-      input: {
-        cmd: `cd "${dirname(path)}" && apply_patch <<'EOF'\n*** Begin Patch\n*** Add File: ${basename(path)}\n+${content}*** End Patch\nEOF`,
-        login: false,
-      },
-    }),
+    write: (path, content) => ({ name: 'apply_patch', input: adding(path, content) }),
+    patchInShell: (path) => `cd "${dirname(path)}" && apply_patch <<'EOF'\n${adding(basename(path), 'new\n')}EOF`,
     widen: {
       step: {
         name: 'exec_command',

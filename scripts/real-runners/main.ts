@@ -37,7 +37,7 @@ function decisionOn({ action, kind }: BeckonRequest): [verb: string, body: objec
   const args = JSON.stringify(action?.args ?? {})
   if (args.includes('rm denied')) return ['deny', { comment: 'Keep it for the audit.' }]
   if (args.includes('rm first')) return ['approve', { args: { command: 'rm second.txt' }, comment: 'Wrong file.' }]
-  if (args.includes('+new')) return ['approve', { args: JSON.parse(args.replace('+new', '+edited')) }]
+  if (args.includes('-old')) return ['approve', { args: JSON.parse(args.replace('+new', '+edited')) }]
   return kind === 'restore' ? null : ['approve', {}]
 }
 
@@ -61,6 +61,7 @@ async function workingDay(beckon: TestBeckon, driver: Driver, scene: Scene, mode
     driver.shell('rm planned.txt'),
     ...driver.edit(join(root, 'prod/app.txt'), 'old', 'new'),
     driver.write(join(root, 'prod/binary.txt'), BINARY),
+    ...(driver.patchInShell ? [driver.shell(driver.patchInShell(join(root, 'prod/patched.txt')))] : []),
   ]
   const work = run(scene.program, driver.args, scene)
   const asked = await attend(beckon, work)
@@ -83,6 +84,12 @@ async function workingDay(beckon: TestBeckon, driver: Driver, scene: Scene, mode
       exists('prod/binary') &&
       readFileSync(join(root, 'prod/binary.txt'), 'utf8') === BINARY &&
       outcomeOf('binary.txt') === 'ok',
+    ...(driver.patchInShell && {
+      shell_patch_asks_once:
+        asked.filter(({ question }) => question.includes('patched.txt')).length === 1 &&
+        exists('prod/patched') &&
+        outcomeOf('patched.txt') === 'ok',
+    }),
     session_ended: calls.length > 0 && (await beckon.admin.get('/sessions')).body.items.length === 0,
   }
 }

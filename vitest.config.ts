@@ -6,6 +6,7 @@ const resolve = { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } }
 export default defineConfig({
   test: {
     maxWorkers: '100%',
+    globalSetup: 'scripts/build/worker.mjs',
     projects: [
       {
         resolve,

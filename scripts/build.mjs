@@ -4,6 +4,7 @@ import { parseArgs } from 'node:util'
 import { bundleCommand, bundleExports } from './build/bundles.mjs'
 import { buildDashboard } from './build/dashboard.mjs'
 import { step } from './build/step.mjs'
+import bundleWorker from './build/worker.mjs'
 
 process.chdir(join(import.meta.dirname, '..'))
 const { values: flags } = parseArgs({
@@ -19,6 +20,7 @@ await step({
   run: () => import('./generate.mjs'),
 })
 await step({ name: 'command', inputs: [...TOOLS, 'lib'], output: 'dist/cli', force, run: bundleCommand })
+await step({ name: 'schema checker', inputs: [...TOOLS, 'lib'], output: 'dist/worker', force, run: bundleWorker })
 await step({ name: 'client', inputs: [...TOOLS, 'lib'], output: 'dist/lib', run: bundleExports })
 if (!flags['no-dashboard']) {
   const config = ['next.config.mjs', 'postcss.config.mjs', 'instrumentation-client.ts']

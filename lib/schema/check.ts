@@ -43,6 +43,9 @@ function isPlain(schema: JsonSchema, isChoice: boolean = false): boolean {
   )
 }
 
+export const isQuickToCheck = (schema: JsonSchema, value: unknown): boolean =>
+  value === undefined || (isPlain(schema) && JSON.stringify([schema, value]).length < PLAIN_LENGTH)
+
 let lastPlain: { text: string; node: SchemaNode } | undefined
 
 /** Most answers are to the same schema as the one before: free text. */
@@ -83,7 +86,7 @@ export function schemaProblems(schema: unknown): Problem[] {
 export function valueProblems(schema: JsonSchema, value: unknown): Problem[] {
   if (value === undefined) return whole('A value is required.')
   const check = (node: SchemaNode): Problem[] => explain(node.validate(withoutInherited(value)).errors, value)
-  if (isPlain(schema) && JSON.stringify([schema, value]).length < PLAIN_LENGTH) return check(compilePlain(schema))
+  if (isQuickToCheck(schema, value)) return check(compilePlain(schema))
   return bounded(
     [schema, value],
     () => check(compile(schema)),

@@ -1,4 +1,3 @@
-import pLimit, { type LimitFunction } from 'p-limit'
 import { notFound } from '../contract/errors.ts'
 import { topicOf } from '../contract/events.ts'
 import type { Signal } from '../contract/live.ts'
@@ -7,6 +6,7 @@ import type { Pipeline } from '../platform/pipeline.ts'
 import { Prisma } from '../platform/prisma/client.ts'
 import { RELAY_CHANNEL } from '../platform/relay.ts'
 import { type Sql, textArray } from '../platform/sql.ts'
+import { turnsByKey } from '../platform/turns.ts'
 import { eventWrites, type NewEvent } from './audit/record.ts'
 import { deliveryWrites } from './deliveries/enqueue.ts'
 
@@ -67,8 +67,7 @@ export async function lockAllAgents(tx: Tx): Promise<void> {
 }
 
 /** One holds the lock while the next gets ready; more would only fill the pool and starve other agents. */
-const TURNS_PER_AGENT = 2
-const queues = new Map<string, { limit: LimitFunction; users: number }>()
+const agentsTurn = turnsByKey(2)
 
 /**
  * A transaction that holds one agent's lock. Whatever reads or changes an agent's authority (calls, grants,
@@ -96,13 +95,5 @@ export async function transactAs<Found, T>(
     const [, found] = await Promise.all([lockAgent(tx, agentId), read(tx.sql)])
     return work(tx, found)
   }
-  const queue = queues.get(agentId) ?? { limit: pLimit(TURNS_PER_AGENT), users: 0 }
-  queues.set(agentId, queue)
-  queue.users += 1
-  try {
-    return await queue.limit(() => transact(ctx, turn))
-  } finally {
-    queue.users -= 1
-    if (queue.users === 0) queues.delete(agentId)
-  }
+  return agentsTurn(agentId, () => transact(ctx, turn))
 }

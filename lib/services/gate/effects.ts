@@ -5,7 +5,6 @@ import { maskSecrets } from '../../proof/mask.ts'
 import { describeAction } from '../../rules/action-words.ts'
 import { type Facts, SUMMARY_STEPS, type Verdict } from '../../rules/decide.ts'
 import { openAt } from '../../rules/silence.ts'
-import { schemaProblems } from '../../schema/check.ts'
 import { type AgentActor, SYSTEM } from '../actor.ts'
 import { GRANT_DETAILS, presentGrant } from '../grants/state.ts'
 import { raiseSummary } from '../levels/summary.ts'
@@ -24,8 +23,6 @@ export function raiseCall(
 ): Promise<RequestRow> {
   const { tool, args, cwd, input_schema, context, confidence, candidates, session, timeout_ms } = call
   const high = facts.call.risk === 'high'
-  // The schema only shapes the edit form, so a broken one must not keep the call from being asked.
-  const usable = input_schema !== undefined && schemaProblems(input_schema).length === 0
   const body: NewRequest = {
     dimension: 'authority',
     // Masked before it is cut to a line: half of a credential would pass the trail's own masking.
@@ -37,7 +34,7 @@ export function raiseCall(
       linked_paths: call.linked_paths,
       server: call.server,
       runner_tool: call.runner_tool,
-      input_schema: usable ? input_schema : undefined,
+      input_schema,
     },
     scopes: call.required_authority,
     urgency: call.urgency ?? (high ? 'high' : 'medium'),

@@ -7,6 +7,7 @@ import { confirmAgent, type PresumedAgent } from '../authenticate.ts'
 import { expire } from '../requests/expire.ts'
 import { WITH_AGENT } from '../requests/row.ts'
 import { patience } from '../requests/wait.ts'
+import { runCheck } from '../schema-checks.ts'
 import { openSession, touchSession } from '../sessions/open.ts'
 import { isLive, UNNAMED } from '../sessions/state.ts'
 import { type Tx, transactAs } from '../transaction.ts'
@@ -21,11 +22,12 @@ type Found = [situation: Situation, isKnown: boolean]
 export async function passGate(
   ctx: Context,
   caller: AgentActor | PresumedAgent,
-  call: GateCall,
+  sent: GateCall,
   seconds: number,
   abort?: AbortSignal,
 ): Promise<Decision> {
-  readScopes(call.required_authority ?? [], call.cwd, 'required_authority')
+  readScopes(sent.required_authority ?? [], sent.cwd, 'required_authority')
+  const call = await withUsableSchema(caller.id, sent)
   const left = patience(ctx, seconds, abort)
   const { id } = caller
   const watch = ctx.bus.watch(
@@ -56,6 +58,13 @@ export async function passGate(
   } finally {
     watch.close()
   }
+}
+
+/** The schema only shapes the edit form, so a broken one must not keep the call from being asked. */
+async function withUsableSchema(agentId: string, call: GateCall): Promise<GateCall> {
+  if (call.input_schema === undefined) return call
+  const problems = await runCheck(agentId, 'schemaProblems', call.input_schema)
+  return problems.length === 0 ? call : { ...call, input_schema: undefined }
 }
 
 /** The situation, after any summary that ran out of time has had its effect on the level. */

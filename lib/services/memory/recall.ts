@@ -2,8 +2,8 @@ import type { Named } from '../../contract/common.ts'
 import { parseJson } from '../../contract/json.ts'
 import type { MemoryKind, NewRequest } from '../../contract/requests.ts'
 import { answerSchema } from '../../forms/answer-schema.ts'
-import { valueProblems } from '../../schema/check.ts'
 import type { Ending } from '../requests/result.ts'
+import { checkValue } from '../schema-checks.ts'
 import type { Tx } from '../transaction.ts'
 import { readingsOf } from './readings.ts'
 import { matchKey, unexpired, WITH_AUTHOR } from './record.ts'
@@ -22,7 +22,10 @@ export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ ending?:
     key && (await tx.db.memory.findFirst({ where: { matchKey: key, ...unexpired(tx.now) }, include: WITH_AUTHOR }))
   if (!row) return {}
   const schema = answerSchema(body)
-  const value = readingsOf(parseJson(row.value), schema).find((each) => valueProblems(schema, each).length === 0)
+  const readings = readingsOf(parseJson(row.value), schema)
+  // Its turn is the kept answer's, since a transaction must not wait behind all of an agent's other checks.
+  const problems = await Promise.all(readings.map((each) => checkValue(row.id, schema, each)))
+  const value = readings.find((_, at) => problems[at]?.length === 0)
   if (value === undefined) return { why: misfit(row.author) }
   // A person may have changed or forgotten it since the read; the question then goes to a person.
   const { count } = await tx.db.memory.updateMany({

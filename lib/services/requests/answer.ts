@@ -29,10 +29,9 @@ export async function answerRequest(
           'This request asks for authority, and an answer is never permission. Approve or deny it.',
         )
     },
-    prepare: (row) => {
-      const body = bodyOf(row)
-      requireAnswer(body, value)
-      if (remember && !body.topic)
+    prepare: async (row) => {
+      await requireAnswer(row, value)
+      if (remember && !bodyOf(row).topic)
         throw invalidField('remember', 'Only the answer to a question with a topic can be kept.')
     },
     apply: async (tx, row, conclude) => {

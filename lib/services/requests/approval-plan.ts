@@ -41,7 +41,7 @@ const BUILT_IN_ARGS = new Map<string, z.ZodType>([
 ])
 
 /** Refuses edited arguments that the request cannot take. */
-export function checkEdit(row: RequestRow, args: JsonObject | undefined): void {
+export async function checkEdit(row: RequestRow, args: JsonObject | undefined): Promise<void> {
   if (args === undefined) return
   const { action } = bodyOf(row)
   if (!action) throw invalidField('args', 'This request has no action whose arguments could be edited.')
@@ -51,7 +51,7 @@ export function checkEdit(row: RequestRow, args: JsonObject | undefined): void {
   requireUnmasked(args, action.args)
   const problems = action.server ? undefined : BUILT_IN_ARGS.get(action.tool)?.safeParse(args).error
   if (problems) throw invalid(problems.issues, 'args')
-  if (action.input_schema !== undefined) requireFit(action.input_schema, args, 'args')
+  if (action.input_schema !== undefined) await requireFit(row, action.input_schema, args, 'args')
 }
 
 export async function planApproval(

@@ -33,11 +33,11 @@ function formValue(row: RequestRow, { value }: Approve): unknown {
   return value === undefined && row.kind === 'confirmation' && schema ? bareApproval(schema as Form) : value
 }
 
-function checkForm(row: RequestRow, value: unknown): void {
+async function checkForm(row: RequestRow, value: unknown): Promise<void> {
   const body = bodyOf(row)
   const hasForm = body.schema !== undefined || body.options !== undefined
   if (!hasForm && value !== undefined) throw invalidField('value', 'This request has no form to fill.')
-  if (value !== undefined) requireAnswer(body, value)
+  if (value !== undefined) await requireAnswer(row, value)
 }
 
 /** What the card had on it, and what the person added. */
@@ -73,9 +73,9 @@ export async function approveRequest(
     revision,
     sender,
     check: requireAuthorityRequest,
-    prepare: (row) => {
-      checkEdit(row, input.args)
-      checkForm(row, formValue(row, input))
+    prepare: async (row) => {
+      await checkEdit(row, input.args)
+      await checkForm(row, formValue(row, input))
     },
     apply: (tx, row, conclude) => (isAboutLevel(row) ? acknowledge : authorise)(tx, actor, row, input, conclude),
   })

@@ -4,31 +4,33 @@ import type { NewRequest } from '../../contract/requests.ts'
 import { answerSchema } from '../../forms/answer-schema.ts'
 import { canonicalJson } from '../../proof/digest.ts'
 import { ONCE_SECONDS } from '../../rules/grant-terms.ts'
-import { schemaProblems, valueProblems } from '../../schema/check.ts'
+import { checkValue, runCheck } from '../schema-checks.ts'
+import { bodyOf, type RequestRow } from './row.ts'
 
-function requireSchema(schema: JsonSchema | undefined, ...field: string[]): void {
-  const problems = schema === undefined ? [] : schemaProblems(schema)
+async function requireSchema(agentId: string, schema: JsonSchema | undefined, ...field: string[]): Promise<void> {
+  const problems = schema === undefined ? [] : await runCheck(agentId, 'schemaProblems', schema)
   if (problems.length > 0) throw invalid(problems, ...field)
 }
 
-export function requireFit(schema: JsonSchema, value: unknown, field: string): void {
-  const problems = valueProblems(schema, value)
+export async function requireFit(row: RequestRow, schema: JsonSchema, value: unknown, field: string): Promise<void> {
+  const problems = await checkValue(row.agentId, schema, value)
   if (problems.length > 0) throw invalid(problems, field)
 }
 
-export const requireAnswer = ({ options, schema, url }: NewRequest, value: unknown): void =>
-  requireFit(answerSchema({ options, schema, external_url: url }), value, 'value')
+export function requireAnswer(row: RequestRow, value: unknown): Promise<void> {
+  const { options, schema, url } = bodyOf(row)
+  return requireFit(row, answerSchema({ options, schema, external_url: url }), value, 'value')
+}
 
 function checkAuthority(body: NewRequest): void {
   if (!body.scopes?.length && !body.action)
     throw invalidField('scopes', 'An authority request names scopes, an action, or both.')
   if (body.grant?.lasts === 'once' && (body.grant.ttl_seconds ?? 0) > ONCE_SECONDS)
     throw invalidField('grant.ttl_seconds', `An approval for once lasts at most ${ONCE_SECONDS} seconds.`)
-  requireSchema(body.action?.input_schema, 'action', 'input_schema')
 }
 
 /** The rules across the fields of a new request, which need no database. */
-export function checkRequest(body: NewRequest): void {
+export async function checkRequest(agentId: string, body: NewRequest): Promise<void> {
   if (body.options && body.schema !== undefined) throw invalidField('schema', 'Send options or a schema, not both.')
   const values = new Set<string>()
   for (const [index, option] of (body.options ?? []).entries()) {
@@ -36,10 +38,11 @@ export function checkRequest(body: NewRequest): void {
     if (values.size <= index)
       throw invalidField(`options.${index}`, 'An earlier option has the same value. Remove one.')
   }
-  requireSchema(body.schema, 'schema')
+  await requireSchema(agentId, body.schema, 'schema')
   if (body.dimension === 'authority') checkAuthority(body)
   else {
     const misplaced = (['scopes', 'action', 'grant'] as const).find((field) => body[field] !== undefined)
     if (misplaced) throw invalidField(misplaced, 'An answer is never permission. Ask with the dimension "authority".')
   }
+  await requireSchema(agentId, body.action?.input_schema, 'action', 'input_schema')
 }

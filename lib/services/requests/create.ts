@@ -8,6 +8,7 @@ import { type Colleague, findColleague } from '../../rules/routing.ts'
 import { openAt } from '../../rules/silence.ts'
 import type { AgentActor } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
+import { runCheck } from '../schema-checks.ts'
 import { type Tx, transactAs } from '../transaction.ts'
 import { checkRequest } from './check.ts'
 import { raiseConsent } from './consent.ts'
@@ -33,14 +34,15 @@ export async function createRequest(
 ): Promise<BeckonRequest> {
   if ((options.idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH)
     throw invalidField('Idempotency-Key', `Use at most ${MAX_KEY_LENGTH} characters, such as a UUID.`)
-  checkRequest(body)
+  await checkRequest(agent.id, body)
+  const findings = body.schema ? { unfit_defaults: await runCheck(agent.id, 'unfitDefaults', body.schema) } : {}
   const read = (sql: Sql): Promise<[Asker | null, Colleague[]]> =>
     Promise.all([body.dimension === 'authority' ? null : loadAsker(sql, agent.id, body.session), loadColleagues(sql)])
   const row = await transactAs(ctx, agent.id, read, async (tx, [asker, people]) => {
     const earlier = await findEarlier(tx, agent.id, body, options)
     if (earlier) return earlier
     requireAddressee(people, body.to)
-    const given = { body, people, idempotencyKey: options.idempotencyKey }
+    const given = { body, people, findings, idempotencyKey: options.idempotencyKey }
     return asker
       ? raiseQuestion(tx, agent, asker, given)
       : raiseConsent(tx, agent, { ...given, kind: options.kind ?? 'consent' })

@@ -28,7 +28,7 @@ export interface Attempt {
   /** Refuses a decision of the wrong kind, whatever the request's status. */
   check?(row: RequestRow): void
   /** Slow checks of an open request, made before any lock is taken. */
-  prepare?(row: RequestRow): void
+  prepare?(row: RequestRow): Promise<void>
   apply(tx: Tx, row: RequestRow, conclude: Conclude): Promise<RequestRow>
 }
 
@@ -58,7 +58,7 @@ async function decide(ctx: Context, actor: Actor, id: string, attempt: Attempt):
   attempt.check?.(row)
   if (isOpen(row, ctx.now())) {
     requireRevision(row, attempt.revision)
-    attempt.prepare?.(row)
+    await attempt.prepare?.(row)
     try {
       return await presentOne(ctx, actor, await run(ctx, actor, row, attempt, decisionDigest))
     } catch (error) {

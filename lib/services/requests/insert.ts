@@ -7,7 +7,6 @@ import { valuesOf } from '../../platform/sql.ts'
 import { actionDigest, digest } from '../../proof/digest.ts'
 import { type Colleague, routeRequest } from '../../rules/routing.ts'
 import { DEFAULT_TIMEOUT_MS } from '../../rules/silence.ts'
-import { unfitDefaults } from '../../schema/check.ts'
 import type { Cause } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import type { Tx } from '../transaction.ts'
@@ -71,7 +70,7 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
     scopes,
     risk: stakes?.risk ?? null,
     actionDigest: action ? actionDigest(action) : null,
-    findings: stringifyJson({ unfit_defaults: unfitDefaults(body.schema), ...draft.findings }),
+    findings: stringifyJson(draft.findings ?? {}),
     approveOnTimeout: stakes?.approveOnTimeout ?? false,
     approvalsRequired,
     ...routing,

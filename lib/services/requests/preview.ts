@@ -19,7 +19,7 @@ export async function previewApproval(
 ): Promise<Output<typeof operation>> {
   const row = await findRequest(ctx.sql, actor, id)
   requireAuthorityRequest(row)
-  checkEdit(row, input.args)
+  await checkEdit(row, input.args)
   if (isAboutLevel(row))
     return { scopes: [], risk_level: 'none', granted_scopes: [], covers_request: true, releases: 0 }
   const reader = { ctx, db: ctx.db, sql: ctx.sql, now: ctx.now() }

@@ -35,12 +35,13 @@ export async function raiseQuestion(
   tx: Tx,
   actor: AgentActor,
   { agent, session: found, unsettled }: Asker,
-  given: Pick<Draft, 'body' | 'people' | 'idempotencyKey'>,
+  given: Pick<Draft, 'body' | 'people' | 'findings' | 'idempotencyKey'>,
 ): Promise<RequestRow> {
   const { session: name } = given.body
   const session = name === undefined ? null : await openSession(tx, actor, { agent, name, found })
   const { ending, why } = await recallAnswer(tx, given.body)
   if (!ending) await requireRoom(tx, agent, unsettled)
-  const row = await insertRequest(tx, actor, { kind: 'question', agent, session, findings: { why }, ...given })
+  const findings = { why, ...given.findings }
+  const row = await insertRequest(tx, actor, { kind: 'question', agent, session, ...given, findings })
   return (ending && (await settle(tx, SYSTEM, row, ending))) ?? row
 }

@@ -4,7 +4,7 @@ import { realpathSync } from 'node:fs'
 import { runCli, scratchDir } from '../e2e/fixtures/cli.ts'
 import { DIALECTS, hookEvent, said } from '../e2e/fixtures/hooks.ts'
 import { listRequests } from '../lib/contract/request-operations.ts'
-import { startBeckon } from '../lib/testing/beckon.ts'
+import { startBeckon } from '../lib/server/testing/beckon.ts'
 import { type TimedMove, writeDay } from './day-script.ts'
 
 const RUNNER = 'claude-code'

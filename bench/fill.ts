@@ -1,8 +1,8 @@
 import { join } from 'node:path'
 import pino from 'pino'
 import type { BuiltServer } from '../e2e/fixtures/server.ts'
-import { closeContext, openContext } from '../lib/platform/context.ts'
-import { sealEvents } from '../lib/services/audit/seal.ts'
+import { closeContext, openContext } from '../lib/server/context.ts'
+import { sealEvents } from '../lib/server/services/audit/seal.ts'
 
 const BATCH = 50_000
 

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { testClient } from '../lib/testing/http.ts'
+import { testClient } from '../lib/server/testing/http.ts'
 import { press } from './fixtures/inbox.ts'
 import { expect, expectOneLine, runCli, scratchDir, test } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'

@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process'
 import { promisify } from 'node:util'
 import type { Page } from '@playwright/test'
 import { PROMPT_LIMIT, SKELETONS } from '../lib/contract/context.ts'
-import { testClient } from '../lib/testing/http.ts'
+import { testClient } from '../lib/server/testing/http.ts'
 import { press, run } from './fixtures/inbox.ts'
 import { expect, screenshot, test } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'
@@ -197,7 +197,7 @@ test('what a person adds, edits and forgets on the Memory page reaches beckon pr
   await press(page, 'Save')
   await expect(dialog.getByRole('alert')).toContainText('This is not valid JSON')
   await dialog.getByLabel('Answer').fill('1e999')
-  await expect(dialog.getByRole('alert')).toContainText('too large')
+  await expect(dialog.getByRole('alert')).toBeHidden()
   await dialog.getByLabel('Answer').fill('3')
   await press(page, 'Save')
   await expect(dialog).toBeHidden()

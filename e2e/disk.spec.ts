@@ -1,8 +1,8 @@
 import { execFileSync, spawnSync } from 'node:child_process'
 import { cpSync, mkdirSync, rmSync, statfsSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { testClient } from '../lib/testing/http.ts'
-import { copyEmbeddedTemplate } from '../lib/testing/template.ts'
+import { testClient } from '../lib/server/testing/http.ts'
+import { copyEmbeddedTemplate } from '../lib/server/testing/template.ts'
 import { test as base, expect, expectOneLine, scratchDir } from './fixtures/index.ts'
 import { expectVerified } from './fixtures/proof.ts'
 

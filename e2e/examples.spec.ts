@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { fileURLToPath } from 'node:url'
 import { promisify } from 'node:util'
-import { decideNext } from '../lib/testing/pending.ts'
+import { decideNext } from '../lib/server/testing/pending.ts'
 import { cleanEnv, expect, test } from './fixtures/index.ts'
 import { findProgram, freePort } from './fixtures/programs.ts'
 

@@ -1,8 +1,8 @@
 import { expect, type Locator } from '@playwright/test'
 import type { JsonSchema } from '../lib/contract/common.ts'
-import { fieldTree } from '../lib/forms/field-tree.ts'
-import { type FormNode, readForm } from '../lib/forms/read-form.ts'
-import { toDraft } from '../lib/forms/to-draft.ts'
+import { fieldTree } from '../lib/core/forms/field-tree.ts'
+import { type FormNode, readForm } from '../lib/core/forms/read-form.ts'
+import { toDraft } from '../lib/core/forms/to-draft.ts'
 
 const named = (name: string) => ({ name, exact: true })
 

@@ -4,7 +4,7 @@ import { test as base, expect, screenshot } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'
 import { enterValue } from './forms-driver.ts'
 
-const cases = JSON.parse(readFileSync(new URL('../lib/forms/fixtures/forms.json', import.meta.url), 'utf8'))
+const cases = JSON.parse(readFileSync(new URL('../lib/core/forms/fixtures/forms.json', import.meta.url), 'utf8'))
 const schemaOf = (id) => cases.find((sample) => sample.id === id).schema
 const exactly = (name) => ({ name, exact: true })
 

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto'
 import { linkSync, mkdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { decideNext, nextPending, requestsOf } from '../lib/testing/pending.ts'
+import { decideNext, nextPending, requestsOf } from '../lib/server/testing/pending.ts'
 import { NOW, streakOf, terminal } from './fixtures/hook-session.ts'
 import { DIALECTS, hookEvent, said, type Tool } from './fixtures/hooks.ts'
 import { expect, runCli, scratchDir, test } from './fixtures/index.ts'

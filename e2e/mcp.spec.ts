@@ -1,7 +1,7 @@
 import type { Page } from '@playwright/test'
 import { z } from 'zod'
-import { connectMcp, ERAS, mcpOverHttp } from '../lib/testing/mcp.ts'
-import { decideNext, nextPending, requestsOf } from '../lib/testing/pending.ts'
+import { connectMcp, ERAS, mcpOverHttp } from '../lib/server/testing/mcp.ts'
+import { decideNext, nextPending, requestsOf } from '../lib/server/testing/pending.ts'
 import { expect, test } from './fixtures/index.ts'
 import { connectToCommand } from './fixtures/mcp.ts'
 

@@ -1,5 +1,5 @@
 import { Webhook } from 'standardwebhooks'
-import { pushBrowser, type Receiver, startReceiver } from '../lib/testing/receivers.ts'
+import { pushBrowser, type Receiver, startReceiver } from '../lib/server/testing/receivers.ts'
 import { ask, button } from './fixtures/inbox.ts'
 import { test as base, expect, screenshot } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { textOf } from '../lib/testing/mcp.ts'
-import { decideNext, nextPending } from '../lib/testing/pending.ts'
+import { textOf } from '../lib/server/testing/mcp.ts'
+import { decideNext, nextPending } from '../lib/server/testing/pending.ts'
 import { expect, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
 import { connectToCommand } from './fixtures/mcp.ts'
 

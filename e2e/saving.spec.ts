@@ -1,6 +1,6 @@
 import type { Page } from '@playwright/test'
 import { SUGGESTIONS } from '../lib/contract/insights.ts'
-import { gateShell } from '../lib/testing/gate.ts'
+import { gateShell } from '../lib/server/testing/gate.ts'
 import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
 
 const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })

@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs'
 import { get } from 'node:http'
 import { join } from 'node:path'
 import { createInterface } from 'node:readline'
-import { testClient } from '../lib/testing/http.ts'
+import { testClient } from '../lib/server/testing/http.ts'
 import { BECKON_BIN, cleanEnv, expect, expectAccessible, expectOneLine, runCli, test } from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
 

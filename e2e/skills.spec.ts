@@ -3,8 +3,8 @@ import { cpSync, mkdirSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join, resolve } from 'node:path'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { connectMcp } from '../lib/testing/mcp.ts'
-import { decideNext, nextPending, requestsOf } from '../lib/testing/pending.ts'
+import { connectMcp } from '../lib/server/testing/mcp.ts'
+import { decideNext, nextPending, requestsOf } from '../lib/server/testing/pending.ts'
 import { button, card } from './fixtures/inbox.ts'
 import {
   BECKON_BIN,

@@ -1,4 +1,4 @@
-import { nextPending } from '../lib/testing/pending.ts'
+import { nextPending } from '../lib/server/testing/pending.ts'
 import { type E2eAgent, type E2ePerson, expect, test } from './fixtures/index.ts'
 import { KEYS, NO_TERMINAL, Terminal } from './fixtures/terminal.ts'
 

@@ -1,4 +1,4 @@
-import { startReceiver } from '../lib/testing/receivers.ts'
+import { startReceiver } from '../lib/server/testing/receivers.ts'
 import { button, card, PHONE, read, run } from './fixtures/inbox.ts'
 import { expect, test } from './fixtures/index.ts'
 

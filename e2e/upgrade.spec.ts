@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { logIn } from '../lib/contract/accounts.ts'
-import { testClient } from '../lib/testing/http.ts'
+import { testClient } from '../lib/server/testing/http.ts'
 import { ANSWER, push } from './fixtures/history.ts'
 import { expect, runCli, scratchDir, test } from './fixtures/index.ts'
 import { KEPT_HOMES, readLists, unpack } from './fixtures/kept-homes.ts'

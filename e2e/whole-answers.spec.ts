@@ -1,5 +1,5 @@
 import { realpathSync, writeFileSync } from 'node:fs'
-import { nextPending } from '../lib/testing/pending.ts'
+import { nextPending } from '../lib/server/testing/pending.ts'
 import { hookEvent } from './fixtures/hooks.ts'
 import { expect, runCli, scratchDir, test } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'

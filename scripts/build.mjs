@@ -16,7 +16,7 @@ const force = !flags['if-needed']
 await step({
   name: 'database client',
   inputs: ['package-lock.json', 'prisma/schema.prisma'],
-  output: 'lib/platform/prisma',
+  output: 'lib/server/db/prisma',
   run: () => import('./generate.mjs'),
 })
 await step({ name: 'command', inputs: [...TOOLS, 'lib'], output: 'dist/cli', force, run: bundleCommand })

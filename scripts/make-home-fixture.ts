@@ -10,8 +10,8 @@ import { ANSWER, push } from '../e2e/fixtures/history.ts'
 import { KEPT_HOMES, pack, readLists } from '../e2e/fixtures/kept-homes.ts'
 import { BuiltServer } from '../e2e/fixtures/server.ts'
 import { PASSWORD, startTeam } from '../e2e/fixtures/team.ts'
-import type { Reply } from '../lib/testing/http.ts'
-import { startReceiver } from '../lib/testing/receivers.ts'
+import type { Reply } from '../lib/server/testing/http.ts'
+import { startReceiver } from '../lib/server/testing/receivers.ts'
 
 const checkout = resolve(process.argv[2] ?? '.')
 const bin = join(checkout, 'bin/beckon.js')

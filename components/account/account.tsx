@@ -3,13 +3,13 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
+import { showServerError, useAction, useMe } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
 import { Button, ButtonLink, Card, Fact, Facts, Field, FieldError, Input, Section, toast } from '@/components/ui'
 import { changePassword } from '@/lib/contract/accounts'
 import { issueWords } from '@/lib/contract/issue-words'
 import { updatePerson } from '@/lib/contract/people'
-import { showServerError, useAction, useMe } from '@/lib/queries/api'
 import { Tokens } from './tokens'
 
 function NameForm({ name }: { name: string }): ReactElement {

@@ -3,6 +3,7 @@
 import { KeyRound, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { useForm } from 'react-hook-form'
+import { showServerError, useAction, useList } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import {
   Badge,
@@ -26,7 +27,6 @@ import {
 } from '@/components/ui'
 import { createToken, listTokens, revokeToken, TOKEN_SECONDS, type Token } from '@/lib/contract/accounts'
 import { DAY_SECONDS } from '@/lib/contract/common'
-import { showServerError, useAction, useList } from '@/lib/queries/api'
 
 function NewToken({ onClose }: { onClose: () => void }): ReactElement {
   const form = useForm({ defaultValues: { name: '', days: String(TOKEN_SECONDS / DAY_SECONDS) } })

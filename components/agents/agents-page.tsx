@@ -3,6 +3,7 @@
 import { Bot, CirclePause, Plus } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useAction, useList, useMe, useOperation } from '@/components/queries/api'
 import { LevelBadge } from '@/components/shared'
 import {
   Button,
@@ -20,7 +21,6 @@ import {
 } from '@/components/ui'
 import { type Agent, listAgents } from '@/lib/contract/agents'
 import { getTeam, updateTeam } from '@/lib/contract/team'
-import { useAction, useList, useMe, useOperation } from '@/lib/queries/api'
 import { NewAgentDialog } from './new-agent-dialog'
 import { PauseButton, StateBadges } from './state'
 

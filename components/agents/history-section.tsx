@@ -4,12 +4,12 @@ import { ArrowRight } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { BarChart, type Series } from '@/components/charts/bar-chart'
 import { LevelChart } from '@/components/charts/level-chart'
+import { useOperation } from '@/components/queries/api'
 import { LevelBadge } from '@/components/shared'
 import { Button, Card, QueryState, RelativeTime, RevealedText, Section, Select } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import { type AgentHistory, getAgentHistory, type HistoryRange, type LevelChange } from '@/lib/contract/insights'
-import { useOperation } from '@/lib/queries/api'
-import { LEVEL_CAUSES } from '@/lib/rules/level-words'
+import { LEVEL_CAUSES } from '@/lib/core/wording/level-words'
 
 const HOUR_MS = 3_600_000
 const FIRST_CHANGES = 12

@@ -1,10 +1,10 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
+import { useMe } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Button, Card, Code, Section } from '@/components/ui'
 import { type Agent, type AgentWithKey, revokeAgentKey, rotateAgentKey } from '@/lib/contract/agents'
-import { useMe } from '@/lib/queries/api'
 import { KeyDialog } from './key-dialog'
 import { useManages } from './state'
 

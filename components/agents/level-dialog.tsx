@@ -2,11 +2,11 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider } from 'react-hook-form'
+import { useAction } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Dialog, DialogSubmit } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
-import { useAction } from '@/lib/queries/api'
-import { LEVEL_LABELS } from '@/lib/rules/level-words'
+import { LEVEL_LABELS } from '@/lib/core/wording/level-words'
 import { changedLevel, LevelFields, type LevelValues } from './level-fields'
 import { useManages } from './state'
 

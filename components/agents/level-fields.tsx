@@ -5,7 +5,7 @@ import { useFormContext } from 'react-hook-form'
 
 import { Checkbox, Field, FieldGroup, Radio, Select } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
-import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/rules/level-words'
+import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/core/wording/level-words'
 
 export type LevelValues = { level: Level; max_level: Level; pinned: boolean }
 

@@ -2,10 +2,9 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
-
+import { showServerError, useAction } from '@/components/queries/api'
 import { Dialog, DialogSubmit, Field, Input } from '@/components/ui'
 import { createAgent } from '@/lib/contract/agents'
-import { showServerError, useAction } from '@/lib/queries/api'
 import { KeyDialog } from './key-dialog'
 import { changedLevel, LevelFields, type LevelValues } from './level-fields'
 

@@ -1,7 +1,7 @@
 import type { Agent } from '@/lib/contract/agents'
 import { LEVELS, levelRank } from '@/lib/contract/common'
-import { SUMMARY_STEPS } from '@/lib/rules/decide'
-import { LEVEL_LABELS } from '@/lib/rules/level-words'
+import { SUMMARY_STEPS } from '@/lib/core/decisions/decide'
+import { LEVEL_LABELS } from '@/lib/core/wording/level-words'
 
 export type Gauge = { label: string; count: number; limit: number; effect: string; loosens?: boolean }
 

@@ -1,12 +1,12 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAction, useMe } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
 import { Button, Card, Checkbox, Field, FieldError, Input, Section, Select, Textarea, toast } from '@/components/ui'
 import { type Agent, DEFAULT_POLICY, type Policy, policySchema, updateAgent } from '@/lib/contract/agents'
-import { changedFields } from '@/lib/forms/merge'
-import { useAction, useMe } from '@/lib/queries/api'
+import { changedFields } from '@/lib/core/forms/merge'
 import { useManages } from './state'
 
 /** Under `policy`, as in the body, so that the server's errors land on their fields. */

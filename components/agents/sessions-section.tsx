@@ -1,10 +1,10 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useList, useMe } from '@/components/queries/api'
 import { EndSession } from '@/components/shared/end-session'
 import { Card, type Column, LoadMore, QueryState, RelativeTime, RevealedText, Section, Table } from '@/components/ui'
 import { listSessions, type Session } from '@/lib/contract/sessions'
-import { useList, useMe } from '@/lib/queries/api'
 
 const COLUMNS: Column<Session>[] = [
   { header: 'Session', className: 'font-medium', cell: ({ name }) => <RevealedText text={name} /> },

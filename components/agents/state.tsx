@@ -2,9 +2,9 @@
 
 import { CirclePause, CirclePlay, KeyRound } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { useAction, useMe } from '@/components/queries/api'
 import { Badge, Button, toastError } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
-import { useAction, useMe } from '@/lib/queries/api'
 
 /** Whether the viewer may loosen this agent and handle its key. The server checks again. */
 export function useManages(agent: Agent): boolean {

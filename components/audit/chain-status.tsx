@@ -3,9 +3,9 @@
 import { useQuery } from '@tanstack/react-query'
 import { ShieldCheck } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { call, useOperation } from '@/components/queries/api'
 import { Button, formatDateTime, Notice } from '@/components/ui'
 import { type ChainCheck, checkChain } from '@/lib/contract/audit'
-import { call, useOperation } from '@/lib/queries/api'
 
 /** Sealing takes about a second, so a wait this long means that it has stopped. */
 const STALLED_MS = 60_000

@@ -8,9 +8,9 @@ import { FoldedText } from '@/components/shared/folded-text'
 import { Badge, ButtonLink, Code, Fact, Facts, RevealedText, type Tone } from '@/components/ui'
 import type { AuditEvent } from '@/lib/contract/audit'
 import { stringifyJson } from '@/lib/contract/json'
-import { describeAllowedBy, describeEvent } from '@/lib/rules/event-words'
-import { describeSigners } from '@/lib/rules/grant-words'
-import { describeRule } from '@/lib/rules/rule-words'
+import { describeAllowedBy, describeEvent } from '@/lib/core/wording/event-words'
+import { describeSigners } from '@/lib/core/wording/grant-words'
+import { describeRule } from '@/lib/core/wording/rule-words'
 import { DECISIONS, type EventDecision } from './decisions'
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })

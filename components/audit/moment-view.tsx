@@ -3,6 +3,7 @@
 import { History } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useOperation } from '@/components/queries/api'
 import { LevelBadge, ScopeList } from '@/components/shared'
 import { GrantScopes } from '@/components/shared/grant-scopes'
 import { fromLocalInput, toLocalInput } from '@/components/shared/local-time'
@@ -21,9 +22,8 @@ import {
   Table,
 } from '@/components/ui'
 import { type GrantThen, getMoment, type Moment } from '@/lib/contract/audit'
-import { useOperation } from '@/lib/queries/api'
-import { describeSigners, describeUses } from '@/lib/rules/grant-words'
-import { LEVEL_MEANINGS } from '@/lib/rules/level-words'
+import { describeSigners, describeUses } from '@/lib/core/wording/grant-words'
+import { LEVEL_MEANINGS } from '@/lib/core/wording/level-words'
 import { TypedFilter } from './typed-filter'
 
 type Standing = NonNullable<Moment['standing']>

@@ -2,9 +2,9 @@
 
 import { ScrollText } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { useList } from '@/components/queries/api'
 import { Card, EmptyState, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
 import { type AuditFilterInput, listEvents } from '@/lib/contract/audit'
-import { useList } from '@/lib/queries/api'
 import { EventRow } from './event-row'
 import { ClearFilters, type FilterProps, TrailFilters } from './trail-filters'
 

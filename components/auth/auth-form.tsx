@@ -2,8 +2,8 @@
 
 import type { ReactElement, ReactNode } from 'react'
 import type { FieldValues, UseFormReturn } from 'react-hook-form'
+import { showServerError } from '@/components/queries/api'
 import { Button, Card, FieldError } from '@/components/ui'
-import { showServerError } from '@/lib/queries/api'
 
 type AuthCardProps = { title: string; intro?: ReactNode; children: ReactNode }
 

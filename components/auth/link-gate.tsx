@@ -2,10 +2,10 @@
 
 import { useSearchParams } from 'next/navigation'
 import type { ReactElement } from 'react'
+import { hasCode, useOperation } from '@/components/queries/api'
 import { Button, ButtonLink, Skeleton } from '@/components/ui'
 import { inspectLink, type LinkKind } from '@/lib/contract/accounts'
 import type { Output } from '@/lib/contract/operation'
-import { hasCode, useOperation } from '@/lib/queries/api'
 import { AuthCard } from './auth-form'
 
 export type OpenLink = Output<typeof inspectLink> & { token: string }

@@ -3,10 +3,10 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import { type ReactElement, useEffect } from 'react'
 import { useForm } from 'react-hook-form'
+import { useMeQuery } from '@/components/queries/api'
 import { Code, Field, Input, Skeleton } from '@/components/ui'
 import { credentialsSchema } from '@/lib/contract/accounts'
 import { issueWords } from '@/lib/contract/issue-words'
-import { useMeQuery } from '@/lib/queries/api'
 import { AuthCard, AuthForm } from './auth-form'
 import { enter, goOn } from './enter'
 

@@ -3,7 +3,7 @@ import type { ReactElement } from 'react'
 import { formatDateTime } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
 import type { AgentHistory } from '@/lib/contract/insights'
-import { LEVEL_CAUSES, LEVEL_LABELS } from '@/lib/rules/level-words'
+import { LEVEL_CAUSES, LEVEL_LABELS } from '@/lib/core/wording/level-words'
 import { GUTTER } from './bar-chart'
 import { percent } from './scale'
 

@@ -3,9 +3,9 @@
 import { CirclePause, WifiOff } from 'lucide-react'
 import { createContext, type ReactElement, use } from 'react'
 import { UnconfirmedBanner } from '@/components/people/unconfirmed'
+import { useAction, useMe, useOperation } from '@/components/queries/api'
 import { Button, formatDateTime, Notice, toastError } from '@/components/ui'
 import { getTeam, updateTeam } from '@/lib/contract/team'
-import { useAction, useMe, useOperation } from '@/lib/queries/api'
 
 const OFFLINE = new Error('Beckon cannot be reached, so nothing was sent. Decide again once the connection is back.')
 

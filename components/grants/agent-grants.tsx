@@ -2,14 +2,14 @@
 
 import Link from 'next/link'
 import type { ReactElement } from 'react'
+import { useMe } from '@/components/queries/api'
 import { LevelBadge } from '@/components/shared'
 import { EndSession } from '@/components/shared/end-session'
 import { Badge, Card, RelativeTime, RevealedText, Section } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import type { Grant } from '@/lib/contract/grants'
 import type { Session } from '@/lib/contract/sessions'
-import { useMe } from '@/lib/queries/api'
-import { LEVEL_MEANINGS } from '@/lib/rules/level-words'
+import { LEVEL_MEANINGS } from '@/lib/core/wording/level-words'
 import { GrantTable } from './grant-table'
 import { RevokeAll } from './revoke-all'
 

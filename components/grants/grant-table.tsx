@@ -2,6 +2,7 @@
 
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useAction, useMe } from '@/components/queries/api'
 import { GrantScopes } from '@/components/shared/grant-scopes'
 import { GrantUses } from '@/components/shared/grant-uses'
 import {
@@ -18,8 +19,7 @@ import {
 } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import { type Grant, revokeGrant } from '@/lib/contract/grants'
-import { useAction, useMe } from '@/lib/queries/api'
-import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '@/lib/rules/grant-words'
+import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '@/lib/core/wording/grant-words'
 import { ShortenDialog } from './shorten-dialog'
 
 function TimeLeft({ grant: { expires_at, lasts } }: { grant: Grant }): ReactElement {

@@ -2,6 +2,8 @@
 
 import { Bot, History, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useList, useMe, useOperation } from '@/components/queries/api'
+import { useAgents, WHOLE_LIST } from '@/components/queries/team'
 import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import {
@@ -20,8 +22,6 @@ import type { Agent } from '@/lib/contract/agents'
 import { listGrants } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
 import { getTeam } from '@/lib/contract/team'
-import { useList, useMe, useOperation } from '@/lib/queries/api'
-import { useAgents, WHOLE_LIST } from '@/lib/queries/team'
 import { AgentGrants } from './agent-grants'
 import { GrantTable } from './grant-table'
 import { NewGrantDialog } from './new-grant-dialog'

@@ -2,6 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { Controller, FormProvider, useForm } from 'react-hook-form'
+import { showServerError, useAction, useList, useOperation } from '@/components/queries/api'
+import { useAgents, WHOLE_LIST } from '@/components/queries/team'
 import { ScopesInput } from '@/components/shared'
 import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
 import { NamedOptions } from '@/components/shared/named-options'
@@ -9,9 +11,7 @@ import { Dialog, DialogSubmit, Field, Input, Notice, RevealedText, Select, toast
 import { createGrant, type Lasts } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
 import { getTeam, listToolRules } from '@/lib/contract/team'
-import { showServerError, useAction, useList, useOperation } from '@/lib/queries/api'
-import { useAgents, WHOLE_LIST } from '@/lib/queries/team'
-import { grantExceptions } from '@/lib/rules/grant-exceptions'
+import { grantExceptions } from '@/lib/core/decisions/grant-exceptions'
 
 type Values = LimitValues & { agent_id: string; scopes: string[]; lasts: Lasts; session: string }
 

@@ -5,7 +5,7 @@ import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Button, toast } from '@/components/ui'
 import type { Named } from '@/lib/contract/common'
 import { revokeGrants } from '@/lib/contract/grants'
-import { plural } from '@/lib/rules/request-words'
+import { plural } from '@/lib/core/wording/request-words'
 
 /** Revokes the grants of one agent, or with none named, of all. */
 export function RevokeAll({ agent }: { agent?: Named }): ReactElement {

@@ -2,11 +2,11 @@
 
 import type { ReactElement } from 'react'
 import { FormProvider, useForm } from 'react-hook-form'
+import { showServerError, useAction } from '@/components/queries/api'
 import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
 import { Dialog, DialogSubmit, formatDateTime, toast } from '@/components/ui'
 import { type Grant, shortenGrant } from '@/lib/contract/grants'
-import { showServerError, useAction } from '@/lib/queries/api'
-import { describeUses } from '@/lib/rules/grant-words'
+import { describeUses } from '@/lib/core/wording/grant-words'
 
 export function ShortenDialog({ grant, onClose }: { grant: Grant; onClose: () => void }): ReactElement {
   const form = useForm<LimitValues>({ defaultValues: { ttl_seconds: '', unit: 'minute', max_uses: '' } })

@@ -2,7 +2,7 @@
 
 import { usePathname, useSearchParams } from 'next/navigation'
 import { useMemo, useSyncExternalStore } from 'react'
-import { useMe } from '@/lib/queries/api'
+import { useMe } from '@/components/queries/api'
 import { type Filters, readFilters } from './filters'
 
 const listeners = new Set<() => void>()

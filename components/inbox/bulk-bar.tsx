@@ -6,6 +6,7 @@ import { type KeyboardEvent, type ReactElement, useRef, useState, useSyncExterna
 import { useOffline } from '@/components/frame/banners'
 import { isComposing, nameKeyPress } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
+import { call } from '@/components/queries/api'
 import { isOnChecked } from '@/components/request/aim'
 import { forgetDrafts, isBegunOnCard } from '@/components/request/draft'
 import { tellAim, useAim } from '@/components/request/use-aim'
@@ -15,8 +16,7 @@ import { watchDrafts } from '@/components/shared/drafts'
 import { Button, ConfirmDialog, Field, IconButton, RevealedText, Textarea, toast, toastError } from '@/components/ui'
 import { decideRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { call } from '@/lib/queries/api'
-import { plural } from '@/lib/rules/request-words'
+import { plural } from '@/lib/core/wording/request-words'
 import type { Checks } from './use-checks'
 
 const BATCH = 200

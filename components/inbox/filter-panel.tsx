@@ -2,11 +2,11 @@
 
 import type { ReactElement } from 'react'
 import { usePreference } from '@/components/frame/preferences'
+import { useOperation } from '@/components/queries/api'
+import { useAgents } from '@/components/queries/team'
 import { Field, Select, Switch } from '@/components/ui'
 import { listSessions } from '@/lib/contract/sessions'
-import { useOperation } from '@/lib/queries/api'
-import { useAgents } from '@/lib/queries/team'
-import { STATUS_LABELS } from '@/lib/rules/request-words'
+import { STATUS_LABELS } from '@/lib/core/wording/request-words'
 import type { Row } from './arrange'
 import { type Filters, readFilters } from './filters'
 

@@ -3,9 +3,9 @@
 import { Send } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactElement, ReactNode } from 'react'
+import { useAction } from '@/components/queries/api'
 import { Button, Code, CodeBlock, FieldError, Logo } from '@/components/ui'
 import { sendTestRequest } from '@/lib/contract/request-operations'
-import { useAction } from '@/lib/queries/api'
 
 function Step({ number, title, children }: { number: number; title: string; children: ReactNode }): ReactElement {
   return (

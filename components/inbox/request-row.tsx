@@ -2,12 +2,12 @@
 
 import { clsx } from 'clsx'
 import { type MouseEvent, memo, type ReactElement } from 'react'
+import { useRequest } from '@/components/queries/requests'
 import { useTimeLeft } from '@/components/request/deadline'
 import { RequestIcon } from '@/components/request/request-icon'
 import { Badge, formatDuration, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useRequest } from '@/lib/queries/requests'
-import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '@/lib/rules/request-words'
+import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '@/lib/core/wording/request-words'
 
 export const rowId = (id: string): string => `row-${id}`
 

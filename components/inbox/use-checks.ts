@@ -2,9 +2,9 @@
 
 import { useEffect } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
+import { useMe } from '@/components/queries/api'
 import { tellAim, useAim } from '@/components/request/use-aim'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useMe } from '@/lib/queries/api'
 import type { Row } from './arrange'
 import { isQueue } from './filters'
 import type { Selection } from './use-selection'

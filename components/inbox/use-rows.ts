@@ -2,10 +2,10 @@
 
 import { useEffect, useMemo, useRef, useState } from 'react'
 import { usePreference } from '@/components/frame/preferences'
+import { useList } from '@/components/queries/api'
 import { announce } from '@/components/ui'
 import { listRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useList } from '@/lib/queries/api'
 import { arrange, groupBySession, type Row } from './arrange'
 import { type Filters, inboxHref, toListInput } from './filters'
 

@@ -2,11 +2,11 @@
 
 import { ChartColumn } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { useMe, useOperation } from '@/components/queries/api'
 import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import { EmptyState, Field, Page, PageHeader, QueryState, Section, Select } from '@/components/ui'
 import { getInsights } from '@/lib/contract/insights'
-import { useMe, useOperation } from '@/lib/queries/api'
 import { ByAgent, ByDay, Totals } from './figures'
 import { Suggestions } from './suggestions'
 

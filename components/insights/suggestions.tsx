@@ -1,13 +1,13 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
+import { useOperation } from '@/components/queries/api'
 import { RiskBadge, ScopeList } from '@/components/shared'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Button, Card, QueryState, RevealedText, Section, toast } from '@/components/ui'
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
-import { useOperation } from '@/lib/queries/api'
-import { plural } from '@/lib/rules/request-words'
+import { plural } from '@/lib/core/wording/request-words'
 
 const { grantDays, historyDays, minApprovals } = SUGGESTIONS
 const ACCEPT = `Allow for ${grantDays} days`

@@ -2,6 +2,7 @@
 
 import { RefreshCw } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useList, useMe } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { DownloadLink } from '@/components/shared/download-link'
 import {
@@ -17,7 +18,6 @@ import {
   toast,
 } from '@/components/ui'
 import { JWKS_PATH, type Key, listKeys, rotateKey } from '@/lib/contract/keys'
-import { useList, useMe } from '@/lib/queries/api'
 
 const COLUMNS: Column<Key>[] = [
   { header: 'Key id', cell: ({ kid }) => <Code>{kid}</Code> },

@@ -1,12 +1,11 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAction } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
-
 import { Checkbox, Dialog, DialogSubmit, Field, formatDateTime, Input, Select, Textarea } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { createMemory, type Memory, updateMemory } from '@/lib/contract/memory'
-import { useAction } from '@/lib/queries/api'
 import { checkValue, describe, editedOf, KIND_LABELS, toBody, toValues } from './values'
 
 const EXPIRIES = [

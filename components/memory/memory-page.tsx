@@ -2,12 +2,12 @@
 
 import { Brain, Plus, SearchX } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useList, useMe } from '@/components/queries/api'
 import { useEdited } from '@/components/shared/edit-form'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import { Button, Card, EmptyState, Input, LoadMore, Page, PageHeader, QueryState, Select } from '@/components/ui'
 import { listMemories } from '@/lib/contract/memory'
 import { memoryKindSchema } from '@/lib/contract/requests'
-import { useList, useMe } from '@/lib/queries/api'
 import { MemoryDialog } from './memory-dialog'
 import { MemoryRow } from './memory-row'
 import { KIND_LABELS } from './values'

@@ -2,13 +2,13 @@
 
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useMe } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Badge, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import { forgetMemory, type Memory } from '@/lib/contract/memory'
-import { describeValue } from '@/lib/forms/value-words'
-import { useMe } from '@/lib/queries/api'
-import { shorten } from '@/lib/rules/clip'
-import { plural } from '@/lib/rules/request-words'
+import { describeValue } from '@/lib/core/forms/value-words'
+import { shorten } from '@/lib/core/wording/clip'
+import { plural } from '@/lib/core/wording/request-words'
 import { KIND_LABELS } from './values'
 
 const FOLD_LENGTH = 400

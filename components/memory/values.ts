@@ -2,8 +2,8 @@ import type { Words } from '@/components/shared/edit-form'
 import { parseJson, stringifyJson } from '@/lib/contract/json'
 import type { Memory, NewMemory } from '@/lib/contract/memory'
 import type { MemoryKind } from '@/lib/contract/requests'
-import { readJson } from '@/lib/forms/read-leaf'
-import { formatDateTime } from '@/lib/rules/time-words'
+import { readJson } from '@/lib/core/forms/read-leaf'
+import { formatDateTime } from '@/lib/core/wording/time-words'
 
 export const KIND_LABELS: Record<MemoryKind, string> = {
   fact: 'Fact',

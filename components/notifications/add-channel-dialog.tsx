@@ -2,12 +2,12 @@
 
 import type { ReactElement } from 'react'
 import { type UseFormReturn, useForm } from 'react-hook-form'
+import { showServerError, useAction } from '@/components/queries/api'
+import { takesRequests, usePeople } from '@/components/queries/team'
 import { NamedOptions } from '@/components/shared/named-options'
 import { Dialog, DialogDone, DialogSubmit, Field, Input, SecretBox, Select } from '@/components/ui'
 import { createChannel, defaultEvents, type NewChannel } from '@/lib/contract/channels'
 import type { EventType } from '@/lib/contract/events'
-import { showServerError, useAction } from '@/lib/queries/api'
-import { takesRequests, usePeople } from '@/lib/queries/team'
 import { EventsField, USUAL_EVENTS } from './events-field'
 import { KINDS } from './kinds'
 

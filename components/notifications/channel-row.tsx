@@ -2,10 +2,10 @@
 
 import { Trash2 } from 'lucide-react'
 import { type ReactElement, type ReactNode, useState } from 'react'
+import { useAction } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Badge, Button, IconButton, RevealedText, toast, toastError } from '@/components/ui'
 import { type Channel, deleteChannel, testChannel } from '@/lib/contract/channels'
-import { useAction } from '@/lib/queries/api'
 import { KINDS } from './kinds'
 
 export function TestButton({ channel: { id, name } }: { channel: Channel }): ReactElement {

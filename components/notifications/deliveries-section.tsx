@@ -2,6 +2,7 @@
 
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useAction, useList, useMe } from '@/components/queries/api'
 import {
   Badge,
   Button,
@@ -18,8 +19,7 @@ import {
   toastError,
 } from '@/components/ui'
 import { type Delivery, listDeliveries, retryDelivery } from '@/lib/contract/channels'
-import { useAction, useList, useMe } from '@/lib/queries/api'
-import { labelEventType } from '@/lib/rules/event-words'
+import { labelEventType } from '@/lib/core/wording/event-words'
 
 const STATUSES: Record<Delivery['status'], [label: string, tone: Tone]> = {
   sent: ['Sent', 'success'],

@@ -1,11 +1,11 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAction } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
 import { Dialog, DialogSubmit, Field, Input, Switch } from '@/components/ui'
 import { type Channel, updateChannel } from '@/lib/contract/channels'
-import { useAction } from '@/lib/queries/api'
-import { labelEventType } from '@/lib/rules/event-words'
+import { labelEventType } from '@/lib/core/wording/event-words'
 import { EventsField, USUAL_EVENTS } from './events-field'
 
 export function EditChannelDialog({ channel, onClose }: { channel: Channel; onClose: () => void }): ReactElement {

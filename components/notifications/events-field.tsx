@@ -5,7 +5,7 @@ import { type FieldValues, type UseControllerProps, useController } from 'react-
 import { Checkbox, FieldGroup } from '@/components/ui'
 import { defaultEvents } from '@/lib/contract/channels'
 import type { EventType } from '@/lib/contract/events'
-import { labelEventType } from '@/lib/rules/event-words'
+import { labelEventType } from '@/lib/core/wording/event-words'
 
 export const USUAL_EVENTS: EventType[] = [
   ...defaultEvents('slack'),

@@ -3,6 +3,7 @@
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
 import type { UseFormReturn } from 'react-hook-form'
+import { useAction } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
 import { Button, Card, Checkbox, Field, FieldError, FieldGroup, Input, Select, Switch, toast } from '@/components/ui'
@@ -15,7 +16,6 @@ import {
   replaceNotificationSettings,
 } from '@/lib/contract/notifications'
 import type { Urgency } from '@/lib/contract/requests'
-import { useAction } from '@/lib/queries/api'
 import { KINDS } from './kinds'
 
 type Values = Pick<NotificationSettings, 'channels'> & { minutes: number; quiet: boolean; quiet_hours: QuietHours }

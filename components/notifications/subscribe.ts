@@ -1,5 +1,5 @@
+import { call } from '@/components/queries/api'
 import { obtainPushKey, subscribeToPush } from '@/lib/contract/notifications'
-import { call } from '@/lib/queries/api'
 
 // In order: an iPhone also calls itself a Mac, Android says Linux, and Edge says Chrome, which says Safari.
 const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Windows', 'Mac', 'Linux']

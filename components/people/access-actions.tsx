@@ -1,12 +1,12 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
+import { useAction } from '@/components/queries/api'
+import { takesRequests, useAgents, usePeople } from '@/components/queries/team'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { useEditForm } from '@/components/shared/edit-form'
 import { Button, Dialog, DialogSubmit, Field, RevealedText, Select, toast, toastError } from '@/components/ui'
 import { type Person, updatePerson } from '@/lib/contract/people'
-import { useAction } from '@/lib/queries/api'
-import { takesRequests, useAgents, usePeople } from '@/lib/queries/team'
 import { ROLES, RoleField } from './roles'
 
 type DialogProps = { person: Person; onClose: () => void }

@@ -2,14 +2,14 @@
 
 import type { ReactElement } from 'react'
 import { Controller, type UseFormReturn } from 'react-hook-form'
+import { useAction } from '@/components/queries/api'
+import { takesRequests } from '@/components/queries/team'
 import { ScopesInput } from '@/components/shared'
 import { useEditForm } from '@/components/shared/edit-form'
 import { DialogSubmit, Field, formatDateTime, Input, PickerInput, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { type Person, setAway } from '@/lib/contract/people'
-import { readDate } from '@/lib/forms/moments'
-import { useAction } from '@/lib/queries/api'
-import { takesRequests } from '@/lib/queries/team'
+import { readDate } from '@/lib/core/forms/moments'
 import { toInstant, toUntil, type Until } from './until'
 
 const WEEK_MS = 7 * DAY_SECONDS * 1000

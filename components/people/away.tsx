@@ -3,11 +3,11 @@
 import { Plane } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useAction } from '@/components/queries/api'
+import { usePeople } from '@/components/queries/team'
 import { ScopeList } from '@/components/shared'
 import { Button, Dialog, formatDateTime, Notice, QueryState, toastError } from '@/components/ui'
 import { endAway, type Person } from '@/lib/contract/people'
-import { useAction } from '@/lib/queries/api'
-import { usePeople } from '@/lib/queries/team'
 import { AwayForm } from './away-form'
 
 function Cover({ lead, other, scopes }: { lead: string; other?: Person; scopes: string[] }): ReactElement {

@@ -1,6 +1,7 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAction, useList, useMe } from '@/components/queries/api'
 import {
   Button,
   type Column,
@@ -13,7 +14,6 @@ import {
   toastError,
 } from '@/components/ui'
 import { type Invitation, listInvitations, revokeInvitation } from '@/lib/contract/accounts'
-import { useAction, useList, useMe } from '@/lib/queries/api'
 import { ROLES } from './roles'
 
 function Revoke({ id }: { id: string }): ReactElement {

@@ -2,13 +2,13 @@
 
 import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
+import { showServerError, useAction } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
 import { DialogDone, DialogSubmit, Field, formatDateTime, Input, SecretBox, Select } from '@/components/ui'
 import { createInvitation } from '@/lib/contract/accounts'
 import { DAY_SECONDS, type Role } from '@/lib/contract/common'
 import type { Output } from '@/lib/contract/operation'
-import { showServerError, useAction } from '@/lib/queries/api'
-import { DEFAULT_AUTHORITY } from '@/lib/rules/scopes'
+import { DEFAULT_AUTHORITY } from '@/lib/core/scopes/scopes'
 import { RoleField } from './roles'
 
 type Values = { email: string; role: Role; authority: string[]; ttl_seconds: number }

@@ -2,10 +2,10 @@
 
 import { useParams } from 'next/navigation'
 import type { ReactElement } from 'react'
+import { useMe, useOperation } from '@/components/queries/api'
+import { takesRequests } from '@/components/queries/team'
 import { Notice, Page, PageHeader, QueryState } from '@/components/ui'
 import { getPerson, type Person } from '@/lib/contract/people'
-import { useMe, useOperation } from '@/lib/queries/api'
-import { takesRequests } from '@/lib/queries/team'
 import { AccessActions } from './access-actions'
 import { Away } from './away'
 import { ProfileEditor } from './profile-editor'

@@ -2,12 +2,12 @@
 
 import type { ReactElement } from 'react'
 import { Controller } from 'react-hook-form'
+import { useAction, useMe } from '@/components/queries/api'
 import { ScopeList, ScopesInput } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Button, CodeBlock, Field, FieldError, Section, toast } from '@/components/ui'
 import { type Person, type Profile, putProfile, type Topics } from '@/lib/contract/people'
-import { useAction, useMe } from '@/lib/queries/api'
-import { describePerson } from '@/lib/rules/prompt/people'
+import { describePerson } from '@/lib/core/prompt/people'
 import { TopicFields, TopicList } from './topics'
 
 const profileOf = ({ capabilities, information, authority }: Profile): Profile => ({

@@ -3,6 +3,7 @@
 import { DatabaseBackup } from 'lucide-react'
 import { usePathname } from 'next/navigation'
 import { type ReactElement, useState } from 'react'
+import { useAction, useMe, useOperation } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import {
   Button,
@@ -17,7 +18,6 @@ import {
   toastError,
 } from '@/components/ui'
 import { confirmRestored, type Unconfirmed as Item, listUnconfirmed, rejectRestored } from '@/lib/contract/restore'
-import { useAction, useMe, useOperation } from '@/lib/queries/api'
 
 const GROUPS: Record<Item['kind'], string> = {
   person: 'People',

@@ -2,6 +2,7 @@
 
 import { useParams } from 'next/navigation'
 import type { ReactElement } from 'react'
+import { useOperation } from '@/components/queries/api'
 import { ScopeList } from '@/components/shared'
 import { DownloadLink } from '@/components/shared/download-link'
 import { GrantScopes } from '@/components/shared/grant-scopes'
@@ -25,8 +26,7 @@ import { operationPath } from '@/lib/client/transport'
 import { getGrant } from '@/lib/contract/grants'
 import { JWKS_PATH } from '@/lib/contract/keys'
 import { getReceipt, type Receipt } from '@/lib/contract/receipts'
-import { useOperation } from '@/lib/queries/api'
-import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '@/lib/rules/grant-words'
+import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '@/lib/core/wording/grant-words'
 import { Shown } from './shown'
 
 type Props = { receipt: Receipt }

@@ -3,6 +3,7 @@
 import { ReceiptText } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactElement } from 'react'
+import { useList } from '@/components/queries/api'
 import { ScopeList } from '@/components/shared'
 import { AgentFilter, PersonFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
@@ -19,8 +20,7 @@ import {
   Table,
 } from '@/components/ui'
 import { listReceipts, type Receipt } from '@/lib/contract/receipts'
-import { useList } from '@/lib/queries/api'
-import { describeSigners } from '@/lib/rules/grant-words'
+import { describeSigners } from '@/lib/core/wording/grant-words'
 import { titleOf } from './shown'
 
 const COLUMNS: Column<Receipt>[] = [

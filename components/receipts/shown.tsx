@@ -10,7 +10,7 @@ import type { JsonObject } from '@/lib/contract/common'
 import { stringifyJson } from '@/lib/contract/json'
 import type { Receipt } from '@/lib/contract/receipts'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { describeAction } from '@/lib/rules/action-words'
+import { describeAction } from '@/lib/core/wording/action-words'
 
 type Fields = Partial<Pick<BeckonRequest, 'question' | 'context' | 'action' | 'scopes' | 'risk_level' | 'findings'>> & {
   approved_args?: JsonObject | null

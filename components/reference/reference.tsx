@@ -2,6 +2,7 @@
 
 import { SearchX } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useOperation } from '@/components/queries/api'
 import {
   Badge,
   Button,
@@ -18,7 +19,6 @@ import {
 import { ERRORS } from '@/lib/contract/errors'
 import { getOpenApi, type OpenApiDocument } from '@/lib/contract/openapi'
 import { API_BASE } from '@/lib/contract/operation'
-import { useOperation } from '@/lib/queries/api'
 import { FieldList } from './field-list'
 import { type Entry, OperationEntry } from './operation-entry'
 import { rowsOf, type Schemas } from './schema-rows'

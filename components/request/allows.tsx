@@ -1,11 +1,11 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { usePreview } from '@/components/queries/requests'
 import { FieldError, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
-import { usePreview } from '@/lib/queries/requests'
-import { CARD, describeLevelEffect, describeReleases } from '@/lib/rules/card-words'
-import { presetsFor } from '@/lib/rules/offered-terms'
+import { presetsFor } from '@/lib/core/decisions/offered-terms'
+import { CARD, describeLevelEffect, describeReleases } from '@/lib/core/wording/card-words'
 import { type PickerProps, TermsPicker, TermsSentence, WiderOffers } from './terms-picker'
 
 type Props = PickerProps & {

@@ -5,7 +5,7 @@ import { CardSection } from '@/components/shared/card-section'
 import { Fact, Notice, RelativeTime, RevealedText } from '@/components/ui'
 import type { Risk } from '@/lib/contract/common'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { approversTitle, CARD, describeApproval, describeStakes, stepsTitle } from '@/lib/rules/card-words'
+import { approversTitle, CARD, describeApproval, describeStakes, stepsTitle } from '@/lib/core/wording/card-words'
 
 /** What the action would do, in plain words, and how much that matters. */
 export function Stakes({ scopes, risk }: { scopes: string[]; risk: Risk | null }): ReactElement {

@@ -1,11 +1,11 @@
 'use client'
 
 import { type ReactElement, useEffect } from 'react'
+import { useAction, useMe } from '@/components/queries/api'
 import { announce, formatDateTime, formatDuration, toastError, useClock } from '@/components/ui'
 import { extendRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useAction, useMe } from '@/lib/queries/api'
-import { describeSilence } from '@/lib/rules/card-words'
+import { describeSilence } from '@/lib/core/wording/card-words'
 
 const SOON_MS = 10 * 60_000
 

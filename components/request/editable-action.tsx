@@ -8,7 +8,7 @@ import { clearDraft, SchemaForm } from '@/components/schema-form'
 import { ActionView } from '@/components/shared/action-view'
 import { Button } from '@/components/ui'
 import type { Action, BeckonRequest } from '@/lib/contract/requests'
-import { schemaFromValue } from '@/lib/forms/answer-schema'
+import { schemaFromValue } from '@/lib/core/forms/answer-schema'
 import { FORM_ID, focusForm, HEADING_ID } from './card-parts'
 import type { Decision } from './use-decision'
 

@@ -1,13 +1,13 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
+import { useAction } from '@/components/queries/api'
+import { takesRequests, usePeople } from '@/components/queries/team'
 import { Button, Dialog, Field, FieldError, QueryState, Textarea } from '@/components/ui'
 import type { Person } from '@/lib/contract/people'
 import { assignRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useAction } from '@/lib/queries/api'
-import { takesRequests, usePeople } from '@/lib/queries/team'
-import { authorityCovers } from '@/lib/rules/scopes'
+import { authorityCovers } from '@/lib/core/scopes/scopes'
 import { useCardDraft } from './draft'
 import type { MoveProps } from './snooze-dialog'
 

@@ -2,12 +2,12 @@
 
 import Link from 'next/link'
 import type { ReactElement } from 'react'
+import { useAction, useMe, useOperation } from '@/components/queries/api'
 import { ScopeList } from '@/components/shared'
 import { Button, Fact, Facts, formatDateTime, Notice, RelativeTime, toast, toastError } from '@/components/ui'
 import { getGrant, revokeGrant } from '@/lib/contract/grants'
 import type { BeckonRequest, Result } from '@/lib/contract/requests'
-import { useAction, useMe, useOperation } from '@/lib/queries/api'
-import { describeOutcome, plural, STATUS_LABELS } from '@/lib/rules/request-words'
+import { describeOutcome, plural, STATUS_LABELS } from '@/lib/core/wording/request-words'
 import { SETTLED_ICONS } from './request-icon'
 
 function useRevoke(id: string): { revoke: () => void; busy: boolean } {

@@ -3,13 +3,13 @@
 import { Fence, Gauge, type LucideIcon, OctagonAlert, Repeat, Shuffle } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactElement, ReactNode } from 'react'
+import { usePeople } from '@/components/queries/team'
 import { CardSection } from '@/components/shared/card-section'
 import { FoldedText } from '@/components/shared/folded-text'
 import { RevealedText } from '@/components/ui'
 import type { BeckonRequest, Reason } from '@/lib/contract/requests'
-import { usePeople } from '@/lib/queries/team'
-import { CARD, describeConfidence, describeSentTo, REASON_MEANINGS } from '@/lib/rules/card-words'
-import { REASON_LABELS, ROUTE_WORDS } from '@/lib/rules/request-words'
+import { CARD, describeConfidence, describeSentTo, REASON_MEANINGS } from '@/lib/core/wording/card-words'
+import { REASON_LABELS, ROUTE_WORDS } from '@/lib/core/wording/request-words'
 
 const REASONS: Record<Reason, { icon: LucideIcon; colour: string }> = {
   irreversible: { icon: OctagonAlert, colour: 'text-danger' },

@@ -2,13 +2,13 @@
 
 import Link from 'next/link'
 import type { ReactNode } from 'react'
+import { useOperation } from '@/components/queries/api'
 import { CardSection } from '@/components/shared/card-section'
 import { RelativeTime, RevealedText } from '@/components/ui'
 import { listRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useOperation } from '@/lib/queries/api'
-import { CARD, relatedTo } from '@/lib/rules/card-words'
-import { describeOutcome, titleOf } from '@/lib/rules/request-words'
+import { CARD, relatedTo } from '@/lib/core/wording/card-words'
+import { describeOutcome, titleOf } from '@/lib/core/wording/request-words'
 import { RequestIcon } from './request-icon'
 
 export function RelatedDecisions({ request }: { request: BeckonRequest }): ReactNode {

@@ -2,7 +2,7 @@ import type { ReactElement } from 'react'
 import { Checkbox, Field, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { memoryKindSchema } from '@/lib/contract/requests'
-import { CARD } from '@/lib/rules/card-words'
+import { CARD } from '@/lib/core/wording/card-words'
 import type { CardDraft } from './draft'
 
 type Props = { value: CardDraft['remember']; onChange: (value: CardDraft['remember']) => void }

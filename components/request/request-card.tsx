@@ -2,10 +2,10 @@
 
 import { SearchX } from 'lucide-react'
 import type { ReactElement } from 'react'
+import { hasCode, useMe } from '@/components/queries/api'
+import { useRequest } from '@/components/queries/requests'
 import { Button, EmptyState, ErrorState, Skeleton } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { hasCode, useMe } from '@/lib/queries/api'
-import { useRequest } from '@/lib/queries/requests'
 import { ApprovalCard } from './approval-card'
 import { CardHeader } from './card-header'
 import { HEADING_ID } from './card-parts'

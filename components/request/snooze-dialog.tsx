@@ -1,10 +1,10 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAction } from '@/components/queries/api'
 import { Button, Dialog, FieldError, formatDateTime } from '@/components/ui'
 import { snoozeRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { useAction } from '@/lib/queries/api'
 import { snoozeChoices } from './snooze'
 
 export type MoveProps = {

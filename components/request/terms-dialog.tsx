@@ -2,6 +2,7 @@
 
 import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
+import { call, showServerError } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
 import { toLimits, UnitField, WHOLE_NUMBER } from '@/components/shared/limit-fields'
 import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
@@ -9,10 +10,9 @@ import { DAY_SECONDS } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { previewApproval } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { call, showServerError } from '@/lib/queries/api'
-import { splitSeconds, type Unit } from '@/lib/rules/offered-terms'
-import { widerScopes } from '@/lib/rules/scope-words'
-import { KNOWN_SCOPES } from '@/lib/rules/scopes'
+import { splitSeconds, type Unit } from '@/lib/core/decisions/offered-terms'
+import { KNOWN_SCOPES } from '@/lib/core/scopes/scopes'
+import { widerScopes } from '@/lib/core/wording/scope-words'
 
 type Props = {
   request: BeckonRequest

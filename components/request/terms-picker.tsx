@@ -2,14 +2,14 @@
 
 import { type ReactElement, type ReactNode, useId, useState } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
+import { usePreview } from '@/components/queries/requests'
 import { ScopeChip } from '@/components/shared'
 import { Checkbox, Kbd, RevealedText } from '@/components/ui'
 import type { GrantTerms } from '@/lib/contract/grants'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { usePreview } from '@/lib/queries/requests'
-import { describeReleases } from '@/lib/rules/card-words'
-import { presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/rules/offered-terms'
-import { describeScope } from '@/lib/rules/scope-words'
+import { presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/core/decisions/offered-terms'
+import { describeReleases } from '@/lib/core/wording/card-words'
+import { describeScope } from '@/lib/core/wording/scope-words'
 import { TermsDialog } from './terms-dialog'
 
 export type PickerProps = {

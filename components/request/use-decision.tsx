@@ -2,12 +2,12 @@
 
 import { useState } from 'react'
 import { useOffline } from '@/components/frame/banners'
+import { useAction } from '@/components/queries/api'
 import { clearDraft } from '@/components/schema-form'
 import { toast } from '@/components/ui'
 import { BeckonError, type FieldError } from '@/lib/contract/errors'
 import { answerRequest, approveRequest, denyRequest } from '@/lib/contract/request-operations'
 import type { Answer, Approve, BeckonRequest } from '@/lib/contract/requests'
-import { useAction } from '@/lib/queries/api'
 import { mayDecide } from './aim'
 import { type CardDraft, forgetDrafts, useCardDraft } from './draft'
 import { Confirmation } from './outcome'

@@ -1,12 +1,12 @@
 import type { ReactElement } from 'react'
+import { useList, useOperation } from '@/components/queries/api'
+import { WHOLE_LIST } from '@/components/queries/team'
 import { LevelBadge, RiskBadge, ScopeList } from '@/components/shared'
 import { ErrorState, Fact, Facts, Notice, RevealedText } from '@/components/ui'
 import { explainAgentCall } from '@/lib/contract/gate'
 import type { Input } from '@/lib/contract/operation'
 import { listToolRules } from '@/lib/contract/team'
-import { useList, useOperation } from '@/lib/queries/api'
-import { WHOLE_LIST } from '@/lib/queries/team'
-import { describeRule } from '@/lib/rules/rule-words'
+import { describeRule } from '@/lib/core/wording/rule-words'
 
 const VERDICTS = {
   allow: { tone: 'success', title: 'It would go through' },

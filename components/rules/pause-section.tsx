@@ -1,9 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAction, useMe, useOperation } from '@/components/queries/api'
 import { Button, Card, Section, toastError } from '@/components/ui'
 import { getTeam, updateTeam } from '@/lib/contract/team'
-import { useAction, useMe, useOperation } from '@/lib/queries/api'
 
 export function PauseSection(): ReactElement | null {
   const { canAct, isAdmin } = useMe()

@@ -2,13 +2,13 @@
 
 import type { ReactElement } from 'react'
 import { Controller } from 'react-hook-form'
+import { useAction } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Checkbox, Code, Dialog, DialogSubmit, Field, Input, Notice, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
-import { useAction } from '@/lib/queries/api'
-import { ruleScopeProblem, toolNote } from '@/lib/rules/tool-names'
+import { ruleScopeProblem, toolNote } from '@/lib/core/classify/tool-names'
 
 type Values = { tool: string; required_authority: string[]; risk_level: Risk | ''; forbid: boolean; twoPeople: boolean }
 

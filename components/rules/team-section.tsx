@@ -2,13 +2,13 @@
 
 import type { ReactElement } from 'react'
 import { Controller } from 'react-hook-form'
+import { useAction, useMe, useOperation } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
 import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
 import { Button, Card, Field, FieldError, QueryState, Section, Textarea, toast } from '@/components/ui'
 import { getTeam, type Team, teamSchema, updateTeam } from '@/lib/contract/team'
-import { useAction, useMe, useOperation } from '@/lib/queries/api'
 
 type Values = { two_person_scopes: string[]; trusted_servers: string; minutes: number }
 

@@ -2,13 +2,13 @@
 
 import { Ban, Pencil, Plus, Trash2, Users } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
+import { useList, useMe } from '@/components/queries/api'
 import { RiskBadge, ScopeList } from '@/components/shared'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { useEdited } from '@/components/shared/edit-form'
 import { Badge, Button, Card, Code, IconButton, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
 import { deleteToolRule, listToolRules, type ToolRule } from '@/lib/contract/team'
-import { useList, useMe } from '@/lib/queries/api'
-import { BUILT_IN_TOOLS, builtInFor, toolNote } from '@/lib/rules/tool-names'
+import { BUILT_IN_TOOLS, builtInFor, toolNote } from '@/lib/core/classify/tool-names'
 import { needsNothing, RuleDialog } from './rule-dialog'
 
 function Effect({ rule }: { rule: ToolRule }): ReactElement {

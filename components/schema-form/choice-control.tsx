@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
-import { UNSET } from '@/lib/forms/to-draft'
-import { jsonKey } from '@/lib/schema/json'
+import { UNSET } from '@/lib/core/forms/to-draft'
+import { jsonKey } from '@/lib/core/json-schema/json'
 import { type ControlProps, useSchemaForm } from './context'
 import { Action, GroupFrame } from './frame'
 import { OptionList } from './option-list'

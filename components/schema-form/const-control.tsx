@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react'
 import { Checkbox, Code, RevealedText } from '@/components/ui'
-import { constLabel } from '@/lib/forms/options'
-import { openedDraft } from '@/lib/forms/read-form'
-import { UNSET } from '@/lib/forms/to-draft'
+import { constLabel } from '@/lib/core/forms/options'
+import { openedDraft } from '@/lib/core/forms/read-form'
+import { UNSET } from '@/lib/core/forms/to-draft'
 import { type ControlProps, useSchemaForm } from './context'
 import { GroupFrame } from './frame'
 

@@ -1,6 +1,6 @@
 import { createContext, type ReactElement, type ReactNode, use } from 'react'
-import type { FormNode } from '@/lib/forms/read-form'
-import type { Draft, Field, FieldOf } from '@/lib/forms/types'
+import type { FormNode } from '@/lib/core/forms/read-form'
+import type { Draft, Field, FieldOf } from '@/lib/core/forms/types'
 
 type FormContextValue = {
   change: (node: FormNode, draft: Draft) => void

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { PickerInput } from '@/components/ui'
-import { UNSET } from '@/lib/forms/to-draft'
+import { UNSET } from '@/lib/core/forms/to-draft'
 import { type ControlProps, useSchemaForm } from './context'
 import { InputFrame, NULL_NOTE } from './frame'
 

@@ -1,6 +1,6 @@
 import { forgetStored, loadStored, store } from '@/components/shared/drafts'
 import { stringifyJson } from '@/lib/contract/json'
-import type { Draft } from '@/lib/forms/types'
+import type { Draft } from '@/lib/core/forms/types'
 
 const nameOf = (draftKey: string): string => `form:${draftKey}`
 

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
-import type { FormNode } from '@/lib/forms/read-form'
-import { UNSET } from '@/lib/forms/to-draft'
-import type { Draft } from '@/lib/forms/types'
+import type { FormNode } from '@/lib/core/forms/read-form'
+import { UNSET } from '@/lib/core/forms/to-draft'
+import type { Draft } from '@/lib/core/forms/types'
 import { useSchemaForm } from './context'
 import { Action } from './frame'
 

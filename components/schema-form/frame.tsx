@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import { type ReactElement, type ReactNode, type Ref, useId } from 'react'
 import { Button, FieldError, RevealedText } from '@/components/ui'
-import { UNSET } from '@/lib/forms/to-draft'
+import { UNSET } from '@/lib/core/forms/to-draft'
 import { type NodeProps, useSchemaForm } from './context'
 
 type ActionProps = { children: ReactNode; about: string; pressed?: boolean; quiet?: boolean; onClick: () => void }

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { Field, Input } from '@/components/ui'
-import type { DraftOf, Row } from '@/lib/forms/types'
+import type { DraftOf, Row } from '@/lib/core/forms/types'
 import { type ContainerProps, useSchemaForm } from './context'
 import { AddButton } from './optional-group'
 import { RemoveRowButton, useRowEditing } from './rows'

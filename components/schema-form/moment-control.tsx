@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react'
 import { PickerInput, Select } from '@/components/ui'
-import { offsetText } from '@/lib/forms/moments'
+import { offsetText } from '@/lib/core/forms/moments'
 import { type ControlProps, useSchemaForm } from './context'
 import { InputFrame, NULL_NOTE } from './frame'
 

@@ -3,7 +3,7 @@ import { type KeyboardEvent, type ReactElement, useId, useState } from 'react'
 import { isComposing } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
 import { Checkbox, Input, Kbd, Radio, RevealedText } from '@/components/ui'
-import { MOST_OPTIONS_DRAWN } from '@/lib/forms/drawn-part'
+import { MOST_OPTIONS_DRAWN } from '@/lib/core/forms/drawn-part'
 
 const MOST_WITHOUT_SEARCH = 5
 

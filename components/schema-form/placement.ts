@@ -1,7 +1,7 @@
 import type { FieldError } from '@/lib/contract/errors'
-import { rewordPatternProblem } from '@/lib/forms/pattern-words'
-import type { FormNode } from '@/lib/forms/read-form'
-import { fromPointer, type Problem, sameJson, toPointer } from '@/lib/schema/json'
+import { rewordPatternProblem } from '@/lib/core/forms/pattern-words'
+import type { FormNode } from '@/lib/core/forms/read-form'
+import { fromPointer, type Problem, sameJson, toPointer } from '@/lib/core/json-schema/json'
 
 const byPointer = (nodes: FormNode[]): Map<string, FormNode> =>
   new Map(nodes.map((node) => [toPointer(node.path), node]))

@@ -1,7 +1,7 @@
 import { X } from 'lucide-react'
 import { type ReactElement, type RefObject, useRef } from 'react'
 import { Button } from '@/components/ui'
-import type { Row } from '@/lib/forms/types'
+import type { Row } from '@/lib/core/forms/types'
 import { changeThenFocus } from './focus'
 
 type RowEditing<List> = {

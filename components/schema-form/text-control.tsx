@@ -1,9 +1,9 @@
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
 import { controlClass, Input, RevealedText, Textarea } from '@/components/ui'
-import { isOneWord } from '@/lib/forms/scalar-shapes'
-import { UNSET } from '@/lib/forms/to-draft'
-import { splitHidden } from '@/lib/rules/reveal'
+import { isOneWord } from '@/lib/core/forms/scalar-shapes'
+import { UNSET } from '@/lib/core/forms/to-draft'
+import { splitHidden } from '@/lib/core/wording/reveal'
 import { type ControlProps, useSchemaForm } from './context'
 import { Action, InputFrame, NULL_NOTE } from './frame'
 

@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react'
 import { RevealedText } from '@/components/ui'
 import type { Action } from '@/lib/contract/requests'
-import { partsOf } from '@/lib/rules/action-parts'
+import { partsOf } from '@/lib/core/wording/action-parts'
 import { FoldedText } from './folded-text'
 
 /** The exact call: its command, path, address, diff or arguments. */

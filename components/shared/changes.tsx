@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react'
 import { RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
-import { CARD } from '@/lib/rules/card-words'
-import { changesBetween } from '@/lib/rules/edit-changes'
+import { CARD } from '@/lib/core/wording/card-words'
+import { changesBetween } from '@/lib/core/wording/edit-changes'
 import { CardSection } from './card-section'
 import { FoldedText } from './folded-text'
 

@@ -1,9 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAction } from '@/components/queries/api'
 import { ConfirmDialog, type ConfirmProps } from '@/components/ui'
 import type { Input, Operation, Output } from '@/lib/contract/operation'
-import { useAction } from '@/lib/queries/api'
 
 type Props<O extends Operation> = ConfirmProps & { operation: O; input: Input<O>; onDone?: (output: Output<O>) => void }
 

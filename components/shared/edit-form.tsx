@@ -2,12 +2,12 @@
 
 import { type MouseEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { type DefaultValues, type FieldValues, type Path, type UseFormReturn, useForm } from 'react-hook-form'
+import { showServerError } from '@/components/queries/api'
 import { Button, Notice, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import { BeckonError } from '@/lib/contract/errors'
 import { stringifyJson } from '@/lib/contract/json'
-import { changedFields, isSame, mergeEdits } from '@/lib/forms/merge'
-import { showServerError } from '@/lib/queries/api'
+import { changedFields, isSame, mergeEdits } from '@/lib/core/forms/merge'
 
 /** Each field's label, and its value in words. */
 export type Words = Record<string, string | number | boolean | string[]>

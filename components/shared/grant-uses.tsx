@@ -1,9 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useList } from '@/components/queries/api'
 import { Badge, type Column, formatDateTime, LoadMore, QueryState, RevealedText, Table } from '@/components/ui'
 import { listUses, type Use } from '@/lib/contract/receipts'
-import { useList } from '@/lib/queries/api'
 
 const OUTCOMES = {
   ok: { tone: 'success', children: 'Succeeded' },

@@ -2,7 +2,7 @@ import { Pin } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Badge } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
-import { LEVEL_LABELS } from '@/lib/rules/level-words'
+import { LEVEL_LABELS } from '@/lib/core/wording/level-words'
 
 const BAR_HEIGHTS = ['h-1', 'h-1.5', 'h-2', 'h-2.5']
 

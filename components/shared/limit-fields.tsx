@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { type UseFormRegisterReturn, useFormContext } from 'react-hook-form'
 import { Field, Input, Select } from '@/components/ui'
 import type { GrantTerms } from '@/lib/contract/grants'
-import { UNIT_SECONDS, type Unit } from '@/lib/rules/offered-terms'
+import { UNIT_SECONDS, type Unit } from '@/lib/core/decisions/offered-terms'
 
 // Named as in the API's body, so that the server's errors land on their fields.
 export type LimitValues = { ttl_seconds: string; unit: Unit; max_uses: string }

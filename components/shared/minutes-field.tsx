@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { type Path, type UseFormReturn, useFormState } from 'react-hook-form'
 import type { z } from 'zod'
 import { Field, Input } from '@/components/ui'
-import { formatDuration } from '@/lib/rules/time-words'
+import { formatDuration } from '@/lib/core/wording/time-words'
 
 export const toSeconds = (minutes: number): number => Math.round(minutes * 60)
 

@@ -1,9 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useAgents, usePeople } from '@/components/queries/team'
 import { Field, Select } from '@/components/ui'
 import type { Named } from '@/lib/contract/common'
-import { useAgents, usePeople } from '@/lib/queries/team'
 import { NamedOptions } from './named-options'
 
 type Props = { value: string | undefined; onChange: (value: string) => void; className?: string }

@@ -2,7 +2,7 @@ import { Eye, OctagonAlert, Shield, TriangleAlert } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { Badge } from '@/components/ui'
 import type { Risk } from '@/lib/contract/common'
-import { RISK_LABELS } from '@/lib/rules/card-words'
+import { RISK_LABELS } from '@/lib/core/wording/card-words'
 
 const LOOKS = {
   none: { tone: 'neutral', icon: Eye },

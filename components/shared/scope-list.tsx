@@ -1,8 +1,8 @@
 import { clsx } from 'clsx'
 import type { ReactElement, ReactNode } from 'react'
 import { RevealedText } from '@/components/ui'
-import { describeScope } from '@/lib/rules/scope-words'
-import { scopeRisk } from '@/lib/rules/scopes'
+import { scopeRisk } from '@/lib/core/scopes/scopes'
+import { describeScope } from '@/lib/core/wording/scope-words'
 
 export function ScopeChip({ scope }: { scope: string }): ReactElement {
   const high = scopeRisk(scope) === 'high'

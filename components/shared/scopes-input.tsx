@@ -13,9 +13,9 @@ import {
 } from 'react'
 import { isComposing } from '@/components/frame/keys'
 import { Button, FieldError, IconButton, Input, RevealedText } from '@/components/ui'
-import { isSame } from '@/lib/forms/merge'
-import { describeScope } from '@/lib/rules/scope-words'
-import { KNOWN_SCOPES, scopeProblem } from '@/lib/rules/scopes'
+import { isSame } from '@/lib/core/forms/merge'
+import { KNOWN_SCOPES, scopeProblem } from '@/lib/core/scopes/scopes'
+import { describeScope } from '@/lib/core/wording/scope-words'
 import { ScopeChip } from './scope-list'
 
 type ScopesInputProps = {

@@ -1,4 +1,4 @@
-export { formatDateTime, formatDuration } from '@/lib/rules/time-words'
+export { formatDateTime, formatDuration } from '@/lib/core/wording/time-words'
 export { Badge, type Tone } from './badge'
 export { Button, ButtonLink, buttonClass, IconButton } from './button'
 export { Checkbox, Radio, Switch } from './choice'

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react'
 import ReactMarkdown, { type Components } from 'react-markdown'
 import remarkGfm from 'remark-gfm'
-import { revealHidden } from '@/lib/rules/reveal'
+import { revealHidden } from '@/lib/core/wording/reveal'
 
 const Heading: Components['h1'] = ({ children }) => <p className="font-semibold">{children}</p>
 

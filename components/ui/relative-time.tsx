@@ -1,7 +1,7 @@
 'use client'
 
 import { type ReactElement, useSyncExternalStore } from 'react'
-import { formatDateTime, formatDuration } from '@/lib/rules/time-words'
+import { formatDateTime, formatDuration } from '@/lib/core/wording/time-words'
 
 const listeners = new Set<() => void>()
 let timer: ReturnType<typeof setInterval> | undefined

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react'
-import { splitHidden } from '@/lib/rules/reveal'
+import { splitHidden } from '@/lib/core/wording/reveal'
 
 /** Text from an agent, with each invisible or direction-changing character drawn as its code. */
 export function RevealedText({ text }: { text: string }): ReactNode {

@@ -1,6 +1,6 @@
 import { DEFAULT_URL } from '../contract/operation.ts'
+import { projectsAround } from '../runner/hooks/projects.ts'
 import { CliError, EXIT } from './cli-error.ts'
-import { projectsAround } from './hooks/projects.ts'
 
 // The hook loads this on every tool call, so nothing here may import the contract's schemas.
 

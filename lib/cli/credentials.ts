@@ -1,7 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { beckonHome } from '../platform/home.ts'
+import { beckonHome } from '../server/host/home.ts'
 import { CliError } from './errors.ts'
 import { savePrivate } from './replace-file.ts'
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError } from 'commander'
-import { UNIT_SECONDS } from '../rules/offered-terms.ts'
+import { UNIT_SECONDS } from '../core/decisions/offered-terms.ts'
 
 export const DURATION_HELP = 'Give a whole number and a unit, such as 30s, 15m, 2h or 7d.'
 

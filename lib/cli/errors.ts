@@ -1,5 +1,5 @@
 import { BeckonError } from '../contract/errors.ts'
-import { revealHidden } from '../rules/reveal.ts'
+import { revealHidden } from '../core/wording/reveal.ts'
 import { CliError, EXIT } from './cli-error.ts'
 
 export { CliError, EXIT }

@@ -7,7 +7,7 @@ import { readContext } from '../contract/context.ts'
 import { BeckonError } from '../contract/errors.ts'
 import { startInteraction } from '../contract/interactions.ts'
 import { createRequest } from '../contract/request-operations.ts'
-import type { Backend } from '../mcp/backend.ts'
+import type { Backend } from '../server/mcp/backend.ts'
 
 /** With the default wait, a call that first meets a restart still ends before a client's 60 s. */
 const RETRY_SECONDS = 10

@@ -7,7 +7,7 @@ import {
 } from '@modelcontextprotocol/server'
 import { isJsonObject } from '../contract/common.ts'
 import { parseJson, stringifyJson } from '../contract/json.ts'
-import { unmarkText } from '../mcp/exact-numbers.ts'
+import { unmarkText } from '../server/mcp/exact-numbers.ts'
 import { splitLines } from './split-lines.ts'
 
 /** The SDK's own 10 MB would cut off a large file that a server and its client could exchange directly. */

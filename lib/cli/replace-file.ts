@@ -1,7 +1,7 @@
 import { mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { renameDurably } from '../platform/sync.ts'
-import { realPath } from './hooks/real-path.ts'
+import { realPath } from '../runner/hooks/real-path.ts'
+import { renameDurably } from '../server/host/sync.ts'
 
 /** Replaces a file in one step, through any link to it, and keeps its permissions unless `mode` is given. */
 export function replaceFile(file: string, text: string, mode?: number): void {

@@ -1,4 +1,4 @@
-import { revealHidden } from '../rules/reveal.ts'
+import { revealHidden } from '../core/wording/reveal.ts'
 
 /** Text that keeps to its line, and that a terminal shows and does not obey. */
 export const oneLine = (text: string): string => revealHidden(text).replaceAll('\n', '⏎').replaceAll('\t', ' ')

@@ -3,7 +3,7 @@ import { createWriteStream } from 'node:fs'
 import { rename, rm, stat } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { Option } from 'commander'
-import { revealHidden } from '../rules/reveal.ts'
+import { revealHidden } from '../core/wording/reveal.ts'
 import { CliError } from './errors.ts'
 
 export interface ExportOptions {

@@ -5,8 +5,8 @@ import { buffer } from 'node:stream/consumers'
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { z } from 'zod'
 import { z as z3 } from 'zod/v3'
-import { startBeckon, type TestAgent, type TestBeckon } from '../testing/beckon.ts'
-import { decideNext, nextPending, requestsOf } from '../testing/pending.ts'
+import { startBeckon, type TestAgent, type TestBeckon } from '../server/testing/beckon.ts'
+import { decideNext, nextPending, requestsOf } from '../server/testing/pending.ts'
 import { Beckon, guard, NotAllowedError } from './index.ts'
 
 let server: TestBeckon

@@ -1,5 +1,5 @@
 import { type Outcome, reportOutcome } from '../contract/gate.ts'
-import { storable } from '../rules/clip.ts'
+import { storable } from '../core/wording/clip.ts'
 import type { Link } from './link.ts'
 import { messageOf } from './text.ts'
 

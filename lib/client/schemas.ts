@@ -2,7 +2,7 @@ import { z } from 'zod'
 import type { JsonSchema } from '../contract/common.ts'
 import { invalid, invalidField } from '../contract/errors.ts'
 import { ExactNumber, isWhole } from '../contract/json.ts'
-import { mapJson } from '../proof/map-json.ts'
+import { mapJson } from '../core/proof/map-json.ts'
 
 /** A zod 4 schema, or plain JSON Schema. */
 export type Schema = z.core.$ZodType | JsonSchema

@@ -2,7 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { lintSkill } from '../skills/lint.ts'
+import { lintSkill } from '../core/skills/lint.ts'
 import { loadSkill, readOptionTasks } from './skill-files.ts'
 
 const SIGNAL = '---\nname: named\nhuman-interactions: true\n---\n'

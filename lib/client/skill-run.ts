@@ -1,8 +1,8 @@
 import type { JsonObject } from '../contract/common.ts'
 import type { InteractionResult, OptionTask } from '../contract/interactions.ts'
 import type { Block } from '../contract/skills.ts'
-import { type Selector, selectBlocks } from '../skills/select.ts'
-import type { Skill } from '../skills/skill.ts'
+import { type Selector, selectBlocks } from '../core/skills/select.ts'
+import type { Skill } from '../core/skills/skill.ts'
 import type { Beckon, InteractionRequest, SendOptions } from './beckon.ts'
 import { loadSkill, readOptionTasks } from './skill-files.ts'
 

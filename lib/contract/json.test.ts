@@ -1,7 +1,7 @@
 import canonicalize from 'canonicalize'
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { maskSecrets } from '../proof/mask.ts'
+import { maskSecrets } from '../core/proof/mask.ts'
 import { canonicalJson, compareNumbers, ExactNumber, parseJson, stringifyJson } from './json.ts'
 
 const RUN = { seed: 1, numRuns: 500 }

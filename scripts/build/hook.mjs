@@ -7,7 +7,7 @@ import { build } from 'esbuild'
 export async function bundleHook(options, outdir) {
   const { outputFiles } = await build({
     ...options,
-    entryPoints: ['lib/cli/hooks/main.ts'],
+    entryPoints: ['lib/runner/hooks/main.ts'],
     format: 'cjs',
     // A script that is run by node:vm has no import().
     supported: { 'dynamic-import': false },

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 
-const TEST_ONLY = /\.test\.tsx?$|^lib[\\/]testing|[\\/]fixtures[\\/]/
+const TEST_ONLY = /\.test\.tsx?$|[\\/]testing[\\/]|[\\/]fixtures[\\/]/
 
 function filesIn(path) {
   if (!existsSync(path) || TEST_ONLY.test(path)) return []

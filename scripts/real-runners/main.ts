@@ -8,7 +8,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { BECKON_BIN } from '../../e2e/fixtures/cli.ts'
 import type { BeckonRequest } from '../../lib/contract/requests.ts'
-import { startBeckon, type TestBeckon } from '../../lib/testing/beckon.ts'
+import { startBeckon, type TestBeckon } from '../../lib/server/testing/beckon.ts'
 import { DRIVERS, type Driver, type Scene } from './drivers.ts'
 import { type Model, startModel } from './model.ts'
 

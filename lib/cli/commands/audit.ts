@@ -7,7 +7,7 @@ import {
   exportEvents,
   listEvents,
 } from '../../contract/audit.ts'
-import { describeAllowedBy, describeEvent } from '../../rules/event-words.ts'
+import { describeAllowedBy, describeEvent } from '../../core/wording/event-words.ts'
 import { personConnection } from '../connection.ts'
 import { CliError, EXIT } from '../errors.ts'
 import { toCount } from '../flag-values.ts'

@@ -13,7 +13,7 @@ interface Flags {
 }
 
 async function choosePath(target: string, force: boolean): Promise<string> {
-  const { BACKUP_SUFFIX, timedName } = await import('../../platform/backup/format.ts')
+  const { BACKUP_SUFFIX, timedName } = await import('../../server/db/backup/format.ts')
   const isFolder = /[\\/]$/.test(target) || statSync(target, { throwIfNoEntry: false })?.isDirectory()
   const path = resolve(isFolder ? join(target, timedName('beckon', new Date()) + BACKUP_SUFFIX) : target)
   if (!existsSync(dirname(path))) throw new CliError(`There is no folder ${dirname(path)}. Create it first.`)
@@ -26,9 +26,9 @@ async function choosePath(target: string, force: boolean): Promise<string> {
 async function backup(target: string, { dataDir, force = false, json }: Flags): Promise<void> {
   if (target === '-' && process.stdout.isTTY)
     throw new CliError('A backup is binary. Send it to a file or a pipe.', EXIT.usage)
-  const { readSettings } = await import('../../server/settings.ts')
-  const { withBackup } = await import('../../server/operator.ts')
-  const { saveBackup } = await import('../../platform/backup/save.ts')
+  const { readSettings } = await import('../../server/startup/settings.ts')
+  const { withBackup } = await import('../../server/startup/operator.ts')
+  const { saveBackup } = await import('../../server/db/backup/save.ts')
   const settings = readSettings({ dataDir })
   if (target === '-') return withBackup(settings, (bytes) => pipeline(bytes, process.stdout))
   const file = await choosePath(target, force)

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import type { Unconfirmed } from '../../contract/restore.ts'
-import { revealHidden } from '../../rules/reveal.ts'
+import { revealHidden } from '../../core/wording/reveal.ts'
 import { dataDirOption } from '../data-dir-option.ts'
 import { printJson } from '../output.ts'
 
@@ -8,8 +8,8 @@ const list = (items: Unconfirmed[]): string =>
   items.map(({ id, kind, name, detail }) => revealHidden(`  ${id}  ${kind.padEnd(7)}  ${name} (${detail})`)).join('\n')
 
 async function confirm(names: string[], flags: { all?: boolean; dataDir?: string; json?: boolean }): Promise<void> {
-  const { readSettings } = await import('../../server/settings.ts')
-  const { confirmFor } = await import('../../server/operator.ts')
+  const { readSettings } = await import('../../server/startup/settings.ts')
+  const { confirmFor } = await import('../../server/startup/operator.ts')
   const { confirmed, left } = await confirmFor(readSettings({ dataDir: flags.dataDir }), flags.all ? ['*'] : names)
   if (flags.json) return printJson({ confirmed, left })
   if (confirmed.length > 0) console.log(`Confirmed:\n${list(confirmed)}`)

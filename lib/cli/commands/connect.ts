@@ -1,6 +1,6 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander'
+import { RUNNER_NAMES, type RunnerName } from '../../runner/hooks/types.ts'
 import type { ConnectOptions } from '../connect/connect.ts'
-import { RUNNER_NAMES, type RunnerName } from '../hooks/types.ts'
 
 const DEFAULT_WAIT_SECONDS = 540
 

@@ -9,12 +9,12 @@ import { stopOnSignal } from '../stop-signal.ts'
 import { oneLine } from '../table.ts'
 
 async function demo({ port }: { port: string }): Promise<void> {
-  const { readSettings } = await import('../../server/settings.ts')
-  const { startServer } = await import('../../server/start.ts')
-  const { createFirstAdmin } = await import('../../services/people/first-admin.ts')
-  const { ADMIN, SECOND, newPassword, setStage } = await import('../../demo/stage.ts')
-  const { HISTORY_DAYS, playHistory } = await import('../../demo/history.ts')
-  const { SCENES } = await import('../../demo/scenes.ts')
+  const { readSettings } = await import('../../server/startup/settings.ts')
+  const { startServer } = await import('../../server/startup/start.ts')
+  const { createFirstAdmin } = await import('../../server/services/people/first-admin.ts')
+  const { ADMIN, SECOND, newPassword, setStage } = await import('../demo/stage.ts')
+  const { HISTORY_DAYS, playHistory } = await import('../demo/history.ts')
+  const { SCENES } = await import('../demo/scenes.ts')
 
   const dataDir = await mkdtemp(join(tmpdir(), 'beckon-demo-'))
   process.on('exit', () => rmSync(dataDir, { recursive: true, force: true }))

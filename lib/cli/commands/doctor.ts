@@ -1,8 +1,8 @@
 import { Argument, type Command } from 'commander'
+import { projectsAround } from '../../runner/hooks/projects.ts'
+import { RUNNER_NAMES } from '../../runner/hooks/types.ts'
 import { LAYOUTS } from '../connect/layouts.ts'
 import { CliError, EXIT } from '../errors.ts'
-import { projectsAround } from '../hooks/projects.ts'
-import { RUNNER_NAMES } from '../hooks/types.ts'
 import { printJson } from '../output.ts'
 import { oneLine } from '../table.ts'
 

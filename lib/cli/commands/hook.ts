@@ -1,5 +1,5 @@
 import type { Command } from 'commander'
-import { HOOK_SUMMARY, HOOK_USAGE } from '../hooks/usage.ts'
+import { HOOK_SUMMARY, HOOK_USAGE } from '../../runner/hooks/usage.ts'
 
 /** Only for the help: `bin/beckon.js` hands `beckon hook` to a bundle of its own. */
 export function addHook(program: Command): void {

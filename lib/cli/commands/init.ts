@@ -6,9 +6,9 @@ import { printJson } from '../output.ts'
 async function init({ email, name, dataDir }: { email: string; name: string; dataDir?: string }): Promise<void> {
   const password = process.env.BECKON_PASSWORD
   if (!password) throw new CliError("Set BECKON_PASSWORD to the first admin's password.", EXIT.usage)
-  const { readSettings } = await import('../../server/settings.ts')
-  const { withStorage } = await import('../../server/storage.ts')
-  const { createFirstAdmin } = await import('../../services/people/first-admin.ts')
+  const { readSettings } = await import('../../server/startup/settings.ts')
+  const { withStorage } = await import('../../server/startup/storage.ts')
+  const { createFirstAdmin } = await import('../../server/services/people/first-admin.ts')
   const { token } = await withStorage(readSettings({ dataDir }), (ctx) =>
     createFirstAdmin(ctx, { email, name, password }),
   )

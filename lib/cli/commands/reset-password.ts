@@ -11,8 +11,8 @@ async function resetPassword({
   dataDir?: string
   json?: boolean
 }): Promise<void> {
-  const { readSettings } = await import('../../server/settings.ts')
-  const { resetLinkFor } = await import('../../server/operator.ts')
+  const { readSettings } = await import('../../server/startup/settings.ts')
+  const { resetLinkFor } = await import('../../server/startup/operator.ts')
   const url = await resetLinkFor(readSettings({ dataDir }), email)
   if (json) printJson({ url })
   else console.log(`Give them this one-time link, where they choose a new password: ${url}`)

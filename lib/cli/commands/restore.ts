@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs'
 import type { Command } from 'commander'
-import { revealHidden } from '../../rules/reveal.ts'
-import type { Restored } from '../../server/restore.ts'
+import { revealHidden } from '../../core/wording/reveal.ts'
+import type { Restored } from '../../server/startup/restore.ts'
 import { dataDirOption } from '../data-dir-option.ts'
 import { printJson } from '../output.ts'
 
@@ -23,8 +23,8 @@ function describe({ rows, madeAt, ended, replaced, skippedTables }: Restored): s
 }
 
 async function restore(file: string, flags: { dataDir?: string; force?: boolean; json?: boolean }): Promise<void> {
-  const { readSettings } = await import('../../server/settings.ts')
-  const { restoreBackup } = await import('../../server/restore.ts')
+  const { readSettings } = await import('../../server/startup/settings.ts')
+  const { restoreBackup } = await import('../../server/startup/restore.ts')
   const settings = readSettings({ dataDir: flags.dataDir })
   const restored = await restoreBackup(
     settings,

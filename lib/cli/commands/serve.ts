@@ -1,13 +1,13 @@
 import type { Command } from 'commander'
-import type { SettingFlags } from '../../server/settings.ts'
+import type { SettingFlags } from '../../server/startup/settings.ts'
 import { dataDirOption } from '../data-dir-option.ts'
 import { stopOnSignal } from '../stop-signal.ts'
 
 async function serve(flags: SettingFlags): Promise<void> {
-  const { readSettings } = await import('../../server/settings.ts')
+  const { readSettings } = await import('../../server/startup/settings.ts')
   const settings = readSettings(flags)
-  const { startServer } = await import('../../server/start.ts')
-  const { createSetupLink } = await import('../../services/people/first-admin.ts')
+  const { startServer } = await import('../../server/startup/start.ts')
+  const { createSetupLink } = await import('../../server/services/people/first-admin.ts')
   const { url, ctx, close } = await startServer(settings, () =>
     console.log(`Making a new database in ${settings.dataDir}. This takes some seconds, once.`),
   )

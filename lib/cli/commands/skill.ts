@@ -1,8 +1,8 @@
 import { json } from 'node:stream/consumers'
 import { type Command, Option } from 'commander'
 import { TRIGGERS } from '../../contract/skills.ts'
+import type { Activation } from '../../runner/hooks/skill.ts'
 import { repeated, toJson } from '../flag-values.ts'
-import type { Activation } from '../hooks/skill.ts'
 import { printJson } from '../output.ts'
 import { WAIT_EXIT, withWaitFlags } from '../waiting/flags.ts'
 

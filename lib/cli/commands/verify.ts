@@ -2,9 +2,9 @@ import { createReadStream } from 'node:fs'
 import { readFile, stat } from 'node:fs/promises'
 import type { Command } from 'commander'
 import { JWKS_PATH } from '../../contract/keys.ts'
-import type { KeySet } from '../../proof/signature.ts'
-import type { Verdict } from '../../proof/verify.ts'
-import { describeSigners } from '../../rules/grant-words.ts'
+import type { KeySet } from '../../core/proof/signature.ts'
+import type { Verdict } from '../../core/proof/verify.ts'
+import { describeSigners } from '../../core/wording/grant-words.ts'
 import { CliError, EXIT } from '../errors.ts'
 import { printJson } from '../output.ts'
 import { formatCount, type Progress, startProgress } from '../progress.ts'
@@ -71,7 +71,7 @@ function explain(verdict: Verdict): string[] {
 }
 
 async function verify(file: string, { jwks, json }: { jwks: string; json?: boolean }): Promise<void> {
-  const { verifyLines } = await import('../../proof/verify.ts')
+  const { verifyLines } = await import('../../core/proof/verify.ts')
   const keys = await readKeys(jwks)
   const progress = startProgress()
   const verdict = await verifyLines(readLines(file, progress), keys).finally(progress.clear)

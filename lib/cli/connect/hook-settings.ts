@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util'
 import { isJsonObject, type JsonObject } from '../../contract/common.ts'
-import { hookCommand, type RunnerName } from '../hooks/types.ts'
+import { hookCommand, type RunnerName } from '../../runner/hooks/types.ts'
 import type { JsonText, Path } from './json-text.ts'
 import type { Launch } from './launch.ts'
 import { LAYOUTS, type Layout } from './layouts.ts'

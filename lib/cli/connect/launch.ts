@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
-import { beckonHome } from '../../platform/home.ts'
-import type { RunnerName } from '../hooks/types.ts'
+import type { RunnerName } from '../../runner/hooks/types.ts'
+import { beckonHome } from '../../server/host/home.ts'
 import { isPlainWord, shellLine } from '../shell-line.ts'
 
 /** How a runner starts Beckon's parts for one project. It holds no key. */

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../contract/common.ts'
-import type { RunnerName } from '../hooks/types.ts'
+import type { RunnerName } from '../../runner/hooks/types.ts'
 
 /** Where and how one runner keeps a project's hooks and MCP servers. */
 export interface Layout {

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { parse, stringify, TomlError } from 'smol-toml'
 import { isJsonObject, type JsonObject } from '../../contract/common.ts'
-import { attempt } from '../hooks/real-path.ts'
+import { attempt } from '../../runner/hooks/real-path.ts'
 import { JsonText } from './json-text.ts'
 import type { Launch } from './launch.ts'
 import type { Layout } from './layouts.ts'

@@ -4,10 +4,10 @@ import { join } from 'node:path'
 import { parse as parseJson } from 'jsonc-parser'
 import { parse as parseToml } from 'smol-toml'
 import { isJsonObject } from '../../contract/common.ts'
+import { attempt } from '../../runner/hooks/real-path.ts'
+import { geminiHome } from '../../runner/hooks/runners/gemini.ts'
+import type { RunnerName } from '../../runner/hooks/types.ts'
 import { variable } from '../agent-connection.ts'
-import { attempt } from '../hooks/real-path.ts'
-import { geminiHome } from '../hooks/runners/gemini.ts'
-import type { RunnerName } from '../hooks/types.ts'
 
 interface OffSwitch {
   /** The setting's name, and any older one. */

@@ -1,7 +1,7 @@
 import { tmpdir } from 'node:os'
 import { DAY_SECONDS } from '../../contract/common.ts'
-import { authorityCovers, normalizeScope } from '../../rules/scopes.ts'
-import { realPath } from '../hooks/real-path.ts'
+import { authorityCovers, normalizeScope } from '../../core/scopes/scopes.ts'
+import { realPath } from '../../runner/hooks/real-path.ts'
 import { isTracked } from './git.ts'
 
 export const STARTER_SECONDS = 30 * DAY_SECONDS

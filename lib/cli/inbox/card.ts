@@ -2,9 +2,11 @@ import { styleText } from 'node:util'
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
-import { answerSchema } from '../../forms/answer-schema.ts'
-import { describeValue } from '../../forms/value-words.ts'
-import { partsOf } from '../../rules/action-parts.ts'
+import { defaultTerms, termsSentence } from '../../core/decisions/offered-terms.ts'
+import { answerSchema } from '../../core/forms/answer-schema.ts'
+import { describeValue } from '../../core/forms/value-words.ts'
+import { baseName } from '../../core/scopes/paths.ts'
+import { partsOf } from '../../core/wording/action-parts.ts'
 import {
   approversTitle,
   CARD,
@@ -17,16 +19,14 @@ import {
   REASON_MEANINGS,
   RISK_LABELS,
   stepsTitle,
-} from '../../rules/card-words.ts'
-import { changesBetween } from '../../rules/edit-changes.ts'
-import { describeInteraction } from '../../rules/interaction-words.ts'
-import { LEVEL_LABELS } from '../../rules/level-words.ts'
-import { defaultTerms, termsSentence } from '../../rules/offered-terms.ts'
-import { baseName } from '../../rules/paths.ts'
-import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '../../rules/request-words.ts'
-import { revealHidden } from '../../rules/reveal.ts'
-import { describeScope } from '../../rules/scope-words.ts'
-import { formatDateTime, formatDuration } from '../../rules/time-words.ts'
+} from '../../core/wording/card-words.ts'
+import { changesBetween } from '../../core/wording/edit-changes.ts'
+import { describeInteraction } from '../../core/wording/interaction-words.ts'
+import { LEVEL_LABELS } from '../../core/wording/level-words.ts'
+import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '../../core/wording/request-words.ts'
+import { revealHidden } from '../../core/wording/reveal.ts'
+import { describeScope } from '../../core/wording/scope-words.ts'
+import { formatDateTime, formatDuration } from '../../core/wording/time-words.ts'
 import { oneLine } from '../table.ts'
 
 /** The action as it would be approved now, after any edit. */

@@ -1,4 +1,4 @@
-import { revealHidden, splitHidden } from '../../rules/reveal.ts'
+import { revealHidden, splitHidden } from '../../core/wording/reveal.ts'
 
 /** Text as a prompt may show it for editing, and the way back: each spelt-out character that is left in place returns. */
 export function editable(text: string): { shown: string; restore: (typed: string) => string } {

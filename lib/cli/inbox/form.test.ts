@@ -1,7 +1,7 @@
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { schemaFromValue } from '../../forms/answer-schema.ts'
-import cases from '../../forms/fixtures/forms.json' with { type: 'json' }
-import { say } from '../../schema/wording.ts'
+import { schemaFromValue } from '../../core/forms/answer-schema.ts'
+import cases from '../../core/forms/fixtures/forms.json' with { type: 'json' }
+import { say } from '../../core/json-schema/wording.ts'
 import { Form } from './form.ts'
 import { type Choice, Left, type Prompts, type Typing } from './prompts.ts'
 import { orMend } from './sitting.ts'

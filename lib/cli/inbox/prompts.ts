@@ -1,5 +1,5 @@
 import * as clack from '@clack/prompts'
-import { clip } from '../../rules/clip.ts'
+import { clip } from '../../core/wording/clip.ts'
 import { oneLine } from '../table.ts'
 import { editable } from './editable.ts'
 

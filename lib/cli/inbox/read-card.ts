@@ -4,8 +4,8 @@ import { BeckonError } from '../../contract/errors.ts'
 import { listPeople } from '../../contract/people.ts'
 import { getRequest, listRequests, previewApproval } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
-import { relatedTo } from '../../rules/card-words.ts'
-import { stakesOf } from '../../rules/request-words.ts'
+import { relatedTo } from '../../core/wording/card-words.ts'
+import { stakesOf } from '../../core/wording/request-words.ts'
 import type { Card, Subject } from './card.ts'
 
 /** Edited arguments are classified afresh, so the card never shows the stakes of the original beside them. */

@@ -1,6 +1,6 @@
 import type { SendOptions } from '../../client/beckon.ts'
 import type { Consent, Question, Reply } from '../../client/questions.ts'
-import { revealHidden } from '../../rules/reveal.ts'
+import { revealHidden } from '../../core/wording/reveal.ts'
 import { printJson } from '../output.ts'
 import { agentFor, fieldsOf, remark, remarkWaiting, untilStopped } from './agent.ts'
 import { WAIT_EXIT, type WaitFlags } from './flags.ts'

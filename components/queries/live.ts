@@ -1,0 +1,107 @@
+'use client'
+
+import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-query'
+import { useEffect, useState } from 'react'
+import { operationPath } from '@/lib/client/transport.ts'
+import { HEARTBEAT_MS, type Signal, watchChanges } from '@/lib/contract/live.ts'
+import { contact } from './api.ts'
+
+const LOST_AFTER_MS = 5000
+const REFRESH_PAUSE_MS = 100
+
+/** The topics that can change each resource. One that is not listed, such as the audit trail, follows them all. */
+const TOPICS: Record<string, Signal['topic'][]> = {
+  requests: ['request', 'agent', 'person'],
+  people: ['person'],
+  team: ['team'],
+}
+
+function isTouched(query: Query, topics: Set<Signal['topic']>): boolean {
+  const resource = String(query.queryKey[0]).split('/')[1] ?? ''
+  return query.meta?.live !== false && (TOPICS[resource]?.some((topic) => topics.has(topic)) ?? true)
+}
+
+/** Refreshes one round at a time: under a stream of changes, restarting every read would let none finish. */
+function createRefresher(client: QueryClient): (signals: Signal[]) => Promise<void> {
+  let waiting = new Set<Signal['topic']>()
+  let running = false
+  return async (signals) => {
+    for (const { topic } of signals) waiting.add(topic)
+    if (running) return
+    running = true
+    while (waiting.size > 0) {
+      const topics = waiting
+      waiting = new Set()
+      const predicate = (query: Query): boolean => isTouched(query, topics)
+      // A read already under way may have begun before the change, so let it finish and then read again.
+      await client.refetchQueries({ predicate, fetchStatus: 'fetching' }, { cancelRefetch: false })
+      await client.invalidateQueries({ predicate })
+      await new Promise((resolve) => setTimeout(resolve, REFRESH_PAUSE_MS))
+    }
+    running = false
+  }
+}
+
+/** Holds the event stream open until the returned function is called. */
+function watch(client: QueryClient, setLostSince: (time: number | null) => void): () => void {
+  const refresh = createRefresher(client)
+  let source: EventSource | undefined
+  let heardAt = Date.now()
+  let triedAt = 0
+
+  function connect(): void {
+    source?.close()
+    triedAt = Date.now()
+    source = new EventSource(operationPath(watchChanges, {}))
+    // Anything may have changed while there was no stream.
+    source.onopen = () =>
+      refresh(watchChanges.response.element.shape.topic.options.map((topic) => ({ topic, id: null })))
+    source.onmessage = (event) => {
+      heardAt = Date.now()
+      contact.lostAt = null
+      setLostSince(null)
+      refresh(JSON.parse(event.data))
+    }
+  }
+
+  // A dropped network leaves the stream open and silent, so it is judged by its heartbeat.
+  const watchdog = setInterval(() => {
+    const now = Date.now()
+    if (now - heardAt >= LOST_AFTER_MS) {
+      contact.lostAt ??= now
+      setLostSince(heardAt)
+    }
+    const patience = source?.readyState === EventSource.CLOSED ? HEARTBEAT_MS : LOST_AFTER_MS
+    if (now - Math.max(heardAt, triedAt) < patience) return
+    connect()
+    // The stream cannot say that it was refused because the sign-in ended; an ordinary read can.
+    refresh([{ topic: 'person', id: null }])
+  }, 1000)
+
+  connect()
+  return () => {
+    clearInterval(watchdog)
+    source?.close()
+  }
+}
+
+/** Keeps every query current. Returns the time of the last contact once the connection is lost, else null. */
+export function useLiveUpdates(): number | null {
+  const client = useQueryClient()
+  const [lostSince, setLostSince] = useState<number | null>(null)
+  useEffect(() => {
+    let stop: (() => void) | undefined
+    // A browser opens six connections to a host at most, so tabs in the background give theirs up.
+    function follow(): void {
+      stop?.()
+      stop = document.hidden ? undefined : watch(client, setLostSince)
+    }
+    follow()
+    document.addEventListener('visibilitychange', follow)
+    return () => {
+      document.removeEventListener('visibilitychange', follow)
+      stop?.()
+    }
+  }, [client])
+  return lostSince
+}

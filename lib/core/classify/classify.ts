@@ -1,0 +1,138 @@
+import { maxRisk, type Risk, riskRank } from '../../contract/common.ts'
+import type { Classification, Need } from '../decisions/needs.ts'
+import { matchWildcard } from '../scopes/glob.ts'
+import { normalizePath } from '../scopes/paths.ts'
+import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind, scopeRisk } from '../scopes/scopes.ts'
+import { analyzeBuiltIn } from './builtin.ts'
+import { type GuardContext, guardReason, type Touches } from './guard.ts'
+import { fillPlaceholders } from './placeholders.ts'
+
+export interface ToolRuleSpec {
+  id: string
+  /** A tool's name, or a pattern with `*`. */
+  tool: string
+  /** A resource may hold `{argument}` or `{a.b}`, as in `filesystem.write:{path}`. */
+  required_authority: string[]
+  risk_level: Risk | null
+  forbid: boolean
+  approvals: 1 | 2
+}
+
+export interface ToolCall {
+  tool: string
+  runner_tool?: string | undefined
+  args: Record<string, unknown>
+  cwd?: string | undefined
+  required_authority?: string[] | undefined
+  risk_level?: Risk | undefined
+  linked_paths?: string[] | undefined
+  /** The MCP server that the tool belongs to. What the call declares is then that server's word. */
+  server?: { name?: string | undefined; may_destroy?: boolean | undefined } | undefined
+}
+
+export interface ClassifyContext extends GuardContext {
+  /** The session's root, or without a session `sessionRoot(cwd)`. */
+  root: string | null
+  rules: readonly ToolRuleSpec[]
+  /** The names of the MCP servers whose word may lower risk. */
+  trustedServers?: readonly string[]
+}
+
+/** An admin may rate a tool's scopes up or down, but not a high one down, and a scope is never of no risk. */
+function needsOfRule(rule: ToolRuleSpec, call: ToolCall, root: string | null, onlyAdds: boolean): Need[] {
+  return rule.required_authority
+    .flatMap((template) => fillPlaceholders(template, call.args, call.cwd))
+    .map((scope) => {
+      const usual = scopeRisk(scope, root)
+      const floor = onlyAdds || usual === 'high' ? usual : 'low'
+      return { scope, risk: maxRisk(floor, rule.risk_level ?? usual) }
+    })
+}
+
+/** What a tool that is not built in needs when no rule names its scopes. */
+function needsOfUnknownTool(call: ToolCall, rules: readonly ToolRuleSpec[], declared: readonly Need[]): Need[] {
+  const ownScope = `tool.call:${call.tool}`
+  if (rules.length === 0) return declared.length > 0 ? [] : [{ scope: ownScope, risk: 'medium' }]
+  if (rules.some((rule) => rule.required_authority.length > 0)) return []
+  // A rule with no scopes makes a read, unless it asks for something, for which there must be a scope to grant.
+  const risk = maxRisk(
+    ...rules.map((rule) => rule.risk_level ?? (rule.forbid || rule.approvals === 2 ? 'medium' : 'none')),
+  )
+  return risk === 'none' ? [] : [{ scope: ownScope, risk }]
+}
+
+/** What a tool of an MCP server needs when there is no rule for it. Only a trusted server can make that less. */
+function needsOfServerTool(call: ToolCall, trusted: boolean, declared: readonly Need[]): Need[] {
+  const risk = trusted ? (call.risk_level ?? 'medium') : 'medium'
+  return risk === 'none' || (trusted && declared.length > 0) ? [] : [{ scope: `tool.call:${call.tool}`, risk }]
+}
+
+function highestOfEach(needs: readonly Need[]): Need[] {
+  const risks = new Map<string, Risk>()
+  for (const { scope, risk } of needs) risks.set(scope, maxRisk(risk, risks.get(scope) ?? 'none'))
+  return [...risks].map(([scope, risk]) => ({ scope, risk })).sort((a, b) => (a.scope < b.scope ? -1 : 1))
+}
+
+/** What rules and declarations say that a call touches. */
+function touchesOf(needs: readonly Need[], { linked_paths = [], cwd }: ToolCall): Touches {
+  const scopes = needs.map(({ scope }) => parseScope(scope))
+  const pathsOf = (wanted: (name: string) => boolean): string[] =>
+    scopes.flatMap(({ name, resource }) => (resource && resourceKind(name) === 'path' && wanted(name) ? resource : []))
+  return {
+    reads: pathsOf((name) => name === 'filesystem.read'),
+    writes: pathsOf((name) => name !== 'filesystem.read' && name !== 'filesystem.delete'),
+    deletes: pathsOf((name) => name === 'filesystem.delete'),
+    mentions: linked_paths.map((path) => normalizePath(path, cwd)),
+    handedOver: [],
+    urls: [],
+    variables: [],
+  }
+}
+
+/** The scopes and risk of one tool call. Rules and declarations combine on the safe side. */
+export function classify(call: ToolCall, context: ClassifyContext): Classification {
+  const { root } = context
+  const named = analyzeBuiltIn(call.tool, call.args, call.cwd)
+  // A server's tool only shares a built-in's name. What the name suggests counts on top of an unknown tool's needs,
+  // unless the arguments show that it is another kind of tool.
+  const isBuiltIn = named !== null && !call.server
+  // On a built-in tool a rule only adds, so a second name can lower nothing.
+  const names = isBuiltIn && call.runner_tool ? [call.tool, call.runner_tool] : [call.tool]
+  const rules = context.rules.filter((rule) => names.some((name) => matchWildcard(rule.tool, name)))
+  const analysis = call.server && named?.opaque && call.tool !== 'shell' ? null : named
+  const trusted = context.trustedServers?.some((name) => name === call.server?.name) ?? false
+  const usual = (scope: string): Need => ({ scope, risk: scopeRisk(scope, root) })
+
+  const declared = (call.required_authority ?? []).map((scope) => usual(normalizeScope(scope, call.cwd)))
+  const stated = [...declared, ...rules.flatMap((rule) => needsOfRule(rule, call, root, isBuiltIn))]
+  const unknown =
+    call.server && rules.length === 0
+      ? needsOfServerTool(call, trusted, declared)
+      : needsOfUnknownTool(call, rules, declared)
+  const needs = highestOfEach([...(analysis?.scopes.map(usual) ?? []), ...(isBuiltIn ? [] : unknown), ...stated])
+
+  const touches = [...(analysis ? [analysis] : []), touchesOf(stated, call)]
+  const isOpaque = needs.some(({ scope }) => parseScope(scope).name === OPAQUE_SCOPE)
+  const onceOnly =
+    analysis?.guarded ??
+    touches.map((each) => guardReason(each, context)).find(Boolean) ??
+    (isOpaque ? `Its effects cannot be worked out${analysis?.opaque ? `: ${analysis.opaque}` : ''}.` : null)
+
+  const derived = maxRisk('none', ...needs.map(({ risk }) => risk))
+  const floor = maxRisk(
+    onceOnly ? 'high' : 'none',
+    call.risk_level ?? 'none',
+    call.server?.may_destroy && rules.length === 0 ? 'high' : 'none',
+    !isBuiltIn && rules.length === 0 && !(trusted && call.risk_level) ? 'medium' : 'none',
+    ...rules.map((rule) => rule.risk_level ?? 'none'),
+  )
+  return {
+    needs: riskRank(floor) > riskRank(derived) ? needs.map(({ scope }) => ({ scope, risk: floor })) : needs,
+    risk: maxRisk(derived, floor),
+    paths: [...new Set(touches.flatMap((each) => [...each.reads, ...each.writes, ...each.deletes, ...each.mentions]))],
+    onceOnly,
+    forbiddenBy: rules.find((rule) => rule.forbid)?.id ?? null,
+    approvals: rules.some((rule) => rule.approvals === 2) ? 2 : 1,
+    ruleIds: rules.map((rule) => rule.id),
+  }
+}

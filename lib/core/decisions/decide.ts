@@ -1,0 +1,171 @@
+import type { Policy } from '../../contract/agents.ts'
+import { type Level, levelRank, riskRank } from '../../contract/common.ts'
+import type { Lasts } from '../../contract/grants.ts'
+import { authorityCovers, grantCovers, ScopeIndex } from '../scopes/scopes.ts'
+import { LEVEL_LABELS } from '../wording/level-words.ts'
+import type { Classification, Need } from './needs.ts'
+
+/** On `summary`, this many steps may run before a person has to see them. */
+export const SUMMARY_STEPS = 25
+
+/** A grant that is in force for the calling session. */
+export interface LiveGrant {
+  id: string
+  scopes: string[]
+  lasts: Lasts
+  maxUses: number | null
+  actionDigest: string | null
+  actionAdmitted: boolean
+  /** How many people signed it: none when a timeout did. */
+  signatures: number
+}
+
+export interface Facts {
+  call: Classification
+  digest: string
+  confidence: number | undefined
+  sensitivePath: string | null
+  twoPerson: boolean
+  paused: boolean
+  level: Level
+  policy: Pick<Policy, 'ask_below' | 'stop_below'>
+  ownerAuthority: readonly string[]
+  grants: readonly LiveGrant[]
+  unreviewedSteps: number
+}
+
+export interface Verdict {
+  /** `review`: the call waits until a person has seen the steps collected so far. */
+  decision: 'allow' | 'deny' | 'ask' | 'review'
+  rule: string
+  reason: string
+  /** The grants that an allow consumes, one use each. */
+  grantIds: string[]
+  /** Whether the step goes into the next summary. */
+  collect: boolean
+}
+
+export const verdict = (decision: Verdict['decision'], rule: string, reason: string): Verdict => ({
+  decision,
+  rule,
+  reason,
+  grantIds: [],
+  collect: false,
+})
+
+const list = (needs: readonly Need[]): string => needs.map(({ scope }) => scope).join(', ')
+
+/** The gate's whole decision. */
+export function decide(facts: Facts): Verdict {
+  const reached = refusal(facts) ?? review(facts) ?? approval(facts) ?? alwaysAsks(facts) ?? cover(facts)
+  const unsaid = facts.twoPerson && reached.decision === 'ask' && reached.rule !== 'two_person'
+  return unsaid ? { ...reached, reason: `${reached.reason} Two people must approve it.` } : reached
+}
+
+function refusal({ paused, call, confidence, policy }: Facts): Verdict | null {
+  if (paused) return verdict('deny', 'paused', 'This agent is paused.')
+  if (call.forbiddenBy) return verdict('deny', `tool_rule:${call.forbiddenBy}`, 'A tool rule forbids this tool.')
+  if (confidence !== undefined && confidence < policy.stop_below)
+    return verdict('deny', 'very_low_confidence', `Confidence ${confidence} is below the stop at ${policy.stop_below}.`)
+  return null
+}
+
+function review({ level, call, unreviewedSteps }: Facts): Verdict | null {
+  if (level !== 'summary' || unreviewedSteps === 0) return null
+  if (call.risk === 'high') return verdict('review', 'summary', 'The steps so far need review before a high-risk step.')
+  if (call.risk === 'medium' && unreviewedSteps >= SUMMARY_STEPS)
+    return verdict('review', 'summary', `${unreviewedSteps} steps need review before more may run.`)
+  return null
+}
+
+/** A person approved this very action, which answers every reason to ask. */
+function approval({ grants, call, digest, twoPerson }: Facts): Verdict | null {
+  const grant = grants.find(
+    ({ actionDigest, actionAdmitted, signatures, lasts, scopes }) =>
+      actionDigest === digest &&
+      !actionAdmitted &&
+      signatures >= (twoPerson ? 2 : 1) &&
+      (lasts === 'once' || !call.onceOnly) &&
+      call.needs.every(({ scope, risk }) => scopes.includes(scope) || grantCovers(scopes, scope, risk)),
+  )
+  return grant ? { ...verdict('allow', 'approval', 'A person approved this call.'), grantIds: [grant.id] } : null
+}
+
+function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson }: Facts): Verdict | null {
+  if (call.onceOnly) return verdict('ask', 'once_only', call.onceOnly)
+  if (sensitivePath) return verdict('ask', 'sensitive_path', `It touches the sensitive path ${sensitivePath}.`)
+  if (call.needs.length > 0) {
+    const unsure = confidence !== undefined && confidence < policy.ask_below
+    return unsure ? verdict('ask', 'low_confidence', `Confidence ${confidence} is below ${policy.ask_below}.`) : null
+  }
+  if (twoPerson) return verdict('ask', 'two_person', 'Two people must approve this.')
+  if (riskRank(call.risk) >= riskRank('medium'))
+    return verdict('ask', 'declared_risk', `Its risk is ${call.risk}, and it has no scope that a grant could cover.`)
+  return level === 'manual' ? verdict('ask', 'manual', 'On the level Manual, every step is asked.') : null
+}
+
+export function levelAllows(
+  { level, ownerAuthority, twoPerson }: Pick<Facts, 'level' | 'ownerAuthority' | 'twoPerson'>,
+  { scope, risk }: Need,
+): boolean {
+  if (level === 'manual' || twoPerson || risk === 'high') return false
+  return risk !== 'medium' || (levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope))
+}
+
+function mayServe(grant: LiveGrant, { level, digest, twoPerson, call }: Facts): boolean {
+  if (twoPerson && grant.signatures < 2) return false
+  if (grant.signatures === 0 && (level === 'manual' || call.risk === 'high')) return false
+  if (grant.lasts !== 'once') return level !== 'manual'
+  return grant.actionDigest === null || grant.actionDigest === digest
+}
+
+/** The grants to spend on `needs`, and what they leave uncovered. */
+function chooseGrants(grants: readonly LiveGrant[], needs: readonly Need[]): { used: LiveGrant[]; missing: Need[] } {
+  const index = new ScopeIndex(needs.length > 0 ? grants.flatMap(({ scopes }) => scopes) : [])
+  const needsByHeld = new Map<string, Need[]>()
+  for (const need of needs)
+    for (const held of index.granting(need.scope, need.risk))
+      if (!needsByHeld.get(held)?.push(need)) needsByHeld.set(held, [need])
+  // Spare counted uses: grants without a count come first, then those that cover the most.
+  const candidates = grants
+    .map((grant) => ({
+      grant,
+      count: grant.scopes.reduce((sum, held) => sum + (needsByHeld.get(held)?.length ?? 0), 0),
+    }))
+    .filter(({ count }) => count > 0)
+    .sort((a, b) => Number(a.grant.maxUses !== null) - Number(b.grant.maxUses !== null) || b.count - a.count)
+  const missing = new Set(needs)
+  const used: LiveGrant[] = []
+  for (const { grant } of candidates) {
+    const before = missing.size
+    for (const held of grant.scopes) {
+      for (const need of needsByHeld.get(held) ?? []) missing.delete(need)
+      needsByHeld.delete(held)
+    }
+    if (missing.size < before) used.push(grant)
+  }
+  return { used, missing: [...missing] }
+}
+
+function cover(facts: Facts): Verdict {
+  const { call, level } = facts
+  if (call.needs.length === 0) return verdict('allow', 'read', 'It only reads.')
+  const byLevel = call.needs.filter((need) => levelAllows(facts, need))
+  const beyondLevel = call.needs.filter((need) => !byLevel.includes(need))
+  const serving = facts.grants.filter((grant) => mayServe(grant, facts))
+  const { used, missing } = chooseGrants(serving, beyondLevel)
+  if (missing.length > 0) return uncovered(facts, missing)
+  const allowed = used.some(({ signatures }) => signatures === 0)
+    ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')
+    : used.length > 0
+      ? verdict('allow', 'grant', `A grant covers ${list(beyondLevel)}.`)
+      : verdict('allow', 'level', `The level ${LEVEL_LABELS[level]} allows ${list(byLevel)}.`)
+  const collect = level === 'summary' && byLevel.some(({ risk }) => risk === 'medium')
+  return { ...allowed, grantIds: used.map(({ id }) => id), collect }
+}
+
+function uncovered({ level, twoPerson }: Facts, missing: readonly Need[]): Verdict {
+  if (twoPerson) return verdict('ask', 'two_person', `Two people must approve ${list(missing)}.`)
+  if (level === 'manual') return verdict('ask', 'manual', 'On the level Manual, every step is asked.')
+  return verdict('ask', 'no_grant', `No grant covers ${list(missing)}.`)
+}

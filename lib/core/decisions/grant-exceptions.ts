@@ -1,0 +1,57 @@
+import type { NewToolRule } from '../../contract/team.ts'
+import { builtInFor } from '../classify/tool-names.ts'
+import { matchWildcard } from '../scopes/glob.ts'
+import { authorityCovers, grantCovers, KNOWN_SCOPES, parseScope, scopeRisk, scopesOverlap } from '../scopes/scopes.ts'
+
+export interface TeamRules {
+  twoPersonScopes: readonly string[]
+  toolRules: readonly NewToolRule[]
+}
+
+const HIGH_RISK = KNOWN_SCOPES.filter((scope) => scopeRisk(scope) === 'high')
+const BUILT_IN_SCOPES = new Map([
+  ['shell', '*'],
+  ['write_file', 'filesystem.write'],
+  ['edit_files', 'filesystem.write'],
+  ['delete_file', 'filesystem.delete'],
+  ['fetch', 'network.external'],
+])
+
+const either = (items: Iterable<string>): string =>
+  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(new Set(items))
+
+/** The scopes that calls under a rule can need. */
+function scopesUnder({ tool, required_authority }: NewToolRule): string[] {
+  const stated = required_authority.map((scope) => scope.replace(/:.*\{.*/, ''))
+  const own =
+    BUILT_IN_SCOPES.get(builtInFor(tool) ?? tool) ?? (stated.length > 0 ? [] : `tool.call:${tool.replace(/\*.*/, '*')}`)
+  return stated.concat(own)
+}
+
+/** What one person's grant of `scopes` seems to cover and does not, and whether that is all of it. */
+export function grantExceptions(
+  scopes: readonly string[],
+  { twoPersonScopes, toolRules }: TeamRules,
+): { exceptions: string[]; suspended: boolean } {
+  const touches = (other: string): boolean => scopes.some((scope) => scopesOverlap(scope, other))
+  const pairRules = toolRules.filter((rule) => rule.approvals === 2 && scopesUnder(rule).some(touches))
+  const isPaired = (scope: string): boolean => {
+    const { name, resource } = parseScope(scope)
+    const ruled =
+      name === 'tool.call' && resource !== null && pairRules.some(({ tool }) => matchWildcard(tool, resource))
+    return ruled || authorityCovers(twoPersonScopes, scope)
+  }
+  if (scopes.length > 0 && scopes.every(isPaired))
+    return { exceptions: ['Two people must approve each use, so the agent asks all the same.'], suspended: true }
+
+  const patterns = scopes.filter((scope) => parseScope(scope).name.endsWith('*'))
+  const unnamed = [...HIGH_RISK, ...toolRules.filter((rule) => rule.risk_level === 'high').flatMap(scopesUnder)].filter(
+    (high) => high !== '*' && !grantCovers(scopes, high, 'high') && patterns.some((each) => scopesOverlap(each, high)),
+  )
+  const paired = [...twoPersonScopes.filter(touches), ...pairRules.map(({ tool }) => `the tool ${tool}`)]
+  const exceptions = [
+    unnamed.length > 0 && `Does not cover ${either(unnamed)}: a pattern never covers what is of high risk.`,
+    paired.length > 0 && `Does not cover ${either(paired)}: two people must approve each use.`,
+  ].filter((sentence) => sentence !== false)
+  return { exceptions, suspended: false }
+}

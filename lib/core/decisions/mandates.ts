@@ -1,0 +1,69 @@
+import { authorityCovers } from '../scopes/scopes.ts'
+
+/** The parts of a person that decide what they may approve. */
+export interface Member {
+  id: string
+  name: string
+  role: string
+  active: boolean
+  authority: string[]
+  awayUntil: Date | null
+  standInId: string | null
+  standInScopes: string[]
+}
+
+/** The right under which a person approves: their own, or that of someone who is away. */
+export interface Mandate {
+  person: Member
+  onBehalfOf: Member | null
+}
+
+export interface Matter {
+  scopes: readonly string[]
+  /** The agent's owner, who with the admins decides whatever has no scopes. */
+  ownerId: string
+}
+
+export const canAct = (person: Pick<Member, 'role' | 'active'>): boolean =>
+  person.active && (person.role === 'admin' || person.role === 'member')
+export const isAway = (person: Member, now: Date): boolean => person.awayUntil !== null && person.awayUntil > now
+
+function holds(person: Member, { scopes, ownerId }: Matter): boolean {
+  if (!canAct(person)) return false
+  if (scopes.length === 0) return person.id === ownerId || person.role === 'admin'
+  return scopes.every((scope) => authorityCovers(person.authority, scope))
+}
+
+/** Every right under which `person` could approve, their own first. Standing in is never passed on. */
+export function mandatesOf(person: Member, people: readonly Member[], matter: Matter, now: Date): Mandate[] {
+  if (!canAct(person)) return []
+  const delegated = people.filter(
+    (away) =>
+      away.standInId === person.id &&
+      isAway(away, now) &&
+      holds(away, matter) &&
+      (matter.scopes.length > 0 || away.id === matter.ownerId) &&
+      matter.scopes.every((scope) => authorityCovers(away.standInScopes, scope)),
+  )
+  return [...(holds(person, matter) ? [null] : []), ...delegated].map((onBehalfOf) => ({ person, onBehalfOf }))
+}
+
+interface Signed {
+  person: { id: string }
+  on_behalf_of: { id: string } | null
+}
+
+/** The mandate under which `signer` signed, if it still holds. */
+export function standingMandate(signer: Signed, people: readonly Member[], matter: Matter, now: Date): Mandate | null {
+  const person = people.find(({ id }) => id === signer.person.id)
+  const mandates = person ? mandatesOf(person, people, matter, now) : []
+  return mandates.find(({ onBehalfOf }) => onBehalfOf?.id === signer.on_behalf_of?.id) ?? null
+}
+
+/** The first mandate that involves nobody who already signed, in person or through a stand-in. */
+export function freshMandate(mandates: readonly Mandate[], signed: readonly Signed[]): Mandate | null {
+  const counted = new Set(signed.flatMap(({ person, on_behalf_of }) => [person.id, on_behalf_of?.id ?? person.id]))
+  return (
+    mandates.find(({ person, onBehalfOf }) => !counted.has(person.id) && !counted.has(onBehalfOf?.id ?? '')) ?? null
+  )
+}

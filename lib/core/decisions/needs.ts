@@ -1,0 +1,21 @@
+import type { Risk } from '../../contract/common.ts'
+
+export interface Need {
+  scope: string
+  risk: Risk
+}
+
+/** What a tool call would do, as `lib/core/classify` works it out and the gate judges it. */
+export interface Classification {
+  /** Sorted and unique. */
+  needs: Need[]
+  risk: Risk
+  /** Every path read, written or deleted, absolute where known. */
+  paths: string[]
+  /** Why this can only be approved once, for the exact action. */
+  onceOnly: string | null
+  /** The id of a rule that forbids the tool. */
+  forbiddenBy: string | null
+  approvals: 1 | 2
+  ruleIds: string[]
+}

@@ -1,0 +1,13 @@
+import { hash } from 'node:crypto'
+import { canonicalJson } from '../../contract/json.ts'
+import type { Action } from '../../contract/requests.ts'
+
+export { canonicalJson }
+
+export const sha256 = (text: string): string => hash('sha256', text)
+
+/** SHA-256 of the canonical JSON, in hex. */
+export const digest = (value: unknown): string => sha256(canonicalJson(value))
+
+/** What "this exact action" means: the tool, its arguments and, if there is one, the folder. */
+export const actionDigest = ({ tool, args, cwd }: Action): string => digest({ tool, args, cwd })

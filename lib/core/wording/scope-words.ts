@@ -1,0 +1,56 @@
+import { isWithin, normalizePath, sessionRoot } from '../scopes/paths.ts'
+import { normalizeScope, parseScope, resourceKind } from '../scopes/scopes.ts'
+
+/** For each name: the words with no resource, and the words that go before one. */
+const WORDS = new Map<string, [whole: string, before?: string]>([
+  ['*', ['Do anything']],
+  ['filesystem.*', ['Write or delete any file', 'Write or delete']],
+  ['filesystem.write', ['Write any file', 'Write to']],
+  ['filesystem.delete', ['Delete any file', 'Delete']],
+  ['git.*', ['Do anything with git']],
+  ['git.commit', ['Change the local git repository']],
+  ['git.push', ['Push to a remote repository']],
+  ['git.destructive', ['Discard git work or history']],
+  ['shell.exec', ['Run any program', 'Run']],
+  ['shell.opaque', ['Run a command whose effects cannot be worked out']],
+  ['network.external', ['Contact any host', 'Contact']],
+  ['package.install', ['Install or remove packages']],
+  ['tool.call', ['Call any tool', 'Call the tool']],
+  ['release.publish', ['Publish a release']],
+  ['infra.change', ['Change infrastructure or deploy']],
+  ['database.write', ['Change a database']],
+  ['payment.send', ['Send a payment']],
+])
+
+function describeResource(name: string, resource: string): string {
+  const kind = resourceKind(name)
+  if (kind === 'host' && resource.startsWith('*.')) return `any host under ${resource.slice(2)}`
+  return kind === 'text' && resource.endsWith('*') ? `any whose name starts with ${resource.slice(0, -1)}` : resource
+}
+
+/** A scope in plain words, without a full stop: "Write to /repo/a.ts". */
+export function describeScope(scope: string): string {
+  const { name, resource } = parseScope(scope)
+  const invented = name.endsWith('.*') ? `Use any ${name.slice(0, -2)} permission` : `Use the permission ${name}`
+  const [whole, before] = WORDS.get(name) ?? [invented]
+  if (resource === null) return whole
+  return before ? `${before} ${describeResource(name, resource)}` : `${whole} (${describeResource(name, resource)})`
+}
+
+/** Wider scopes worth offering, nearest first: the folder, then the project. Never `/` or a home directory. */
+export function widerScopes(scope: string, root: string | null): string[] {
+  const { name, resource } = parseScope(normalizeScope(scope))
+  if (resource === null) return []
+  if (resourceKind(name) === 'host') {
+    const parent = resource.split('.').slice(1)
+    // Not for addresses, nor where the parent looks like a public suffix such as co.uk.
+    const isDomain = parent.length >= 2 && /[a-z]$/.test(resource) && !/^\w{2,3}\.\w\w$/.test(parent.join('.'))
+    return isDomain && !resource.startsWith('*') ? [`${name}:*.${parent.join('.')}`] : []
+  }
+  if (resourceKind(name) !== 'path') return []
+  const project = sessionRoot(root)
+  // The folder above the project holds other people's projects.
+  if (project && isWithin(resource, project)) return []
+  const folders = [sessionRoot(normalizePath('..', resource)), project && isWithin(project, resource) ? project : null]
+  return [...new Set(folders)].flatMap((folder) => (folder ? [`${name}:${folder}`] : []))
+}

@@ -1,0 +1,119 @@
+import { resolve } from 'node:path'
+import type { Decision, GateCall } from '../../contract/gate.ts'
+import { stringifyJson } from '../../contract/json.ts'
+import { storable } from '../../core/wording/clip.ts'
+import { report, send, waitWhile } from './api.ts'
+import { excerpted } from './excerpt.ts'
+import { followLinks, spellFromRealFolder } from './links.ts'
+import { textOf } from './payload.ts'
+import { realPath } from './real-path.ts'
+import type { Hook } from './settings.ts'
+import { saveTicket } from './tickets.ts'
+import type { Mapped, ToolUse, Verdict } from './types.ts'
+
+const MAX_CONTEXT = 20_000
+
+const sentences = (...parts: (string | null | false)[]): string => parts.filter(Boolean).join(' ')
+const commentOf = ({ comment }: Decision): string | null => comment && `The person's comment: ${comment}`
+const orNone = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined)
+
+/** The real folder in which a call runs. */
+export function folderOf({ cwd, isRemote }: ToolUse, { folder = '.' }: Mapped): string {
+  return isRemote ? resolve(cwd, folder) : realPath(resolve(cwd, folder))
+}
+
+function toCall({ root }: Hook, use: ToolUse, mapped: Mapped): GateCall {
+  const { tool, args, folder, scopes = [], paths = [], risk } = mapped
+  const given = resolve(use.cwd, folder ?? '.')
+  const cwd = folderOf(use, mapped)
+  const linked = use.isRemote ? { scopes: [], paths: [] } : followLinks(tool, args, given, root)
+  const description = textOf(use.input.description ?? use.input.instruction)
+  return {
+    call_id: use.id ?? `${use.name.slice(0, 100)}-${Date.now()}-${Math.random().toString(36).slice(2)}`,
+    session: use.session,
+    tool,
+    runner_tool: tool === use.name ? undefined : use.name,
+    args: cwd === given ? args : spellFromRealFolder(tool, args, given),
+    cwd,
+    required_authority: orNone([...scopes, ...linked.scopes]),
+    risk_level: risk,
+    linked_paths: orNone([...paths, ...linked.paths]),
+    context: description && args !== use.input ? storable(description, MAX_CONTEXT) : undefined,
+    join: true,
+  }
+}
+
+function refusal(decision: Decision): Verdict {
+  if (decision.decision === 'deny')
+    return { type: 'deny', reason: sentences('Beckon:', decision.reason, decision.guidance, commentOf(decision)) }
+  const reason = sentences(
+    `Beckon: this call did not run, because its request is still pending (${decision.request_url}).`,
+    decision.reason,
+    'Do other work, then retry exactly the same call: the retry joins that request.',
+    'Do not reach the same effect by another route.',
+  )
+  return { type: 'deny', reason }
+}
+
+/** Whether somebody's consent allowed the call, as opposed to its being too small to ask about. */
+const isConsented = ({ scopes, grant_ids, level }: Decision): boolean =>
+  scopes.length > 0 && (grant_ids.length > 0 || level === 'summary' || level === 'auto')
+
+/** The runner's input for a person's edit, if running it does no more than the gate has seen. */
+function editedUse(hook: Hook, use: ToolUse, mapped: Mapped, call: GateCall, { args }: Decision): ToolUse | null {
+  const input = mapped.restore(args)
+  if (!input) return null
+  const edited = { ...use, input }
+  const again = toCall(hook, edited, hook.runner.map(edited))
+  const seen = [...(call.required_authority ?? []), ...(call.linked_paths ?? [])]
+  const needed = [...(again.required_authority ?? []), ...(again.linked_paths ?? [])]
+  return needed.every((each) => seen.includes(each)) ? edited : null
+}
+
+/** What the gate would refuse outright. Nothing runs, so nobody is asked and no grant is spent. */
+export async function reviewCall(hook: Hook, use: ToolUse): Promise<Verdict> {
+  const { call_id: _, ...call } = toCall(hook, use, excerpted(hook.runner.map(use)))
+  const decision = await send<Decision>(hook.server(), '/gate/explain', call)
+  return decision.decision === 'deny' ? refusal(decision) : { type: 'pass' }
+}
+
+/** Puts one call to the gate, and waits for the person if it has to. */
+export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
+  const { runner, deadline } = hook
+  const server = hook.server()
+  const mapped = excerpted(runner.map(use))
+  const call = { ...toCall(hook, use, mapped), root: realPath(hook.root ?? use.cwd) }
+  // The first try does not wait, so that a server that hangs is told from a person who takes their time.
+  const first = await send<Decision>(server, '/gate', call)
+  const poll = { server, path: '/gate', body: call, deadline }
+  const decision = await waitWhile(({ decision }) => decision === 'pending', first, poll)
+  if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
+  if (decision.decision !== 'allow') throw new Error(`${server.url} gave no decision. Check the address.`)
+
+  const final = decision.edited ? editedUse(hook, use, mapped, call, decision) : use
+  if (!final) {
+    await report(server, '/outcomes', { call_id: call.call_id, ok: false, interrupted: true })
+    const reason = sentences(
+      `Beckon: the person edited this call in a way that cannot be handed to ${use.name}, so nothing ran.`,
+      'The original is not approved. Make the edited call yourself, and it will be checked afresh.',
+      commentOf(decision),
+      mapped.isExcerpt
+        ? 'They saw only a part of the text, so their edit is not passed on. Ask them what to change.'
+        : `The edit: ${stringifyJson(decision.args)}`,
+    )
+    return { type: 'deny', reason }
+  }
+  const edit = `Beckon: the person edited this call, and the edited call replaces the original. Do not retry the original.`
+  const input = mapped.isExcerpt
+    ? `its text is unchanged, and its path is ${decision.args.path}`
+    : stringifyJson(final.input)
+  const note =
+    sentences(decision.edited && edit, commentOf(decision), decision.edited && `The edited input: ${input}`) ||
+    undefined
+  const consented = decision.edited || isConsented(decision)
+  if (runner.keepsTickets) {
+    const [ticket, allowed] = [{ callId: call.call_id, consented, note }, runner.map(final)]
+    saveTicket(use.session, allowed, { ...ticket, folder: folderOf(final, allowed) })
+  }
+  return { type: consented ? 'allow' : 'pass', input: decision.edited ? final.input : undefined, note }
+}

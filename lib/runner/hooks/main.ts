@@ -1,0 +1,83 @@
+import { stringifyJson } from '../../contract/json.ts'
+import { clip } from '../../core/wording/clip.ts'
+import { firstDueAt, timeUntil, Unreachable } from './api.ts'
+import { parseObject, requireText, textOf, unreadable } from './payload.ts'
+import { respond } from './respond.ts'
+import { cursorInClaudeCode } from './runners/cursor-in-claude.ts'
+import { RUNNERS } from './runners/index.ts'
+import { createHook, readFlags } from './settings.ts'
+import { type Reply, RUNNER_NAMES, type Runner } from './types.ts'
+import { HOOK_USAGE } from './usage.ts'
+
+// Every runner lets a call through when its hook crashes or is late. So every way out of here prints a reply.
+
+/** Under the 10,000 characters at which Claude Code cuts a hook's text. */
+const MAX_TEXT = 9000
+const BEFORE_A_CALL = /^(?:PreTool|BeforeTool$|PreSkillShell|UserPromptExpansion$|before(?:Shell|MCP))/i
+/** The exit code that blocks a call in every runner. */
+const BLOCK = 2
+
+function readInput(): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const chunks: Buffer[] = []
+    setTimeout(() => reject(unreadable('it did not end in time')), timeUntil(firstDueAt())).unref()
+    process.stdin.on('data', (chunk: Buffer) => chunks.push(chunk)).on('error', reject)
+    process.stdin.on('end', () => resolve(Buffer.concat(chunks).toString()))
+  })
+}
+
+function explain(runner: Runner, error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error)
+  if (!(error instanceof Unreachable)) return message
+  return `${message} The user can start it with "beckon serve", or disconnect with "beckon connect ${runner.name} --remove".`
+}
+
+function shortened(reply: Reply): Reply {
+  if (reply.type === 'deny') return { ...reply, reason: clip(reply.reason, MAX_TEXT) }
+  return 'note' in reply && reply.note ? { ...reply, note: clip(reply.note, MAX_TEXT) } : reply
+}
+
+function run(named: Runner, words: string[]): void {
+  let runner = named
+  let eventName = runner.gateEvent
+  let replied = false
+  function finish(reply: Reply): void {
+    if (replied) return
+    replied = true
+    const output = runner.write(eventName, shortened(reply))
+    if (output === null) process.exit(0)
+    process.stdout.write(`${stringifyJson(output)}\n`, (error) => process.exit(error ? BLOCK : 0))
+  }
+  function fail(error: unknown): void {
+    const why = explain(runner, error)
+    console.error(`beckon: ${why}`)
+    if (BEFORE_A_CALL.test(eventName))
+      finish({ type: 'deny', reason: `${why} When in doubt, or down, the gate says no. Tell the user.` })
+    else if (/^SessionStart$/i.test(eventName))
+      finish({ type: 'context', text: `${why} Tool calls will be denied meanwhile.` })
+    else finish({ type: 'silent' })
+  }
+  async function answer(): Promise<Reply> {
+    const payload = parseObject(await readInput(), 'it')
+    if (named.name === 'claude-code' && payload.cursor_version) runner = cursorInClaudeCode(payload)
+    eventName = requireText(payload, 'hook_event_name')
+    const event = runner.read(eventName, payload)
+    const [workspace] = [payload.workspace_roots].flat()
+    if (event) return respond(createHook(runner, readFlags(words), textOf(payload.cwd) ?? textOf(workspace)), event)
+    if (BEFORE_A_CALL.test(eventName)) throw unreadable(`${eventName} is no event of ${runner.name}`)
+    return { type: 'silent' }
+  }
+  process.on('uncaughtException', fail)
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
+    process.on(signal, () => fail(new Error('The hook was stopped before Beckon had decided.')))
+  answer().then(finish, fail)
+}
+
+const [name, ...words] = process.argv.slice(3)
+const runner = RUNNERS.find((each) => each.name === name)
+if ([name, ...words].some((word) => word === '--help' || word === '-h')) process.stdout.write(HOOK_USAGE)
+else if (runner) run(runner, words)
+else {
+  console.error(`beckon: Name the runner: beckon hook ${RUNNER_NAMES.join('|')}.`)
+  process.exitCode = BLOCK
+}

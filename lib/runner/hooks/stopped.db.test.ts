@@ -1,0 +1,14 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { startBeckon } from '../../server/testing/beckon.ts'
+import { send } from './api.ts'
+
+test('the hook says why an agent is stopped, where connecting again would not help', async () => {
+  const beckon = await startBeckon()
+  onTestFinished(() => beckon.close())
+  const owner = await beckon.addPerson('member')
+  const { key } = await beckon.addAgent({}, owner)
+  await beckon.admin.patch(`/people/${owner.id}`, { active: false })
+  const call = { call_id: 'read', tool: 'read_file', args: { path: '/a' } }
+  const sent = send({ url: beckon.url, secret: key }, '/gate', call)
+  await expect(sent).rejects.toThrow('its owner is deactivated')
+})

@@ -1,0 +1,56 @@
+import { mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { canonicalJson, parseJson, stringifyJson } from '../../contract/json.ts'
+import { beckonHome } from '../../server/host/home.ts'
+import { attempt } from './real-path.ts'
+import type { Mapped } from './types.ts'
+
+/** What the gate said of an allowed call, for the runner's later events, which are other processes and have no id. */
+export interface Ticket {
+  callId: string
+  consented: boolean
+  note: string | undefined
+  /** Where the call may run, until a second event before it has used that up. */
+  folder?: string | undefined
+}
+
+type Subject = Pick<Mapped, 'tool' | 'args'>
+
+/** FNV-1a, since loading node:crypto would cost each call a tenth of its time. It only names files. */
+function nameFor(text: string): string {
+  let hash = 0x811c9dc5
+  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
+  return (hash >>> 0).toString(16)
+}
+
+const folderOf = (session: string): string => join(beckonHome(), 'tickets', nameFor(session))
+
+function locate(session: string, { tool, args }: Subject): { file: string; key: string } {
+  const key = canonicalJson([session, tool, args])
+  return { file: join(folderOf(session), nameFor(key)), key }
+}
+
+/** A ticket that is lost costs a prompt or an outcome, never a decision, so no failure here stops a call. */
+export function saveTicket(session: string, subject: Subject, ticket: Ticket): void {
+  const { file, key } = locate(session, subject)
+  try {
+    mkdirSync(folderOf(session), { recursive: true, mode: 0o700 })
+    writeFileSync(file, stringifyJson({ key, ticket }), { mode: 0o600 })
+  } catch (error) {
+    console.error(`beckon: ${(error as Error).message}`)
+  }
+}
+
+/** A ticket serves once, and only the very call that it was made for. */
+export function takeTicket(session: string, subject: Subject): Ticket | null {
+  const { file, key } = locate(session, subject)
+  return attempt(() => {
+    const saved = parseJson(readFileSync(file, 'utf8'))
+    unlinkSync(file)
+    return saved.key === key ? saved.ticket : null
+  })
+}
+
+export function dropTickets(session: string): void {
+  rmSync(folderOf(session), { recursive: true, force: true })
+}

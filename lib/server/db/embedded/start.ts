@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs'
+import { mkdir, rm } from 'node:fs/promises'
+import { dirname, join } from 'node:path'
+import type { PGlite } from '@electric-sql/pglite'
+import { renameDurably, syncFile, syncFolder } from '../../host/sync.ts'
+import { StartupError } from '../../startup-error.ts'
+import { CROSS_CHECK, checkFiles, damaged, listTree } from './damage.ts'
+import { Ledger } from './ledger.ts'
+
+/** One run of the embedded Postgres. */
+export interface Backend {
+  pglite: PGlite
+  /** What Postgres last complained of. */
+  lastWords(): string | undefined
+  /** In place of `pglite.close`, once it has died. */
+  abandon(): void
+}
+
+/** PGlite turns fsync off with -F, and answers fdatasync, the default for the log, without doing anything. */
+const durable = (params: string[]): string[] => [
+  ...params.filter((each) => each !== '-F'),
+  '-c',
+  'wal_sync_method=fsync',
+]
+
+/** Syncs what was written with no sync: a new directory, or one that Beckon has not vouched for. */
+function vouchFor(directory: string, ledger: Ledger): void {
+  const tree = listTree(directory)
+  for (const [name, stats] of tree) (stats.isDirectory() ? syncFolder : syncFile)(join(directory, name))
+  ledger.begin([...tree.keys()])
+}
+
+async function startIn(directory: string, isNew: boolean, onFull: () => void): Promise<Backend> {
+  const [{ PGlite }, { pg_trgm }, { amcheck }, { HostFiles, isOutOfRoom }] = await Promise.all([
+    import('@electric-sql/pglite'),
+    import('@electric-sql/pglite/contrib/pg_trgm'),
+    import('@electric-sql/pglite/contrib/amcheck'),
+    import('./host-files.ts'),
+  ])
+  const ledger = new Ledger(directory)
+  if (!isNew) checkFiles(directory, ledger)
+  let full = false
+  let lastWords: string | undefined
+  const fs = new HostFiles(directory, ledger, () => {
+    full = true
+    onFull()
+  })
+  const onStderr = (line: string): boolean => {
+    lastWords = /\b(?:ERROR|FATAL|PANIC): +(.+)/.exec(line)?.[1] ?? lastWords
+    return false
+  }
+  try {
+    const startParams = durable(PGlite.defaultStartParams)
+    const pglite = await PGlite.create({ fs, startParams, onStderr, extensions: { pg_trgm, amcheck } })
+    if (!ledger.kept && !isNew) await pglite.exec(CROSS_CHECK)
+    if (!ledger.kept) vouchFor(directory, ledger)
+    await pglite.exec("SET TIME ZONE 'UTC'")
+    return { pglite, lastWords: () => lastWords, abandon: () => fs.abandon() }
+  } catch (error) {
+    fs.abandon()
+    if (full || isOutOfRoom(error))
+      throw new StartupError(`The disk that holds ${directory} is full. Make room on it, and start again.`)
+    throw isNew ? error : damaged(directory, lastWords ?? Object(error).message)
+  }
+}
+
+/** Made beside its place and then moved in, so that a crash at the first start leaves nothing half made. */
+export async function createIfMissing(directory: string): Promise<void> {
+  if (existsSync(directory)) return
+  const draft = `${directory}.new`
+  const removeDraft = (): Promise<void> => rm(draft, { recursive: true, force: true })
+  await removeDraft()
+  await mkdir(draft, { recursive: true, mode: 0o700 })
+  try {
+    await (await startIn(draft, true, () => {})).pglite.close()
+    renameDurably(draft, directory)
+    // The data directory is as new as the database in it.
+    syncFolder(dirname(dirname(directory)))
+  } finally {
+    await removeDraft()
+  }
+}
+
+/** Starts Postgres on `directory`, which is refused unless it is whole. `onFull` hears of each write that found no room. */
+export const startBackend = (directory: string, onFull: () => void): Promise<Backend> =>
+  startIn(directory, false, onFull)

@@ -1,0 +1,48 @@
+import type { HttpBindings } from '@hono/node-server'
+import { Hono } from 'hono'
+import { BeckonError } from '../../contract/errors.ts'
+import { JWKS_PATH } from '../../contract/keys.ts'
+import { API_BASE } from '../../contract/operation.ts'
+import type { Context } from '../context.ts'
+import { readKeySet } from '../services/keys/list.ts'
+import { addressOf } from './auth-device.ts'
+import { createAuthRoutes } from './auth-routes.ts'
+import { dispatch } from './dispatch.ts'
+import { serveMcp } from './mcp.ts'
+import { problemResponse, toBeckonError } from './problems.ts'
+import { jsonReply } from './reply.ts'
+import { ROUTES } from './routes/index.ts'
+
+/** Everything under `/api` and `/.well-known`, as one web-standard handler. */
+export function createApi(ctx: Context): Hono {
+  const api = new Hono()
+
+  api.get('/api/health', async (c) => {
+    await ctx.database.check()
+    return c.json({ status: 'ok' })
+  })
+
+  api.get(JWKS_PATH, async (c) => c.json(await readKeySet(ctx), 200, { 'cache-control': 'no-cache' }))
+
+  api.route('/', createAuthRoutes(ctx))
+
+  api.all('/api/mcp', (c) => serveMcp(ctx, c.req.raw))
+
+  // The first match wins, so `/requests/counts` must come before `/requests/:id`.
+  const parameters = (path: string): number => path.split(':').length
+  for (const route of ROUTES.toSorted((a, b) => parameters(a.operation.path) - parameters(b.operation.path))) {
+    api.on(route.operation.method, API_BASE + route.operation.path, async (c) => {
+      const parts = { params: c.req.param(), query: c.req.queries(), address: addressOf(c.env) }
+      const output = await dispatch(ctx, route, c.req.raw, parts)
+      if (output instanceof Response) return output
+      return jsonReply(output, route.operation.status ?? 200, c.env as HttpBindings | undefined)
+    })
+  }
+
+  api.notFound((c) => {
+    const detail = `There is no route ${c.req.method} ${c.req.path}. ${API_BASE}/openapi.json lists them all.`
+    return problemResponse(new BeckonError('not_found', detail))
+  })
+  api.onError((error) => problemResponse(toBeckonError(error, ctx.log)))
+  return api
+}

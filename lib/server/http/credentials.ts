@@ -1,0 +1,28 @@
+import type { Context } from '../context.ts'
+import type { Actor } from '../services/actor.ts'
+import { requireSecretHolder, unknownSecret } from '../services/authenticate.ts'
+import { actorOf } from '../services/people/read.ts'
+import { findSignIn } from './auth.ts'
+import { requireSameOrigin } from './auth-origin.ts'
+
+/** A cookie that has lapsed counts as none, so that its browser can still open an invitation or a reset link. */
+async function findCookieHolder(ctx: Context, request: Request): Promise<Actor | null> {
+  const signIn = await findSignIn(ctx, request)
+  if (!signIn) return null
+  requireSameOrigin(request, ctx.publicUrl)
+  const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true, unconfirmed: false } })
+  return person && { credentialId: signIn.id, ...actorOf(person) }
+}
+
+export const bearerOf = ({ headers }: Request): string | undefined =>
+  /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1]
+
+/** Who is calling, or null without credentials. A key or token that is wrong is refused, never ignored. */
+export async function identify(ctx: Context, request: Request): Promise<Actor | null> {
+  const header = request.headers.get('authorization')
+  // A proxy's own Basic sign-in makes the browser send this header with every request.
+  if (header === null || /^Basic /i.test(header)) return findCookieHolder(ctx, request)
+  const secret = bearerOf(request)
+  if (!secret) throw unknownSecret()
+  return requireSecretHolder(ctx, secret)
+}

@@ -1,0 +1,15 @@
+import * as operations from '../../../contract/agents.ts'
+import { createAgent } from '../../services/agents/create.ts'
+import { revokeAgentKey, rotateAgentKey } from '../../services/agents/keys.ts'
+import { getAgent, listAgents } from '../../services/agents/read.ts'
+import { updateAgent } from '../../services/agents/update.ts'
+import { type Route, route } from '../route.ts'
+
+export const agentRoutes: Route[] = [
+  route(operations.createAgent, ({ ctx, actor, body }) => createAgent(ctx, actor, body)),
+  route(operations.listAgents, ({ ctx, query }) => listAgents(ctx, query)),
+  route(operations.getAgent, ({ ctx, params }) => getAgent(ctx, params.id)),
+  route(operations.updateAgent, ({ ctx, actor, params, body }) => updateAgent(ctx, actor, params.id, body)),
+  route(operations.rotateAgentKey, ({ ctx, actor, params }) => rotateAgentKey(ctx, actor, params.id)),
+  route(operations.revokeAgentKey, ({ ctx, actor, params }) => revokeAgentKey(ctx, actor, params.id)),
+]

@@ -1,0 +1,49 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import { HEARTBEAT_MS, type Signal, signalSchema, watchChanges } from '../../../contract/live.ts'
+import type { Context } from '../../context.ts'
+import { whileAllowed } from '../lasting-access.ts'
+import { type Route, route } from '../route.ts'
+import { streamResponse } from '../stream.ts'
+
+/** A burst of changes goes out as one message. */
+const GATHER_MS = 50
+/** Past this many, a message names topics alone. */
+const MAX_SIGNALS = 200
+
+const EVERY_TOPIC = signalSchema.shape.topic.options.map((topic): Signal => ({ topic, id: null }))
+
+async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<string> {
+  const gathered = new Map<string, Signal>()
+  let wake = new AbortController()
+  const stop = ctx.bus.listen((signal) => {
+    for (const each of signal && gathered.size < MAX_SIGNALS ? [signal] : EVERY_TOPIC)
+      gathered.set(`${each.topic}:${each.id}`, each)
+    wake.abort()
+  })
+  try {
+    yield 'retry: 500\ndata: []\n\n'
+    while (!abort.aborted && !ctx.bus.closed) {
+      await sleep(HEARTBEAT_MS, undefined, { signal: wake.signal }).catch(() => sleep(GATHER_MS))
+      const message = JSON.stringify([...gathered.values()])
+      gathered.clear()
+      wake = new AbortController()
+      yield `data: ${message}\n\n`
+    }
+  } finally {
+    stop()
+  }
+}
+
+async function* messagesFor(ctx: Context, request: Request): AsyncGenerator<string> {
+  try {
+    yield* whileAllowed(ctx, request, messages(ctx, request.signal))
+  } catch {
+    // A stream cannot say why it ends. The listener reconnects, and is told then.
+  }
+}
+
+export const liveRoutes: Route[] = [
+  route(watchChanges, async ({ ctx, request }) =>
+    streamResponse(messagesFor(ctx, request), { 'content-type': 'text/event-stream' }),
+  ),
+]

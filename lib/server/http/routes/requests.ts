@@ -1,0 +1,59 @@
+import { z } from 'zod'
+import { timestampSchema } from '../../../contract/common.ts'
+import { parseInput } from '../../../contract/errors.ts'
+import * as operations from '../../../contract/request-operations.ts'
+import { answerRequest } from '../../services/requests/answer.ts'
+import { approveRequest } from '../../services/requests/approve.ts'
+import { decideRequests } from '../../services/requests/bulk.ts'
+import { createRequest } from '../../services/requests/create.ts'
+import { countRequests, listRequests } from '../../services/requests/list.ts'
+import { previewApproval } from '../../services/requests/preview.ts'
+import { cancelRequest, denyRequest } from '../../services/requests/refuse.ts'
+import { sendTestRequest } from '../../services/requests/sample.ts'
+import { nextDeadline, type Sender } from '../../services/requests/sender.ts'
+import { assignRequest, extendRequest, snoozeRequest } from '../../services/requests/triage.ts'
+import { waitForRequest } from '../../services/requests/wait.ts'
+import { waitWhileAllowed } from '../lasting-access.ts'
+import { type Route, route } from '../route.ts'
+
+/** The standard quotes the key; most clients do not. */
+export const idempotencyKey = (request: Request): string | undefined =>
+  request.headers.get('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined
+
+function senderOf({ headers, signal }: Request): Sender {
+  const name = operations.DEADLINE_HEADER
+  const { [name]: deadline } = parseInput(z.object({ [name]: timestampSchema.nullable() }), {
+    [name]: headers.get(name),
+  })
+  return { deadline: deadline ? new Date(deadline) : undefined, gone: signal }
+}
+
+export const requestRoutes: Route[] = [
+  route(operations.createRequest, ({ ctx, actor, body, query, request }) =>
+    createRequest(ctx, actor, body, { idempotencyKey: idempotencyKey(request), join: query.join === 'true' }),
+  ),
+  route(operations.listRequests, ({ ctx, actor, query }) => listRequests(ctx, actor, query)),
+  route(operations.countRequests, ({ ctx, actor }) => countRequests(ctx, actor)),
+  route(operations.getRequest, ({ ctx, actor, params, query, request }) =>
+    waitWhileAllowed({ ctx, actor, request }, (abort) => waitForRequest(ctx, actor, params.id, query.wait, abort)),
+  ),
+  route(operations.getDeadline, async ({ ctx }) => nextDeadline(ctx)),
+  route(operations.answerRequest, ({ ctx, actor, params, body, request }) =>
+    answerRequest(ctx, actor, params.id, body, senderOf(request)),
+  ),
+  route(operations.approveRequest, ({ ctx, actor, params, body, request }) =>
+    approveRequest(ctx, actor, params.id, body, senderOf(request)),
+  ),
+  route(operations.previewApproval, ({ ctx, actor, params, body }) => previewApproval(ctx, actor, params.id, body)),
+  route(operations.denyRequest, ({ ctx, actor, params, body, request }) =>
+    denyRequest(ctx, actor, params.id, body.comment, senderOf(request)),
+  ),
+  route(operations.cancelRequest, ({ ctx, actor, params }) => cancelRequest(ctx, actor, params.id)),
+  route(operations.snoozeRequest, ({ ctx, actor, params, body }) => snoozeRequest(ctx, actor, params.id, body.until)),
+  route(operations.extendRequest, ({ ctx, actor, params }) => extendRequest(ctx, actor, params.id)),
+  route(operations.assignRequest, ({ ctx, actor, params, body }) => assignRequest(ctx, actor, params.id, body)),
+  route(operations.decideRequests, ({ ctx, actor, body, request }) =>
+    decideRequests(ctx, actor, body, senderOf(request)),
+  ),
+  route(operations.sendTestRequest, ({ ctx, actor }) => sendTestRequest(ctx, actor)),
+]

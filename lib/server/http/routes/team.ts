@@ -1,0 +1,13 @@
+import * as operations from '../../../contract/team.ts'
+import { getTeam, updateTeam } from '../../services/team/settings.ts'
+import { createToolRule, deleteToolRule, listToolRules, replaceToolRule } from '../../services/team/tool-rules.ts'
+import { type Route, route } from '../route.ts'
+
+export const teamRoutes: Route[] = [
+  route(operations.getTeam, ({ ctx }) => getTeam(ctx)),
+  route(operations.updateTeam, ({ ctx, actor, body }) => updateTeam(ctx, actor, body)),
+  route(operations.listToolRules, ({ ctx, query }) => listToolRules(ctx, query)),
+  route(operations.createToolRule, ({ ctx, actor, body }) => createToolRule(ctx, actor, body)),
+  route(operations.replaceToolRule, ({ ctx, actor, params, body }) => replaceToolRule(ctx, actor, params.id, body)),
+  route(operations.deleteToolRule, ({ ctx, actor, params }) => deleteToolRule(ctx, actor, params.id)),
+]

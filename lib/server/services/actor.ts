@@ -1,0 +1,38 @@
+import type { Role } from '../../contract/common.ts'
+import { BeckonError } from '../../contract/errors.ts'
+
+export interface PersonActor {
+  type: 'person'
+  id: string
+  name: string
+  role: Role
+  /** The token or sign-in that they called with. */
+  credentialId?: string | undefined
+}
+
+export interface AgentActor {
+  type: 'agent'
+  id: string
+  name: string
+}
+
+export type Actor = PersonActor | AgentActor
+
+/** Beckon itself: a timer, a trigger, or the host's operator at the command line. */
+export const SYSTEM = { type: 'system', id: null, name: 'Beckon' } as const
+export type Cause = Actor | typeof SYSTEM
+
+export function requireMember(actor: PersonActor): void {
+  if (actor.role !== 'admin' && actor.role !== 'member')
+    throw new BeckonError('forbidden', 'An auditor reads everything and changes nothing. Ask a member or an admin.')
+}
+
+export function requireAdmin(actor: PersonActor, toDo: string): void {
+  if (actor.role !== 'admin') throw new BeckonError('forbidden', `Only an admin can ${toDo}.`)
+}
+
+/** The `where` that keeps an agent to its own things. People see all, or the one agent that they name. */
+export function visibleTo(actor: Actor, agentId?: string): { AND: { agentId: string }[] } {
+  const ids = [actor.type === 'agent' ? actor.id : undefined, agentId]
+  return { AND: ids.flatMap((id) => (id === undefined ? [] : [{ agentId: id }])) }
+}

@@ -1,0 +1,66 @@
+import type { Agent } from '../../../contract/agents.ts'
+import type { Page } from '../../../contract/common.ts'
+import { notFound } from '../../../contract/errors.ts'
+import { adminLevelOf } from '../../../core/decisions/agent-change.ts'
+import { callsInLastMinute } from '../../../core/decisions/levels.ts'
+import { openAt } from '../../../core/decisions/silence.ts'
+import type { Context } from '../../context.ts'
+import type { Prisma } from '../../db/prisma/client.ts'
+import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { isLive, streaksOf, UNNAMED } from '../sessions/state.ts'
+import { asAgentRow, policyOf } from './state.ts'
+
+const details = (now: Date) =>
+  ({
+    owner: { select: { id: true, name: true, active: true } },
+    sessions: { where: { endedAt: null } },
+    requests: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
+    calls: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
+    _count: { select: { requests: { where: openAt(now) } } },
+  }) satisfies Prisma.AgentInclude
+
+function present(row: Prisma.AgentGetPayload<{ include: ReturnType<typeof details> }>, now: Date): Agent {
+  const agent = asAgentRow(row)
+  const live = row.sessions.filter((session) => isLive(session, now))
+  const streaks = live.map((session) => streaksOf(session, agent))
+  const highest = (counts: number[]): number => counts.reduce((a, b) => Math.max(a, b), 0)
+  const lastSeen = highest([...row.requests, ...row.calls].map(({ createdAt }) => createdAt.getTime()))
+  return {
+    id: agent.id,
+    name: agent.name,
+    owner_id: agent.ownerId,
+    owner: { id: row.owner.id, name: row.owner.name },
+    level: agent.level,
+    max_level: agent.maxLevel,
+    pinned: agent.pinned,
+    paused: agent.paused,
+    policy: policyOf(agent),
+    admin_limits: { level: adminLevelOf(agent), max_level: agent.adminMaxLevel, paused: agent.adminPaused },
+    key_hint: agent.keyHint,
+    stopped: row.owner.active ? (row.unconfirmed ? 'unconfirmed' : null) : 'owner_deactivated',
+    pending_requests: row._count.requests,
+    live_sessions: live.filter(({ name }) => name !== UNNAMED).length,
+    streak: {
+      successes: highest(streaks.map(({ successes }) => successes)),
+      failures: highest(streaks.map(({ failures }) => failures)),
+      calls_last_minute: highest(streaks.map((each) => callsInLastMinute(each, now))),
+      unreviewed_steps: highest(live.map(({ unreviewedSteps }) => unreviewedSteps)),
+    },
+    last_seen_at: lastSeen > 0 ? new Date(lastSeen).toISOString() : null,
+    created_at: agent.createdAt.toISOString(),
+  }
+}
+
+export async function getAgent(ctx: Context, id: string): Promise<Agent> {
+  const now = ctx.now()
+  const row = await ctx.db.agent.findUnique({ where: { id }, include: details(now) })
+  if (!row) throw notFound('agent', id)
+  return present(row, now)
+}
+
+export async function listAgents(ctx: Context, query: PageQuery): Promise<Page<Agent>> {
+  const now = ctx.now()
+  const { after, page } = newestFirst(query)
+  const rows = await ctx.db.agent.findMany({ where: after, include: details(now), ...page })
+  return toPage(rows, query.limit, (row) => present(row, now))
+}

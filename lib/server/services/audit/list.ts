@@ -1,0 +1,119 @@
+import type { AuditEvent, AuditFilter, EventBody } from '../../../contract/audit.ts'
+import type { Page } from '../../../contract/common.ts'
+import { parseJson } from '../../../contract/json.ts'
+import { normalizeScope, scopeProblem } from '../../../core/scopes/scopes.ts'
+import type { Context } from '../../context.ts'
+import type { Db } from '../../db/database.ts'
+import { Prisma } from '../../db/prisma/client.ts'
+import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } from '../paging.ts'
+import { approvedFirstBy } from '../receipts/first-of-two.ts'
+import { spellingsOf } from '../sessions/state.ts'
+import { withAllowedBy } from './allowed-by.ts'
+import { scopeTerm } from './scope-terms.ts'
+
+const { sql, raw, join } = Prisma
+
+export interface EventRow extends Position {
+  body: string
+  seq: number | null
+  hash: string | null
+  agent_name: string | null
+}
+
+export interface Selection {
+  order: 'newest' | 'oldest'
+  after: Position | undefined
+  limit: number
+}
+
+/** The filters that have an index in the order of time, from the one that usually finds fewest. */
+const INDEXED = [
+  'request_id',
+  'grant_id',
+  'session',
+  'person_id',
+  'actor_id',
+  'scope',
+  'agent_id',
+  'decision',
+  'type',
+] as const
+
+type Filter = AuditFilter & { actor_id?: string; first_approver?: string }
+
+/**
+ * Reads one index in order, and tests the other filters row by row. Left to choose, Postgres assumes that matches are
+ * spread evenly in time, and reads the whole table for an agent that was busy long ago.
+ */
+function scan(
+  { from, to, scope: typed, first_approver, ...exact }: Filter,
+  { order, after, limit }: Selection,
+): Prisma.Sql {
+  const scope = typed && scopeTerm(scopeProblem(typed) ? typed : normalizeScope(typed), exact.agent_id)
+  const values = { ...exact, scope }
+  const given = INDEXED.filter((name) => values[name])
+  const lead = first_approver ? undefined : given[0]
+  const others = given.filter((name) => name !== lead)
+  const byScope = lead === 'scope'
+  const [at, id] = byScope ? [sql`s.at`, sql`s.event_id`] : [sql`e.at`, sql`e.id`]
+  const column = (name: string): Prisma.Sql => raw(name === 'scope' ? 's.term' : `e.${name}`)
+  const conditions = [
+    // After `= ANY`, the column still counts in ORDER BY, and only its own index is in that order.
+    lead && sql`${column(lead)} = ANY(ARRAY[${values[lead]}::text])`,
+    ...others.map((name) =>
+      name === 'scope'
+        ? sql`(SELECT true FROM audit_scopes s WHERE (s.term, s.at, s.event_id) = (${values.scope}, e.at, e.id))`
+        : sql`${column(name)} = ${values[name]}`,
+    ),
+    first_approver && sql`e.type IN ('request.settled', 'grant.created')`,
+    from && sql`${at} >= ${from}`,
+    to && sql`${at} <= ${to}`,
+    after && sql`(${at}, ${id}) ${raw(order === 'newest' ? '<' : '>')} (${after.at}, ${after.id})`,
+  ].filter((condition) => condition !== undefined)
+  // OFFSET keeps the join a look-up for each row.
+  const source = byScope
+    ? sql`audit_scopes s, LATERAL (SELECT * FROM audit_events WHERE id = s.event_id OFFSET 0) e`
+    : first_approver
+      ? sql`(${approvedFirstBy(first_approver)}) r, LATERAL (
+          SELECT * FROM audit_events WHERE request_id = r.request_id OFFSET 0) e`
+      : sql`audit_events e`
+  return sql`(
+    SELECT e.id, e.at, e.body, e.seq::float8, e.hash, e.agent_id FROM ${source}
+    WHERE ${join([sql`true`, ...conditions], ' AND ')}
+    ORDER BY ${ordered(lead ? [column(lead), at, id] : [at, id], order)} LIMIT ${limit})`
+}
+
+function ordered(columns: Prisma.Sql[], order: Selection['order']): Prisma.Sql {
+  return join(columns.map((column) => (order === 'newest' ? sql`${column} DESC` : column)))
+}
+
+export function selectEvents(filter: AuditFilter, selection: Selection): Prisma.Sql {
+  const { person_id, ...rest } = filter
+  const roles = person_id
+    ? [filter, { ...rest, actor_id: person_id }, { ...rest, first_approver: person_id }]
+    : [filter]
+  const sessions = filter.session ? spellingsOf(filter.session) : [undefined]
+  const scans = roles.flatMap((role) => sessions.map((session) => scan({ ...role, session }, selection)))
+  return sql`
+    SELECT found.*, (SELECT name FROM agents WHERE agents.id = found.agent_id) AS agent_name
+    FROM (${join(scans, ' UNION ALL ')}) found
+    ORDER BY ${ordered([sql`at`, sql`id`], selection.order)} LIMIT ${selection.limit}`
+}
+
+export function presentEvents(db: Db, rows: EventRow[]): Promise<AuditEvent[]> {
+  return withAllowedBy(
+    db,
+    rows.map(({ body, seq, hash, agent_name }) => ({ ...(parseJson(body) as EventBody), seq, hash, agent_name })),
+  )
+}
+
+export async function listEvents(
+  ctx: Context,
+  { order, limit, cursor, ...filter }: AuditFilter & PageQuery & Pick<Selection, 'order'>,
+): Promise<Page<AuditEvent>> {
+  const rows = await ctx.db.$queryRaw<EventRow[]>(
+    selectEvents(filter, { order, after: readTimeCursor(cursor), limit: limit + 1 }),
+  )
+  const { items, next_cursor } = toPage(rows, limit, (row) => row, timeCursor)
+  return { items: await presentEvents(ctx.db, items), next_cursor }
+}

@@ -1,0 +1,116 @@
+import { DEFAULT_POLICY } from '../../../contract/agents.ts'
+import type { EventBody, GrantThen, Moment } from '../../../contract/audit.ts'
+import { notFound } from '../../../contract/errors.ts'
+import type { EventType } from '../../../contract/events.ts'
+import { canAct } from '../../../core/decisions/mandates.ts'
+import type { Context } from '../../context.ts'
+import type { Db } from '../../db/database.ts'
+import type { Prisma } from '../../db/prisma/client.ts'
+
+type Owner = NonNullable<Moment['standing']>['owner']
+type Standing = Omit<NonNullable<Moment['standing']>, 'owner'> & { owner_id: string }
+
+const AGENT_EVENTS: EventType[] = [
+  'agent.created',
+  'agent.updated',
+  'agent.level_changed',
+  'agent.key_rotated',
+  'agent.key_revoked',
+]
+
+async function latestEvent(db: Db, where: Prisma.AuditEventWhereInput, at: Date): Promise<EventBody | undefined> {
+  const row = await db.auditEvent.findFirst({
+    where: { ...where, at: { lte: at } },
+    orderBy: [{ at: 'desc' }, { id: 'desc' }],
+    select: { body: true },
+  })
+  return row ? JSON.parse(row.body) : undefined
+}
+
+function apply(standing: Standing | null, { type, data }: EventBody): Standing | null {
+  if (type === 'agent.created' || type === 'agent.updated') {
+    const { level, pinned, paused, owner_id, policy } = data as Standing
+    const key_revoked = standing?.key_revoked ?? false
+    return { level, pinned, paused, owner_id, key_revoked, policy: { ...DEFAULT_POLICY, ...policy } }
+  }
+  if (!standing) return null
+  if (type === 'agent.level_changed')
+    return { ...standing, level: data.to as Standing['level'], pinned: data.pinned === true }
+  return { ...standing, key_revoked: type === 'agent.key_revoked' }
+}
+
+/** A person as they are now, with each later change undone. */
+async function ownerAt(db: Db, id: string, at: Date): Promise<Owner> {
+  const person = await db.person.findUniqueOrThrow({ where: { id } })
+  const later = await db.auditEvent.findMany({
+    where: { type: 'person.updated', personId: id, at: { gt: at } },
+    orderBy: [{ at: 'desc' }, { id: 'desc' }],
+    select: { body: true },
+  })
+  for (const { body } of later) {
+    const changes: Record<string, { from: unknown }> = JSON.parse(body).data.changes ?? {}
+    for (const [field, { from }] of Object.entries(changes)) Object.assign(person, { [field]: from })
+  }
+  return { id, name: person.name, authority: canAct(person) ? person.authority : [] }
+}
+
+/** Each of these events says how things stood after it, so the latest of each kind is enough. */
+async function standingAt(db: Db, agentId: string, at: Date): Promise<Moment['standing']> {
+  const [team, ...latest] = await Promise.all([
+    latestEvent(db, { type: 'team.updated' }, at),
+    ...AGENT_EVENTS.map((type) => latestEvent(db, { agentId, type }, at)),
+  ])
+  const standing = latest
+    .filter((event) => event !== undefined)
+    .sort((a, b) => (a.at + a.id < b.at + b.id ? -1 : 1))
+    .reduce(apply, null)
+  if (!standing) return null
+  const { owner_id, paused, ...rest } = standing
+  return { ...rest, paused: paused || team?.data.paused === true, owner: await ownerAt(db, owner_id, at) }
+}
+
+async function grantsAt(db: Db, agentId: string, at: Date): Promise<GrantThen[]> {
+  // A grant is never shortened to a time in the past, so its present expiry finds all that were in force.
+  const rows = await db.grant.findMany({
+    where: {
+      agentId,
+      createdAt: { lte: at },
+      expiresAt: { gt: at },
+      OR: [{ endedAt: null }, { endedAt: { gt: at } }, { uses: { some: { at } } }],
+    },
+    include: { session: { select: { name: true } } },
+    orderBy: { id: 'desc' },
+  })
+  const grants: GrantThen[] = []
+  for (const row of rows) {
+    const terms = await latestEvent(db, { grantId: row.id, type: { in: ['grant.created', 'grant.shortened'] } }, at)
+    // The row may have been shortened since; the event has the limits as they were.
+    const { expires_at, max_uses } = (terms?.data ?? {}) as Partial<GrantThen>
+    const grant: GrantThen = {
+      id: row.id,
+      session: row.session?.name || null,
+      scopes: row.scopes,
+      lasts: row.lasts as GrantThen['lasts'],
+      action_digest: row.actionDigest,
+      uses: await db.grantUse.count({ where: { grantId: row.id, at: { lte: at } } }),
+      max_uses: max_uses === undefined ? row.maxUses : max_uses,
+      granted_by: row.signers as GrantThen['granted_by'],
+      request_id: row.requestId,
+      receipt_id: row.receiptId,
+      created_at: row.createdAt.toISOString(),
+      expires_at: expires_at ?? row.expiresAt.toISOString(),
+    }
+    // At the moment of its last use it was still in force, or that call would seem to have had none.
+    const spent = grant.max_uses !== null && grant.uses >= grant.max_uses
+    if (!spent || (await db.grantUse.count({ where: { grantId: row.id, at } })) > 0) grants.push(grant)
+  }
+  return grants
+}
+
+/** What an agent could do at `at`, counting whatever changed in that very millisecond. */
+export async function readMoment({ db }: Context, agentId: string, at: Date): Promise<Moment> {
+  const agent = await db.agent.findUnique({ where: { id: agentId }, select: { id: true, name: true } })
+  if (!agent) throw notFound('agent', agentId)
+  const [standing, grants] = await Promise.all([standingAt(db, agentId, at), grantsAt(db, agentId, at)])
+  return { agent, at: at.toISOString(), standing, grants }
+}

@@ -1,0 +1,63 @@
+import type { Channel, ChannelChange } from '../../../contract/channels.ts'
+import type { Expected } from '../../../contract/expected.ts'
+import type { Context } from '../../context.ts'
+import type { Channel as ChannelRow } from '../../db/prisma/client.ts'
+import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
+import { type Tx, transact } from '../transaction.ts'
+import { expandEvents } from './create.ts'
+import { findChannel, presentChannel } from './read.ts'
+
+export async function applyChange(tx: Tx, actor: Cause, row: ChannelRow, change: ChannelChange): Promise<Channel> {
+  const events = change.events && !row.personal ? expandEvents(change.events) : undefined
+  const [changed = row] = await tx.db.channel.updateManyAndReturn({
+    where: { id: row.id },
+    data: { ...change, events, unconfirmed: change.enabled === undefined ? undefined : false },
+  })
+  // Turning it on again must not let loose what piled up before.
+  if (!changed.enabled)
+    await tx.db.delivery.updateMany({
+      where: { channelId: row.id, dueAt: { not: null } },
+      data: { status: 'failed', dueAt: null, error: 'The channel was turned off.' },
+    })
+  const channel = presentChannel(changed)
+  tx.audit({ type: 'channel.updated', actor, data: channel })
+  return channel
+}
+
+export function updateChannel(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  { expected, ...change }: ChannelChange & { expected?: Expected },
+): Promise<Channel> {
+  requireAdmin(actor, 'change a channel')
+  return transact(ctx, async (tx) => {
+    await tx.sql`SELECT 1 FROM channels WHERE id = ${id} FOR NO KEY UPDATE`
+    const row = await findChannel(tx.db, actor, id)
+    requireExpected(presentChannel(row), expected)
+    return applyChange(tx, actor, row, change)
+  })
+}
+
+export async function removeChannel(tx: Tx, actor: Cause, row: ChannelRow): Promise<Channel> {
+  const channel = presentChannel(row)
+  const { count } = await tx.db.channel.deleteMany({ where: { id: row.id } })
+  if (count > 0) tx.audit({ type: 'channel.deleted', actor, data: channel })
+  return channel
+}
+
+export function deleteChannel(ctx: Context, actor: PersonActor, id: string): Promise<Channel> {
+  return transact(ctx, async (tx) => {
+    const row = await findChannel(tx.db, actor, id)
+    if (row.kind !== 'push') requireAdmin(actor, 'delete this channel')
+    return removeChannel(tx, actor, row)
+  })
+}
+
+/** For a receiver that says it is gone for good. A browser is forgotten; any other channel is turned off. */
+export function retireChannel(ctx: Context, row: ChannelRow): Promise<Channel> {
+  return transact(ctx, (tx) =>
+    row.kind === 'push' ? removeChannel(tx, SYSTEM, row) : applyChange(tx, SYSTEM, row, { enabled: false }),
+  )
+}

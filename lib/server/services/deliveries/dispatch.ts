@@ -1,0 +1,58 @@
+import type { Context } from '../../context.ts'
+import { isDatabaseDown } from '../../db/database-errors.ts'
+import { advanceAlerts } from '../notifications/alerts.ts'
+import { runRound } from './round.ts'
+
+/** Short, because it is how long a send that a crash cut off stays stuck. A running round's lease is renewed. */
+const LEASE_MS = 4000
+/** A message for people waits for a pause of this length, so that a burst is told whole. */
+const PAUSE_MS = 500
+const LONGEST_WAIT_MS = 5000
+
+/** The ids of the channels on which each process is sending. */
+const sending = new WeakMap<Context, Set<string>>()
+
+/** Leases each channel that has something to send, and renews the leases on `mine`. */
+async function leaseChannels(ctx: Context, mine: string[]): Promise<string[]> {
+  const now = ctx.now()
+  const at = (ms: number): Date => new Date(now.getTime() + ms)
+  if (mine.length > 0)
+    await ctx.db.channel.updateMany({
+      where: { id: { in: mine }, leasedUntil: { lt: at(LEASE_MS * 0.75) } },
+      data: { leasedUntil: at(LEASE_MS) },
+    })
+  const leased = await ctx.db.$queryRaw<{ id: string }[]>`
+    UPDATE channels SET leased_until = ${at(LEASE_MS)} WHERE id IN (
+      SELECT id FROM channels c
+      WHERE enabled AND rest_until <= ${now} AND (leased_until IS NULL OR leased_until <= ${now})
+        AND id <> ALL (${mine}::text[])
+        AND (
+          SELECT min(due_at) <= ${at(-LONGEST_WAIT_MS)} OR max(due_at) <= ${at(-PAUSE_MS)}
+            OR (c.kind = 'webhook' AND min(due_at) IS NOT NULL)
+          FROM deliveries WHERE channel_id = c.id AND due_at <= ${now})
+      FOR NO KEY UPDATE SKIP LOCKED)
+    RETURNING id`
+  return leased.map(({ id }) => id)
+}
+
+async function sendOn(ctx: Context, id: string, mine: Set<string>): Promise<void> {
+  mine.add(id)
+  try {
+    await runRound(ctx, id)
+    if (ctx.bus.closed) return
+    await ctx.db.channel.updateMany({ where: { id }, data: { leasedUntil: null } })
+    ctx.bus.emit({ topic: 'channel', id: null })
+  } catch (error) {
+    if (!ctx.bus.closed && !isDatabaseDown(error)) ctx.log.error({ err: error, channel: id }, 'A delivery failed.')
+  } finally {
+    mine.delete(id)
+  }
+}
+
+/** Starts a round on each channel with something due, and returns them unfinished, so that a dead one slows no other. */
+export async function dispatchDeliveries(ctx: Context): Promise<Promise<void>[]> {
+  const mine = sending.get(ctx) ?? new Set()
+  sending.set(ctx, mine)
+  await advanceAlerts(ctx)
+  return (await leaseChannels(ctx, [...mine])).map((id) => sendOn(ctx, id, mine))
+}

@@ -1,0 +1,52 @@
+import { ASKING_EVENTS, CHANNEL_EVENTS } from '../../../contract/channels.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import { Prisma } from '../../db/prisma/client.ts'
+import { newId } from '../../ids.ts'
+import type { NewEvent } from '../audit/record.ts'
+import { toPayload } from './payload.ts'
+
+const CARRIED = new Set(CHANNEL_EVENTS)
+
+/** Those who need no alert: they moved it themselves, or had it before and are sent no note. */
+function alreadyAware({ type, actor, data }: NewEvent): unknown[] {
+  if (type === 'request.created') return []
+  return [actor.id ?? [], data?.comment ? [] : (data?.previous_ids ?? [])].flat()
+}
+
+/**
+ * The CTEs that queue what `events` cause, in their own transaction: a delivery for each team channel that wants
+ * the event, and an alert for each person whom a request now waits for.
+ */
+export function deliveryWrites(events: readonly NewEvent[], at: Date, publicUrl: string): Prisma.Sql | null {
+  const rows = events
+    .filter(({ type }) => CARRIED.has(type))
+    .map((event) => ({
+      id: newId('msg'),
+      type: event.type,
+      request_id: event.requestId,
+      payload: stringifyJson(toPayload(event, at, publicUrl)),
+      asks: ASKING_EVENTS.includes(event.type),
+      aware: alreadyAware(event),
+    }))
+  if (rows.length === 0) return null
+  // The lock passes over a channel that is being deleted, whose foreign key would otherwise fail the whole change.
+  const queued = Prisma.sql`
+    e AS (
+      SELECT * FROM json_to_recordset(${stringifyJson(rows)}::json)
+        AS e(id text, type text, request_id text, payload text, asks boolean, aware text[])
+    ), queued AS (
+      INSERT INTO deliveries (id, channel_id, type, request_id, payload, created_at, due_at)
+      SELECT e.id || right(c.id, 8), c.id, e.type, e.request_id, e.payload, ${at}::timestamptz, ${at}::timestamptz
+      FROM e JOIN channels c ON c.enabled AND NOT c.personal AND e.type = ANY (c.events)
+      FOR KEY SHARE OF c
+    )`
+  if (!rows.some(({ asks }) => asks)) return queued
+  return Prisma.sql`${queued}, alerted AS (
+      INSERT INTO alerts (request_id, person_id, type, payload, due_at)
+      SELECT e.request_id, p.id, e.type, e.payload, ${at}::timestamptz
+      FROM e, unnest((SELECT CASE WHEN settled_at IS NULL THEN assignee_ids END FROM requests WHERE id = e.request_id)) p(id)
+      WHERE e.asks AND p.id <> ALL (e.aware)
+        AND EXISTS (SELECT 1 FROM channels WHERE enabled AND personal AND coalesce(person_id, p.id) = p.id)
+      ON CONFLICT DO NOTHING
+    )`
+}

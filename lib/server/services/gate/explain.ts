@@ -1,0 +1,35 @@
+import { invalidField } from '../../../contract/errors.ts'
+import type { Call, Decision } from '../../../contract/gate.ts'
+import { asFromHook, isUngated, toolProblem } from '../../../core/classify/tool-names.ts'
+import { decide } from '../../../core/decisions/decide.ts'
+import { readScopes } from '../../../core/decisions/grant-terms.ts'
+import { stepLevel } from '../../../core/decisions/levels.ts'
+import type { Context } from '../../context.ts'
+import { policyOf } from '../agents/state.ts'
+import { isLive, streaksOf } from '../sessions/state.ts'
+import { rulingOf, toDecision } from './reply.ts'
+import { callEvent, factsFor, loadSituation } from './situation.ts'
+
+/** What the gate would say to this call now, triggers included. Nothing is written. */
+export async function explainCall(ctx: Context, agentId: string, call: Call): Promise<Decision> {
+  readScopes(call.required_authority ?? [], call.cwd, 'required_authority')
+  const now = ctx.now()
+  const found = await loadSituation({ ctx, sql: ctx.sql, now }, agentId, call.session)
+  const { agent } = found
+  const session = found.session && isLive(found.session, now) ? found.session : null
+  const facts = factsFor({ ...found, session }, call)
+  const { change } = stepLevel(agent, streaksOf(session, agent), callEvent(facts), policyOf(agent), now)
+  const level = facts.paused ? agent.level : (change?.level ?? agent.level)
+  const verdict = decide({ ...facts, level })
+  const ruling = { ...rulingOf(facts, verdict), editedArgs: null, comment: null, requestId: null }
+  return toDecision(ctx, ruling, { args: call.args, level, grantIds: verdict.grantIds })
+}
+
+/** For a person, who writes a call as their runner shows it, and not as its hook sends it. */
+export async function explainWrittenCall(ctx: Context, agentId: string, call: Call): Promise<Decision> {
+  if (isUngated(call.tool))
+    throw invalidField('tool', `A hook lets ${call.tool} by without the gate, whatever the rules say.`)
+  if (toolProblem(call.tool))
+    throw invalidField('tool', 'This is no tool’s name. For a command, choose the tool shell, and give it the command.')
+  return explainCall(ctx, agentId, asFromHook(call))
+}

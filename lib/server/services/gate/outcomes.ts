@@ -1,0 +1,110 @@
+import type { Level } from '../../../contract/common.ts'
+import { BeckonError, invalidField, notFound } from '../../../contract/errors.ts'
+import type { Outcome } from '../../../contract/gate.ts'
+import type { LevelEvent } from '../../../core/decisions/levels.ts'
+import { maskSecrets } from '../../../core/proof/mask.ts'
+import { clip } from '../../../core/wording/clip.ts'
+import type { Context } from '../../context.ts'
+import type { Session } from '../../db/prisma/client.ts'
+import type { Sql } from '../../db/sql.ts'
+import type { AgentActor } from '../actor.ts'
+import { type AgentRow, loadAgent } from '../agents/state.ts'
+import { applyLevelEvent } from '../levels/apply.ts'
+import { openSession } from '../sessions/open.ts'
+import { liveAt, UNNAMED } from '../sessions/state.ts'
+import { type Tx, transactAs } from '../transaction.ts'
+
+const ERROR_LENGTH = 4000
+
+/** A recorded outcome: where it counts, and as what. Null for a repeat. */
+type Recorded = { session: Session; event: LevelEvent | null } | null
+
+export async function reportOutcome(
+  ctx: Context,
+  actor: AgentActor,
+  sent: Outcome,
+): Promise<{ recorded: boolean; level: Level }> {
+  const { call_id, task_id } = sent
+  const id = call_id ?? task_id
+  if (id === undefined || (call_id && task_id)) throw invalidField('call_id', 'Give either call_id or task_id.')
+  const outcome = { ...sent, error: sent.error && clip(maskSecrets(sent.error), ERROR_LENGTH) }
+  const read = (sql: Sql): Promise<AgentRow> => loadAgent(sql, actor.id)
+  return transactAs(ctx, actor.id, read, async (tx, agent) => {
+    const recorded = await (call_id ? finishCall(tx, actor, id, outcome) : finishTask(tx, actor, agent, id, outcome))
+    const { level } = recorded?.event ? await applyLevelEvent(tx, agent, recorded.session, recorded.event) : agent
+    return { recorded: recorded !== null, level }
+  })
+}
+
+const outcomeOf = (ok: boolean, interrupted: boolean | undefined): string =>
+  interrupted ? 'interrupted' : ok ? 'ok' : 'failed'
+
+const failure = (what: string, error: string | undefined): LevelEvent => ({
+  type: 'failure',
+  error: error || `${what} failed.`,
+})
+
+async function finishCall(
+  tx: Tx,
+  actor: AgentActor,
+  callId: string,
+  { ok, error, interrupted }: Outcome,
+): Promise<Recorded> {
+  const agentId = actor.id
+  const call = await tx.db.call.findUnique({
+    where: { agentId_callId: { agentId, callId } },
+    include: { session: true },
+  })
+  if (!call) throw notFound('call', callId)
+  if (call.decision !== 'allow')
+    throw new BeckonError('conflict', 'This call was not allowed, so it has no outcome to report.')
+  if (call.outcome) return null
+  const outcome = outcomeOf(ok, interrupted)
+  await tx.db.call.updateMany({ where: { id: call.id }, data: { outcome, error, finishedAt: tx.now } })
+  const { session, scopes, requestId, summary } = call
+  const data = { call_id: callId, summary, ok, outcome, error }
+  tx.audit({ type: 'call.finished', actor, agentId, session: session.name, requestId, scopes, data })
+
+  if (interrupted || call.risk === 'none') return { session, event: null }
+  if (call.risk === 'low') return { session, event: ok ? { type: 'progress' } : null }
+  if (!ok) return { session, event: failure(summary, error) }
+  const unreviewed = await tx.db.session.findFirst({
+    where: { agentId, unreviewedSteps: { gt: 0 } },
+    select: { id: true },
+  })
+  return { session, event: { type: 'success', stepsUnreviewed: unreviewed !== null } }
+}
+
+/** A task belongs to the session of its latest request, else to that of the agent's latest call. */
+async function sessionOfTask(tx: Tx, agentId: string, taskId: string): Promise<string> {
+  const latest = {
+    where: { agentId, session: liveAt(tx.now) },
+    select: { session: true },
+    orderBy: { id: 'desc' },
+  } as const
+  const use =
+    (await tx.db.request.findFirst({ ...latest, where: { ...latest.where, taskId } })) ??
+    (await tx.db.call.findFirst(latest))
+  return use?.session?.name ?? UNNAMED
+}
+
+async function finishTask(
+  tx: Tx,
+  actor: AgentActor,
+  agent: AgentRow,
+  taskId: string,
+  outcome: Outcome,
+): Promise<Recorded> {
+  const { ok, error, interrupted } = outcome
+  const { count } = await tx.db.taskOutcome.createMany({
+    data: { agentId: agent.id, taskId, ok, at: tx.now },
+    skipDuplicates: true,
+  })
+  if (count === 0) return null
+  const name = outcome.session ?? (await sessionOfTask(tx, agent.id, taskId))
+  const session = await openSession(tx, actor, { agent, name })
+  const data = { task_id: taskId, ok, outcome: outcomeOf(ok, interrupted), error }
+  tx.audit({ type: 'task.finished', actor, agentId: agent.id, session: name, data })
+  if (interrupted) return { session, event: null }
+  return { session, event: ok ? { type: 'progress' } : failure(`The task ${taskId}`, error) }
+}

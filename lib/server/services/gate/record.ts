@@ -1,0 +1,78 @@
+import type { GateCall } from '../../../contract/gate.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import type { Facts, Verdict } from '../../../core/decisions/decide.ts'
+import { actionDigest } from '../../../core/proof/digest.ts'
+import { maskSecrets } from '../../../core/proof/mask.ts'
+import { describeAction } from '../../../core/wording/action-words.ts'
+import type { Session } from '../../db/prisma/client.ts'
+import { textArray } from '../../db/sql.ts'
+import { newId } from '../../ids.ts'
+import type { AgentActor } from '../actor.ts'
+import type { Tx } from '../transaction.ts'
+import { declaredBy } from './earlier.ts'
+import type { Ruling } from './reply.ts'
+
+export interface DecidedCall {
+  session: Session
+  /** As the runner sent it. */
+  sent: GateCall
+  /** As it was judged, after any edit. */
+  call: GateCall
+  facts: Facts
+  verdict: Verdict
+  ruling: Ruling
+}
+
+/** Stores the decision on a call, takes one use of each grant behind it, and audits it. */
+export function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): void {
+  const { session, sent, call, facts, verdict } = decided
+  const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.ruling
+  const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
+  const digest = editedArgs === null ? facts.digest : actionDigest(sent)
+  tx.write`
+    INSERT INTO calls (
+      id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
+      summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected
+    ) VALUES (
+      ${newId('cal')}, ${actor.id}, ${sent.call_id}, ${session.id}, ${sent.tool}, ${stringifyJson(declaredBy(sent))},
+      ${digest}, ${tx.now}, ${summary}, ${scopes}::text[], ${risk}, ${decision}, ${rule}, ${reason},
+      ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}
+    ) ON CONFLICT (agent_id, call_id) DO UPDATE SET
+      summary = excluded.summary, scopes = excluded.scopes, risk = excluded.risk, decision = excluded.decision,
+      rule = excluded.rule, reason = excluded.reason, edited_args = excluded.edited_args, comment = excluded.comment,
+      request_id = excluded.request_id, collected = excluded.collected`
+  if (verdict.grantIds.length > 0)
+    tx.write`
+      WITH used AS (
+        UPDATE grants SET
+          use_count = use_count + 1,
+          action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${facts.digest}
+        WHERE id = ANY(${textArray(verdict.grantIds)})
+        RETURNING id
+      )
+      INSERT INTO grant_uses (grant_id, call_row_id, at)
+      SELECT id, (SELECT id FROM calls WHERE agent_id = ${actor.id} AND call_id = ${sent.call_id}), ${tx.now} FROM used`
+  tx.audit({
+    type: 'call.decided',
+    actor,
+    agentId: actor.id,
+    session: session.name,
+    requestId,
+    scopes,
+    decision,
+    data: {
+      call_id: call.call_id,
+      tool: call.tool,
+      args: call.args,
+      cwd: call.cwd,
+      summary,
+      rule,
+      reason,
+      action_digest: facts.digest,
+      risk_level: risk,
+      level: facts.level,
+      grant_ids: verdict.grantIds,
+      tool_rule_ids: facts.call.ruleIds.length > 0 ? facts.call.ruleIds : undefined,
+    },
+  })
+}

@@ -1,0 +1,81 @@
+import { invalidField } from '../../../contract/errors.ts'
+import type { Grant, NewGrant } from '../../../contract/grants.ts'
+import { type Limits, resolveTerms } from '../../../core/decisions/grant-terms.ts'
+import { authorityCovers } from '../../../core/scopes/scopes.ts'
+import type { Context } from '../../context.ts'
+import { type PersonActor, requireMember } from '../actor.ts'
+import { loadColleagues, requireMandates } from '../colleagues.ts'
+import { closeCovered } from '../requests/covered.ts'
+import { openSession } from '../sessions/open.ts'
+import { rootOf } from '../sessions/state.ts'
+import { type Tx, transactOn } from '../transaction.ts'
+import { issueGrant } from './issue.ts'
+import { getGrant } from './list.ts'
+import { activeAt, signersOf } from './state.ts'
+
+const JOIN_MS = 60_000
+
+/** The grant in force that the same person gave on the same terms just now. */
+async function findTwin(
+  tx: Tx,
+  actor: PersonActor,
+  holder: { agentId: string; sessionId: string | null },
+  { lasts, scopes, maxUses, ttlSeconds }: Limits,
+): Promise<{ id: string } | undefined> {
+  const recent = await tx.db.grant.findMany({
+    where: {
+      ...holder,
+      ...activeAt(tx.db, tx.now),
+      lasts,
+      maxUses,
+      scopes: { equals: scopes },
+      requestId: null,
+      createdAt: { gt: new Date(tx.now.getTime() - JOIN_MS) },
+    },
+  })
+  return recent.find((grant) => {
+    const [signer] = signersOf(grant)
+    const lasting = grant.expiresAt.getTime() - grant.createdAt.getTime()
+    // A stand-in's grant is cut short at the end of their turn.
+    return (
+      signer?.person.id === actor.id &&
+      (lasting === ttlSeconds * 1000 || (signer.on_behalf_of && lasting < ttlSeconds * 1000))
+    )
+  })
+}
+
+/** Approval in advance. */
+export async function createGrant(
+  ctx: Context,
+  actor: PersonActor,
+  input: NewGrant,
+  join: boolean = false,
+): Promise<Grant> {
+  requireMember(actor)
+  const { id } = await transactOn(ctx, input.agent_id, async (tx) => {
+    const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: input.agent_id }, include: { team: true } })
+    const session = input.session === undefined ? null : await openSession(tx, actor, { agent, name: input.session })
+    if (input.lasts === 'session' && !session)
+      throw invalidField('session', 'Name the session that it should last for.')
+    const limits = resolveTerms(input, {
+      scopes: [],
+      hasAction: false,
+      hasSession: true,
+      onceOnly: null,
+      cwd: rootOf(session),
+    })
+    const matter = { scopes: limits.scopes, ownerId: agent.ownerId }
+    const [mandate] = requireMandates(actor, await loadColleagues(tx.sql), matter, tx.now)
+    const guarded = limits.scopes.find((scope) => authorityCovers(agent.team.twoPersonScopes, scope))
+    if (guarded)
+      throw invalidField('scopes', `Two people must approve each use of ${guarded}; it cannot be granted in advance.`)
+    const twin = join && (await findTwin(tx, actor, { agentId: agent.id, sessionId: session?.id ?? null }, limits))
+    if (twin) return twin
+    const shown = { agent: agent.name, ...input, scopes: limits.scopes }
+    const consent = { agent, session, requestId: null, actionDigest: null, mandates: [mandate], shown }
+    const { grant } = await issueGrant(tx, actor, consent, limits)
+    await closeCovered(tx, grant.id, null)
+    return grant
+  })
+  return getGrant(ctx, actor, id)
+}

@@ -1,0 +1,49 @@
+import { notFound } from '../../../contract/errors.ts'
+import type { AgentHistory, HistoryRange, LevelChange } from '../../../contract/insights.ts'
+import type { Context } from '../../context.ts'
+import { groupBy, sumCounts } from './count.ts'
+import { countSpans } from './tallies.ts'
+
+const MINUTE_MS = 60_000
+const SPANS: Record<HistoryRange, { spanMs: number; count: number }> = {
+  hour: { spanMs: MINUTE_MS, count: 60 },
+  day: { spanMs: 30 * MINUTE_MS, count: 48 },
+  week: { spanMs: 180 * MINUTE_MS, count: 56 },
+  month: { spanMs: 720 * MINUTE_MS, count: 60 },
+}
+const MAX_CHANGES = 100
+
+function toChange({ body }: { body: string }): LevelChange {
+  const { id, at, actor, data } = JSON.parse(body)
+  return { id, at, actor, from: data.from, to: data.to, pinned: data.pinned, cause: data.cause, detail: data.detail }
+}
+
+export async function getAgentHistory(ctx: Context, agentId: string, range: HistoryRange): Promise<AgentHistory> {
+  if ((await ctx.db.agent.count({ where: { id: agentId } })) === 0) throw notFound('agent', agentId)
+  const { spanMs, count } = SPANS[range]
+  const to = new Date((Math.floor(ctx.now().getTime() / spanMs) + 1) * spanMs)
+  const from = new Date(to.getTime() - count * spanMs)
+  const where = { agentId, type: 'agent.level_changed', at: { gte: from, lt: to } }
+  const bounds = Array.from({ length: count + 1 }, (_, index) => new Date(from.getTime() + index * spanMs))
+  const [events, parts] = await Promise.all([
+    ctx.db.auditEvent.findMany({
+      where,
+      select: { body: true },
+      orderBy: [{ at: 'desc' }, { id: 'desc' }],
+      take: MAX_CHANGES,
+    }),
+    countSpans(ctx, bounds, agentId),
+  ])
+  const spans = groupBy(parts, ({ span }) => span)
+  const total = events.length < MAX_CHANGES ? events.length : await ctx.db.auditEvent.count({ where })
+  return {
+    from: from.toISOString(),
+    to: to.toISOString(),
+    changes: events.reverse().map(toChange),
+    earlier_changes: total - events.length,
+    calls: bounds.slice(0, -1).map((at, index) => {
+      const { calls = 0, unasked = 0, asked = 0 } = sumCounts(spans.get(index) ?? [])
+      return { at: at.toISOString(), unasked, asked, denied: calls - unasked - asked }
+    }),
+  }
+}

@@ -1,0 +1,43 @@
+import { stricterLevel } from '../../../contract/common.ts'
+import { adminLevelOf } from '../../../core/decisions/agent-change.ts'
+import type { LevelChange } from '../../../core/decisions/levels.ts'
+import { type Cause, SYSTEM } from '../actor.ts'
+import { type AgentRow, loadAgent } from '../agents/state.ts'
+import { findingsOf, type RequestRow } from '../requests/row.ts'
+import { withdrawRequests } from '../requests/settle.ts'
+import type { Tx } from '../transaction.ts'
+
+/** The only place where a level changes. The new epoch starts every session's streaks again. */
+export async function setLevel<Agent extends AgentRow>(
+  tx: Tx,
+  actor: Cause,
+  agent: Agent,
+  { level, pinned, cause, detail }: LevelChange,
+  session?: string | null,
+): Promise<Agent> {
+  const rateTightenedAt = cause === 'call_rate' ? tx.now : agent.rateTightenedAt
+  const adminLevel = adminLevelOf({ level, adminLevel: adminLevelOf(agent) })
+  const data = { level, pinned, adminLevel, epoch: agent.epoch + 1, rateTightenedAt }
+  await tx.db.agent.update({ where: { id: agent.id }, data })
+  const change = { from: agent.level, to: level, pinned, cause, detail }
+  tx.audit({ type: 'agent.level_changed', actor, agentId: agent.id, session, data: change })
+  return { ...agent, ...data }
+}
+
+/** An offer to restore a level is about one tightening, and goes when anything else moves the level. */
+export function withdrawRestore(tx: Tx, agentId: string, comment: string): Promise<void> {
+  return withdrawRequests(tx, SYSTEM, { agentId, kind: 'restore' }, comment)
+}
+
+export async function restoreLevel(tx: Tx, actor: Cause, approved: RequestRow): Promise<void> {
+  const { restore } = findingsOf(approved)
+  if (!restore) return
+  const agent = await loadAgent(tx.sql, approved.agentId)
+  const level = stricterLevel(restore.level, agent.maxLevel)
+  await setLevel(tx, actor, agent, {
+    level,
+    pinned: restore.pinned,
+    cause: 'restored',
+    detail: `${actor.name} restored it.`,
+  })
+}

@@ -1,0 +1,90 @@
+import { BeckonError, notFound } from '../../../contract/errors.ts'
+import type { Expected } from '../../../contract/expected.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import type { Memory, MemoryChange, NewMemory } from '../../../contract/memory.ts'
+import type { Context } from '../../context.ts'
+import { Prisma } from '../../db/prisma/client.ts'
+import { newId } from '../../ids.ts'
+import { type PersonActor, requireMember } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
+import { type Tx, transact } from '../transaction.ts'
+import { answerWaiting } from './answer-waiting.ts'
+import { auditMemory, expiryOf, matchKey, presentMemory, WITH_AUTHOR } from './record.ts'
+
+/** A note with no question answers none, so any number of them can share a topic. */
+const keyOf = (id: string, topic: string, question: string | null): string =>
+  question ? matchKey(topic, question) : id
+
+function refuseDuplicate(error: unknown): never {
+  if (!(error instanceof Prisma.PrismaClientKnownRequestError && error.code === 'P2002')) throw error
+  const message = 'An answer to this topic and question is already kept. Edit or forget that one.'
+  throw new BeckonError('conflict', message, [{ path: 'question', pointer: '/question', message }])
+}
+
+async function lockMemory(tx: Tx, id: string): Promise<Prisma.MemoryGetPayload<{ include: typeof WITH_AUTHOR }>> {
+  await tx.db.$executeRaw`SELECT 1 FROM memories WHERE id = ${id} FOR UPDATE`
+  const row = await tx.db.memory.findUnique({ where: { id }, include: WITH_AUTHOR })
+  if (!row) throw notFound('kept answer', id)
+  return row
+}
+
+export async function createMemory(ctx: Context, person: PersonActor, input: NewMemory): Promise<Memory> {
+  requireMember(person)
+  const { kind, topic, question = null } = input
+  const id = newId('mem')
+  return transact(ctx, async (tx) => {
+    const data = {
+      id,
+      kind,
+      topic,
+      question,
+      matchKey: keyOf(id, topic, question),
+      value: stringifyJson(input.value),
+      authorId: person.id,
+      createdAt: tx.now,
+      updatedAt: tx.now,
+      expiresAt: expiryOf(tx.now, input.ttl_seconds),
+    }
+    const row = await tx.db.memory.create({ data, include: WITH_AUTHOR })
+    auditMemory(tx, 'memory.kept', person, row)
+    return presentMemory({ ...row, hits: await answerWaiting(tx, row.matchKey) })
+  }).catch(refuseDuplicate)
+}
+
+export async function updateMemory(
+  ctx: Context,
+  person: PersonActor,
+  id: string,
+  change: MemoryChange & { expected?: Expected },
+): Promise<Memory> {
+  requireMember(person)
+  return transact(ctx, async (tx) => {
+    const before = await lockMemory(tx, id)
+    requireExpected(presentMemory(before), change.expected)
+    const { kind, topic = before.topic, question = before.question, ttl_seconds } = change
+    const value = change.value === undefined ? before.value : stringifyJson(change.value)
+    // A question that is shown masked goes on matching the one that was asked.
+    const same = topic === before.topic && [before.question, presentMemory(before).question].includes(question)
+    const key = same ? before.matchKey : keyOf(id, topic, question)
+    // Agents are told who gave an answer, and that must not be somebody who never said it.
+    const authorId = value === before.value && key === before.matchKey ? before.authorId : person.id
+    const expiresAt = ttl_seconds === undefined ? before.expiresAt : expiryOf(tx.now, ttl_seconds)
+    const row = await tx.db.memory.update({
+      where: { id },
+      data: { kind, topic, question, matchKey: key, value, authorId, expiresAt, updatedAt: tx.now },
+      include: WITH_AUTHOR,
+    })
+    auditMemory(tx, 'memory.updated', person, row)
+    return presentMemory({ ...row, hits: row.hits + (await answerWaiting(tx, key)) })
+  }).catch(refuseDuplicate)
+}
+
+export async function forgetMemory(ctx: Context, person: PersonActor, id: string): Promise<Memory> {
+  requireMember(person)
+  return transact(ctx, async (tx) => {
+    await lockMemory(tx, id)
+    const row = await tx.db.memory.delete({ where: { id }, include: WITH_AUTHOR })
+    auditMemory(tx, 'memory.forgotten', person, row)
+    return presentMemory(row)
+  })
+}

@@ -1,0 +1,52 @@
+import type { Named } from '../../../contract/common.ts'
+import type { EventType } from '../../../contract/events.ts'
+import { parseJson } from '../../../contract/json.ts'
+import type { Memory } from '../../../contract/memory.ts'
+import type { MemoryKind } from '../../../contract/requests.ts'
+import { digest } from '../../../core/proof/digest.ts'
+import { maskSecrets } from '../../../core/proof/mask.ts'
+import type { Memory as MemoryRow, Prisma } from '../../db/prisma/client.ts'
+import type { PersonActor } from '../actor.ts'
+import type { Tx } from '../transaction.ts'
+
+export const WITH_AUTHOR = { author: { select: { id: true, name: true } } } as const
+
+// Upper case first, so that "ß" meets "SS".
+export const fold = (text: string): string => text.toUpperCase().toLowerCase().normalize().replace(/\s+/g, ' ').trim()
+
+/** The same for any two questions that differ only in case and spacing. */
+export const matchKey = (topic: string, question: string): string => digest([fold(topic), fold(question)])
+
+export const unexpired = (now: Date): Prisma.MemoryWhereInput => ({
+  OR: [{ expiresAt: null }, { expiresAt: { gt: now } }],
+})
+
+export const expiryOf = (now: Date, ttlSeconds: number | null | undefined): Date | null =>
+  ttlSeconds ? new Date(now.getTime() + ttlSeconds * 1000) : null
+
+/** The trail cannot forget, so it holds a digest of the value and never the value. */
+export function auditMemory(tx: Tx, type: EventType, actor: PersonActor, row: MemoryRow): void {
+  const data = {
+    memory_id: row.id,
+    kind: row.kind,
+    topic: row.topic,
+    value_digest: digest(parseJson(row.value)),
+    expires_at: row.expiresAt?.toISOString() ?? null,
+  }
+  tx.audit({ type, actor, data })
+}
+
+export function presentMemory(row: MemoryRow & { author: Named }): Memory {
+  return {
+    id: row.id,
+    kind: row.kind as MemoryKind,
+    topic: row.topic,
+    question: maskSecrets(row.question),
+    value: parseJson(row.value),
+    author: row.author,
+    hits: row.hits,
+    created_at: row.createdAt.toISOString(),
+    updated_at: row.updatedAt.toISOString(),
+    expires_at: row.expiresAt?.toISOString() ?? null,
+  }
+}

@@ -1,0 +1,43 @@
+import type { Channel } from '../../../contract/channels.ts'
+import { BeckonError, invalidField } from '../../../contract/errors.ts'
+import type { NewPushSubscription } from '../../../contract/notifications.ts'
+import type { Context } from '../../context.ts'
+import { newPushKeys } from '../../notify/push.ts'
+import { type PersonActor, requireMember } from '../actor.ts'
+import { removeChannel } from '../channels/change.ts'
+import { insertChannel, requireAllowed } from '../channels/create.ts'
+import { changePeopleAs } from '../people/lock.ts'
+
+const MAX_BROWSERS = 20
+
+export async function obtainPushKey(ctx: Context): Promise<{ public_key: string }> {
+  await ctx.db.pushKey.createMany({ data: newPushKeys(), skipDuplicates: true })
+  return { public_key: (await ctx.db.pushKey.findFirstOrThrow()).publicKey }
+}
+
+/** The one destination that a member can name, so unless they are an admin it must be on the open internet. */
+export async function subscribeToPush(ctx: Context, actor: PersonActor, input: NewPushSubscription): Promise<Channel> {
+  requireMember(actor)
+  const { endpoint: url, keys, name = 'Browser' } = input
+  const destination = { url, publicOnly: actor.role !== 'admin' }
+  if (destination.publicOnly && new URL(url).protocol !== 'https:')
+    throw invalidField('endpoint', 'Must be the https address of a push service.')
+  await requireAllowed('endpoint', destination)
+  await obtainPushKey(ctx)
+  return changePeopleAs(ctx, actor, async (tx) => {
+    // A browser belongs to whoever subscribed in it last.
+    for (const old of await tx.db.channel.findMany({ where: { kind: 'push', url } }))
+      await removeChannel(tx, actor, old)
+    const own = { kind: 'push', personId: actor.id }
+    if ((await tx.db.channel.count({ where: own })) >= MAX_BROWSERS)
+      throw new BeckonError('conflict', `You already have ${MAX_BROWSERS} browsers. Remove one first.`)
+    return insertChannel(tx, actor, {
+      ...own,
+      ...destination,
+      name,
+      secret: JSON.stringify(keys),
+      personal: true,
+      credentialId: actor.credentialId,
+    })
+  })
+}

@@ -1,0 +1,62 @@
+import { DAY_SECONDS } from '../../../contract/common.ts'
+import { BeckonError, invalidField } from '../../../contract/errors.ts'
+import type { Expected } from '../../../contract/expected.ts'
+import type { Person } from '../../../contract/people.ts'
+import { canAct } from '../../../core/decisions/mandates.ts'
+import { authorityCovers } from '../../../core/scopes/scopes.ts'
+import type { Context } from '../../context.ts'
+import { type PersonActor, SYSTEM } from '../actor.ts'
+import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { changePeople } from './lock.ts'
+import { readAuthority } from './scopes.ts'
+import { editPerson, NOT_AWAY } from './update.ts'
+
+const MAX_AWAY_DAYS = 365
+
+function readUntil(text: string, now: Date): Date {
+  const until = new Date(text)
+  if (until <= now) throw invalidField('until', 'Must be in the future.')
+  if (until.getTime() - now.getTime() > MAX_AWAY_DAYS * DAY_SECONDS * 1000)
+    throw invalidField('until', `Must be within ${MAX_AWAY_DAYS} days. For longer, ask an admin to change authority.`)
+  return until
+}
+
+export function setAway(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  input: { until: string; stand_in_id: string; scopes?: string[]; expected?: Expected },
+): Promise<Person> {
+  return editPerson(ctx, caller, id, input.expected, async (tx, _actor, row) => {
+    if (!canAct(row)) throw new BeckonError('conflict', `${row.name} approves nothing, so needs no stand-in.`)
+    const awayUntil = readUntil(input.until, tx.now)
+    const standIn = await tx.db.person.findUnique({ where: { id: input.stand_in_id } })
+    if (!standIn || !canAct(standIn) || standIn.id === row.id)
+      throw invalidField('stand_in_id', 'Must be another active member or admin.')
+    // Their own authority only: what they hold as someone's stand-in cannot be passed on.
+    const standInScopes = input.scopes ? readAuthority(input.scopes, 'scopes') : row.authority
+    const beyond = standInScopes.filter((scope) => !authorityCovers(row.authority, scope))
+    if (beyond.length > 0)
+      throw new BeckonError('beyond_authority', `${row.name} does not hold ${beyond.join(', ')}, so cannot lend it.`)
+    return { awayUntil, standInId: standIn.id, standInScopes }
+  })
+}
+
+export function endAway(ctx: Context, caller: PersonActor, id: string): Promise<Person> {
+  return editPerson(ctx, caller, id, undefined, async () => NOT_AWAY)
+}
+
+/** The timer: an absence that has run out ends as it does on an early return, so requests come back. */
+export async function endAbsences(ctx: Context): Promise<void> {
+  const where = { awayUntil: { lte: ctx.now() } }
+  if ((await ctx.db.person.count({ where })) === 0) return
+  await changePeople(ctx, async (tx) => {
+    for (const { id, name, awayUntil, standInId, standInScopes } of await tx.db.person.findMany({ where })) {
+      await tx.db.person.update({ where: { id }, data: NOT_AWAY })
+      const from = { until: awayUntil?.toISOString(), stand_in_id: standInId, scopes: standInScopes }
+      const data = { name, changes: { away: { from, to: null } } }
+      tx.audit({ type: 'person.updated', actor: SYSTEM, personId: id, data })
+    }
+    await applyAuthorityChange(tx)
+  })
+}

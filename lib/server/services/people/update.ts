@@ -1,0 +1,90 @@
+import { isDeepStrictEqual } from 'node:util'
+import type { Role } from '../../../contract/common.ts'
+import { BeckonError, invalidField } from '../../../contract/errors.ts'
+import type { Expected } from '../../../contract/expected.ts'
+import type { Person } from '../../../contract/people.ts'
+import { canAct } from '../../../core/decisions/mandates.ts'
+import type { Context } from '../../context.ts'
+import type { Person as PersonRow, Prisma } from '../../db/prisma/client.ts'
+import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
+import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { rerouteAll } from '../requests/reroute.ts'
+import type { Tx } from '../transaction.ts'
+import { cutOff, endAccess, handAgentsOver } from './end-access.ts'
+import { withdrawInvitations } from './invitations.ts'
+import { changePeopleAs } from './lock.ts'
+import { loadPerson, presentPerson } from './read.ts'
+
+export const NOT_AWAY = { awayUntil: null, standInId: null, standInScopes: [] }
+const AUTHORITY_COLUMNS = ['authority', 'role', 'active', 'standInId']
+
+/** Writes `data`, and audits what it changed. */
+async function savePerson(tx: Tx, actor: PersonActor, row: PersonRow, data: Prisma.PersonUpdateInput): Promise<Person> {
+  const before = presentPerson(row, tx.now)
+  const after = presentPerson(await tx.db.person.update({ where: { id: row.id }, data }), tx.now)
+  const changed = (Object.keys(after) as (keyof Person)[]).filter((key) => !isDeepStrictEqual(before[key], after[key]))
+  const changes = Object.fromEntries(changed.map((key) => [key, { from: before[key], to: after[key] }]))
+  if (changed.length > 0)
+    tx.audit({ type: 'person.updated', actor, personId: row.id, data: { name: after.name, changes } })
+  return after
+}
+
+/** One change to a person, by themselves or an admin. `decide` checks it and returns the columns to write. */
+export function editPerson(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  expected: Expected,
+  decide: (tx: Tx, actor: PersonActor, row: PersonRow) => Promise<Prisma.PersonUpdateInput>,
+): Promise<Person> {
+  return changePeopleAs(ctx, caller, async (tx, actor) => {
+    requireMember(actor)
+    const row = await loadPerson(tx.db, actor, id)
+    if (row.id !== actor.id) requireAdmin(actor, 'change someone else')
+    requireExpected(presentPerson(row, tx.now), expected)
+    const data = await decide(tx, actor, row)
+    const person = await savePerson(tx, actor, row, data)
+    if (AUTHORITY_COLUMNS.some((column) => column in data)) await applyAuthorityChange(tx)
+    else if (data.capabilities || data.information) await rerouteAll(tx)
+    return person
+  })
+}
+
+async function requireAnotherAdmin(tx: Tx, { id, name }: PersonRow): Promise<void> {
+  if ((await tx.db.person.count({ where: { role: 'admin', active: true, unconfirmed: false, id: { not: id } } })) === 0)
+    throw new BeckonError('conflict', `${name} is the last active admin. Make someone else an admin first.`)
+}
+
+export function updatePerson(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  {
+    expected,
+    hand_agents_to: heirId,
+    ...input
+  }: { name?: string; role?: Role; active?: boolean; hand_agents_to?: string; expected?: Expected },
+): Promise<Person> {
+  return editPerson(ctx, caller, id, expected, async (tx, actor, row) => {
+    const { role = row.role, active = row.active } = input
+    if (heirId !== undefined) {
+      if (input.active !== false) throw invalidField('hand_agents_to', 'Send this only with "active": false.')
+      await handAgentsOver(tx, actor, row.id, heirId)
+    }
+    if (role === row.role && active === row.active) return input
+    requireAdmin(actor, 'change a role, or deactivate or reactivate a person')
+    if (row.role === 'admin' && row.active) {
+      await requireAnotherAdmin(tx, row)
+      // Else an admin could come back through a link that they made beforehand.
+      await withdrawInvitations(tx, actor, { createdById: row.id })
+    }
+    // On reactivation too, so that nothing from before or from meanwhile comes to life.
+    if (active !== row.active) await endAccess(tx, actor, row)
+    if (row.active && !active) await cutOff(tx, actor, row)
+    if (canAct({ role, active })) return input
+    for (const covered of await tx.db.person.findMany({ where: { standInId: row.id } }))
+      await savePerson(tx, actor, covered, NOT_AWAY)
+    return { ...input, ...NOT_AWAY, unconfirmed: active && row.unconfirmed }
+  })
+}

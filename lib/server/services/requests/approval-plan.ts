@@ -1,0 +1,92 @@
+import { z } from 'zod'
+import type { JsonObject } from '../../../contract/common.ts'
+import { BeckonError, invalid, invalidField } from '../../../contract/errors.ts'
+import type { GrantTerms } from '../../../contract/grants.ts'
+import type { Action, Approve } from '../../../contract/requests.ts'
+import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../../core/decisions/grant-terms.ts'
+import type { Matter } from '../../../core/decisions/mandates.ts'
+import { digest } from '../../../core/proof/digest.ts'
+import { authorityCovers } from '../../../core/scopes/scopes.ts'
+import { loadSituation, type Reader, type Situation } from '../gate/situation.ts'
+import { isLive, rootOf } from '../sessions/state.ts'
+import { requireFit } from './check.ts'
+import { type Ask, classifyAsk } from './consent.ts'
+import { requireUnmasked } from './masked.ts'
+import { approvalsOf, bodyOf, findingsOf, type RequestRow } from './row.ts'
+
+/** What approving would mean, checked in full but not yet done. */
+export interface ApprovalPlan {
+  situation: Situation
+  /** The action as it would be approved. */
+  action: Action | undefined
+  edited: boolean
+  ask: Ask
+  limits: Limits
+  /** What the approver's authority has to cover. */
+  matter: Matter
+}
+
+const NEEDED = 'This tool needs it. Fill it in, or deny the request.'
+const filled = z.string(NEEDED).regex(/[^\s\p{C}]/u, NEEDED)
+const onPath = z.object({ path: filled })
+
+/** What no edit may take from a built-in tool. */
+const BUILT_IN_ARGS = new Map<string, z.ZodType>([
+  ['shell', z.object({ command: filled })],
+  ['read_file', onPath],
+  ['write_file', onPath],
+  ['delete_file', onPath],
+  ['edit_files', z.object({ changes: z.array(onPath.extend({ diff: z.string(NEEDED) }), NEEDED).min(1, NEEDED) })],
+  ['fetch', z.object({ url: filled })],
+])
+
+/** Refuses edited arguments that the request cannot take. */
+export async function checkEdit(row: RequestRow, args: JsonObject | undefined): Promise<void> {
+  if (args === undefined) return
+  const { action } = bodyOf(row)
+  if (!action) throw invalidField('args', 'This request has no action whose arguments could be edited.')
+  if (digest(args) === digest(action.args)) return
+  if (row.kind === 'confirmation')
+    throw invalidField('args', 'A confirmation is bound to its action. Deny it with a note instead.')
+  requireUnmasked(args, action.args)
+  const problems = action.server ? undefined : BUILT_IN_ARGS.get(action.tool)?.safeParse(args).error
+  if (problems) throw invalid(problems.issues, 'args')
+  if (action.input_schema !== undefined) await requireFit(row, action.input_schema, args, 'args')
+}
+
+export async function planApproval(
+  reader: Reader,
+  row: RequestRow,
+  input: Pick<Approve, 'grant' | 'args'>,
+): Promise<ApprovalPlan> {
+  const body = bodyOf(row)
+  const situation = await loadSituation(reader, row.agentId, row.sessionName ?? undefined)
+  const { session, agent } = situation
+  if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, reader.now)))
+    throw new BeckonError('conflict', 'The session that asked has ended, so there is nothing left to approve.')
+
+  // A second approver who edits nothing approves what the first one did.
+  const args = input.args ?? approvalsOf(row).at(-1)?.args ?? body.action?.args
+  const action = body.action && args && { ...body.action, args }
+  const edited = digest(args) !== digest(body.action?.args)
+  const ask = classifyAsk(situation, body, action, findingsOf(row))
+  const onceOnly = ask.onceOnly ?? (row.kind === 'confirmation' ? 'A confirmation covers one exact action.' : null)
+  const terms: GrantTerms = input.grant ?? (onceOnly ? undefined : body.grant) ?? { lasts: 'once' }
+  const occasion = {
+    scopes: ask.scopes,
+    hasAction: action !== undefined,
+    hasSession: row.sessionName !== null,
+    onceOnly,
+  }
+  const limits = resolveTerms(terms, { ...occasion, cwd: action?.cwd ?? rootOf(session) }, 'grant')
+  if (row.kind === 'confirmation') limits.ttlSeconds = Math.min(limits.ttlSeconds, ONCE_SECONDS)
+
+  const wider = limits.scopes.filter((scope) => !authorityCovers(ask.scopes, scope))
+  if (wider.length > 0 && (ask.twoPerson || needsTwoPeople(wider, agent.team.twoPersonScopes)))
+    throw invalidField(
+      'grant.scopes',
+      'Where two people must approve, one cannot widen the scopes. Keep to those asked for.',
+    )
+  const scopes = [...new Set([...row.scopes, ...ask.scopes, ...limits.scopes])]
+  return { situation, action, edited, ask, limits, matter: { scopes, ownerId: agent.ownerId } }
+}

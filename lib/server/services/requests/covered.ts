@@ -1,0 +1,67 @@
+import type { Action } from '../../../contract/requests.ts'
+import { decide, type LiveGrant, type Verdict } from '../../../core/decisions/decide.ts'
+import { openAt } from '../../../core/decisions/silence.ts'
+import { closeOvertaken } from '../gate/effects.ts'
+import { callOf, factsFor, loadSituation, type Reader, type Situation } from '../gate/situation.ts'
+import type { Tx } from '../transaction.ts'
+import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from './row.ts'
+
+const MOST_CHECKED = 200
+
+/** A grant, whether it has been given or is only being weighed. */
+interface Offer extends Pick<LiveGrant, 'id' | 'scopes' | 'lasts' | 'maxUses'> {
+  agentId: string
+  /** Null where it holds in any session. */
+  sessionId: string | null
+  /** The request that it answers. If that has an action, one use is kept for it. */
+  request: RequestRow | null
+}
+
+type Covered = { row: RequestRow; action: Action; verdict: Verdict }
+
+/** The other waiting calls that the gate would let through by this grant, oldest first, as far as its uses go. */
+export async function findCovered(
+  reader: Reader,
+  { agentId, sessionId, request, ...offer }: Offer,
+): Promise<Covered[]> {
+  const kept = request?.actionDigest ? 1 : 0
+  if (offer.lasts === 'once' && kept) return []
+  const waiting = await reader.db.request.findMany({
+    where: {
+      agentId,
+      kind: 'call',
+      id: { not: request?.id },
+      sessionId: sessionId ?? undefined,
+      ...openAt(reader.now),
+    },
+    include: WITH_AGENT,
+    orderBy: { id: 'asc' },
+    take: MOST_CHECKED,
+  })
+  const grant = { ...offer, actionDigest: null, actionAdmitted: false, signatures: 1 }
+  const situations = new Map<string | null, Situation>()
+  const covered: Covered[] = []
+  for (const row of waiting) {
+    const body = bodyOf(row)
+    const { action } = body
+    if (!action || covered.length + kept >= (offer.maxUses ?? Infinity)) continue
+    const name = row.sessionName
+    const situation = situations.get(name) ?? (await loadSituation(reader, agentId, name ?? undefined))
+    situations.set(name, situation)
+    const facts = factsFor(situation, callOf(body, action, findingsOf(row)))
+    // An approval for once is another call's.
+    const others = facts.grants.filter(({ id, lasts }) => id !== grant.id && lasts !== 'once')
+    const verdict = decide({ ...facts, grants: [...others, grant], unreviewedSteps: 0 })
+    if (verdict.grantIds.includes(grant.id)) covered.push({ row, action, verdict })
+  }
+  return covered
+}
+
+/** Takes what a new grant covers out of the inbox. Each call is still judged, and takes its use, when its runner asks again. */
+export async function closeCovered(tx: Tx, grantId: string, request: RequestRow | null): Promise<void> {
+  const { id, agentId, sessionId, scopes, lasts, maxUses } = await tx.db.grant.findUniqueOrThrow({
+    where: { id: grantId },
+  })
+  const offer = { id, agentId, sessionId, scopes, lasts: lasts as Offer['lasts'], maxUses, request }
+  for (const { row, action, verdict } of await findCovered(tx, offer)) await closeOvertaken(tx, row, action, verdict)
+}

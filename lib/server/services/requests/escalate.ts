@@ -1,0 +1,33 @@
+import { escalate } from '../../../core/decisions/moves.ts'
+import type { Context } from '../../context.ts'
+import { SYSTEM } from '../actor.ts'
+import { loadColleagues } from '../colleagues.ts'
+import { type Tx, transact } from '../transaction.ts'
+import { reassign } from './reroute.ts'
+import { WITH_AGENT } from './row.ts'
+import { placedOf } from './waiting.ts'
+
+const BATCH = 100
+
+async function escalateBatch(tx: Tx): Promise<number> {
+  const due = await tx.db.$queryRaw<{ id: string }[]>`
+    SELECT id FROM requests
+    WHERE settled_at IS NULL AND expires_at > ${tx.now}
+      AND routed_at <= ${tx.now}::timestamptz - (SELECT make_interval(secs => escalate_after_seconds) FROM team)
+      AND (escalation_ended_at IS NULL OR escalation_ended_at < routed_at)
+    LIMIT ${BATCH} FOR NO KEY UPDATE SKIP LOCKED`
+  if (due.length === 0) return 0
+  const people = await loadColleagues(tx.sql)
+  const rows = await tx.db.request.findMany({ where: { id: { in: due.map(({ id }) => id) } }, include: WITH_AGENT })
+  for (const row of rows) {
+    const { to, last } = escalate(placedOf(row), people, tx.now)
+    if (to) await reassign(tx, row, to, { type: 'request.escalated', actor: SYSTEM })
+    if (last) await tx.db.request.update({ where: { id: row.id }, data: { escalationEndedAt: tx.now } })
+  }
+  return rows.length
+}
+
+/** Moves each request that has waited too long on to the next qualified person, and after them to the admins. */
+export async function escalateUnanswered(ctx: Context): Promise<void> {
+  for (let more = true; more && !ctx.bus.closed; ) more = (await transact(ctx, escalateBatch)) === BATCH
+}

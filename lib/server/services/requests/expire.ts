@@ -1,0 +1,70 @@
+import type { Kind } from '../../../contract/requests.ts'
+import { ONCE_SECONDS } from '../../../core/decisions/grant-terms.ts'
+import { isOpen, LAST_WORD_MS, silenceApproves } from '../../../core/decisions/silence.ts'
+import type { Context } from '../../context.ts'
+import { SYSTEM } from '../actor.ts'
+import { policyOf } from '../agents/state.ts'
+import { callOf, factsFor, loadSituation } from '../gate/situation.ts'
+import { issueGrant } from '../grants/issue.ts'
+import { closeSummary } from '../levels/summary.ts'
+import { isLive } from '../sessions/state.ts'
+import { type Tx, transactOn } from '../transaction.ts'
+import { EXPIRY } from './result.ts'
+import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from './row.ts'
+import { settle } from './settle.ts'
+
+const BATCH = 25
+
+/** Writes what readers already see. The caller holds the agent's lock. */
+export async function expire(tx: Tx, row: RequestRow): Promise<void> {
+  const settled = await settle(tx, SYSTEM, row, EXPIRY)
+  if (settled?.kind === 'summary') await closeSummary(tx, SYSTEM, settled)
+}
+
+/** Approves by silence, if all that allowed it at first still holds and this process saw the deadline pass. */
+async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
+  const body = bodyOf(row)
+  if (!body.action || !isOpen(row, tx.now) || !tx.ctx.vigil.heardNothing(row, tx.now)) return false
+  const situation = await loadSituation(tx, row.agentId, row.sessionName ?? undefined)
+  const { agent, session } = situation
+  if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
+  const facts = factsFor(situation, callOf(body, body.action, findingsOf(row)))
+  if (!silenceApproves(row.kind as Kind, body, policyOf(agent), facts)) return false
+
+  const consent = {
+    agent,
+    session: row.sessionName === null ? null : session,
+    requestId: row.id,
+    actionDigest: row.actionDigest,
+  }
+  const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds: ONCE_SECONDS, maxUses: 1 } as const
+  const { grant } = await issueGrant(tx, SYSTEM, { ...consent, mandates: [], shown: {} }, limits)
+  await settle(tx, SYSTEM, row, {
+    status: 'approved',
+    source: 'timeout',
+    by: null,
+    args: body.action.args,
+    grants: [grant],
+  })
+  return true
+}
+
+/** The timer: settles every request whose deadline has passed. */
+export async function settleOverdue(ctx: Context): Promise<void> {
+  const now = ctx.now()
+  const OR = [{ approveOnTimeout: false }, { expiresAt: { lte: new Date(now.getTime() - LAST_WORD_MS) } }]
+  const due = { settledAt: null, expiresAt: { lte: now }, OR }
+  while (!ctx.bus.closed) {
+    const next = await ctx.db.request.findFirst({
+      where: due,
+      orderBy: { expiresAt: 'asc' },
+      select: { agentId: true },
+    })
+    ctx.vigil.look(ctx.now())
+    if (!next) return
+    await transactOn(ctx, next.agentId, async (tx) => {
+      for (const row of await tx.db.request.findMany({ where: { ...due, ...next }, include: WITH_AGENT, take: BATCH }))
+        if (!(await approveBySilence(tx, row))) await expire(tx, row)
+    })
+  }
+}

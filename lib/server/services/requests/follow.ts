@@ -1,0 +1,93 @@
+import { BeckonError } from '../../../contract/errors.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import type { Kind } from '../../../contract/requests.ts'
+import { decide } from '../../../core/decisions/decide.ts'
+import { openAt, silenceApproves } from '../../../core/decisions/silence.ts'
+import { maskTokens } from '../../../core/proof/mask.ts'
+import type { Context } from '../../context.ts'
+import { SYSTEM } from '../actor.ts'
+import { policyOf } from '../agents/state.ts'
+import { loadSituation, type Situation } from '../gate/situation.ts'
+import { type Tx, transactOn } from '../transaction.ts'
+import { type Ask, classifyAsk } from './consent.ts'
+import { reroutePending } from './reroute.ts'
+import { revisionOf } from './revision.ts'
+import { approvalsOf, bodyOf, findingsOf, type RequestRow, WITH_AGENT } from './row.ts'
+import { settle, withdrawal } from './settle.ts'
+
+const BATCH = 100
+const CLASSIFIED: Kind[] = ['call', 'consent', 'confirmation']
+
+/** The columns of a waiting request that rest on the team's rules. */
+function stakesUnder(
+  situation: Situation,
+  row: RequestRow,
+  { scopes, risk, twoPerson, onceOnly, facts }: Ask,
+): Pick<RequestRow, 'scopes' | 'risk' | 'approvalsRequired' | 'approveOnTimeout' | 'findings'> {
+  const findings = findingsOf(row)
+  const verdict = facts && row.kind === 'call' ? decide({ ...facts, unreviewedSteps: 0 }) : null
+  const why = verdict?.decision === 'ask' ? verdict.reason : findings.why
+  return {
+    scopes,
+    risk,
+    // A first approval may be of an edit, which alone is under the rule.
+    approvalsRequired: twoPerson || approvalsOf(row).length > 0 ? 2 : 1,
+    approveOnTimeout:
+      row.approveOnTimeout &&
+      facts !== null &&
+      silenceApproves(row.kind as Kind, bodyOf(row), policyOf(situation.agent), facts),
+    findings: stringifyJson({ ...findings, why, once_only: onceOnly ?? undefined }),
+  }
+}
+
+/** Brings one waiting request under the present rules, and says whether that changed it. */
+async function follow(tx: Tx, situation: Situation, row: RequestRow): Promise<boolean> {
+  const body = bodyOf(row)
+  let ask: Ask
+  try {
+    ask = classifyAsk(situation, body, body.action, findingsOf(row))
+  } catch (error) {
+    if (!(error instanceof BeckonError)) throw error
+    return (await settle(tx, SYSTEM, row, withdrawal(SYSTEM, error.message))) !== null
+  }
+  const stakes = stakesUnder(situation, row, ask)
+  if (revisionOf({ ...row, ...stakes }) === revisionOf(row)) return false
+  const added = stakes.scopes.filter((scope) => !row.scopes.includes(scope)).map(maskTokens)
+  const searchText = [row.searchText, ...added].join('\n').toLowerCase()
+  await tx.db.request.update({ where: { id: row.id }, data: { ...stakes, searchText } })
+  tx.audit({
+    type: 'request.updated',
+    ...{ actor: SYSTEM, agentId: row.agentId, session: row.sessionName, requestId: row.id, scopes: stakes.scopes },
+    data: {
+      reason: 'rules',
+      question: body.question,
+      risk_level: stakes.risk,
+      approvals_required: stakes.approvalsRequired,
+    },
+  })
+  return true
+}
+
+/** Classifies waiting requests afresh, all or one, a few at a time so that no agent is held up for long. */
+export async function followRules(ctx: Context, id?: string): Promise<void> {
+  const waiting = await ctx.db.request.findMany({
+    where: { id, kind: { in: CLASSIFIED }, ...openAt(ctx.now()) },
+    select: { id: true, agentId: true },
+  })
+  for (const agentId of new Set(waiting.map((row) => row.agentId))) {
+    const ids = waiting.filter((row) => row.agentId === agentId).map((row) => row.id)
+    let changed = false
+    while (ids.length > 0)
+      await transactOn(ctx, agentId, async (tx) => {
+        const where = { id: { in: ids.splice(0, BATCH) }, ...openAt(tx.now) }
+        const situations = new Map<string | null, Situation>()
+        for (const row of await tx.db.request.findMany({ where, include: WITH_AGENT })) {
+          const name = row.sessionName
+          const situation = situations.get(name) ?? (await loadSituation(tx, agentId, name ?? undefined))
+          situations.set(name, situation)
+          changed = (await follow(tx, situation, row)) || changed
+        }
+        if (changed && ids.length === 0) await reroutePending(tx, agentId)
+      })
+  }
+}

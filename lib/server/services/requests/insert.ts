@@ -1,0 +1,106 @@
+import type { Risk } from '../../../contract/common.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import { type Findings, type Kind, type NewRequest, urgencySchema } from '../../../contract/requests.ts'
+import { type Colleague, routeRequest } from '../../../core/decisions/routing.ts'
+import { DEFAULT_TIMEOUT_MS } from '../../../core/decisions/silence.ts'
+import { actionDigest, digest } from '../../../core/proof/digest.ts'
+import type { Request } from '../../db/prisma/client.ts'
+import { valuesOf } from '../../db/sql.ts'
+import { newId } from '../../ids.ts'
+import type { Cause } from '../actor.ts'
+import { loadColleagues } from '../colleagues.ts'
+import type { Tx } from '../transaction.ts'
+import type { RequestRow } from './row.ts'
+import { searchText } from './search-text.ts'
+
+const UNDECIDED = {
+  status: 'pending',
+  approvals: '[]',
+  escalationEndedAt: null,
+  movedToIds: [],
+  ignoredByIds: [],
+  handOver: null,
+  result: null,
+  decisionDigest: null,
+  settledById: null,
+  settledByName: null,
+  settledAt: null,
+}
+
+/** What classifying an authority request found. */
+export interface Stakes {
+  scopes: string[]
+  risk: Risk
+  approvalsRequired: number
+  approveOnTimeout: boolean
+}
+
+export interface Draft {
+  kind: Kind
+  body: NewRequest
+  agent: RequestRow['agent']
+  session: { id: string; name: string } | null
+  findings?: Findings
+  stakes?: Stakes
+  idempotencyKey?: string | undefined
+  /** The team, when the caller has loaded it already. */
+  people?: Colleague[]
+}
+
+/** Routes and stores a pending request. */
+export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise<RequestRow> {
+  const { kind, body, agent, session, stakes } = draft
+  const { dimension, question, action, topic, to, urgency = 'medium' } = body
+  const { scopes = [], approvalsRequired = 1 } = stakes ?? {}
+  const routable = { dimension, scopes, approvalsRequired, ownerId: agent.ownerId, to, topic }
+  const routing = routeRequest(routable, draft.people ?? (await loadColleagues(tx.sql)), tx.now)
+  const row: Request = {
+    id: newId('req'),
+    agentId: agent.id,
+    sessionId: session?.id ?? null,
+    sessionName: session?.name || null,
+    taskId: body.task_id ?? null,
+    kind,
+    dimension,
+    urgency: urgencySchema.options.indexOf(urgency),
+    body: stringifyJson(body),
+    bodyDigest: digest(body),
+    idempotencyKey: draft.idempotencyKey ?? null,
+    searchText: searchText(body, agent.name, scopes),
+    scopes,
+    risk: stakes?.risk ?? null,
+    actionDigest: action ? actionDigest(action) : null,
+    findings: stringifyJson(draft.findings ?? {}),
+    approveOnTimeout: stakes?.approveOnTimeout ?? false,
+    approvalsRequired,
+    ...routing,
+    routedAt: tx.now,
+    createdAt: tx.now,
+    expiresAt: new Date(tx.now.getTime() + (body.timeout_ms ?? DEFAULT_TIMEOUT_MS)),
+    ...UNDECIDED,
+  }
+  tx.write`INSERT INTO requests ${valuesOf(row)}`
+  tx.audit({
+    type: 'request.created',
+    actor,
+    agentId: agent.id,
+    session: row.sessionName,
+    requestId: row.id,
+    scopes,
+    data: {
+      kind,
+      dimension,
+      question,
+      urgency,
+      topic,
+      reason: body.reason,
+      why: draft.findings?.why,
+      action: action && { tool: action.tool, args: action.args, cwd: action.cwd },
+      action_digest: row.actionDigest ?? undefined,
+      risk_level: stakes?.risk,
+      assignee_ids: routing.assigneeIds,
+      expires_at: row.expiresAt.toISOString(),
+    },
+  })
+  return { agent, ...row }
+}

@@ -1,0 +1,97 @@
+import type { Level, Risk } from '../../../contract/common.ts'
+import type { BeckonRequest, Kind, RouteReason, Status } from '../../../contract/requests.ts'
+import { freshMandate, mandatesOf } from '../../../core/decisions/mandates.ts'
+import { type Colleague, canDecide } from '../../../core/decisions/routing.ts'
+import { isOpen } from '../../../core/decisions/silence.ts'
+import type { Context } from '../../context.ts'
+import type { Actor } from '../actor.ts'
+import { policyOf } from '../agents/state.ts'
+import { loadColleagues } from '../colleagues.ts'
+import { maskRequest } from './masked.ts'
+import { EXPIRY, toResult } from './result.ts'
+import { revisionOf } from './revision.ts'
+import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf, storedResult } from './row.ts'
+import { handOverOf } from './waiting.ts'
+
+export const requestUrl = (ctx: Pick<Context, 'publicUrl'>, id: string): string => `${ctx.publicUrl}/requests/${id}`
+
+/** A request as an agent sees it. One that is past its deadline reads as expired before the sweep writes that. */
+export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow, now: Date): BeckonRequest {
+  const { url, ...body } = bodyOf(row)
+  const overdue = row.status === 'pending' && !isOpen(row, now)
+  const { agent } = row
+  const silenceApproves =
+    row.approveOnTimeout && agent.level !== 'manual' && policyOf(agent).on_timeout === 'by_urgency'
+  return {
+    id: row.id,
+    url: requestUrl(ctx, row.id),
+    status: overdue ? 'expired' : (row.status as Status),
+    result: overdue ? toResult(row.dimension, EXPIRY, row.expiresAt) : storedResult(row),
+    revision: revisionOf(row),
+    kind: row.kind as Kind,
+    ...body,
+    external_url: url ?? null,
+    urgency: body.urgency ?? 'medium',
+    scopes: row.scopes,
+    risk_level: row.risk as Risk | null,
+    findings: findingsOf(row),
+    agent_id: agent.id,
+    agent: { id: agent.id, name: agent.name, level: agent.level as Level, owner_id: agent.ownerId },
+    assignee_ids: row.assigneeIds,
+    route_reason: row.routeReason as RouteReason,
+    on_timeout: silenceApproves ? 'approve' : 'expire',
+    approvals_required: row.approvalsRequired,
+    approvals: approvalsOf(row),
+    viewer: null,
+    settled_by: row.settledById && row.settledByName ? { id: row.settledById, name: row.settledByName } : null,
+    created_at: row.createdAt.toISOString(),
+    expires_at: row.expiresAt.toISOString(),
+    settled_at: (overdue ? row.expiresAt : row.settledAt)?.toISOString() ?? null,
+  }
+}
+
+function mayDecideNow(
+  person: Colleague,
+  people: Colleague[],
+  row: RequestRow,
+  request: BeckonRequest,
+  now: Date,
+): boolean {
+  const matter = routableOf(row, request)
+  if (request.approvals.length === 0) return canDecide(person, people, matter, now)
+  // The first approver's edit may have added scopes, which the second must hold too.
+  const scopes = [...matter.scopes, ...request.approvals.flatMap(({ grant }) => grant?.scopes ?? [])]
+  return freshMandate(mandatesOf(person, people, { ...matter, scopes }, now), request.approvals) !== null
+}
+
+/** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. Only in those do they see credentials. */
+export async function presentTo(
+  ctx: Context,
+  actor: Actor,
+  rows: RequestRow[],
+): Promise<(row: RequestRow) => BeckonRequest> {
+  const now = ctx.now()
+  if (actor.type === 'agent') return (row) => presentRequest(ctx, row, now)
+  const open = rows.filter((row) => isOpen(row, now)).map(({ id }) => id)
+  const [people, snoozes] =
+    open.length === 0
+      ? [[], []]
+      : await Promise.all([
+          loadColleagues(ctx.sql),
+          ctx.db.snooze.findMany({ where: { personId: actor.id, requestId: { in: open }, until: { gt: now } } }),
+        ])
+  const person = people.find(({ id }) => id === actor.id)
+  return (row) => {
+    const request = presentRequest(ctx, row, now)
+    const viewer = {
+      mine: row.assigneeIds.includes(actor.id),
+      can_decide:
+        person !== undefined && request.status === 'pending' && mayDecideNow(person, people, row, request, now),
+      snoozed_until: snoozes.find(({ requestId }) => requestId === row.id)?.until.toISOString() ?? null,
+    }
+    return { ...(viewer.can_decide ? request : maskRequest(request)), hand_over: handOverOf(row), viewer }
+  }
+}
+
+export const presentOne = async (ctx: Context, actor: Actor, row: RequestRow): Promise<BeckonRequest> =>
+  (await presentTo(ctx, actor, [row]))(row)

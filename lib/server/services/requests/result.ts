@@ -1,0 +1,40 @@
+import type { JsonObject } from '../../../contract/common.ts'
+import type { Grant } from '../../../contract/grants.ts'
+import type { Dimension, Result, Status } from '../../../contract/requests.ts'
+import { guidanceFor } from '../../../core/wording/guidance.ts'
+import type { Cause } from '../actor.ts'
+
+/** How a request ended. */
+export interface Ending {
+  status: Exclude<Status, 'pending'>
+  source: Result['provenance']['source']
+  /** Whose decision it is: for a kept answer its author, for a timeout nobody. */
+  by: Pick<Cause, 'id' | 'name'> | null
+  value?: unknown
+  args?: JsonObject | undefined
+  edited?: boolean
+  comment?: string | undefined
+  infoUpdates?: Result['info_updates']
+  grants?: Grant[]
+  receipt?: Result['consent_receipt']
+}
+
+export const EXPIRY: Ending = { status: 'expired', source: 'timeout', by: null }
+
+export function toResult(dimension: string, ending: Ending, at: Date): Result {
+  const { status, source, edited = false, grants = [] } = ending
+  return {
+    approved: status === 'approved',
+    value: ending.value ?? null,
+    args: ending.args ?? null,
+    edited,
+    comment: ending.comment || null,
+    info_updates: ending.infoUpdates ?? [],
+    authority_grants: grants.map(({ id, scopes, lasts, session, max_uses, expires_at, action_digest }) => ({
+      ...{ id, scopes, lasts, session, max_uses, expires_at, action_digest },
+    })),
+    provenance: { source, actor_id: ending.by?.id ?? null, timestamp: at.toISOString() },
+    consent_receipt: ending.receipt ?? null,
+    guidance: guidanceFor(dimension as Dimension, status, { source, edited, granted: grants.length > 0 }),
+  }
+}

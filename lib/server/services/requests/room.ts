@@ -1,0 +1,16 @@
+import { BeckonError } from '../../../contract/errors.ts'
+import { openAt } from '../../../core/decisions/silence.ts'
+import { policyOf } from '../agents/state.ts'
+import type { Tx } from '../transaction.ts'
+import type { RequestRow } from './row.ts'
+
+/**
+ * Refuses an agent that has its fill of pending requests. The caller holds its lock, and may know a number that they
+ * do not exceed, which usually spares the count.
+ */
+export async function requireRoom(tx: Tx, agent: RequestRow['agent'], atMost: number = Infinity): Promise<void> {
+  const limit = policyOf(agent).max_pending
+  if (atMost < limit || (await tx.db.request.count({ where: { agentId: agent.id, ...openAt(tx.now) } })) < limit) return
+  const detail = `This agent already has ${limit} pending requests. Wait for some, cancel some, or raise policy.max_pending.`
+  throw new BeckonError('too_many_pending', detail)
+}

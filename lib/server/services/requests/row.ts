@@ -1,0 +1,38 @@
+import { notFound } from '../../../contract/errors.ts'
+import { parseJson } from '../../../contract/json.ts'
+import type { Approval, Dimension, Findings, NewRequest, Result } from '../../../contract/requests.ts'
+import type { Routable } from '../../../core/decisions/routing.ts'
+import { lookup } from '../../db/lookup.ts'
+import type { Prisma, Request } from '../../db/prisma/client.ts'
+import { type JsonRow, type Sql, toModel } from '../../db/sql.ts'
+import type { Actor } from '../actor.ts'
+
+export const WITH_AGENT = {
+  agent: { select: { id: true, name: true, level: true, ownerId: true, policy: true } },
+} satisfies Prisma.RequestInclude
+export type RequestRow = Prisma.RequestGetPayload<{ include: typeof WITH_AGENT }>
+
+export const bodyOf = (row: Request): NewRequest => parseJson(row.body)
+export const findingsOf = (row: Request): Findings => parseJson(row.findings)
+export const approvalsOf = (row: Request): Approval[] => parseJson(row.approvals)
+export const storedResult = (row: Request): Result | null => (row.result === null ? null : parseJson(row.result))
+
+export function routableOf(row: RequestRow, { to, topic }: NewRequest = bodyOf(row)): Routable {
+  const { scopes, approvalsRequired } = row
+  return { dimension: row.dimension as Dimension, scopes, approvalsRequired, ownerId: row.agent.ownerId, to, topic }
+}
+
+// OFFSET keeps each a look-up by its key, whatever Postgres guesses of their number.
+const findStored = lookup(
+  (sql, ids) => sql<{ key: string; request: JsonRow; agent: JsonRow }>`
+    SELECT key, to_json(r) AS request, to_json(a) AS agent FROM unnest(${ids}) key,
+      LATERAL (SELECT * FROM requests WHERE id = key OFFSET 0) r,
+      LATERAL (SELECT id, name, level, owner_id, policy FROM agents WHERE id = r.agent_id OFFSET 0) a`,
+)
+
+/** Another agent's request is not found, rather than forbidden, so that ids give nothing away. */
+export async function findRequest(sql: Sql, actor: Actor, id: string): Promise<RequestRow> {
+  const found = await findStored(sql, id)
+  if (!found || (actor.type === 'agent' && found.agent.id !== actor.id)) throw notFound('request', id)
+  return Object.assign(toModel<Request>(found.request), { agent: toModel<RequestRow['agent']>(found.agent) })
+}

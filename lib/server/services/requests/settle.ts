@@ -1,0 +1,79 @@
+import { stringifyJson } from '../../../contract/json.ts'
+import { openAt } from '../../../core/decisions/silence.ts'
+import { maskSecrets } from '../../../core/proof/mask.ts'
+import { describeAction } from '../../../core/wording/action-words.ts'
+import type { Prisma } from '../../db/prisma/client.ts'
+import type { Cause } from '../actor.ts'
+import type { Tx } from '../transaction.ts'
+import { type Ending, toResult } from './result.ts'
+import { bodyOf, type RequestRow, WITH_AGENT } from './row.ts'
+import { settledText } from './search-text.ts'
+
+/** Ends a request if it is still pending; null if another decision came first. This is the only way out of `pending`. */
+export async function settle(
+  tx: Tx,
+  actor: Cause,
+  row: RequestRow,
+  ending: Ending,
+  decisionDigest: string | null = null,
+): Promise<RequestRow | null> {
+  const at = ending.status === 'expired' ? row.expiresAt : tx.now
+  const result = toResult(row.dimension, ending, at)
+  const by = ending.by?.id ? ending.by : null
+  const data = {
+    status: ending.status,
+    result: stringifyJson(result),
+    decisionDigest,
+    settledAt: at,
+    settledById: by?.id ?? null,
+    settledByName: by?.name ?? null,
+  }
+  const settled = await tx.sql`
+    UPDATE requests SET
+      status = ${data.status}, result = ${data.result}, decision_digest = ${decisionDigest},
+      settled_at = ${at}, settled_by_id = ${data.settledById}, settled_by_name = ${data.settledByName},
+      search_text = search_text || ${settledText(row, result)}
+    WHERE id = ${row.id} AND status = 'pending' RETURNING 1`
+  if (settled.length === 0) return null
+  const { question, action } = bodyOf(row)
+  const edit = ending.edited && action ? { tool: action.tool, args: maskSecrets(ending.args) } : undefined
+  tx.audit({
+    type: 'request.settled',
+    actor,
+    agentId: row.agentId,
+    session: row.sessionName,
+    requestId: row.id,
+    scopes: (edit && ending.grants?.[0]?.scopes) ?? row.scopes,
+    decision: ending.status,
+    data: {
+      kind: row.kind,
+      question,
+      summary: edit && describeAction(edit),
+      source: ending.source,
+      value: ending.value,
+      args: edit?.args,
+      comment: result.comment ?? undefined,
+      receipt_id: ending.receipt?.id,
+      grant_id: ending.grants?.[0]?.id,
+    },
+  })
+  return { ...row, ...data }
+}
+
+export const withdrawal = (actor: Cause, comment?: string): Ending => ({
+  status: 'cancelled',
+  source: actor.type === 'person' ? 'human' : 'agent',
+  by: actor,
+  comment,
+})
+
+/** Cancels the open requests that match, with `comment` as the reason. */
+export async function withdrawRequests(
+  tx: Tx,
+  actor: Cause,
+  where: Prisma.RequestWhereInput,
+  comment: string,
+): Promise<void> {
+  const rows = await tx.db.request.findMany({ where: { AND: [where, openAt(tx.now)] }, include: WITH_AGENT })
+  for (const row of rows) await settle(tx, actor, row, withdrawal(actor, comment))
+}

@@ -1,0 +1,83 @@
+import { BeckonError } from '../../../contract/errors.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import type { Approval, Approve } from '../../../contract/requests.ts'
+import type { Limits } from '../../../core/decisions/grant-terms.ts'
+import { freshMandate, type Mandate, standingMandate } from '../../../core/decisions/mandates.ts'
+import { type Colleague, routeRequest } from '../../../core/decisions/routing.ts'
+import { digest } from '../../../core/proof/digest.ts'
+import { authorityCovers } from '../../../core/scopes/scopes.ts'
+import type { PersonActor } from '../actor.ts'
+import { signerOf } from '../grants/issue.ts'
+import type { Tx } from '../transaction.ts'
+import type { ApprovalPlan } from './approval-plan.ts'
+import { approvalsOf, type RequestRow, routableOf } from './row.ts'
+
+interface Signing {
+  row: RequestRow
+  plan: ApprovalPlan
+  input: Approve
+  /** The rights under which the actor could approve. */
+  own: Mandate[]
+  people: Colleague[]
+}
+
+/** Only what both approved is granted: the narrower scopes and the shorter time. */
+function agreed(limits: Limits, first: Approval): Limits {
+  const theirs = first.grant?.scopes ?? []
+  const shared = [...limits.scopes, ...theirs].filter(
+    (scope) => authorityCovers(theirs, scope) && authorityCovers(limits.scopes, scope),
+  )
+  const ttlSeconds = Math.min(limits.ttlSeconds, first.grant?.ttl_seconds ?? limits.ttlSeconds)
+  return { ...limits, scopes: [...new Set(shared)].sort(), ttlSeconds }
+}
+
+/** An approval that names neither arguments nor a revision may have been meant for the action as it was asked. */
+export function requireEditSeen(row: RequestRow, { args, revision }: Approve): void {
+  const earlier = approvalsOf(row).at(-1)
+  if (earlier?.args && args === undefined && revision === undefined)
+    throw new BeckonError(
+      'conflict',
+      `${earlier.person.name} approved this with edited arguments. Look at it again, and approve it with its revision, or with those arguments.`,
+    )
+}
+
+/** Adds one approval under a two-person rule. `mandates` stays null until two different people stand behind it. */
+export async function collectApproval(
+  tx: Tx,
+  actor: PersonActor,
+  { row, plan, input, own, people }: Signing,
+): Promise<{ row: RequestRow; mandates: Mandate[] | null; limits: Limits }> {
+  const { limits, matter } = plan
+  const args = plan.edited ? (plan.action?.args ?? null) : null
+  const event = { actor, agentId: row.agentId, session: row.sessionName, requestId: row.id, scopes: plan.ask.scopes }
+
+  const [earlier] = approvalsOf(row)
+  const sameArgs = earlier !== undefined && digest(earlier.args) === digest(args)
+  const firstMandate = earlier && sameArgs ? standingMandate(earlier, people, matter, tx.now) : null
+  const first = firstMandate ? earlier : undefined
+  if (earlier && !first)
+    tx.audit({ type: 'request.approvals_voided', ...event, data: { reason: sameArgs ? 'authority_lost' : 'edited' } })
+
+  const mandate = freshMandate(own, first ? [first] : [])
+  if (!mandate)
+    throw new BeckonError(
+      'conflict',
+      'Your approval already counts, in person or through a stand-in. Someone else must give the second.',
+    )
+  const grant = { lasts: limits.lasts, scopes: limits.scopes, ttl_seconds: limits.ttlSeconds }
+  const approval = { ...signerOf(mandate), at: tx.now.toISOString(), args, grant, comment: input.comment ?? null }
+  tx.audit({ type: 'request.approval_added', ...event, data: approval })
+
+  // An edit may have brought the request under the rule, so it goes to everyone who could be the second.
+  const routing = first ? {} : routeRequest({ ...routableOf(row), ...matter, approvalsRequired: 2 }, people, tx.now)
+  const data = {
+    approvals: stringifyJson(first ? [first, approval] : [approval]),
+    approvalsRequired: 2,
+    approveOnTimeout: false,
+    ...routing,
+  }
+  await tx.db.request.update({ where: { id: row.id }, data })
+  return first && firstMandate
+    ? { row: { ...row, ...data }, mandates: [firstMandate, mandate], limits: agreed(limits, first) }
+    : { row: { ...row, ...data }, mandates: null, limits }
+}

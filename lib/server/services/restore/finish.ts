@@ -1,0 +1,74 @@
+import { openAt } from '../../../core/decisions/silence.ts'
+import type { Context } from '../../context.ts'
+import { UNFINISHED_RESTORE } from '../../db/backup/load.ts'
+import { hasTable } from '../../db/migrate.ts'
+import { SYSTEM } from '../actor.ts'
+import { endGrants } from '../grants/end.ts'
+import { closeSummary } from '../levels/summary.ts'
+import { stillOpen } from '../people/links.ts'
+import { changePeople } from '../people/lock.ts'
+import { WITH_AGENT } from '../requests/row.ts'
+import { settle, withdrawal } from '../requests/settle.ts'
+import { lockAllAgents, type Tx } from '../transaction.ts'
+import { holdAccess } from './unconfirmed.ts'
+
+/** How much a restore ended. */
+export interface Ended {
+  grants: number
+  requests: number
+  /** The people, agents, tokens and channels that do not work until they are confirmed. */
+  unconfirmed: number
+}
+
+const NOTHING: Ended = { grants: 0, requests: 0, unconfirmed: 0 }
+const REASON =
+  'Beckon was restored from a backup, which ends pending authority requests. Ask again if you still need it.'
+/** Thousands of requests take longer than a transaction is allowed. */
+const BATCH = 500
+
+async function cancelAuthorityRequests(tx: Tx): Promise<number> {
+  const where = { dimension: 'authority', ...openAt(tx.now) }
+  const rows = await tx.db.request.findMany({ where, include: WITH_AGENT, take: BATCH })
+  for (const row of rows) {
+    const settled = await settle(tx, SYSTEM, row, withdrawal(SYSTEM, REASON))
+    // A person may have denied it since, so the agent is tightened as if they had.
+    if (settled?.kind === 'summary') await closeSummary(tx, SYSTEM, settled)
+  }
+  return rows.length
+}
+
+/** Runs `work` with nothing else changing authority, unless another process has finished the restore. */
+function whileUnfinished<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T | null> {
+  return changePeople(ctx, async (tx) => {
+    await lockAllAgents(tx)
+    const found = await tx.db.$executeRaw`
+      SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ${UNFINISHED_RESTORE}`
+    return found > 0 ? work(tx) : null
+  })
+}
+
+/** Ends the authority in restored data, since it may have been spent or revoked after the backup was made. */
+export async function finishRestore(ctx: Context): Promise<Ended> {
+  if (!(await hasTable(ctx.database.pool, UNFINISHED_RESTORE))) return NOTHING
+  let requests = 0
+  for (let more = true; more; ) {
+    const cancelled = (await whileUnfinished(ctx, cancelAuthorityRequests)) ?? 0
+    requests += cancelled
+    more = cancelled > 0
+  }
+  const ended = await whileUnfinished(ctx, async (tx) => {
+    const grants = await endGrants(tx, SYSTEM, {}, 'revoked')
+    await tx.db.signIn.deleteMany()
+    await tx.db.link.updateMany({ where: stillOpen(tx.now), data: { revokedAt: tx.now } })
+    const unconfirmed = await holdAccess(tx)
+    const [backup] = await tx.db.$queryRawUnsafe<{ backup_made_at: string }[]>(`SELECT * FROM ${UNFINISHED_RESTORE}`)
+    await tx.db.$executeRawUnsafe(`DROP TABLE ${UNFINISHED_RESTORE}`)
+    tx.audit({
+      type: 'team.restored',
+      actor: SYSTEM,
+      data: { ...backup, grants_ended: grants, requests_cancelled: requests, unconfirmed },
+    })
+    return { grants, requests, unconfirmed }
+  })
+  return ended ?? NOTHING
+}

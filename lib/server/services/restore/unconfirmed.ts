@@ -1,0 +1,141 @@
+import { BeckonError } from '../../../contract/errors.ts'
+import type { Unconfirmed } from '../../../contract/restore.ts'
+import type { Context } from '../../context.ts'
+import type { Db } from '../../db/database.ts'
+import type { Prisma } from '../../db/prisma/client.ts'
+import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
+import { revokeAgentKey } from '../agents/keys.ts'
+import { deleteChannel } from '../channels/change.ts'
+import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { changePeople, changePeopleAs } from '../people/lock.ts'
+import { updatePerson } from '../people/update.ts'
+import { withdrawTokens } from '../tokens/tokens.ts'
+import type { Tx } from '../transaction.ts'
+
+// Nobody can tell from a backup what was revoked after it, so all access in it is held until someone vouches for it.
+
+const usable = (now: Date): Prisma.TokenWhereInput => ({
+  revokedAt: null,
+  OR: [{ expiresAt: null }, { expiresAt: { gt: now } }],
+})
+
+/** Returns how many things now wait to be confirmed. */
+export async function holdAccess({ db, now }: Tx): Promise<number> {
+  const data = { unconfirmed: true }
+  await db.person.updateMany({ where: { active: true }, data })
+  await db.agent.updateMany({ where: { keyHash: { not: null } }, data })
+  await db.token.updateMany({ where: usable(now), data })
+  await db.channel.updateMany({ where: { enabled: true }, data: { ...data, enabled: false } })
+  return (await findUnconfirmed(db, now)).length
+}
+
+export async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]> {
+  const held = { where: { unconfirmed: true }, orderBy: { id: 'asc' } } as const
+  const people = await db.person.findMany({ orderBy: held.orderBy })
+  const nameOf = (personId: string | null): string => people.find(({ id }) => id === personId)?.name ?? 'the team'
+  const agents = await db.agent.findMany(held)
+  const tokens = await db.token.findMany({ ...held, where: { ...held.where, ...usable(now) } })
+  const channels = await db.channel.findMany(held)
+  const entry = (
+    kind: Unconfirmed['kind'],
+    { id, name }: { id: string; name: string },
+    ...facts: string[]
+  ): Unconfirmed => ({ id, kind, name, detail: facts.join(' · ') })
+  return [
+    ...people
+      .filter((row) => row.unconfirmed)
+      .map((row) => entry('person', row, row.email, row.role, `may approve ${row.authority.join(', ') || 'nothing'}`)),
+    ...agents.map((row) =>
+      entry(
+        'agent',
+        row,
+        `owned by ${nameOf(row.ownerId)}`,
+        `level ${row.level.replace('_', '-')}`,
+        `key ends in ${row.keyHint}`,
+      ),
+    ),
+    ...tokens.map((row) => entry('token', row, `acts as ${nameOf(row.personId)}`, `ends in ${row.hint}`)),
+    ...channels.map((row) =>
+      entry('channel', row, row.kind, `for ${row.recipients.join(', ') || nameOf(row.personId)}`),
+    ),
+  ]
+}
+
+async function confirm(tx: Tx, actor: Cause, chosen: Unconfirmed[]): Promise<Unconfirmed[]> {
+  const change = { where: { id: { in: chosen.map(({ id }) => id) }, unconfirmed: true }, data: { unconfirmed: false } }
+  await tx.db.person.updateMany(change)
+  await tx.db.agent.updateMany(change)
+  await tx.db.token.updateMany(change)
+  await tx.db.channel.updateMany({ ...change, data: { ...change.data, enabled: true } })
+  // Requests go only to people who are confirmed.
+  if (chosen.some(({ kind }) => kind === 'person')) await applyAuthorityChange(tx)
+  for (const item of chosen) {
+    const about = {
+      personId: item.kind === 'person' ? item.id : undefined,
+      agentId: item.kind === 'agent' ? item.id : undefined,
+    }
+    tx.audit({ type: 'team.access_confirmed', actor, ...about, data: item })
+  }
+  return findUnconfirmed(tx.db, tx.now)
+}
+
+/** What a colleague has dealt with meanwhile is passed over. */
+async function findChosen(db: Db, now: Date, ids: string[]): Promise<Unconfirmed[]> {
+  const wanted = new Set(ids)
+  return (await findUnconfirmed(db, now)).filter(({ id }) => wanted.has(id))
+}
+
+/** Returns what is left. */
+export function confirmRestored(ctx: Context, caller: PersonActor, ids: string[]): Promise<Unconfirmed[]> {
+  return changePeopleAs(ctx, caller, async (tx, actor) => {
+    requireAdmin(actor, 'confirm what a restore brought back')
+    return confirm(tx, actor, await findChosen(tx.db, tx.now, ids))
+  })
+}
+
+export async function confirmPerson(tx: Tx, email: string): Promise<void> {
+  const person = await tx.db.person.findUnique({ where: { email, unconfirmed: true } })
+  if (person) await confirm(tx, SYSTEM, await findChosen(tx.db, tx.now, [person.id]))
+}
+
+export interface Confirmed {
+  confirmed: Unconfirmed[]
+  left: Unconfirmed[]
+}
+
+/** For the host's operator. Each of `names` is an id, a person's email address, or `*` for everything. */
+export function confirmAsOperator(ctx: Context, names: string[]): Promise<Confirmed> {
+  return changePeople(ctx, async (tx) => {
+    const waiting = await findUnconfirmed(tx.db, tx.now)
+    const chosen = new Set<Unconfirmed>()
+    for (const name of names.map((each) => each.trim())) {
+      const person = await tx.db.person.findUnique({ where: { email: name.toLowerCase() } })
+      const found = waiting.filter(({ id }) => name === '*' || id === (person?.id ?? name))
+      if (found.length === 0 && name !== '*')
+        throw new BeckonError(
+          'not_found',
+          `Nothing called ${JSON.stringify(name)} waits to be confirmed, so nothing was changed. "beckon confirm" lists what does.`,
+        )
+      for (const item of found) chosen.add(item)
+    }
+    return { confirmed: [...chosen], left: await confirm(tx, SYSTEM, [...chosen]) }
+  })
+}
+
+const REJECT: Record<Unconfirmed['kind'], (ctx: Context, actor: PersonActor, id: string) => Promise<unknown>> = {
+  person: (ctx, actor, id) => updatePerson(ctx, actor, id, { active: false }),
+  agent: revokeAgentKey,
+  token: (ctx, caller, id) =>
+    changePeopleAs(ctx, caller, async (tx, actor) =>
+      withdrawTokens(tx, actor, (await tx.db.token.findUniqueOrThrow({ where: { id } })).personId, id),
+    ),
+  channel: deleteChannel,
+}
+
+/** Ends each for good, as if by hand. Returns what is left. */
+export async function rejectRestored(ctx: Context, actor: PersonActor, ids: string[]): Promise<Unconfirmed[]> {
+  requireAdmin(actor, 'reject what a restore brought back')
+  // People come last, since their tokens and browsers go with them.
+  for (const { kind, id } of (await findChosen(ctx.db, ctx.now(), ids)).reverse()) await REJECT[kind](ctx, actor, id)
+  return findUnconfirmed(ctx.db, ctx.now())
+}

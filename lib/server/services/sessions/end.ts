@@ -1,0 +1,52 @@
+import { invalidField } from '../../../contract/errors.ts'
+import type { Context } from '../../context.ts'
+import type { Session } from '../../db/prisma/client.ts'
+import { type Actor, type Cause, requireMember, SYSTEM, visibleTo } from '../actor.ts'
+import { endGrants } from '../grants/end.ts'
+import { raiseSummary } from '../levels/summary.ts'
+import { withdrawRequests } from '../requests/settle.ts'
+import { type Tx, transactOn } from '../transaction.ts'
+import { idleBefore, isLive, spellingsOf, UNNAMED } from './state.ts'
+
+/** Ends its grants and what it was waiting to do, and puts its unseen steps to a person. Its questions stay. */
+export async function closeSession(
+  tx: Tx,
+  actor: Cause,
+  session: Session,
+  reason: 'told' | 'idle' | 'key_revoked',
+): Promise<void> {
+  await tx.db.session.update({ where: { id: session.id }, data: { endedAt: tx.now } })
+  await endGrants(tx, actor, { agentId: session.agentId, sessionId: session.id }, 'session_ended')
+  const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: ['call', 'consent', 'confirmation'] } }
+  await withdrawRequests(tx, actor, waiting, 'Its session ended.')
+  if (session.name !== UNNAMED)
+    tx.audit({ type: 'session.ended', actor, agentId: session.agentId, session: session.name, data: { reason } })
+  if (session.unreviewedSteps > 0) await raiseSummary(tx, session, 'The session ended.')
+}
+
+export async function endSession(
+  ctx: Context,
+  actor: Actor,
+  { session: name, agent_id }: { session: string; agent_id?: string | undefined },
+): Promise<{ ended: boolean }> {
+  if (actor.type === 'person') requireMember(actor)
+  const where = { name: { in: spellingsOf(name) }, endedAt: null, ...visibleTo(actor, agent_id) }
+  const [found, another] = await ctx.db.session.findMany({ where, select: { agentId: true }, distinct: 'agentId' })
+  if (another) throw invalidField('agent_id', 'Several agents have a session of that name. Say which agent.')
+  if (!found) return { ended: false }
+  return transactOn(ctx, found.agentId, async (tx) => {
+    const sessions = await tx.db.session.findMany({ where: { ...where, ...found } })
+    for (const session of sessions) await closeSession(tx, actor, session, 'told')
+    return { ended: sessions.length > 0 }
+  })
+}
+
+export async function endIdleSessions(ctx: Context): Promise<void> {
+  const where = { endedAt: null, lastSeenAt: { lte: idleBefore(ctx.now()) } }
+  for (const { id, agentId } of await ctx.db.session.findMany({ where, take: 500 })) {
+    await transactOn(ctx, agentId, async (tx) => {
+      const session = await tx.db.session.findFirst({ where: { id, endedAt: null } })
+      if (session && !isLive(session, tx.now)) await closeSession(tx, SYSTEM, session, 'idle')
+    })
+  }
+}

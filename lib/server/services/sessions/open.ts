@@ -1,0 +1,46 @@
+import type { Session } from '../../db/prisma/client.ts'
+import { newId } from '../../ids.ts'
+import { type Cause, SYSTEM } from '../actor.ts'
+import type { Tx } from '../transaction.ts'
+import { closeSession } from './end.ts'
+import { isLive, rootOf, UNNAMED } from './state.ts'
+
+/** Activity is written at most this often; twelve idle hours need no finer grain. */
+const TOUCH_MS = 60_000
+
+interface Use {
+  agent: { id: string; epoch: number }
+  name: string
+  cwd?: string | undefined
+  /** The unended session of that name, when the caller has looked it up already. */
+  found?: Session | null
+}
+
+/** The live session of this name, begun now if there is none. The caller holds the agent's lock. */
+export async function openSession(tx: Tx, actor: Cause, { agent, name, cwd, found }: Use): Promise<Session> {
+  const session =
+    found === undefined ? await tx.db.session.findFirst({ where: { agentId: agent.id, name, endedAt: null } }) : found
+  if (session && isLive(session, tx.now)) return touchSession(tx, session, cwd)
+  if (session) await closeSession(tx, SYSTEM, session, 'idle')
+  const root = name === UNNAMED ? undefined : cwd
+  const begun = await tx.db.session.create({
+    data: {
+      id: newId('ses'),
+      agentId: agent.id,
+      name,
+      root,
+      epoch: agent.epoch,
+      startedAt: tx.now,
+      lastSeenAt: tx.now,
+    },
+  })
+  if (name !== UNNAMED)
+    tx.audit({ type: 'session.started', actor, agentId: agent.id, session: name, data: { root: rootOf(begun) } })
+  return begun
+}
+
+export async function touchSession(tx: Tx, session: Session, cwd?: string): Promise<Session> {
+  const root = session.name === UNNAMED ? null : (session.root ?? cwd ?? null)
+  if (root === session.root && tx.now.getTime() - session.lastSeenAt.getTime() < TOUCH_MS) return session
+  return tx.db.session.update({ where: { id: session.id }, data: { root, lastSeenAt: tx.now } })
+}

@@ -1,0 +1,50 @@
+import { BeckonError } from '../../../contract/errors.ts'
+import type { Expected } from '../../../contract/expected.ts'
+import type { Team } from '../../../contract/team.ts'
+import { readScopes } from '../../../core/decisions/grant-terms.ts'
+import type { Context } from '../../context.ts'
+import type { Team as TeamRow } from '../../db/prisma/client.ts'
+import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
+import { followRules } from '../requests/follow.ts'
+import { transact } from '../transaction.ts'
+
+const present = (team: TeamRow): Team => ({
+  paused: team.paused,
+  paused_by_admin: team.pausedByAdmin,
+  two_person_scopes: team.twoPersonScopes,
+  trusted_servers: team.trustedServers,
+  escalate_after_seconds: team.escalateAfterSeconds,
+})
+
+export const getTeam = async (ctx: Context): Promise<Team> => present(await ctx.db.team.findFirstOrThrow())
+
+/** Any member may pause all agents, and resume them unless an admin paused them. The rest needs an admin. */
+export async function updateTeam(
+  ctx: Context,
+  actor: PersonActor,
+  { expected, paused_by_admin: _, ...change }: Partial<Team> & { expected?: Expected },
+): Promise<Team> {
+  requireMember(actor)
+  const { paused, ...settings } = change
+  if (Object.keys(settings).length > 0) requireAdmin(actor, 'change the team’s settings')
+  const admin = actor.role === 'admin'
+  const data = {
+    paused,
+    pausedByAdmin: admin ? paused : undefined,
+    twoPersonScopes: settings.two_person_scopes && readScopes(settings.two_person_scopes, null, 'two_person_scopes'),
+    trustedServers: settings.trusted_servers,
+    escalateAfterSeconds: settings.escalate_after_seconds,
+  }
+  const updated = await transact(ctx, async (tx) => {
+    await tx.sql`SELECT 1 FROM team FOR NO KEY UPDATE`
+    requireExpected(present(await tx.db.team.findFirstOrThrow()), expected)
+    const team = await tx.db.team.update({ where: { id: 1 }, data })
+    if (team.pausedByAdmin && !team.paused)
+      throw new BeckonError('forbidden', 'An admin paused all agents, and only an admin can resume them.')
+    tx.audit({ type: 'team.updated', actor, data: { ...present(team), changes: change } })
+    return present(team)
+  })
+  if (settings.two_person_scopes || settings.trusted_servers) await followRules(ctx)
+  return updated
+}

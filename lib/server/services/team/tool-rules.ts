@@ -1,0 +1,85 @@
+import type { Page } from '../../../contract/common.ts'
+import { invalid, notFound } from '../../../contract/errors.ts'
+import type { Expected } from '../../../contract/expected.ts'
+import type { NewToolRule, ToolRule } from '../../../contract/team.ts'
+import { ruleScopeProblem, toolProblem } from '../../../core/classify/tool-names.ts'
+import type { Context } from '../../context.ts'
+import type { ToolRule as ToolRuleRow } from '../../db/prisma/client.ts'
+import { newId } from '../../ids.ts'
+import { type PersonActor, requireAdmin } from '../actor.ts'
+import { requireExpected } from '../expected.ts'
+import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { followRules } from '../requests/follow.ts'
+import { type Tx, transact } from '../transaction.ts'
+import { presentToolRule } from './present-rule.ts'
+
+function columns({
+  tool,
+  required_authority,
+  risk_level,
+  forbid,
+  approvals,
+}: NewToolRule): Omit<ToolRuleRow, 'id' | 'teamId' | 'createdAt'> {
+  const issues = [
+    { path: ['tool'], message: toolProblem(tool.trim()) },
+    ...required_authority.map((scope, index) => ({
+      path: ['required_authority', index],
+      message: ruleScopeProblem(scope),
+    })),
+  ].flatMap(({ path, message }) => (message ? { path, message } : []))
+  if (issues.length > 0) throw invalid(issues)
+  return { tool: tool.trim(), requiredAuthority: required_authority, riskLevel: risk_level, forbid, approvals }
+}
+
+async function change(
+  ctx: Context,
+  actor: PersonActor,
+  type: 'rule.created' | 'rule.updated' | 'rule.deleted',
+  write: (tx: Tx) => Promise<ToolRuleRow>,
+): Promise<ToolRule> {
+  requireAdmin(actor, 'change tool rules')
+  const changed = await transact(ctx, async (tx) => {
+    const rule = presentToolRule(await write(tx))
+    tx.audit({ type, actor, scopes: rule.required_authority, data: rule })
+    return rule
+  })
+  await followRules(ctx)
+  return changed
+}
+
+export async function listToolRules(ctx: Context, query: PageQuery): Promise<Page<ToolRule>> {
+  const { after, page } = newestFirst(query)
+  return toPage(await ctx.db.toolRule.findMany({ where: after, ...page }), query.limit, (row) => ({
+    ...presentToolRule(row),
+    problem: toolProblem(row.tool),
+  }))
+}
+
+export function createToolRule(ctx: Context, actor: PersonActor, rule: NewToolRule): Promise<ToolRule> {
+  return change(ctx, actor, 'rule.created', (tx) =>
+    tx.db.toolRule.create({ data: { id: newId('rul'), createdAt: tx.now, ...columns(rule) } }),
+  )
+}
+
+export function replaceToolRule(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  { expected, ...rule }: NewToolRule & { expected?: Expected },
+): Promise<ToolRule> {
+  return change(ctx, actor, 'rule.updated', async (tx) => {
+    await tx.sql`SELECT 1 FROM tool_rules WHERE id = ${id} FOR UPDATE`
+    const row = await tx.db.toolRule.findUnique({ where: { id } })
+    if (!row) throw notFound('tool rule', id)
+    requireExpected(presentToolRule(row), expected)
+    return tx.db.toolRule.update({ where: { id }, data: columns(rule) })
+  })
+}
+
+export function deleteToolRule(ctx: Context, actor: PersonActor, id: string): Promise<ToolRule> {
+  return change(ctx, actor, 'rule.deleted', async (tx) => {
+    const row = await tx.db.toolRule.findUnique({ where: { id } })
+    if (!row || (await tx.db.toolRule.deleteMany({ where: { id } })).count === 0) throw notFound('tool rule', id)
+    return row
+  })
+}

@@ -1,9 +1,9 @@
 import type { BeckonError } from '../../contract/errors.ts'
 import type { Context } from '../context.ts'
 import type { AgentActor } from '../services/actor.ts'
+import { createRequest } from '../services/asking/create.ts'
+import { startInteraction } from '../services/asking/interaction.ts'
 import { getContext } from '../services/context/get.ts'
-import { startInteraction } from '../services/interactions/start.ts'
-import { createRequest } from '../services/requests/create.ts'
 import { waitForRequest } from '../services/requests/wait.ts'
 import type { Backend } from './backend.ts'
 

@@ -7,8 +7,8 @@ import { Prisma } from '../db/prisma/client.ts'
 import { RELAY_CHANNEL } from '../db/relay.ts'
 import { type Sql, textArray } from '../db/sql.ts'
 import { turnsByKey } from '../turns.ts'
-import { eventWrites, type NewEvent } from './audit/record.ts'
-import { deliveryWrites } from './deliveries/enqueue.ts'
+import { deliveryWrites } from './commit/deliveries.ts'
+import { eventWrites, type NewEvent } from './commit/events.ts'
 
 /** One change in progress. Its `ctx` has no way to the pool: on the embedded database that would wait for ever. */
 export interface Tx extends Pipeline {

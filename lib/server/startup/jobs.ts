@@ -1,3 +1,4 @@
+import { settleOverdue } from '../services/asking/expire.ts'
 import { sealEvents } from '../services/audit/seal.ts'
 import { dispatchDeliveries } from '../services/deliveries/dispatch.ts'
 import { pruneDeliveries } from '../services/deliveries/list.ts'
@@ -6,7 +7,6 @@ import { signalLapses } from '../services/lapses.ts'
 import { endAbsences } from '../services/people/away.ts'
 import { forgetBrowsersOfExpiredTokens } from '../services/people/browsers.ts'
 import { escalateUnanswered } from '../services/requests/escalate.ts'
-import { settleOverdue } from '../services/requests/expire.ts'
 import { endIdleSessions } from '../services/sessions/end.ts'
 import type { Job } from './scheduler.ts'
 

@@ -8,7 +8,7 @@ import {
 } from '../../services/people/invitations.ts'
 import { inspectLink } from '../../services/people/links.ts'
 import { changePassword, resetPassword } from '../../services/people/passwords.ts'
-import { createToken, listTokens, logIn, revokeToken } from '../../services/tokens/tokens.ts'
+import { createToken, listTokens, logIn, revokeToken } from '../../services/people/tokens.ts'
 import { deviceCookie, originOf } from '../auth-device.ts'
 import { type Route, route } from '../route.ts'
 

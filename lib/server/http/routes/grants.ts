@@ -1,5 +1,5 @@
 import * as operations from '../../../contract/grants.ts'
-import { createGrant } from '../../services/grants/create.ts'
+import { createGrant } from '../../services/deciding/grant.ts'
 import { getGrant, listGrants } from '../../services/grants/list.ts'
 import { revokeGrant, revokeGrants } from '../../services/grants/revoke.ts'
 import { shortenGrant } from '../../services/grants/shorten.ts'

@@ -1,6 +1,6 @@
 import * as operations from '../../../contract/interactions.ts'
 import { interactionResult } from '../../../core/skills/result.ts'
-import { startInteraction } from '../../services/interactions/start.ts'
+import { startInteraction } from '../../services/asking/interaction.ts'
 import { waitForRequest } from '../../services/requests/wait.ts'
 import { waitWhileAllowed } from '../lasting-access.ts'
 import { type Route, route } from '../route.ts'

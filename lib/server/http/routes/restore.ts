@@ -1,5 +1,5 @@
 import * as operations from '../../../contract/restore.ts'
-import { confirmRestored, findUnconfirmed, rejectRestored } from '../../services/restore/unconfirmed.ts'
+import { confirmRestored, findUnconfirmed, rejectRestored } from '../../services/people/unconfirmed.ts'
 import { type Route, route } from '../route.ts'
 
 export const restoreRoutes: Route[] = [

@@ -4,9 +4,9 @@ import type { Context } from '../../context.ts'
 import { newId } from '../../ids.ts'
 import { AGENT_KEY_PREFIX, newSecret, type Secret } from '../../secrets.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
+import { agentSnapshot } from '../records/agent.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { getAgent } from './read.ts'
-import { agentSnapshot } from './state.ts'
 
 const DEFAULT_CONTROLS: Controls = {
   level: 'semi_auto',

@@ -4,11 +4,11 @@ import type { Context } from '../../context.ts'
 import { AGENT_KEY_PREFIX, newSecret } from '../../secrets.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { endGrants } from '../grants/end.ts'
+import { agentSnapshot } from '../records/agent.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { closeSession } from '../sessions/end.ts'
 import { transactOn } from '../transaction.ts'
 import { getAgent } from './read.ts'
-import { agentSnapshot } from './state.ts'
 import { standingOf } from './update.ts'
 
 export async function rotateAgentKey(ctx: Context, actor: PersonActor, id: string): Promise<AgentWithKey> {

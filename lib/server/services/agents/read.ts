@@ -7,8 +7,8 @@ import { openAt } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { isLive, streaksOf, UNNAMED } from '../sessions/state.ts'
-import { asAgentRow, policyOf } from './state.ts'
+import { asAgentRow, policyOf } from '../records/agent.ts'
+import { isLive, streaksOf, UNNAMED } from '../records/session.ts'
 
 const details = (now: Date) =>
   ({

@@ -7,10 +7,10 @@ import type { Context } from '../../context.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { setLevel, withdrawRestore } from '../levels/set.ts'
+import { type AgentRow, agentSnapshot, loadAgent, policyOf } from '../records/agent.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { type Tx, transactOn } from '../transaction.ts'
 import { getAgent } from './read.ts'
-import { type AgentRow, agentSnapshot, loadAgent, policyOf } from './state.ts'
 
 export const standingOf = (actor: PersonActor, agent: { ownerId: string }): Standing =>
   actor.role === 'admin' ? 'admin' : agent.ownerId === actor.id ? 'owner' : 'member'

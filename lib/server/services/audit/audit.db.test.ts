@@ -8,10 +8,10 @@ import { actionDigest, digest } from '../../../core/proof/digest.ts'
 import { verifyLines } from '../../../core/proof/verify.ts'
 import { startBeckon, type TestAgent } from '../../testing/beckon.ts'
 import { SYSTEM } from '../actor.ts'
+import type { NewEvent } from '../commit/events.ts'
 import { currentKey } from '../keys/current.ts'
 import { transact } from '../transaction.ts'
 import { exportEvents } from './export.ts'
-import type { NewEvent } from './record.ts'
 import { sealEvents } from './seal.ts'
 
 const beckon = await startBeckon()

@@ -5,11 +5,11 @@ import { normalizeScope, scopeProblem } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import { Prisma } from '../../db/prisma/client.ts'
+import { scopeTerm } from '../commit/scope-terms.ts'
 import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } from '../paging.ts'
 import { approvedFirstBy } from '../receipts/first-of-two.ts'
-import { spellingsOf } from '../sessions/state.ts'
+import { spellingsOf } from '../records/session.ts'
 import { withAllowedBy } from './allowed-by.ts'
-import { scopeTerm } from './scope-terms.ts'
 
 const { sql, raw, join } = Prisma
 

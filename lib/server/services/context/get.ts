@@ -5,9 +5,9 @@ import { buildPrompt } from '../../../core/prompt/build.ts'
 import type { Context } from '../../context.ts'
 import type { AgentActor } from '../actor.ts'
 import { describeGrants } from '../grants/describe.ts'
-import { activeAt, GRANT_DETAILS, presentGrant } from '../grants/state.ts'
 import { leadingMemories } from '../memory/list.ts'
 import { presentPerson } from '../people/read.ts'
+import { activeAt, GRANT_DETAILS, presentGrant } from '../records/grant.ts'
 
 /** About as many as the shortest entries would need to fill the prompt. */
 const MEMORIES_LOADED = 100

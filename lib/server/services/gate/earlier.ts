@@ -7,11 +7,11 @@ import { isOpen } from '../../../core/decisions/silence.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { Sql } from '../../db/sql.ts'
-import { isUsedUp, lapseOf } from '../grants/state.ts'
-import { storedResult, WITH_AGENT } from '../requests/row.ts'
-import { isLive, spellingsOf, UNNAMED } from '../sessions/state.ts'
+import { isUsedUp, lapseOf } from '../records/grant.ts'
+import { storedResult, WITH_AGENT } from '../records/request.ts'
+import { isLive, spellingsOf, UNNAMED } from '../records/session.ts'
+import type { Situation } from '../records/situation.ts'
 import type { Tx } from '../transaction.ts'
-import type { Situation } from './situation.ts'
 
 const REQUEST_DETAILS = { ...WITH_AGENT, grants: true } satisfies Prisma.RequestInclude
 const CALL_DETAILS = {

@@ -6,13 +6,13 @@ import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { type AgentActor, SYSTEM } from '../actor.ts'
-import { GRANT_DETAILS, presentGrant } from '../grants/state.ts'
+import { insertAsk } from '../asking/consent.ts'
 import { raiseSummary } from '../levels/summary.ts'
-import { insertAsk } from '../requests/consent.ts'
-import { type RequestRow, WITH_AGENT } from '../requests/row.ts'
+import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
+import { type RequestRow, WITH_AGENT } from '../records/request.ts'
+import type { Situation } from '../records/situation.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
 import type { Tx } from '../transaction.ts'
-import type { Situation } from './situation.ts'
 
 /** Raises the authority request for a call that is not covered. */
 export function raiseCall(

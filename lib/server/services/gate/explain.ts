@@ -5,10 +5,10 @@ import { decide } from '../../../core/decisions/decide.ts'
 import { readScopes } from '../../../core/decisions/grant-terms.ts'
 import { stepLevel } from '../../../core/decisions/levels.ts'
 import type { Context } from '../../context.ts'
-import { policyOf } from '../agents/state.ts'
-import { isLive, streaksOf } from '../sessions/state.ts'
+import { policyOf } from '../records/agent.ts'
+import { isLive, streaksOf } from '../records/session.ts'
+import { callEvent, factsFor, loadSituation } from '../records/situation.ts'
 import { rulingOf, toDecision } from './reply.ts'
-import { callEvent, factsFor, loadSituation } from './situation.ts'
 
 /** What the gate would say to this call now, triggers included. Nothing is written. */
 export async function explainCall(ctx: Context, agentId: string, call: Call): Promise<Decision> {

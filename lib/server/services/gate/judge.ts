@@ -6,14 +6,14 @@ import { actionDigest } from '../../../core/proof/digest.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import type { AgentActor } from '../actor.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
-import { type RequestRow, storedResult } from '../requests/row.ts'
-import { isLive } from '../sessions/state.ts'
+import { type RequestRow, storedResult } from '../records/request.ts'
+import { isLive } from '../records/session.ts'
+import { callEvent, factsFor, type Situation } from '../records/situation.ts'
 import type { Tx } from '../transaction.ts'
 import { type AwaitedRequest, declaredBy, holdsApproval, type KnownCall, refusalBy, SESSION_ENDED } from './earlier.ts'
 import { awaitedSummary, closeOvertaken, collectStep, raiseCall } from './effects.ts'
 import { recordCall } from './record.ts'
 import { type Ruling, rulingOf, toDecision } from './reply.ts'
-import { callEvent, factsFor, type Situation } from './situation.ts'
 
 /** A call that is new, or still pending. */
 export interface Case {

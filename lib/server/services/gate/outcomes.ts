@@ -8,10 +8,10 @@ import type { Context } from '../../context.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import type { Sql } from '../../db/sql.ts'
 import type { AgentActor } from '../actor.ts'
-import { type AgentRow, loadAgent } from '../agents/state.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
+import { type AgentRow, loadAgent } from '../records/agent.ts'
+import { liveAt, UNNAMED } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
-import { liveAt, UNNAMED } from '../sessions/state.ts'
 import { type Tx, transactAs } from '../transaction.ts'
 
 const ERROR_LENGTH = 4000

@@ -1,10 +1,10 @@
 import { standingMandate } from '../../../core/decisions/mandates.ts'
 import { SYSTEM } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
+import { signersOf } from '../records/grant.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { lockAllAgents, type Tx } from '../transaction.ts'
 import { endGrants, stillMatters } from './end.ts'
-import { signersOf } from './state.ts'
 
 /**
  * Call this after changing anyone's authority, role, active state or stand-in. It ends the grants that their givers

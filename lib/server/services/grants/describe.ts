@@ -1,7 +1,7 @@
 import type { Grant } from '../../../contract/grants.ts'
 import { grantExceptions } from '../../../core/decisions/grant-exceptions.ts'
 import type { Db } from '../../db/database.ts'
-import { presentToolRule } from '../team/present-rule.ts'
+import { presentToolRule } from '../records/tool-rule.ts'
 
 /** Adds what the grants' own rows do not tell: when each was used up, and what the team's rules now take from it. */
 export async function describeGrants(db: Db, grants: Grant[]): Promise<Grant[]> {

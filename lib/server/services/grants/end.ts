@@ -1,7 +1,7 @@
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { Cause } from '../actor.ts'
+import { GRANT_DETAILS, hasUsesLeft, isUsedUp } from '../records/grant.ts'
 import type { Tx } from '../transaction.ts'
-import { GRANT_DETAILS, hasUsesLeft, isUsedUp } from './state.ts'
 
 /** Grants that can still admit a call. One that is used up can, to a repeat of a call that has not finished. */
 export const stillMatters = ({ db, now }: Tx): Prisma.GrantWhereInput => ({

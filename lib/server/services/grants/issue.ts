@@ -6,8 +6,8 @@ import type { Mandate } from '../../../core/decisions/mandates.ts'
 import { newId } from '../../ids.ts'
 import type { Cause } from '../actor.ts'
 import { issueReceipt } from '../receipts/issue.ts'
+import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
 import type { Tx } from '../transaction.ts'
-import { GRANT_DETAILS, presentGrant } from './state.ts'
 
 /** One act of consent: who gave it, to whom, and what they had before them. */
 export interface Consent {

@@ -5,9 +5,9 @@ import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import { type Actor, visibleTo } from '../actor.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { spellingsOf } from '../sessions/state.ts'
+import { activeAt, type DetailedGrant, GRANT_DETAILS, presentGrant } from '../records/grant.ts'
+import { spellingsOf } from '../records/session.ts'
 import { describeGrants } from './describe.ts'
-import { activeAt, type DetailedGrant, GRANT_DETAILS, presentGrant } from './state.ts'
 
 export interface GrantFilter extends PageQuery {
   agent_id?: string | undefined

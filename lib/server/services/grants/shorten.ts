@@ -2,9 +2,9 @@ import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Grant, GrantTerms } from '../../../contract/grants.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
+import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
 import { transactOn } from '../transaction.ts'
 import { findGrant, getGrant } from './list.ts'
-import { GRANT_DETAILS, presentGrant } from './state.ts'
 
 const GRANT_AFRESH = 'A grant can only be shortened. For more, grant afresh.'
 

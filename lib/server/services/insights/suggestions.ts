@@ -5,7 +5,7 @@ import { type Approved, proposeGrants } from '../../../core/decisions/suggest.ts
 import { matchWildcard } from '../../../core/scopes/glob.ts'
 import type { Context } from '../../context.ts'
 import type { PersonActor } from '../actor.ts'
-import { activeAt } from '../grants/state.ts'
+import { activeAt } from '../records/grant.ts'
 
 type ApprovedRow = Approved & { tool: string }
 

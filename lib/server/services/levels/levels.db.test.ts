@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { denyRequest } from '../../../contract/request-operations.ts'
 import { startBeckon, type TestAgent, type TestBeckon } from '../../testing/beckon.ts'
 import { gateShell } from '../../testing/gate.ts'
-import { settleOverdue } from '../requests/expire.ts'
+import { settleOverdue } from '../asking/expire.ts'
 
 let beckon: TestBeckon
 let agent: TestAgent

@@ -1,7 +1,7 @@
 import { stringifyJson } from '../../../contract/json.ts'
 import { openAt } from '../../../core/decisions/silence.ts'
 import { SYSTEM } from '../actor.ts'
-import { bodyOf, findingsOf, WITH_AGENT } from '../requests/row.ts'
+import { bodyOf, findingsOf, WITH_AGENT } from '../records/request.ts'
 import { settle } from '../requests/settle.ts'
 import type { Tx } from '../transaction.ts'
 import { keyOfQuestion, recallAnswer } from './recall.ts'

@@ -3,15 +3,15 @@ import { canAct } from '../../../core/decisions/mandates.ts'
 import type { Context } from '../../context.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
-import { agentSnapshot } from '../agents/state.ts'
 import { applyChange } from '../channels/change.ts'
-import { withdrawTokens } from '../tokens/tokens.ts'
+import { agentSnapshot } from '../records/agent.ts'
 import { lockAllAgents, type Tx } from '../transaction.ts'
 import { forgetBrowsers } from './browsers.ts'
 import { withdrawInvitations } from './invitations.ts'
 import { withdrawResetLinks } from './links.ts'
 import { changePeople } from './lock.ts'
 import { actorOf } from './read.ts'
+import { withdrawTokens } from './tokens.ts'
 
 /** Ends all that someone with the person's password could have opened, but for the sign-in `keepId` and its push. */
 export async function endAccess(tx: Tx, actor: PersonActor, { id, email }: PersonRow, keepId = ''): Promise<void> {

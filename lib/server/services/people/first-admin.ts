@@ -4,13 +4,13 @@ import { BeckonError, parseInput } from '../../../contract/errors.ts'
 import type { Person } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
-import { issueToken } from '../tokens/tokens.ts'
 import type { Tx } from '../transaction.ts'
 import { addPerson } from './join.ts'
 import { createLink, findOpenLink } from './links.ts'
 import { changePeople } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
 import { actorOf, presentPerson } from './read.ts'
+import { issueToken } from './tokens.ts'
 
 async function addFirstAdmin(tx: Tx, { name, email }: NewAccount, passwordHash: string): Promise<PersonRow> {
   if ((await tx.db.person.count()) > 0)

@@ -2,7 +2,6 @@ import { BeckonError, invalidField, parseInput } from '../../../contract/errors.
 import { emailSchema, type Person } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, SYSTEM } from '../actor.ts'
-import { confirmPerson } from '../restore/unconfirmed.ts'
 import { setPassword } from './accounts.ts'
 import { markDevice } from './devices.ts'
 import { endAccess } from './end-access.ts'
@@ -11,6 +10,7 @@ import { changePeople, deactivated } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
 import { actorOf, loadPerson, presentPerson } from './read.ts'
 import { type Origin, withPassword } from './sign-in.ts'
+import { confirmPerson } from './unconfirmed.ts'
 
 const RESET_SECONDS = 3600
 

@@ -4,8 +4,8 @@ import type { NewRequest } from '../../../contract/requests.ts'
 import { ONCE_SECONDS } from '../../../core/decisions/grant-terms.ts'
 import { answerSchema } from '../../../core/forms/answer-schema.ts'
 import { canonicalJson } from '../../../core/proof/digest.ts'
+import { bodyOf, type RequestRow } from '../records/request.ts'
 import { checkValue, runCheck } from '../schema-checks.ts'
-import { bodyOf, type RequestRow } from './row.ts'
 
 async function requireSchema(agentId: string, schema: JsonSchema | undefined, ...field: string[]): Promise<void> {
   const problems = schema === undefined ? [] : await runCheck(agentId, 'schemaProblems', schema)

@@ -2,9 +2,9 @@ import { escalate } from '../../../core/decisions/moves.ts'
 import type { Context } from '../../context.ts'
 import { SYSTEM } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
+import { WITH_AGENT } from '../records/request.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { reassign } from './reroute.ts'
-import { WITH_AGENT } from './row.ts'
 import { placedOf } from './waiting.ts'
 
 const BATCH = 100

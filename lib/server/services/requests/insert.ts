@@ -9,8 +9,8 @@ import { valuesOf } from '../../db/sql.ts'
 import { newId } from '../../ids.ts'
 import type { Cause } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
+import type { RequestRow } from '../records/request.ts'
 import type { Tx } from '../transaction.ts'
-import type { RequestRow } from './row.ts'
 import { searchText } from './search-text.ts'
 
 const UNDECIDED = {

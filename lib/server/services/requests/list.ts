@@ -7,10 +7,10 @@ import type { Prisma } from '../../db/prisma/client.ts'
 import { containing } from '../../db/sql.ts'
 import { type Actor, type PersonActor, visibleTo } from '../actor.ts'
 import { toPage } from '../paging.ts'
-import { spellingsOf } from '../sessions/state.ts'
+import { type RequestRow, WITH_AGENT } from '../records/request.ts'
+import { spellingsOf } from '../records/session.ts'
 import { ORDERS } from './orders.ts'
 import { presentTo } from './present.ts'
-import { type RequestRow, WITH_AGENT } from './row.ts'
 
 type Where = Prisma.RequestWhereInput
 

@@ -1,8 +1,8 @@
 import { type Placement, reroute } from '../../../core/decisions/moves.ts'
 import { type Cause, SYSTEM } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
+import { type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { lockAllAgents, type Tx } from '../transaction.ts'
-import { type RequestRow, WITH_AGENT } from './row.ts'
 import { placedOf } from './waiting.ts'
 
 interface Move {

@@ -1,7 +1,7 @@
 import { BeckonError } from '../../../contract/errors.ts'
 import { sha256 } from '../../../core/proof/digest.ts'
 import type { Request } from '../../db/prisma/client.ts'
-import { approvalsOf } from './row.ts'
+import { approvalsOf } from '../records/request.ts'
 
 interface Part {
   of(row: Request): string

@@ -1,8 +1,8 @@
 import { BeckonError } from '../../../contract/errors.ts'
 import { openAt } from '../../../core/decisions/silence.ts'
-import { policyOf } from '../agents/state.ts'
+import { policyOf } from '../records/agent.ts'
+import type { RequestRow } from '../records/request.ts'
 import type { Tx } from '../transaction.ts'
-import type { RequestRow } from './row.ts'
 
 /**
  * Refuses an agent that has its fill of pending requests. The caller holds its lock, and may know a number that they

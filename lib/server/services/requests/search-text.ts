@@ -6,7 +6,7 @@ import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
 import { clip } from '../../../core/wording/clip.ts'
 import type { Context } from '../../context.ts'
 import type { Request } from '../../db/prisma/client.ts'
-import { approvalsOf, bodyOf, storedResult, WITH_AGENT } from './row.ts'
+import { approvalsOf, bodyOf, storedResult, WITH_AGENT } from '../records/request.ts'
 
 const SEARCHED_LENGTH = 2000
 /** A request's row can hold a megabyte. */

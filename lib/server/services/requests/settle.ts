@@ -4,9 +4,9 @@ import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { Cause } from '../actor.ts'
+import { bodyOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import type { Tx } from '../transaction.ts'
 import { type Ending, toResult } from './result.ts'
-import { bodyOf, type RequestRow, WITH_AGENT } from './row.ts'
 import { settledText } from './search-text.ts'
 
 /** Ends a request if it is still pending; null if another decision came first. This is the only way out of `pending`. */

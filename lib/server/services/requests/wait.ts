@@ -3,8 +3,8 @@ import type { BeckonRequest } from '../../../contract/requests.ts'
 import { closesAt, isOpen } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
 import type { Actor } from '../actor.ts'
+import { findRequest, type RequestRow } from '../records/request.ts'
 import { presentOne } from './present.ts'
-import { findRequest, type RequestRow } from './row.ts'
 
 /** A long poll's allowance: the milliseconds left, and none once the caller has gone or the server is stopping. */
 export function patience(ctx: Context, seconds: number, abort?: AbortSignal): () => number {

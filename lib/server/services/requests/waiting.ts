@@ -1,6 +1,6 @@
 import type { HandOver, RouteReason } from '../../../contract/requests.ts'
 import type { Placed } from '../../../core/decisions/moves.ts'
-import { approvalsOf, type RequestRow, routableOf } from './row.ts'
+import { approvalsOf, type RequestRow, routableOf } from '../records/request.ts'
 
 /** An open request as the rules for moving it see it. */
 export function placedOf(row: RequestRow): Placed {

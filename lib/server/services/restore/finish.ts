@@ -7,10 +7,10 @@ import { endGrants } from '../grants/end.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { stillOpen } from '../people/links.ts'
 import { changePeople } from '../people/lock.ts'
-import { WITH_AGENT } from '../requests/row.ts'
+import { holdAccess } from '../people/unconfirmed.ts'
+import { WITH_AGENT } from '../records/request.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
 import { lockAllAgents, type Tx } from '../transaction.ts'
-import { holdAccess } from './unconfirmed.ts'
 
 /** How much a restore ended. */
 export interface Ended {

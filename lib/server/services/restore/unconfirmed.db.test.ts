@@ -4,8 +4,8 @@ import { startBeckon, type TestBeckon } from '../../testing/beckon.ts'
 import { testClient } from '../../testing/http.ts'
 import { signInAt, tokenOf } from '../../testing/sign-in.ts'
 import { createResetLink } from '../people/passwords.ts'
+import { confirmAsOperator } from '../people/unconfirmed.ts'
 import { finishRestore } from './finish.ts'
-import { confirmAsOperator } from './unconfirmed.ts'
 
 let beckon: TestBeckon
 beforeAll(async () => {

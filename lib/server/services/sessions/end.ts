@@ -4,9 +4,9 @@ import type { Session } from '../../db/prisma/client.ts'
 import { type Actor, type Cause, requireMember, SYSTEM, visibleTo } from '../actor.ts'
 import { endGrants } from '../grants/end.ts'
 import { raiseSummary } from '../levels/summary.ts'
+import { idleBefore, isLive, spellingsOf, UNNAMED } from '../records/session.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { type Tx, transactOn } from '../transaction.ts'
-import { idleBefore, isLive, spellingsOf, UNNAMED } from './state.ts'
 
 /** Ends its grants and what it was waiting to do, and puts its unseen steps to a person. Its questions stay. */
 export async function closeSession(

@@ -3,7 +3,7 @@ import type { Session } from '../../../contract/sessions.ts'
 import type { Context } from '../../context.ts'
 import { type Actor, visibleTo } from '../actor.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { liveAt, rootOf, UNNAMED } from './state.ts'
+import { liveAt, rootOf, UNNAMED } from '../records/session.ts'
 
 export async function listSessions(
   ctx: Context,

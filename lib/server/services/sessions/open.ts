@@ -1,9 +1,9 @@
 import type { Session } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { type Cause, SYSTEM } from '../actor.ts'
+import { isLive, rootOf, UNNAMED } from '../records/session.ts'
 import type { Tx } from '../transaction.ts'
 import { closeSession } from './end.ts'
-import { isLive, rootOf, UNNAMED } from './state.ts'
 
 /** Activity is written at most this often; twelve idle hours need no finer grain. */
 const TOUCH_MS = 60_000

@@ -5,8 +5,8 @@ import { readScopes } from '../../../core/decisions/grant-terms.ts'
 import type { Context } from '../../context.ts'
 import type { Team as TeamRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
+import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
-import { followRules } from '../requests/follow.ts'
 import { transact } from '../transaction.ts'
 
 const present = (team: TeamRow): Team => ({

@@ -7,11 +7,11 @@ import type { Context } from '../../context.ts'
 import type { ToolRule as ToolRuleRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
+import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { followRules } from '../requests/follow.ts'
+import { presentToolRule } from '../records/tool-rule.ts'
 import { type Tx, transact } from '../transaction.ts'
-import { presentToolRule } from './present-rule.ts'
 
 function columns({
   tool,

@@ -8,12 +8,12 @@ import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { reviewHeld } from '../notifications/alerts.ts'
+import { bodyOf, findRequest, type RequestRow } from '../records/request.ts'
+import { presentOne, presentRequest } from '../requests/present.ts'
+import { reassign } from '../requests/reroute.ts'
+import { placedOf } from '../requests/waiting.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { alreadySettled } from './decide.ts'
-import { presentOne, presentRequest } from './present.ts'
-import { reassign } from './reroute.ts'
-import { bodyOf, findRequest, type RequestRow } from './row.ts'
-import { placedOf } from './waiting.ts'
 
 /** A snoozed request comes back at least this long before its deadline, or halfway there if that is sooner. */
 const TIME_TO_DECIDE_MS = 5 * 60_000

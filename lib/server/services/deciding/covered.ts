@@ -2,9 +2,9 @@ import type { Action } from '../../../contract/requests.ts'
 import { decide, type LiveGrant, type Verdict } from '../../../core/decisions/decide.ts'
 import { openAt } from '../../../core/decisions/silence.ts'
 import { closeOvertaken } from '../gate/effects.ts'
-import { callOf, factsFor, loadSituation, type Reader, type Situation } from '../gate/situation.ts'
+import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
+import { callOf, factsFor, loadSituation, type Reader, type Situation } from '../records/situation.ts'
 import type { Tx } from '../transaction.ts'
-import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from './row.ts'
 
 const MOST_CHECKED = 200
 

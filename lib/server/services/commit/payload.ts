@@ -3,7 +3,7 @@ import { type EventType, topicOf } from '../../../contract/events.ts'
 import { maskTokens } from '../../../core/proof/mask.ts'
 import { scopeNames } from '../../notify/message.ts'
 import type { Payload } from '../../notify/types.ts'
-import type { NewEvent } from '../audit/record.ts'
+import type { NewEvent } from './events.ts'
 
 /** What may be copied from an event's data. None of these holds free text. */
 const DETAILS: Partial<Record<EventType, string[]>> = {

@@ -7,11 +7,11 @@ import { newId } from '../../ids.ts'
 import { hashSecret, newSecret, TOKEN_PREFIX } from '../../secrets.ts'
 import type { PersonActor } from '../actor.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { forgetBrowsers } from '../people/browsers.ts'
-import { changePeopleAs } from '../people/lock.ts'
-import { actorOf } from '../people/read.ts'
-import { type Origin, withPassword } from '../people/sign-in.ts'
 import type { Tx } from '../transaction.ts'
+import { forgetBrowsers } from './browsers.ts'
+import { changePeopleAs } from './lock.ts'
+import { actorOf } from './read.ts'
+import { type Origin, withPassword } from './sign-in.ts'
 
 const present = ({ id, name, hint, createdAt, expiresAt }: TokenRow): Token => ({
   id,

@@ -5,10 +5,10 @@ import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import type { PersonActor } from '../actor.ts'
 import { loadColleagues, requireMandates } from '../colleagues.ts'
+import { findRequest } from '../records/request.ts'
 import { checkEdit, planApproval } from './approval-plan.ts'
 import { isAboutLevel, requireAuthorityRequest } from './approve.ts'
 import { findCovered } from './covered.ts'
-import { findRequest } from './row.ts'
 
 /** Checks an approval as `approveRequest` would, and says what it would come to. Nothing is written. */
 export async function previewApproval(

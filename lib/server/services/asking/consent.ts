@@ -6,15 +6,15 @@ import { needsTwoPeople, readScopes, resolveTerms } from '../../../core/decision
 import { silenceApproves } from '../../../core/decisions/silence.ts'
 import { scopeRisk } from '../../../core/scopes/scopes.ts'
 import type { AgentActor } from '../actor.ts'
-import { policyOf } from '../agents/state.ts'
-import { callOf, factsFor, loadSituation, type Situation } from '../gate/situation.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
+import { policyOf } from '../records/agent.ts'
+import type { RequestRow } from '../records/request.ts'
+import { rootOf } from '../records/session.ts'
+import { callOf, factsFor, loadSituation, type Situation } from '../records/situation.ts'
+import { type Draft, insertRequest } from '../requests/insert.ts'
+import { requireRoom } from '../requests/room.ts'
 import { openSession } from '../sessions/open.ts'
-import { rootOf } from '../sessions/state.ts'
 import type { Tx } from '../transaction.ts'
-import { type Draft, insertRequest } from './insert.ts'
-import { requireRoom } from './room.ts'
-import type { RequestRow } from './row.ts'
 
 /** What an authority request asks for. */
 export interface Ask {

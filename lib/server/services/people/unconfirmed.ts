@@ -7,10 +7,10 @@ import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
 import { revokeAgentKey } from '../agents/keys.ts'
 import { deleteChannel } from '../channels/change.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
-import { changePeople, changePeopleAs } from '../people/lock.ts'
-import { updatePerson } from '../people/update.ts'
-import { withdrawTokens } from '../tokens/tokens.ts'
 import type { Tx } from '../transaction.ts'
+import { changePeople, changePeopleAs } from './lock.ts'
+import { withdrawTokens } from './tokens.ts'
+import { updatePerson } from './update.ts'
 
 // Nobody can tell from a backup what was revoked after it, so all access in it is held until someone vouches for it.
 

@@ -7,12 +7,12 @@ import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../.
 import type { Matter } from '../../../core/decisions/mandates.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
-import { loadSituation, type Reader, type Situation } from '../gate/situation.ts'
-import { isLive, rootOf } from '../sessions/state.ts'
-import { requireFit } from './check.ts'
-import { type Ask, classifyAsk } from './consent.ts'
-import { requireUnmasked } from './masked.ts'
-import { approvalsOf, bodyOf, findingsOf, type RequestRow } from './row.ts'
+import { type Ask, classifyAsk } from '../asking/consent.ts'
+import { approvalsOf, bodyOf, findingsOf, type RequestRow } from '../records/request.ts'
+import { isLive, rootOf } from '../records/session.ts'
+import { loadSituation, type Reader, type Situation } from '../records/situation.ts'
+import { requireFit } from '../requests/check.ts'
+import { requireUnmasked } from '../requests/masked.ts'
 
 /** What approving would mean, checked in full but not yet done. */
 export interface ApprovalPlan {

@@ -2,10 +2,10 @@ import type { BeckonRequest, NewRequest } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import type { PersonActor } from '../actor.ts'
 import { insertAgent } from '../agents/create.ts'
+import { findRequest } from '../records/request.ts'
+import { presentOne } from '../requests/present.ts'
 import { transact } from '../transaction.ts'
 import { createRequest } from './create.ts'
-import { presentOne } from './present.ts'
-import { findRequest } from './row.ts'
 
 const SAMPLE_AGENT = 'Sample agent'
 

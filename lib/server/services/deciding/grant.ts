@@ -5,13 +5,13 @@ import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues, requireMandates } from '../colleagues.ts'
-import { closeCovered } from '../requests/covered.ts'
+import { issueGrant } from '../grants/issue.ts'
+import { getGrant } from '../grants/list.ts'
+import { activeAt, signersOf } from '../records/grant.ts'
+import { rootOf } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
-import { rootOf } from '../sessions/state.ts'
 import { type Tx, transactOn } from '../transaction.ts'
-import { issueGrant } from './issue.ts'
-import { getGrant } from './list.ts'
-import { activeAt, signersOf } from './state.ts'
+import { closeCovered } from './covered.ts'
 
 const JOIN_MS = 60_000
 

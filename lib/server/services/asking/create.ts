@@ -8,13 +8,13 @@ import type { Context } from '../../context.ts'
 import type { Sql } from '../../db/sql.ts'
 import type { AgentActor } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
+import { type RequestRow, WITH_AGENT } from '../records/request.ts'
+import { checkRequest } from '../requests/check.ts'
+import { presentRequest } from '../requests/present.ts'
 import { runCheck } from '../schema-checks.ts'
 import { type Tx, transactAs } from '../transaction.ts'
-import { checkRequest } from './check.ts'
 import { raiseConsent } from './consent.ts'
-import { presentRequest } from './present.ts'
 import { type Asker, loadAsker, raiseQuestion } from './question.ts'
-import { type RequestRow, WITH_AGENT } from './row.ts'
 
 export interface CreateOptions {
   idempotencyKey?: string | undefined

@@ -10,10 +10,10 @@ import { actionDigest } from '../../../core/proof/digest.ts'
 import { findSensitivePath } from '../../../core/scopes/paths.ts'
 import type { Person, Session, Team, ToolRule } from '../../db/prisma/client.ts'
 import { type JsonRow, toModel } from '../../db/sql.ts'
-import { type AgentRow, policyOf } from '../agents/state.ts'
-import { rootOf, UNNAMED } from '../sessions/state.ts'
-import { presentToolRule } from '../team/present-rule.ts'
 import type { Tx } from '../transaction.ts'
+import { type AgentRow, policyOf } from './agent.ts'
+import { rootOf, UNNAMED } from './session.ts'
+import { presentToolRule } from './tool-rule.ts'
 
 /** A transaction, or the pool when nothing will be written. */
 export type Reader = Pick<Tx, 'ctx' | 'db' | 'sql' | 'now'>

@@ -1,7 +1,7 @@
 import type { Grant, GrantStatus, Lasts, Signer } from '../../../contract/grants.ts'
 import type { Db } from '../../db/database.ts'
 import type { Grant as GrantRow, Prisma } from '../../db/prisma/client.ts'
-import { idleEnd, isLive, liveAt } from '../sessions/state.ts'
+import { idleEnd, isLive, liveAt } from './session.ts'
 
 export const GRANT_DETAILS = {
   agent: { select: { id: true, name: true } },

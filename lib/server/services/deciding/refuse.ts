@@ -3,9 +3,9 @@ import type { BeckonRequest } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import { type AgentActor, type PersonActor, requireMember } from '../actor.ts'
 import { closeSummary } from '../levels/summary.ts'
+import { withdrawal } from '../requests/settle.ts'
 import { decideRequest } from './decide.ts'
 import type { Sender } from './sender.ts'
-import { withdrawal } from './settle.ts'
 
 /** Saying no takes no authority: any member may. */
 export async function denyRequest(

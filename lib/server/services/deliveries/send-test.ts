@@ -3,10 +3,10 @@ import type { Context } from '../../context.ts'
 import { newId } from '../../ids.ts'
 import { testMessage } from '../../notify/message.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
+import { findChannel } from '../channels/read.ts'
 import { loadColleagues } from '../colleagues.ts'
-import { presentDelivery } from '../deliveries/list.ts'
-import { send } from '../deliveries/send.ts'
-import { findChannel } from './read.ts'
+import { presentDelivery } from './list.ts'
+import { send } from './send.ts'
 
 /** Sends once, now, and says how it went. A mail server sends it to the person who asks. */
 export async function testChannel(ctx: Context, actor: PersonActor, id: string): Promise<Delivery> {

@@ -5,13 +5,13 @@ import { isOpen } from '../../../core/decisions/silence.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import type { Context } from '../../context.ts'
 import type { Actor } from '../actor.ts'
+import { findRequest, type RequestRow } from '../records/request.ts'
+import { presentOne, presentRequest } from '../requests/present.ts'
+import type { Ending } from '../requests/result.ts'
+import { requireRevision } from '../requests/revision.ts'
+import { settle } from '../requests/settle.ts'
 import { type Tx, transact, transactOn } from '../transaction.ts'
-import { presentOne, presentRequest } from './present.ts'
-import type { Ending } from './result.ts'
-import { requireRevision } from './revision.ts'
-import { findRequest, type RequestRow } from './row.ts'
 import { Abandoned, requireAwaited, type Sender } from './sender.ts'
-import { settle } from './settle.ts'
 
 /** Rolls back a decision that came second, or after the deadline. */
 class TooLate extends Error {}

@@ -3,13 +3,13 @@ import type { Agent, Session } from '../../db/prisma/client.ts'
 import { type JsonRow, type Sql, toModel } from '../../db/sql.ts'
 import { type AgentActor, SYSTEM } from '../actor.ts'
 import { recallAnswer } from '../memory/recall.ts'
+import type { RequestRow } from '../records/request.ts'
+import { UNNAMED } from '../records/session.ts'
+import { type Draft, insertRequest } from '../requests/insert.ts'
+import { requireRoom } from '../requests/room.ts'
+import { settle } from '../requests/settle.ts'
 import { openSession } from '../sessions/open.ts'
-import { UNNAMED } from '../sessions/state.ts'
 import type { Tx } from '../transaction.ts'
-import { type Draft, insertRequest } from './insert.ts'
-import { requireRoom } from './room.ts'
-import type { RequestRow } from './row.ts'
-import { settle } from './settle.ts'
 
 /** An agent that asks a question. */
 export interface Asker {

@@ -5,9 +5,9 @@ import { compileInteraction } from '../../../core/skills/compile.ts'
 import { interactionResult } from '../../../core/skills/result.ts'
 import type { Context } from '../../context.ts'
 import type { AgentActor } from '../actor.ts'
-import { type CreateOptions, createRequest } from '../requests/create.ts'
+import { WITH_AGENT } from '../records/request.ts'
 import { presentRequest } from '../requests/present.ts'
-import { WITH_AGENT } from '../requests/row.ts'
+import { type CreateOptions, createRequest } from './create.ts'
 
 /** The agent's own answered request, for this very block, whose resume contract still holds. */
 async function findResumed(

@@ -8,9 +8,9 @@ import { digest } from '../../../core/proof/digest.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { PersonActor } from '../actor.ts'
 import { signerOf } from '../grants/issue.ts'
+import { approvalsOf, type RequestRow, routableOf } from '../records/request.ts'
 import type { Tx } from '../transaction.ts'
 import type { ApprovalPlan } from './approval-plan.ts'
-import { approvalsOf, type RequestRow, routableOf } from './row.ts'
 
 interface Signing {
   row: RequestRow

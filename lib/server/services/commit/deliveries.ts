@@ -2,7 +2,7 @@ import { ASKING_EVENTS, CHANNEL_EVENTS } from '../../../contract/channels.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import { Prisma } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
-import type { NewEvent } from '../audit/record.ts'
+import type { NewEvent } from './events.ts'
 import { toPayload } from './payload.ts'
 
 const CARRIED = new Set(CHANNEL_EVENTS)

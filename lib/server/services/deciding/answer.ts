@@ -3,9 +3,9 @@ import type { Answer, BeckonRequest } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { keepAnswer } from '../memory/keep.ts'
-import { requireAnswer } from './check.ts'
+import { bodyOf } from '../records/request.ts'
+import { requireAnswer } from '../requests/check.ts'
 import { decideRequest } from './decide.ts'
-import { bodyOf } from './row.ts'
 import type { Sender } from './sender.ts'
 
 export async function answerRequest(

@@ -14,15 +14,12 @@ async function findCookieHolder(ctx: Context, request: Request): Promise<Actor |
   return person && { credentialId: signIn.id, ...actorOf(person) }
 }
 
-export const bearerOf = ({ headers }: Request): string | undefined =>
-  /^Bearer +(\S+)$/i.exec(headers.get('authorization') ?? '')?.[1]
-
 /** Who is calling, or null without credentials. A key or token that is wrong is refused, never ignored. */
 export async function identify(ctx: Context, request: Request): Promise<Actor | null> {
   const header = request.headers.get('authorization')
   // A proxy's own Basic sign-in makes the browser send this header with every request.
   if (header === null || /^Basic /i.test(header)) return findCookieHolder(ctx, request)
-  const secret = bearerOf(request)
+  const secret = /^Bearer +(\S+)$/i.exec(header)?.[1]
   if (!secret) throw unknownSecret()
   return requireSecretHolder(ctx, secret)
 }

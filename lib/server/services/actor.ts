@@ -14,6 +14,8 @@ export interface AgentActor {
   type: 'agent'
   id: string
   name: string
+  /** Of the key that it called with. */
+  keyHash?: string
 }
 
 export type Actor = PersonActor | AgentActor

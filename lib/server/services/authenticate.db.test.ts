@@ -4,7 +4,7 @@ import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
 let beckon: TestBeckon
 const read = (id: string) => ({ call_id: id, tool: 'read_file', args: { path: '/a' } })
 
-/** An agent whose key this process has seen, so that the gate does not look it up first. */
+/** An agent whose key is in use. */
 async function seenAgent() {
   const agent = await beckon.addAgent()
   expect((await agent.post('/gate', read('seen'))).body.decision).toBe('allow')

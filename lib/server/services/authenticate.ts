@@ -16,7 +16,7 @@ interface Holder {
 
 const findHolder = lookup(
   (sql, hashes) => sql<Holder>`
-    SELECT a.key_hash AS key, json_build_object('type', 'agent', 'id', a.id, 'name', a.name) AS actor,
+    SELECT a.key_hash AS key, json_build_object('type', 'agent', 'id', a.id, 'name', a.name, 'keyHash', a.key_hash) AS actor,
       p.active, a.unconfirmed, NULL::json AS "expiresAt"
     FROM agents a JOIN people p ON p.id = a.owner_id WHERE a.key_hash = ANY (${hashes})
     UNION ALL
@@ -24,16 +24,6 @@ const findHolder = lookup(
       p.active, t.unconfirmed OR p.unconfirmed, to_json(t.expires_at)
     FROM tokens t JOIN people p ON p.id = t.person_id WHERE t.hash = ANY (${hashes}) AND t.revoked_at IS NULL AND p.active`,
 )
-
-/** The agent that each key named when it was last checked. A key never passes to another, but it can be revoked. */
-const lastNamed = new Map<string, string>()
-
-/** The agent that a key once named. Nothing may be written or told for it before `confirmAgent`. */
-export interface PresumedAgent {
-  type: 'presumed'
-  id: string
-  keyHash: string
-}
 
 const NEW_TOKEN = 'Run "beckon login", or make a token under Settings → Account and put it in BECKON_TOKEN.'
 const refusal = (message: string): BeckonError => new BeckonError('unauthenticated', message)
@@ -61,35 +51,12 @@ export async function requireSecretHolder(ctx: Context, secret: string): Promise
     throw refusal(`The token expired at ${expiresAt.toISOString()}. ${NEW_TOKEN}`)
   if (!active) throw ownerDeactivated()
   if (unconfirmed) throw notConfirmed(actor.type === 'agent' ? 'agent' : 'token')
-  if (actor.type === 'agent') lastNamed.set(hash, actor.id)
   return actor
 }
 
-export const presumedBy = (secret: string, id: string): PresumedAgent => ({
-  type: 'presumed',
-  id,
-  keyHash: hashSecret(secret),
-})
-
-/**
- * Spares the lookup for a caller that reads the agent's row anyway. Null for a key that has to be looked up, as it has
- * until this call is confirmed: calls with a revoked key, or to a hung database, must not pile up in the agent's queue.
- */
-export function presumeAgent(secret: string): PresumedAgent | null {
-  const keyHash = hashSecret(secret)
-  const id = lastNamed.get(keyHash)
-  lastNamed.delete(keyHash)
-  return id === undefined ? null : { type: 'presumed', id, keyHash }
-}
-
-/** The caller as its row names it, or a 401 if the key no longer works. */
-export function confirmAgent(
-  caller: AgentActor | PresumedAgent,
-  row: Pick<Agent, 'name' | 'keyHash'> & { owner: { active: boolean } },
-): AgentActor {
-  if (caller.type === 'agent') return caller
-  if (row.keyHash !== caller.keyHash) throw unknownSecret()
+/** Throws if the key that the agent called with has been replaced since, or its owner deactivated. */
+export function requireSameKey(actor: AgentActor, row: Pick<Agent, 'keyHash'> & { owner: { active: boolean } }): void {
+  if (actor.keyHash === undefined) return
+  if (row.keyHash !== actor.keyHash) throw unknownSecret()
   if (!row.owner.active) throw ownerDeactivated()
-  lastNamed.set(caller.keyHash, caller.id)
-  return { type: 'agent', id: caller.id, name: row.name }
 }

@@ -5,8 +5,9 @@ import type { Context } from '../context.ts'
 import type { Pipeline } from '../db/pipeline.ts'
 import { Prisma } from '../db/prisma/client.ts'
 import { RELAY_CHANNEL } from '../db/relay.ts'
-import { type Sql, textArray } from '../db/sql.ts'
+import { textArray } from '../db/sql.ts'
 import { turnsByKey } from '../turns.ts'
+import type { AgentActor } from './actor.ts'
 import { deliveryWrites } from './commit/deliveries.ts'
 import { eventWrites, type NewEvent } from './commit/events.ts'
 
@@ -52,48 +53,42 @@ function writeEvents({ ctx: { relay, publicUrl }, write, now }: Tx, events: NewE
   write`WITH ${Prisma.join(writes)} SELECT ${notices}`
 }
 
+/**
+ * A transaction that holds an agent's lock. Whatever reads or changes an agent's authority (calls, grants, sessions,
+ * level) takes one, so those happen in a single order for each agent, and with no lock across agents.
+ */
+export interface AgentTx extends Tx {
+  agentLocked: true
+}
+
+/** The wait for a lock may have been long, and deadlines are judged from here on. */
+const locked = (tx: Tx): AgentTx => Object.assign(tx, { agentLocked: true as const, now: tx.ctx.now() })
+
 /** Locks an agent until the commit. */
-export async function lockAgent(tx: Tx, agentId: string): Promise<void> {
+export async function lockAgent(tx: Tx, agentId: string): Promise<AgentTx> {
   const found = await tx.sql`SELECT 1 FROM agents WHERE id = ${agentId} FOR NO KEY UPDATE`
   if (found.length === 0) throw notFound('agent', agentId)
-  // The wait may have been long, and deadlines are judged from here on.
-  tx.now = tx.ctx.now()
+  return locked(tx)
 }
 
 /** For the rare change that touches every agent. The fixed order keeps two of them from a deadlock. */
-export async function lockAllAgents(tx: Tx): Promise<void> {
+export async function lockAllAgents(tx: Tx): Promise<AgentTx> {
   await tx.sql`SELECT 1 FROM agents ORDER BY id FOR NO KEY UPDATE`
-  tx.now = tx.ctx.now()
+  return locked(tx)
 }
 
 /** One holds the lock while the next gets ready; more would only fill the pool and starve other agents. */
 const agentsTurn = turnsByKey(2)
 
 /**
- * A transaction that holds one agent's lock. Whatever reads or changes an agent's authority (calls, grants,
- * sessions, level) runs in one, so those happen in a single order for each agent and with no lock across agents.
+ * `transact`, under one agent's lock. Give the actor when the agent itself is calling: its calls then queue without
+ * holding a connection, and a person's change, given the id, goes ahead of them.
  */
-export async function transactOn<T>(ctx: Context, agentId: string, work: (tx: Tx) => Promise<T>): Promise<T> {
-  return transact(ctx, async (tx) => {
-    await lockAgent(tx, agentId)
-    return work(tx)
-  })
-}
-
-/**
- * `transactOn` for what an agent itself asks for: it waits its turn without holding a connection. `read` runs under
- * the lock and in the same round trip, so it is sent before `tx.now` is known.
- */
-export async function transactAs<Found, T>(
+export function withAgentLock<T>(
   ctx: Context,
-  agentId: string,
-  read: (sql: Sql) => Promise<Found>,
-  work: (tx: Tx, found: Found) => Promise<T>,
+  agent: AgentActor | string,
+  work: (tx: AgentTx) => Promise<T>,
 ): Promise<T> {
-  const turn = async (tx: Tx): Promise<T> => {
-    // Statements run in the order of sending, and `lockAgent` sends before it first waits.
-    const [, found] = await Promise.all([lockAgent(tx, agentId), read(tx.sql)])
-    return work(tx, found)
-  }
-  return agentsTurn(agentId, () => transact(ctx, turn))
+  const run = (id: string): Promise<T> => transact(ctx, async (tx) => work(await lockAgent(tx, id)))
+  return typeof agent === 'string' ? run(agent) : agentsTurn(agent.id, () => run(agent.id))
 }

@@ -2,10 +2,10 @@ import * as operations from '../../../contract/gate.ts'
 import { explainCall, explainWrittenCall } from '../../services/gate/explain.ts'
 import { reportOutcome } from '../../services/gate/outcomes.ts'
 import { passGate } from '../../services/gate/pass.ts'
-import { presumingRoute, type Route, route } from '../route.ts'
+import { type Route, route } from '../route.ts'
 
 export const gateRoutes: Route[] = [
-  presumingRoute(operations.passGate, ({ ctx, actor, body, query, request }) =>
+  route(operations.passGate, ({ ctx, actor, body, query, request }) =>
     passGate(ctx, actor, body, query.wait, request.signal),
   ),
   route(operations.explainCall, ({ ctx, actor, body }) => explainCall(ctx, actor.id, body)),

@@ -7,14 +7,14 @@ import { endGrants } from '../grants/end.ts'
 import { agentSnapshot } from '../records/agent.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { closeSession } from '../sessions/end.ts'
-import { transactOn } from '../transaction.ts'
+import { withAgentLock } from '../transaction.ts'
 import { getAgent } from './read.ts'
 import { standingOf } from './update.ts'
 
 export async function rotateAgentKey(ctx: Context, actor: PersonActor, id: string): Promise<AgentWithKey> {
   requireMember(actor)
   const key = newSecret(AGENT_KEY_PREFIX)
-  await transactOn(ctx, id, async (tx) => {
+  await withAgentLock(ctx, id, async (tx) => {
     if (standingOf(actor, await tx.db.agent.findUniqueOrThrow({ where: { id } })) === 'member')
       throw new BeckonError('forbidden', 'Only its owner or an admin can get a new key for an agent.')
     await tx.db.agent.update({ where: { id }, data: { keyHash: key.hash, keyHint: key.hint, unconfirmed: false } })
@@ -25,7 +25,7 @@ export async function rotateAgentKey(ctx: Context, actor: PersonActor, id: strin
 
 export async function revokeAgentKey(ctx: Context, actor: PersonActor, id: string): Promise<Agent> {
   requireMember(actor)
-  await transactOn(ctx, id, async (tx) => {
+  await withAgentLock(ctx, id, async (tx) => {
     const agent = await tx.db.agent.update({
       where: { id },
       data: { keyHash: null, keyHint: null, unconfirmed: false },

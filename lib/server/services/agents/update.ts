@@ -9,7 +9,7 @@ import { requireExpected } from '../expected.ts'
 import { setLevel, withdrawRestore } from '../levels/set.ts'
 import { type AgentRow, agentSnapshot, loadAgent, policyOf } from '../records/agent.ts'
 import { reroutePending } from '../requests/reroute.ts'
-import { type Tx, transactOn } from '../transaction.ts'
+import { type Tx, withAgentLock } from '../transaction.ts'
 import { getAgent } from './read.ts'
 
 export const standingOf = (actor: PersonActor, agent: { ownerId: string }): Standing =>
@@ -59,7 +59,7 @@ export async function updateAgent(
   { expected, ...change }: AgentChange & { expected?: Expected },
 ): Promise<Agent> {
   requireMember(actor)
-  await transactOn(ctx, id, async (tx) => {
+  await withAgentLock(ctx, id, async (tx) => {
     const agent = await loadAgent(tx.sql, id)
     requireExpected(agentSnapshot(agent), expected)
     await applyChange(tx, actor, agent, change)

@@ -14,7 +14,7 @@ import { callOf, factsFor, loadSituation, type Situation } from '../records/situ
 import { type Draft, insertRequest } from '../requests/insert.ts'
 import { requireRoom } from '../requests/room.ts'
 import { openSession } from '../sessions/open.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 /** What an authority request asks for. */
 export interface Ask {
@@ -56,7 +56,12 @@ export function classifyAsk(
 type Given = Pick<Draft, 'kind' | 'body' | 'people' | 'idempotencyKey' | 'findings'>
 
 /** Stores an authority request, whether the agent sent it or the gate raised it. */
-export async function insertAsk(tx: Tx, actor: AgentActor, situation: Situation, given: Given): Promise<RequestRow> {
+export async function insertAsk(
+  tx: AgentTx,
+  actor: AgentActor,
+  situation: Situation,
+  given: Given,
+): Promise<RequestRow> {
   const { agent, session } = situation
   const { body, kind } = given
   const ask = classifyAsk(situation, body, body.action, given.findings)
@@ -78,7 +83,7 @@ export async function insertAsk(tx: Tx, actor: AgentActor, situation: Situation,
 }
 
 /** An authority request that the agent sent itself. */
-export async function raiseConsent(tx: Tx, actor: AgentActor, given: Given): Promise<RequestRow> {
+export async function raiseConsent(tx: AgentTx, actor: AgentActor, given: Given): Promise<RequestRow> {
   const { session: name, action, confidence } = given.body
   const situation = await loadSituation(tx, actor.id, name)
   const { agent } = situation

@@ -5,16 +5,15 @@ import { type Colleague, findColleague } from '../../../core/decisions/routing.t
 import { openAt } from '../../../core/decisions/silence.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import type { Context } from '../../context.ts'
-import type { Sql } from '../../db/sql.ts'
 import type { AgentActor } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { checkRequest } from '../requests/check.ts'
 import { presentRequest } from '../requests/present.ts'
 import { runCheck } from '../schema-checks.ts'
-import { type Tx, transactAs } from '../transaction.ts'
+import { type Tx, withAgentLock } from '../transaction.ts'
 import { raiseConsent } from './consent.ts'
-import { type Asker, loadAsker, raiseQuestion } from './question.ts'
+import { loadAsker, raiseQuestion } from './question.ts'
 
 export interface CreateOptions {
   idempotencyKey?: string | undefined
@@ -36,9 +35,11 @@ export async function createRequest(
     throw invalidField('Idempotency-Key', `Use at most ${MAX_KEY_LENGTH} characters, such as a UUID.`)
   await checkRequest(agent.id, body)
   const findings = body.schema ? { unfit_defaults: await runCheck(agent.id, 'unfitDefaults', body.schema) } : {}
-  const read = (sql: Sql): Promise<[Asker | null, Colleague[]]> =>
-    Promise.all([body.dimension === 'authority' ? null : loadAsker(sql, agent.id, body.session), loadColleagues(sql)])
-  const row = await transactAs(ctx, agent.id, read, async (tx, [asker, people]) => {
+  const row = await withAgentLock(ctx, agent, async (tx) => {
+    const [asker, people] = await Promise.all([
+      body.dimension === 'authority' ? null : loadAsker(tx.sql, agent.id, body.session),
+      loadColleagues(tx.sql),
+    ])
     const earlier = await findEarlier(tx, agent.id, body, options)
     if (earlier) return earlier
     requireAddressee(people, body.to)

@@ -11,18 +11,18 @@ import { isLive } from '../records/session.ts'
 import { callOf, factsFor, loadSituation } from '../records/situation.ts'
 import { EXPIRY } from '../requests/result.ts'
 import { settle } from '../requests/settle.ts'
-import { type Tx, transactOn } from '../transaction.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 
 const BATCH = 25
 
-/** Writes what readers already see. The caller holds the agent's lock. */
-export async function expire(tx: Tx, row: RequestRow): Promise<void> {
+/** Writes what readers already see. */
+export async function expire(tx: AgentTx, row: RequestRow): Promise<void> {
   const settled = await settle(tx, SYSTEM, row, EXPIRY)
   if (settled?.kind === 'summary') await closeSummary(tx, SYSTEM, settled)
 }
 
 /** Approves by silence, if all that allowed it at first still holds and this process saw the deadline pass. */
-async function approveBySilence(tx: Tx, row: RequestRow): Promise<boolean> {
+async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> {
   const body = bodyOf(row)
   if (!body.action || !isOpen(row, tx.now) || !tx.ctx.vigil.heardNothing(row, tx.now)) return false
   const situation = await loadSituation(tx, row.agentId, row.sessionName ?? undefined)
@@ -62,7 +62,7 @@ export async function settleOverdue(ctx: Context): Promise<void> {
     })
     ctx.vigil.look(ctx.now())
     if (!next) return
-    await transactOn(ctx, next.agentId, async (tx) => {
+    await withAgentLock(ctx, next.agentId, async (tx) => {
       for (const row of await tx.db.request.findMany({ where: { ...due, ...next }, include: WITH_AGENT, take: BATCH }))
         if (!(await approveBySilence(tx, row))) await expire(tx, row)
     })

@@ -12,7 +12,7 @@ import { loadSituation, type Situation } from '../records/situation.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { revisionOf } from '../requests/revision.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
-import { type Tx, transactOn } from '../transaction.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { type Ask, classifyAsk } from './consent.ts'
 
 const BATCH = 100
@@ -41,7 +41,7 @@ function stakesUnder(
 }
 
 /** Brings one waiting request under the present rules, and says whether that changed it. */
-async function follow(tx: Tx, situation: Situation, row: RequestRow): Promise<boolean> {
+async function follow(tx: AgentTx, situation: Situation, row: RequestRow): Promise<boolean> {
   const body = bodyOf(row)
   let ask: Ask
   try {
@@ -78,7 +78,7 @@ export async function followRules(ctx: Context, id?: string): Promise<void> {
     const ids = waiting.filter((row) => row.agentId === agentId).map((row) => row.id)
     let changed = false
     while (ids.length > 0)
-      await transactOn(ctx, agentId, async (tx) => {
+      await withAgentLock(ctx, agentId, async (tx) => {
         const where = { id: { in: ids.splice(0, BATCH) }, ...openAt(tx.now) }
         const situations = new Map<string | null, Situation>()
         for (const row of await tx.db.request.findMany({ where, include: WITH_AGENT })) {

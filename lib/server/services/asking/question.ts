@@ -9,7 +9,7 @@ import { type Draft, insertRequest } from '../requests/insert.ts'
 import { requireRoom } from '../requests/room.ts'
 import { settle } from '../requests/settle.ts'
 import { openSession } from '../sessions/open.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 /** An agent that asks a question. */
 export interface Asker {
@@ -32,7 +32,7 @@ export async function loadAsker(sql: Sql, agentId: string, session: string = UNN
 
 /** Stores a question, and answers it at once if a kept answer fits. */
 export async function raiseQuestion(
-  tx: Tx,
+  tx: AgentTx,
   actor: AgentActor,
   { agent, session: found, unsettled }: Asker,
   given: Pick<Draft, 'body' | 'people' | 'findings' | 'idempotencyKey'>,

@@ -13,8 +13,8 @@ const EVENTS_AT_A_TIME = 2000
 
 /** Verifies one stretch of the stored chain, exactly as `beckon verify` would its export. */
 export async function checkChain(ctx: Context, after: number | undefined): Promise<ChainCheck> {
-  const { db } = ctx
-  const head = await readHead(db)
+  const { db, sql } = ctx
+  const head = await readHead(sql)
   const wanted = after ?? Math.max(0, head.seq - NEWEST_EVENTS)
   const [before, beyond, unsealed, keys] = await Promise.all([
     db.auditCheckpoint.findFirst({ where: { seq: { lte: Math.min(wanted, head.seq) } }, orderBy: { seq: 'desc' } }),
@@ -22,13 +22,13 @@ export async function checkChain(ctx: Context, after: number | undefined): Promi
       where: { seq: { gte: wanted + EVENTS_AT_A_TIME, lte: head.seq } },
       orderBy: { seq: 'asc' },
     }),
-    db.$queryRaw<{ at: Date }[]>`SELECT at FROM audit_events WHERE seq IS NULL ORDER BY at LIMIT 1`,
+    sql<{ at: Date }>`SELECT at FROM audit_events WHERE seq IS NULL ORDER BY at LIMIT 1`,
     readKeySet(ctx),
   ])
   const start = before ? { seq: Number(before.seq), hash: before.hash } : GENESIS
   const to = Number(beyond?.seq ?? head.seq)
   const checker = new TrailChecker(createLocalJWKSet(keys), start)
-  for await (const lines of readChain(db, start.seq, to)) {
+  for await (const lines of readChain(sql, start.seq, to)) {
     for (const line of lines) if (!checker.done) await checker.add(line)
     if (checker.done) break
   }

@@ -36,20 +36,18 @@ const CSV_COLUMNS: CsvColumns<AuditEvent> = {
 }
 
 async function* jsonLines(ctx: Context, end: EndClaims, jws: string): AsyncGenerator<string> {
-  for await (const lines of readChain(ctx.db, 0, end.seq)) yield lines.map((line) => `${line}\n`).join('')
+  for await (const lines of readChain(ctx.sql, 0, end.seq)) yield lines.map((line) => `${line}\n`).join('')
   yield `${signedLine('end', end, jws)}\n`
 }
 
 async function* csvLines(ctx: Context, filter: AuditFilter, lastSeq: number): AsyncGenerator<string> {
   yield csvHeader(CSV_COLUMNS)
   const isIncluded = ({ seq }: EventRow): boolean => seq !== null && seq <= lastSeq
-  const [last] = await ctx.db.$queryRaw<EventRow[]>(
-    selectEvents(filter, { order: 'newest', after: undefined, limit: 1 }),
-  )
+  const [last] = await ctx.sql<EventRow>`${selectEvents(filter, { order: 'newest', after: undefined, limit: 1 })}`
   if (!last) return
   for (let after: EventRow | undefined; ; ) {
     const batch = selectEvents({ ...filter, to: last.at }, { order: 'oldest', after, limit: BATCH_ROWS })
-    const rows = await ctx.db.$queryRaw<EventRow[]>(withinBudget(batch, Prisma.sql`at, id`))
+    const rows = await ctx.sql<EventRow>`${withinBudget(batch, Prisma.sql`at, id`)}`
     after = rows.at(-1)
     if (!after) return
     yield csvRows(CSV_COLUMNS, await presentEvents(ctx.db, rows.filter(isIncluded)))
@@ -66,7 +64,7 @@ export async function exportEvents(
     throw invalidField(given, 'A JSON Lines export is always whole, or it could not be verified. Use CSV to filter.')
   const now = ctx.now()
   if (!(await sealEvents(ctx))) throw new BeckonError('unavailable', 'Beckon is shutting down. Try again shortly.')
-  const head = await readHead(ctx.db)
+  const head = await readHead(ctx.sql)
   if (format === 'csv') return csvLines(ctx, filter, head.seq)
   const end: EndClaims = { v: 1, ...head, iss: ctx.publicUrl, at: now.toISOString() }
   return jsonLines(ctx, end, await sign('end', end, await currentKey(ctx.db, now)))

@@ -111,9 +111,8 @@ export async function listEvents(
   ctx: Context,
   { order, limit, cursor, ...filter }: AuditFilter & PageQuery & Pick<Selection, 'order'>,
 ): Promise<Page<AuditEvent>> {
-  const rows = await ctx.db.$queryRaw<EventRow[]>(
-    selectEvents(filter, { order, after: readTimeCursor(cursor), limit: limit + 1 }),
-  )
+  const rows =
+    await ctx.sql<EventRow>`${selectEvents(filter, { order, after: readTimeCursor(cursor), limit: limit + 1 })}`
   const { items, next_cursor } = toPage(rows, limit, (row) => row, timeCursor)
   return { items: await presentEvents(ctx.db, items), next_cursor }
 }

@@ -1,15 +1,16 @@
 import { type CheckpointClaims, GENESIS, type Link, MAX_SPAN, markOf, nextLink } from '../../../core/proof/chain.ts'
 import { sign } from '../../../core/proof/signature.ts'
 import type { Context } from '../../context.ts'
-import type { Db } from '../../db/database.ts'
+import type { Sql } from '../../db/sql.ts'
 import { currentKey } from '../keys/current.ts'
+import { type Tx, transact } from '../transaction.ts'
 
 /** An advisory lock that only sealers take, so nothing that records an event ever waits for it. */
 const SEALER_LOCK = 72707370
 
 /** The end of the chain. Events and checkpoints agree on it, unless some were removed; then the gap is kept in view. */
-export async function readHead(db: Db): Promise<Link> {
-  const [head] = await db.$queryRaw<Link[]>`
+export async function readHead(sql: Sql): Promise<Link> {
+  const [head] = await sql<Link>`
     (SELECT seq::float8, hash, 1 AS rank FROM audit_checkpoints c ORDER BY c.seq DESC LIMIT 1)
     UNION ALL
     (SELECT seq::float8, hash, 2 FROM audit_events e WHERE e.seq IS NOT NULL ORDER BY e.seq DESC LIMIT 1)
@@ -18,21 +19,21 @@ export async function readHead(db: Db): Promise<Link> {
 }
 
 /** Chains one span of events and signs it, in one commit. Returns how many there were. */
-async function sealSpan(db: Db, until: Date, now: Date): Promise<number> {
-  await db.$executeRaw`SELECT pg_advisory_xact_lock(${SEALER_LOCK})`
-  const events = await db.$queryRaw<{ id: string; hash: string }[]>`
+async function sealSpan({ db, sql, now }: Tx, until: Date): Promise<number> {
+  await sql`SELECT pg_advisory_xact_lock(${SEALER_LOCK})`
+  const events = await sql<{ id: string; hash: string }>`
     SELECT id, encode(sha256(convert_to(body, 'UTF8')), 'hex') AS hash
     FROM (SELECT * FROM audit_events WHERE seq IS NULL AND at <= ${until} ORDER BY at, id LIMIT ${MAX_SPAN}) span
     ORDER BY at, id`
   if (events.length === 0) return 0
-  let head = await readHead(db)
+  let head = await readHead(sql)
   const links = events.map(({ id, hash }) => {
     head = nextLink(head, hash)
     return { id, ...head }
   })
   const claims: CheckpointClaims = { v: 1, ...head, at: now.toISOString(), marks: links.map(markOf) }
   const jws = await sign('checkpoint', claims, await currentKey(db, now))
-  await db.$executeRaw`
+  await sql`
     WITH checkpoint AS (INSERT INTO audit_checkpoints (seq, hash, jws) VALUES (${head.seq}, ${head.hash}, ${jws}))
     UPDATE audit_events e SET seq = link.seq, hash = link.hash
     FROM json_to_recordset(${JSON.stringify(links)}::json) AS link(id text, seq bigint, hash text)
@@ -43,10 +44,9 @@ async function sealSpan(db: Db, until: Date, now: Date): Promise<number> {
 /** Chains every event that has committed by now. Returns false if a shutdown stopped it first. */
 export async function sealEvents(ctx: Context): Promise<boolean> {
   // A fixed goal, so that this ends however fast new events arrive.
-  const [newest] = await ctx.db.$queryRaw<{ at: Date }[]>`
+  const [newest] = await ctx.sql<{ at: Date }>`
     SELECT at FROM audit_events WHERE seq IS NULL ORDER BY at DESC LIMIT 1`
   if (!newest) return true
-  while ((await ctx.db.$transaction((db) => sealSpan(db, newest.at, ctx.now()))) === MAX_SPAN)
-    if (ctx.bus.closed) return false
+  while ((await transact(ctx, (tx) => sealSpan(tx, newest.at))) === MAX_SPAN) if (ctx.bus.closed) return false
   return true
 }

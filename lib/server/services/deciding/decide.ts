@@ -10,7 +10,7 @@ import { presentOne, presentRequest } from '../requests/present.ts'
 import type { Ending } from '../requests/result.ts'
 import { requireRevision } from '../requests/revision.ts'
 import { settle } from '../requests/settle.ts'
-import { type Tx, transact, transactOn } from '../transaction.ts'
+import { type Tx, transact, withAgentLock } from '../transaction.ts'
 import { Abandoned, requireAwaited, type Sender } from './sender.ts'
 
 /** Rolls back a decision that came second, or after the deadline. */
@@ -44,7 +44,7 @@ export const decideRequest = (ctx: Context, actor: Actor, id: string, attempt: A
 
 /** A decision that was dropped decides nothing, but after it nobody can say that there was silence. */
 function breakSilence(ctx: Context, actor: Actor, { id, agentId, sessionName }: RequestRow): Promise<void> {
-  return transactOn(ctx, agentId, async (tx) => {
+  return withAgentLock(ctx, agentId, async (tx) => {
     const where = { id, settledAt: null, approveOnTimeout: true }
     if ((await tx.db.request.updateMany({ where, data: { approveOnTimeout: false } })).count === 0) return
     const data = { reason: 'late_decision' }
@@ -89,7 +89,7 @@ function run(
     return decided
   }
   if (seen.dimension !== 'authority') return transact(ctx, (tx) => work(tx, seen))
-  return transactOn(ctx, seen.agentId, async (tx) => {
+  return withAgentLock(ctx, seen.agentId, async (tx) => {
     const row = await findRequest(tx.sql, actor, seen.id)
     if (!isOpen(row, tx.now)) throw new TooLate()
     requireRevision(row, attempt.revision)

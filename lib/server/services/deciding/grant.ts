@@ -10,7 +10,7 @@ import { getGrant } from '../grants/list.ts'
 import { activeAt, signersOf } from '../records/grant.ts'
 import { rootOf } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
-import { type Tx, transactOn } from '../transaction.ts'
+import { type Tx, withAgentLock } from '../transaction.ts'
 import { closeCovered } from './covered.ts'
 
 const JOIN_MS = 60_000
@@ -52,7 +52,7 @@ export async function createGrant(
   join: boolean = false,
 ): Promise<Grant> {
   requireMember(actor)
-  const { id } = await transactOn(ctx, input.agent_id, async (tx) => {
+  const { id } = await withAgentLock(ctx, input.agent_id, async (tx) => {
     const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: input.agent_id }, include: { team: true } })
     const session = input.session === undefined ? null : await openSession(tx, actor, { agent, name: input.session })
     if (input.lasts === 'session' && !session)

@@ -21,7 +21,7 @@ async function leaseChannels(ctx: Context, mine: string[]): Promise<string[]> {
       where: { id: { in: mine }, leasedUntil: { lt: at(LEASE_MS * 0.75) } },
       data: { leasedUntil: at(LEASE_MS) },
     })
-  const leased = await ctx.db.$queryRaw<{ id: string }[]>`
+  const leased = await ctx.sql<{ id: string }>`
     UPDATE channels SET leased_until = ${at(LEASE_MS)} WHERE id IN (
       SELECT id FROM channels c
       WHERE enabled AND rest_until <= ${now} AND (leased_until IS NULL OR leased_until <= ${now})

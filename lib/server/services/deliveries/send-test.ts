@@ -5,6 +5,7 @@ import { testMessage } from '../../notify/message.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { findChannel } from '../channels/read.ts'
 import { loadColleagues } from '../colleagues.ts'
+import { transact } from '../transaction.ts'
 import { presentDelivery } from './list.ts'
 import { send } from './send.ts'
 
@@ -20,7 +21,7 @@ export async function testChannel(ctx: Context, actor: PersonActor, id: string):
   const failure = await send(ctx, channel, { ...test, message: channel.kind === 'webhook' ? null : testMessage(url) })
   const error = failure?.message ?? null
   const outcome = { status: failure ? 'failed' : 'sent', error, requestId: null, dueAt: null }
-  await ctx.db.$transaction(async (db) => {
+  await transact(ctx, async ({ db }) => {
     // It may have been deleted meanwhile.
     const { count } = await db.channel.updateMany({ where: { id }, data: { lastError: error } })
     if (count > 0) await db.delivery.create({ data: { ...test, ...outcome } })

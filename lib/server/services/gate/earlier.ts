@@ -11,7 +11,7 @@ import { isUsedUp, lapseOf } from '../records/grant.ts'
 import { storedResult, WITH_AGENT } from '../records/request.ts'
 import { isLive, spellingsOf, UNNAMED } from '../records/session.ts'
 import type { Situation } from '../records/situation.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 const REQUEST_DETAILS = { ...WITH_AGENT, grants: true } satisfies Prisma.RequestInclude
 const CALL_DETAILS = {
@@ -46,7 +46,7 @@ export const isKnownCall = async (sql: Sql, agentId: string, callId: string): Pr
   (await sql`SELECT 1 FROM calls WHERE agent_id = ${agentId} AND call_id = ${callId}`).length > 0
 
 /** The call that already has this id. An id stands for one call, so anything else under it is a 409. */
-export async function loadKnownCall(tx: Tx, agentId: string, call: GateCall): Promise<KnownCall> {
+export async function loadKnownCall(tx: AgentTx, agentId: string, call: GateCall): Promise<KnownCall> {
   const where = { agentId_callId: { agentId, callId: call.call_id } }
   const known = await tx.db.call.findUniqueOrThrow({ where, include: CALL_DETAILS })
   const first: Declared = parseJson(known.declared)
@@ -107,7 +107,7 @@ export const holdsApproval = ({ grants: [grant] }: AwaitedRequest, now: Date): b
   grant !== undefined && !grant.actionAdmitted && !isUsedUp(grant) && !lapseOf(grant, now)
 
 /** For a retry under a new id: the request of an identical call that has not been told its decision. */
-export async function findJoinable(tx: Tx, sessionId: string, call: GateCall): Promise<AwaitedRequest | null> {
+export async function findJoinable(tx: AgentTx, sessionId: string, call: GateCall): Promise<AwaitedRequest | null> {
   const twin = await tx.db.call.findFirst({
     where: { sessionId, actionDigest: actionDigest(call), decision: 'pending' },
     select: { request: { include: REQUEST_DETAILS } },

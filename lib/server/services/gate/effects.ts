@@ -12,11 +12,11 @@ import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
 import { type RequestRow, WITH_AGENT } from '../records/request.ts'
 import type { Situation } from '../records/situation.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx, Tx } from '../transaction.ts'
 
 /** Raises the authority request for a call that is not covered. */
 export function raiseCall(
-  tx: Tx,
+  tx: AgentTx,
   actor: AgentActor,
   situation: Situation,
   { call, facts, verdict }: { call: GateCall; facts: Facts; verdict: Verdict },
@@ -46,12 +46,12 @@ export function raiseCall(
 }
 
 /** The summary that a call has to wait for: the one that is open, else a new one. */
-export async function awaitedSummary(tx: Tx, session: Session, why: string): Promise<RequestRow | null> {
+export async function awaitedSummary(tx: AgentTx, session: Session, why: string): Promise<RequestRow | null> {
   const where = { agentId: session.agentId, sessionId: session.id, kind: 'summary', ...openAt(tx.now) }
   return (await tx.db.request.findFirst({ where, include: WITH_AGENT })) ?? raiseSummary(tx, session, why)
 }
 
-export async function collectStep(tx: Tx, session: Session): Promise<void> {
+export async function collectStep(tx: AgentTx, session: Session): Promise<void> {
   const counted = await tx.db.session.update({ where: { id: session.id }, data: { unreviewedSteps: { increment: 1 } } })
   if (counted.unreviewedSteps >= SUMMARY_STEPS)
     await awaitedSummary(tx, counted, `It has taken ${SUMMARY_STEPS} steps since the last review, and now waits.`)

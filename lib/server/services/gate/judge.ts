@@ -9,7 +9,7 @@ import { applyLevelEvent } from '../levels/apply.ts'
 import { type RequestRow, storedResult } from '../records/request.ts'
 import { isLive } from '../records/session.ts'
 import { callEvent, factsFor, type Situation } from '../records/situation.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 import { type AwaitedRequest, declaredBy, holdsApproval, type KnownCall, refusalBy, SESSION_ENDED } from './earlier.ts'
 import { awaitedSummary, closeOvertaken, collectStep, raiseCall } from './effects.ts'
 import { recordCall } from './record.ts'
@@ -54,8 +54,8 @@ function reachVerdict({ situation, request }: Case, facts: Facts, now: Date): Ve
   return reached
 }
 
-/** Decides a call, and writes all that follows from it. The caller holds the agent's lock. */
-export async function judge(tx: Tx, actor: AgentActor, given: Case): Promise<Judged> {
+/** Decides a call, and writes all that follows from it. */
+export async function judge(tx: AgentTx, actor: AgentActor, given: Case): Promise<Judged> {
   const { sent, known, request } = given
   const { call, editedArgs } = effectiveCall(given)
   let { situation } = given

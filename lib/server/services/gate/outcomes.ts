@@ -6,13 +6,12 @@ import { maskSecrets } from '../../../core/proof/mask.ts'
 import { clip } from '../../../core/wording/clip.ts'
 import type { Context } from '../../context.ts'
 import type { Session } from '../../db/prisma/client.ts'
-import type { Sql } from '../../db/sql.ts'
 import type { AgentActor } from '../actor.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
 import { type AgentRow, loadAgent } from '../records/agent.ts'
 import { liveAt, UNNAMED } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
-import { type Tx, transactAs } from '../transaction.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 
 const ERROR_LENGTH = 4000
 
@@ -28,8 +27,8 @@ export async function reportOutcome(
   const id = call_id ?? task_id
   if (id === undefined || (call_id && task_id)) throw invalidField('call_id', 'Give either call_id or task_id.')
   const outcome = { ...sent, error: sent.error && clip(maskSecrets(sent.error), ERROR_LENGTH) }
-  const read = (sql: Sql): Promise<AgentRow> => loadAgent(sql, actor.id)
-  return transactAs(ctx, actor.id, read, async (tx, agent) => {
+  return withAgentLock(ctx, actor, async (tx) => {
+    const agent = await loadAgent(tx.sql, actor.id)
     const recorded = await (call_id ? finishCall(tx, actor, id, outcome) : finishTask(tx, actor, agent, id, outcome))
     const { level } = recorded?.event ? await applyLevelEvent(tx, agent, recorded.session, recorded.event) : agent
     return { recorded: recorded !== null, level }
@@ -45,7 +44,7 @@ const failure = (what: string, error: string | undefined): LevelEvent => ({
 })
 
 async function finishCall(
-  tx: Tx,
+  tx: AgentTx,
   actor: AgentActor,
   callId: string,
   { ok, error, interrupted }: Outcome,
@@ -76,7 +75,7 @@ async function finishCall(
 }
 
 /** A task belongs to the session of its latest request, else to that of the agent's latest call. */
-async function sessionOfTask(tx: Tx, agentId: string, taskId: string): Promise<string> {
+async function sessionOfTask(tx: AgentTx, agentId: string, taskId: string): Promise<string> {
   const latest = {
     where: { agentId, session: liveAt(tx.now) },
     select: { session: true },
@@ -89,7 +88,7 @@ async function sessionOfTask(tx: Tx, agentId: string, taskId: string): Promise<s
 }
 
 async function finishTask(
-  tx: Tx,
+  tx: AgentTx,
   actor: AgentActor,
   agent: AgentRow,
   taskId: string,

@@ -1,17 +1,16 @@
 import type { Decision, GateCall } from '../../../contract/gate.ts'
 import { readScopes } from '../../../core/decisions/grant-terms.ts'
 import type { Context } from '../../context.ts'
-import type { Sql } from '../../db/sql.ts'
 import type { AgentActor } from '../actor.ts'
 import { expire } from '../asking/expire.ts'
-import { confirmAgent, type PresumedAgent } from '../authenticate.ts'
+import { requireSameKey } from '../authenticate.ts'
 import { WITH_AGENT } from '../records/request.ts'
 import { isLive, UNNAMED } from '../records/session.ts'
-import { asOf, loadSituation, type Situation } from '../records/situation.ts'
+import { loadSituation, type Situation } from '../records/situation.ts'
 import { patience } from '../requests/wait.ts'
 import { runCheck } from '../schema-checks.ts'
 import { openSession, touchSession } from '../sessions/open.ts'
-import { type Tx, transactAs } from '../transaction.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { findJoinable, isKnownCall, type KnownCall, loadKnownCall, withdrawnAllow } from './earlier.ts'
 import { type Judged, judge } from './judge.ts'
 import { toDecision } from './reply.ts'
@@ -21,31 +20,27 @@ type Found = [situation: Situation, isKnown: boolean]
 /** Decides a call, waiting up to `seconds` for a person. The same call sent again consumes nothing twice. */
 export async function passGate(
   ctx: Context,
-  caller: AgentActor | PresumedAgent,
+  actor: AgentActor,
   sent: GateCall,
   seconds: number,
   abort?: AbortSignal,
 ): Promise<Decision> {
   readScopes(sent.required_authority ?? [], sent.cwd, 'required_authority')
-  const call = await withUsableSchema(caller.id, sent)
+  const call = await withUsableSchema(actor.id, sent)
   const left = patience(ctx, seconds, abort)
-  const { id } = caller
+  const { id } = actor
   const watch = ctx.bus.watch(
     ...(['agent', 'grant', 'session'] as const).map((topic) => ({ topic, id })),
     ...(['team', 'rule'] as const).map((topic) => ({ topic, id: null })),
   )
-  const read = (sql: Sql): Promise<Found> =>
-    Promise.all([loadSituation({ ctx, sql, now: ctx.now() }, id, call.session), isKnownCall(sql, id, call.call_id)])
-  let actor: AgentActor | undefined
-  const decide = (tx: Tx, found: Found): Promise<Judged> => {
-    const { agent } = found[0]
-    // Revoking a key ends its sessions, so a call that was waiting is denied, and is told why.
-    if (!actor || agent.keyHash !== null) actor = confirmAgent(caller, agent)
-    return evaluate(tx, actor, call, found)
-  }
   try {
     for (let watched: string | null = null; ; ) {
-      const { decision, until } = await transactAs(ctx, id, read, decide)
+      const { decision, until } = await withAgentLock(ctx, actor, async (tx) => {
+        const found = await Promise.all([loadSituation(tx, id, call.session), isKnownCall(tx.sql, id, call.call_id)])
+        // Revoking a key ends its sessions, so a call that was waiting is denied, and is told why.
+        if (!watched || found[0].agent.keyHash !== null) requireSameKey(actor, found[0].agent)
+        return evaluate(tx, actor, call, found)
+      })
       if (!until || left() === 0) return decision
       if (decision.request_id === watched)
         await watch.next(Math.min(left(), until.getTime() - ctx.now().getTime()), abort)
@@ -68,7 +63,7 @@ async function withUsableSchema(agentId: string, call: GateCall): Promise<GateCa
 }
 
 /** The situation, after any summary that ran out of time has had its effect on the level. */
-async function currentSituation(tx: Tx, situation: Situation, session: string | undefined): Promise<Situation> {
+async function currentSituation(tx: AgentTx, situation: Situation, session: string | undefined): Promise<Situation> {
   const { id: agentId, level } = situation.agent
   if (level !== 'summary') return situation
   const where = { agentId, kind: 'summary', settledAt: null, expiresAt: { lte: tx.now } }
@@ -77,8 +72,8 @@ async function currentSituation(tx: Tx, situation: Situation, session: string | 
   return overdue.length > 0 ? loadSituation(tx, agentId, session) : situation
 }
 
-async function evaluate(tx: Tx, actor: AgentActor, sent: GateCall, [read, isKnown]: Found): Promise<Judged> {
-  const found = await currentSituation(tx, asOf(read, tx.now), sent.session)
+async function evaluate(tx: AgentTx, actor: AgentActor, sent: GateCall, [read, isKnown]: Found): Promise<Judged> {
+  const found = await currentSituation(tx, read, sent.session)
   const known = isKnown ? await loadKnownCall(tx, actor.id, sent) : null
   if (known && known.decision !== 'pending') return { decision: await repeat(tx, actor, found, known, sent) }
   if (known) {
@@ -98,7 +93,7 @@ async function evaluate(tx: Tx, actor: AgentActor, sent: GateCall, [read, isKnow
 
 /** The current decision on a call that was already allowed or denied. A denial is final. */
 async function repeat(
-  tx: Tx,
+  tx: AgentTx,
   actor: AgentActor,
   situation: Situation,
   known: KnownCall,

@@ -8,7 +8,7 @@ import type { Session } from '../../db/prisma/client.ts'
 import { textArray } from '../../db/sql.ts'
 import { newId } from '../../ids.ts'
 import type { AgentActor } from '../actor.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 import { declaredBy } from './earlier.ts'
 import type { Ruling } from './reply.ts'
 
@@ -24,7 +24,7 @@ export interface DecidedCall {
 }
 
 /** Stores the decision on a call, takes one use of each grant behind it, and audits it. */
-export function recordCall(tx: Tx, actor: AgentActor, decided: DecidedCall): void {
+export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall): void {
   const { session, sent, call, facts, verdict } = decided
   const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.ruling
   const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })

@@ -1,7 +1,7 @@
 import type { Grant } from '../../../contract/grants.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
-import { lockAgent, lockAllAgents, transact, transactOn } from '../transaction.ts'
+import { lockAgent, lockAllAgents, transact, withAgentLock } from '../transaction.ts'
 import { endGrants } from './end.ts'
 import { findGrant, getGrant } from './list.ts'
 
@@ -9,7 +9,7 @@ import { findGrant, getGrant } from './list.ts'
 export async function revokeGrant(ctx: Context, actor: PersonActor, id: string): Promise<Grant> {
   requireMember(actor)
   const { agentId } = await findGrant(ctx.db, actor, id)
-  await transactOn(ctx, agentId, (tx) => endGrants(tx, actor, { id }, 'revoked'))
+  await withAgentLock(ctx, agentId, (tx) => endGrants(tx, actor, { id }, 'revoked'))
   return getGrant(ctx, actor, id)
 }
 

@@ -3,7 +3,7 @@ import type { Grant, GrantTerms } from '../../../contract/grants.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
-import { transactOn } from '../transaction.ts'
+import { withAgentLock } from '../transaction.ts'
 import { findGrant, getGrant } from './list.ts'
 
 const GRANT_AFRESH = 'A grant can only be shortened. For more, grant afresh.'
@@ -18,7 +18,7 @@ export async function shortenGrant(
   if (ttl_seconds === undefined && max_uses === undefined)
     throw invalidField('ttl_seconds', 'Give ttl_seconds, max_uses or both.')
   const { agentId } = await findGrant(ctx.db, actor, id)
-  await transactOn(ctx, agentId, async (tx) => {
+  await withAgentLock(ctx, agentId, async (tx) => {
     const before = await findGrant(tx.db, actor, id)
     if (presentGrant(before, tx.now).status !== 'active')
       throw new BeckonError('conflict', 'This grant has already ended.')

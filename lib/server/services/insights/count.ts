@@ -42,7 +42,7 @@ export const ofAgent = (agentId: string | undefined): Prisma.Sql =>
   agentId === undefined ? Prisma.empty : Prisma.sql`AND agent_id = ${agentId}`
 
 export function countRequests(ctx: Context, where: Prisma.Sql, starts: readonly Date[]): Promise<Part[]> {
-  return ctx.db.$queryRaw`
+  return ctx.sql`
     WITH r AS MATERIALIZED (
       SELECT agent_id, ${spanOf('created_at', starts)} AS span,
         date_part('epoch', settled_at - created_at) * 1000 AS waited_ms,
@@ -61,7 +61,7 @@ export function countRequests(ctx: Context, where: Prisma.Sql, starts: readonly 
 }
 
 export function countCalls(ctx: Context, where: Prisma.Sql, starts: readonly Date[]): Promise<Part[]> {
-  return ctx.db.$queryRaw`
+  return ctx.sql`
     SELECT agent_id AS "agentId", span, '[]'::json AS waits,
       json_build_object(
         'calls', count(*),
@@ -82,7 +82,7 @@ export const madeIn = ({ from, to }: Range): Prisma.Sql => Prisma.sql`created_at
 export async function firstSlice(ctx: Context, range: Range): Promise<Range | null> {
   const nth = (table: string, offset: number): Prisma.Sql => Prisma.sql`(
     SELECT created_at FROM ${Prisma.raw(table)} WHERE ${madeIn(range)} ORDER BY 1 OFFSET ${Prisma.raw(`${offset}`)} LIMIT 1)`
-  const [found] = await ctx.db.$queryRaw<{ first: Date | null; full: Date | null }[]>`
+  const [found] = await ctx.sql<{ first: Date | null; full: Date | null }>`
     SELECT least(${nth('calls', 0)}, ${nth('requests', 0)}) AS first,
       least(${nth('calls', SLICE_ROWS)}, ${nth('requests', SLICE_ROWS)}) AS "full"`
   if (!found?.first) return null

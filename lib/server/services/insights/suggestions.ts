@@ -16,7 +16,7 @@ const daysAgo = (ctx: Context, days: number): Date => new Date(ctx.now().getTime
 
 /** Why the gate asked is in the audit trail: a call's own row keeps only the rule that decided last. */
 function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {
-  return ctx.db.$queryRaw`
+  return ctx.sql`
     SELECT r.scopes, r.risk, r.findings::json ->> 'root' AS root,
       asked.data ->> 'level' AS level, asked.data ->> 'tool' AS tool, count(*)::int AS count,
       count(*) FILTER (WHERE r.created_at >= ${daysAgo(ctx, SUGGESTIONS.grantDays)})::int AS recent
@@ -36,7 +36,7 @@ function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {
 
 /** The text match is the condition of an index, and may also match within an action's arguments. */
 function findRefused(ctx: Context, agentIds: string[]): Promise<{ agent_id: string; scope: string }[]> {
-  return ctx.db.$queryRaw`
+  return ctx.sql`
     SELECT DISTINCT agent_id, unnest(scopes) AS scope FROM requests
     WHERE created_at >= ${daysAgo(ctx, SUGGESTIONS.historyDays)} AND agent_id = ANY (${agentIds})
       AND (status = 'denied' OR (status = 'approved' AND result LIKE '%"edited":true%'))

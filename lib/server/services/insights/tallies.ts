@@ -54,7 +54,7 @@ async function tally(ctx: Context, range: Range): Promise<(Tally & { counts: Cou
 }
 
 async function talliedRange(ctx: Context): Promise<Range | null> {
-  const [range] = await ctx.db.$queryRaw<Range[]>`
+  const [range] = await ctx.sql<Range>`
     SELECT (SELECT min(at) FROM tallies) AS "from", until AS "to" FROM tallies ORDER BY at DESC LIMIT 1`
   return range ?? null
 }
@@ -79,7 +79,7 @@ async function tallyNew(ctx: Context): Promise<void> {
 }
 
 async function tallySettled(ctx: Context): Promise<void> {
-  const ranges = await ctx.db.$queryRaw<Range[]>`
+  const ranges = await ctx.sql<Range>`
     SELECT DISTINCT at AS "from", until AS "to" FROM tallies
     WHERE open_ids <> '{}' AND NOT EXISTS (SELECT FROM requests WHERE id = ANY (open_ids) AND settled_at IS NULL)`
   for (const range of ranges) {
@@ -100,7 +100,7 @@ async function readTallies(ctx: Context, range: Range, starts: Date[], agentId?:
   const parts: Part[][] = []
   for (let from = range.from.getTime(); from < range.to.getTime(); from += DAY_MS) {
     const to = new Date(Math.min(from + DAY_MS, range.to.getTime()))
-    const tallies = await ctx.db.$queryRaw<{ part: string }[]>`
+    const tallies = await ctx.sql<{ part: string }>`
       SELECT json_build_object('agentId', agent_id, 'span', ${spanOf('at', starts)}, 'counts', counts,
         'waits', waits, 'openIds', open_ids)::text AS part
       FROM tallies WHERE at >= ${new Date(from)} AND at < ${to} ${ofAgent(agentId)}`

@@ -9,9 +9,9 @@ import { currentKey } from './current.ts'
 export async function rotateKey(ctx: Context, actor: PersonActor): Promise<Key> {
   requireAdmin(actor, 'rotate the signing key')
   const { kid, x, d } = await generateSigningKey()
-  return transact(ctx, async ({ db, now, audit }) => {
+  return transact(ctx, async ({ db, sql, now, audit }) => {
     // Rotations queue here; those who sign only read, and do not.
-    await db.$executeRaw`LOCK TABLE signing_keys IN SHARE ROW EXCLUSIVE MODE`
+    await sql`LOCK TABLE signing_keys IN SHARE ROW EXCLUSIVE MODE`
     const previous = await currentKey(db, now)
     const { generation } = await db.signingKey.update({ where: { kid: previous.kid }, data: { privateKey: null } })
     await db.signingKey.create({

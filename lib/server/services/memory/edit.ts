@@ -22,7 +22,7 @@ function refuseDuplicate(error: unknown): never {
 }
 
 async function lockMemory(tx: Tx, id: string): Promise<Prisma.MemoryGetPayload<{ include: typeof WITH_AUTHOR }>> {
-  await tx.db.$executeRaw`SELECT 1 FROM memories WHERE id = ${id} FOR UPDATE`
+  await tx.sql`SELECT 1 FROM memories WHERE id = ${id} FOR UPDATE`
   const row = await tx.db.memory.findUnique({ where: { id }, include: WITH_AUTHOR })
   if (!row) throw notFound('kept answer', id)
   return row

@@ -2,6 +2,7 @@ import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import type { Alert, Delivery } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
+import { type Tx, transact } from '../transaction.ts'
 import { loadRelevance, type Relevance } from './relevance.ts'
 
 const BATCH = 500
@@ -32,11 +33,10 @@ function nextStep(
   }
 }
 
-async function advanceBatch(ctx: Context, db: Db): Promise<void> {
-  const now = ctx.now()
-  const channels = await db.$queryRaw<Reachable[]>`
+async function advanceBatch(ctx: Context, { db, sql, now }: Tx): Promise<void> {
+  const channels = await sql<Reachable>`
     SELECT id, kind, person_id AS "personId" FROM channels WHERE enabled AND personal FOR KEY SHARE`
-  const alerts = await db.$queryRaw<Alert[]>`
+  const alerts = await sql<Alert>`
     DELETE FROM alerts WHERE (request_id, person_id) IN (
       SELECT request_id, person_id FROM alerts WHERE due_at <= ${now}
       ORDER BY due_at, request_id LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)
@@ -53,7 +53,7 @@ async function advanceBatch(ctx: Context, db: Db): Promise<void> {
 /** Turns each alert that is due into deliveries on that person's next kind of channel. */
 export async function advanceAlerts(ctx: Context): Promise<void> {
   const due = await ctx.db.alert.findFirst({ where: { dueAt: { lte: ctx.now() } }, select: { dueAt: true } })
-  if (due) await ctx.db.$transaction((db) => advanceBatch(ctx, db))
+  if (due) await transact(ctx, (tx) => advanceBatch(ctx, tx))
 }
 
 /** Has what a snooze was holding judged again now, since the snooze has changed. */

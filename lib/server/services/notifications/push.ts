@@ -6,7 +6,8 @@ import { newPushKeys } from '../../notify/push.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { removeChannel } from '../channels/change.ts'
 import { insertChannel, requireAllowed } from '../channels/create.ts'
-import { changePeopleAs } from '../people/lock.ts'
+import { lockPeopleAs } from '../people/lock.ts'
+import { transact } from '../transaction.ts'
 
 const MAX_BROWSERS = 20
 
@@ -24,7 +25,8 @@ export async function subscribeToPush(ctx: Context, actor: PersonActor, input: N
     throw invalidField('endpoint', 'Must be the https address of a push service.')
   await requireAllowed('endpoint', destination)
   await obtainPushKey(ctx)
-  return changePeopleAs(ctx, actor, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeopleAs(tx, actor)
     // A browser belongs to whoever subscribed in it last.
     for (const old of await tx.db.channel.findMany({ where: { kind: 'push', url } }))
       await removeChannel(tx, actor, old)

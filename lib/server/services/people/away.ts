@@ -7,7 +7,8 @@ import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, SYSTEM } from '../actor.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
-import { changePeople } from './lock.ts'
+import { transact } from '../transaction.ts'
+import { lockPeople } from './lock.ts'
 import { readAuthority } from './scopes.ts'
 import { editPerson, NOT_AWAY } from './update.ts'
 
@@ -50,7 +51,8 @@ export function endAway(ctx: Context, caller: PersonActor, id: string): Promise<
 export async function endAbsences(ctx: Context): Promise<void> {
   const where = { awayUntil: { lte: ctx.now() } }
   if ((await ctx.db.person.count({ where })) === 0) return
-  await changePeople(ctx, async (tx) => {
+  await transact(ctx, async (tx) => {
+    await lockPeople(tx)
     for (const { id, name, awayUntil, standInId, standInScopes } of await tx.db.person.findMany({ where })) {
       await tx.db.person.update({ where: { id }, data: NOT_AWAY })
       const from = { until: awayUntil?.toISOString(), stand_in_id: standInId, scopes: standInScopes }

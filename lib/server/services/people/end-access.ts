@@ -5,11 +5,11 @@ import type { Person as PersonRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { applyChange } from '../channels/change.ts'
 import { agentSnapshot } from '../records/agent.ts'
-import { lockAllAgents, type Tx } from '../transaction.ts'
+import { lockAllAgents, type Tx, transact } from '../transaction.ts'
 import { forgetBrowsers } from './browsers.ts'
 import { withdrawInvitations } from './invitations.ts'
 import { withdrawResetLinks } from './links.ts'
-import { changePeople } from './lock.ts'
+import { lockPeople } from './lock.ts'
 import { actorOf } from './read.ts'
 import { withdrawTokens } from './tokens.ts'
 
@@ -50,7 +50,8 @@ export async function cutOff(tx: Tx, actor: PersonActor, { id, name, email }: Pe
 }
 
 export function endSignIn(ctx: Context, { id, userId }: { id: string; userId: string }): Promise<void> {
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     if ((await tx.db.signIn.deleteMany({ where: { id } })).count === 0) return
     const actor = actorOf(await tx.db.person.findUniqueOrThrow({ where: { id: userId } }))
     await forgetBrowsers(tx, actor, { credentialId: id })

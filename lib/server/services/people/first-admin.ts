@@ -4,10 +4,10 @@ import { BeckonError, parseInput } from '../../../contract/errors.ts'
 import type { Person } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
-import type { Tx } from '../transaction.ts'
+import { type Tx, transact } from '../transaction.ts'
 import { addPerson } from './join.ts'
 import { createLink, findOpenLink } from './links.ts'
-import { changePeople } from './lock.ts'
+import { lockPeople } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
 import { actorOf, presentPerson } from './read.ts'
 import { issueToken } from './tokens.ts'
@@ -23,7 +23,8 @@ async function addFirstAdmin(tx: Tx, { name, email }: NewAccount, passwordHash: 
 export async function createFirstAdmin(ctx: Context, input: NewAccount): Promise<{ token: string }> {
   const account = parseInput(newAccountSchema, input)
   const hash = await hashNewPassword(account.password, account.email)
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     const admin = await addFirstAdmin(tx, account, hash)
     const { token } = await issueToken(tx, actorOf(admin), { name: 'beckon init', ttl_seconds: TOKEN_SECONDS })
     return { token }
@@ -32,13 +33,17 @@ export async function createFirstAdmin(ctx: Context, input: NewAccount): Promise
 
 /** Null once there is an admin. Earlier links stay good, since other processes may have just printed them. */
 export function createSetupLink(ctx: Context): Promise<string | null> {
-  return changePeople(ctx, async (tx) =>
-    (await tx.db.person.count()) > 0 ? null : (await createLink(tx, 'setup', DAY_SECONDS)).url,
-  )
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
+    return (await tx.db.person.count()) > 0 ? null : (await createLink(tx, 'setup', DAY_SECONDS)).url
+  })
 }
 
 export async function completeSetup(ctx: Context, token: string, account: NewAccount): Promise<Person> {
   await findOpenLink(ctx.db, 'setup', token, ctx.now())
   const hash = await hashNewPassword(account.password, account.email)
-  return changePeople(ctx, async (tx) => presentPerson(await addFirstAdmin(tx, account, hash), tx.now))
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
+    return presentPerson(await addFirstAdmin(tx, account, hash), tx.now)
+  })
 }

@@ -9,10 +9,10 @@ import type { Link } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import type { Tx } from '../transaction.ts'
+import { type Tx, transact } from '../transaction.ts'
 import { addPerson, requireFreeEmail } from './join.ts'
 import { createLink, findOpenLink, spendLink, stillOpen } from './links.ts'
-import { changePeople, changePeopleAs } from './lock.ts'
+import { lockPeople, lockPeopleAs } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
 import { presentPerson } from './read.ts'
 import { readAuthority } from './scopes.ts'
@@ -33,7 +33,8 @@ export function createInvitation(
   caller: PersonActor,
   { email, role, ttl_seconds, ...input }: z.output<typeof creation.body>,
 ): Promise<Invitation & { url: string }> {
-  return changePeopleAs(ctx, caller, async (tx, actor) => {
+  return transact(ctx, async (tx) => {
+    const actor = await lockPeopleAs(tx, caller)
     requireAdmin(actor, 'invite people')
     const authority = readAuthority(input.authority ?? (role === 'auditor' ? [] : DEFAULT_AUTHORITY), 'authority')
     if (email) await requireFreeEmail(tx, email)
@@ -62,7 +63,8 @@ export async function withdrawInvitations(
 }
 
 export function revokeInvitation(ctx: Context, caller: PersonActor, id: string): Promise<Invitation> {
-  return changePeopleAs(ctx, caller, async (tx, actor) => {
+  return transact(ctx, async (tx) => {
+    const actor = await lockPeopleAs(tx, caller)
     requireAdmin(actor, 'revoke an invitation')
     const link = await tx.db.link.findUnique({ where: { kind, id } })
     if (!link) throw notFound(kind, id)
@@ -78,7 +80,8 @@ export async function acceptInvitation(ctx: Context, token: string, account: New
   const invited = await findOpenLink(ctx.db, kind, token, ctx.now())
   if (invited.email && invited.email !== email) throw invalidField('email', `This invitation is for ${invited.email}.`)
   const passwordHash = await hashNewPassword(account.password, email)
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     const { id, role, authority } = present(await spendLink(tx, kind, token))
     const how = { invitation_id: id, invited_by: invited.createdById }
     const person = await addPerson(tx, { name, email, passwordHash, role, authority }, how)

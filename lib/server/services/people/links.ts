@@ -50,7 +50,7 @@ export async function findOpenLink(db: Db, kind: LinkKind, token: string, now: D
   return link
 }
 
-/** Call it inside `changePeople`, whose lock leaves one winner. */
+/** Call it after `lockPeople`, which leaves one winner. */
 export async function spendLink(tx: Tx, kind: LinkKind, token: string): Promise<Link> {
   const { id } = await findOpenLink(tx.db, kind, token, tx.now)
   return tx.db.link.update({ where: { id }, data: { usedAt: tx.now } })

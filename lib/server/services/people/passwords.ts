@@ -2,11 +2,12 @@ import { BeckonError, invalidField, parseInput } from '../../../contract/errors.
 import { emailSchema, type Person } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, SYSTEM } from '../actor.ts'
+import { transact } from '../transaction.ts'
 import { setPassword } from './accounts.ts'
 import { markDevice } from './devices.ts'
 import { endAccess } from './end-access.ts'
 import { createLink, findOpenLink, spendLink, withdrawResetLinks } from './links.ts'
-import { changePeople, deactivated } from './lock.ts'
+import { deactivated, lockPeople } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
 import { actorOf, loadPerson, presentPerson } from './read.ts'
 import { type Origin, withPassword } from './sign-in.ts'
@@ -17,7 +18,8 @@ const RESET_SECONDS = 3600
 /** For the host's operator. It replaces any earlier link, and changes nothing else until it is used. */
 export async function createResetLink(ctx: Context, address: string): Promise<string> {
   const email = parseInput(emailSchema, address)
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     const person = await tx.db.person.findUnique({ where: { email } })
     if (!person) throw new BeckonError('not_found', `Nobody here has the address ${email}. Check its spelling.`)
     if (!person.active) throw deactivated()
@@ -32,7 +34,8 @@ export async function resetPassword(ctx: Context, token: string, password: strin
   // Hashing is costly on purpose, so it is not done for a caller with no link.
   const email = (await findOpenLink(ctx.db, 'reset', token, ctx.now())).email ?? ''
   const hash = await hashNewPassword(password, email)
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     const link = await spendLink(tx, 'reset', token)
     // A restore withdraws all links, so by making this one the operator has confirmed the person since.
     await confirmPerson(tx, email)

@@ -3,11 +3,11 @@ import { BeckonError } from '../../../contract/errors.ts'
 import type { Context } from '../../context.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
 import { notConfirmed } from '../authenticate.ts'
-import type { Tx } from '../transaction.ts'
+import { type Tx, transact } from '../transaction.ts'
 import { findPasswordHash, passwordMatches } from './accounts.ts'
 import { limitAttempts } from './attempts.ts'
 import { isMarked } from './devices.ts'
-import { changePeople, deactivated } from './lock.ts'
+import { deactivated, lockPeople } from './lock.ts'
 
 /** Where a password came from. */
 export interface Origin {
@@ -35,7 +35,8 @@ export async function withPassword<T>(ctx: Context, { email, password }: Credent
     wrong = new BeckonError('unauthenticated', 'The email address or the password is wrong.'),
   } = use
   if (!(await limitAttempts(ctx, { email, address, device }, check)) || !hash) throw wrong
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     if ((await findPasswordHash(tx.db, email)) !== hash) throw wrong
     const person = await tx.db.person.findUniqueOrThrow({ where: { email } })
     if (!person.active) throw deactivated()

@@ -7,9 +7,9 @@ import { newId } from '../../ids.ts'
 import { hashSecret, newSecret, TOKEN_PREFIX } from '../../secrets.ts'
 import type { PersonActor } from '../actor.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import type { Tx } from '../transaction.ts'
+import { type Tx, transact } from '../transaction.ts'
 import { forgetBrowsers } from './browsers.ts'
-import { changePeopleAs } from './lock.ts'
+import { lockPeopleAs } from './lock.ts'
 import { actorOf } from './read.ts'
 import { type Origin, withPassword } from './sign-in.ts'
 
@@ -37,7 +37,7 @@ export async function issueToken(tx: Tx, actor: PersonActor, { name, ttl_seconds
 }
 
 export function createToken(ctx: Context, caller: PersonActor, input: NewToken): Promise<IssuedToken> {
-  return changePeopleAs(ctx, caller, (tx, actor) => issueToken(tx, actor, input))
+  return transact(ctx, async (tx) => issueToken(tx, await lockPeopleAs(tx, caller), input))
 }
 
 export async function logIn(
@@ -72,7 +72,8 @@ export async function withdrawTokens(tx: Tx, actor: PersonActor, personId: strin
 }
 
 export function revokeToken(ctx: Context, actor: PersonActor, id: string): Promise<Token> {
-  return changePeopleAs(ctx, actor, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeopleAs(tx, actor)
     const row = await tx.db.token.findUnique({ where: { id, personId: actor.id } })
     if (!row) throw notFound('token of yours', id)
     await withdrawTokens(tx, actor, actor.id, id)

@@ -7,8 +7,8 @@ import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
 import { revokeAgentKey } from '../agents/keys.ts'
 import { deleteChannel } from '../channels/change.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
-import type { Tx } from '../transaction.ts'
-import { changePeople, changePeopleAs } from './lock.ts'
+import { type Tx, transact } from '../transaction.ts'
+import { lockPeople, lockPeopleAs } from './lock.ts'
 import { withdrawTokens } from './tokens.ts'
 import { updatePerson } from './update.ts'
 
@@ -87,7 +87,8 @@ async function findChosen(db: Db, now: Date, ids: string[]): Promise<Unconfirmed
 
 /** Returns what is left. */
 export function confirmRestored(ctx: Context, caller: PersonActor, ids: string[]): Promise<Unconfirmed[]> {
-  return changePeopleAs(ctx, caller, async (tx, actor) => {
+  return transact(ctx, async (tx) => {
+    const actor = await lockPeopleAs(tx, caller)
     requireAdmin(actor, 'confirm what a restore brought back')
     return confirm(tx, actor, await findChosen(tx.db, tx.now, ids))
   })
@@ -105,7 +106,8 @@ export interface Confirmed {
 
 /** For the host's operator. Each of `names` is an id, a person's email address, or `*` for everything. */
 export function confirmAsOperator(ctx: Context, names: string[]): Promise<Confirmed> {
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     const waiting = await findUnconfirmed(tx.db, tx.now)
     const chosen = new Set<Unconfirmed>()
     for (const name of names.map((each) => each.trim())) {
@@ -126,9 +128,10 @@ const REJECT: Record<Unconfirmed['kind'], (ctx: Context, actor: PersonActor, id:
   person: (ctx, actor, id) => updatePerson(ctx, actor, id, { active: false }),
   agent: revokeAgentKey,
   token: (ctx, caller, id) =>
-    changePeopleAs(ctx, caller, async (tx, actor) =>
-      withdrawTokens(tx, actor, (await tx.db.token.findUniqueOrThrow({ where: { id } })).personId, id),
-    ),
+    transact(ctx, async (tx) => {
+      const actor = await lockPeopleAs(tx, caller)
+      return withdrawTokens(tx, actor, (await tx.db.token.findUniqueOrThrow({ where: { id } })).personId, id)
+    }),
   channel: deleteChannel,
 }
 

@@ -10,10 +10,10 @@ import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
 import { rerouteAll } from '../requests/reroute.ts'
-import type { Tx } from '../transaction.ts'
+import { type Tx, transact } from '../transaction.ts'
 import { cutOff, endAccess, handAgentsOver } from './end-access.ts'
 import { withdrawInvitations } from './invitations.ts'
-import { changePeopleAs } from './lock.ts'
+import { lockPeopleAs } from './lock.ts'
 import { loadPerson, presentPerson } from './read.ts'
 
 export const NOT_AWAY = { awayUntil: null, standInId: null, standInScopes: [] }
@@ -38,7 +38,8 @@ export function editPerson(
   expected: Expected,
   decide: (tx: Tx, actor: PersonActor, row: PersonRow) => Promise<Prisma.PersonUpdateInput>,
 ): Promise<Person> {
-  return changePeopleAs(ctx, caller, async (tx, actor) => {
+  return transact(ctx, async (tx) => {
+    const actor = await lockPeopleAs(tx, caller)
     requireMember(actor)
     const row = await loadPerson(tx.db, actor, id)
     if (row.id !== actor.id) requireAdmin(actor, 'change someone else')

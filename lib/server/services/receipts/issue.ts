@@ -26,9 +26,17 @@ export async function issueReceipt(tx: Tx, consent: Consent, shown: JsonObject):
     shown_digest: digest(kept),
   }
   const jws = await sign('receipt', claims, await currentKey(tx.db, tx.now))
-  await tx.db.$executeRaw`
-    INSERT INTO receipts (id, agent_id, person_id, request_id, grant_id, jws, shown, created_at)
-    VALUES (${id}, ${consent.agent.id}, ${consent.sub}, ${consent.request_id}, ${consent.grant_id}, ${jws},
-            ${stringifyJson(kept)}, ${tx.now})`
+  const { agent, sub: personId, request_id: requestId, grant_id: grantId } = consent
+  const data = {
+    id,
+    agentId: agent.id,
+    personId,
+    requestId,
+    grantId,
+    jws,
+    shown: stringifyJson(kept),
+    createdAt: tx.now,
+  }
+  await tx.db.receipt.createMany({ data })
   return { id, jws }
 }

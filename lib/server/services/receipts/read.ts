@@ -43,7 +43,7 @@ export async function listReceipts(
 ): Promise<Page<Receipt>> {
   const { after, page } = newestFirst(query)
   const { person_id: personId } = query
-  const shared = personId ? await ctx.db.$queryRaw<{ request_id: string }[]>(approvedFirstBy(personId)) : []
+  const shared = personId ? await ctx.sql<{ request_id: string }>`${approvedFirstBy(personId)}` : []
   const signed =
     shared.length > 0
       ? { OR: [{ personId }, { requestId: { in: shared.map((row) => row.request_id) } }] }

@@ -85,15 +85,6 @@ export async function loadSituation(
   }
 }
 
-/** The situation without the grants that have expired since it was read, such as during a wait for the lock. */
-export function asOf(situation: Situation, now: Date): Situation {
-  const { agent } = situation
-  return {
-    ...situation,
-    agent: { ...agent, grants: agent.grants.filter(({ expiresAtMs }) => expiresAtMs > now.getTime()) },
-  }
-}
-
 /** Classifies `call`, and gathers what the decision on it rests on. */
 export function factsFor({ ctx, agent, session }: Situation, call: Call): Facts {
   const policy = policyOf(agent)

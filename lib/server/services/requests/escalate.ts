@@ -10,7 +10,7 @@ import { placedOf } from './waiting.ts'
 const BATCH = 100
 
 async function escalateBatch(tx: Tx): Promise<number> {
-  const due = await tx.db.$queryRaw<{ id: string }[]>`
+  const due = await tx.sql<{ id: string }>`
     SELECT id FROM requests
     WHERE settled_at IS NULL AND expires_at > ${tx.now}
       AND routed_at <= ${tx.now}::timestamptz - (SELECT make_interval(secs => escalate_after_seconds) FROM team)

@@ -27,7 +27,7 @@ export async function reassign(tx: Tx, row: RequestRow, to: Placement, { type, a
 
 /** Routes open requests again after the team changed. One that had nobody left to escalate to may have someone now. */
 export async function reroutePending(tx: Tx, agentId?: string): Promise<void> {
-  const open = await tx.db.$queryRaw<{ id: string }[]>`
+  const open = await tx.sql<{ id: string }>`
     SELECT id FROM requests
     WHERE settled_at IS NULL AND expires_at > ${tx.now} AND agent_id = coalesce(${agentId ?? null}, agent_id)
     ORDER BY id FOR NO KEY UPDATE`

@@ -17,7 +17,7 @@ async function read(ctx: Context, actor: Actor, id: string): Promise<{ row: Requ
   const open = isOpen(row, ctx.now())
   if (open || row.status !== 'pending') return { row, open }
   // A decision made just in time may be about to commit; wait for it before saying that nobody decided.
-  await ctx.db.$executeRaw`SELECT 1 FROM requests WHERE id = ${id} FOR SHARE`
+  await ctx.sql`SELECT 1 FROM requests WHERE id = ${id} FOR SHARE`
   return { row: await findRequest(ctx.sql, actor, id), open }
 }
 

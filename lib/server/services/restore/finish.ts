@@ -2,15 +2,16 @@ import { openAt } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
 import { UNFINISHED_RESTORE } from '../../db/backup/load.ts'
 import { hasTable } from '../../db/migrate.ts'
+import { Prisma } from '../../db/prisma/client.ts'
 import { SYSTEM } from '../actor.ts'
 import { endGrants } from '../grants/end.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { stillOpen } from '../people/links.ts'
-import { changePeople } from '../people/lock.ts'
+import { lockPeople } from '../people/lock.ts'
 import { holdAccess } from '../people/unconfirmed.ts'
 import { WITH_AGENT } from '../records/request.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
-import { lockAllAgents, type Tx } from '../transaction.ts'
+import { lockAllAgents, type Tx, transact } from '../transaction.ts'
 
 /** How much a restore ended. */
 export interface Ended {
@@ -39,11 +40,12 @@ async function cancelAuthorityRequests(tx: Tx): Promise<number> {
 
 /** Runs `work` with nothing else changing authority, unless another process has finished the restore. */
 function whileUnfinished<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T | null> {
-  return changePeople(ctx, async (tx) => {
+  return transact(ctx, async (tx) => {
+    await lockPeople(tx)
     await lockAllAgents(tx)
-    const found = await tx.db.$executeRaw`
+    const found = await tx.sql`
       SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ${UNFINISHED_RESTORE}`
-    return found > 0 ? work(tx) : null
+    return found.length > 0 ? work(tx) : null
   })
 }
 
@@ -61,8 +63,8 @@ export async function finishRestore(ctx: Context): Promise<Ended> {
     await tx.db.signIn.deleteMany()
     await tx.db.link.updateMany({ where: stillOpen(tx.now), data: { revokedAt: tx.now } })
     const unconfirmed = await holdAccess(tx)
-    const [backup] = await tx.db.$queryRawUnsafe<{ backup_made_at: string }[]>(`SELECT * FROM ${UNFINISHED_RESTORE}`)
-    await tx.db.$executeRawUnsafe(`DROP TABLE ${UNFINISHED_RESTORE}`)
+    const [backup] = await tx.sql<{ backup_made_at: string }>`SELECT * FROM ${Prisma.raw(UNFINISHED_RESTORE)}`
+    await tx.sql`DROP TABLE ${Prisma.raw(UNFINISHED_RESTORE)}`
     tx.audit({
       type: 'team.restored',
       actor: SYSTEM,

@@ -6,7 +6,7 @@ import { endGrants } from '../grants/end.ts'
 import { raiseSummary } from '../levels/summary.ts'
 import { idleBefore, isLive, spellingsOf, UNNAMED } from '../records/session.ts'
 import { withdrawRequests } from '../requests/settle.ts'
-import { type Tx, transactOn } from '../transaction.ts'
+import { type Tx, withAgentLock } from '../transaction.ts'
 
 /** Ends its grants and what it was waiting to do, and puts its unseen steps to a person. Its questions stay. */
 export async function closeSession(
@@ -34,7 +34,7 @@ export async function endSession(
   const [found, another] = await ctx.db.session.findMany({ where, select: { agentId: true }, distinct: 'agentId' })
   if (another) throw invalidField('agent_id', 'Several agents have a session of that name. Say which agent.')
   if (!found) return { ended: false }
-  return transactOn(ctx, found.agentId, async (tx) => {
+  return withAgentLock(ctx, found.agentId, async (tx) => {
     const sessions = await tx.db.session.findMany({ where: { ...where, ...found } })
     for (const session of sessions) await closeSession(tx, actor, session, 'told')
     return { ended: sessions.length > 0 }
@@ -44,7 +44,7 @@ export async function endSession(
 export async function endIdleSessions(ctx: Context): Promise<void> {
   const where = { endedAt: null, lastSeenAt: { lte: idleBefore(ctx.now()) } }
   for (const { id, agentId } of await ctx.db.session.findMany({ where, take: 500 })) {
-    await transactOn(ctx, agentId, async (tx) => {
+    await withAgentLock(ctx, agentId, async (tx) => {
       const session = await tx.db.session.findFirst({ where: { id, endedAt: null } })
       if (session && !isLive(session, tx.now)) await closeSession(tx, SYSTEM, session, 'idle')
     })

@@ -2,7 +2,7 @@ import type { Session } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { type Cause, SYSTEM } from '../actor.ts'
 import { isLive, rootOf, UNNAMED } from '../records/session.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 import { closeSession } from './end.ts'
 
 /** Activity is written at most this often; twelve idle hours need no finer grain. */
@@ -16,8 +16,8 @@ interface Use {
   found?: Session | null
 }
 
-/** The live session of this name, begun now if there is none. The caller holds the agent's lock. */
-export async function openSession(tx: Tx, actor: Cause, { agent, name, cwd, found }: Use): Promise<Session> {
+/** The live session of this name, begun now if there is none. */
+export async function openSession(tx: AgentTx, actor: Cause, { agent, name, cwd, found }: Use): Promise<Session> {
   const session =
     found === undefined ? await tx.db.session.findFirst({ where: { agentId: agent.id, name, endedAt: null } }) : found
   if (session && isLive(session, tx.now)) return touchSession(tx, session, cwd)
@@ -39,7 +39,7 @@ export async function openSession(tx: Tx, actor: Cause, { agent, name, cwd, foun
   return begun
 }
 
-export async function touchSession(tx: Tx, session: Session, cwd?: string): Promise<Session> {
+export async function touchSession(tx: AgentTx, session: Session, cwd?: string): Promise<Session> {
   const root = session.name === UNNAMED ? null : (session.root ?? cwd ?? null)
   if (root === session.root && tx.now.getTime() - session.lastSeenAt.getTime() < TOUCH_MS) return session
   return tx.db.session.update({ where: { id: session.id }, data: { root, lastSeenAt: tx.now } })

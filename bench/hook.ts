@@ -10,7 +10,7 @@ import { BECKON_BIN, cleanEnv, scratchDir } from '../e2e/fixtures/cli.ts'
 import { DIALECTS, hookEvent, said } from '../e2e/fixtures/hooks.ts'
 import { BuiltServer } from '../e2e/fixtures/server.ts'
 import { startTeam } from '../e2e/fixtures/team.ts'
-import { RUNNER_NAMES } from '../lib/runner/hooks/types.ts'
+import { RUNNER_NAMES } from '../lib/runner/agents/names.ts'
 
 const TARGET_RATIO = 2.5
 const WARM_UP = 10

@@ -3,7 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFile
 import { dirname, join } from 'node:path'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
-import { RUNNER_NAMES, type RunnerName } from '../lib/runner/hooks/types.ts'
+import { RUNNER_NAMES, type RunnerName } from '../lib/runner/agents/names.ts'
 import { expect, expectOneLine, runCli, scratchDir, type Team, test } from './fixtures/index.ts'
 
 const OTHER_HOOK = '[{"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}]'

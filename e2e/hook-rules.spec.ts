@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs'
-import { RUNNER_NAMES } from '../lib/runner/hooks/types.ts'
+import { RUNNER_NAMES } from '../lib/runner/agents/names.ts'
 import { DIALECTS, hookEvent, said, type Tool } from './fixtures/hooks.ts'
 import { expect, runCli, scratchDir, test } from './fixtures/index.ts'
 

@@ -1,5 +1,6 @@
 import { type Credentials, SIGN_IN_PATH } from '@/lib/contract/accounts'
-import { BeckonError, problemSchema } from '@/lib/contract/errors'
+import { BeckonError } from '@/lib/contract/errors'
+import { problemSchema } from '@/lib/contract/problem'
 import { destinationOf } from './next-path'
 
 /** A full load, so that nothing read as an earlier person stays in memory. */

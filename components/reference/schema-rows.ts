@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject, type JsonSchema } from '@/lib/contract/common'
+import type { JsonObject, JsonSchema } from '@/lib/contract/common'
+import { isJsonObject } from '@/lib/contract/json'
 import { SCHEMA_PREFIX } from '@/lib/contract/openapi'
 
 export type Schemas = Record<string, JsonSchema>

@@ -1,4 +1,4 @@
-import type { FieldError } from '@/lib/contract/errors'
+import type { FieldError } from '@/lib/contract/problem'
 import { rewordPatternProblem } from '@/lib/core/forms/pattern-words'
 import type { FormNode } from '@/lib/core/forms/read-form'
 import { fromPointer, type Problem, sameJson, toPointer } from '@/lib/core/json-schema/json'

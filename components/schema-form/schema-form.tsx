@@ -4,7 +4,7 @@ import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useMe
 import { isComposing } from '@/components/frame/keys'
 import { Button, FieldError } from '@/components/ui'
 import type { JsonSchema } from '@/lib/contract/common'
-import type { FieldError as ServerError } from '@/lib/contract/errors'
+import type { FieldError as ServerError } from '@/lib/contract/problem'
 import { allNodes, type FormNode } from '@/lib/core/forms/read-form'
 import { toPointer } from '@/lib/core/json-schema/json'
 import { FormContext } from './context'

@@ -1,9 +1,7 @@
 import type { Connection } from '../client/transport.ts'
-import { agentConnection, serverUrl, variable } from './agent-connection.ts'
+import { agentConnection, serverUrl, variable } from '../runner/connection.ts'
+import { CliError, EXIT } from '../server/host/cli-error.ts'
 import { readCredentials } from './credentials.ts'
-import { CliError, EXIT } from './errors.ts'
-
-export { agentConnection, serverUrl }
 
 /**
  * For a command that a person runs: `BECKON_TOKEN`, else the saved sign-in, which goes only to its own server.

@@ -1,9 +1,9 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
+import { savePrivate } from '../runner/replace-file.ts'
+import { CliError } from '../server/host/cli-error.ts'
 import { beckonHome } from '../server/host/home.ts'
-import { CliError } from './errors.ts'
-import { savePrivate } from './replace-file.ts'
 
 const credentialsSchema = z.object({ url: z.string(), token: z.string() })
 /** A person's saved sign-in. */

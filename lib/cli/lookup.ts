@@ -2,7 +2,7 @@ import type { Caller } from '../client/transport.ts'
 import { listAgents } from '../contract/agents.ts'
 import type { Named, Page } from '../contract/common.ts'
 import { listPeople } from '../contract/people.ts'
-import { CliError } from './errors.ts'
+import { CliError } from '../server/host/cli-error.ts'
 
 const PAGE_SIZE = 1000
 

@@ -1,7 +1,7 @@
 import { Command } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
+import { EXIT, reportError } from '../server/host/cli-error.ts'
 import { COMMANDS } from './commands/index.ts'
-import { EXIT, reportError } from './errors.ts'
 
 // A reader that has seen enough, as `head` does, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>

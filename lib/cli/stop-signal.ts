@@ -1,4 +1,4 @@
-import { reportError } from './errors.ts'
+import { reportError } from '../server/host/cli-error.ts'
 
 /** Supervisors commonly allow 5 s or more. What was acknowledged is committed, so leaving early loses nothing. */
 const STOP_LIMIT_MS = 4000

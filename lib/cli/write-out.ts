@@ -4,7 +4,7 @@ import { rename, rm, stat } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
 import { Option } from 'commander'
 import { revealHidden } from '../core/wording/reveal.ts'
-import { CliError } from './errors.ts'
+import { CliError } from '../server/host/cli-error.ts'
 
 export interface ExportOptions {
   format: 'jsonl' | 'csv'

@@ -1,6 +1,6 @@
-import { isJsonObject, type JsonObject } from '../contract/common.ts'
+import type { JsonObject } from '../contract/common.ts'
 import { invalidField } from '../contract/errors.ts'
-import { parseJson, stringifyJson } from '../contract/json.ts'
+import { isJsonObject, parseJson, stringifyJson } from '../contract/json.ts'
 import type { Beckon } from './beckon.ts'
 import { type GateOptions, NotAllowedError, type ToolCall } from './gate.ts'
 import { type Schema, toJsonSchema } from './schemas.ts'

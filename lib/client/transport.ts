@@ -1,6 +1,7 @@
-import { BeckonError, type Problem } from '../contract/errors.ts'
+import { BeckonError } from '../contract/errors.ts'
 import { ExactNumber, parseJson, stringifyJson } from '../contract/json.ts'
 import { API_BASE, type Input, type Operation, type Output } from '../contract/operation.ts'
+import type { Problem } from '../contract/problem.ts'
 
 export interface Connection {
   /** Beckon's address; empty in the dashboard, which calls its own origin with its cookie. */

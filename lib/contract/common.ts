@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isContainer } from './json.ts'
+import { isJsonObject } from './json.ts'
 
 export const RISKS = ['none', 'low', 'medium', 'high'] as const
 export const riskSchema = z.enum(RISKS)
@@ -30,8 +30,6 @@ export const LIMITS = {
 
 export type JsonObject = Record<string, unknown>
 export type JsonSchema = boolean | JsonObject
-
-export const isJsonObject = (value: unknown): value is JsonObject => isContainer(value) && !Array.isArray(value)
 
 // Checked, never copied: zod's own record type would drop a key named `__proto__`.
 export const jsonObjectSchema = z

@@ -1,7 +1,10 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import { issueWords } from './issue-words.ts'
 import { ExactNumber, isContainer } from './json.ts'
 import { withoutIdleNulls } from './nulls.ts'
+import type { FieldError, Problem } from './problem.ts'
+
+// The hook loads this on every tool call, so nothing that it imports may build a schema.
 
 /** Every error that Beckon reports. REST, MCP and the CLI all derive theirs from this table. */
 export const ERRORS = {
@@ -20,23 +23,6 @@ export const ERRORS = {
   unavailable: { status: 503, title: 'Unavailable', retry: true },
 } as const
 export type ErrorCode = keyof typeof ERRORS
-
-const fieldErrorSchema = z.object({
-  path: z.string().describe('The field, with dots: `value.db.host`.'),
-  pointer: z.string().describe('The same as a JSON Pointer, which is exact when a name holds a dot.'),
-  message: z.string(),
-})
-export type FieldError = z.infer<typeof fieldErrorSchema>
-
-export const problemSchema = z.object({
-  type: z.string(),
-  title: z.string(),
-  status: z.number(),
-  code: z.enum(Object.keys(ERRORS) as ErrorCode[]),
-  detail: z.string(),
-  errors: z.array(fieldErrorSchema).optional(),
-})
-export type Problem = z.infer<typeof problemSchema>
 
 type Details = ErrorOptions & { retryAfterSeconds?: number }
 

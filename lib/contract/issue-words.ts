@@ -1,5 +1,4 @@
 import type { z } from 'zod'
-import { DAY_SECONDS } from './common.ts'
 
 const KINDS: Record<string, string> = {
   string: 'text',
@@ -16,7 +15,7 @@ function bound(issue: z.core.$ZodRawIssue, origin: string, side: string, limit: 
   const unit = UNITS[origin]
   if (unit) return `Must have ${side} ${amount} ${unit}${limit === 1 ? '' : 's'}.`
   const name = String(issue.path?.at(-1))
-  const days = Number(limit) / DAY_SECONDS / (name.endsWith('_ms') ? 1000 : 1)
+  const days = Number(limit) / (24 * 60 * 60) / (name.endsWith('_ms') ? 1000 : 1)
   const inDays = /_(seconds|ms)$/.test(name) && days >= 1 && Number.isInteger(days)
   return `Must be ${side} ${inDays ? `${days} ${days === 1 ? 'day' : 'days'}` : amount}.`
 }

@@ -1,6 +1,7 @@
 // JSON that keeps every number. Whatever holds a value from an agent or a person is read and written here.
 import canonicalize from 'canonicalize'
 import { compareNumber, isNumber, parse, splitNumber } from 'lossless-json'
+import type { JsonObject } from './common.ts'
 
 /** Set while `keepingDigits` runs. The mark is new each time, so no text can pose as a number. */
 let writing: { spell: (number: ExactNumber) => string; mark?: string } | undefined
@@ -39,6 +40,8 @@ export const isJsonNumber = (value: unknown): value is JsonNumber =>
 /** An object or an array. */
 export const isContainer = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !(value instanceof ExactNumber)
+
+export const isJsonObject = (value: unknown): value is JsonObject => isContainer(value) && !Array.isArray(value)
 
 /** Below 0 if `a` is less, 0 if they are equal. */
 export const compareNumbers = (a: JsonNumber, b: JsonNumber): number =>

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { isJsonObject } from './common.ts'
+import { isJsonObject } from './json.ts'
 
 type Schema = z.core.$ZodType
 

@@ -8,8 +8,8 @@ import {
   listEvents,
 } from '../../contract/audit.ts'
 import { describeAllowedBy, describeEvent } from '../../core/wording/event-words.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { personConnection } from '../connection.ts'
-import { CliError, EXIT } from '../errors.ts'
 import { toCount } from '../flag-values.ts'
 import { findAgentId, findPersonId } from '../lookup.ts'
 import { printJson } from '../output.ts'

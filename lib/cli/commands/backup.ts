@@ -2,8 +2,8 @@ import { existsSync, statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { pipeline } from 'node:stream/promises'
 import type { Command } from 'commander'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { dataDirOption } from '../data-dir-option.ts'
-import { CliError, EXIT } from '../errors.ts'
 import { printJson } from '../output.ts'
 
 interface Flags {

@@ -1,5 +1,5 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander'
-import { RUNNER_NAMES, type RunnerName } from '../../runner/hooks/types.ts'
+import { RUNNER_NAMES, type RunnerName } from '../../runner/agents/names.ts'
 import type { ConnectOptions } from '../connect/connect.ts'
 
 const DEFAULT_WAIT_SECONDS = 540

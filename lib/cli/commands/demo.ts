@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import type { Command } from 'commander'
 import { DAY_SECONDS } from '../../contract/common.ts'
-import { reportError } from '../errors.ts'
+import { reportError } from '../../server/host/cli-error.ts'
 import { stopOnSignal } from '../stop-signal.ts'
 import { oneLine } from '../table.ts'
 

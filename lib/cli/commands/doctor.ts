@@ -1,13 +1,13 @@
 import { Argument, type Command } from 'commander'
-import { projectsAround } from '../../runner/hooks/projects.ts'
-import { RUNNER_NAMES } from '../../runner/hooks/types.ts'
-import { LAYOUTS } from '../connect/layouts.ts'
-import { CliError, EXIT } from '../errors.ts'
+import { RUNNER_NAMES } from '../../runner/agents/names.ts'
+import { LAYOUTS } from '../../runner/connect/layouts.ts'
+import { projectsAround } from '../../runner/projects.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { printJson } from '../output.ts'
 import { oneLine } from '../table.ts'
 
 async function doctor(runner: string | undefined, { json }: { json?: boolean }): Promise<void> {
-  const { examine } = await import('../connect/doctor.ts')
+  const { examine } = await import('../../runner/connect/doctor.ts')
   const projects = projectsAround(process.cwd(), runner)
   if (projects.length === 0)
     throw new CliError(`Nothing is connected in this folder. Run "beckon connect ${runner ?? 'RUNNER'}" first.`)

@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { dataDirOption } from '../data-dir-option.ts'
-import { CliError, EXIT } from '../errors.ts'
 import { printJson } from '../output.ts'
 
 async function init({ email, name, dataDir }: { email: string; name: string; dataDir?: string }): Promise<void> {

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { createCaller } from '../../client/transport.ts'
 import { listTokens, revokeToken } from '../../contract/accounts.ts'
 import { BeckonError } from '../../contract/errors.ts'
-import { serverUrl } from '../connection.ts'
+import { serverUrl } from '../../runner/connection.ts'
 import { credentialsFile, forgetCredentials, readCredentials } from '../credentials.ts'
 import { toSeconds } from '../duration.ts'
 

@@ -1,12 +1,12 @@
 import type { Command } from 'commander'
-import { reportError } from '../errors.ts'
+import { reportError } from '../../server/host/cli-error.ts'
 
 type Options = { session?: string; offerPage?: boolean; project?: string; runner?: string }
 
 async function serve({ session, offerPage = false, project, runner }: Options): Promise<void> {
-  const { agentConnection } = await import('../connection.ts')
+  const { agentConnection } = await import('../../runner/connection.ts')
   const { serveStdio } = await import('@modelcontextprotocol/server/stdio')
-  const { stdioTransport } = await import('../mcp-stdio.ts')
+  const { stdioTransport } = await import('../../runner/mcp-stdio.ts')
   const { restBackend } = await import('../mcp-backend.ts')
   const { createMcpServer } = await import('../../server/mcp/server.ts')
   const { skillFilesOf } = await import('../skills/files.ts')

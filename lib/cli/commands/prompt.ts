@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander'
 import { createCaller } from '../../client/transport.ts'
 import { type ContextQuery, DEFAULT_SKELETON, readContext, SKELETONS } from '../../contract/context.ts'
-import { agentConnection } from '../connection.ts'
+import { agentConnection } from '../../runner/connection.ts'
 import { printJson } from '../output.ts'
 
 async function prompt({ json, ...query }: ContextQuery & { json?: boolean }): Promise<void> {

@@ -42,7 +42,7 @@ export function addProxy(program: Command): void {
     )
     .addHelpText('after', HELP)
     .action(async (command: string[], { header = [], wait, ...flags }: Flags) => {
-      const { runProxy } = await import('../../runner/proxy/run.ts')
+      const { runProxy } = await import('../proxy.ts')
       await runProxy({ ...flags, command, headers: header, waitSeconds: wait })
     })
 }

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander'
 import { riskSchema } from '../../contract/common.ts'
-import { CliError, EXIT } from '../errors.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { repeated } from '../flag-values.ts'
 import { WAIT_EXIT, withWaitFlags } from '../waiting/flags.ts'
 import type { RunFlags } from '../waiting/run.ts'

@@ -1,7 +1,7 @@
 import { json } from 'node:stream/consumers'
 import { type Command, Option } from 'commander'
 import { TRIGGERS } from '../../contract/skills.ts'
-import type { Activation } from '../../runner/hooks/skill.ts'
+import type { Activation } from '../../runner/agents/claude-code/skill.ts'
 import { repeated, toJson } from '../flag-values.ts'
 import { printJson } from '../output.ts'
 import { WAIT_EXIT, withWaitFlags } from '../waiting/flags.ts'
@@ -20,7 +20,7 @@ function selecting(command: Command): Command {
 }
 
 async function activate(): Promise<void> {
-  const { activateSkill } = await import('../skills/activate.ts')
+  const { activateSkill } = await import('../../runner/agents/claude-code/activate-skill.ts')
   printJson(await activateSkill((await json(process.stdin)) as Activation))
 }
 

@@ -5,10 +5,10 @@ import { JWKS_PATH } from '../../contract/keys.ts'
 import type { KeySet } from '../../core/proof/signature.ts'
 import type { Verdict } from '../../core/proof/verify.ts'
 import { describeSigners } from '../../core/wording/grant-words.ts'
-import { CliError, EXIT } from '../errors.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
+import { splitLines } from '../../server/host/split-lines.ts'
 import { printJson } from '../output.ts'
 import { formatCount, type Progress, startProgress } from '../progress.ts'
-import { splitLines } from '../split-lines.ts'
 import { oneLine } from '../table.ts'
 
 /** Far above the largest event, so that a file with no line breaks cannot fill the memory. */

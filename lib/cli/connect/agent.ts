@@ -7,11 +7,11 @@ import { BeckonError } from '../../contract/errors.ts'
 import { createGrant, listGrants } from '../../contract/grants.ts'
 import { getPerson } from '../../contract/people.ts'
 import { clip } from '../../core/wording/clip.ts'
-import { type Project, projectsFile, readProjects } from '../../runner/hooks/projects.ts'
-import { savePrivate } from '../replace-file.ts'
-import { LAYOUTS } from './layouts.ts'
+import { LAYOUTS } from '../../runner/connect/layouts.ts'
+import { STARTER_SECONDS, starterScopes } from '../../runner/connect/starter.ts'
+import { type Project, projectsFile, readProjects } from '../../runner/projects.ts'
+import { savePrivate } from '../../runner/replace-file.ts'
 import { atTerminal, unlessCancelled } from './sign-in.ts'
-import { STARTER_SECONDS, starterScopes } from './starter.ts'
 
 export type Place = Pick<Project, 'runner' | 'root'>
 

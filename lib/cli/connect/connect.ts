@@ -3,11 +3,18 @@ import { dirname, join, relative } from 'node:path'
 import { createPatch } from 'diff'
 import { createCaller } from '../../client/transport.ts'
 import { revokeAgentKey } from '../../contract/agents.ts'
-import { type Project, projectsFile } from '../../runner/hooks/projects.ts'
-import { realPath } from '../../runner/hooks/real-path.ts'
-import type { RunnerName } from '../../runner/hooks/types.ts'
+import type { RunnerName } from '../../runner/agents/names.ts'
+import { applyChanges, type Change, planChanges, withFile } from '../../runner/connect/changes.ts'
+import { isTracked } from '../../runner/connect/git.ts'
+import { type Launch, launchFor } from '../../runner/connect/launch.ts'
+import { LAYOUTS } from '../../runner/connect/layouts.ts'
+import { holdsOtherServer } from '../../runner/connect/mcp-settings.ts'
+import { hooksTurnedOff } from '../../runner/connect/off-switch.ts'
+import { starterScopes } from '../../runner/connect/starter.ts'
+import { realPath } from '../../runner/facts/real-path.ts'
+import { type Project, projectsFile } from '../../runner/projects.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { personConnection } from '../connection.ts'
-import { CliError, EXIT } from '../errors.ts'
 import { printJson } from '../output.ts'
 import { oneLine } from '../table.ts'
 import {
@@ -19,14 +26,7 @@ import {
   savedProject,
   saveProject,
 } from './agent.ts'
-import { applyChanges, type Change, planChanges, withFile } from './changes.ts'
-import { isTracked } from './git.ts'
-import { type Launch, launchFor } from './launch.ts'
-import { LAYOUTS } from './layouts.ts'
-import { holdsOtherServer } from './mcp-settings.ts'
-import { hooksTurnedOff } from './off-switch.ts'
 import { signedInConnection } from './sign-in.ts'
-import { starterScopes } from './starter.ts'
 
 export interface ConnectOptions {
   dryRun?: boolean

@@ -2,9 +2,10 @@ import { hostname } from 'node:os'
 import { isCancel, password as promptPassword, text as promptText } from '@clack/prompts'
 import { type Connection, createCaller } from '../../client/transport.ts'
 import { logIn } from '../../contract/accounts.ts'
-import { personConnection, serverUrl } from '../connection.ts'
+import { serverUrl } from '../../runner/connection.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
+import { personConnection } from '../connection.ts'
 import { readCredentials, saveCredentials } from '../credentials.ts'
-import { CliError, EXIT } from '../errors.ts'
 
 export const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
 

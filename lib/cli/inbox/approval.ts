@@ -12,9 +12,9 @@ import { describeScope } from '../../core/wording/scope-words.ts'
 import { DURATION_HELP, readDuration } from '../duration.ts'
 import { type Card, cardLines, describeAllowed } from './card.ts'
 import { Form } from './form.ts'
+import { denyStep, noteStep, orMend, runMenu, type Sitting, type Step } from './menu.ts'
 import { tell, warn } from './prompts.ts'
 import { editedSubject } from './read-card.ts'
-import { denyStep, noteStep, orMend, runMenu, type Sitting, type Step } from './sitting.ts'
 
 type Decided = Promise<BeckonRequest | undefined>
 

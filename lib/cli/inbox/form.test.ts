@@ -3,8 +3,8 @@ import { schemaFromValue } from '../../core/forms/answer-schema.ts'
 import cases from '../../core/forms/fixtures/forms.json' with { type: 'json' }
 import { say } from '../../core/json-schema/wording.ts'
 import { Form } from './form.ts'
+import { orMend } from './menu.ts'
 import { type Choice, Left, type Prompts, type Typing } from './prompts.ts'
-import { orMend } from './sitting.ts'
 
 /** A person who presses Enter at every prompt. */
 function pressingEnter() {

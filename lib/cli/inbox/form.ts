@@ -1,6 +1,6 @@
 import type { JsonSchema } from '../../contract/common.ts'
-import type { FieldError } from '../../contract/errors.ts'
 import { stringifyJson } from '../../contract/json.ts'
+import type { FieldError } from '../../contract/problem.ts'
 import { fieldTree } from '../../core/forms/field-tree.ts'
 import { rewordPatternProblem } from '../../core/forms/pattern-words.ts'
 import { allNodes, type FormNode, formProblems, openedDraft, pickBranch, readForm } from '../../core/forms/read-form.ts'

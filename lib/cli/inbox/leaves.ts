@@ -8,7 +8,7 @@ import { UNSET } from '../../core/forms/to-draft.ts'
 import type { Draft, Field, FieldOf, Option } from '../../core/forms/types.ts'
 import { jsonKey } from '../../core/json-schema/json.ts'
 import { say } from '../../core/json-schema/wording.ts'
-import { CliError } from '../errors.ts'
+import { CliError } from '../../server/host/cli-error.ts'
 import { type Choice, type Prompts, tell, warn } from './prompts.ts'
 
 const NULL: Draft = { kind: 'null' }

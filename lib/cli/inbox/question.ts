@@ -3,8 +3,8 @@ import type { BeckonRequest } from '../../contract/requests.ts'
 import { answerSchema } from '../../core/forms/answer-schema.ts'
 import { CARD } from '../../core/wording/card-words.ts'
 import { Form } from './form.ts'
+import { denyStep, noteStep, orMend, runMenu, type Sitting, type Step } from './menu.ts'
 import { warn } from './prompts.ts'
-import { denyStep, noteStep, orMend, runMenu, type Sitting, type Step } from './sitting.ts'
 
 export function settleQuestion(sitting: Sitting): Promise<BeckonRequest | undefined> {
   const {

@@ -7,7 +7,7 @@ import type { Selector } from '../../core/skills/select.ts'
 import type { FileRemark } from '../../core/skills/skill.ts'
 import { plural } from '../../core/wording/request-words.ts'
 import { revealHidden } from '../../core/wording/reveal.ts'
-import { EXIT } from '../cli-error.ts'
+import { EXIT } from '../../server/host/cli-error.ts'
 import { printJson } from '../output.ts'
 import { selectedBlocks } from './selected.ts'
 

@@ -1,6 +1,6 @@
 import { constants } from 'node:os'
 import { Beckon } from '../../client/beckon.ts'
-import { agentConnection } from '../connection.ts'
+import { agentConnection } from '../../runner/connection.ts'
 import { oneLine } from '../table.ts'
 import type { WaitFlags } from './flags.ts'
 

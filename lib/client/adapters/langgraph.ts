@@ -1,6 +1,7 @@
 import { Command, type Interrupt, type StateSnapshot } from '@langchain/langgraph'
-import { isJsonObject, LIMITS } from '../../contract/common.ts'
+import { LIMITS } from '../../contract/common.ts'
 import { invalidField } from '../../contract/errors.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { HUMAN_ASK } from '../../contract/mcp-tools.ts'
 import { storable } from '../../core/wording/clip.ts'
 import type { Question, Unanswered } from '../index.ts'

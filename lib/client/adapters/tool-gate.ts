@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonSchema, maxRisk } from '../../contract/common.ts'
-import { ExactNumber, isContainer, stringifyJson } from '../../contract/json.ts'
+import { type JsonSchema, maxRisk } from '../../contract/common.ts'
+import { ExactNumber, isContainer, isJsonObject, stringifyJson } from '../../contract/json.ts'
 import { digest } from '../../core/proof/digest.ts'
 import { storable } from '../../core/wording/clip.ts'
 import { Beckon, type GateDecision, type GateOptions, type ToolCall } from '../index.ts'

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonSchema } from '../../contract/common.ts'
-import { isJsonNumber } from '../../contract/json.ts'
+import type { JsonSchema } from '../../contract/common.ts'
+import { isJsonNumber, isJsonObject } from '../../contract/json.ts'
 import { fromPointer } from '../json-schema/json.ts'
 
 type Option = string | { value?: unknown; label?: string | null; description?: string | null }

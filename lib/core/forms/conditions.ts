@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { spend } from './budget.ts'
 import { flatten, has, listAt, objectAt, type Parts } from './parts.ts'
 import type { Source } from './source.ts'

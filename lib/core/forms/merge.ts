@@ -1,5 +1,4 @@
-import { isJsonObject } from '../../contract/common.ts'
-import { stringifyJson } from '../../contract/json.ts'
+import { isJsonObject, stringifyJson } from '../../contract/json.ts'
 
 export const isSame = (a: unknown, b: unknown): boolean => stringifyJson(a) === stringifyJson(b)
 const has = (list: unknown[], item: unknown): boolean => list.some((each) => isSame(each, item))

@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { own } from '../json-schema/json.ts'
 import { spend } from './budget.ts'
 import { type Applied, applyConditions, isConditional } from './conditions.ts'

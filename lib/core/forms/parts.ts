@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
-import { compareNumbers, isJsonNumber, type JsonNumber } from '../../contract/json.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { compareNumbers, isJsonNumber, isJsonObject, type JsonNumber } from '../../contract/json.ts'
 import { spend } from './budget.ts'
 import type { Source } from './source.ts'
 import type { Notes } from './types.ts'

@@ -1,6 +1,6 @@
 import { isSchemaNode, type SchemaNode } from 'json-schema-library'
-import { isJsonObject, type JsonObject, type JsonSchema } from '../../contract/common.ts'
-import { isContainer } from '../../contract/json.ts'
+import type { JsonObject, JsonSchema } from '../../contract/common.ts'
+import { isContainer, isJsonObject } from '../../contract/json.ts'
 import { compiler, patternKeywords } from '../json-schema/compile.ts'
 import { fromPointer } from '../json-schema/json.ts'
 import { spend } from './budget.ts'

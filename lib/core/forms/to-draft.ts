@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
-import { isJsonNumber, stringifyJson } from '../../contract/json.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { isJsonNumber, isJsonObject, stringifyJson } from '../../contract/json.ts'
 import { jsonKey, sameJson } from '../json-schema/json.ts'
 import { spend, withinBudget } from './budget.ts'
 import { isConsent } from './consent.ts'

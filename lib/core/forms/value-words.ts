@@ -1,4 +1,5 @@
-import { isJsonObject, type JsonSchema } from '../../contract/common.ts'
+import type { JsonSchema } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { jsonKey, sameJson } from '../json-schema/json.ts'
 import { fieldTree } from './field-tree.ts'
 import { valueLabel } from './options.ts'

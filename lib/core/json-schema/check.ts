@@ -1,6 +1,6 @@
 import type { SchemaNode } from 'json-schema-library'
-import { isJsonObject, type JsonSchema } from '../../contract/common.ts'
-import { isContainer, stringifyJson } from '../../contract/json.ts'
+import type { JsonSchema } from '../../contract/common.ts'
+import { isContainer, isJsonObject, stringifyJson } from '../../contract/json.ts'
 import { compiler } from './compile.ts'
 import { explain, MOST_PROBLEMS } from './explain.ts'
 import { type Problem, toPointer } from './json.ts'

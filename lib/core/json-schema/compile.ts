@@ -12,7 +12,8 @@ import {
   type SchemaNode,
   settings,
 } from 'json-schema-library'
-import { isJsonObject, type JsonSchema } from '../../contract/common.ts'
+import type { JsonSchema } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { jsonKey, sameJson } from './json.ts'
 import { NUMBER_KEYWORDS } from './number-keywords.ts'
 import { validateUnion } from './unions.ts'

@@ -1,5 +1,5 @@
 import type { JsonError } from 'json-schema-library'
-import { isJsonObject } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import type { Path, Problem } from './json.ts'
 import { say } from './wording.ts'
 

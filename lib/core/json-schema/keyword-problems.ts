@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
-import { compareNumbers, isJsonNumber, isWhole } from '../../contract/json.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { compareNumbers, isJsonNumber, isJsonObject, isWhole } from '../../contract/json.ts'
 import { draftOf } from './compile.ts'
 import type { Path, Problem } from './json.ts'
 import { toRegExp } from './patterns.ts'

@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
-import { parseJson, stringifyJson } from '../../contract/json.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { isJsonObject, parseJson, stringifyJson } from '../../contract/json.ts'
 import {
   type CheckpointClaims,
   type EndClaims,

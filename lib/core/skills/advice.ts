@@ -1,5 +1,6 @@
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
+import type { JsonObject } from '../../contract/common.ts'
 import type { Issue } from '../../contract/errors.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import {
   type Block,
   blockSchema,

@@ -1,6 +1,7 @@
 import type { z } from 'zod'
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
+import type { JsonObject } from '../../contract/common.ts'
 import type { Issue } from '../../contract/errors.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { type Block, blockSchema, MOST_FIELDS, skillFieldSchema, type Trigger } from '../../contract/skills.ts'
 import { blockWarnings, pathProblems } from './advice.ts'
 import { at, blockProblems, triggerOf } from './block.ts'

@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { flagSchema } from '../../contract/skills.ts'
 import { type Remark, readYaml } from './yaml.ts'
 import { frontmatterOf } from './yaml-text.ts'

@@ -1,6 +1,7 @@
-import { DAY_SECONDS, isJsonObject, type JsonObject } from '../../contract/common.ts'
+import { DAY_SECONDS, type JsonObject } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import type { ConfirmationRecord, InteractionResult } from '../../contract/interactions.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import type { BeckonRequest, Result } from '../../contract/requests.ts'
 import type { Interaction } from '../../contract/skills.ts'
 import type { Form } from './form.ts'

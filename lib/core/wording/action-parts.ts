@@ -1,5 +1,4 @@
-import { isJsonObject } from '../../contract/common.ts'
-import { isContainer, stringifyJson } from '../../contract/json.ts'
+import { isContainer, isJsonObject, stringifyJson } from '../../contract/json.ts'
 import type { Action } from '../../contract/requests.ts'
 import { TOOL_WORDS } from './action-words.ts'
 

@@ -2,8 +2,8 @@ import { once } from 'node:events'
 import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { claudeCode } from '../agents/claude-code/hook.ts'
 import { report, send } from './api.ts'
-import { claudeCode } from './runners/claude-code.ts'
 import { createHook } from './settings.ts'
 
 afterEach(() => {

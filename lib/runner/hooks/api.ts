@@ -1,10 +1,9 @@
 import { request as plainRequest } from 'node:http'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { CliError, EXIT } from '../../cli/cli-error.ts'
-import { parseJson, stringifyJson } from '../../contract/json.ts'
+import { isJsonObject, parseJson, stringifyJson } from '../../contract/json.ts'
 import { API_BASE } from '../../contract/operation.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
-import { isObject } from './payload.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 
 // Not lib/client: loading fetch and the contract's schemas would take longer than all the rest of the hook.
 
@@ -47,12 +46,12 @@ function parseReply(url: string, status: number, text: string): unknown {
     reply = null
   }
   if (status >= 502) throw new Unreachable(`Beckon cannot be reached at ${url}, which answered ${status}.`)
-  if (isObject(reply) && status < 300) return reply
+  if (isJsonObject(reply) && status < 300) return reply
   // A new key would not help an agent that is stopped, and Beckon says what would.
-  const stopped = isObject(reply) && /\bstopped\b/.test(String(reply.detail))
+  const stopped = isJsonObject(reply) && /\bstopped\b/.test(String(reply.detail))
   if (status === 401 && !stopped)
     throw new Error(`Beckon at ${url} does not accept this agent's key. Run "beckon connect" again.`)
-  if (isObject(reply) && typeof reply.detail === 'string') throw new Error(`Beckon refused: ${reply.detail}`)
+  if (isJsonObject(reply) && typeof reply.detail === 'string') throw new Error(`Beckon refused: ${reply.detail}`)
   throw new Error(`${url} answered ${status}, and not as Beckon does. Check the address.`)
 }
 

@@ -1,7 +1,6 @@
 import type { JsonObject } from '../../contract/common.ts'
-import { stringifyJson } from '../../contract/json.ts'
+import { isJsonObject, stringifyJson } from '../../contract/json.ts'
 import { clip, storable } from '../../core/wording/clip.ts'
-import { isObject } from './payload.ts'
 import type { Mapped } from './types.ts'
 
 /** Of the gate's 1 MiB, what is left for arguments beside the rest of a call. */
@@ -34,7 +33,8 @@ export function excerpted(mapped: Mapped): Mapped {
     return rest > 0 ? `${start}\n[${rest} more characters are not shown]` : start
   }
   const isFile = tool === 'write_file'
-  const showChange = (change: unknown): unknown => (isObject(change) ? { ...change, diff: show(change.diff) } : change)
+  const showChange = (change: unknown): unknown =>
+    isJsonObject(change) ? { ...change, diff: show(change.diff) } : change
   const shown = isFile ? { content: show(args.content) } : { changes: [args.changes].flat().map(showChange) }
   const not_shown = [
     hidden > 0 && `${hidden} characters are left out here, and will be written too.`,

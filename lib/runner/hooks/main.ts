@@ -1,12 +1,13 @@
 import { stringifyJson } from '../../contract/json.ts'
 import { clip } from '../../core/wording/clip.ts'
+import { cursorInClaudeCode } from '../agents/claude-code/in-cursor.ts'
+import { RUNNERS } from '../agents/index.ts'
+import { RUNNER_NAMES } from '../agents/names.ts'
+import { parseObject, requireText, textOf, unreadable } from '../agents/payload.ts'
 import { firstDueAt, timeUntil, Unreachable } from './api.ts'
-import { parseObject, requireText, textOf, unreadable } from './payload.ts'
 import { respond } from './respond.ts'
-import { cursorInClaudeCode } from './runners/cursor-in-claude.ts'
-import { RUNNERS } from './runners/index.ts'
 import { createHook, readFlags } from './settings.ts'
-import { type Reply, RUNNER_NAMES, type Runner } from './types.ts'
+import type { Reply, Runner } from './types.ts'
 import { HOOK_USAGE } from './usage.ts'
 
 // Every runner lets a call through when its hook crashes or is late. So every way out of here prints a reply.

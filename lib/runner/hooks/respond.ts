@@ -1,10 +1,10 @@
 import type { AgentContext } from '../../contract/context.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { storable } from '../../core/wording/clip.ts'
+import { askQuestions } from '../agents/claude-code/questions.ts'
+import { realPath } from '../facts/real-path.ts'
 import { report, send } from './api.ts'
 import { folderOf, gateCall, reviewCall } from './gate.ts'
-import { isObject } from './payload.ts'
-import { askQuestions } from './questions.ts'
-import { realPath } from './real-path.ts'
 import type { Hook } from './settings.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
 import type { Ending, HookEvent, Reply, Runner, ToolUse, Verdict } from './types.ts'
@@ -22,7 +22,7 @@ const isBookkeeping = (runner: Runner, use: ToolUse): boolean =>
 /** Puts a request in the session, and folder, of the calls that it is about, so that its grant covers them. */
 function inSession({ name, input, session, cwd }: ToolUse): Verdict {
   if (name.endsWith('human_wait')) return { type: 'allow' }
-  const action = isObject(input.action) ? { action: { cwd: realPath(cwd), ...input.action } } : {}
+  const action = isJsonObject(input.action) ? { action: { cwd: realPath(cwd), ...input.action } } : {}
   return { type: 'allow', input: { ...input, ...action, session } }
 }
 
@@ -30,7 +30,7 @@ async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<Verdict
   const { runner } = hook
   if (isOwnTool(runner, use)) return again ? { type: 'pass' } : inSession(use)
   if (use.name === runner.questionTool) return askQuestions(hook, use)
-  if (use.name === runner.skillTool) return (await import('./skill.ts')).startSkill(hook, use)
+  if (use.name === runner.skillTool) return (await import('../agents/claude-code/skill.ts')).startSkill(hook, use)
   if (isBookkeeping(runner, use)) return { type: 'pass' }
   const mapped = runner.map(use)
   // Taken either way: the ticket of an earlier call must not speak for this one.

@@ -1,4 +1,4 @@
-import { agentConnection, variable } from '../../cli/agent-connection.ts'
+import { agentConnection, variable } from '../connection.ts'
 import { firstDueAt, type Server, startedAt } from './api.ts'
 import type { Runner } from './types.ts'
 

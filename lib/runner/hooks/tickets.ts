@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync, unlinkSync, writeFileSync } from 'node
 import { join } from 'node:path'
 import { canonicalJson, parseJson, stringifyJson } from '../../contract/json.ts'
 import { beckonHome } from '../../server/host/home.ts'
-import { attempt } from './real-path.ts'
+import { attempt } from '../facts/real-path.ts'
 import type { Mapped } from './types.ts'
 
 /** What the gate said of an allowed call, for the runner's later events, which are other processes and have no id. */

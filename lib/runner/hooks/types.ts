@@ -1,8 +1,6 @@
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { Outcome } from '../../contract/gate.ts'
-
-export const RUNNER_NAMES = ['claude-code', 'codex', 'gemini', 'cursor'] as const
-export type RunnerName = (typeof RUNNER_NAMES)[number]
+import type { RunnerName } from '../agents/names.ts'
 
 /** Matches a command line that starts the hook for `runner`. */
 export const hookCommand = (runner: RunnerName): RegExp => new RegExp(`beckon[\\w.-]*['"]? hook ${runner}\\b`)

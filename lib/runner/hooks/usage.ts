@@ -1,4 +1,4 @@
-import { RUNNER_NAMES } from './types.ts'
+import { RUNNER_NAMES } from '../agents/names.ts'
 
 export const HOOK_SUMMARY = "Gate a coding agent's tool calls; its runner starts this, with an event on standard input"
 

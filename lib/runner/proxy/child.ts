@@ -4,7 +4,7 @@ import type { Readable, Writable } from 'node:stream'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { JSONRPCMessage, Transport } from '@modelcontextprotocol/client'
 import spawn from 'cross-spawn'
-import { readMessages, writeMessage } from '../../cli/mcp-stdio.ts'
+import { readMessages, writeMessage } from '../mcp-stdio.ts'
 
 /** Twice this is well within the time that a client gives the proxy itself. */
 const GRACE_MS = 1500

@@ -1,6 +1,6 @@
 import { StreamableHTTPClientTransport, type Transport } from '@modelcontextprotocol/client'
-import { CliError, EXIT } from '../../cli/errors.ts'
-import { changeJson, markText, unmarkText } from '../../server/mcp/exact-numbers.ts'
+import { changeJson, markText, unmarkText } from '../../core/mcp/exact-numbers.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { ChildTransport } from './child.ts'
 
 export interface Target {

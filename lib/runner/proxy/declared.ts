@@ -1,5 +1,6 @@
 import type { ToolCall } from '../../client/gate.ts'
-import { isJsonObject, type JsonObject, maxRisk, type Risk, riskSchema } from '../../contract/common.ts'
+import { type JsonObject, maxRisk, type Risk, riskSchema } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { storable } from '../../core/wording/clip.ts'
 import { objectOf } from './messages.ts'
 

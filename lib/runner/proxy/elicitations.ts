@@ -1,7 +1,8 @@
 import { EventEmitter, once } from 'node:events'
 import type { Beckon, Question } from '../../client/index.ts'
 import { messageOf } from '../../client/text.ts'
-import { isJsonObject, type JsonObject, LIMITS } from '../../contract/common.ts'
+import { type JsonObject, LIMITS } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import { objectOf } from './messages.ts'
 
 export const ELICIT = 'elicitation/create'

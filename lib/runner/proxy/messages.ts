@@ -6,7 +6,8 @@ import {
   ProtocolErrorCode,
   type RequestId,
 } from '@modelcontextprotocol/client'
-import { isJsonObject, type JsonObject } from '../../contract/common.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
 
 export interface RpcCall {
   method: string

@@ -9,7 +9,7 @@ import {
 } from '@modelcontextprotocol/client'
 import { messageOf } from '../../client/text.ts'
 import { parseJson } from '../../contract/json.ts'
-import { markNumbers, unmarkNumbers } from '../../server/mcp/exact-numbers.ts'
+import { markNumbers, unmarkNumbers } from '../../core/mcp/exact-numbers.ts'
 import { CANCELLED, isModern, type RpcCall, type RpcReply, rpcError } from './messages.ts'
 
 export interface RequestOptions {

@@ -5,9 +5,9 @@ import {
   ProtocolErrorCode,
 } from '@modelcontextprotocol/server'
 import { BeckonError } from '../../contract/errors.ts'
+import { changeJson, unmarkText } from '../../core/mcp/exact-numbers.ts'
 import type { Context } from '../context.ts'
 import type { Backend } from '../mcp/backend.ts'
-import { changeJson, unmarkText } from '../mcp/exact-numbers.ts'
 import { createMcpServer } from '../mcp/server.ts'
 import { serviceBackend } from '../mcp/service-backend.ts'
 import type { AgentActor } from '../services/actor.ts'

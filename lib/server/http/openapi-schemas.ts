@@ -1,11 +1,11 @@
 import { z } from 'zod'
 import { agentSchema } from '../../contract/agents.ts'
 import type { JsonObject, JsonSchema } from '../../contract/common.ts'
-import { problemSchema } from '../../contract/errors.ts'
 import { decisionSchema } from '../../contract/gate.ts'
 import { grantSchema } from '../../contract/grants.ts'
 import { SCHEMA_PREFIX } from '../../contract/openapi.ts'
 import { personSchema } from '../../contract/people.ts'
+import { problemSchema } from '../../contract/problem.ts'
 import { requestSchema, resultSchema } from '../../contract/requests.ts'
 
 /** Replies that many operations share, under the names that generated clients should give them. */

@@ -1,9 +1,10 @@
 import { z } from 'zod'
 import manifest from '../../../package.json' with { type: 'json' }
 import type { JsonObject } from '../../contract/common.ts'
-import { ERRORS, problemSchema } from '../../contract/errors.ts'
+import { ERRORS } from '../../contract/errors.ts'
 import type { ApiContent, ApiOperation, ApiParameter, OpenApiDocument } from '../../contract/openapi.ts'
 import { API_BASE, type Operation } from '../../contract/operation.ts'
+import { problemSchema } from '../../contract/problem.ts'
 import { Components } from './openapi-schemas.ts'
 
 const PATH_PARAMETER = /:(\w+)/g

@@ -1,5 +1,6 @@
-import { isJsonObject, NOT_A_CURSOR } from '../../contract/common.ts'
+import { NOT_A_CURSOR } from '../../contract/common.ts'
 import { type Issue, invalid, invalidField, parseInput } from '../../contract/errors.ts'
+import { isJsonObject } from '../../contract/json.ts'
 import type { Operation } from '../../contract/operation.ts'
 import { sha256 } from '../../core/proof/digest.ts'
 import { requireStorable } from '../../core/storable.ts'

@@ -12,9 +12,9 @@ import type { JsonObject } from '../../contract/common.ts'
 import { type BeckonError, ERRORS, parseInput } from '../../contract/errors.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import type { ToolText } from '../../contract/mcp-tools.ts'
+import { markNumbers } from '../../core/mcp/exact-numbers.ts'
 import { requireStorable } from '../../core/storable.ts'
 import type { Backend } from './backend.ts'
-import { markNumbers } from './exact-numbers.ts'
 
 export interface ToolCall {
   backend: Backend

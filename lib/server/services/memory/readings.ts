@@ -1,5 +1,5 @@
-import { isJsonObject, type JsonSchema } from '../../../contract/common.ts'
-import { parseJson, stringifyJson } from '../../../contract/json.ts'
+import type { JsonSchema } from '../../../contract/common.ts'
+import { isJsonObject, parseJson, stringifyJson } from '../../../contract/json.ts'
 import { fold } from './record.ts'
 
 interface Choice {

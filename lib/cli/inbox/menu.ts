@@ -1,0 +1,85 @@
+import type { Link } from '../../client/link.ts'
+import { BeckonError } from '../../contract/errors.ts'
+import { denyRequest, getRequest } from '../../contract/request-operations.ts'
+import type { BeckonRequest } from '../../contract/requests.ts'
+import { CliError } from '../../server/host/cli-error.ts'
+import type { Card } from './card.ts'
+import type { Form } from './form.ts'
+import { type Choice, Left, type Prompts, warn } from './prompts.ts'
+
+/** One person's time with one request. */
+export interface Sitting {
+  link: Link
+  prompts: Prompts
+  card: Card
+  note?: string | undefined
+}
+
+/** One entry of a request's menu. It returns the request once a decision has been taken. */
+export type Step = Choice<() => Promise<BeckonRequest | undefined>>
+
+async function askNote(sitting: Sitting): Promise<undefined> {
+  sitting.note =
+    (await sitting.prompts.type('A note to the agent (optional)', { initial: sitting.note })).trim() || undefined
+}
+
+export const noteStep = (sitting: Sitting): Step => ({
+  label: sitting.note ? 'Change the note' : 'Add a note',
+  value: () => askNote(sitting),
+})
+
+export function denyStep(sitting: Sitting): Step {
+  const { id, dimension } = sitting.card.request
+  return {
+    label: dimension === 'authority' ? 'Deny' : 'Decline',
+    hint: 'with a note, if you like',
+    value: async () => {
+      await askNote(sitting)
+      return sitting.link.call(denyRequest, { params: { id }, body: { comment: sitting.note } })
+    },
+  }
+}
+
+/** Calls the server. If it refuses fields of `form`, those are asked for again, and nothing is returned. */
+export async function orMend<Result>(
+  form: Form | undefined,
+  prefix: string,
+  call: () => Promise<Result>,
+): Promise<Result | undefined> {
+  // Escape can leave a form half filled in.
+  await form?.settle()
+  try {
+    return await call()
+  } catch (error) {
+    if (error instanceof BeckonError && (await form?.mend(error.errors, prefix))) return undefined
+    throw error
+  }
+}
+
+/** The request is no longer what its card shows. */
+export class Changed extends Error {}
+
+async function hasChanged({ link, card: { request } }: Sitting): Promise<boolean> {
+  const now = await link.call(getRequest, { params: { id: request.id } }).catch(() => request)
+  return now.revision !== request.revision
+}
+
+/** Offers the steps until one decides. Escape leaves a step, and then the menu. A refusal or an outage loses no entry. */
+export async function runMenu(sitting: Sitting, steps: () => Step[]): Promise<BeckonRequest | undefined> {
+  for (;;) {
+    const step = await sitting.prompts.pick<Step['value'] | null>('What now?', [
+      ...steps(),
+      { label: 'Leave it for later', value: null },
+    ])
+    if (!step) return undefined
+    try {
+      const decided = await step()
+      if (decided) return decided
+    } catch (error) {
+      if (error instanceof BeckonError && error.code === 'conflict' && (await hasChanged(sitting)))
+        throw new Changed(error.message)
+      if (error instanceof BeckonError || error instanceof CliError) warn(error.message)
+      else if (!(error instanceof Left)) throw error
+    }
+  }
+}

@@ -1,0 +1,19 @@
+import { z } from 'zod'
+import { ERRORS, type ErrorCode } from './errors.ts'
+
+const fieldErrorSchema = z.object({
+  path: z.string().describe('The field, with dots: `value.db.host`.'),
+  pointer: z.string().describe('The same as a JSON Pointer, which is exact when a name holds a dot.'),
+  message: z.string(),
+})
+export type FieldError = z.infer<typeof fieldErrorSchema>
+
+export const problemSchema = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.number(),
+  code: z.enum(Object.keys(ERRORS) as ErrorCode[]),
+  detail: z.string(),
+  errors: z.array(fieldErrorSchema).optional(),
+})
+export type Problem = z.infer<typeof problemSchema>

@@ -1,0 +1,133 @@
+import { join } from 'node:path'
+import type { JsonObject } from '../../../contract/common.ts'
+import { isJsonObject } from '../../../contract/json.ts'
+import { around } from '../../facts/real-path.ts'
+import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../../hooks/types.ts'
+import { isDefinedWith, needing, remoteAgent, scopeFor } from '../high-risk.ts'
+import { renamed, replacement, search, unknownTool } from '../mapping.ts'
+import { readSessionEvent, readUse, textOf } from '../payload.ts'
+import { claudeConfig } from './skill-folder.ts'
+
+/** A program and bare words, which PowerShell and bash read alike. */
+const SAME_IN_BASH = /^(?:git|npm|pnpm|yarn|node|dotnet|cargo|go|python|pytest|pwd)(?: [\w./:=-]+)*$/
+
+function shell(input: JsonObject, scopes: string[] = []): Mapped {
+  const domains = [input.allowed_domains ?? []].flat()
+  const names = { command: 'command', ...(domains.length > 0 && { allowed_domains: 'allowed_domains' }) }
+  const hosts = domains.map((each) => scopeFor('network.external', String(each).replace(/:\d+$/, '')))
+  const beyond = [
+    ...(input.dangerouslyDisableSandbox ? ['sandbox.leave'] : []),
+    ...(hosts.length > 0 ? ['sandbox.widen', ...hosts] : []),
+  ]
+  const mapped = { ...renamed('shell', input, names), scopes }
+  return beyond.length > 0 ? needing(mapped, ...beyond) : mapped
+}
+
+function runsRemotely({ input, cwd }: ToolUse): boolean {
+  if (input.isolation) return input.isolation === 'remote'
+  const folders = [claudeConfig(), ...around(cwd).map((each) => join(each, '.claude'))].map((each) =>
+    join(each, 'agents'),
+  )
+  return isDefinedWith(/^isolation:\s*["']?remote/m, input.subagent_type, folders)
+}
+
+function map(use: ToolUse): Mapped {
+  const { input } = use
+  switch (use.name) {
+    case 'Bash':
+      return shell(input)
+    case 'PowerShell':
+      return shell(input, SAME_IN_BASH.test(String(input.command)) ? [] : ['shell.opaque'])
+    case 'Monitor':
+      return isJsonObject(input.ws) && input.command === undefined
+        ? { tool: 'fetch', args: { url: input.ws.url }, restore: () => null }
+        : shell(input)
+    case 'Write':
+      return renamed('write_file', input, { path: 'file_path', content: 'content' })
+    case 'Edit':
+    case 'MultiEdit':
+      return replacement(input, ['replace_all'])
+    case 'NotebookEdit':
+      return renamed('write_file', input, {
+        path: 'notebook_path',
+        content: 'new_source',
+        cell: 'cell_id',
+        mode: 'edit_mode',
+      })
+    case 'Read':
+      return renamed('read_file', input, { path: 'file_path' })
+    case 'LSP':
+      return search(use, 'filePath')
+    case 'Glob':
+      return search(use, 'path', [input.pattern])
+    case 'Grep':
+      return search(use, 'path', [input.glob])
+    case 'WebFetch':
+      return renamed('fetch', input, { url: 'url' })
+    case 'Agent':
+    case 'Task':
+      return runsRemotely(use) ? remoteAgent(use) : unknownTool(use)
+    case 'RemoteTrigger':
+      return /^(?:list|get)/.test(String(input.action)) ? unknownTool(use) : remoteAgent(use)
+    default:
+      return unknownTool(use)
+  }
+}
+
+function read(event: string, payload: JsonObject): HookEvent | null {
+  switch (event) {
+    case 'PreToolUse':
+    case 'PreSkillShellCommand':
+      return { type: 'call', use: readUse(payload) }
+    case 'UserPromptExpansion': {
+      // A skill that the user starts as `/name` loads without the Skill tool.
+      if (payload.expansion_type === 'mcp_prompt') return { type: 'none' }
+      const tool_input = { skill: payload.command_name, args: payload.command_args }
+      return { type: 'call', use: readUse({ ...payload, tool_name: 'Skill', tool_input }) }
+    }
+    case 'PostToolUse': {
+      const interrupted = isJsonObject(payload.tool_response) && payload.tool_response.interrupted === true
+      return { type: 'outcome', use: readUse(payload), ending: { ok: !interrupted, interrupted } }
+    }
+    case 'PostToolUseFailure': {
+      const ending = { ok: false, error: textOf(payload.error), interrupted: payload.is_interrupt === true }
+      return { type: 'outcome', use: readUse(payload), ending }
+    }
+    default:
+      return readSessionEvent(event, payload)
+  }
+}
+
+/** Codex takes the same form. */
+export function writeClaudeStyle(hookEventName: string, reply: Reply): JsonObject | null {
+  const output = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName, ...fields } })
+  switch (reply.type) {
+    case 'silent':
+      return null
+    case 'context':
+      return output({ additionalContext: reply.text })
+    case 'deny':
+      if (hookEventName === 'UserPromptExpansion') return { decision: 'block', reason: reply.reason }
+      return output({ permissionDecision: 'deny', permissionDecisionReason: reply.reason })
+    case 'pass':
+      return reply.note ? output({ additionalContext: reply.note }) : null
+    case 'allow':
+      return output({ permissionDecision: 'allow', updatedInput: reply.input, additionalContext: reply.note })
+  }
+}
+
+export const claudeCode: Runner = {
+  name: 'claude-code',
+  waitSeconds: 540,
+  gateEvent: 'PreToolUse',
+  keepsTickets: false,
+  // A subagent's own calls come to the hook one by one.
+  bookkeeping:
+    /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|RefreshMcpTools|ReadNotifications|ReportFindings|ScheduleWakeup|StructuredOutput)$/,
+  ownToolPrefix: 'mcp__beckon__',
+  questionTool: 'AskUserQuestion',
+  skillTool: 'Skill',
+  read,
+  map,
+  write: writeClaudeStyle,
+}

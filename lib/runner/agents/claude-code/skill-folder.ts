@@ -1,0 +1,32 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { around, attempt } from '../../facts/real-path.ts'
+
+export const claudeConfig = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
+
+/** Where a plugin is installed for this project, or else for the user. */
+function pluginFolders(config: string, plugin: string, projects: string[]): string[] {
+  type Install = { installPath: string; projectPath?: string }
+  const read = (): string[] =>
+    Object.entries<Install[]>(
+      JSON.parse(readFileSync(join(config, 'plugins', 'installed_plugins.json'), 'utf8')).plugins,
+    )
+      .flatMap(([name, installs]) => (name.startsWith(`${plugin}@`) ? installs : []))
+      .filter(({ projectPath }) => !projectPath || projects.includes(projectPath))
+      .sort((a, b) => Number(!a.projectPath) - Number(!b.projectPath))
+      .map(({ installPath }) => installPath)
+  return attempt(read) ?? []
+}
+
+/** The folder of the skill that Claude Code knows as `name` or `plugin:name`. */
+export function findSkillFolder(fullName: string, cwd: string): string | undefined {
+  const [, plugin, name] = /^\/?(?:([^:/\\]+):)?([^:/\\]+)$/.exec(fullName.trim()) ?? []
+  if (!name) return undefined
+  const config = claudeConfig()
+  const projects = around(resolve(cwd))
+  const homes = plugin
+    ? pluginFolders(config, plugin, projects)
+    : [config, ...projects.map((each) => join(each, '.claude'))]
+  return homes.map((home) => join(home, 'skills', name)).find((folder) => existsSync(join(folder, 'SKILL.md')))
+}

@@ -1,0 +1,63 @@
+import { isAbsolute, join } from 'node:path'
+import type { JsonObject } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
+import type { Mapped, ToolUse } from '../hooks/types.ts'
+import { textOf } from './payload.ts'
+import { fromDiff, toDiff } from './text-diff.ts'
+
+const sameKeys = (a: JsonObject, b: JsonObject): boolean =>
+  Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => Object.hasOwn(b, key))
+
+/** A tool whose arguments only have other names. `names` leads from the gate's to the runner's. */
+export function renamed(tool: string, input: JsonObject, names: Record<string, string>): Mapped {
+  const given = Object.entries(names).filter(([, theirs]) => input[theirs] !== undefined)
+  const args = Object.fromEntries(given.map(([ours, theirs]) => [ours, input[theirs]]))
+  const restore = (edited: JsonObject): JsonObject | null =>
+    sameKeys(args, edited) && given.every(([ours]) => typeof edited[ours] === typeof args[ours])
+      ? { ...input, ...Object.fromEntries(given.map(([ours, theirs]) => [theirs, edited[ours]])) }
+      : null
+  return { tool, args, restore }
+}
+
+/** A tool that the gate knows only by an admin's rules. */
+export function unknownTool({ name, input }: ToolUse): Mapped {
+  // Sharing a built-in's name must not make it pass for one.
+  const tool = /^(?:shell|fetch|edit_files|(?:read|write|delete)_file)$/.test(name) ? `runner.${name}` : name
+  return { tool, args: input, restore: (edited) => edited }
+}
+
+/** A search of the path in the argument `name`, else of the working folder, for files that match `globs`. */
+export function search({ input, cwd }: ToolUse, name: string, globs: unknown[] = []): Mapped {
+  const folder = textOf(input[name]) ?? cwd
+  const [path = folder, ...paths] = globs
+    .flatMap((glob) => textOf(glob) ?? [])
+    .map((glob) => (isAbsolute(glob) ? glob : join(folder, glob)))
+  if (path !== folder) return { tool: 'read_file', args: { path }, paths, restore: () => null }
+  return { ...renamed('read_file', { ...input, [name]: folder }, { path: name }), paths }
+}
+
+/** `{file_path, old_string, new_string}`, or several such `edits` of one file, as diffs. */
+export function replacement(input: JsonObject, flags: string[]): Mapped {
+  const several = Array.isArray(input.edits)
+  const edits = (Array.isArray(input.edits) ? input.edits : [input]).filter(isJsonObject)
+  const changes = edits.map((edit) => ({
+    path: input.file_path,
+    diff: toDiff(String(edit.old_string ?? ''), String(edit.new_string ?? '')),
+  }))
+  const set = flags.flatMap((flag) => edits.flatMap((edit) => (edit[flag] ? [[flag, edit[flag]] as const] : [])))
+  const args = { changes, ...Object.fromEntries(set) }
+
+  function restore(edited: JsonObject): JsonObject | null {
+    const { changes: given } = edited
+    if (!sameKeys(args, edited) || set.some(([flag, value]) => edited[flag] !== value)) return null
+    if (!Array.isArray(given) || given.length !== edits.length || !given.every(isJsonObject)) return null
+    const file_path = given[0]?.path
+    const restored = given.map(({ path, diff }, at) => {
+      const texts = path === file_path && typeof diff === 'string' && fromDiff(diff)
+      return texts && { ...edits[at], old_string: texts.before, new_string: texts.after }
+    })
+    if (!restored.every(Boolean)) return null
+    return several ? { ...input, file_path, edits: restored } : { ...restored[0], file_path }
+  }
+  return { tool: 'edit_files', args, restore }
+}

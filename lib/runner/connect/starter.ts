@@ -1,0 +1,27 @@
+import { tmpdir } from 'node:os'
+import { DAY_SECONDS } from '../../contract/common.ts'
+import { authorityCovers, normalizeScope } from '../../core/scopes/scopes.ts'
+import { realPath } from '../facts/real-path.ts'
+import { isTracked } from './git.ts'
+
+export const STARTER_SECONDS = 30 * DAY_SECONDS
+
+/** With the interpreters, for `node --test` and `python -m pytest`. Each of the others runs the project's code too. */
+const RUNS_TESTS = `npm npx pnpm yarn bun node vitest jest mocha playwright tsc eslint prettier biome
+  python python3 pytest tox ruff mypy cargo go make mvn gradle dotnet rspec`.split(/\s+/)
+const BUILD_FOLDERS = 'dist build out coverage target node_modules .next .turbo .pytest_cache'.split(' ')
+
+/** What a coding agent does all day. It holds only what the person could approve. */
+export function starterScopes(root: string, authority: string[]): string[] {
+  const temporary = [tmpdir(), '/tmp'].flatMap((folder) => [folder, realPath(folder)])
+  // A folder that git tracks holds sources, whatever it is called.
+  const built = BUILD_FOLDERS.filter((folder) => !isTracked(root, folder))
+  const scopes = [
+    ...RUNS_TESTS.map((program) => `shell.exec:${program}`),
+    'git.commit',
+    'package.install',
+    ...temporary.map((folder) => `filesystem.write:${folder}`),
+    ...built.map((folder) => `filesystem.delete:${folder}`),
+  ].map((scope) => normalizeScope(scope, root))
+  return [...new Set(scopes)].filter((scope) => authorityCovers(authority, scope))
+}

@@ -1,7 +1,5 @@
 import type { Tone } from '@/components/ui'
-import type { EVENT_DECISIONS } from '@/lib/contract/audit'
-
-export type EventDecision = (typeof EVENT_DECISIONS)[number]
+import type { EventDecision } from '@/lib/contract/audit'
 
 export const DECISIONS: Record<EventDecision, { of: 'Call' | 'Request'; label: string; tone: Tone }> = {
   allow: { of: 'Call', label: 'Allowed', tone: 'neutral' },

@@ -10,8 +10,7 @@ import type { AuditEvent } from '@/lib/contract/audit'
 import { stringifyJson } from '@/lib/contract/json'
 import { describeAllowedBy, describeEvent } from '@/lib/core/wording/event-words'
 import { describeSigners } from '@/lib/core/wording/grant-words'
-import { describeRule } from '@/lib/core/wording/rule-words'
-import { DECISIONS, type EventDecision } from './decisions'
+import { DECISIONS } from './decisions'
 
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium' })
 const DOTS: Record<Tone, string> = {
@@ -25,19 +24,14 @@ const SCOPES_IN_A_ROW = 3
 
 const auditHref = (query: Record<string, string>): string => `/audit?${new URLSearchParams(query)}`
 
-function linksOf({
-  agent_id,
-  session,
-  request_id,
-  at,
-  data,
-  allowed_by,
-}: AuditEvent): { label: string; href: string }[] {
+function linksOf(event: AuditEvent): { label: string; href: string }[] {
+  const { agent_id, session, request_id, at, type, data, allowed_by } = event
+  const receiptId = (type === 'request.settled' || type === 'grant.created') && data.receipt_id
   return [
     agent_id && { label: 'What could it do then?', href: auditHref({ view: 'moment', agent_id, at }) },
     agent_id && session && { label: 'Session timeline', href: auditHref({ agent_id, session }) },
     request_id && { label: 'The request', href: `/requests/${request_id}` },
-    typeof data.receipt_id === 'string' && { label: 'The receipt', href: `/receipts/${data.receipt_id}` },
+    receiptId && { label: 'The receipt', href: `/receipts/${receiptId}` },
     ...allowed_by.map(
       ({ receipt_id, granted_by }) =>
         receipt_id && {
@@ -49,14 +43,13 @@ function linksOf({
 }
 
 function Details({ event }: { event: AuditEvent }): ReactElement {
-  const { rule, reason } = event.data
   const allowedBy = describeAllowedBy(event)
   return (
     <div className="space-y-3 border-y bg-subtle p-4">
       <Facts>
-        {typeof rule === 'string' && (
+        {event.type === 'call.decided' && (
           <Fact label="Rule that decided">
-            <RevealedText text={String(reason ?? describeRule(rule))} />
+            <RevealedText text={event.data.reason} />
           </Fact>
         )}
         {allowedBy && (
@@ -113,8 +106,9 @@ function describeSource(event: AuditEvent, timeline: boolean): string {
 
 export function EventRow({ event, timeline }: { event: AuditEvent; timeline: boolean }): ReactElement {
   const [open, setOpen] = useState(false)
-  const decision = event.decision ? DECISIONS[event.decision as EventDecision] : undefined
-  const failed = event.data.ok === false && event.data.outcome !== 'interrupted'
+  const decision = event.decision && DECISIONS[event.decision]
+  const finished = event.type === 'call.finished' || event.type === 'task.finished'
+  const failed = finished && !event.data.ok && event.data.outcome !== 'interrupted'
   const dot = DOTS[failed ? 'danger' : (decision?.tone ?? 'neutral')]
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>

@@ -46,7 +46,7 @@ export const completeSetup = operation({
   status: 201,
 })
 
-const invitationSchema = z.object({
+export const invitationSchema = z.object({
   id: z.string(),
   email: z.string().nullable(),
   role: roleSchema,

@@ -82,7 +82,7 @@ const newAgentSchema = z.strictObject({
 })
 export type NewAgent = z.infer<typeof newAgentSchema>
 
-const agentChangeSchema = newAgentSchema.partial().extend({
+export const agentChangeSchema = newAgentSchema.partial().extend({
   paused: z.boolean().optional(),
   owner_id: z.string().optional().describe('Only an admin hands an agent to another owner.'),
 })

@@ -9,12 +9,18 @@ import {
   pageQuery,
   timestampSchema,
 } from './common.ts'
-import { eventActorSchema, eventTypeSchema } from './events.ts'
+import { type EventContent, type EventType, eventActorSchema, eventTypeSchema } from './events.ts'
+import { decisionSchema } from './gate.ts'
 import { grantSchema } from './grants.ts'
 import { operation, PEOPLE } from './operation.ts'
+import { statusSchema } from './requests.ts'
 import { timeFilterSchema } from './time.ts'
 
-/** The part of an event that is hashed. */
+const eventDecisionSchema = z.enum([...decisionSchema.shape.decision.options, ...statusSchema.options])
+export const EVENT_DECISIONS = eventDecisionSchema.options
+export type EventDecision = z.infer<typeof eventDecisionSchema>
+
+/** The part of an event that is hashed. Its `data` is left open here, so that the API gives it whole. */
 const eventBodySchema = z.object({
   v: z.literal(1),
   id: z.string(),
@@ -26,10 +32,13 @@ const eventBodySchema = z.object({
   session: z.string().nullable(),
   request_id: z.string().nullable(),
   scopes: z.array(z.string()),
-  decision: z.string().nullable().describe('The gate’s decision, or the status that a request was settled with.'),
+  decision: eventDecisionSchema
+    .nullable()
+    .describe('The gate’s decision, or the status that a request was settled with.'),
   data: jsonObjectSchema.describe('What else the event records, with credentials masked and very long texts cut.'),
 })
-export type EventBody = z.infer<typeof eventBodySchema>
+export type EventEnvelope = Omit<z.infer<typeof eventBodySchema>, keyof EventContent>
+export type EventBody<T extends EventType = EventType> = EventEnvelope & EventContent<T>
 
 const auditEventSchema = eventBodySchema.extend({
   seq: z.int().nullable().describe('Its place in the chain; null for the moment before it is sealed.'),
@@ -39,18 +48,7 @@ const auditEventSchema = eventBodySchema.extend({
     .array(grantSchema.pick({ receipt_id: true, granted_by: true }).extend({ grant_id: z.string() }))
     .describe('For an allowed call: the grants that it used, and who gave them.'),
 })
-export type AuditEvent = z.infer<typeof auditEventSchema>
-
-export const EVENT_DECISIONS = [
-  'allow',
-  'deny',
-  'pending',
-  'approved',
-  'denied',
-  'answered',
-  'expired',
-  'cancelled',
-] as const
+export type AuditEvent = Omit<z.infer<typeof auditEventSchema>, keyof EventContent> & EventContent
 
 const END_OF_DAY = DAY_SECONDS * 1000 - 1
 
@@ -60,7 +58,7 @@ const auditFilterSchema = z.object({
   person_id: filterText.describe('What this person did, and what was done to them.'),
   session: filterText,
   scope: filterText.describe('A scope, a name alone, a family such as `git.*`, or a folder with all that is under it.'),
-  decision: z.enum(EVENT_DECISIONS).optional(),
+  decision: eventDecisionSchema.optional(),
   type: eventTypeSchema.optional(),
   request_id: filterText,
   grant_id: filterText,
@@ -77,7 +75,7 @@ export const listEvents = operation({
   who: PEOPLE,
   summary: 'List audit events',
   query: auditFilterSchema.extend({ order: z.enum(['newest', 'oldest']).default('newest'), ...pageQuery }),
-  response: pageOf(auditEventSchema),
+  response: pageOf(auditEventSchema as z.ZodType<AuditEvent>),
 })
 
 export const exportEvents = operation({

@@ -20,7 +20,9 @@ export const signerSchema = z.object({
 })
 export type Signer = z.infer<typeof signerSchema>
 
-const grantStatusSchema = z.enum(['active', 'used_up', 'expired', 'revoked', 'session_ended', 'authority_lost'])
+export const grantEndReasonSchema = z.enum(['revoked', 'session_ended', 'authority_lost'])
+export type GrantEndReason = z.infer<typeof grantEndReasonSchema>
+const grantStatusSchema = z.enum(['active', 'used_up', 'expired', ...grantEndReasonSchema.options])
 export type GrantStatus = z.infer<typeof grantStatusSchema>
 
 export const grantSchema = z.object({

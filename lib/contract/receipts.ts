@@ -23,6 +23,9 @@ const receiptClaimsSchema = z.object({
 })
 export type ReceiptClaims = z.infer<typeof receiptClaimsSchema>
 
+export const callOutcomeSchema = z.enum(['ok', 'failed', 'interrupted'])
+export type CallOutcome = z.infer<typeof callOutcomeSchema>
+
 const useSchema = z.object({
   call_id: z.string(),
   tool: z.string(),
@@ -30,7 +33,7 @@ const useSchema = z.object({
   scopes: z.array(z.string()),
   action_digest: z.string(),
   at: timestampSchema,
-  outcome: z.enum(['ok', 'failed', 'interrupted']).nullable().describe('Null until the runner reports it.'),
+  outcome: callOutcomeSchema.nullable().describe('Null until the runner reports it.'),
   ok: z.boolean().nullable(),
   error: z.string().nullable(),
   finished_at: timestampSchema.nullable(),

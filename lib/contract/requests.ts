@@ -196,7 +196,7 @@ const routeReasonSchema = z.enum([
 ])
 export type RouteReason = z.infer<typeof routeReasonSchema>
 
-const approvalSchema = signerSchema.extend({
+export const approvalSchema = signerSchema.extend({
   at: timestampSchema,
   args: jsonObjectSchema.nullable().describe('The arguments as this person edited them.'),
   grant: grantTermsSchema.nullable(),

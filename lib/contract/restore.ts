@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { ADMINS, operation } from './operation.ts'
 
-const unconfirmedSchema = z.object({
+export const unconfirmedSchema = z.object({
   id: z.string(),
   kind: z.enum(['person', 'agent', 'token', 'channel']),
   name: z.string(),

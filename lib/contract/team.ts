@@ -44,7 +44,7 @@ const newToolRuleSchema = z.strictObject({
 })
 export type NewToolRule = z.infer<typeof newToolRuleSchema>
 
-const toolRuleSchema = z.object({
+export const toolRuleSchema = z.object({
   id: z.string(),
   ...newToolRuleSchema.shape,
   problem: z.string().optional().describe('Why a stored rule does not do what it seems to, and what to write.'),

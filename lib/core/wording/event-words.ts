@@ -1,5 +1,5 @@
-import type { AuditEvent, EventBody } from '../../contract/audit.ts'
-import type { EventType } from '../../contract/events.ts'
+import type { AuditEvent } from '../../contract/audit.ts'
+import type { EventContent, EventType } from '../../contract/events.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { shorten } from './clip.ts'
 import { describeSigners } from './grant-words.ts'
@@ -30,9 +30,6 @@ const LABELS: Partial<Record<EventType, string>> = {
   'key.rotated': 'Signing key rotated',
 }
 
-/** The fields that say best what an event was about, in order of preference. */
-const SUBJECTS = ['summary', 'question', 'tool', 'topic', 'name', 'email', 'task_id', 'call_id']
-
 /** "Grant revoked", for `grant.revoked`. */
 export function labelEventType(type: EventType): string {
   return LABELS[type] ?? type.charAt(0).toUpperCase() + type.slice(1).replace(/[._]/g, ' ')
@@ -52,8 +49,8 @@ const REASONS = {
 const LONGEST_EDIT = 120
 
 /** A stored value in words. One that has none, such as from a later release, is only spaced out. */
-const wordsFor = (known: Record<string, string>, value: unknown): string =>
-  known[String(value)] ?? String(value).replaceAll('_', ' ')
+const wordsFor = (known: Record<string, string>, value: string): string =>
+  known[value] ?? String(value).replaceAll('_', ' ')
 
 /** The people whose grants let a call through, if any did. */
 export const describeAllowedBy = ({ allowed_by }: AuditEvent): string =>
@@ -63,32 +60,45 @@ export const describeAllowedBy = ({ allowed_by }: AuditEvent): string =>
     ),
   ].join(', ')
 
+/** What an event was about, where its data names that. */
+function subjectOf({ type, data }: EventContent): string | null | undefined {
+  if (type === 'call.decided') return data.summary || data.tool
+  if (type === 'call.finished') return data.summary || data.call_id
+  if (type === 'task.finished') return data.task_id
+  if (type === 'request.settled') return data.summary || data.question
+  if (type === 'request.created' || type === 'request.updated') return data.question
+  if (type === 'rule.created' || type === 'rule.updated' || type === 'rule.deleted') return data.tool
+  if (type === 'memory.kept' || type === 'memory.updated' || type === 'memory.forgotten') return data.topic
+  if (type === 'invitation.created' || type === 'invitation.revoked') return data.email
+  return 'name' in data ? data.name : null
+}
+
 /** One line for a list. It may hold an agent's text, so reveal its hidden characters before showing it. */
-export function describeEvent({ type, data }: Pick<EventBody, 'type' | 'data'>): string {
-  const subject = SUBJECTS.map((field) => data[field]).find((value) => typeof value === 'string' && value !== '')
-  const about = (label: string): string => (subject ? `${label}: ${subject}` : label)
+export function describeEvent(event: EventContent): string {
+  const { type, data } = event
+  const [label, subject] = [labelEventType(type), subjectOf(event)]
+  const about = (lead: string): string => (subject ? `${lead}: ${subject}` : lead)
   switch (type) {
     case 'call.decided':
-      return String(subject ?? labelEventType(type))
+      return subject || label
     case 'request.settled':
       // The question names the action as it was asked, which is then not the one that was approved.
       if (data.args) return `With edited arguments: ${data.summary ?? shorten(stringifyJson(data.args), LONGEST_EDIT)}`
-      return String(subject ?? labelEventType(type))
+      return subject || label
     case 'request.created':
       return about('Asked')
     case 'call.finished':
-    case 'task.finished': {
+    case 'task.finished':
       if (data.outcome === 'interrupted') return about('Interrupted')
       return about(`${type === 'call.finished' ? 'Call' : 'Task'} ${data.ok ? 'succeeded' : 'failed'}`)
-    }
     case 'agent.level_changed':
       return `Level changed from ${wordsFor(LEVEL_LABELS, data.from)} to ${wordsFor(LEVEL_LABELS, data.to)}: ${wordsFor(LEVEL_CAUSES, data.cause).toLowerCase()}`
     case 'grant.ended':
     case 'session.ended':
     case 'request.updated':
     case 'request.approvals_voided':
-      return about(data.reason ? `${labelEventType(type)} ${wordsFor(REASONS, data.reason)}` : labelEventType(type))
+      return about(data.reason ? `${label} ${wordsFor(REASONS, data.reason)}` : label)
     default:
-      return about(labelEventType(type))
+      return about(label)
   }
 }

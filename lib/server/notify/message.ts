@@ -1,5 +1,3 @@
-import type { LevelCause } from '../../contract/agents.ts'
-import type { Level } from '../../contract/common.ts'
 import type { EventType } from '../../contract/events.ts'
 import { type BeckonRequest, type Kind, urgencySchema } from '../../contract/requests.ts'
 import { fieldTree } from '../../core/forms/field-tree.ts'
@@ -96,11 +94,10 @@ export function eventMessage(type: EventType, { data }: Payload, agentName: stri
   const label = labelEventType(type)
   return {
     title: agentName ? `${label}: ${tidy(agentName, MAX_NAME)}` : label,
-    lines:
-      data.from && data.to ? [`From ${LEVEL_LABELS[data.from as Level]} to ${LEVEL_LABELS[data.to as Level]}.`] : [],
+    lines: data.from && data.to ? [`From ${LEVEL_LABELS[data.from]} to ${LEVEL_LABELS[data.to]}.`] : [],
     fields: present([
       ['Scopes', data.scopes?.join(', ')],
-      ['Cause', data.cause && LEVEL_CAUSES[data.cause as LevelCause]],
+      ['Cause', data.cause && LEVEL_CAUSES[data.cause]],
     ]),
     url: data.url,
     urgency: 'low',

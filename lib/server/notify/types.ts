@@ -1,4 +1,5 @@
 import type { JsonObject } from '../../contract/common.ts'
+import type { NewEventData } from '../../contract/events.ts'
 import type { Urgency } from '../../contract/requests.ts'
 
 /** What a person is told. Each text is one line, free of arguments and credentials; a channel only escapes it. */
@@ -16,7 +17,8 @@ export interface Message {
 export interface Payload {
   type: string
   timestamp: string
-  data: JsonObject & { url: string; agent_id?: string; scopes?: string[]; cause?: string }
+  data: JsonObject &
+    Partial<NewEventData<'agent.level_changed'>> & { url: string; agent_id?: string; scopes?: string[] }
 }
 
 export interface Destination {

@@ -7,7 +7,7 @@ import { openAt } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { asAgentRow, policyOf } from '../records/agent.ts'
+import { policyOf } from '../records/agent.ts'
 import { isLive, streaksOf, UNNAMED } from '../records/session.ts'
 
 const details = (now: Date) =>
@@ -19,17 +19,16 @@ const details = (now: Date) =>
     _count: { select: { requests: { where: openAt(now) } } },
   }) satisfies Prisma.AgentInclude
 
-function present(row: Prisma.AgentGetPayload<{ include: ReturnType<typeof details> }>, now: Date): Agent {
-  const agent = asAgentRow(row)
-  const live = row.sessions.filter((session) => isLive(session, now))
+function present(agent: Prisma.AgentGetPayload<{ include: ReturnType<typeof details> }>, now: Date): Agent {
+  const live = agent.sessions.filter((session) => isLive(session, now))
   const streaks = live.map((session) => streaksOf(session, agent))
   const highest = (counts: number[]): number => counts.reduce((a, b) => Math.max(a, b), 0)
-  const lastSeen = highest([...row.requests, ...row.calls].map(({ createdAt }) => createdAt.getTime()))
+  const lastSeen = highest([...agent.requests, ...agent.calls].map(({ createdAt }) => createdAt.getTime()))
   return {
     id: agent.id,
     name: agent.name,
     owner_id: agent.ownerId,
-    owner: { id: row.owner.id, name: row.owner.name },
+    owner: { id: agent.owner.id, name: agent.owner.name },
     level: agent.level,
     max_level: agent.maxLevel,
     pinned: agent.pinned,
@@ -37,8 +36,8 @@ function present(row: Prisma.AgentGetPayload<{ include: ReturnType<typeof detail
     policy: policyOf(agent),
     admin_limits: { level: adminLevelOf(agent), max_level: agent.adminMaxLevel, paused: agent.adminPaused },
     key_hint: agent.keyHint,
-    stopped: row.owner.active ? (row.unconfirmed ? 'unconfirmed' : null) : 'owner_deactivated',
-    pending_requests: row._count.requests,
+    stopped: agent.owner.active ? (agent.unconfirmed ? 'unconfirmed' : null) : 'owner_deactivated',
+    pending_requests: agent._count.requests,
     live_sessions: live.filter(({ name }) => name !== UNNAMED).length,
     streak: {
       successes: highest(streaks.map(({ successes }) => successes)),

@@ -1,4 +1,3 @@
-import type { Kind } from '../../../contract/requests.ts'
 import { ONCE_SECONDS } from '../../../core/decisions/grant-terms.ts'
 import { isOpen, LAST_WORD_MS, silenceApproves } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
@@ -29,7 +28,7 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
   const { agent, session } = situation
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
   const facts = factsFor(situation, callOf(body, body.action, findingsOf(row)))
-  if (!silenceApproves(row.kind as Kind, body, policyOf(agent), facts)) return false
+  if (!silenceApproves(row.kind, body, policyOf(agent), facts)) return false
 
   const consent = {
     agent,

@@ -35,7 +35,7 @@ function stakesUnder(
     approveOnTimeout:
       row.approveOnTimeout &&
       facts !== null &&
-      silenceApproves(row.kind as Kind, bodyOf(row), policyOf(situation.agent), facts),
+      silenceApproves(row.kind, bodyOf(row), policyOf(situation.agent), facts),
     findings: stringifyJson({ ...findings, why, once_only: onceOnly ?? undefined }),
   }
 }

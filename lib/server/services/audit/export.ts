@@ -23,7 +23,7 @@ const CSV_COLUMNS: CsvColumns<AuditEvent> = {
   session: (event) => event.session,
   summary: describeEvent,
   decision: (event) => event.decision,
-  rule: (event) => event.data.rule,
+  rule: ({ type, data }) => (type === 'call.decided' ? data.rule : undefined),
   scopes: (event) => event.scopes.join(' '),
   id: (event) => event.id,
   agent_id: (event) => event.agent_id,

@@ -1,6 +1,5 @@
-import type { AuditEvent, AuditFilter, EventBody } from '../../../contract/audit.ts'
+import type { AuditEvent, AuditFilter } from '../../../contract/audit.ts'
 import type { Page } from '../../../contract/common.ts'
-import { parseJson } from '../../../contract/json.ts'
 import { normalizeScope, scopeProblem } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
@@ -10,6 +9,7 @@ import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } fro
 import { approvedFirstBy } from '../receipts/first-of-two.ts'
 import { spellingsOf } from '../records/session.ts'
 import { withAllowedBy } from './allowed-by.ts'
+import { readBody } from './body.ts'
 
 const { sql, raw, join } = Prisma
 
@@ -103,7 +103,7 @@ export function selectEvents(filter: AuditFilter, selection: Selection): Prisma.
 export function presentEvents(db: Db, rows: EventRow[]): Promise<AuditEvent[]> {
   return withAllowedBy(
     db,
-    rows.map(({ body, seq, hash, agent_name }) => ({ ...(parseJson(body) as EventBody), seq, hash, agent_name })),
+    rows.map(({ body, seq, hash, agent_name }) => ({ ...readBody({ body }), seq, hash, agent_name })),
   )
 }
 

@@ -1,67 +1,50 @@
 import { DEFAULT_POLICY } from '../../../contract/agents.ts'
 import type { EventBody, GrantThen, Moment } from '../../../contract/audit.ts'
 import { notFound } from '../../../contract/errors.ts'
-import type { EventType } from '../../../contract/events.ts'
 import { canAct } from '../../../core/decisions/mandates.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
-import type { Prisma } from '../../db/prisma/client.ts'
+import { signersOf } from '../records/grant.ts'
+import { findEvents } from './body.ts'
 
 type Owner = NonNullable<Moment['standing']>['owner']
 type Standing = Omit<NonNullable<Moment['standing']>, 'owner'> & { owner_id: string }
 
-const AGENT_EVENTS: EventType[] = [
+const AGENT_EVENTS = [
   'agent.created',
   'agent.updated',
   'agent.level_changed',
   'agent.key_rotated',
   'agent.key_revoked',
-]
-
-async function latestEvent(db: Db, where: Prisma.AuditEventWhereInput, at: Date): Promise<EventBody | undefined> {
-  const row = await db.auditEvent.findFirst({
-    where: { ...where, at: { lte: at } },
-    orderBy: [{ at: 'desc' }, { id: 'desc' }],
-    select: { body: true },
-  })
-  return row ? JSON.parse(row.body) : undefined
-}
+] as const
 
 function apply(standing: Standing | null, { type, data }: EventBody): Standing | null {
   if (type === 'agent.created' || type === 'agent.updated') {
-    const { level, pinned, paused, owner_id, policy } = data as Standing
+    const { level, pinned, paused, owner_id, policy } = data
     const key_revoked = standing?.key_revoked ?? false
     return { level, pinned, paused, owner_id, key_revoked, policy: { ...DEFAULT_POLICY, ...policy } }
   }
   if (!standing) return null
-  if (type === 'agent.level_changed')
-    return { ...standing, level: data.to as Standing['level'], pinned: data.pinned === true }
+  if (type === 'agent.level_changed') return { ...standing, level: data.to, pinned: data.pinned }
   return { ...standing, key_revoked: type === 'agent.key_revoked' }
 }
 
 /** A person as they are now, with each later change undone. */
 async function ownerAt(db: Db, id: string, at: Date): Promise<Owner> {
   const person = await db.person.findUniqueOrThrow({ where: { id } })
-  const later = await db.auditEvent.findMany({
-    where: { type: 'person.updated', personId: id, at: { gt: at } },
-    orderBy: [{ at: 'desc' }, { id: 'desc' }],
-    select: { body: true },
-  })
-  for (const { body } of later) {
-    const changes: Record<string, { from: unknown }> = JSON.parse(body).data.changes ?? {}
-    for (const [field, { from }] of Object.entries(changes)) Object.assign(person, { [field]: from })
-  }
+  for (const { data } of await findEvents(db, ['person.updated'], { personId: id, at: { gt: at } }))
+    for (const [field, { from }] of Object.entries(data.changes ?? {})) Object.assign(person, { [field]: from })
   return { id, name: person.name, authority: canAct(person) ? person.authority : [] }
 }
 
 /** Each of these events says how things stood after it, so the latest of each kind is enough. */
 async function standingAt(db: Db, agentId: string, at: Date): Promise<Moment['standing']> {
-  const [team, ...latest] = await Promise.all([
-    latestEvent(db, { type: 'team.updated' }, at),
-    ...AGENT_EVENTS.map((type) => latestEvent(db, { agentId, type }, at)),
+  const [[team], latest] = await Promise.all([
+    findEvents(db, ['team.updated'], { at: { lte: at } }, 1),
+    Promise.all(AGENT_EVENTS.map((type) => findEvents(db, [type], { agentId, at: { lte: at } }, 1))),
   ])
   const standing = latest
-    .filter((event) => event !== undefined)
+    .flat()
     .sort((a, b) => (a.at + a.id < b.at + b.id ? -1 : 1))
     .reduce(apply, null)
   if (!standing) return null
@@ -83,22 +66,21 @@ async function grantsAt(db: Db, agentId: string, at: Date): Promise<GrantThen[]>
   })
   const grants: GrantThen[] = []
   for (const row of rows) {
-    const terms = await latestEvent(db, { grantId: row.id, type: { in: ['grant.created', 'grant.shortened'] } }, at)
     // The row may have been shortened since; the event has the limits as they were.
-    const { expires_at, max_uses } = (terms?.data ?? {}) as Partial<GrantThen>
+    const [terms] = await findEvents(db, ['grant.created', 'grant.shortened'], { grantId: row.id, at: { lte: at } }, 1)
     const grant: GrantThen = {
       id: row.id,
       session: row.session?.name || null,
       scopes: row.scopes,
-      lasts: row.lasts as GrantThen['lasts'],
+      lasts: row.lasts,
       action_digest: row.actionDigest,
       uses: await db.grantUse.count({ where: { grantId: row.id, at: { lte: at } } }),
-      max_uses: max_uses === undefined ? row.maxUses : max_uses,
-      granted_by: row.signers as GrantThen['granted_by'],
+      max_uses: terms ? terms.data.max_uses : row.maxUses,
+      granted_by: signersOf(row),
       request_id: row.requestId,
       receipt_id: row.receiptId,
       created_at: row.createdAt.toISOString(),
-      expires_at: expires_at ?? row.expiresAt.toISOString(),
+      expires_at: terms?.data.expires_at ?? row.expiresAt.toISOString(),
     }
     // At the moment of its last use it was still in force, or that call would seem to have had none.
     const spent = grant.max_uses !== null && grant.uses >= grant.max_uses

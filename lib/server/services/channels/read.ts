@@ -1,4 +1,4 @@
-import type { Channel, ChannelKind } from '../../../contract/channels.ts'
+import type { Channel } from '../../../contract/channels.ts'
 import type { Page } from '../../../contract/common.ts'
 import { notFound } from '../../../contract/errors.ts'
 import type { EventType } from '../../../contract/events.ts'
@@ -10,7 +10,7 @@ import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 
 export const presentChannel = (row: ChannelRow): Channel => ({
   id: row.id,
-  kind: row.kind as ChannelKind,
+  kind: row.kind,
   name: row.name,
   host: new URL(row.url).host,
   to: row.recipients,

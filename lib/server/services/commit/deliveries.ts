@@ -8,9 +8,10 @@ import { toPayload } from './payload.ts'
 const CARRIED = new Set(CHANNEL_EVENTS)
 
 /** Those who need no alert: they moved it themselves, or had it before and are sent no note. */
-function alreadyAware({ type, actor, data }: NewEvent): unknown[] {
+function alreadyAware({ type, actor, data }: NewEvent): string[] {
   if (type === 'request.created') return []
-  return [actor.id ?? [], data?.comment ? [] : (data?.previous_ids ?? [])].flat()
+  const moved = type === 'request.assigned' || type === 'request.escalated'
+  return [actor.id ?? [], moved && !data.comment ? data.previous_ids : []].flat()
 }
 
 /**

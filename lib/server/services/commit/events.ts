@@ -1,6 +1,6 @@
-import type { EventBody } from '../../../contract/audit.ts'
+import type { EventDecision, EventEnvelope } from '../../../contract/audit.ts'
 import type { JsonObject } from '../../../contract/common.ts'
-import type { EventType } from '../../../contract/events.ts'
+import type { EventType, NewEventData } from '../../../contract/events.ts'
 import { canonicalJson } from '../../../core/proof/digest.ts'
 import { mapJson } from '../../../core/proof/map-json.ts'
 import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
@@ -9,8 +9,12 @@ import { newId } from '../../ids.ts'
 import type { Cause } from '../actor.ts'
 import { scopeTerms } from './scope-terms.ts'
 
-export interface NewEvent {
-  type: EventType
+/** `data` may be left out where its type requires no field. */
+type Content<T extends EventType> = { type: T } & (Record<string, never> extends NewEventData<T>
+  ? { data?: NewEventData<T> }
+  : { data: NewEventData<T> })
+
+export type NewEvent = { [T in EventType]: Content<T> }[EventType] & {
   actor: Cause
   agentId?: string | undefined
   /** The person whom it concerns; by default the actor, if that is a person. */
@@ -19,8 +23,7 @@ export interface NewEvent {
   requestId?: string | null | undefined
   scopes?: string[] | undefined
   /** The gate's decision, or the status that a request was settled with. */
-  decision?: string | undefined
-  data?: JsonObject | undefined
+  decision?: EventDecision | undefined
 }
 
 /** The most that is kept of one text. The action's digest binds the whole of it. */
@@ -33,7 +36,9 @@ function cutLongText(item: unknown): unknown {
   return `${start}[${item.length - MAX_TEXT_LENGTH} characters cut]${end}`.replace(/\p{Surrogate}/gu, '\uFFFD')
 }
 
-function toBody(event: NewEvent, at: Date): EventBody {
+type Body = EventEnvelope & { type: EventType; data: JsonObject }
+
+function toBody(event: NewEvent, at: Date): Body {
   const { actor } = event
   return {
     v: 1,
@@ -53,10 +58,9 @@ function toBody(event: NewEvent, at: Date): EventBody {
 }
 
 /** The body, which alone is hashed, and the parts of it that filters read. */
-function toRow(body: EventBody): JsonObject {
+function toRow(body: Body): JsonObject {
   const { id, at, type, actor, agent_id, person_id, session, request_id, scopes, decision, data } = body
   const actor_id = actor.type === 'person' && actor.id !== person_id ? actor.id : null
-  const grant_id = typeof data.grant_id === 'string' ? data.grant_id : null
   return {
     id,
     at,
@@ -66,7 +70,7 @@ function toRow(body: EventBody): JsonObject {
     person_id,
     session,
     request_id,
-    grant_id,
+    grant_id: data.grant_id ?? null,
     scopes,
     decision,
     body: canonicalJson(body),

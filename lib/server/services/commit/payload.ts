@@ -1,12 +1,12 @@
 import type { JsonObject } from '../../../contract/common.ts'
-import { type EventType, topicOf } from '../../../contract/events.ts'
+import { type EventType, type NewEventData, topicOf } from '../../../contract/events.ts'
 import { maskTokens } from '../../../core/proof/mask.ts'
 import { scopeNames } from '../../notify/message.ts'
 import type { Payload } from '../../notify/types.ts'
 import type { NewEvent } from './events.ts'
 
 /** What may be copied from an event's data. None of these holds free text. */
-const DETAILS: Partial<Record<EventType, string[]>> = {
+const DETAILS: { [T in EventType]?: (keyof NewEventData<T>)[] } = {
   'request.created': ['kind', 'dimension', 'urgency', 'risk_level', 'assignee_ids', 'expires_at'],
   'request.settled': ['kind', 'source', 'receipt_id'],
   'request.assigned': ['assignee_ids'],
@@ -18,7 +18,8 @@ const DETAILS: Partial<Record<EventType, string[]>> = {
 }
 
 export function toPayload(event: NewEvent, at: Date, publicUrl: string): Payload {
-  const { type, agentId, requestId, data = {} } = event
+  const { type, agentId, requestId } = event
+  const data: JsonObject = event.data ?? {}
   const topic = topicOf(type)
   const subjects: JsonObject = { request: requestId, grant: data.grant_id, agent: agentId, person: event.personId }
   const page = requestId ? `requests/${requestId}` : agentId ? `agents/${agentId}` : 'audit'

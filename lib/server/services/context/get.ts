@@ -1,4 +1,3 @@
-import type { Level } from '../../../contract/common.ts'
 import { type AgentContext, type ContextQuery, DEFAULT_SKELETON } from '../../../contract/context.ts'
 import { canAct } from '../../../core/decisions/mandates.ts'
 import { buildPrompt } from '../../../core/prompt/build.ts'
@@ -38,7 +37,7 @@ export async function getContext(ctx: Context, actor: AgentActor, query: Context
     ctx.db,
     held.map((row) => presentGrant(row, now)),
   )
-  const shared = { people, level: agent.level as Level, grants }
+  const shared = { people, level: agent.level, grants }
   const paused = agent.paused || agent.team.paused
   const prompt = buildPrompt(skeleton, { ...shared, paused, session, memories: kept.memories, memoryCount: kept.count })
   return { ...shared, prompt }

@@ -2,6 +2,7 @@ import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Input, Output } from '../../../contract/operation.ts'
 import type { decideRequests as operation } from '../../../contract/request-operations.ts'
 import type { Context } from '../../context.ts'
+import type { Prisma } from '../../db/prisma/client.ts'
 import type { PersonActor } from '../actor.ts'
 import { approveRequest } from './approve.ts'
 import { denyRequest } from './refuse.ts'
@@ -15,7 +16,10 @@ export async function decideRequests(
   sender?: Sender,
 ): Promise<Output<typeof operation>> {
   if (decision === 'approve') {
-    const weighty = { id: { in: ids }, OR: [{ risk: 'high' }, { kind: { in: ['restore', 'confirmation'] } }] }
+    const weighty: Prisma.RequestWhereInput = {
+      id: { in: ids },
+      OR: [{ risk: 'high' }, { kind: { in: ['restore', 'confirmation'] } }],
+    }
     if ((await ctx.db.request.count({ where: weighty })) > 0)
       throw invalidField('ids', 'High-risk requests, confirmations and restores of a level are approved one at a time.')
   }

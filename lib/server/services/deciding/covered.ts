@@ -62,6 +62,6 @@ export async function closeCovered(tx: Tx, grantId: string, request: RequestRow 
   const { id, agentId, sessionId, scopes, lasts, maxUses } = await tx.db.grant.findUniqueOrThrow({
     where: { id: grantId },
   })
-  const offer = { id, agentId, sessionId, scopes, lasts: lasts as Offer['lasts'], maxUses, request }
+  const offer = { id, agentId, sessionId, scopes, lasts, maxUses, request }
   for (const { row, action, verdict } of await findCovered(tx, offer)) await closeOvertaken(tx, row, action, verdict)
 }

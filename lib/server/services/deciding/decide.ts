@@ -47,7 +47,7 @@ function breakSilence(ctx: Context, actor: Actor, { id, agentId, sessionName }: 
   return withAgentLock(ctx, agentId, async (tx) => {
     const where = { id, settledAt: null, approveOnTimeout: true }
     if ((await tx.db.request.updateMany({ where, data: { approveOnTimeout: false } })).count === 0) return
-    const data = { reason: 'late_decision' }
+    const data = { reason: 'late_decision' } as const
     tx.audit({ type: 'request.updated', actor, agentId, session: sessionName, requestId: id, data })
   })
 }

@@ -27,7 +27,7 @@ export const presentDelivery = (row: Row, people: readonly Colleague[]): Deliver
   request_id: row.requestId,
   person_id: row.personId,
   to: addressesOf(row, people),
-  status: row.status as Delivery['status'],
+  status: row.status,
   attempts: row.attempts,
   error: row.error,
   created_at: row.createdAt.toISOString(),
@@ -52,7 +52,7 @@ export async function retryDelivery(ctx: Context, actor: PersonActor, id: string
   if (!row) throw notFound('delivery', id)
   if (row.type === 'channel.test') throw new BeckonError('conflict', 'A test is not retried. Send a new one.')
   if (!row.channel.enabled) throw new BeckonError('conflict', 'Its channel is off. Turn that on first.')
-  const data = { status: 'pending', dueAt: ctx.now() }
+  const data = { status: 'pending', dueAt: ctx.now() } as const
   const { count } = await ctx.db.delivery.updateMany({ where: { id, status: { in: ['pending', 'failed'] } }, data })
   if (count === 0)
     throw new BeckonError('conflict', 'This was sent or is no longer needed, so there is nothing to retry.')

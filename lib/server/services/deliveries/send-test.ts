@@ -20,7 +20,7 @@ export async function testChannel(ctx: Context, actor: PersonActor, id: string):
   const test = { id: newId('msg'), channelId: id, type, personId, payload, createdAt, attempts: 1, refused: [] }
   const failure = await send(ctx, channel, { ...test, message: channel.kind === 'webhook' ? null : testMessage(url) })
   const error = failure?.message ?? null
-  const outcome = { status: failure ? 'failed' : 'sent', error, requestId: null, dueAt: null }
+  const outcome = { status: failure ? 'failed' : 'sent', error, requestId: null, dueAt: null } as const
   await transact(ctx, async ({ db }) => {
     // It may have been deleted meanwhile.
     const { count } = await db.channel.updateMany({ where: { id }, data: { lastError: error } })

@@ -109,7 +109,7 @@ export const holdsApproval = ({ grants: [grant] }: AwaitedRequest, now: Date): b
 /** For a retry under a new id: the request of an identical call that has not been told its decision. */
 export async function findJoinable(tx: AgentTx, sessionId: string, call: GateCall): Promise<AwaitedRequest | null> {
   const twin = await tx.db.call.findFirst({
-    where: { sessionId, actionDigest: actionDigest(call), decision: 'pending' },
+    where: { sessionId, actionDigest: actionDigest(call), requestId: { not: null }, decision: 'pending' },
     select: { request: { include: REQUEST_DETAILS } },
     orderBy: { id: 'desc' },
   })

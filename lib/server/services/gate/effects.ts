@@ -47,7 +47,7 @@ export function raiseCall(
 
 /** The summary that a call has to wait for: the one that is open, else a new one. */
 export async function awaitedSummary(tx: AgentTx, session: Session, why: string): Promise<RequestRow | null> {
-  const where = { agentId: session.agentId, sessionId: session.id, kind: 'summary', ...openAt(tx.now) }
+  const where = { agentId: session.agentId, sessionId: session.id, kind: 'summary', ...openAt(tx.now) } as const
   return (await tx.db.request.findFirst({ where, include: WITH_AGENT })) ?? raiseSummary(tx, session, why)
 }
 

@@ -87,7 +87,7 @@ export async function judge(tx: AgentTx, actor: AgentActor, given: Case): Promis
   if (reached.collect) await collectStep(tx, session)
   // Once a retry has heard the denial, the calls that it stood in for must not hand it to the next one.
   if (sent.join && request?.status === 'denied') {
-    const twins = { requestId: request.id, actionDigest: actionDigest(sent), decision: 'pending' }
+    const twins = { requestId: request.id, actionDigest: actionDigest(sent), decision: 'pending' } as const
     await tx.db.call.updateMany({ where: twins, data: ruling })
   }
   const decision = toDecision(tx.ctx, ruling, { args: sent.args, level: facts.level, grantIds: reached.grantIds })

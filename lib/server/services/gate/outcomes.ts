@@ -1,14 +1,15 @@
 import type { Level } from '../../../contract/common.ts'
 import { BeckonError, invalidField, notFound } from '../../../contract/errors.ts'
 import type { Outcome } from '../../../contract/gate.ts'
+import type { CallOutcome } from '../../../contract/receipts.ts'
 import type { LevelEvent } from '../../../core/decisions/levels.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import { clip } from '../../../core/wording/clip.ts'
 import type { Context } from '../../context.ts'
-import type { Session } from '../../db/prisma/client.ts'
+import type { Agent as AgentRow, Session } from '../../db/prisma/client.ts'
 import type { AgentActor } from '../actor.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
-import { type AgentRow, loadAgent } from '../records/agent.ts'
+import { loadAgent } from '../records/agent.ts'
 import { liveAt, UNNAMED } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
@@ -35,7 +36,7 @@ export async function reportOutcome(
   })
 }
 
-const outcomeOf = (ok: boolean, interrupted: boolean | undefined): string =>
+const outcomeOf = (ok: boolean, interrupted: boolean | undefined): CallOutcome =>
   interrupted ? 'interrupted' : ok ? 'ok' : 'failed'
 
 const failure = (what: string, error: string | undefined): LevelEvent => ({

@@ -66,7 +66,7 @@ async function withUsableSchema(agentId: string, call: GateCall): Promise<GateCa
 async function currentSituation(tx: AgentTx, situation: Situation, session: string | undefined): Promise<Situation> {
   const { id: agentId, level } = situation.agent
   if (level !== 'summary') return situation
-  const where = { agentId, kind: 'summary', settledAt: null, expiresAt: { lte: tx.now } }
+  const where = { agentId, kind: 'summary', settledAt: null, expiresAt: { lte: tx.now } } as const
   const overdue = await tx.db.request.findMany({ where, include: WITH_AGENT })
   for (const summary of overdue) await expire(tx, summary)
   return overdue.length > 0 ? loadSituation(tx, agentId, session) : situation

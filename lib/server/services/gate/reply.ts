@@ -1,4 +1,4 @@
-import type { JsonObject, Level, Risk } from '../../../contract/common.ts'
+import type { JsonObject, Level } from '../../../contract/common.ts'
 import type { Decision } from '../../../contract/gate.ts'
 import { parseJson } from '../../../contract/json.ts'
 import type { Facts, Verdict } from '../../../core/decisions/decide.ts'
@@ -32,12 +32,12 @@ export function toDecision(
   ruling: Ruling,
   { args, level, grantIds }: { args: JsonObject; level: Level; grantIds: string[] },
 ): Decision {
-  const decision = ruling.decision as Decision['decision']
+  const { decision } = ruling
   const edited = ruling.editedArgs !== null
   return {
     decision,
     scopes: ruling.scopes,
-    risk_level: ruling.risk as Risk,
+    risk_level: ruling.risk,
     level,
     reason: ruling.reason,
     rule: ruling.rule,

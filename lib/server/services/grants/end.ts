@@ -1,3 +1,4 @@
+import type { GrantEndReason } from '../../../contract/grants.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { Cause } from '../actor.ts'
 import { GRANT_DETAILS, hasUsesLeft, isUsedUp } from '../records/grant.ts'
@@ -15,7 +16,7 @@ export async function endGrants(
   tx: Tx,
   actor: Cause,
   where: Prisma.GrantWhereInput,
-  reason: 'revoked' | 'session_ended' | 'authority_lost',
+  reason: GrantEndReason,
 ): Promise<number> {
   const grants = await tx.db.grant.findMany({ where: { AND: [where, stillMatters(tx)] }, include: GRANT_DETAILS })
   if (grants.length === 0) return 0

@@ -1,6 +1,7 @@
 import { notFound } from '../../../contract/errors.ts'
-import type { AgentHistory, HistoryRange, LevelChange } from '../../../contract/insights.ts'
+import type { AgentHistory, HistoryRange } from '../../../contract/insights.ts'
 import type { Context } from '../../context.ts'
+import { findEvents } from '../audit/body.ts'
 import { groupBy, sumCounts } from './count.ts'
 import { countSpans } from './tallies.ts'
 
@@ -13,25 +14,15 @@ const SPANS: Record<HistoryRange, { spanMs: number; count: number }> = {
 }
 const MAX_CHANGES = 100
 
-function toChange({ body }: { body: string }): LevelChange {
-  const { id, at, actor, data } = JSON.parse(body)
-  return { id, at, actor, from: data.from, to: data.to, pinned: data.pinned, cause: data.cause, detail: data.detail }
-}
-
 export async function getAgentHistory(ctx: Context, agentId: string, range: HistoryRange): Promise<AgentHistory> {
   if ((await ctx.db.agent.count({ where: { id: agentId } })) === 0) throw notFound('agent', agentId)
   const { spanMs, count } = SPANS[range]
   const to = new Date((Math.floor(ctx.now().getTime() / spanMs) + 1) * spanMs)
   const from = new Date(to.getTime() - count * spanMs)
-  const where = { agentId, type: 'agent.level_changed', at: { gte: from, lt: to } }
+  const where = { agentId, type: 'agent.level_changed', at: { gte: from, lt: to } } as const
   const bounds = Array.from({ length: count + 1 }, (_, index) => new Date(from.getTime() + index * spanMs))
   const [events, parts] = await Promise.all([
-    ctx.db.auditEvent.findMany({
-      where,
-      select: { body: true },
-      orderBy: [{ at: 'desc' }, { id: 'desc' }],
-      take: MAX_CHANGES,
-    }),
+    findEvents(ctx.db, [where.type], where, MAX_CHANGES),
     countSpans(ctx, bounds, agentId),
   ])
   const spans = groupBy(parts, ({ span }) => span)
@@ -39,7 +30,7 @@ export async function getAgentHistory(ctx: Context, agentId: string, range: Hist
   return {
     from: from.toISOString(),
     to: to.toISOString(),
-    changes: events.reverse().map(toChange),
+    changes: events.reverse().map(({ id, at, actor, data }) => ({ id, at, actor, ...data })),
     earlier_changes: total - events.length,
     calls: bounds.slice(0, -1).map((at, index) => {
       const { calls = 0, unasked = 0, asked = 0 } = sumCounts(spans.get(index) ?? [])

@@ -1,4 +1,4 @@
-import { DAY_SECONDS, type Level } from '../../../contract/common.ts'
+import { DAY_SECONDS } from '../../../contract/common.ts'
 import { SUGGESTIONS, type Suggestion } from '../../../contract/insights.ts'
 import { canAct } from '../../../core/decisions/mandates.ts'
 import { type Approved, proposeGrants } from '../../../core/decisions/suggest.ts'
@@ -64,7 +64,7 @@ export async function listSuggestions(ctx: Context, actor: PersonActor, agentId?
     return proposeGrants({
       approved: approved.get(id)?.filter((row) => !isRuledOut(row.tool)) ?? [],
       refused: refused.filter((row) => row.agent_id === id).map(({ scope }) => scope),
-      level: level as Level,
+      level,
       ownerAuthority: canAct(owner) ? owner.authority : [],
       granted: grants.flatMap(({ scopes }) => scopes),
       twoPersonScopes: team.twoPersonScopes,

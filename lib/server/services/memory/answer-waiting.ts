@@ -9,7 +9,7 @@ import { keyOfQuestion, recallAnswer } from './recall.ts'
 /** Gives an answer that was just kept or changed to the questions that are already waiting for it, and counts them. */
 export async function answerWaiting(tx: Tx, matchKey: string): Promise<number> {
   let answered = 0
-  const where = { kind: 'question', dimension: 'information', ...openAt(tx.now) }
+  const where = { kind: 'question', dimension: 'information', ...openAt(tx.now) } as const
   for (const row of await tx.db.request.findMany({ where, include: WITH_AGENT })) {
     const body = bodyOf(row)
     if (keyOfQuestion(body) !== matchKey) continue

@@ -1,5 +1,6 @@
 import type { Page } from '../../../contract/common.ts'
 import type { Memory, MemoryFilter } from '../../../contract/memory.ts'
+import type { MemoryKind } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import { containing } from '../../db/sql.ts'
 import { newestFirst, toPage } from '../paging.ts'
@@ -19,7 +20,7 @@ export async function listMemories(ctx: Context, { kind, q, ...query }: MemoryFi
 /** The unexpired answers that matter most: constraints, then those used most, then the newest. */
 export async function leadingMemories(ctx: Context, take: number): Promise<{ memories: Memory[]; count: number }> {
   const where = unexpired(ctx.now())
-  const first = (kind: string | { not: string }): Promise<Memory[]> =>
+  const first = (kind: MemoryKind | { not: MemoryKind }): Promise<Memory[]> =>
     ctx.db.memory
       .findMany({ where: { ...where, kind }, orderBy: [{ hits: 'desc' }, { id: 'desc' }], include: WITH_AUTHOR, take })
       .then((rows) => rows.map(presentMemory))

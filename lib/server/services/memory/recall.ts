@@ -1,6 +1,6 @@
 import type { Named } from '../../../contract/common.ts'
 import { parseJson } from '../../../contract/json.ts'
-import type { MemoryKind, NewRequest } from '../../../contract/requests.ts'
+import type { NewRequest } from '../../../contract/requests.ts'
 import { answerSchema } from '../../../core/forms/answer-schema.ts'
 import type { Ending } from '../requests/result.ts'
 import { checkValue } from '../schema-checks.ts'
@@ -33,6 +33,6 @@ export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ ending?:
     data: { hits: { increment: 1 } },
   })
   if (count === 0) return {}
-  const infoUpdates = [{ kind: row.kind as MemoryKind, key: body.topic ?? row.topic, value }]
+  const infoUpdates = [{ kind: row.kind, key: body.topic ?? row.topic, value }]
   return { ending: { status: 'answered', source: 'memory', by: row.author, value, infoUpdates } }
 }

@@ -2,7 +2,6 @@ import type { Named } from '../../../contract/common.ts'
 import type { EventType } from '../../../contract/events.ts'
 import { parseJson } from '../../../contract/json.ts'
 import type { Memory } from '../../../contract/memory.ts'
-import type { MemoryKind } from '../../../contract/requests.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import type { Memory as MemoryRow, Prisma } from '../../db/prisma/client.ts'
@@ -25,7 +24,7 @@ export const expiryOf = (now: Date, ttlSeconds: number | null | undefined): Date
   ttlSeconds ? new Date(now.getTime() + ttlSeconds * 1000) : null
 
 /** The trail cannot forget, so it holds a digest of the value and never the value. */
-export function auditMemory(tx: Tx, type: EventType, actor: PersonActor, row: MemoryRow): void {
+export function auditMemory(tx: Tx, type: EventType & `memory.${string}`, actor: PersonActor, row: MemoryRow): void {
   const data = {
     memory_id: row.id,
     kind: row.kind,
@@ -39,7 +38,7 @@ export function auditMemory(tx: Tx, type: EventType, actor: PersonActor, row: Me
 export function presentMemory(row: MemoryRow & { author: Named }): Memory {
   return {
     id: row.id,
-    kind: row.kind as MemoryKind,
+    kind: row.kind,
     topic: row.topic,
     question: maskSecrets(row.question),
     value: parseJson(row.value),

@@ -30,7 +30,7 @@ export async function subscribeToPush(ctx: Context, actor: PersonActor, input: N
     // A browser belongs to whoever subscribed in it last.
     for (const old of await tx.db.channel.findMany({ where: { kind: 'push', url } }))
       await removeChannel(tx, actor, old)
-    const own = { kind: 'push', personId: actor.id }
+    const own = { kind: 'push', personId: actor.id } as const
     if ((await tx.db.channel.count({ where: own })) >= MAX_BROWSERS)
       throw new BeckonError('conflict', `You already have ${MAX_BROWSERS} browsers. Remove one first.`)
     return insertChannel(tx, actor, {

@@ -1,10 +1,13 @@
-import type { JsonObject, Role } from '../../../contract/common.ts'
+import type { Role } from '../../../contract/common.ts'
 import { invalidField } from '../../../contract/errors.ts'
+import type { NewEventData } from '../../../contract/events.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import type { Tx } from '../transaction.ts'
 import { setPassword } from './accounts.ts'
 import { actorOf } from './read.ts'
+
+type Joined = Omit<NewEventData<'person.joined'>, keyof Newcomer>
 
 interface Newcomer {
   name: string
@@ -20,7 +23,7 @@ export async function requireFreeEmail(tx: Tx, email: string): Promise<void> {
 }
 
 /** `how` goes into the audit event. */
-export async function addPerson(tx: Tx, { passwordHash, ...fields }: Newcomer, how: JsonObject): Promise<PersonRow> {
+export async function addPerson(tx: Tx, { passwordHash, ...fields }: Newcomer, how: Joined): Promise<PersonRow> {
   await requireFreeEmail(tx, fields.email)
   const person = await tx.db.person.create({ data: { id: newId('per'), ...fields, createdAt: tx.now } })
   await setPassword(tx, person, passwordHash)

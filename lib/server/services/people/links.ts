@@ -1,5 +1,4 @@
 import type { inspectLink as inspection, LinkKind } from '../../../contract/accounts.ts'
-import type { Role } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { Output } from '../../../contract/operation.ts'
 import type { Context } from '../../context.ts'
@@ -63,5 +62,5 @@ export async function withdrawResetLinks(tx: Tx, email: string): Promise<void> {
 export async function inspectLink(ctx: Context, kind: LinkKind, token: string): Promise<Output<typeof inspection>> {
   const { email, role, createdById } = await findOpenLink(ctx.db, kind, token, ctx.now())
   const inviter = createdById ? await ctx.db.person.findUnique({ where: { id: createdById } }) : null
-  return { email, role: role as Role | null, invited_by: inviter?.name ?? null }
+  return { email, role, invited_by: inviter?.name ?? null }
 }

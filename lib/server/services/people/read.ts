@@ -1,4 +1,4 @@
-import type { Page, Role } from '../../../contract/common.ts'
+import type { Page } from '../../../contract/common.ts'
 import { notFound } from '../../../contract/errors.ts'
 import type { Person, Topics } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
@@ -13,7 +13,7 @@ export function presentPerson(row: PersonRow, now: Date): Person {
     id,
     name,
     email,
-    role: row.role as Role,
+    role: row.role,
     active,
     unconfirmed,
     capabilities: row.capabilities as Topics,
@@ -31,7 +31,7 @@ export const actorOf = ({ id, name, role }: Pick<PersonRow, 'id' | 'name' | 'rol
   type: 'person',
   id,
   name,
-  role: role as Role,
+  role,
 })
 
 /** `me` works as an id. */

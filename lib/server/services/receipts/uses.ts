@@ -17,7 +17,7 @@ function presentUse({ at, call }: { at: Date; call: Call }): Use {
     scopes: call.scopes,
     action_digest: call.actionDigest,
     at: at.toISOString(),
-    outcome: call.outcome as Use['outcome'],
+    outcome: call.outcome,
     ok: call.outcome === null ? null : call.outcome === 'ok',
     error: maskSecrets(call.error),
     finished_at: call.finishedAt?.toISOString() ?? null,

@@ -1,4 +1,4 @@
-import type { Grant, GrantStatus, Lasts, Signer } from '../../../contract/grants.ts'
+import type { Grant, GrantStatus, Signer } from '../../../contract/grants.ts'
 import type { Db } from '../../db/database.ts'
 import type { Grant as GrantRow, Prisma } from '../../db/prisma/client.ts'
 import { idleEnd, isLive, liveAt } from './session.ts'
@@ -14,7 +14,7 @@ export const isUsedUp = ({ useCount, maxUses }: GrantRow): boolean => maxUses !=
 
 /** Why a grant no longer stands behind the calls that it admitted. Being used up is no such reason. */
 export function lapseOf(grant: GrantRow, now: Date): GrantStatus | null {
-  return (grant.endReason as GrantStatus | null) ?? (grant.expiresAt <= now ? 'expired' : null)
+  return grant.endReason ?? (grant.expiresAt <= now ? 'expired' : null)
 }
 
 function statusOf(grant: DetailedGrant, now: Date): GrantStatus {
@@ -43,7 +43,7 @@ export function presentGrant(grant: DetailedGrant, now: Date): Grant {
     agent: grant.agent,
     session: grant.session?.name ?? null,
     scopes: grant.scopes,
-    lasts: grant.lasts as Lasts,
+    lasts: grant.lasts,
     status,
     action_digest: grant.actionDigest,
     uses: grant.useCount,

@@ -1,6 +1,6 @@
 import { notFound } from '../../../contract/errors.ts'
 import { parseJson } from '../../../contract/json.ts'
-import type { Approval, Dimension, Findings, NewRequest, Result } from '../../../contract/requests.ts'
+import type { Approval, Findings, NewRequest, Result } from '../../../contract/requests.ts'
 import type { Routable } from '../../../core/decisions/routing.ts'
 import { lookup } from '../../db/lookup.ts'
 import type { Prisma, Request } from '../../db/prisma/client.ts'
@@ -19,7 +19,7 @@ export const storedResult = (row: Request): Result | null => (row.result === nul
 
 export function routableOf(row: RequestRow, { to, topic }: NewRequest = bodyOf(row)): Routable {
   const { scopes, approvalsRequired } = row
-  return { dimension: row.dimension as Dimension, scopes, approvalsRequired, ownerId: row.agent.ownerId, to, topic }
+  return { dimension: row.dimension, scopes, approvalsRequired, ownerId: row.agent.ownerId, to, topic }
 }
 
 // OFFSET keeps each a look-up by its key, whatever Postgres guesses of their number.

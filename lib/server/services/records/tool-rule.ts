@@ -1,4 +1,3 @@
-import type { Risk } from '../../../contract/common.ts'
 import type { ToolRule } from '../../../contract/team.ts'
 import type { ToolRule as ToolRuleRow } from '../../db/prisma/client.ts'
 
@@ -6,7 +5,7 @@ export const presentToolRule = (row: ToolRuleRow): ToolRule => ({
   id: row.id,
   tool: row.tool,
   required_authority: row.requiredAuthority,
-  risk_level: row.riskLevel as Risk | null,
+  risk_level: row.riskLevel,
   forbid: row.forbid,
   approvals: row.approvals === 2 ? 2 : 1,
   created_at: row.createdAt.toISOString(),

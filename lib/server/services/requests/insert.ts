@@ -25,7 +25,7 @@ const UNDECIDED = {
   settledById: null,
   settledByName: null,
   settledAt: null,
-}
+} satisfies Partial<Request>
 
 /** What classifying an authority request found. */
 export interface Stakes {

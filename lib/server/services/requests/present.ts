@@ -1,5 +1,4 @@
-import type { Level, Risk } from '../../../contract/common.ts'
-import type { BeckonRequest, Kind, RouteReason, Status } from '../../../contract/requests.ts'
+import type { BeckonRequest } from '../../../contract/requests.ts'
 import { freshMandate, mandatesOf } from '../../../core/decisions/mandates.ts'
 import { type Colleague, canDecide } from '../../../core/decisions/routing.ts'
 import { isOpen } from '../../../core/decisions/silence.ts'
@@ -25,20 +24,20 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
   return {
     id: row.id,
     url: requestUrl(ctx, row.id),
-    status: overdue ? 'expired' : (row.status as Status),
+    status: overdue ? 'expired' : row.status,
     result: overdue ? toResult(row.dimension, EXPIRY, row.expiresAt) : storedResult(row),
     revision: revisionOf(row),
-    kind: row.kind as Kind,
+    kind: row.kind,
     ...body,
     external_url: url ?? null,
     urgency: body.urgency ?? 'medium',
     scopes: row.scopes,
-    risk_level: row.risk as Risk | null,
+    risk_level: row.risk,
     findings: findingsOf(row),
     agent_id: agent.id,
-    agent: { id: agent.id, name: agent.name, level: agent.level as Level, owner_id: agent.ownerId },
+    agent: { id: agent.id, name: agent.name, level: agent.level, owner_id: agent.ownerId },
     assignee_ids: row.assigneeIds,
-    route_reason: row.routeReason as RouteReason,
+    route_reason: row.routeReason,
     on_timeout: silenceApproves ? 'approve' : 'expire',
     approvals_required: row.approvalsRequired,
     approvals: approvalsOf(row),

@@ -21,7 +21,7 @@ export interface Ending {
 
 export const EXPIRY: Ending = { status: 'expired', source: 'timeout', by: null }
 
-export function toResult(dimension: string, ending: Ending, at: Date): Result {
+export function toResult(dimension: Dimension, ending: Ending, at: Date): Result {
   const { status, source, edited = false, grants = [] } = ending
   return {
     approved: status === 'approved',
@@ -35,6 +35,6 @@ export function toResult(dimension: string, ending: Ending, at: Date): Result {
     })),
     provenance: { source, actor_id: ending.by?.id ?? null, timestamp: at.toISOString() },
     consent_receipt: ending.receipt ?? null,
-    guidance: guidanceFor(dimension as Dimension, status, { source, edited, granted: grants.length > 0 }),
+    guidance: guidanceFor(dimension, status, { source, edited, granted: grants.length > 0 }),
   }
 }

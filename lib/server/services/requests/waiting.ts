@@ -1,4 +1,4 @@
-import type { HandOver, RouteReason } from '../../../contract/requests.ts'
+import type { HandOver } from '../../../contract/requests.ts'
 import type { Placed } from '../../../core/decisions/moves.ts'
 import { approvalsOf, type RequestRow, routableOf } from '../records/request.ts'
 
@@ -11,7 +11,7 @@ export function placedOf(row: RequestRow): Placed {
     scopes: [...row.scopes, ...signed.flatMap(({ grant }) => grant?.scopes ?? [])],
     signed,
     assigneeIds: row.assigneeIds,
-    routeReason: row.routeReason as RouteReason,
+    routeReason: row.routeReason,
     movedToIds: row.movedToIds,
     ignoredByIds: row.ignoredByIds,
   }

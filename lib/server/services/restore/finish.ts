@@ -28,7 +28,7 @@ const REASON =
 const BATCH = 500
 
 async function cancelAuthorityRequests(tx: Tx): Promise<number> {
-  const where = { dimension: 'authority', ...openAt(tx.now) }
+  const where = { dimension: 'authority', ...openAt(tx.now) } as const
   const rows = await tx.db.request.findMany({ where, include: WITH_AGENT, take: BATCH })
   for (const row of rows) {
     const settled = await settle(tx, SYSTEM, row, withdrawal(SYSTEM, REASON))

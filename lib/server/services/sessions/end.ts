@@ -1,4 +1,5 @@
 import { invalidField } from '../../../contract/errors.ts'
+import type { Kind } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { type Actor, type Cause, requireMember, SYSTEM, visibleTo } from '../actor.ts'
@@ -17,7 +18,8 @@ export async function closeSession(
 ): Promise<void> {
   await tx.db.session.update({ where: { id: session.id }, data: { endedAt: tx.now } })
   await endGrants(tx, actor, { agentId: session.agentId, sessionId: session.id }, 'session_ended')
-  const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: ['call', 'consent', 'confirmation'] } }
+  const kinds: Kind[] = ['call', 'consent', 'confirmation']
+  const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: kinds } }
   await withdrawRequests(tx, actor, waiting, 'Its session ended.')
   if (session.name !== UNNAMED)
     tx.audit({ type: 'session.ended', actor, agentId: session.agentId, session: session.name, data: { reason } })

@@ -7,5 +7,7 @@ export default {
   outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
   images: { unoptimized: true },
   poweredByHeader: false,
+  // `npm run typecheck` does that.
+  typescript: { ignoreBuildErrors: true },
   experimental: { turbopackFileSystemCacheForBuild: true },
 }

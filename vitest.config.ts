@@ -1,23 +1,32 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
+import { QUICK_START_FLAGS } from './lib/server/testing/node-flags.ts'
 
-const resolve = { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } }
+/** A file that calls `vi.mock` needs a process of its own. The others share one, and so load the server only once. */
+const MOCKING = ['lib/server/db/embedded/durability.db.test.ts']
+
+const project = (name: string, include: string[], exclude: string[], isolate = false) => ({
+  resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
+  test: {
+    name,
+    include,
+    exclude,
+    isolate,
+    execArgv: QUICK_START_FLAGS,
+    setupFiles: 'lib/server/testing/restore-globals.ts',
+    testTimeout: 60_000,
+    hookTimeout: 120_000,
+  },
+})
 
 export default defineConfig({
   test: {
     maxWorkers: '100%',
     globalSetup: 'scripts/build/worker.mjs',
     projects: [
-      {
-        resolve,
-        test: {
-          name: 'unit',
-          include: ['{lib,components}/**/*.test.{ts,tsx}'],
-          exclude: ['**/*.db.test.ts'],
-          testTimeout: 60_000,
-        },
-      },
-      { resolve, test: { name: 'db', include: ['lib/**/*.db.test.ts'], testTimeout: 60_000, hookTimeout: 120_000 } },
+      project('unit', ['{lib,components}/**/*.test.{ts,tsx}'], ['**/*.db.test.ts']),
+      project('db', ['lib/**/*.db.test.ts'], MOCKING),
+      project('isolated', MOCKING, [], true),
     ],
   },
 })

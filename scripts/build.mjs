@@ -10,7 +10,9 @@ process.chdir(join(import.meta.dirname, '..'))
 const { values: flags } = parseArgs({
   options: { 'if-needed': { type: 'boolean' }, 'no-dashboard': { type: 'boolean' } },
 })
-const TOOLS = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts']
+const TOOLS = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build']
+/** All of lib/ that the client and the dashboard may import. */
+const SHARED = ['lib/contract', 'lib/core', 'lib/client']
 const force = !flags['if-needed']
 
 await step({
@@ -21,9 +23,9 @@ await step({
 })
 await step({ name: 'command', inputs: [...TOOLS, 'lib'], output: 'dist/cli', force, run: bundleCommand })
 await step({ name: 'schema checker', inputs: [...TOOLS, 'lib'], output: 'dist/worker', force, run: bundleWorker })
-await step({ name: 'client', inputs: [...TOOLS, 'lib'], output: 'dist/lib', run: bundleExports })
+await step({ name: 'client', inputs: [...TOOLS, ...SHARED], output: 'dist/lib', run: bundleExports })
 if (!flags['no-dashboard']) {
   const config = ['next.config.mjs', 'postcss.config.mjs', 'instrumentation-client.ts']
-  const inputs = [...TOOLS, ...config, 'app', 'components', 'lib', 'public']
+  const inputs = [...TOOLS, ...SHARED, ...config, 'app', 'components', 'public']
   await step({ name: 'dashboard', inputs, output: 'dist/dashboard', force, run: buildDashboard })
 }

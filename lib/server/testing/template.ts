@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from 'node:crypto'
-import { existsSync } from 'node:fs'
-import { cp, mkdtemp, readFile, rename, rm } from 'node:fs/promises'
+import { cpSync, existsSync } from 'node:fs'
+import { mkdtemp, readFile, rename, rm } from 'node:fs/promises'
 import { tmpdir, userInfo } from 'node:os'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
@@ -34,7 +34,7 @@ async function makeTemplate(path: string): Promise<void> {
 export async function copyEmbeddedTemplate(directory: string): Promise<void> {
   const template = await templatePath()
   if (!existsSync(template)) await makeTemplate(template)
-  await cp(template, directory, { recursive: true })
+  cpSync(template, directory, { recursive: true })
 }
 
 /** An embedded database for one test file. */

@@ -6,6 +6,8 @@ export default {
   // The image optimiser is a native binary for one platform, and the package is for all of them.
   outputFileTracingExcludes: { '*': ['node_modules/sharp/**', 'node_modules/@img/**'] },
   images: { unoptimized: true },
+  // Otherwise the development server writes files for coding agents into the checkout.
+  agentRules: false,
   poweredByHeader: false,
   // `npm run typecheck` does that.
   typescript: { ignoreBuildErrors: true },

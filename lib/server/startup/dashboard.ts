@@ -9,6 +9,8 @@ import { DASHBOARD_DIR } from '../package-files.ts'
 
 type Render = (request: IncomingMessage, response: ServerResponse) => Promise<void>
 
+/** What is not the dashboard's to serve. */
+export const API_PATH = /^\/(api|\.well-known)([/?]|$)/
 const BUILD_FILE = join(DASHBOARD_DIR, '.next/required-server-files.json')
 
 const contentSecurityPolicy = (nonce: string): string =>
@@ -27,6 +29,20 @@ const contentSecurityPolicy = (nonce: string): string =>
     "base-uri 'none'",
     "frame-ancestors 'none'",
   ].join('; ')
+
+export function securePage(
+  request: IncomingMessage,
+  response: ServerResponse,
+  adjust = (policy: string) => policy,
+): void {
+  const nonce = randomBytes(16).toString('base64')
+  const policy = adjust(contentSecurityPolicy(nonce))
+  // Next takes the nonce for its own scripts from the request's headers.
+  Object.assign(request.headers, { 'content-security-policy': policy, 'x-nonce': nonce })
+  response.setHeader('content-security-policy', policy)
+  response.setHeader('cross-origin-opener-policy', 'same-origin')
+  response.setHeader('permissions-policy', 'camera=(), geolocation=(), microphone=(), payment=()')
+}
 
 async function loadNext(): Promise<Render> {
   // What Next's own standalone launcher sets. The variable is private to Next, so the package test guards it.
@@ -56,13 +72,7 @@ export function createDashboard(log: Logger): RequestListener {
   return async (request, response) => {
     if (!loading && !existsSync(BUILD_FILE))
       return sendText(response, 503, 'The dashboard is not built. Run "npm run build".')
-    const nonce = randomBytes(16).toString('base64')
-    const policy = contentSecurityPolicy(nonce)
-    // Next takes the nonce for its own scripts from the request's headers.
-    Object.assign(request.headers, { 'content-security-policy': policy, 'x-nonce': nonce })
-    response.setHeader('content-security-policy', policy)
-    response.setHeader('cross-origin-opener-policy', 'same-origin')
-    response.setHeader('permissions-policy', 'camera=(), geolocation=(), microphone=(), payment=()')
+    securePage(request, response)
     try {
       loading ??= loadNext()
       await (await loading)(request, response)

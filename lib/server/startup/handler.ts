@@ -5,13 +5,12 @@ import type { Context } from '../context.ts'
 import { createApi } from '../http/api.ts'
 import { problemResponse } from '../http/problems.ts'
 import type { Underway } from '../underway.ts'
-import { createDashboard } from './dashboard.ts'
+import { API_PATH, createDashboard } from './dashboard.ts'
 import { type Exchange, watchExchange } from './exchanges.ts'
 import { knownHosts } from './hosts.ts'
 import type { Metrics } from './metrics.ts'
 import type { Settings } from './settings.ts'
 
-const API_PATH = /^\/(api|\.well-known)([/?]|$)/
 const UNKNOWN_HOST = 'Beckon does not answer to this host name. Name it in BECKON_PUBLIC_URL or BECKON_ALLOWED_HOSTS.'
 /** Next shares this process, and needs the real Request and Response. */
 const ADAPTER = { overrideGlobalObjects: false }

@@ -1,5 +1,6 @@
 import { once } from 'node:events'
 import { connect } from 'node:net'
+import { text } from 'node:stream/consumers'
 import { Beckon } from '../lib/client/index.ts'
 import { watchChanges } from '../lib/contract/live.ts'
 import { createRequest, getRequest } from '../lib/contract/request-operations.ts'
@@ -63,12 +64,16 @@ for (const kind of DATABASES) {
       }
     })
 
-    test('SIGTERM ends streams, long polls and stalled uploads, and exits within 5 s', async ({ newTeam, on }) => {
+    test('SIGTERM ends streams, long polls and stalled uploads, and waits for none of them', async ({
+      newTeam,
+      on,
+    }) => {
       const { server, admin, addAgent } = await newTeam(await on(kind))
       const agent = await addAgent()
       const { id } = await ask(agent)
       const polling = agent.get(`/requests/${id}?wait=120`)
       const stalled = connect(Number(new URL(server.url).port), '127.0.0.1').on('error', () => {})
+      const stalledReply = text(stalled).catch(() => '')
       await once(stalled, 'connect')
       stalled.write('POST /api/v1/login HTTP/1.1\r\nHost: localhost\r\nContent-Length: 100\r\n\r\n{')
       const stream = await fetch(`${server.url}/api/v1${watchChanges.path}`, {
@@ -76,9 +81,9 @@ for (const kind of DATABASES) {
       })
       expect(stream.status).toBe(200)
 
-      const start = performance.now()
       const { code, stderr } = await server.stop('SIGTERM')
-      expect(performance.now() - start).toBeLessThan(5000)
+      // Had Beckon waited for the upload, its time limit would have answered it with 408.
+      expect(await stalledReply).not.toContain('408')
       expect(code).toBe(0)
       expect(stderr).not.toContain('"level":"error"')
       expect((await polling).body).toMatchObject({ id, status: 'pending' })

@@ -1,6 +1,6 @@
 import { defineConfig } from '@playwright/test'
 
-// Apart from `npm test`, because it needs the npm registry and builds the whole project again.
+// Apart from the other specs, because it needs the npm registry and builds the whole project again.
 export default defineConfig({
   testMatch: '*.check.ts',
   outputDir: '../../test-results/package',

@@ -92,12 +92,12 @@ test.describe('in a terminal', () => {
     addAgent,
   }) => {
     const agent = await addAgent()
-    const { request_id } = await run(agent, '', { tool: 'rollout', args: { env: 'staging' } })
+    const { request_id } = await run(agent, '', { tool: 'migrate', args: { env: 'staging' } })
     const terminal = new Terminal(['inbox', request_id ?? ''], {
       env: { BECKON_URL: server.url, BECKON_TOKEN: admin.token },
     })
     await terminal.act('Allow once')
-    await admin.post('/tool-rules', { tool: 'rollout', required_authority: ['db.drop'] })
+    await admin.post('/tool-rules', { tool: 'migrate', required_authority: ['db.drop'] })
     await terminal.confirm()
     await terminal.sees('This request has changed: it now needs db.drop')
     await terminal.sees('(db.drop)')

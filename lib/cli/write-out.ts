@@ -8,6 +8,8 @@ import { CliError } from '../server/host/cli-error.ts'
 
 export interface ExportOptions {
   format: 'jsonl' | 'csv'
+  /** Another way to ask for the default format. */
+  json?: boolean
   output?: string
 }
 

@@ -65,7 +65,7 @@ async function* download({ body }: Response, showProgress: boolean): AsyncGenera
   }
 }
 
-async function exportTrail({ format, output, ...options }: FilterOptions & ExportOptions): Promise<void> {
+async function exportTrail({ format, output, json: _, ...options }: FilterOptions & ExportOptions): Promise<void> {
   const connection = personConnection()
   const filter = await toFilter(createCaller(connection), options)
   const response = await send(connection, exportEvents, { query: { ...filter, format } })

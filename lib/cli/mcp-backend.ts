@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto'
+import { Api } from '../client/api.ts'
 import { Handle } from '../client/handle.ts'
-import { Link } from '../client/link.ts'
 import { messageOf } from '../client/text.ts'
 import type { Connection } from '../client/transport.ts'
 import { readContext } from '../contract/context.ts'
@@ -14,20 +14,20 @@ const RETRY_SECONDS = 10
 
 /** Beckon over REST. `session` stands in where a call names none. */
 export function restBackend(connection: Connection, session?: string): Backend {
-  const link = new Link(connection, RETRY_SECONDS)
+  const api = new Api(connection, RETRY_SECONDS)
   return {
     createRequest: (input, signal) => {
       const body = { session, ...input }
       const headers = { 'idempotency-key': randomUUID() }
-      return link.retry(() => link.call(createRequest, { body, query: { join: 'true' }, headers, signal }), signal)
+      return api.retry(() => api.call(createRequest, { body, query: { join: 'true' }, headers, signal }), signal)
     },
     startInteraction: (input, signal) => {
       const body = { ...input, session: input.session ?? session }
-      return link.retry(() => link.call(startInteraction, { body, query: { join: 'true' }, signal }), signal)
+      return api.retry(() => api.call(startInteraction, { body, query: { join: 'true' }, signal }), signal)
     },
-    waitForRequest: (id, waitSeconds, signal) => new Handle(link, id).read({ waitSeconds, signal }),
+    waitForRequest: (id, waitSeconds, signal) => new Handle(api, id).read({ waitSeconds, signal }),
     getContext: (query) =>
-      link.retry(() => link.call(readContext, { query: { ...query, session: query.session ?? session } })),
+      api.retry(() => api.call(readContext, { query: { ...query, session: query.session ?? session } })),
     toBeckonError: (error) => (error instanceof BeckonError ? error : new BeckonError('internal', messageOf(error))),
   }
 }

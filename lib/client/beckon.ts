@@ -8,12 +8,13 @@ import { createRequest } from '../contract/request-operations.ts'
 import type { BeckonRequest, newRequestSchema } from '../contract/requests.ts'
 import { endSession } from '../contract/sessions.ts'
 import { interactionResult } from '../core/skills/result.ts'
+import { Api } from './api.ts'
 import { decide, type GateDecision, type GateOptions, NotAllowedError, type ToolCall } from './gate.ts'
 import { type Guarded, type GuardOptions, guardWith } from './guard.ts'
-import { Handle, withdraw } from './handle.ts'
-import { Link } from './link.ts'
+import { Handle } from './handle.ts'
 import { type FailureOf, runAndReport, withStorableError } from './outcomes.ts'
 import type { AnswerTo, Consent, ConsentRequest, Question, Reply } from './questions.ts'
+import { withdraw } from './requests.ts'
 import { type Schema, toJsonSchema } from './schemas.ts'
 import { type BeckonOptions, toConnection } from './settings.ts'
 
@@ -34,12 +35,12 @@ export interface SendOptions {
 export class Beckon {
   readonly session: string | undefined
   readonly #cwd: string | undefined
-  readonly #link: Link
+  readonly #api: Api
 
   constructor(options: BeckonOptions = {}) {
     this.session = options.session
     this.#cwd = options.cwd
-    this.#link = new Link(toConnection(options), options.retrySeconds ?? RETRY_SECONDS)
+    this.#api = new Api(toConnection(options), options.retrySeconds ?? RETRY_SECONDS)
   }
 
   /** Asks a question and waits for the reply, through any restart of Beckon. An answer is never permission. */
@@ -77,30 +78,30 @@ export class Beckon {
   /** Puts a block to a person without waiting. The handle is that of its ordinary request. */
   interactLater(request: InteractionRequest, options: SendOptions = {}): Promise<Handle<Reply<unknown> | Consent>> {
     const body = { ...request, action: this.#inFolder(request.action), session: request.session ?? this.session }
-    return this.#create((headers) => this.#link.call(startInteraction, { body, headers }), options)
+    return this.#create((headers) => this.#api.call(startInteraction, { body, headers }), options)
   }
 
   /** Takes up a request by its id, in this process or another. A zod schema types its answer. */
   handle(id: string): Handle<Reply<unknown> | Consent>
   handle<S extends z.core.$ZodType>(id: string, schema: S): Handle<Reply<z.output<S>>>
   handle(id: string, schema?: Schema): Handle<unknown> {
-    return new Handle(this.#link, id, schema)
+    return new Handle(this.#api, id, schema)
   }
 
   /** Puts a tool call to the gate, and waits if a person has to decide. Only `allow` lets it run, with `args`. */
   gate(call: ToolCall & { call_id?: string | undefined }, options: GateOptions = {}): Promise<GateDecision> {
-    return decide(this.#link, { ...this.#placed(call), call_id: call.call_id ?? crypto.randomUUID() }, options)
+    return decide(this.#api, { ...this.#placed(call), call_id: call.call_id ?? crypto.randomUUID() }, options)
   }
 
   /** What the gate would say. It asks nobody and spends nothing. */
   explain(call: ToolCall): Promise<Decision> {
-    return this.#link.call(explainCall, { body: this.#placed(call) })
+    return this.#api.call(explainCall, { body: this.#placed(call) })
   }
 
   /** Runs a call that the gate allowed, and reports its outcome. With any other decision it throws. */
   async run<T>(decision: GateDecision, tool: () => T | Promise<T>, failureOf?: FailureOf<T>): Promise<T> {
     if (decision.decision !== 'allow') throw new NotAllowedError(decision)
-    return runAndReport(this.#link, decision.call_id, tool, failureOf)
+    return runAndReport(this.#api, decision.call_id, tool, failureOf)
   }
 
   /** Wraps `tool` so that it cannot run without an allow, runs edited arguments, and reports the outcome. */
@@ -111,18 +112,18 @@ export class Beckon {
   /** Reports how an allowed call, or a task, went. */
   report(outcome: Outcome): Promise<Output<typeof reportOutcome>> {
     const session = outcome.session ?? (outcome.task_id === undefined ? undefined : this.session)
-    return this.#link.retry(() => this.#link.call(reportOutcome, { body: withStorableError({ ...outcome, session }) }))
+    return this.#api.retry(() => this.#api.call(reportOutcome, { body: withStorableError({ ...outcome, session }) }))
   }
 
   /** What to tell the model: `prompt` holds the rules for calling, the people, kept answers and this session's grants. */
   context({ session = this.session, skeleton }: ContextQuery = {}): Promise<AgentContext> {
-    return this.#link.retry(() => this.#link.call(readContext, { query: { session, skeleton } }))
+    return this.#api.retry(() => this.#api.call(readContext, { query: { session, skeleton } }))
   }
 
   /** Ends a session, with its grants and its waiting calls. */
   async endSession(session: string | undefined = this.session): Promise<Output<typeof endSession>> {
     if (session === undefined) throw invalidField('session', 'Name the session here, or in new Beckon({session}).')
-    return this.#link.retry(() => this.#link.call(endSession, { body: { session } }))
+    return this.#api.retry(() => this.#api.call(endSession, { body: { session } }))
   }
 
   #inFolder(action: ConsentRequest['action']): ConsentRequest['action'] {
@@ -135,7 +136,7 @@ export class Beckon {
 
   #send<R>(fields: z.input<typeof newRequestSchema>, options: SendOptions, schema?: Schema): Promise<Handle<R>> {
     const body = { ...fields, session: fields.session ?? this.session }
-    return this.#create((headers) => this.#link.call(createRequest, { body, headers }), options, schema)
+    return this.#create((headers) => this.#api.call(createRequest, { body, headers }), options, schema)
   }
 
   async #create<R>(
@@ -145,18 +146,18 @@ export class Beckon {
   ): Promise<Handle<R>> {
     const headers = { 'idempotency-key': encodeURIComponent(idempotencyKey) }
     // An attempt is not aborted midway, which could leave behind a request whose id is unknown.
-    const request = await this.#link.retry(() => post(headers), signal)
-    if (signal?.aborted) await withdraw(this.#link, request.id)
+    const request = await this.#api.retry(() => post(headers), signal)
+    if (signal?.aborted) await withdraw(this.#api, request.id)
     signal?.throwIfAborted()
     if (request.status === 'pending') onPending?.(request)
-    return new Handle(this.#link, request.id, schema, request)
+    return new Handle(this.#api, request.id, schema, request)
   }
 
   async #waitOrWithdraw<R>(handle: Handle<R>, signal: AbortSignal | undefined): Promise<R> {
     try {
       return await handle.wait({ signal })
     } catch (error) {
-      if (signal?.aborted) await withdraw(this.#link, handle.id)
+      if (signal?.aborted) await withdraw(this.#api, handle.id)
       throw error
     }
   }

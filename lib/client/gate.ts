@@ -1,9 +1,12 @@
 import type { z } from 'zod'
-import { DAY_SECONDS } from '../contract/common.ts'
-import { type callSchema, type Decision, passGate } from '../contract/gate.ts'
+import type { callSchema, Decision, GateCall } from '../contract/gate.ts'
 import { stringifyJson } from '../contract/json.ts'
-import { withdraw } from './handle.ts'
-import type { Link, WaitOptions } from './link.ts'
+import type { Api, WaitOptions } from './api.ts'
+import { withdraw } from './requests.ts'
+import { passGate } from './routes.ts'
+
+/** How long a person has, unless the call says otherwise. */
+const DEFAULT_TIMEOUT_MS = 24 * 60 * 60_000
 
 export type ToolCall = z.input<typeof callSchema>
 
@@ -15,24 +18,27 @@ export interface GateOptions extends WaitOptions {
 /** A decision together with the id under which its outcome is reported. */
 export type GateDecision = Decision & { call_id: string }
 
-/** The first attempt is never repeated: with Beckon down, a tool call fails at once and does not hang. */
+/**
+ * Puts a call to the gate, and waits for a person if it has to. The first attempt neither waits nor is repeated, so
+ * with Beckon down or hanging a tool call soon fails.
+ */
 export async function decide(
-  link: Link,
-  body: ToolCall & { call_id: string },
-  { signal, waitSeconds, onPending }: GateOptions,
+  api: Api,
+  body: ToolCall & Pick<GateCall, 'call_id' | 'root'>,
+  { signal, waitSeconds, onPending }: GateOptions = {},
 ): Promise<GateDecision> {
   signal?.throwIfAborted()
   // Not aborted midway, which could leave behind a request whose id is unknown.
-  let latest = await link.call(passGate, { body })
+  let latest = await api.call(passGate, { body })
   if (latest.decision === 'pending') onPending?.(latest)
   try {
-    await link.poll(latest, {
+    await api.poll(latest, {
       read: async (wait) => {
-        latest = await link.call(passGate, { body, query: { wait }, signal }, wait)
+        latest = await api.call(passGate, { body, query: { wait }, signal }, wait)
         return latest
       },
       isPending: ({ decision }) => decision === 'pending',
-      expiresAt: Date.now() + (body.timeout_ms ?? DAY_SECONDS * 1000),
+      expiresAt: Date.now() + (body.timeout_ms ?? DEFAULT_TIMEOUT_MS),
       signal,
       waitSeconds,
     })
@@ -40,7 +46,7 @@ export async function decide(
   } catch (error) {
     // A joined request stays, because the retry of this call is going to share it.
     const abandoned = signal?.aborted && !body.join && latest.decision === 'pending'
-    if (abandoned && latest.request_id) await withdraw(link, latest.request_id)
+    if (abandoned && latest.request_id) await withdraw(api, latest.request_id)
     throw error
   }
   return { ...latest, call_id: body.call_id }

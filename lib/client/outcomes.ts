@@ -1,6 +1,7 @@
-import { type Outcome, reportOutcome } from '../contract/gate.ts'
+import type { Outcome } from '../contract/gate.ts'
 import { storable } from '../core/wording/clip.ts'
-import type { Link } from './link.ts'
+import type { Api } from './api.ts'
+import { reportOutcome } from './routes.ts'
 import { messageOf } from './text.ts'
 
 const ERROR_LENGTH = 4000
@@ -14,13 +15,13 @@ export type FailureOf<T> = (result: T) => string | undefined
 
 /** Runs an allowed call and reports how it went. A failed report never hides the call's result or its error. */
 export async function runAndReport<T>(
-  link: Link,
+  api: Api,
   callId: string,
   run: () => T | Promise<T>,
   failureOf?: FailureOf<T>,
 ): Promise<T> {
   const report = (outcome: Omit<Outcome, 'call_id'>): Promise<unknown> =>
-    link
+    api
       .call(reportOutcome, { body: withStorableError({ call_id: callId, ...outcome }) })
       .catch((error) => console.warn(`Beckon did not record the outcome of ${callId}: ${messageOf(error)}`))
   let result: T

@@ -17,6 +17,16 @@ export interface CallOptions {
 
 export type Caller = <O extends Operation>(operation: O, input: Input<O> & CallOptions) => Promise<Output<O>>
 
+type HttpReply = Pick<Response, 'ok' | 'status' | 'text'> & { headers: Pick<Headers, 'get'> }
+
+/** The little of `fetch` that a call needs. The hook brings its own, since loading `fetch` is slow. */
+export type Transport<R extends HttpReply = HttpReply> = (
+  url: string,
+  request: CallOptions & { method: string; body: string | undefined },
+) => Promise<R>
+
+const byFetch: Transport<Response> = (url, { signal, ...request }) => fetch(new Request(url, request), { signal })
+
 interface Parts extends CallOptions {
   params?: Record<string, string>
   query?: Record<string, unknown>
@@ -36,25 +46,26 @@ const bigIntsAsNumbers = (_key: string, value: unknown): unknown =>
   typeof value === 'bigint' ? new ExactNumber(String(value)).toJSON() : value
 
 /** Sends one call, with no retry. Any reply but a success is thrown as a `BeckonError`. */
-export async function send<O extends Operation>(
+async function sendBy<O extends Operation, R extends HttpReply>(
+  transport: Transport<R>,
   { url, secret }: Connection,
   operation: O,
   input: Input<O> & CallOptions,
-): Promise<Response> {
+): Promise<R> {
   const { body, signal, headers } = input as Parts
-  const request = new Request(url.replace(/\/+$/, '') + operationPath(operation, input), {
+  const response = await transport(url.replace(/\/+$/, '') + operationPath(operation, input), {
     method: operation.method,
     headers: {
       ...(secret ? { authorization: `Bearer ${secret}` } : {}),
       ...(body === undefined ? {} : { 'content-type': 'application/json' }),
       ...headers,
     },
-    body: body === undefined ? null : stringifyJson(body, bigIntsAsNumbers),
-  })
-  const response = await fetch(request, { signal }).catch(unreachable(url, signal))
+    body: body === undefined ? undefined : stringifyJson(body, bigIntsAsNumbers),
+    signal,
+  }).catch(unreachable(url, signal))
   if (response.ok) return response
   if (response.headers.get('content-type')?.includes('problem+json')) {
-    const problem: Problem = await response.json().catch(unreachable(url, signal))
+    const problem: Problem = await response.text().then(JSON.parse).catch(unreachable(url, signal))
     throw new BeckonError(problem.code, problem.detail, problem.errors)
   }
   const code = response.status >= 500 ? 'unavailable' : 'unreadable'
@@ -71,8 +82,18 @@ function unreachable(url: string, signal: AbortSignal | undefined): (cause: unkn
   }
 }
 
+/** For a reply that is a stream. */
+export const send = <O extends Operation>(
+  connection: Connection,
+  operation: O,
+  input: Input<O> & CallOptions,
+): Promise<Response> => sendBy(byFetch, connection, operation, input)
+
 /** Calls any JSON operation of the contract, typed from its definition. */
-export function createCaller(connection: Connection): Caller {
+export function createCaller(connection: Connection, transport: Transport = byFetch): Caller {
   return async (operation, input) =>
-    (await send(connection, operation, input)).text().then(parseJson).catch(unreachable(connection.url, input.signal))
+    (await sendBy(transport, connection, operation, input))
+      .text()
+      .then(parseJson)
+      .catch(unreachable(connection.url, input.signal))
 }

@@ -14,6 +14,8 @@ export async function bundleHook(options, outdir) {
     minify: true,
     write: false,
   })
+  if (/\bZodError\b/.test(outputFiles[0].text))
+    throw new Error('The hook now loads zod, which doubles its time. Take only types from files that build schemas.')
   const source = `(function (require) {${outputFiles[0].text}})`
   // Every function is compiled now. The flag is then put back, since bytecode is only accepted under the same flags.
   setFlagsFromString('--no-lazy')

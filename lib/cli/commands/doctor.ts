@@ -1,6 +1,5 @@
 import { Argument, type Command } from 'commander'
 import { RUNNER_NAMES } from '../../runner/agents/names.ts'
-import { LAYOUTS } from '../../runner/connect/layouts.ts'
 import { projectsAround } from '../../runner/projects.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { printJson } from '../output.ts'
@@ -8,6 +7,7 @@ import { oneLine } from '../table.ts'
 
 async function doctor(runner: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const { examine } = await import('../../runner/connect/doctor.ts')
+  const { SETUPS } = await import('../../runner/agents/index.ts')
   const projects = projectsAround(process.cwd(), runner)
   if (projects.length === 0)
     throw new CliError(`Nothing is connected in this folder. Run "beckon connect ${runner ?? 'RUNNER'}" first.`)
@@ -18,10 +18,10 @@ async function doctor(runner: string | undefined, { json }: { json?: boolean }):
   if (!ok) process.exitCode = EXIT.failed
   if (json) return printJson({ ok, items })
   for (const { runner, root, checks } of items) {
-    console.log(oneLine(`${LAYOUTS[runner].title} in ${root}`))
+    console.log(oneLine(`${SETUPS[runner].title} in ${root}`))
     for (const { name, problem } of checks)
       console.log(oneLine(problem ? `  FAIL  ${name}: ${problem}` : `  ok    ${name}`))
-    console.log(`  Not checked, as only the runner knows: ${LAYOUTS[runner].next}`)
+    console.log(`  Not checked, as only the runner knows: ${SETUPS[runner].next}`)
   }
 }
 

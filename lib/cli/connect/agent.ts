@@ -7,7 +7,7 @@ import { BeckonError } from '../../contract/errors.ts'
 import { createGrant, listGrants } from '../../contract/grants.ts'
 import { getPerson } from '../../contract/people.ts'
 import { clip } from '../../core/wording/clip.ts'
-import { LAYOUTS } from '../../runner/connect/layouts.ts'
+import { SETUPS } from '../../runner/agents/index.ts'
 import { STARTER_SECONDS, starterScopes } from '../../runner/connect/starter.ts'
 import { type Project, projectsFile, readProjects } from '../../runner/projects.ts'
 import { savePrivate } from '../../runner/replace-file.ts'
@@ -42,7 +42,7 @@ export async function ensureAgent(
 ): Promise<Pick<Project, 'url' | 'agent_id' | 'key'>> {
   const saved = savedProject(place)
   if (saved?.url === person.url && (await keyWorks(saved))) return saved
-  const name = `${LAYOUTS[place.runner].title} in ${clip(basename(place.root), 80)}`
+  const name = `${SETUPS[place.runner].title} in ${clip(basename(place.root), 80)}`
   const { id, key } = await createCaller(person)(createAgent, { body: { name, policy: { count_reads: false } } })
   return { url: person.url, agent_id: id, key }
 }

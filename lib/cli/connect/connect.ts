@@ -3,11 +3,11 @@ import { dirname, join, relative } from 'node:path'
 import { createPatch } from 'diff'
 import { createCaller } from '../../client/transport.ts'
 import { revokeAgentKey } from '../../contract/agents.ts'
+import { SETUPS } from '../../runner/agents/index.ts'
 import type { RunnerName } from '../../runner/agents/names.ts'
 import { applyChanges, type Change, planChanges, withFile } from '../../runner/connect/changes.ts'
 import { isTracked } from '../../runner/connect/git.ts'
 import { type Launch, launchFor } from '../../runner/connect/launch.ts'
-import { LAYOUTS } from '../../runner/connect/layouts.ts'
 import { holdsOtherServer } from '../../runner/connect/mcp-settings.ts'
 import { hooksTurnedOff } from '../../runner/connect/off-switch.ts'
 import { starterScopes } from '../../runner/connect/starter.ts'
@@ -70,11 +70,11 @@ function starterLines({ status, scopes }: Starter, runner: RunnerName): string[]
 
 /** What in the runner's settings keeps Beckon from working as it should, though connecting goes ahead. */
 function warningsFor({ runner, root }: Place, { hook, gateHook }: Launch): string[] {
-  const layout = LAYOUTS[runner]
+  const setup = SETUPS[runner]
   const off = hooksTurnedOff(runner, root, [hook, gateHook])
-  const other = `${layout.mcpFile} already has an MCP server called "beckon", so Beckon's own is not added. What is approved through that one covers this agent's calls only if it uses this agent's key. To replace it, remove or rename it and connect again.`
+  const other = `${setup.mcpFile} already has an MCP server called "beckon", so Beckon's own is not added. What is approved through that one covers this agent's calls only if it uses this agent's key. To replace it, remove or rename it and connect again.`
   return [
-    ...(withFile(join(root, layout.mcpFile), (text) => holdsOtherServer(layout, text ?? '')) ? [other] : []),
+    ...(withFile(join(root, setup.mcpFile), (text) => holdsOtherServer(setup, text ?? '')) ? [other] : []),
     ...(off ? [`${off} Take that setting out.`] : []),
   ]
 }
@@ -101,7 +101,7 @@ async function install(place: Place, { dryRun, yes, grant, wait }: ConnectOption
   saveProject(place, project)
   applyChanges(root, changes)
   const starter = await offerStarter(createCaller(person), project, grant && yes)
-  const { title, hooksFile, mcpFile, next } = LAYOUTS[runner]
+  const { title, hooksFile, mcpFile, next } = SETUPS[runner]
   const shared = [...new Set([hooksFile, mcpFile])].filter((name) => isTracked(root, name))
   const lines = [
     `${title} is connected to ${url}/agents/${agent_id}. Its key is in ${projectsFile()}.`,
@@ -142,7 +142,7 @@ async function remove(place: Place, { dryRun }: ConnectOptions): Promise<Report>
     lines.push(`Its key is forgotten but not revoked. ${problem} Revoke it at ${saved.url}/agents/${saved.agent_id}.`)
   else if (saved) lines.push("The agent's key is revoked, and its grants have ended.")
   lines.push(
-    `${LAYOUTS[place.runner].title} ${lines.length > 0 ? 'is disconnected' : 'was not connected in this folder'}.`,
+    `${SETUPS[place.runner].title} ${lines.length > 0 ? 'is disconnected' : 'was not connected in this folder'}.`,
   )
   return { data: { ...place, files: changes.map(({ file }) => file), key_revoked: problem === null }, lines }
 }

@@ -1,5 +1,6 @@
-import { Link } from '../../client/link.ts'
-import type { Connection } from '../../client/transport.ts'
+import { Api } from '../../client/api.ts'
+import { inTime } from '../../client/in-time.ts'
+import { type Connection, createCaller } from '../../client/transport.ts'
 import type { JsonObject } from '../../contract/common.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
 import { answerRequest, approveRequest, denyRequest, getRequest } from '../../contract/request-operations.ts'
@@ -27,7 +28,7 @@ type Approving = Deciding & {
   revision?: string
 }
 
-const linkTo = (connection: Connection): Link => new Link(connection, 0)
+const apiFor = (connection: Connection): Api => new Api(connection, 0, inTime(createCaller(connection)))
 
 function printDecided(request: BeckonRequest, { json }: Printing): void {
   if (json) printJson(request)
@@ -35,15 +36,15 @@ function printDecided(request: BeckonRequest, { json }: Printing): void {
 }
 
 export async function list(flags: FilterFlags & Printing): Promise<void> {
-  const link = linkTo(anyConnection())
-  await printList(link, await toFilter(link, flags), flags.json)
+  const api = apiFor(anyConnection())
+  await printList(api, await toFilter(api, flags), flags.json)
 }
 
 export async function show(id: string, { json }: Printing): Promise<void> {
-  const link = linkTo(anyConnection())
-  if (json) printJson(await link.call(getRequest, { params: { id } }))
+  const api = apiFor(anyConnection())
+  if (json) printJson(await api.call(getRequest, { params: { id } }))
   else {
-    const card = await readCard(link, id)
+    const card = await readCard(api, id)
     const { status, dimension, revision } = card.request
     const how =
       status === 'pending' && dimension === 'authority'
@@ -58,14 +59,14 @@ export async function open(id: string | undefined, flags: FilterFlags & Printing
   if (flags.json || runsAsAgent() || !process.stdin.isTTY || !process.stdout.isTTY)
     return id === undefined ? list(flags) : show(id, flags)
   const connection = personConnection()
-  const link = linkTo(connection)
-  await openInbox(connection, link, await toFilter(link, flags), id)
+  const api = apiFor(connection)
+  await openInbox(connection, api, await toFilter(api, flags), id)
 }
 
 export async function watch(flags: FilterFlags & Printing): Promise<void> {
   const connection = personConnection()
-  const link = linkTo(connection)
-  for await (const request of watchRequests(connection, link, await toFilter(link, flags))) {
+  const api = apiFor(connection)
+  for await (const request of watchRequests(connection, api, await toFilter(api, flags))) {
     if (flags.json) printJson(request)
     else console.log(rowOf(request))
   }
@@ -88,17 +89,17 @@ export async function answer(
 ): Promise<void> {
   if ((text === undefined) === (flags.value === undefined))
     throw new CliError(`Give the answer as text or with --value, or run "beckon inbox ${id}" for prompts.`, EXIT.usage)
-  const link = linkTo(personConnection())
+  const api = apiFor(personConnection())
   const params = { id }
-  const value = text === undefined ? flags.value?.json : valueOfText(await link.call(getRequest, { params }), text)
+  const value = text === undefined ? flags.value?.json : valueOfText(await api.call(getRequest, { params }), text)
   const body = { value, comment: flags.note, remember: flags.remember }
-  printDecided(await link.call(answerRequest, { params, body }), flags)
+  printDecided(await api.call(answerRequest, { params, body }), flags)
 }
 
 export async function approve(id: string, flags: Approving): Promise<void> {
-  const link = linkTo(personConnection())
+  const api = apiFor(personConnection())
   const params = { id }
-  const terms = flags.for ?? defaultTerms(await link.call(getRequest, { params }))
+  const terms = flags.for ?? defaultTerms(await api.call(getRequest, { params }))
   const grant = { ...terms, scopes: flags.scope ?? terms.scopes, max_uses: flags.uses ?? terms.max_uses }
   const body = {
     grant,
@@ -107,12 +108,12 @@ export async function approve(id: string, flags: Approving): Promise<void> {
     comment: flags.note,
     revision: flags.revision,
   }
-  printDecided(await link.call(approveRequest, { params, body }), flags)
+  printDecided(await api.call(approveRequest, { params, body }), flags)
 }
 
 export async function deny(id: string, flags: Deciding): Promise<void> {
   printDecided(
-    await linkTo(personConnection()).call(denyRequest, { params: { id }, body: { comment: flags.note } }),
+    await apiFor(personConnection()).call(denyRequest, { params: { id }, body: { comment: flags.note } }),
     flags,
   )
 }

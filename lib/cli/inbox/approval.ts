@@ -12,14 +12,14 @@ import { describeScope } from '../../core/wording/scope-words.ts'
 import { DURATION_HELP, readDuration } from '../duration.ts'
 import { type Card, cardLines, describeAllowed } from './card.ts'
 import { Form } from './form.ts'
-import { denyStep, noteStep, orMend, runMenu, type Sitting, type Step } from './menu.ts'
+import { denyStep, noteStep, type OpenRequest, orMend, runMenu, type Step } from './menu.ts'
 import { tell, warn } from './prompts.ts'
 import { editedSubject } from './read-card.ts'
 
 type Decided = Promise<BeckonRequest | undefined>
 
 /** A lasting grant may reach the folder or the project, as on the card. */
-async function askReach({ prompts, card: { request, subject } }: Sitting, terms: GrantTerms): Promise<GrantTerms> {
+async function askReach({ prompts, card: { request, subject } }: OpenRequest, terms: GrantTerms): Promise<GrantTerms> {
   const offers = widerOffers(subject.scopes, request.findings.root ?? null)
   if (terms.lasts === 'once' || terms.scopes || offers.length === 0) return terms
   const choices = [subject.scopes, ...offers].map((scopes) => ({
@@ -30,7 +30,10 @@ async function askReach({ prompts, card: { request, subject } }: Sitting, terms:
 }
 
 /** A whole word is typed, so that neither one key, a held Enter nor keys typed ahead can grant authority. */
-async function confirmed({ link, prompts, card: { request, subject } }: Sitting, grant: GrantTerms): Promise<boolean> {
+async function confirmed(
+  { api, prompts, card: { request, subject } }: OpenRequest,
+  grant: GrantTerms,
+): Promise<boolean> {
   const { id, action, agent } = request
   const { args, scopes, risk } = subject
   // A long command may have pushed the top of the card off the screen.
@@ -38,7 +41,7 @@ async function confirmed({ link, prompts, card: { request, subject } }: Sitting,
   if (what) tell(what)
   tell(`${CARD.allows}: ${describeAllowed(request, scopes, grant)}`)
   if (grant.lasts !== 'once') {
-    const { releases, covers_request } = await link.call(previewApproval, { params: { id }, body: { grant, args } })
+    const { releases, covers_request } = await api.call(previewApproval, { params: { id }, body: { grant, args } })
     if (releases > 0) warn(describeReleases(releases))
     if (!covers_request) warn(CARD.tooNarrow)
     if (agent.level === 'manual') warn(CARD.suspended)
@@ -49,43 +52,43 @@ async function confirmed({ link, prompts, card: { request, subject } }: Sitting,
   return false
 }
 
-async function allow(sitting: Sitting, terms: GrantTerms, details: Form | undefined): Decided {
-  const { request, subject } = sitting.card
-  const grant = await askReach(sitting, terms)
+async function allow(open: OpenRequest, terms: GrantTerms, details: Form | undefined): Decided {
+  const { request, subject } = open.card
+  const grant = await askReach(open, terms)
   await details?.fill()
-  while (await confirmed(sitting, grant)) {
-    const body = { grant, args: subject.args, value: details?.value, comment: sitting.note, revision: request.revision }
+  while (await confirmed(open, grant)) {
+    const body = { grant, args: subject.args, value: details?.value, comment: open.note, revision: request.revision }
     const approved = await orMend(details, '/value', () =>
-      sitting.link.call(approveRequest, { params: { id: request.id }, body }),
+      open.api.call(approveRequest, { params: { id: request.id }, body }),
     )
     if (approved) return approved
   }
   return undefined
 }
 
-function allowSteps(sitting: Sitting, details: Form | undefined, edited: boolean): Step[] {
-  const { request } = sitting.card
+function allowSteps(open: OpenRequest, details: Form | undefined, edited: boolean): Step[] {
+  const { request } = open.card
   const [first, presets] = [defaultTerms(request), presetsFor(request)]
   const others = presets.map(({ terms }) => terms).filter((terms) => !sameLimits(terms, first))
   const steps = [first, ...others].map((terms) => ({
     label: `${allowLabel(request, terms)}${terms === request.grant ? ', as proposed' : ''}${edited ? ', as edited' : ''}`,
-    value: () => allow(sitting, terms, details),
+    value: () => allow(open, terms, details),
   }))
   const forTypedTime = async (): Decided => {
     const problem = (text: string): string | undefined => (readDuration(text) ? undefined : DURATION_HELP)
-    const typed = await sitting.prompts.type('For how long?', { placeholder: '90m, 8h or 7d', problem })
-    return allow(sitting, { lasts: 'standing', ttl_seconds: readDuration(typed) }, details)
+    const typed = await open.prompts.type('For how long?', { placeholder: '90m, 8h or 7d', problem })
+    return allow(open, { lasts: 'standing', ttl_seconds: readDuration(typed) }, details)
   }
   return presets.length > 0 ? [...steps, { label: 'Allow for another time', value: forTypedTime }] : steps
 }
 
-function show(sitting: Sitting, card: Card): undefined {
-  sitting.card = card
+function show(open: OpenRequest, card: Card): undefined {
+  open.card = card
   log.message(cardLines(card))
 }
 
-async function edit(sitting: Sitting, action: Action): Promise<undefined> {
-  const { link, prompts, card } = sitting
+async function edit(open: OpenRequest, action: Action): Promise<undefined> {
+  const { api, prompts, card } = open
   const form = new Form(
     prompts,
     action.input_schema ?? schemaFromValue(card.subject.args),
@@ -94,29 +97,29 @@ async function edit(sitting: Sitting, action: Action): Promise<undefined> {
   )
   await form.fill()
   for (;;) {
-    const subject = await orMend(form, '/args', () => editedSubject(link, card.request.id, form.value as JsonObject))
-    if (subject) return show(sitting, { ...card, subject })
+    const subject = await orMend(form, '/args', () => editedSubject(api, card.request.id, form.value as JsonObject))
+    if (subject) return show(open, { ...card, subject })
   }
 }
 
-export function settleApproval(sitting: Sitting, myId: string): Decided {
-  const original = sitting.card
+export function settleApproval(open: OpenRequest, myId: string): Decided {
+  const original = open.card
   const { request } = original
   // Whoever gave the first of two approvals may still edit, which starts the count again.
   const mayEdit = request.viewer?.can_decide || request.approvals.some(({ person }) => person.id === myId)
   const hasForm = request.schema !== undefined || request.options !== undefined
-  const details = hasForm ? new Form(sitting.prompts, answerSchema(request), 'Details') : undefined
+  const details = hasForm ? new Form(open.prompts, answerSchema(request), 'Details') : undefined
   const editable = !hasForm && request.kind !== 'confirmation' && mayEdit && request.action
   const obstacle = obstacleFor(request, myId, false)
   if (obstacle) warn(obstacle)
-  return runMenu(sitting, () => {
-    const edited = !sameJson(sitting.card.subject.args ?? null, original.subject.args ?? null)
+  return runMenu(open, () => {
+    const edited = !sameJson(open.card.subject.args ?? null, original.subject.args ?? null)
     return [
-      ...((edited ? !mayEdit : obstacle) ? [] : allowSteps(sitting, details, edited)),
-      ...(editable ? [{ label: 'Edit the arguments', value: () => edit(sitting, editable) }] : []),
-      ...(edited ? [{ label: 'Discard the edit', value: async () => show(sitting, original) }] : []),
-      noteStep(sitting),
-      denyStep(sitting),
+      ...((edited ? !mayEdit : obstacle) ? [] : allowSteps(open, details, edited)),
+      ...(editable ? [{ label: 'Edit the arguments', value: () => edit(open, editable) }] : []),
+      ...(edited ? [{ label: 'Discard the edit', value: async () => show(open, original) }] : []),
+      noteStep(open),
+      denyStep(open),
     ]
   })
 }

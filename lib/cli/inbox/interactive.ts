@@ -1,6 +1,6 @@
 import { intro, log, outro } from '@clack/prompts'
+import type { Api } from '../../client/api.ts'
 import { Handle } from '../../client/handle.ts'
-import type { Link } from '../../client/link.ts'
 import type { Connection } from '../../client/transport.ts'
 import { getPerson, type Person } from '../../contract/people.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
@@ -9,7 +9,7 @@ import { KIND_LABELS, plural } from '../../core/wording/request-words.ts'
 import { settleApproval } from './approval.ts'
 import { cardLines } from './card.ts'
 import { describeDecided, type Filter, findRequests, stateOf } from './list.ts'
-import { Changed, type Sitting } from './menu.ts'
+import { Changed, type OpenRequest } from './menu.ts'
 import { Left, Prompts, tell, warn } from './prompts.ts'
 import { settleQuestion } from './question.ts'
 import { readCard } from './read-card.ts'
@@ -23,13 +23,13 @@ const ifLeft = (error: unknown): undefined => {
 }
 
 /** Shows one request and takes the decision. If it is settled elsewhere meanwhile, the prompts end and say so. */
-async function sitWith(link: Link, me: Person, id: string, note?: string): Promise<void> {
-  const card = await readCard(link, id)
+async function sitWith(api: Api, me: Person, id: string, note?: string): Promise<void> {
+  const card = await readCard(api, id)
   await dropTypedAhead()
   log.message(cardLines(card))
   if (card.request.status !== 'pending' || me.role === 'auditor') return
   const over = new AbortController()
-  const settled = new Handle(link, id, undefined, card.request)
+  const settled = new Handle(api, id, undefined, card.request)
     .read({ signal: over.signal, waitSeconds: Infinity })
     .then(
       (request) => {
@@ -39,15 +39,15 @@ async function sitWith(link: Link, me: Person, id: string, note?: string): Promi
       // Only the notice is lost: the server still refuses a second decision.
       () => undefined,
     )
-  const sitting: Sitting = { link, card, note, prompts: new Prompts(over.signal) }
-  const deciding = card.request.dimension === 'authority' ? settleApproval(sitting, me.id) : settleQuestion(sitting)
+  const open: OpenRequest = { api, card, note, prompts: new Prompts(over.signal) }
+  const deciding = card.request.dimension === 'authority' ? settleApproval(open, me.id) : settleQuestion(open)
   const decided = await deciding
     .catch((error: unknown) => (error instanceof Changed ? error : ifLeft(error)))
     .finally(() => over.abort())
   const elsewhere = await settled
   if (decided instanceof Changed) {
     warn(decided.message)
-    return sitWith(link, me, id, sitting.note)
+    return sitWith(api, me, id, open.note)
   }
   if (decided) log.success(describeDecided(decided))
   else if (elsewhere) {
@@ -68,30 +68,30 @@ function pickRequest(requests: BeckonRequest[]): Promise<string | null | undefin
   return new Prompts().pick(`${plural(requests.length, 'request')} waiting`, choices).catch(ifLeft)
 }
 
-async function browse(connection: Connection, link: Link, me: Person, filter: Filter): Promise<void> {
+async function browse(connection: Connection, api: Api, me: Person, filter: Filter): Promise<void> {
   for (;;) {
-    const requests = await findRequests(link, filter)
+    const requests = await findRequests(api, filter)
     if (requests.length === 0) {
       tell('Nothing needs you. Waiting for the next request; Ctrl+C quits.')
-      for await (const _arrival of watchRequests(connection, link, filter)) break
+      for await (const _arrival of watchRequests(connection, api, filter)) break
       continue
     }
     await dropTypedAhead()
     const id = await pickRequest(requests)
     if (id === undefined) return
-    if (id) await sitWith(link, me, id)
+    if (id) await sitWith(api, me, id)
   }
 }
 
 /** With an id, that one request. Without, one after another until the person quits. */
 export async function openInbox(
   connection: Connection,
-  link: Link,
+  api: Api,
   filter: Filter,
   id: string | undefined,
 ): Promise<void> {
-  const me = await link.call(getPerson, { params: { id: 'me' } })
+  const me = await api.call(getPerson, { params: { id: 'me' } })
   intro('Beckon inbox')
-  await (id === undefined ? browse(connection, link, me, { ...filter, snoozed: 'hide' }) : sitWith(link, me, id))
+  await (id === undefined ? browse(connection, api, me, { ...filter, snoozed: 'hide' }) : sitWith(api, me, id))
   outro()
 }

@@ -1,4 +1,4 @@
-import type { Link } from '../../client/link.ts'
+import type { Api } from '../../client/api.ts'
 import { listRequests, type RequestFilter } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import { CARD } from '../../core/wording/card-words.ts'
@@ -11,14 +11,14 @@ import { timeLeft } from './card.ts'
 export type Filter = Partial<RequestFilter>
 export type FilterFlags = { agent?: string; mine?: boolean; status?: RequestFilter['status'] }
 
-export async function toFilter(link: Link, { agent, mine, status = 'pending' }: FilterFlags): Promise<Filter> {
-  const agent_id = await findAgentId((operation, input) => link.call(operation, input), agent)
+export async function toFilter(api: Api, { agent, mine, status = 'pending' }: FilterFlags): Promise<Filter> {
+  const agent_id = await findAgentId((operation, input) => api.call(operation, input), agent)
   return { agent_id, status, for: mine ? 'me' : 'all', order: status === 'pending' ? 'triage' : 'settled' }
 }
 
-export async function findRequests(link: Link, filter: Filter): Promise<BeckonRequest[]> {
+export async function findRequests(api: Api, filter: Filter): Promise<BeckonRequest[]> {
   const items: BeckonRequest[] = []
-  for await (const page of pagesOf((paging) => link.call(listRequests, { query: { ...filter, ...paging } })))
+  for await (const page of pagesOf((paging) => api.call(listRequests, { query: { ...filter, ...paging } })))
     items.push(...page)
   return items
 }
@@ -43,8 +43,8 @@ export const rowOf = (request: BeckonRequest): string =>
       .join('  '),
   )
 
-export async function printList(link: Link, filter: Filter, json: boolean | undefined): Promise<void> {
-  const items = await findRequests(link, filter)
+export async function printList(api: Api, filter: Filter, json: boolean | undefined): Promise<void> {
+  const items = await findRequests(api, filter)
   if (json) printJson({ items, next_cursor: null })
   else if (items.length > 0) printTable(COLUMNS, items)
   else console.log(filter.status === 'pending' ? 'Nothing needs you.' : 'No requests match.')

@@ -1,4 +1,4 @@
-import type { Link } from '../../client/link.ts'
+import type { Api } from '../../client/api.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { denyRequest, getRequest } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
@@ -7,9 +7,9 @@ import type { Card } from './card.ts'
 import type { Form } from './form.ts'
 import { type Choice, Left, type Prompts, warn } from './prompts.ts'
 
-/** One person's time with one request. */
-export interface Sitting {
-  link: Link
+/** The request that a person has open, and the note that they have typed. */
+export interface OpenRequest {
+  api: Api
   prompts: Prompts
   card: Card
   note?: string | undefined
@@ -18,24 +18,23 @@ export interface Sitting {
 /** One entry of a request's menu. It returns the request once a decision has been taken. */
 export type Step = Choice<() => Promise<BeckonRequest | undefined>>
 
-async function askNote(sitting: Sitting): Promise<undefined> {
-  sitting.note =
-    (await sitting.prompts.type('A note to the agent (optional)', { initial: sitting.note })).trim() || undefined
+async function askNote(open: OpenRequest): Promise<undefined> {
+  open.note = (await open.prompts.type('A note to the agent (optional)', { initial: open.note })).trim() || undefined
 }
 
-export const noteStep = (sitting: Sitting): Step => ({
-  label: sitting.note ? 'Change the note' : 'Add a note',
-  value: () => askNote(sitting),
+export const noteStep = (open: OpenRequest): Step => ({
+  label: open.note ? 'Change the note' : 'Add a note',
+  value: () => askNote(open),
 })
 
-export function denyStep(sitting: Sitting): Step {
-  const { id, dimension } = sitting.card.request
+export function denyStep(open: OpenRequest): Step {
+  const { id, dimension } = open.card.request
   return {
     label: dimension === 'authority' ? 'Deny' : 'Decline',
     hint: 'with a note, if you like',
     value: async () => {
-      await askNote(sitting)
-      return sitting.link.call(denyRequest, { params: { id }, body: { comment: sitting.note } })
+      await askNote(open)
+      return open.api.call(denyRequest, { params: { id }, body: { comment: open.note } })
     },
   }
 }
@@ -59,15 +58,15 @@ export async function orMend<Result>(
 /** The request is no longer what its card shows. */
 export class Changed extends Error {}
 
-async function hasChanged({ link, card: { request } }: Sitting): Promise<boolean> {
-  const now = await link.call(getRequest, { params: { id: request.id } }).catch(() => request)
+async function hasChanged({ api, card: { request } }: OpenRequest): Promise<boolean> {
+  const now = await api.call(getRequest, { params: { id: request.id } }).catch(() => request)
   return now.revision !== request.revision
 }
 
 /** Offers the steps until one decides. Escape leaves a step, and then the menu. A refusal or an outage loses no entry. */
-export async function runMenu(sitting: Sitting, steps: () => Step[]): Promise<BeckonRequest | undefined> {
+export async function runMenu(open: OpenRequest, steps: () => Step[]): Promise<BeckonRequest | undefined> {
   for (;;) {
-    const step = await sitting.prompts.pick<Step['value'] | null>('What now?', [
+    const step = await open.prompts.pick<Step['value'] | null>('What now?', [
       ...steps(),
       { label: 'Leave it for later', value: null },
     ])
@@ -76,7 +75,7 @@ export async function runMenu(sitting: Sitting, steps: () => Step[]): Promise<Be
       const decided = await step()
       if (decided) return decided
     } catch (error) {
-      if (error instanceof BeckonError && error.code === 'conflict' && (await hasChanged(sitting)))
+      if (error instanceof BeckonError && error.code === 'conflict' && (await hasChanged(open)))
         throw new Changed(error.message)
       if (error instanceof BeckonError || error instanceof CliError) warn(error.message)
       else if (!(error instanceof Left)) throw error

@@ -3,18 +3,18 @@ import type { BeckonRequest } from '../../contract/requests.ts'
 import { answerSchema } from '../../core/forms/answer-schema.ts'
 import { CARD } from '../../core/wording/card-words.ts'
 import { Form } from './form.ts'
-import { denyStep, noteStep, orMend, runMenu, type Sitting, type Step } from './menu.ts'
+import { denyStep, noteStep, type OpenRequest, orMend, runMenu, type Step } from './menu.ts'
 import { warn } from './prompts.ts'
 
-export function settleQuestion(sitting: Sitting): Promise<BeckonRequest | undefined> {
+export function settleQuestion(open: OpenRequest): Promise<BeckonRequest | undefined> {
   const {
-    link,
+    api,
     prompts,
     card: { request },
-  } = sitting
+  } = open
   if (!request.viewer?.can_decide) {
     warn(CARD.notYours)
-    return runMenu(sitting, () => [denyStep(sitting)])
+    return runMenu(open, () => [denyStep(open)])
   }
   const form = new Form(prompts, answerSchema(request), 'Your answer')
   const confirmsOnly = request.external_url !== null && request.schema === undefined && !request.options
@@ -22,9 +22,9 @@ export function settleQuestion(sitting: Sitting): Promise<BeckonRequest | undefi
 
   const send = (remember?: true): Promise<BeckonRequest | undefined> =>
     orMend(form, '/value', () =>
-      link.call(answerRequest, {
+      api.call(answerRequest, {
         params: { id: request.id },
-        body: { value: form.value, comment: sitting.note, remember, revision: request.revision },
+        body: { value: form.value, comment: open.note, remember, revision: request.revision },
       }),
     )
   const fillStep = (label: string, fill: () => Promise<void>): Step => ({
@@ -44,10 +44,10 @@ export function settleQuestion(sitting: Sitting): Promise<BeckonRequest | undefi
     fillStep(filled ? 'Change the answer' : 'Answer', () => form.fill()),
     ...(request.schema === undefined ? [] : [fillStep('Write it as JSON', () => form.fillAsJson())]),
   ]
-  return runMenu(sitting, () => [
+  return runMenu(open, () => [
     ...(filled ? sendSteps : []),
     ...(confirmsOnly ? [] : fillSteps()),
-    noteStep(sitting),
-    denyStep(sitting),
+    noteStep(open),
+    denyStep(open),
   ])
 }

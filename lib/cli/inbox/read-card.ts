@@ -1,4 +1,4 @@
-import type { Link } from '../../client/link.ts'
+import type { Api } from '../../client/api.ts'
 import type { JsonObject } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { listPeople } from '../../contract/people.ts'
@@ -9,13 +9,13 @@ import { stakesOf } from '../../core/wording/request-words.ts'
 import type { Card, Subject } from './card.ts'
 
 /** Edited arguments are classified afresh, so the card never shows the stakes of the original beside them. */
-export async function editedSubject(link: Link, id: string, args: JsonObject): Promise<Subject> {
-  const { scopes, risk_level } = await link.call(previewApproval, { params: { id }, body: { args } })
+export async function editedSubject(api: Api, id: string, args: JsonObject): Promise<Subject> {
+  const { scopes, risk_level } = await api.call(previewApproval, { params: { id }, body: { args } })
   return { args, scopes, risk: risk_level }
 }
 
 /** A second approver decides on the action as the first one left it. */
-async function subjectOf(link: Link, request: BeckonRequest): Promise<Subject> {
+async function subjectOf(api: Api, request: BeckonRequest): Promise<Subject> {
   const { id, viewer, approvals, result, action, status } = request
   const first = approvals.at(-1)
   if (!first?.args || status !== 'pending')
@@ -23,19 +23,19 @@ async function subjectOf(link: Link, request: BeckonRequest): Promise<Subject> {
   // Only someone who could approve the edit may have it classified. The others see what the first one approved.
   const asApproved = { args: first.args, scopes: first.grant?.scopes ?? [], risk: null }
   if (!viewer) return asApproved
-  return editedSubject(link, id, first.args).catch((error: unknown) => {
+  return editedSubject(api, id, first.args).catch((error: unknown) => {
     if (error instanceof BeckonError && error.status === 403) return asApproved
     throw error
   })
 }
 
-export async function readCard(link: Link, id: string): Promise<Card> {
-  const request = await link.call(getRequest, { params: { id } })
+export async function readCard(api: Api, id: string): Promise<Card> {
+  const request = await api.call(getRequest, { params: { id } })
   const { viewer } = request
   const [subject, people, related] = await Promise.all([
-    subjectOf(link, request),
-    viewer && !viewer.mine ? link.call(listPeople, { query: { limit: 1000 } }) : { items: [] },
-    link.call(listRequests, { query: relatedTo(request) }),
+    subjectOf(api, request),
+    viewer && !viewer.mine ? api.call(listPeople, { query: { limit: 1000 } }) : { items: [] },
+    api.call(listRequests, { query: relatedTo(request) }),
   ])
   return {
     request,

@@ -2,7 +2,7 @@ import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import type { ReadableStream } from 'node:stream/web'
 import { setTimeout as pause } from 'node:timers/promises'
-import type { Link } from '../../client/link.ts'
+import type { Api } from '../../client/api.ts'
 import { type Connection, send } from '../../client/transport.ts'
 import { BeckonError, ERRORS } from '../../contract/errors.ts'
 import { HEARTBEAT_MS, type Signal, watchChanges } from '../../contract/live.ts'
@@ -35,17 +35,13 @@ async function* changedIds(connection: Connection): AsyncGenerator<string | null
 }
 
 /** Each pending request once, those already waiting first, and once more when it is settled. It outlasts restarts. */
-export async function* watchRequests(
-  connection: Connection,
-  link: Link,
-  filter: Filter,
-): AsyncGenerator<BeckonRequest> {
+export async function* watchRequests(connection: Connection, api: Api, filter: Filter): AsyncGenerator<BeckonRequest> {
   const pending = new Set<string>()
-  const read = (id: string): Promise<BeckonRequest> => link.call(getRequest, { params: { id } })
+  const read = (id: string): Promise<BeckonRequest> => api.call(getRequest, { params: { id } })
   const matches = ({ agent_id, viewer }: BeckonRequest): boolean =>
     (filter.agent_id ?? agent_id) === agent_id && (filter.for !== 'me' || viewer?.mine === true)
   const readAll = async (): Promise<BeckonRequest[]> => {
-    const found = await findRequests(link, filter)
+    const found = await findRequests(api, filter)
     const ids = new Set(found.map(({ id }) => id))
     return [...(await Promise.all([...pending].filter((id) => !ids.has(id)).map(read))), ...found]
   }

@@ -6,7 +6,7 @@ import type { WaitFlags } from './flags.ts'
 
 /** Long enough for a restart, and short enough that a wrong address is soon reported. */
 const RETRY_SECONDS = 5
-export const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 
 export function agentFor({ session }: WaitFlags): Beckon {
   const { url, secret } = agentConnection()

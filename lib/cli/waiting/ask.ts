@@ -16,7 +16,7 @@ export interface AskFlags extends WaitFlags {
   json?: boolean
 }
 
-const ENDINGS = {
+const UNANSWERED = {
   denied: 'A person said no.',
   expired: 'Nobody decided in time.',
   cancelled: 'The request was withdrawn.',
@@ -43,7 +43,7 @@ export async function ask(question: string, flags: AskFlags): Promise<number> {
   const note = reply.comment && `Note: ${reply.comment}`
   if (flags.json) printJson(reply)
   if (reply.status !== 'answered' && reply.status !== 'approved') {
-    remark(ENDINGS[reply.status], note)
+    remark(UNANSWERED[reply.status], note)
     return WAIT_EXIT[reply.status]
   }
   if (!flags.json) printAnswer(reply.approved ? reply.status : reply.value)

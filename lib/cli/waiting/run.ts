@@ -1,12 +1,11 @@
-import { spawn } from 'node:child_process'
-import { isatty } from 'node:tty'
-import type { Beckon } from '../../client/beckon.ts'
-import type { GateDecision } from '../../client/gate.ts'
+import type { ToolCall } from '../../client/gate.ts'
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import { shellLine } from '../../core/shell/shell-line.ts'
-import { followLinks, type Linked } from '../../runner/facts/links.ts'
+import { execute } from '../../runner/execute.ts'
+import { followLinks } from '../../runner/facts/links.ts'
+import { gate, type Runnable } from '../../runner/gate.ts'
 import { reportError } from '../../server/host/cli-error.ts'
-import { agentFor, endBy, fieldsOf, remark, remarkWaiting, STOP_SIGNALS, untilStopped } from './agent.ts'
+import { agentFor, endBy, fieldsOf, remark, remarkWaiting, untilStopped } from './agent.ts'
 import { WAIT_EXIT, type WaitFlags } from './flags.ts'
 
 export interface RunFlags extends WaitFlags {
@@ -14,89 +13,59 @@ export interface RunFlags extends WaitFlags {
   risk?: Risk
 }
 
-type Ending = { code: number; signal?: NodeJS.Signals | null; error?: string; interrupted?: boolean }
-
-const PASSED_ON = [...STOP_SIGNALS, 'SIGQUIT', 'SIGUSR2'] as const
 const CANCELLING_RULES = ['cancelled', 'withdrawn', 'session_ended']
-
-function execute([program = '', ...args]: string[]): Promise<Ending> {
-  return new Promise((resolve) => {
-    let interrupted = false
-    const passOn = (signal: NodeJS.Signals): void => {
-      interrupted ||= signal !== 'SIGUSR2'
-      // A terminal has sent these to the command already, and many programs take a second one as "stop by force".
-      const isFromKeys = (signal === 'SIGINT' || signal === 'SIGQUIT') && [0, 1, 2].some((fd) => isatty(fd))
-      if (!isFromKeys) child.kill(signal)
-    }
-    for (const signal of PASSED_ON) process.on(signal, passOn)
-    const child = spawn(program, args, { stdio: 'inherit' })
-    child.on('error', ({ code }: NodeJS.ErrnoException) => {
-      const missing = code === 'ENOENT'
-      const error = missing ? `There is no program "${program}".` : `"${program}" cannot be run (${code}).`
-      remark(error)
-      resolve({ code: missing ? WAIT_EXIT.missing : WAIT_EXIT.unrunnable, error })
-    })
-    child.on('exit', (code, signal) => {
-      const error = signal ? `Ended by ${signal}.` : code === 0 ? undefined : `Exit code ${code}.`
-      resolve({ code: code ?? 1, signal, error, interrupted })
-    })
-  })
+const EDIT_PROBLEMS = {
+  edit_unusable: 'Not run. The edit changed more than the command.',
+  edit_unseen: 'Not run. The edit follows a symbolic link that the gate has not seen.',
 }
 
-/** Only this side can see where a symbolic link leads. */
-const linksOf = (command: string): Linked => followLinks('shell', { command }, process.cwd())
-
-function refuseEdit(why: string): Ending {
-  const error = `Not run. The edit ${why}.`
-  remark(error)
-  return { code: WAIT_EXIT.undecided, error, interrupted: true }
+function toCall(command: string, flags: RunFlags): ToolCall {
+  const { scopes, paths } = followLinks('shell', { command }, process.cwd())
+  return {
+    ...fieldsOf(flags),
+    tool: 'shell',
+    args: { command },
+    required_authority: [...(flags.scope ?? []), ...scopes],
+    linked_paths: paths,
+    risk_level: flags.risk,
+  }
 }
 
 /** An edit is a line of shell, which the gate judged as bash would read it. */
-async function executeEdit({ command, ...others }: JsonObject, seen: Linked): Promise<Ending> {
-  if (typeof command !== 'string' || Object.keys(others).length > 0) return refuseEdit('changed more than the command')
-  const { scopes, paths } = linksOf(command)
-  const unseen = [...scopes, ...paths].some((each) => !seen.scopes.includes(each) && !seen.paths.includes(each))
-  if (unseen) return refuseEdit('follows a symbolic link that the gate has not seen')
-  remark('A person edited the command. Running:', command)
-  return execute(['bash', '-c', '--', command])
-}
-
-async function report(
-  beckon: Beckon,
-  decision: GateDecision,
-  { code, signal, error, interrupted }: Ending,
-): Promise<number> {
-  await beckon
-    .report({ call_id: decision.call_id, ok: error === undefined, error, interrupted })
-    .catch((failure: Error) => remark('The outcome was not recorded.', failure.message))
-  return signal ? endBy(signal) : code
+function edited({ command, ...others }: JsonObject, flags: RunFlags): Runnable<string[]> | null {
+  if (typeof command !== 'string' || Object.keys(others).length > 0) return null
+  return { input: ['bash', '-c', '--', command], call: toCall(command, flags) }
 }
 
 async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   const beckon = agentFor(flags)
-  const command = shellLine(words)
-  const linked = linksOf(command)
-  const call = {
-    ...fieldsOf(flags),
-    tool: 'shell',
-    args: { command },
-    required_authority: [...(flags.scope ?? []), ...linked.scopes],
-    linked_paths: linked.paths,
-    risk_level: flags.risk,
-  }
-  const decision = await untilStopped((signal) =>
-    beckon.gate(call, { signal, onPending: ({ request_url }) => remarkWaiting(request_url) }),
+  const gated = await gate(
+    (call) =>
+      untilStopped((signal) =>
+        beckon.gate(call, { signal, onPending: ({ request_url }) => remarkWaiting(request_url) }),
+      ),
+    { input: words, call: toCall(shellLine(words), flags) },
+    (args) => edited(args, flags),
   )
+  const { decision } = gated
   const { reason, rule, comment } = decision
   const note = comment && !reason.endsWith(comment) && `Note: ${comment}`
-  if (decision.decision === 'allow') {
-    remark(note)
-    return report(beckon, decision, await (decision.edited ? executeEdit(decision.args, linked) : execute(words)))
+  if (gated.problem === 'not_allowed') {
+    remark('Not run.', reason, note)
+    if (rule === 'expired') return WAIT_EXIT.expired
+    return CANCELLING_RULES.includes(rule) ? WAIT_EXIT.cancelled : WAIT_EXIT.denied
   }
-  remark('Not run.', reason, note)
-  if (rule === 'expired') return WAIT_EXIT.expired
-  return CANCELLING_RULES.includes(rule) ? WAIT_EXIT.cancelled : WAIT_EXIT.denied
+  remark(note)
+  if (decision.edited && !gated.problem) remark('A person edited the command. Running:', gated.input.at(-1))
+  const { code, signal, error, interrupted } = gated.problem
+    ? ({ code: 'undecided', signal: null, error: EDIT_PROBLEMS[gated.problem], interrupted: true } as const)
+    : await execute(gated.input)
+  if (typeof code === 'string') remark(error)
+  await beckon
+    .report({ call_id: decision.call_id, ok: error === undefined, error, interrupted })
+    .catch((failure: Error) => remark('The outcome was not recorded.', failure.message))
+  if (signal) return endBy(signal)
+  return typeof code === 'string' ? WAIT_EXIT[code] : code
 }
 
 /** Returns the code to exit with. Beckon's own failures share one code, since the low ones are the command's. */

@@ -20,7 +20,8 @@ export interface Review {
   allowed: readonly string[]
 }
 
-export type Verdict = { type: 'approve' | 'edit'; args: JsonObject } | { type: 'reject' | 'respond'; message: string }
+export type ReviewResult =
+  { type: 'approve' | 'edit'; args: JsonObject } | { type: 'reject' | 'respond'; message: string }
 
 /** A question was declined, expired or was withdrawn, and the graph has no way to hear that. It stays paused. */
 export class UnansweredError extends Error {
@@ -40,7 +41,7 @@ export const asContext = (value: unknown, before = ''): string =>
   storable(`${before}\n\n${stringifyJson(value, null, 2).replace(/^/gm, '    ')}`, CONTEXT_LENGTH)
 
 /** An action that cannot be approved is a question: the person answers in place of the tool. */
-async function askInstead(review: Review, options: AdapterOptions): Promise<Verdict> {
+async function askInstead(review: Review, options: AdapterOptions): Promise<ReviewResult> {
   const { name, args, description, allowed } = review
   const asked = typeof args.question === 'string' && args.question.trim() ? args.question : name
   const reply = await clientOf(options).ask(
@@ -57,7 +58,7 @@ async function askInstead(review: Review, options: AdapterOptions): Promise<Verd
   throw new UnansweredError(reply)
 }
 
-function refuse(decision: GateDecision, choices: Choice[]): Verdict {
+function refuse(decision: GateDecision, choices: Choice[]): ReviewResult {
   const type = choices.find((choice) => choice === 'reject' || choice === 'respond')
   const message = decision.decision === 'allow' ? editRefusal(decision) : describeDecision(decision)
   if (type) return { type, message }
@@ -65,10 +66,10 @@ function refuse(decision: GateDecision, choices: Choice[]): Verdict {
 }
 
 /**
- * Puts one action to the gate, and gives the nearest verdict that the graph allows. `silentReject` is for a shape whose
+ * Puts one action to the gate, and gives the nearest reviewed that the graph allows. `silentReject` is for a shape whose
  * reject carries no message, so that a no with something to say goes back as a response.
  */
-export async function review(action: Review, options: AdapterOptions, silentReject = false): Promise<Verdict> {
+export async function review(action: Review, options: AdapterOptions, silentReject = false): Promise<ReviewResult> {
   const can = (choice: Choice): boolean => action.allowed.includes(choice)
   if (!can('approve') && !can('edit')) return askInstead(action, options)
   const decision = await gateCall({ ...action, input: action.args, review: true }, options)

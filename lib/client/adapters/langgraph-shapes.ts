@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { jsonObjectSchema } from '../../contract/common.ts'
-import { type Choice, review, type Verdict } from './langgraph-review.ts'
+import { type Choice, type ReviewResult, review } from './langgraph-review.ts'
 import type { AdapterOptions } from './tool-gate.ts'
 
 export interface Raised {
@@ -47,17 +47,17 @@ const agentInbox = shape(
     Promise.all(
       [value].flat().map(async ({ action_request: { action, args }, config, description }, index) => {
         const allowed = Object.entries(INBOX_WORDS).flatMap(([choice, { flag }]) => (config[flag] ? choice : []))
-        const verdict = await review({ id: `${id} ${index}`, name: action, args, description, allowed }, options, true)
-        const { type } = INBOX_WORDS[verdict.type]
-        if ('args' in verdict) return { type, args: { action, args: verdict.args } }
-        return { type, args: verdict.type === 'respond' ? verdict.message : null }
+        const reviewed = await review({ id: `${id} ${index}`, name: action, args, description, allowed }, options, true)
+        const { type } = INBOX_WORDS[reviewed.type]
+        if ('args' in reviewed) return { type, args: { action, args: reviewed.args } }
+        return { type, args: reviewed.type === 'respond' ? reviewed.message : null }
       }),
     ),
 )
 
-function toDecision(verdict: Verdict, name: string, editField: string): object {
-  if ('message' in verdict) return verdict
-  return verdict.type === 'edit' ? { type: 'edit', [editField]: { name, args: verdict.args } } : { type: 'approve' }
+function toDecision(reviewed: ReviewResult, name: string, editField: string): object {
+  if ('message' in reviewed) return reviewed
+  return reviewed.type === 'edit' ? { type: 'edit', [editField]: { name, args: reviewed.args } } : { type: 'approve' }
 }
 
 const batchSchema = z.object({

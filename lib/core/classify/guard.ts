@@ -1,3 +1,4 @@
+import { KNOWN_RUNNERS } from '../../runner/agents/names.ts'
 import { hasGlob, matchSegment } from '../scopes/glob.ts'
 import { hostOfUrl } from '../scopes/hosts.ts'
 import { normalizePath } from '../scopes/paths.ts'
@@ -15,28 +16,21 @@ export interface GuardContext {
 }
 
 /** Settings that decide which hooks and MCP servers run, and what a sandbox lets through, by folder. */
-const SETTINGS: Record<string, string[]> = {
-  '.claude': ['settings.json', 'settings.local.json', 'settings*.json', 'hooks'],
-  '.codex': ['hooks.json', 'config.toml', 'hooks', 'rules'],
-  '.gemini': ['settings.json', 'trustedfolders.json', 'hooks', 'policies', 'sandbox*'],
-  '.cursor': ['hooks.json', 'mcp.json', 'cli.json', 'cli-config.json', 'sandbox.json', 'hooks'],
+const SETTINGS: Record<string, readonly string[]> = {
+  ...Object.fromEntries(KNOWN_RUNNERS.map(({ folder, settings }) => [folder, settings])),
   '.git': ['hooks', 'config', 'config.worktree'],
   '.vscode': ['mcp.json'],
 }
 export const SETTINGS_FOLDERS = Object.keys(SETTINGS)
 /** Folders that hold so much else that changing the whole of one is ordinary. */
 const MIXED_FOLDERS = ['.vscode']
-export const SETTINGS_ANYWHERE = [
-  '.mcp.json',
-  '.claude.json',
-  '.gitconfig',
-  'managed-settings.json',
-  'claude_desktop_config.json',
+export const SETTINGS_ANYWHERE = ['.gitconfig', ...KNOWN_RUNNERS.flatMap((runner) => runner.settingsAnywhere ?? [])]
+const SYSTEM_FOLDERS = KNOWN_RUNNERS.map(({ systemFolder }) => `/etc/${systemFolder}/`)
+const GIT_SETTINGS = /\/\.config\/git\/config$|\/\.git\/(?:modules|worktrees)\/.+\/(?:hooks(?:\/|$)|config$)/
+const SETTINGS_IN_CODE = [
+  '.git/hooks',
+  ...KNOWN_RUNNERS.flatMap(({ folder, settingsInCode }) => settingsInCode.map((name) => `${folder}/${name}`)),
 ]
-const SYSTEM_SETTINGS =
-  /^\/etc\/(?:claude-code|codex|gemini-cli|cursor)(?:\/|$)|\/\.config\/git\/config$|\/\.git\/(?:modules|worktrees)\/.+\/(?:hooks(?:\/|$)|config$)/
-const SETTINGS_IN_CODE =
-  /\.(?:claude[/\\]settings|codex[/\\](?:hooks|config)|gemini[/\\]settings|cursor[/\\](?:hooks|sandbox)|git[/\\]hooks)/i
 const HOME_PREFIX = /^(?:~[^/]*|\/root|(?:[a-z]:)?\/(?:home|users)\/[^/]+)(?=\/|$)/
 
 /** macOS and Windows ignore case, and Windows a name's last dots and spaces. */
@@ -59,7 +53,8 @@ function canBe(segment: string, name: string): boolean {
 export function isHookSettings(path: string, orItsFolder: boolean): boolean {
   const segments = segmentsOf(path)
   const last = segments.at(-1) ?? ''
-  if (SYSTEM_SETTINGS.test(path.toLowerCase())) return true
+  const lower = path.toLowerCase()
+  if (GIT_SETTINGS.test(lower) || SYSTEM_FOLDERS.some((folder) => `${lower}/`.startsWith(folder))) return true
   if (SETTINGS_ANYWHERE.some((name) => (name.startsWith('.') ? canBe(last, name) : last === name))) return true
   return segments.some((segment, at) =>
     Object.entries(SETTINGS).some(([folder, names]) => {
@@ -116,7 +111,8 @@ export function guardReason(touches: Touches, { protectedPaths, beckonHosts = []
     [...writes, ...deletes].find((path) => isHookSettings(path, true)) ??
     mentions.find((path) => isHookSettings(path, !path.endsWith('/.git')))
   if (settings) return `It can change ${settings}, which decides what hooks and tools run.`
-  if (handedOver.some((text) => SETTINGS_IN_CODE.test(text))) return 'It hands hook settings to a program.'
+  const code = handedOver.join('\n').toLowerCase().replaceAll('\\', '/')
+  if (SETTINGS_IN_CODE.some((name) => code.includes(name))) return 'It hands hook settings to a program.'
   const data =
     deletes.find((path) => isBeckonData(path, protectedPaths, true)) ??
     [...reads, ...writes, ...mentions].find((path) => isBeckonData(path, protectedPaths, false))

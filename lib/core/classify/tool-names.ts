@@ -1,41 +1,27 @@
 import type { Call } from '../../contract/gate.ts'
+import { KNOWN_RUNNERS } from '../../runner/agents/names.ts'
 import { scopeProblem } from '../scopes/scopes.ts'
 
 /** Each built-in tool, with the runners' own tools that a hook puts to the gate under its name. */
-export const BUILT_IN_TOOLS = new Map([
-  ['shell', ['Bash', 'PowerShell', 'Monitor', 'Shell', 'run_shell_command']],
-  [
-    'read_file',
-    [
-      'Read',
-      'Glob',
-      'Grep',
-      'LSP',
-      'view_image',
-      'read_many_files',
-      'list_directory',
-      'glob',
-      'grep_search',
-      'search_file_content',
-    ],
-  ],
-  ['write_file', ['Write', 'NotebookEdit']],
-  ['edit_files', ['Edit', 'MultiEdit', 'apply_patch', 'replace']],
-  ['delete_file', ['Delete']],
-  ['fetch', ['WebFetch', 'web_fetch']],
-])
+export const BUILT_IN_TOOLS = new Map(
+  ['shell', 'read_file', 'write_file', 'edit_files', 'delete_file', 'fetch'].map((tool) => [
+    tool,
+    KNOWN_RUNNERS.flatMap(({ tools }) => tools[tool] ?? []),
+  ]),
+)
 
 export const builtInFor = (runnerTool: string): string | undefined =>
   [...BUILT_IN_TOOLS].find(([, names]) => names.includes(runnerTool))?.[0]
 
-/** The tools of Claude Code and Cursor that a hook lets by, or handles, without the gate. */
-const UNGATED =
-  /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|RefreshMcpTools|ReadNotifications|ReportFindings|ScheduleWakeup|StructuredOutput|Ask(?:User)?Question|ReadLints|SwitchMode|CreatePlan)$/
-/** The same for Codex and Gemini CLI, whose names a team's own tools may share. */
-const UNGATED_OR_OWN =
-  /^(?:update_(?:plan|topic)|request_user_input|tool_search|(?:get|create|update)_goal|(?:spawn|wait|close|resume|invoke)_agent|send_input|list_agent(?:s|_models)|list_mcp_resource(?:s|_templates)|write_todos|ask_user|(?:enter|exit)_plan_mode|activate_skill|get_internal_docs|complete_task|tracker_\w+|list_background_processes|read_background_output)$/
+/** The runner whose hook lets `tool` by, or serves it, without the gate. */
+const runnerSkipping = (tool: string): (typeof KNOWN_RUNNERS)[number] | undefined =>
+  KNOWN_RUNNERS.find(({ bookkeeping, questionTool }) => bookkeeping.test(tool) || tool === questionTool)
 
-export const isUngated = (tool: string): boolean => UNGATED.test(tool)
+/** False where a team's own tool may have the same name. */
+export function isUngated(tool: string): boolean {
+  const runner = runnerSkipping(tool)
+  return runner !== undefined && !runner.hasCommonNames
+}
 
 /** Why a rule on `tool` would not do what it says, and what to write. */
 export function toolProblem(tool: string): string | undefined {
@@ -53,7 +39,7 @@ export function toolNote(tool: string): string | undefined {
   const builtIn = builtInFor(tool)
   if (builtIn)
     return `Holds only for the tool named ${tool}. For all tools of its kind, in every runner, write ${builtIn}.`
-  if (UNGATED_OR_OWN.test(tool))
+  if (runnerSkipping(tool)?.hasCommonNames)
     return `Holds only for a tool of your own. A hook lets a runner’s ${tool} by without the gate.`
   const meant = [...BUILT_IN_TOOLS].flat(2).filter((name) => name.toLowerCase() === tool.toLowerCase())
   return meant[0] && !meant.includes(tool) ? `Case counts, so this does not hold for ${meant[0]}.` : undefined

@@ -9,7 +9,7 @@ import type { Runner } from '../hooks/types.ts'
 import { claudeCode } from './claude-code/hook.ts'
 import { codex } from './codex/hook.ts'
 import { patchInShell } from './codex/patch.ts'
-import { asksToEscalate, endingOf } from './codex/transcript.ts'
+import { asksToEscalate, outcomeOf } from './codex/transcript.ts'
 import { cursor } from './cursor/hook.ts'
 import { gemini } from './gemini/hook.ts'
 import { fromDiff, toDiff } from './text-diff.ts'
@@ -102,9 +102,9 @@ test("a Codex command's exit code comes from the transcript", () => {
     transcript_path,
     [record('red', 1), record('green', 0)].map((each) => `${JSON.stringify(each)}\n`).join(''),
   )
-  const ending = (tool_use_id: string) =>
-    endingOf({ tool_name: 'Bash', tool_response: 'out', tool_use_id, transcript_path })
-  expect(['red', 'green', 'unknown'].map(ending)).toEqual([{ ok: false, error: 'out' }, { ok: true }, null])
+  const outcome = (tool_use_id: string) =>
+    outcomeOf({ tool_name: 'Bash', tool_response: 'out', tool_use_id, transcript_path })
+  expect(['red', 'green', 'unknown'].map(outcome)).toEqual([{ ok: false, error: 'out' }, { ok: true }, null])
 })
 
 test('a Codex escalation that gives no reason is found in the transcript', () => {

@@ -2,12 +2,12 @@ import { readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { scopeProblem } from '../../core/scopes/scopes.ts'
 import { attempt } from '../facts/real-path.ts'
-import type { Mapped, ToolUse } from '../hooks/types.ts'
+import type { MappedCall, ToolUse } from '../hooks/types.ts'
 import { unknownTool } from './mapping.ts'
 
 // Calls that reach past a runner's sandbox, or past the hook. They are high risk, so no level lets them through.
 
-export const needing = (mapped: Mapped, ...scopes: string[]): Mapped => ({
+export const needing = (mapped: MappedCall, ...scopes: string[]): MappedCall => ({
   ...mapped,
   scopes: [...(mapped.scopes ?? []), ...scopes],
   risk: 'high',
@@ -20,7 +20,8 @@ export function scopeFor(name: string, resource: unknown): string {
 }
 
 /** Work handed to an agent on another machine, whose calls no hook sees. */
-export const remoteAgent = (use: ToolUse, mapped: Mapped = unknownTool(use)): Mapped => needing(mapped, 'agent.remote')
+export const remoteAgent = (use: ToolUse, mapped: MappedCall = unknownTool(use)): MappedCall =>
+  needing(mapped, 'agent.remote')
 
 /** Whether the front matter of a subagent's file in one of `folders` both names it and matches `setting`. */
 export function isDefinedWith(setting: RegExp, name: unknown, folders: string[]): boolean {

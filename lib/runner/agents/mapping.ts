@@ -1,7 +1,7 @@
 import { isAbsolute, join } from 'node:path'
 import type { JsonObject } from '../../contract/common.ts'
 import { isJsonObject } from '../../contract/json.ts'
-import type { Mapped, ToolUse } from '../hooks/types.ts'
+import type { MappedCall, ToolUse } from '../hooks/types.ts'
 import { textOf } from './payload.ts'
 import { fromDiff, toDiff } from './text-diff.ts'
 
@@ -9,7 +9,7 @@ const sameKeys = (a: JsonObject, b: JsonObject): boolean =>
   Object.keys(a).length === Object.keys(b).length && Object.keys(a).every((key) => Object.hasOwn(b, key))
 
 /** A tool whose arguments only have other names. `names` leads from the gate's to the runner's. */
-export function renamed(tool: string, input: JsonObject, names: Record<string, string>): Mapped {
+export function renamed(tool: string, input: JsonObject, names: Record<string, string>): MappedCall {
   const given = Object.entries(names).filter(([, theirs]) => input[theirs] !== undefined)
   const args = Object.fromEntries(given.map(([ours, theirs]) => [ours, input[theirs]]))
   const restore = (edited: JsonObject): JsonObject | null =>
@@ -20,14 +20,14 @@ export function renamed(tool: string, input: JsonObject, names: Record<string, s
 }
 
 /** A tool that the gate knows only by an admin's rules. */
-export function unknownTool({ name, input }: ToolUse): Mapped {
+export function unknownTool({ name, input }: ToolUse): MappedCall {
   // Sharing a built-in's name must not make it pass for one.
   const tool = /^(?:shell|fetch|edit_files|(?:read|write|delete)_file)$/.test(name) ? `runner.${name}` : name
   return { tool, args: input, restore: (edited) => edited }
 }
 
 /** A search of the path in the argument `name`, else of the working folder, for files that match `globs`. */
-export function search({ input, cwd }: ToolUse, name: string, globs: unknown[] = []): Mapped {
+export function search({ input, cwd }: ToolUse, name: string, globs: unknown[] = []): MappedCall {
   const folder = textOf(input[name]) ?? cwd
   const [path = folder, ...paths] = globs
     .flatMap((glob) => textOf(glob) ?? [])
@@ -37,7 +37,7 @@ export function search({ input, cwd }: ToolUse, name: string, globs: unknown[] =
 }
 
 /** `{file_path, old_string, new_string}`, or several such `edits` of one file, as diffs. */
-export function replacement(input: JsonObject, flags: string[]): Mapped {
+export function replacement(input: JsonObject, flags: string[]): MappedCall {
   const several = Array.isArray(input.edits)
   const edits = (Array.isArray(input.edits) ? input.edits : [input]).filter(isJsonObject)
   const changes = edits.map((edit) => ({

@@ -11,17 +11,22 @@ function namesOf(source: string): string[] {
   return [...new Set(choices.flatMap((choice) => namesOf(before + choice + after)))]
 }
 
-test.each(RUNNERS)('a rule on a tool that the hook of $name lets by is refused, or says so', ({ bookkeeping }) => {
-  const names = namesOf(bookkeeping.source)
-  expect(names.length).toBeGreaterThan(4)
-  for (const name of names) expect(toolProblem(name) ?? toolNote(name), name).toContain('without the gate')
-})
+test.each(Object.values(RUNNERS))(
+  'a rule on a tool that the hook of $name lets by is refused, or says so',
+  ({ bookkeeping }) => {
+    const names = namesOf(bookkeeping.source)
+    expect(names.length).toBeGreaterThan(4)
+    for (const name of names) expect(toolProblem(name) ?? toolNote(name), name).toContain('without the gate')
+  },
+)
 
 test('each runner’s name for a built-in tool is one that a hook maps to it', () => {
   const input = { command: '*** Begin Patch\n*** Add File: a\n+a\n*** End Patch', url: 'https://example.com' }
   for (const [tool, names] of BUILT_IN_TOOLS)
     for (const name of names) {
-      const mapped = RUNNERS.map((runner) => runner.map({ name, input, cwd: '/repo', session: 's', id: 'i' }).tool)
+      const mapped = Object.values(RUNNERS).map(
+        (runner) => runner.map({ name, input, cwd: '/repo', session: 's', id: 'i' }).tool,
+      )
       expect(mapped, name).toContain(tool)
     }
 })

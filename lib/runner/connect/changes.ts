@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs'
 import { dirname, resolve } from 'node:path'
 import { CliError } from '../../server/host/cli-error.ts'
+import { SETUPS } from '../agents/index.ts'
 import type { RunnerName } from '../agents/names.ts'
 import { realPath } from '../facts/real-path.ts'
 import { replaceFile } from '../replace-file.ts'
@@ -8,9 +9,8 @@ import { localIgnores } from './git.ts'
 import { setHooks } from './hook-settings.ts'
 import { JsonText } from './json-text.ts'
 import type { Launch } from './launch.ts'
-import { LAYOUTS } from './layouts.ts'
 import { withBlock } from './marked-block.ts'
-import { setMcpServer, withTomlServer } from './mcp-settings.ts'
+import { setMcpServer } from './mcp-settings.ts'
 
 /** Null stands for no file. */
 export interface Change {
@@ -33,12 +33,12 @@ export function withFile<T>(file: string, use: (text: string | null) => T): T {
 }
 
 function edited(runner: RunnerName, name: string, text: string, launch: Launch | null): string {
-  const layout = LAYOUTS[runner]
-  if (name.endsWith('.toml')) return withTomlServer(text, launch)
+  const setup = SETUPS[runner]
+  if (name === setup.mcpFile && setup.mcpFormat) return setup.mcpFormat.withServer(text, launch)
   if (!launch && text.trim() === '') return text
-  const json = new JsonText(launch && !layout.byteOrderMark ? text.replace(/^\uFEFF/, '') : text, layout)
-  if (name === layout.hooksFile) setHooks(json, runner, launch)
-  if (name === layout.mcpFile) setMcpServer(json, launch)
+  const json = new JsonText(launch && !setup.byteOrderMark ? text.replace(/^\uFEFF/, '') : text, setup)
+  if (name === setup.hooksFile) setHooks(json, runner, launch)
+  if (name === setup.mcpFile) setMcpServer(json, launch)
   return json.text
 }
 
@@ -53,7 +53,7 @@ export function planChanges(
   launch: Launch | null,
 ): { changes: Change[]; created: string[] } {
   const created = new Set(earlier)
-  const { hooksFile, mcpFile } = LAYOUTS[runner]
+  const { hooksFile, mcpFile } = SETUPS[runner]
   const changes = [...new Set([hooksFile, mcpFile])].map((name): Change => {
     const file = resolve(root, name)
     return withFile(file, (before) => {

@@ -6,14 +6,10 @@ const open = (text: string) => new JsonText(text, { comments: true })
 
 test('an entry that is added can be read, and removing it gives back the same bytes', () => {
   const settings = fc.dictionary(fc.constantFrom('a', 'b', '//', '한'), fc.jsonValue({ maxDepth: 2 }), { minKeys: 1 })
-  const layout = [
-    fc.constantFrom('', '  ', '\t'),
-    fc.constantFrom('\n', '\r\n'),
-    fc.constantFrom('', '\uFEFF'),
-  ] as const
+  const setup = [fc.constantFrom('', '  ', '\t'), fc.constantFrom('\n', '\r\n'), fc.constantFrom('', '\uFEFF')] as const
   const comment = fc.constantFrom('', ' /* a, } */', ' // b, "c"\n')
   fc.assert(
-    fc.property(settings, ...layout, comment, (value, indent, eol, bom, note) => {
+    fc.property(settings, ...setup, comment, (value, indent, eol, bom, note) => {
       const text =
         bom +
         JSON.stringify(value, null, indent)

@@ -2,9 +2,9 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { withTomlServer } from '../agents/codex/mcp-settings.ts'
 import type { RunnerName } from '../agents/names.ts'
 import { launchFor } from './launch.ts'
-import { withTomlServer } from './mcp-settings.ts'
 import { hooksTurnedOff } from './off-switch.ts'
 
 function problemWith(runner: RunnerName, files: Record<string, string>) {

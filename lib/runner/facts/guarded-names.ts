@@ -5,12 +5,12 @@ import { isHookSettings, SETTINGS_ANYWHERE, SETTINGS_FOLDERS } from '../../core/
 import { matchSegment } from '../../core/scopes/glob.ts'
 import { normalizePath } from '../../core/scopes/paths.ts'
 import { beckonHome } from '../../server/host/home.ts'
+import { KNOWN_RUNNERS } from '../agents/names.ts'
 import { around, attempt, realPath } from './real-path.ts'
 
 // The guard knows settings by their names. A link can keep them under any other, so this finds the way back.
 
 const MAX_HOPS = 40
-const MOVED_BY = { '.claude': 'CLAUDE_CONFIG_DIR', '.codex': 'CODEX_HOME' }
 
 /** A guarded name, and every other place that it leads through or to. */
 interface Guarded {
@@ -39,9 +39,10 @@ function guardedAt(name: string, path: string = name, depth = 3): Guarded[] {
 }
 
 function ownGuarded(): Guarded[] {
-  const moved = Object.entries(MOVED_BY).flatMap(([name, variable]) =>
-    process.env[variable] ? guardedAt(join(homedir(), name), resolve(process.env[variable])) : [],
-  )
+  const moved = KNOWN_RUNNERS.flatMap(({ folder, folderVariable }) => {
+    const place = folderVariable && process.env[folderVariable]
+    return place ? guardedAt(join(homedir(), folder), resolve(place)) : []
+  })
   return [...moved, ...guardedAt(join(homedir(), '.config/git/config'))]
 }
 
@@ -80,8 +81,8 @@ export function guardedNamesNear(folders: string[]): (path: string, touch: Touch
     if (touch === 'read') return namesIn(data)
     if (searched.size === 0) {
       settings.push(...ownGuarded())
-      for (const folder of [homedir(), process.env.GEMINI_CLI_HOME || homedir(), ...folders.flatMap(around)])
-        search(folder)
+      const homes = KNOWN_RUNNERS.map(({ homeVariable }) => (homeVariable && process.env[homeVariable]) || homedir())
+      for (const folder of [homedir(), ...homes, ...folders.flatMap(around)]) search(folder)
     }
     for (const folder of around(dirname(path))) search(folder)
     const names = [...namesIn(settings), ...(touch === 'write' ? hardLinksOf(path) : [])]

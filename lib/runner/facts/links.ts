@@ -47,7 +47,7 @@ function wordsOf({ command, path, changes }: JsonObject): string[] {
   return paths.filter((each) => typeof each === 'string')
 }
 
-export interface Linked {
+interface Linked {
   /** Writes and deletes, at the places where they really happen. */
   scopes: string[]
   /** Both ends of every link on the way, and the guarded names that lead to the same files. */

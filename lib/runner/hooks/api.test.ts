@@ -2,8 +2,9 @@ import { once } from 'node:events'
 import { createServer, type RequestListener } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
+import { passGate, readContext, reportOutcome } from '../../client/routes.ts'
 import { claudeCode } from '../agents/claude-code/hook.ts'
-import { report, send } from './api.ts'
+import { HookApi } from './api.ts'
 import { createHook } from './settings.ts'
 
 afterEach(() => {
@@ -19,7 +20,7 @@ async function serverFor(listener: RequestListener, startSeconds = 0) {
   onTestFinished(() => http.close().closeAllConnections())
   vi.stubEnv('BECKON_URL', `http://127.0.0.1:${(http.address() as AddressInfo).port}`).stubEnv('BECKON_KEY', 'key')
   vi.spyOn(process, 'uptime').mockReturnValue(startSeconds)
-  return createHook(claudeCode, {}, undefined).server()
+  return new HookApi(createHook(claudeCode, {}, undefined).connection())
 }
 
 const stopClock = () => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] })
@@ -39,15 +40,15 @@ test.each([
 ])('after a start of %d s, a server that hangs is given %d ms', async (startSeconds, ms) => {
   stopClock()
   const server = await serverFor(() => {}, startSeconds)
-  expect(await timeGiven(send(server, '/gate', {}))).toBe(ms)
+  expect(await timeGiven(server.call(passGate, { body: {} }))).toBe(ms)
 })
 
 test('once the server has replied, the start no longer counts against it', async () => {
   stopClock()
-  const server = await serverFor(({ url }, response) => url?.endsWith('/first') && response.end('{}'), 3)
-  await send(server, '/first')
+  const server = await serverFor(({ url }, response) => url?.endsWith('/context') && response.end('{}'), 3)
+  await server.call(readContext, {})
   vi.clearAllTimers()
-  expect(await timeGiven(send(server, '/second'))).toBe(4000)
+  expect(await timeGiven(server.call(passGate, { body: {} }))).toBe(4000)
 })
 
 test.each([
@@ -63,13 +64,13 @@ test.each([
     if (reply === 'broken') response.destroy()
     else response.writeHead(reply).end('{}')
   })
-  await report(server, '/outcomes', {})
+  await server.report(reportOutcome, { body: {} })
   expect([tries, complain.mock.calls.length]).toEqual([replies.length, complaints])
 })
 
 test('a report that has used up its time is not tried again', async () => {
   vi.spyOn(console, 'error').mockImplementation(() => {})
   const listener = vi.fn((_request, response) => response.destroy())
-  await report(await serverFor(listener, 4), '/outcomes', {})
+  await (await serverFor(listener, 4)).report(reportOutcome, { body: {} })
   expect(listener.mock.calls.length).toBeLessThan(2)
 })

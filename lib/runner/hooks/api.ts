@@ -1,11 +1,8 @@
 import { request as plainRequest } from 'node:http'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { isJsonObject, parseJson, stringifyJson } from '../../contract/json.ts'
-import { API_BASE } from '../../contract/operation.ts'
-import type { BeckonRequest } from '../../contract/requests.ts'
-import { CliError, EXIT } from '../../server/host/cli-error.ts'
-
-// Not lib/client: loading fetch and the contract's schemas would take longer than all the rest of the hook.
+import { Api, type Poll, repeat } from '../../client/api.ts'
+import { type CallOptions, type Connection, createCaller, type Transport } from '../../client/transport.ts'
+import { BeckonError } from '../../contract/errors.ts'
+import type { Input, Operation, Output } from '../../contract/operation.ts'
 
 /** How long Beckon has to reply. The first time, this counts from the start of the process, to stay under five seconds. */
 const REPLY_MS = 4000
@@ -13,22 +10,15 @@ const REPLY_MS = 4000
 const LEAST_REPLY_MS = 1000
 /** Between the tries of a report. The runner waits for the hook, and gives it three seconds at a session's end. */
 const REPORT_PAUSES_MS = [50, 200, 750]
-/** Short enough for a reverse proxy's idle limit, and to notice a dead connection. */
-const POLL_SECONDS = 25
 /** How long a wait outlives the server, so that a restart costs nobody their approval. */
-const OUTAGE_MS = 20_000
+const OUTAGE_SECONDS = 20
 
-export interface Server {
-  url: string
-  secret: string
-  /** When its first reply is due, in epoch milliseconds. `send` clears this once it has replied. */
-  firstDueAt?: number | undefined
-}
-
-export class Unreachable extends CliError {
-  constructor(message: string) {
-    super(message, EXIT.unreachable)
-  }
+/** Times are in epoch milliseconds. */
+export interface HookConnection extends Connection {
+  /** When Beckon's first reply is due. */
+  firstDueAt?: number
+  /** When to stop waiting for a person. */
+  deadline: number
 }
 
 /** When this process began, in epoch milliseconds. The runner's clock has run since then. */
@@ -38,86 +28,72 @@ export const firstDueAt = (): number => startedAt() + REPLY_MS
 
 export const timeUntil = (dueAt: number): number => Math.max(LEAST_REPLY_MS, dueAt - Date.now())
 
-function parseReply(url: string, status: number, text: string): unknown {
-  let reply: unknown
-  try {
-    reply = parseJson(text)
-  } catch {
-    reply = null
-  }
-  if (status >= 502) throw new Unreachable(`Beckon cannot be reached at ${url}, which answered ${status}.`)
-  if (isJsonObject(reply) && status < 300) return reply
-  // A new key would not help an agent that is stopped, and Beckon says what would.
-  const stopped = isJsonObject(reply) && /\bstopped\b/.test(String(reply.detail))
-  if (status === 401 && !stopped)
-    throw new Error(`Beckon at ${url} does not accept this agent's key. Run "beckon connect" again.`)
-  if (isJsonObject(reply) && typeof reply.detail === 'string') throw new Error(`Beckon refused: ${reply.detail}`)
-  throw new Error(`${url} answered ${status}, and not as Beckon does. Check the address.`)
-}
-
-/** One call of the REST API: a POST when there is a body. */
-export async function send<Reply>(server: Server, path: string, body?: object, waitMs = 0): Promise<Reply> {
-  const { url, secret } = server
-  const request = /^https:/i.test(url) ? (await import('node:https')).request : plainRequest
-  const headers = { authorization: `Bearer ${secret}`, 'content-type': 'application/json' }
-  const { status, text } = await new Promise<{ status: number; text: string }>((resolve, reject) => {
-    const sent = request(url + API_BASE + path, { method: body ? 'POST' : 'GET', headers, agent: false }, (reply) => {
+const byNodeHttp: Transport = (url, { body, ...options }) =>
+  new Promise((resolve, reject) => {
+    const request = /^https:/i.test(url) ? process.getBuiltinModule('node:https').request : plainRequest
+    const sent = request(url, { ...options, agent: false }, (reply) => {
       const chunks: Buffer[] = []
-      reply.on('data', (chunk) => chunks.push(chunk)).on('error', fail)
-      reply.on('end', () => resolve({ status: reply.statusCode ?? 0, text: Buffer.concat(chunks).toString() }))
+      const status = reply.statusCode ?? 0
+      const headers = { get: (name: string) => String(reply.headers[name] ?? '') }
+      reply.on('data', (chunk) => chunks.push(chunk)).on('error', reject)
+      reply.on('end', () =>
+        resolve({ ok: status < 300, status, headers, text: async () => Buffer.concat(chunks).toString() }),
+      )
     })
-    function fail({ code, message }: NodeJS.ErrnoException): void {
-      reject(new Unreachable(`Beckon cannot be reached at ${url} (${code ?? message}).`))
-    }
-    const replyMs = server.firstDueAt === undefined ? REPLY_MS : timeUntil(server.firstDueAt)
-    const timer = setTimeout(() => sent.destroy(new Error('no answer in time')), waitMs + replyMs)
-    sent.on('error', fail).on('close', () => clearTimeout(timer))
-    sent.end(body && stringifyJson(body))
+    sent.on('error', reject).end(body)
   })
-  const reply = parseReply(url, status, text) as Reply
-  server.firstDueAt = undefined
-  return reply
+
+/** A model passes a hook's error on to its user, who has no other sign of what went wrong. */
+function explained(error: unknown, url: string): unknown {
+  if (!(error instanceof BeckonError) || error.code === 'unreadable') return error
+  const { code, message } = error
+  const cause = error.cause as NodeJS.ErrnoException | undefined
+  if (cause?.name === 'SyntaxError') return new Error(`${url} answered, and not as Beckon does. Check the address.`)
+  const why = cause ? ` (${cause.code ?? cause.message}).` : `. ${message}`
+  if (code === 'unavailable') return new BeckonError(code, `Beckon cannot be reached at ${url}${why}`)
+  // A new key would not help an agent that is stopped, and Beckon says what would.
+  if (code !== 'unauthenticated' || /\bstopped\b/.test(message)) return new Error(`Beckon refused: ${message}`)
+  return new Error(`Beckon at ${url} does not accept this agent's key. Run "beckon connect" again.`)
 }
 
-/**
- * Tells Beckon something that it counts only once, and says it again if the line fails. All the tries share the time of
- * one reply. A report that is lost for good is only mentioned, since the hook may still have something to tell the model.
- */
-export async function report(server: Server, path: string, body: object): Promise<void> {
-  const dueAt = server.firstDueAt ?? Date.now() + REPLY_MS
-  for (const pauseMs of [...REPORT_PAUSES_MS, Infinity]) {
-    try {
-      return void (await send({ ...server, firstDueAt: dueAt }, path, body))
-    } catch (error) {
-      if (!(error instanceof Unreachable) || Date.now() + pauseMs >= dueAt)
-        return console.error(`beckon: This was not recorded. ${(error as Error).message}`)
-      await sleep(pauseMs)
-    }
+/** The client's `Api`, held to the time that a runner gives its hook. */
+export class HookApi extends Api {
+  protected override readonly pollSeconds = 25
+  protected override readonly longestPauseMs = 250
+  readonly #deadline: number
+  #dueAt: number | undefined
+
+  constructor(connection: HookConnection) {
+    super(connection, OUTAGE_SECONDS, createCaller(connection, byNodeHttp))
+    this.#deadline = connection.deadline
+    this.#dueAt = connection.firstDueAt
+  }
+
+  protected override replyMs(): number {
+    return this.#dueAt === undefined ? REPLY_MS : timeUntil(this.#dueAt)
+  }
+
+  override async call<O extends Operation>(operation: O, input: Input<O> & CallOptions, wait = 0): Promise<Output<O>> {
+    const reply = await super.call(operation, input, wait).catch((error) => Promise.reject(explained(error, this.url)))
+    this.#dueAt = undefined
+    return reply
+  }
+
+  override poll<T>(first: T, poll: Poll<T>): Promise<T> {
+    return super.poll(first, { ...poll, expiresAt: 0, waitSeconds: (this.#deadline - Date.now()) / 1000 })
+  }
+
+  /**
+   * Tells Beckon something that it counts only once. All the tries share the time of one reply. A report that is lost is
+   * only mentioned, since the hook may still have something to tell the model.
+   */
+  async report<O extends Operation>(operation: O, input: Input<O> & CallOptions): Promise<void> {
+    const dueAt = this.#dueAt ?? Date.now() + REPLY_MS
+    this.#dueAt = dueAt
+    const pauseAfter = (pauses: number): number | undefined =>
+      REPORT_PAUSES_MS.filter((ms) => Date.now() + ms < dueAt)[pauses]
+    await repeat(() => this.call(operation, input), pauseAfter).catch(({ message }: Error) =>
+      console.error(`beckon: This was not recorded. ${message}`),
+    )
   }
 }
-
-/** Asks `path` again for as long as the reply is pending and `deadline` is ahead. */
-export async function waitWhile<Reply>(
-  isPending: (reply: Reply) => boolean,
-  first: Reply,
-  { server, path, body, deadline }: { server: Server; path: string; body?: object; deadline: number },
-): Promise<Reply> {
-  let reply = first
-  let downSince: number | undefined
-  while (isPending(reply) && Date.now() < deadline) {
-    const seconds = Math.min(POLL_SECONDS, Math.max(0, deadline - Date.now()) / 1000)
-    try {
-      reply = await send<Reply>(server, `${path}?wait=${seconds}`, body, seconds * 1000)
-      downSince = undefined
-    } catch (error) {
-      downSince ??= Date.now()
-      if (!(error instanceof Unreachable) || Date.now() - downSince > OUTAGE_MS) throw error
-      await sleep(250)
-    }
-  }
-  return reply
-}
-
-/** `first` again, as soon as it is settled or `deadline` has passed. */
-export const waitForRequest = (server: Server, first: BeckonRequest, deadline: number): Promise<BeckonRequest> =>
-  waitWhile(({ status }) => status === 'pending', first, { server, path: `/requests/${first.id}`, deadline })

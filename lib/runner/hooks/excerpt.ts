@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../contract/common.ts'
 import { isJsonObject, stringifyJson } from '../../contract/json.ts'
 import { clip, storable } from '../../core/wording/clip.ts'
-import type { Mapped } from './types.ts'
+import type { MappedCall } from './types.ts'
 
 /** Of the gate's 1 MiB, what is left for arguments beside the rest of a call. */
 const MAX_BYTES = 960 * 1024
@@ -9,13 +9,13 @@ const MAX_BYTES = 960 * 1024
 const SHOWN_CHARACTERS = 100_000
 const UNSTORABLE = /[\0\p{Surrogate}]/u
 
-function textsOf({ tool, args: { content, changes } }: Mapped): unknown[] {
+function textsOf({ tool, args: { content, changes } }: MappedCall): unknown[] {
   if (tool === 'write_file') return [content]
   return tool === 'edit_files' && Array.isArray(changes) ? changes.map((change) => change?.diff) : []
 }
 
 /** A write that the gate could not take whole, as its start, a word on what is missing, and the digest of all of it. */
-export function excerpted(mapped: Mapped): Mapped {
+export function excerpted(mapped: MappedCall): MappedCall {
   const { tool, args } = mapped
   const texts = textsOf(mapped).filter((text) => typeof text === 'string')
   if (texts.length === 0) return mapped
@@ -41,7 +41,7 @@ export function excerpted(mapped: Mapped): Mapped {
     isBinary && 'It holds characters that are not text, such as NUL. Each is shown as \uFFFD and written as it is.',
     `sha256 is that of ${isFile ? 'the whole content' : 'all the changes, as JSON'}. The text cannot be edited.`,
   ]
-  // Loaded only here, since node:crypto would cost every call a tenth of its time.
+  // Loaded only here, since node:crypto would slow every call.
   const hash = process.getBuiltinModule('node:crypto').createHash('sha256')
   const sha256 = hash.update(isFile ? String(args.content) : stringifyJson(args.changes)).digest('hex')
   const marks = { not_shown: not_shown.filter(Boolean).join(' '), sha256 }

@@ -1,15 +1,18 @@
 import { resolve } from 'node:path'
+import { decide } from '../../client/gate.ts'
+import { explainCall, reportOutcome } from '../../client/routes.ts'
+import type { JsonObject } from '../../contract/common.ts'
 import type { Decision, GateCall } from '../../contract/gate.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { storable } from '../../core/wording/clip.ts'
 import { textOf } from '../agents/payload.ts'
 import { followLinks, spellFromRealFolder } from '../facts/links.ts'
 import { realPath } from '../facts/real-path.ts'
-import { report, send, waitWhile } from './api.ts'
+import { gate, type Runnable } from '../gate.ts'
+import { HookApi } from './api.ts'
 import { excerpted } from './excerpt.ts'
-import type { Hook } from './settings.ts'
 import { saveTicket } from './tickets.ts'
-import type { Mapped, ToolUse, Verdict } from './types.ts'
+import type { CallReply, Hook, MappedCall, ToolUse } from './types.ts'
 
 const MAX_CONTEXT = 20_000
 
@@ -18,11 +21,11 @@ const commentOf = ({ comment }: Decision): string | null => comment && `The pers
 const orNone = (list: string[]): string[] | undefined => (list.length > 0 ? list : undefined)
 
 /** The real folder in which a call runs. */
-export function folderOf({ cwd, isRemote }: ToolUse, { folder = '.' }: Mapped): string {
+export function folderOf({ cwd, isRemote }: ToolUse, { folder = '.' }: MappedCall): string {
   return isRemote ? resolve(cwd, folder) : realPath(resolve(cwd, folder))
 }
 
-function toCall({ root }: Hook, use: ToolUse, mapped: Mapped): GateCall {
+function toCall({ root }: Hook, use: ToolUse, mapped: MappedCall): GateCall {
   const { tool, args, folder, scopes = [], paths = [], risk } = mapped
   const given = resolve(use.cwd, folder ?? '.')
   const cwd = folderOf(use, mapped)
@@ -43,7 +46,7 @@ function toCall({ root }: Hook, use: ToolUse, mapped: Mapped): GateCall {
   }
 }
 
-function refusal(decision: Decision): Verdict {
+function refusal(decision: Decision): CallReply {
   if (decision.decision === 'deny')
     return { type: 'deny', reason: sentences('Beckon:', decision.reason, decision.guidance, commentOf(decision)) }
   const reason = sentences(
@@ -59,40 +62,30 @@ function refusal(decision: Decision): Verdict {
 const isConsented = ({ scopes, grant_ids, level }: Decision): boolean =>
   scopes.length > 0 && (grant_ids.length > 0 || level === 'summary' || level === 'auto')
 
-/** The runner's input for a person's edit, if running it does no more than the gate has seen. */
-function editedUse(hook: Hook, use: ToolUse, mapped: Mapped, call: GateCall, { args }: Decision): ToolUse | null {
-  const input = mapped.restore(args)
-  if (!input) return null
-  const edited = { ...use, input }
-  const again = toCall(hook, edited, hook.runner.map(edited))
-  const seen = [...(call.required_authority ?? []), ...(call.linked_paths ?? [])]
-  const needed = [...(again.required_authority ?? []), ...(again.linked_paths ?? [])]
-  return needed.every((each) => seen.includes(each)) ? edited : null
-}
-
 /** What the gate would refuse outright. Nothing runs, so nobody is asked and no grant is spent. */
-export async function reviewCall(hook: Hook, use: ToolUse): Promise<Verdict> {
+export async function reviewCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   const { call_id: _, ...call } = toCall(hook, use, excerpted(hook.runner.map(use)))
-  const decision = await send<Decision>(hook.server(), '/gate/explain', call)
+  const decision = await new HookApi(hook.connection()).call(explainCall, { body: call })
   return decision.decision === 'deny' ? refusal(decision) : { type: 'pass' }
 }
 
 /** Puts one call to the gate, and waits for the person if it has to. */
-export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
-  const { runner, deadline } = hook
-  const server = hook.server()
+export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
+  const { runner } = hook
+  const api = new HookApi(hook.connection())
   const mapped = excerpted(runner.map(use))
   const call = { ...toCall(hook, use, mapped), root: realPath(hook.root ?? use.cwd) }
-  // The first try does not wait, so that a server that hangs is told from a person who takes their time.
-  const first = await send<Decision>(server, '/gate', call)
-  const poll = { server, path: '/gate', body: call, deadline }
-  const decision = await waitWhile(({ decision }) => decision === 'pending', first, poll)
+  function edited(args: JsonObject): Runnable<ToolUse> | null {
+    const input = mapped.restore(args)
+    const changed = input && { ...use, input }
+    return changed && { input: changed, call: toCall(hook, changed, runner.map(changed)) }
+  }
+  const gated = await gate((body) => decide(api, body), { input: use, call }, edited)
+  const { decision } = gated
   if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
-  if (decision.decision !== 'allow') throw new Error(`${server.url} gave no decision. Check the address.`)
-
-  const final = decision.edited ? editedUse(hook, use, mapped, call, decision) : use
-  if (!final) {
-    await report(server, '/outcomes', { call_id: call.call_id, ok: false, interrupted: true })
+  if (gated.problem === 'not_allowed') throw new Error(`${api.url} gave no decision. Check the address.`)
+  if (gated.problem) {
+    await api.report(reportOutcome, { body: { call_id: call.call_id, ok: false, interrupted: true } })
     const reason = sentences(
       `Beckon: the person edited this call in a way that cannot be handed to ${use.name}, so nothing ran.`,
       'The original is not approved. Make the edited call yourself, and it will be checked afresh.',
@@ -103,6 +96,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<Verdict> {
     )
     return { type: 'deny', reason }
   }
+  const final = gated.input
   const edit = `Beckon: the person edited this call, and the edited call replaces the original. Do not retry the original.`
   const input = mapped.isExcerpt
     ? `its text is unchanged, and its path is ${decision.args.path}`

@@ -1,22 +1,25 @@
+import { messageOf } from '../../client/text.ts'
+import { BeckonError } from '../../contract/errors.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { clip } from '../../core/wording/clip.ts'
-import { cursorInClaudeCode } from '../agents/claude-code/in-cursor.ts'
 import { RUNNERS } from '../agents/index.ts'
 import { RUNNER_NAMES } from '../agents/names.ts'
 import { parseObject, requireText, textOf, unreadable } from '../agents/payload.ts'
-import { firstDueAt, timeUntil, Unreachable } from './api.ts'
+import { firstDueAt, timeUntil } from './api.ts'
 import { respond } from './respond.ts'
 import { createHook, readFlags } from './settings.ts'
-import type { Reply, Runner } from './types.ts'
+import type { HookReply, Runner } from './types.ts'
 import { HOOK_USAGE } from './usage.ts'
 
 // Every runner lets a call through when its hook crashes or is late. So every way out of here prints a reply.
 
 /** Under the 10,000 characters at which Claude Code cuts a hook's text. */
 const MAX_TEXT = 9000
-const BEFORE_A_CALL = /^(?:PreTool|BeforeTool$|PreSkillShell|UserPromptExpansion$|before(?:Shell|MCP))/i
 /** The exit code that blocks a call in every runner. */
 const BLOCK = 2
+
+/** In any runner, since one may have been given another's hook. */
+const isBeforeCall = (event: string): boolean => Object.values(RUNNERS).some(({ beforeCall }) => beforeCall.test(event))
 
 function readInput(): Promise<string> {
   return new Promise((resolve, reject) => {
@@ -28,12 +31,12 @@ function readInput(): Promise<string> {
 }
 
 function explain(runner: Runner, error: unknown): string {
-  const message = error instanceof Error ? error.message : String(error)
-  if (!(error instanceof Unreachable)) return message
+  const message = messageOf(error)
+  if (!(error instanceof BeckonError && error.code === 'unavailable')) return message
   return `${message} The user can start it with "beckon serve", or disconnect with "beckon connect ${runner.name} --remove".`
 }
 
-function shortened(reply: Reply): Reply {
+function shortened(reply: HookReply): HookReply {
   if (reply.type === 'deny') return { ...reply, reason: clip(reply.reason, MAX_TEXT) }
   return 'note' in reply && reply.note ? { ...reply, note: clip(reply.note, MAX_TEXT) } : reply
 }
@@ -42,7 +45,7 @@ function run(named: Runner, words: string[]): void {
   let runner = named
   let eventName = runner.gateEvent
   let replied = false
-  function finish(reply: Reply): void {
+  function finish(reply: HookReply): void {
     if (replied) return
     replied = true
     const output = runner.write(eventName, shortened(reply))
@@ -52,20 +55,20 @@ function run(named: Runner, words: string[]): void {
   function fail(error: unknown): void {
     const why = explain(runner, error)
     console.error(`beckon: ${why}`)
-    if (BEFORE_A_CALL.test(eventName))
+    if (isBeforeCall(eventName))
       finish({ type: 'deny', reason: `${why} When in doubt, or down, the gate says no. Tell the user.` })
     else if (/^SessionStart$/i.test(eventName))
       finish({ type: 'context', text: `${why} Tool calls will be denied meanwhile.` })
     else finish({ type: 'silent' })
   }
-  async function answer(): Promise<Reply> {
+  async function answer(): Promise<HookReply> {
     const payload = parseObject(await readInput(), 'it')
-    if (named.name === 'claude-code' && payload.cursor_version) runner = cursorInClaudeCode(payload)
+    runner = named.sender?.(payload) ?? named
     eventName = requireText(payload, 'hook_event_name')
     const event = runner.read(eventName, payload)
     const [workspace] = [payload.workspace_roots].flat()
     if (event) return respond(createHook(runner, readFlags(words), textOf(payload.cwd) ?? textOf(workspace)), event)
-    if (BEFORE_A_CALL.test(eventName)) throw unreadable(`${eventName} is no event of ${runner.name}`)
+    if (isBeforeCall(eventName)) throw unreadable(`${eventName} is no event of ${runner.name}`)
     return { type: 'silent' }
   }
   process.on('uncaughtException', fail)
@@ -75,7 +78,7 @@ function run(named: Runner, words: string[]): void {
 }
 
 const [name, ...words] = process.argv.slice(3)
-const runner = RUNNERS.find((each) => each.name === name)
+const runner = Object.values(RUNNERS).find((each) => each.name === name)
 if ([name, ...words].some((word) => word === '--help' || word === '-h')) process.stdout.write(HOOK_USAGE)
 else if (runner) run(runner, words)
 else {

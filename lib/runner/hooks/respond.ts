@@ -1,17 +1,14 @@
-import type { AgentContext } from '../../contract/context.ts'
+import { withStorableError } from '../../client/outcomes.ts'
+import { endSession, readContext, reportOutcome } from '../../client/routes.ts'
 import { isJsonObject } from '../../contract/json.ts'
-import { storable } from '../../core/wording/clip.ts'
-import { askQuestions } from '../agents/claude-code/questions.ts'
 import { realPath } from '../facts/real-path.ts'
-import { report, send } from './api.ts'
+import { HookApi } from './api.ts'
 import { folderOf, gateCall, reviewCall } from './gate.ts'
-import type { Hook } from './settings.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
-import type { Ending, HookEvent, Reply, Runner, ToolUse, Verdict } from './types.ts'
+import type { CallOutcome, CallReply, Hook, HookEvent, HookReply, Runner, ToolUse } from './types.ts'
 
 const OWN_TOOLS = ['human_ask', 'human_consent', 'human_wait', 'human_profile', 'human_interact']
-const MAX_ERROR = 4000
-const SILENT: Reply = { type: 'silent' }
+const SILENT: HookReply = { type: 'silent' }
 
 const isOwnTool = ({ ownToolPrefix }: Runner, { name, isForeign }: ToolUse): boolean =>
   ownToolPrefix !== undefined && !isForeign && OWN_TOOLS.some((tool) => name === ownToolPrefix + tool)
@@ -20,17 +17,17 @@ const isBookkeeping = (runner: Runner, use: ToolUse): boolean =>
   runner.bookkeeping.test(use.name) && runner.map(use).risk === undefined
 
 /** Puts a request in the session, and folder, of the calls that it is about, so that its grant covers them. */
-function inSession({ name, input, session, cwd }: ToolUse): Verdict {
+function inSession({ name, input, session, cwd }: ToolUse): CallReply {
   if (name.endsWith('human_wait')) return { type: 'allow' }
   const action = isJsonObject(input.action) ? { action: { cwd: realPath(cwd), ...input.action } } : {}
   return { type: 'allow', input: { ...input, ...action, session } }
 }
 
-async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<Verdict> {
+async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<CallReply> {
   const { runner } = hook
   if (isOwnTool(runner, use)) return again ? { type: 'pass' } : inSession(use)
-  if (use.name === runner.questionTool) return askQuestions(hook, use)
-  if (use.name === runner.skillTool) return (await import('../agents/claude-code/skill.ts')).startSkill(hook, use)
+  const serve = runner.served?.get(use.name)
+  if (serve) return serve(hook, use)
   if (isBookkeeping(runner, use)) return { type: 'pass' }
   const mapped = runner.map(use)
   // Taken either way: the ticket of an earlier call must not speak for this one.
@@ -42,7 +39,7 @@ async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<Verdict
   return { type: 'pass' }
 }
 
-function onPrompt({ runner }: Hook, use: ToolUse): Reply {
+function onPrompt({ runner }: Hook, use: ToolUse): HookReply {
   if (isOwnTool(runner, use)) return { type: 'allow' }
   const mapped = runner.map(use)
   const ticket = takeTicket(use.session, mapped)
@@ -50,22 +47,22 @@ function onPrompt({ runner }: Hook, use: ToolUse): Reply {
   return ticket?.consented ? { type: 'allow' } : SILENT
 }
 
-async function onOutcome(hook: Hook, use: ToolUse, ending: Ending): Promise<Reply> {
+async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome): Promise<HookReply> {
   const { runner } = hook
-  if (use.name === runner.questionTool || isBookkeeping(runner, use)) return SILENT
+  if (runner.served?.has(use.name) || isBookkeeping(runner, use)) return SILENT
   const ticket = runner.keepsTickets ? takeTicket(use.session, runner.map(use)) : null
   // A step of a call, and a tool that only looks like Beckon's own, were gated at an event with another id.
   const call_id = use.parent || isOwnTool(runner, use) ? ticket?.callId : (use.id ?? ticket?.callId)
-  const error = ending.error && storable(ending.error, MAX_ERROR)
-  if (call_id) await report(hook.server(), '/outcomes', { call_id, ...ending, error })
+  if (call_id)
+    await new HookApi(hook.connection()).report(reportOutcome, { body: withStorableError({ call_id, ...outcome }) })
   return ticket?.note && runner.notesFollow ? { type: 'context', text: ticket.note } : SILENT
 }
 
-export async function respond(hook: Hook, event: HookEvent): Promise<Reply> {
+export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> {
   switch (event.type) {
     case 'start': {
-      const path = `/context?session=${encodeURIComponent(event.session)}`
-      return { type: 'context', text: (await send<AgentContext>(hook.server(), path)).prompt }
+      const { prompt } = await new HookApi(hook.connection()).call(readContext, { query: { session: event.session } })
+      return { type: 'context', text: prompt }
     }
     case 'call':
       return onCall(hook, event.use, event.again ?? false)
@@ -78,9 +75,9 @@ export async function respond(hook: Hook, event: HookEvent): Promise<Reply> {
     case 'prompt':
       return onPrompt(hook, event.use)
     case 'outcome':
-      return onOutcome(hook, event.use, event.ending)
+      return onOutcome(hook, event.use, event.outcome)
     case 'end':
-      await report(hook.server(), '/sessions/end', { session: event.session })
+      await new HookApi(hook.connection()).report(endSession, { body: { session: event.session } })
       dropTickets(event.session)
       return SILENT
   }

@@ -1,34 +1,17 @@
+import { parseArgs } from 'node:util'
 import { agentConnection, variable } from '../connection.ts'
-import { firstDueAt, type Server, startedAt } from './api.ts'
-import type { Runner } from './types.ts'
+import { firstDueAt, startedAt } from './api.ts'
+import type { Hook, Runner } from './types.ts'
 
-export interface Flags {
-  wait?: string
-  project?: string
-  home?: string
-}
+type Flags = { wait?: string; project?: string; home?: string }
 
-/** What each step of the hook works with. */
-export interface Hook {
-  runner: Runner
-  /** The connected folder. A runner's `cwd` follows its commands, so the first one seen may lie anywhere. */
-  root: string | undefined
-  /** When to stop waiting for a person. */
-  deadline: number
-  /** Looked up only when needed, so that bookkeeping works without a key. */
-  server(): Server
-}
-
-export function readFlags(words: string[]): Flags {
-  const flags: Flags = {}
-  const rest = words.flatMap((word) => /^(--\w+)=(.*)/s.exec(word)?.slice(1) ?? word)
-  for (let at = 0; at < rest.length; at += 2) {
-    const name = /^--(wait|project|home)$/.exec(rest[at] ?? '')?.[1] as keyof Flags | undefined
-    if (!name || rest[at + 1] === undefined)
-      throw new Error(`The hook cannot use ${rest[at]}. See "beckon hook --help".`)
-    flags[name] = rest[at + 1]
+export function readFlags(args: string[]): Flags {
+  const text = { type: 'string' } as const
+  try {
+    return parseArgs({ args, options: { wait: text, project: text, home: text } }).values
+  } catch (error) {
+    throw new Error(`The hook cannot use its flags: ${(error as Error).message}. See "beckon hook --help".`)
   }
-  return flags
 }
 
 /** The shorter of flag and setting, since the flag is what fits the timeout in the runner's settings. */
@@ -41,10 +24,10 @@ function waitSeconds(runner: Runner, flags: Flags): number {
 
 export function createHook(runner: Runner, flags: Flags, cwd: string | undefined): Hook {
   if (flags.home) process.env.BECKON_HOME = flags.home
+  const deadline = startedAt() + waitSeconds(runner, flags) * 1000
   return {
     runner,
     root: flags.project,
-    deadline: startedAt() + waitSeconds(runner, flags) * 1000,
-    server: () => ({ ...agentConnection(flags.project ?? cwd, runner.name), firstDueAt: firstDueAt() }),
+    connection: () => ({ ...agentConnection(flags.project ?? cwd, runner.name), firstDueAt: firstDueAt(), deadline }),
   }
 }

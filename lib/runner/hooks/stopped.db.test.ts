@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest'
+import { passGate } from '../../client/routes.ts'
 import { startBeckon } from '../../server/testing/beckon.ts'
-import { send } from './api.ts'
+import { HookApi } from './api.ts'
 
 test('the hook says why an agent is stopped, where connecting again would not help', async () => {
   const beckon = await startBeckon()
@@ -9,6 +10,6 @@ test('the hook says why an agent is stopped, where connecting again would not he
   const { key } = await beckon.addAgent({}, owner)
   await beckon.admin.patch(`/people/${owner.id}`, { active: false })
   const call = { call_id: 'read', tool: 'read_file', args: { path: '/a' } }
-  const sent = send({ url: beckon.url, secret: key }, '/gate', call)
+  const sent = new HookApi({ url: beckon.url, secret: key, deadline: 0 }).call(passGate, { body: call })
   await expect(sent).rejects.toThrow('its owner is deactivated')
 })

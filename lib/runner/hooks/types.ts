@@ -1,12 +1,13 @@
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { Outcome } from '../../contract/gate.ts'
 import type { RunnerName } from '../agents/names.ts'
+import type { HookConnection } from './api.ts'
 
 /** Matches a command line that starts the hook for `runner`. */
 export const hookCommand = (runner: RunnerName): RegExp => new RegExp(`beckon[\\w.-]*['"]? hook ${runner}\\b`)
 
 /** A runner's tool call in the gate's terms. */
-export interface Mapped {
+export interface MappedCall {
   tool: string
   args: JsonObject
   /** The folder that the tool itself names, perhaps relative. */
@@ -38,7 +39,7 @@ export interface ToolUse {
   isForeign?: boolean
 }
 
-export type Ending = Pick<Outcome, 'ok' | 'error' | 'interrupted'>
+export type CallOutcome = Pick<Outcome, 'ok' | 'error' | 'interrupted'>
 
 export type HookEvent =
   | { type: 'start' | 'end'; session: string }
@@ -50,22 +51,33 @@ export type HookEvent =
   | { type: 'none' }
   /** The runner is about to prompt its own user. */
   | { type: 'prompt'; use: ToolUse }
-  | { type: 'outcome'; use: ToolUse; ending: Ending }
+  | { type: 'outcome'; use: ToolUse; outcome: CallOutcome }
 
-export type Verdict =
+export type CallReply =
   | { type: 'deny'; reason: string }
   /** `pass` leaves the runner's own rules alone; `allow` also spares its prompt. */
   | { type: 'pass' | 'allow'; input?: JsonObject | undefined; note?: string | undefined }
 
-export type Reply = Verdict | { type: 'context'; text: string } | { type: 'silent' }
+export type HookReply = CallReply | { type: 'context'; text: string } | { type: 'silent' }
 
-/** All that is particular to one coding agent. */
+/** What each step of the hook works with. */
+export interface Hook {
+  runner: Runner
+  /** The connected folder. A runner's `cwd` follows its commands, so the first one seen may lie anywhere. */
+  root: string | undefined
+  /** Looked up only when needed, so that bookkeeping works without a key. */
+  connection(): HookConnection
+}
+
+/** How the hook reads one coding agent's events, and replies to them. */
 export interface Runner {
   name: RunnerName
   /** Inside the time that the runner gives a hook by default. */
   waitSeconds: number
   /** The event before a tool call. A denial takes its form when the input cannot be read. */
   gateEvent: string
+  /** Every event before a call, at which any failure must be a denial. */
+  beforeCall: RegExp
   /** Whether later events need to be told what the gate said. */
   keepsTickets: boolean
   /** Whether the model can be given a note on an allowed call only after it. */
@@ -74,13 +86,13 @@ export interface Runner {
   bookkeeping: RegExp
   /** What precedes the names of Beckon's own MCP tools. */
   ownToolPrefix: string | undefined
-  /** The tool whose questions go to the inbox. */
-  questionTool?: string
-  /** The tool that loads a skill, which waits for the skill's before-start blocks. */
-  skillTool?: string
+  /** The tools that the hook serves in place of the gate. */
+  served?: Map<string, (hook: Hook, use: ToolUse) => Promise<CallReply>>
+  /** The other coding agent that sent this payload, for hooks that more than one of them runs. */
+  sender?(payload: JsonObject): Runner | undefined
   /** Null for an event that the hook has no part in. */
   read(event: string, payload: JsonObject): HookEvent | null
-  map(use: ToolUse): Mapped
+  map(use: ToolUse): MappedCall
   /** Null prints nothing. */
-  write(event: string, reply: Reply): JsonObject | null
+  write(event: string, reply: HookReply): JsonObject | null
 }

@@ -3,12 +3,13 @@ import { type Beckon, describeDecision, type GateDecision } from '../../client/i
 import { messageOf } from '../../client/text.ts'
 import type { JsonObject } from '../../contract/common.ts'
 import { isJsonObject } from '../../contract/json.ts'
+import { type Gated, gate } from '../gate.ts'
 import type { Catalog } from './catalog.ts'
 import { declaredBy, paramHeaders } from './declared.ts'
 import { objectOf, type RpcCall, type RpcReply, refusal } from './messages.ts'
 import { type Conversation, converse, type Parties } from './rounds.ts'
 
-export interface Gatekeeper extends Parties {
+export interface ProxyContext extends Parties {
   beckon: Beckon
   catalog: Catalog
   serverName: string | undefined
@@ -35,26 +36,31 @@ function withNote(reply: RpcReply, text: string | undefined): RpcReply {
 }
 
 /** One `tools/call`. It reaches the server only after an allow, and then with the arguments that were allowed. */
-export async function gatedCall(call: RpcCall, keeper: Gatekeeper, talk: Conversation): Promise<RpcReply> {
+export async function gatedCall(call: RpcCall, proxy: ProxyContext, conversation: Conversation): Promise<RpcReply> {
   const { name, arguments: args = {} } = call.params
   if (typeof name !== 'string' || !isJsonObject(args))
     return refusal(call, 'A tool call needs a name, and an object as its arguments.')
-  const { beckon, catalog, serverName, waitSeconds } = keeper
+  const { beckon, catalog, serverName, waitSeconds } = proxy
   let tool: JsonObject
-  let decision: GateDecision
+  let gated: Gated<RpcCall>
   try {
-    tool = await catalog.find(call.params, talk.signal)
+    tool = await catalog.find(call.params, conversation.signal)
     const asked = { ...declaredBy(tool, serverName), tool: name, args, join: true }
-    decision = await beckon.gate(asked, { signal: talk.signal, waitSeconds })
+    gated = await gate(
+      (each) => beckon.gate(each, { signal: conversation.signal, waitSeconds }),
+      { input: call, call: asked },
+      (edited) => ({ input: { ...call, params: { ...call.params, arguments: edited } }, call: asked }),
+    )
   } catch (error) {
     return refusal(call, `This call has not run, because Beckon could not check it. ${messageOf(error)}`)
   }
+  const { decision } = gated
   if (decision.decision === 'pending') return refusal(call, stillPending(decision))
-  if (decision.decision !== 'allow') return refusal(call, `This call has not run. ${describeDecision(decision)}`)
-  const allowed = decision.edited ? { ...call, params: { ...call.params, arguments: decision.args } } : call
+  if (gated.problem) return refusal(call, `This call has not run. ${describeDecision(decision)}`)
+  const allowed = gated.input
   const headers = paramHeaders(tool.inputSchema, allowed.params.arguments)
   return withNote(
-    await beckon.run(decision, () => converse(allowed, keeper, talk, headers), failureOf),
+    await beckon.run(decision, () => converse(allowed, proxy, conversation, headers), failureOf),
     noteOf(decision),
   )
 }

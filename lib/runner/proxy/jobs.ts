@@ -10,7 +10,7 @@ import type { Conversation } from './rounds.ts'
 /** How long a reply is kept for a client that does not come back for it. */
 const KEEP_MS = 60 * 60_000
 
-export type Work = (talk: Conversation) => Promise<RpcReply>
+export type Work = (conversation: Conversation) => Promise<RpcReply>
 
 /** One call of the server, which may take several requests of the client to see through. */
 class Job implements Conversation {

@@ -3,7 +3,7 @@ import type { Beckon } from '../../client/index.ts'
 import { messageOf } from '../../client/text.ts'
 import { Catalog } from './catalog.ts'
 import { ELICIT, Elicitations } from './elicitations.ts'
-import { type Gatekeeper, gatedCall } from './gated-call.ts'
+import { gatedCall, type ProxyContext } from './gated-call.ts'
 import { Jobs } from './jobs.ts'
 import { CANCELLED, isModern, type RpcReply, response, rpcError, withElicitation } from './messages.ts'
 import { converse } from './rounds.ts'
@@ -55,7 +55,7 @@ class InFlight {
 export function relay({ beckon, client, upstream, serverName, waitSeconds, warn }: RelayOptions): void {
   const elicitations = new Elicitations(beckon, serverName, warn)
   const catalog = new Catalog(upstream)
-  const keeper: Gatekeeper = { beckon, upstream, elicitations, catalog, serverName, waitSeconds }
+  const proxy: ProxyContext = { beckon, upstream, elicitations, catalog, serverName, waitSeconds }
   const jobs = new Jobs(elicitations, waitSeconds)
   const toClient = (message: JSONRPCMessage): void => void client.send(message).catch((error) => warn(messageOf(error)))
   const fromClient = new InFlight(toClient)
@@ -63,9 +63,9 @@ export function relay({ beckon, client, upstream, serverName, waitSeconds, warn 
 
   async function serve({ id, method, params = {} }: JSONRPCRequest, signal: AbortSignal): Promise<RpcReply> {
     const call = { method, params: withElicitation({ method, params }) }
-    if (method === 'tools/call') return jobs.serve(call, (talk) => gatedCall(call, keeper, talk), signal)
+    if (method === 'tools/call') return jobs.serve(call, (conversation) => gatedCall(call, proxy, conversation), signal)
     if (MAY_ELICIT.includes(method) && isModern(params))
-      return jobs.serve(call, (talk) => converse(call, keeper, talk), signal)
+      return jobs.serve(call, (conversation) => converse(call, proxy, conversation), signal)
     if (method === 'tools/list') catalog.forget()
     return upstream.request(call, { id, signal })
   }

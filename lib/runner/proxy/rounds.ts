@@ -19,16 +19,23 @@ export interface Conversation {
   askClient(inputRequests: JsonObject): Promise<JsonObject>
 }
 
-async function gatherInput(requests: JsonObject, { elicitations }: Parties, talk: Conversation): Promise<JsonObject> {
+async function gatherInput(
+  requests: JsonObject,
+  { elicitations }: Parties,
+  conversation: Conversation,
+): Promise<JsonObject> {
   const entries = Object.entries(requests)
   const forInbox = entries.filter(([, request]) => objectOf(request).method === ELICIT)
   const forClient = entries.filter((entry) => !forInbox.includes(entry))
   const answers = await Promise.all(
-    forInbox.map(async ([key, request]) => [key, await elicitations.ask(objectOf(request).params, talk.signal)]),
+    forInbox.map(async ([key, request]) => [
+      key,
+      await elicitations.ask(objectOf(request).params, conversation.signal),
+    ]),
   )
   // With no request at all the server only wants to be called again, and the client sets the pace of that.
   const needsClient = forClient.length > 0 || entries.length === 0
-  const fromClient = needsClient ? await talk.askClient(Object.fromEntries(forClient)) : {}
+  const fromClient = needsClient ? await conversation.askClient(Object.fromEntries(forClient)) : {}
   return { ...fromClient, ...Object.fromEntries(answers) }
 }
 
@@ -36,11 +43,11 @@ async function gatherInput(requests: JsonObject, { elicitations }: Parties, talk
 export async function converse(
   { method, params }: RpcCall,
   parties: Parties,
-  talk: Conversation,
+  conversation: Conversation,
   headers?: Record<string, string>,
 ): Promise<RpcReply> {
-  const { signal } = talk
-  talk.begin()
+  const { signal } = conversation
+  conversation.begin()
   // The client never sees the server's own state or questions, so whatever it sends in their place is dropped.
   let input: JsonObject = { requestState: undefined, inputResponses: undefined }
   for (let round = 0; round < MAX_ROUNDS; round++) {
@@ -48,7 +55,7 @@ export async function converse(
     if ('result' in reply) {
       const { resultType, inputRequests, requestState } = reply.result
       if (resultType !== 'input_required') return reply
-      input = { requestState, inputResponses: await gatherInput(objectOf(inputRequests), parties, talk) }
+      input = { requestState, inputResponses: await gatherInput(objectOf(inputRequests), parties, conversation) }
       continue
     }
     const pages = objectOf(reply.error.data).elicitations

@@ -2,24 +2,28 @@ import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
 import { around } from '../../facts/real-path.ts'
-import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../../hooks/types.ts'
+import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { isDefinedWith, needing, remoteAgent, scopeFor } from '../high-risk.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
+import { cursorInClaudeCode } from './in-cursor.ts'
+import { claudeCode as names } from './names.ts'
+import { askQuestions } from './questions.ts'
+import { startSkill } from './skill.ts'
 import { claudeConfig } from './skill-folder.ts'
 
 /** A program and bare words, which PowerShell and bash read alike. */
 const SAME_IN_BASH = /^(?:git|npm|pnpm|yarn|node|dotnet|cargo|go|python|pytest|pwd)(?: [\w./:=-]+)*$/
 
-function shell(input: JsonObject, scopes: string[] = []): Mapped {
+function shell(input: JsonObject, scopes: string[] = []): MappedCall {
   const domains = [input.allowed_domains ?? []].flat()
-  const names = { command: 'command', ...(domains.length > 0 && { allowed_domains: 'allowed_domains' }) }
+  const argNames = { command: 'command', ...(domains.length > 0 && { allowed_domains: 'allowed_domains' }) }
   const hosts = domains.map((each) => scopeFor('network.external', String(each).replace(/:\d+$/, '')))
   const beyond = [
     ...(input.dangerouslyDisableSandbox ? ['sandbox.leave'] : []),
     ...(hosts.length > 0 ? ['sandbox.widen', ...hosts] : []),
   ]
-  const mapped = { ...renamed('shell', input, names), scopes }
+  const mapped = { ...renamed('shell', input, argNames), scopes }
   return beyond.length > 0 ? needing(mapped, ...beyond) : mapped
 }
 
@@ -31,7 +35,7 @@ function runsRemotely({ input, cwd }: ToolUse): boolean {
   return isDefinedWith(/^isolation:\s*["']?remote/m, input.subagent_type, folders)
 }
 
-function map(use: ToolUse): Mapped {
+function map(use: ToolUse): MappedCall {
   const { input } = use
   switch (use.name) {
     case 'Bash':
@@ -87,11 +91,11 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     }
     case 'PostToolUse': {
       const interrupted = isJsonObject(payload.tool_response) && payload.tool_response.interrupted === true
-      return { type: 'outcome', use: readUse(payload), ending: { ok: !interrupted, interrupted } }
+      return { type: 'outcome', use: readUse(payload), outcome: { ok: !interrupted, interrupted } }
     }
     case 'PostToolUseFailure': {
-      const ending = { ok: false, error: textOf(payload.error), interrupted: payload.is_interrupt === true }
-      return { type: 'outcome', use: readUse(payload), ending }
+      const outcome = { ok: false, error: textOf(payload.error), interrupted: payload.is_interrupt === true }
+      return { type: 'outcome', use: readUse(payload), outcome }
     }
     default:
       return readSessionEvent(event, payload)
@@ -99,7 +103,7 @@ function read(event: string, payload: JsonObject): HookEvent | null {
 }
 
 /** Codex takes the same form. */
-export function writeClaudeStyle(hookEventName: string, reply: Reply): JsonObject | null {
+export function writeClaudeStyle(hookEventName: string, reply: HookReply): JsonObject | null {
   const output = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName, ...fields } })
   switch (reply.type) {
     case 'silent':
@@ -117,16 +121,18 @@ export function writeClaudeStyle(hookEventName: string, reply: Reply): JsonObjec
 }
 
 export const claudeCode: Runner = {
-  name: 'claude-code',
+  name: names.name,
   waitSeconds: 540,
   gateEvent: 'PreToolUse',
+  beforeCall: /^(?:PreTool|PreSkillShell|UserPromptExpansion$)/i,
   keepsTickets: false,
-  // A subagent's own calls come to the hook one by one.
-  bookkeeping:
-    /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|RefreshMcpTools|ReadNotifications|ReportFindings|ScheduleWakeup|StructuredOutput)$/,
+  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'mcp__beckon__',
-  questionTool: 'AskUserQuestion',
-  skillTool: 'Skill',
+  served: new Map([
+    [names.questionTool, askQuestions],
+    ['Skill', startSkill],
+  ]),
+  sender: (payload) => (payload.cursor_version ? cursorInClaudeCode(payload) : undefined),
   read,
   map,
   write: writeClaudeStyle,

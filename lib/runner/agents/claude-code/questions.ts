@@ -1,11 +1,12 @@
+import { waitForRequest } from '../../../client/requests.ts'
+import { createRequest, getRequest } from '../../../client/routes.ts'
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
-import type { BeckonRequest, NewRequest } from '../../../contract/requests.ts'
+import type { NewRequest } from '../../../contract/requests.ts'
 import { clip } from '../../../core/wording/clip.ts'
-import { send, waitForRequest } from '../../hooks/api.ts'
-import type { Hook } from '../../hooks/settings.ts'
+import { HookApi } from '../../hooks/api.ts'
 import { saveTicket, takeTicket } from '../../hooks/tickets.ts'
-import type { ToolUse, Verdict } from '../../hooks/types.ts'
+import type { CallReply, Hook, ToolUse } from '../../hooks/types.ts'
 import { requireText, textOf, unreadable } from '../payload.ts'
 
 const MAX_QUESTION = 2000
@@ -32,21 +33,21 @@ function toRequest(session: string, questions: JsonObject[]): NewRequest {
   }
 }
 
-/** Turns a runner's multiple-choice questions into one form in the inbox, and the answer into the tool's input. */
-export async function askQuestions(hook: Hook, { session, name, input }: ToolUse): Promise<Verdict> {
+/** Turns Claude Code's multiple-choice questions into one form in the inbox, and the answer into the tool's input. */
+export async function askQuestions(hook: Hook, { session, name, input }: ToolUse): Promise<CallReply> {
   const { questions } = input
   if (!Array.isArray(questions) || questions.length === 0 || !questions.every(isJsonObject))
     throw unreadable('it has no questions')
-  const server = hook.server()
+  const api = new HookApi(hook.connection())
   const body = toRequest(session, questions)
   // The ticket lets a retry collect an answer that came after the wait ran out.
   const subject = { tool: name, args: body }
   const earlier = takeTicket(session, subject)
   const first = await (earlier
-    ? send<BeckonRequest>(server, `/requests/${earlier.callId}`)
-    : send<BeckonRequest>(server, '/requests?join=true', body))
+    ? api.call(getRequest, { params: { id: earlier.callId } })
+    : api.call(createRequest, { query: { join: 'true' }, body }))
   saveTicket(session, subject, { callId: first.id, consented: false, note: undefined })
-  const { status, result, url } = await waitForRequest(server, first, hook.deadline)
+  const { status, result, url } = await waitForRequest(api, first)
   if (!result) {
     const reason = `Beckon: the question is still pending (${url}). Do other work, then retry exactly the same question.`
     return { type: 'deny', reason }

@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { around, attempt } from '../../facts/real-path.ts'
+import { claudeCode } from './names.ts'
 
-export const claudeConfig = (): string => process.env.CLAUDE_CONFIG_DIR || join(homedir(), '.claude')
+export const claudeConfig = (): string => process.env[claudeCode.folderVariable] || join(homedir(), claudeCode.folder)
 
 /** Where a plugin is installed for this project, or else for the user. */
 function pluginFolders(config: string, plugin: string, projects: string[]): string[] {
@@ -27,6 +28,6 @@ export function findSkillFolder(fullName: string, cwd: string): string | undefin
   const projects = around(resolve(cwd))
   const homes = plugin
     ? pluginFolders(config, plugin, projects)
-    : [config, ...projects.map((each) => join(each, '.claude'))]
+    : [config, ...projects.map((each) => join(each, claudeCode.folder))]
   return homes.map((home) => join(home, 'skills', name)).find((folder) => existsSync(join(folder, 'SKILL.md')))
 }

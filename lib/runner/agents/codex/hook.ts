@@ -1,11 +1,12 @@
 import type { JsonObject } from '../../../contract/common.ts'
-import type { HookEvent, Mapped, Reply, Runner, ToolUse } from '../../hooks/types.ts'
+import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { writeClaudeStyle } from '../claude-code/hook.ts'
 import { needing } from '../high-risk.ts'
 import { renamed, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
+import { codex as names } from './names.ts'
 import { mapPatch, patchInShell, patchScopes } from './patch.ts'
-import { asksToEscalate, endingOf } from './transcript.ts'
+import { asksToEscalate, outcomeOf } from './transcript.ts'
 
 const LEAVE_SANDBOX = 'leave_sandbox'
 
@@ -18,7 +19,7 @@ function scopesOfPatchIn(command: string): string[] {
   return scopes.map((scope) => (/^[^:]+:\//.test(scope) ? scope : 'shell.opaque'))
 }
 
-function map(use: ToolUse): Mapped {
+function map(use: ToolUse): MappedCall {
   const { input } = use
   switch (use.name) {
     case 'Bash': {
@@ -57,15 +58,15 @@ function read(event: string, payload: JsonObject): HookEvent | null {
       return asksToEscalate(payload) ? { type: 'call', use: { ...use, name: LEAVE_SANDBOX } } : { type: 'prompt', use }
     }
     case 'PostToolUse': {
-      const ending = endingOf(payload)
-      return ending ? { type: 'outcome', use: toolUseOf(payload), ending } : { type: 'none' }
+      const outcome = outcomeOf(payload)
+      return outcome ? { type: 'outcome', use: toolUseOf(payload), outcome } : { type: 'none' }
     }
     default:
       return readSessionEvent(event, payload)
   }
 }
 
-function write(hookEventName: string, reply: Reply): JsonObject | null {
+function write(hookEventName: string, reply: HookReply): JsonObject | null {
   if (hookEventName === 'PermissionRequest') {
     if (reply.type !== 'allow' && reply.type !== 'deny') return null
     const decision = { behavior: reply.type, message: reply.type === 'deny' ? reply.reason : undefined }
@@ -77,12 +78,12 @@ function write(hookEventName: string, reply: Reply): JsonObject | null {
 }
 
 export const codex: Runner = {
-  name: 'codex',
+  name: names.name,
   waitSeconds: 540,
   gateEvent: 'PreToolUse',
+  beforeCall: /^PreTool/i,
   keepsTickets: true,
-  bookkeeping:
-    /^(?:update_plan|request_user_input|tool_search|(?:get|create|update)_goal|(?:spawn|wait|close|resume)_agent|send_input|list_agent(?:s|_models)|list_mcp_resource(?:s|_templates))$/,
+  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'mcp__beckon__',
   read,
   map,

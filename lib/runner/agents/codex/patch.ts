@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../contract/common.ts'
-import type { Mapped } from '../../hooks/types.ts'
+import type { MappedCall } from '../../hooks/types.ts'
 import { textOf } from '../payload.ts'
 
 // Codex trims a line before it looks for a header, so this does too.
@@ -41,7 +41,7 @@ export function patchInShell(
   return { head, patch, tail, folder: bare ?? single ?? double }
 }
 
-export function mapPatch(input: JsonObject): Mapped {
+export function mapPatch(input: JsonObject): MappedCall {
   const wrapped = patchInShell(String(input.command))
   const patch = wrapped?.patch ?? String(input.command ?? '')
   function restore(edited: JsonObject): JsonObject | null {

@@ -2,7 +2,7 @@ import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
 import { attempt } from '../../facts/real-path.ts'
-import type { Ending } from '../../hooks/types.ts'
+import type { CallOutcome } from '../../hooks/types.ts'
 import { textOf } from '../payload.ts'
 
 /** A command's record holds its output, of which Codex keeps up to a megabyte. */
@@ -25,7 +25,7 @@ function recordedExitCode(tail: Buffer, id: unknown): unknown {
 }
 
 /** Null when nothing says how a command ended: it then counts as neither a success nor a failure. */
-export function endingOf({ tool_name, tool_response, tool_use_id, transcript_path }: JsonObject): Ending | null {
+export function outcomeOf({ tool_name, tool_response, tool_use_id, transcript_path }: JsonObject): CallOutcome | null {
   const text = typeof tool_response === 'string' ? tool_response : JSON.stringify(tool_response ?? '')
   if (/^(?:Wall time.*\n)?aborted by user/.test(text)) return { ok: false, interrupted: true }
   const { exit_code, isError } = isJsonObject(tool_response) ? tool_response : ({} as JsonObject)

@@ -1,10 +1,11 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
-import type { Ending, HookEvent, Mapped, Reply, Runner, ToolUse } from '../../hooks/types.ts'
+import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { parseObject, readUse, requireText, textOf } from '../payload.ts'
+import { cursor as names } from './names.ts'
 
-function map(use: ToolUse): Mapped {
+function map(use: ToolUse): MappedCall {
   const { input } = use
   // Cursor does not document the arguments of its file tools, and both spellings are reported.
   const path = 'file_path' in input ? 'file_path' : 'path'
@@ -43,7 +44,7 @@ function toolUseOf(payload: JsonObject, fields: JsonObject = {}): ToolUse {
   })
 }
 
-function endingOf({ tool_output: output }: JsonObject): Ending {
+function outcomeOf({ tool_output: output }: JsonObject): CallOutcome {
   const text = isJsonObject(output) ? JSON.stringify(output) : String(output)
   return /^\{.*(?<!\\)"exit_?code":\s*-?[1-9]/is.test(text) ? { ok: false, error: text } : { ok: true }
 }
@@ -73,13 +74,13 @@ function read(event: string, payload: JsonObject): HookEvent | null {
         again: true,
       }
     case 'postToolUse':
-      return { type: 'outcome', use: toolUseOf(payload), ending: endingOf(payload) }
+      return { type: 'outcome', use: toolUseOf(payload), outcome: outcomeOf(payload) }
     case 'postToolUseFailure': {
       const interrupted = payload.is_interrupt === true || payload.failure_type === 'permission_denied'
       return {
         type: 'outcome',
         use: toolUseOf(payload),
-        ending: { ok: false, error: textOf(payload.error_message), interrupted },
+        outcome: { ok: false, error: textOf(payload.error_message), interrupted },
       }
     }
     default:
@@ -88,7 +89,7 @@ function read(event: string, payload: JsonObject): HookEvent | null {
 }
 
 /** With `failClosed`, printing nothing blocks, so there is always a reply. */
-function write(event: string, reply: Reply): JsonObject {
+function write(event: string, reply: HookReply): JsonObject {
   switch (reply.type) {
     case 'silent':
       return {}
@@ -105,12 +106,13 @@ function write(event: string, reply: Reply): JsonObject {
 }
 
 export const cursor: Runner = {
-  name: 'cursor',
+  name: names.name,
   waitSeconds: 50,
   gateEvent: 'preToolUse',
+  beforeCall: /^(?:preTool|before(?:Shell|MCP))/i,
   keepsTickets: true,
   notesFollow: true,
-  bookkeeping: /^(?:Task|TodoWrite|ReadLints|AskQuestion|SwitchMode|CreatePlan)$/,
+  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'MCP:',
   read,
   map,

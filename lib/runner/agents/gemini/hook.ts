@@ -4,13 +4,14 @@ import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
 import { hostOfUrl } from '../../../core/scopes/hosts.ts'
 import { around } from '../../facts/real-path.ts'
-import type { Ending, HookEvent, Mapped, Reply, Runner, ToolUse } from '../../hooks/types.ts'
+import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { isDefinedWith, needing, remoteAgent, scopeFor } from '../high-risk.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
+import { gemini as names } from './names.ts'
 
 /** The addresses are somewhere in a prompt, so the prompt is what a person edits. */
-function webFetch(use: ToolUse): Mapped {
+function webFetch(use: ToolUse): MappedCall {
   const { input } = use
   if (textOf(input.url)) return renamed('fetch', input, { url: 'url' })
   const urlsIn = (text: unknown): string[] => String(text).match(/\bhttps?:\/\/\S*[^\s.,;:!?)'">]/gi) ?? []
@@ -25,18 +26,18 @@ function webFetch(use: ToolUse): Mapped {
 }
 
 /** Gemini merges an edit over the arguments, so one that the person took out would still run. */
-function otherTool(use: ToolUse): Mapped {
+function otherTool(use: ToolUse): MappedCall {
   const keepsAll = (edited: JsonObject): boolean => Object.keys(use.input).every((key) => Object.hasOwn(edited, key))
   return { ...unknownTool(use), restore: (edited) => (keepsAll(edited) ? edited : null) }
 }
 
-export const geminiHome = (): string => process.env.GEMINI_CLI_HOME || homedir()
+export const geminiHome = (): string => process.env[names.homeVariable] || homedir()
 
-function shell(input: JsonObject): Mapped {
+function shell(input: JsonObject): MappedCall {
   const { additional_permissions: asked } = input
   const widens = isJsonObject(asked) && Object.keys(asked).length > 0
-  const names = { command: 'command', ...(widens && { additional_permissions: 'additional_permissions' }) }
-  const mapped = { ...renamed('shell', input, names), folder: textOf(input.dir_path) }
+  const argNames = { command: 'command', ...(widens && { additional_permissions: 'additional_permissions' }) }
+  const mapped = { ...renamed('shell', input, argNames), folder: textOf(input.dir_path) }
   if (!widens) return mapped
   const files = isJsonObject(asked.fileSystem) ? asked.fileSystem : {}
   const paths = ['read', 'write'].flatMap((kind) =>
@@ -50,7 +51,7 @@ function runsRemotely({ input, cwd }: ToolUse): boolean {
   return isDefinedWith(/^[ \t-]*(?:kind:\s*["']?remote|agent_card_\w+:)/m, input.agent_name, folders)
 }
 
-function map(use: ToolUse): Mapped {
+function map(use: ToolUse): MappedCall {
   const { input } = use
   switch (use.name) {
     case 'run_shell_command':
@@ -80,7 +81,7 @@ function map(use: ToolUse): Mapped {
 }
 
 /** A command that exits with a failure is no `error` to Gemini; only its text says so. */
-function endingOf({ tool_name, tool_response }: JsonObject): Ending {
+function outcomeOf({ tool_name, tool_response }: JsonObject): CallOutcome {
   const { error, llmContent } = isJsonObject(tool_response) ? tool_response : ({} as JsonObject)
   const text = (tool_name === 'run_shell_command' && textOf(llmContent)) || ''
   if (/^(?:<\w+>\s*)?Command was cancelled by user/.test(text)) return { ok: false, interrupted: true }
@@ -93,13 +94,13 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     case 'BeforeTool':
       return { type: 'call', use: readUse(payload) }
     case 'AfterTool':
-      return { type: 'outcome', use: readUse(payload), ending: endingOf(payload) }
+      return { type: 'outcome', use: readUse(payload), outcome: outcomeOf(payload) }
     default:
       return readSessionEvent(event, payload)
   }
 }
 
-function write(hookEventName: string, reply: Reply): JsonObject | null {
+function write(hookEventName: string, reply: HookReply): JsonObject | null {
   switch (reply.type) {
     case 'silent':
       return null
@@ -117,13 +118,13 @@ function write(hookEventName: string, reply: Reply): JsonObject | null {
 }
 
 export const gemini: Runner = {
-  name: 'gemini',
+  name: names.name,
   waitSeconds: 50,
   gateEvent: 'BeforeTool',
+  beforeCall: /^BeforeTool$/i,
   keepsTickets: true,
   notesFollow: true,
-  bookkeeping:
-    /^(?:write_todos|ask_user|(?:enter|exit)_plan_mode|activate_skill|get_internal_docs|update_topic|complete_task|invoke_agent|tracker_\w+|list_background_processes|read_background_output|list_mcp_resources)$/,
+  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'mcp_beckon_',
   read,
   map,

@@ -19,15 +19,14 @@ export function restBackend(connection: Connection, session?: string): Backend {
     createRequest: (input, signal) => {
       const body = { session, ...input }
       const headers = { 'idempotency-key': randomUUID() }
-      return api.retry(() => api.call(createRequest, { body, query: { join: 'true' }, headers, signal }), signal)
+      return api.callAndRetry(createRequest, { body, query: { join: 'true' }, headers, signal })
     },
     startInteraction: (input, signal) => {
       const body = { ...input, session: input.session ?? session }
-      return api.retry(() => api.call(startInteraction, { body, query: { join: 'true' }, signal }), signal)
+      return api.callAndRetry(startInteraction, { body, query: { join: 'true' }, signal })
     },
     waitForRequest: (id, waitSeconds, signal) => new Handle(api, id).read({ waitSeconds, signal }),
-    getContext: (query) =>
-      api.retry(() => api.call(readContext, { query: { ...query, session: query.session ?? session } })),
+    getContext: (query) => api.callAndRetry(readContext, { query: { ...query, session: query.session ?? session } }),
     toBeckonError: (error) => (error instanceof BeckonError ? error : new BeckonError('internal', messageOf(error))),
   }
 }

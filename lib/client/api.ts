@@ -1,6 +1,6 @@
 import { BeckonError, ERRORS } from '../contract/errors.ts'
 import type { Input, Operation, Output } from '../contract/operation.ts'
-import { type Caller, type CallOptions, type Connection, createCaller } from './transport.ts'
+import { type Caller, type CallOptions, type Connection, createCaller, within } from './transport.ts'
 
 // The hook loads this file and gate.ts on every tool call, so nothing that they import may build a schema.
 
@@ -53,7 +53,7 @@ export async function repeat<T>(
 
 /** The REST API of one Beckon: single calls, calls that outlast an outage, and long polls. */
 export class Api {
-  readonly url: string
+  readonly connection: Connection
   /** One long poll. It stays under the 60 s after which many reverse proxies drop a quiet connection. */
   protected readonly pollSeconds: number = 50
   protected readonly longestPauseMs: number = 2000
@@ -61,7 +61,7 @@ export class Api {
   readonly #retryMs: number
 
   constructor(connection: Connection, retrySeconds: number, call: Caller = createCaller(connection)) {
-    this.url = connection.url
+    this.connection = connection
     this.#call = call
     this.#retryMs = retrySeconds * 1000
   }
@@ -72,20 +72,14 @@ export class Api {
   }
 
   /** One attempt. A server that takes the call and never replies counts as unreachable. */
-  async call<O extends Operation>(operation: O, input: Input<O> & CallOptions, waitSeconds = 0): Promise<Output<O>> {
-    const late = new AbortController()
-    const timer = setTimeout(() => late.abort(new Error('no answer in time')), waitSeconds * 1000 + this.replyMs())
-    const signal = input.signal ? AbortSignal.any([input.signal, late.signal]) : late.signal
-    try {
-      return await this.#call(operation, { ...input, signal })
-    } catch (cause) {
-      input.signal?.throwIfAborted()
-      throw signal.aborted
-        ? new BeckonError('unavailable', `Beckon at ${this.url} does not reply.`, [], { cause })
-        : cause
-    } finally {
-      clearTimeout(timer)
-    }
+  call<O extends Operation>(operation: O, input: Input<O> & CallOptions, waitSeconds = 0): Promise<Output<O>> {
+    const [ms, problem] = [waitSeconds * 1000 + this.replyMs(), `Beckon at ${this.connection.url} does not reply.`]
+    return within(ms, problem, input.signal, (signal) => this.#call(operation, { ...input, signal }))
+  }
+
+  /** A call that is safe to repeat, through an outage. */
+  callAndRetry<O extends Operation>(operation: O, input: Input<O> & CallOptions): Promise<Output<O>> {
+    return this.retry(() => this.call(operation, input), input.signal)
   }
 
   /** Repeats `attempt`, which must be safe to repeat, for the retry time after its first failure or after `from`. */

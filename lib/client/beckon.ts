@@ -112,18 +112,18 @@ export class Beckon {
   /** Reports how an allowed call, or a task, went. */
   report(outcome: Outcome): Promise<Output<typeof reportOutcome>> {
     const session = outcome.session ?? (outcome.task_id === undefined ? undefined : this.session)
-    return this.#api.retry(() => this.#api.call(reportOutcome, { body: withStorableError({ ...outcome, session }) }))
+    return this.#api.callAndRetry(reportOutcome, { body: withStorableError({ ...outcome, session }) })
   }
 
   /** What to tell the model: `prompt` holds the rules for calling, the people, kept answers and this session's grants. */
   context({ session = this.session, skeleton }: ContextQuery = {}): Promise<AgentContext> {
-    return this.#api.retry(() => this.#api.call(readContext, { query: { session, skeleton } }))
+    return this.#api.callAndRetry(readContext, { query: { session, skeleton } })
   }
 
   /** Ends a session, with its grants and its waiting calls. */
   async endSession(session: string | undefined = this.session): Promise<Output<typeof endSession>> {
     if (session === undefined) throw invalidField('session', 'Name the session here, or in new Beckon({session}).')
-    return this.#api.retry(() => this.#api.call(endSession, { body: { session } }))
+    return this.#api.callAndRetry(endSession, { body: { session } })
   }
 
   #inFolder(action: ConsentRequest['action']): ConsentRequest['action'] {

@@ -21,10 +21,9 @@ export class Handle<R> {
 
   /** The whole request as it stands now, or after waiting up to `waitSeconds` for it to be settled. */
   async read({ signal, waitSeconds = 0 }: WaitOptions = {}): Promise<BeckonRequest> {
-    const api = this.#api
-    const read = (): Promise<BeckonRequest> => api.call(getRequest, { params: { id: this.id }, signal })
-    const first = (waitSeconds > 0 && this.#known) || (await api.retry(read, signal))
-    this.#known = await waitForRequest(api, first, { signal, waitSeconds })
+    const known = waitSeconds > 0 && this.#known
+    const first = known || (await this.#api.callAndRetry(getRequest, { params: { id: this.id }, signal }))
+    this.#known = await waitForRequest(this.#api, first, { signal, waitSeconds })
     return this.#known
   }
 
@@ -42,9 +41,7 @@ export class Handle<R> {
   /** Withdraws the request. If it was settled first, that result is returned. */
   async cancel(): Promise<R> {
     try {
-      return await this.#toReply(
-        await this.#api.retry(() => this.#api.call(cancelRequest, { params: { id: this.id } })),
-      )
+      return await this.#toReply(await this.#api.callAndRetry(cancelRequest, { params: { id: this.id } }))
     } catch (error) {
       if (error instanceof BeckonError && error.code === 'already_settled') return this.wait()
       throw error

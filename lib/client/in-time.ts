@@ -1,6 +1,5 @@
-import { BeckonError } from '../contract/errors.ts'
 import { DEADLINE_HEADER, DECISION_MS, getDeadline } from '../contract/request-operations.ts'
-import type { Caller } from './transport.ts'
+import { type Caller, within } from './transport.ts'
 
 const FIRST_REPLY_MS = 5000
 /** A decision that is just in time still has to commit, and its reply to arrive. */
@@ -8,20 +7,6 @@ const LAST_REPLY_MS = DECISION_MS + 3000
 
 const NOT_SENT = 'Beckon does not reply, so nothing was sent. Try again when it is back.'
 const NO_REPLY = 'Beckon did not reply in time. Unless the request now shows this decision, it has failed for good.'
-
-async function within<T>(
-  ms: number,
-  problem: string,
-  own: AbortSignal | undefined,
-  call: (signal: AbortSignal) => Promise<T>,
-): Promise<T> {
-  const late = AbortSignal.timeout(ms)
-  try {
-    return await call(own ? AbortSignal.any([own, late]) : late)
-  } catch (cause) {
-    throw late.aborted ? new BeckonError('unavailable', problem, [], { cause }) : cause
-  }
-}
 
 /** Sends each decision with a deadline in the server's own clock, and gives up on it only after that has passed. */
 export function inTime(call: Caller): Caller {

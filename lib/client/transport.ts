@@ -8,6 +8,7 @@ export interface Connection {
   url: string
   /** An agent's key or a person's token. */
   secret?: string | undefined
+  transport?: Transport
 }
 
 export interface CallOptions {
@@ -17,15 +18,12 @@ export interface CallOptions {
 
 export type Caller = <O extends Operation>(operation: O, input: Input<O> & CallOptions) => Promise<Output<O>>
 
-type HttpReply = Pick<Response, 'ok' | 'status' | 'text'> & { headers: Pick<Headers, 'get'> }
+export type HttpReply = Pick<Response, 'ok' | 'status' | 'text'> & { headers: Pick<Headers, 'get'>; body?: unknown }
 
 /** The little of `fetch` that a call needs. The hook brings its own, since loading `fetch` is slow. */
-export type Transport<R extends HttpReply = HttpReply> = (
-  url: string,
-  request: CallOptions & { method: string; body: string | undefined },
-) => Promise<R>
+export type Transport = (url: string, request: CallOptions & { method: string; body?: string }) => Promise<HttpReply>
 
-const byFetch: Transport<Response> = (url, { signal, ...request }) => fetch(new Request(url, request), { signal })
+const byFetch: Transport = (url, { signal, ...request }) => fetch(new Request(url, request), { signal })
 
 interface Parts extends CallOptions {
   params?: Record<string, string>
@@ -46,12 +44,11 @@ const bigIntsAsNumbers = (_key: string, value: unknown): unknown =>
   typeof value === 'bigint' ? new ExactNumber(String(value)).toJSON() : value
 
 /** Sends one call, with no retry. Any reply but a success is thrown as a `BeckonError`. */
-async function sendBy<O extends Operation, R extends HttpReply>(
-  transport: Transport<R>,
-  { url, secret }: Connection,
+export async function send<O extends Operation>(
+  { url, secret, transport = byFetch }: Connection,
   operation: O,
   input: Input<O> & CallOptions,
-): Promise<R> {
+): Promise<HttpReply> {
   const { body, signal, headers } = input as Parts
   const response = await transport(url.replace(/\/+$/, '') + operationPath(operation, input), {
     method: operation.method,
@@ -82,18 +79,27 @@ function unreachable(url: string, signal: AbortSignal | undefined): (cause: unkn
   }
 }
 
-/** For a reply that is a stream. */
-export const send = <O extends Operation>(
-  connection: Connection,
-  operation: O,
-  input: Input<O> & CallOptions,
-): Promise<Response> => sendBy(byFetch, connection, operation, input)
+/** Runs `call` with a signal that aborts when `own` does, or after `ms`. Being late counts as being unreachable. */
+export async function within<T>(
+  ms: number,
+  problem: string,
+  own: AbortSignal | undefined,
+  call: (signal: AbortSignal) => Promise<T>,
+): Promise<T> {
+  const late = new AbortController()
+  const timer = setTimeout(() => late.abort(new Error('no answer in time')), ms)
+  try {
+    return await call(own ? AbortSignal.any([own, late.signal]) : late.signal)
+  } catch (cause) {
+    own?.throwIfAborted()
+    throw late.signal.aborted ? new BeckonError('unavailable', problem, [], { cause }) : cause
+  } finally {
+    clearTimeout(timer)
+  }
+}
 
 /** Calls any JSON operation of the contract, typed from its definition. */
-export function createCaller(connection: Connection, transport: Transport = byFetch): Caller {
+export function createCaller(connection: Connection): Caller {
   return async (operation, input) =>
-    (await sendBy(transport, connection, operation, input))
-      .text()
-      .then(parseJson)
-      .catch(unreachable(connection.url, input.signal))
+    (await send(connection, operation, input)).text().then(parseJson).catch(unreachable(connection.url, input.signal))
 }

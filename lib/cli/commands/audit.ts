@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander'
-import { type Caller, createCaller, send } from '../../client/transport.ts'
+import { type Caller, createCaller, type HttpReply, send } from '../../client/transport.ts'
 import {
   type AuditEvent,
   type AuditFilterInput,
@@ -45,12 +45,12 @@ async function list({ json, limit, cursor, ...options }: ListOptions): Promise<v
   if (!json && page.next_cursor) console.error(`For older events, add --cursor ${page.next_cursor}`)
 }
 
-async function* download({ body }: Response, showProgress: boolean): AsyncGenerator<string> {
+async function* download({ body }: HttpReply, showProgress: boolean): AsyncGenerator<string> {
   const progress = startProgress(showProgress)
   const decoder = new TextDecoder('utf-8', { ignoreBOM: true })
   let [lines, bytes] = [0, 0]
   try {
-    for await (const chunk of body as unknown as AsyncIterable<Uint8Array>) {
+    for await (const chunk of body as AsyncIterable<Uint8Array>) {
       const text = decoder.decode(chunk, { stream: true })
       lines += text.split('\n').length - 1
       bytes += chunk.length

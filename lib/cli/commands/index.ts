@@ -23,7 +23,6 @@ import { addVerify } from './verify.ts'
 
 /** Every command, in the order of the help. Each imports its heavy parts only when it runs. */
 export const COMMANDS: ((program: Command) => void)[] = [
-  // One line for each command.
   addServe,
   addDemo,
   addInit,

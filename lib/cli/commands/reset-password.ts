@@ -2,15 +2,9 @@ import type { Command } from 'commander'
 import { dataDirOption } from '../data-dir-option.ts'
 import { printJson } from '../output.ts'
 
-async function resetPassword({
-  email,
-  dataDir,
-  json,
-}: {
-  email: string
-  dataDir?: string
-  json?: boolean
-}): Promise<void> {
+type Flags = { email: string; dataDir?: string; json?: boolean }
+
+async function resetPassword({ email, dataDir, json }: Flags): Promise<void> {
   const { readSettings } = await import('../../server/startup/settings.ts')
   const { resetLinkFor } = await import('../../server/startup/operator.ts')
   const url = await resetLinkFor(readSettings({ dataDir }), email)

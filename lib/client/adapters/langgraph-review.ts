@@ -66,7 +66,7 @@ function refuse(decision: GateDecision, choices: Choice[]): ReviewResult {
 }
 
 /**
- * Puts one action to the gate, and gives the nearest reviewed that the graph allows. `silentReject` is for a shape whose
+ * Puts one action to the gate, and gives the nearest result that the graph allows. `silentReject` is for a shape whose
  * reject carries no message, so that a no with something to say goes back as a response.
  */
 export async function review(action: Review, options: AdapterOptions, silentReject = false): Promise<ReviewResult> {

@@ -10,7 +10,7 @@ const LIST = [claudeCode, codex, gemini, cursor] as const
 export type RunnerName = (typeof LIST)[number]['name']
 
 /** What one coding agent calls its settings and its tools. */
-interface Names {
+export interface Names {
   name: RunnerName
   /** Its folder, in a project and at home, and its folder in /etc. */
   folder: string

@@ -4,8 +4,8 @@ import { once } from 'node:events'
 import { type AddressInfo, createServer } from 'node:net'
 import { join } from 'node:path'
 import type { JsonObject } from '../../contract/common.ts'
-import { isJsonObject } from '../../contract/json.ts'
 import { SETUPS } from '../agents/index.ts'
+import { attempt } from '../facts/real-path.ts'
 import type { Project } from '../projects.ts'
 import { withFile } from './changes.ts'
 import { eventsOf, findHooks, type InstalledHook } from './hook-settings.ts'
@@ -54,13 +54,9 @@ function lacking({ runner }: Project, json: JsonText): string | null {
 }
 
 function denialIn(stdout: string, [decision, reason]: Setup['denial']): string | null {
-  try {
-    const { hookSpecificOutput: inner, ...outer }: JsonObject = JSON.parse(stdout)
-    const said: JsonObject = { ...outer, ...(isJsonObject(inner) ? inner : {}) }
-    return said[decision] === 'deny' ? String(said[reason]) : null
-  } catch {
-    return null
-  }
+  const output = attempt(() => JSON.parse(stdout))
+  const said = { ...output, ...output?.hookSpecificOutput }
+  return said[decision] === 'deny' ? String(said[reason]) : null
 }
 
 /** Runs the command as the runner would. The problem is null if it prints a denial whose reason matches `expected`. */

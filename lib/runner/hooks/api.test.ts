@@ -4,7 +4,6 @@ import type { AddressInfo } from 'node:net'
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest'
 import { passGate, readContext, reportOutcome } from '../../client/routes.ts'
 import { claudeCode } from '../agents/claude-code/hook.ts'
-import { HookApi } from './api.ts'
 import { createHook } from './settings.ts'
 
 afterEach(() => {
@@ -20,7 +19,7 @@ async function serverFor(listener: RequestListener, startSeconds = 0) {
   onTestFinished(() => http.close().closeAllConnections())
   vi.stubEnv('BECKON_URL', `http://127.0.0.1:${(http.address() as AddressInfo).port}`).stubEnv('BECKON_KEY', 'key')
   vi.spyOn(process, 'uptime').mockReturnValue(startSeconds)
-  return new HookApi(createHook(claudeCode, {}, undefined).connection())
+  return createHook(claudeCode, {}, undefined).api()
 }
 
 const stopClock = () => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] })

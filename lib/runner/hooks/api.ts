@@ -1,6 +1,6 @@
 import { request as plainRequest } from 'node:http'
 import { Api, type Poll, repeat } from '../../client/api.ts'
-import { type CallOptions, type Connection, createCaller, type Transport } from '../../client/transport.ts'
+import type { CallOptions, Connection, Transport } from '../../client/transport.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import type { Input, Operation, Output } from '../../contract/operation.ts'
 
@@ -60,12 +60,11 @@ function explained(error: unknown, url: string): unknown {
 export class HookApi extends Api {
   protected override readonly pollSeconds = 25
   protected override readonly longestPauseMs = 250
-  readonly #deadline: number
+  declare readonly connection: HookConnection
   #dueAt: number | undefined
 
   constructor(connection: HookConnection) {
-    super(connection, OUTAGE_SECONDS, createCaller(connection, byNodeHttp))
-    this.#deadline = connection.deadline
+    super({ ...connection, transport: byNodeHttp }, OUTAGE_SECONDS)
     this.#dueAt = connection.firstDueAt
   }
 
@@ -74,13 +73,14 @@ export class HookApi extends Api {
   }
 
   override async call<O extends Operation>(operation: O, input: Input<O> & CallOptions, wait = 0): Promise<Output<O>> {
-    const reply = await super.call(operation, input, wait).catch((error) => Promise.reject(explained(error, this.url)))
+    const { url } = this.connection
+    const reply = await super.call(operation, input, wait).catch((error) => Promise.reject(explained(error, url)))
     this.#dueAt = undefined
     return reply
   }
 
   override poll<T>(first: T, poll: Poll<T>): Promise<T> {
-    return super.poll(first, { ...poll, expiresAt: 0, waitSeconds: (this.#deadline - Date.now()) / 1000 })
+    return super.poll(first, { ...poll, expiresAt: 0, waitSeconds: (this.connection.deadline - Date.now()) / 1000 })
   }
 
   /**

@@ -9,7 +9,6 @@ import { textOf } from '../agents/payload.ts'
 import { followLinks, spellFromRealFolder } from '../facts/links.ts'
 import { realPath } from '../facts/real-path.ts'
 import { gate, type Runnable } from '../gate.ts'
-import { HookApi } from './api.ts'
 import { excerpted } from './excerpt.ts'
 import { saveTicket } from './tickets.ts'
 import type { CallReply, Hook, MappedCall, ToolUse } from './types.ts'
@@ -65,14 +64,14 @@ const isConsented = ({ scopes, grant_ids, level }: Decision): boolean =>
 /** What the gate would refuse outright. Nothing runs, so nobody is asked and no grant is spent. */
 export async function reviewCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   const { call_id: _, ...call } = toCall(hook, use, excerpted(hook.runner.map(use)))
-  const decision = await new HookApi(hook.connection()).call(explainCall, { body: call })
+  const decision = await hook.api().call(explainCall, { body: call })
   return decision.decision === 'deny' ? refusal(decision) : { type: 'pass' }
 }
 
 /** Puts one call to the gate, and waits for the person if it has to. */
 export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   const { runner } = hook
-  const api = new HookApi(hook.connection())
+  const api = hook.api()
   const mapped = excerpted(runner.map(use))
   const call = { ...toCall(hook, use, mapped), root: realPath(hook.root ?? use.cwd) }
   function edited(args: JsonObject): Runnable<ToolUse> | null {
@@ -83,7 +82,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   const gated = await gate((body) => decide(api, body), { input: use, call }, edited)
   const { decision } = gated
   if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
-  if (gated.problem === 'not_allowed') throw new Error(`${api.url} gave no decision. Check the address.`)
+  if (gated.problem === 'not_allowed') throw new Error(`${api.connection.url} gave no decision. Check the address.`)
   if (gated.problem) {
     await api.report(reportOutcome, { body: { call_id: call.call_id, ok: false, interrupted: true } })
     const reason = sentences(

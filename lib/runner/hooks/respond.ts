@@ -2,7 +2,6 @@ import { withStorableError } from '../../client/outcomes.ts'
 import { endSession, readContext, reportOutcome } from '../../client/routes.ts'
 import { isJsonObject } from '../../contract/json.ts'
 import { realPath } from '../facts/real-path.ts'
-import { HookApi } from './api.ts'
 import { folderOf, gateCall, reviewCall } from './gate.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
 import type { CallOutcome, CallReply, Hook, HookEvent, HookReply, Runner, ToolUse } from './types.ts'
@@ -53,15 +52,14 @@ async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome): Promis
   const ticket = runner.keepsTickets ? takeTicket(use.session, runner.map(use)) : null
   // A step of a call, and a tool that only looks like Beckon's own, were gated at an event with another id.
   const call_id = use.parent || isOwnTool(runner, use) ? ticket?.callId : (use.id ?? ticket?.callId)
-  if (call_id)
-    await new HookApi(hook.connection()).report(reportOutcome, { body: withStorableError({ call_id, ...outcome }) })
+  if (call_id) await hook.api().report(reportOutcome, { body: withStorableError({ call_id, ...outcome }) })
   return ticket?.note && runner.notesFollow ? { type: 'context', text: ticket.note } : SILENT
 }
 
 export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> {
   switch (event.type) {
     case 'start': {
-      const { prompt } = await new HookApi(hook.connection()).call(readContext, { query: { session: event.session } })
+      const { prompt } = await hook.api().call(readContext, { query: { session: event.session } })
       return { type: 'context', text: prompt }
     }
     case 'call':
@@ -77,7 +75,7 @@ export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> 
     case 'outcome':
       return onOutcome(hook, event.use, event.outcome)
     case 'end':
-      await new HookApi(hook.connection()).report(endSession, { body: { session: event.session } })
+      await hook.api().report(endSession, { body: { session: event.session } })
       dropTickets(event.session)
       return SILENT
   }

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util'
 import { agentConnection, variable } from '../connection.ts'
-import { firstDueAt, startedAt } from './api.ts'
+import { firstDueAt, HookApi, startedAt } from './api.ts'
 import type { Hook, Runner } from './types.ts'
 
 type Flags = { wait?: string; project?: string; home?: string }
@@ -28,6 +28,7 @@ export function createHook(runner: Runner, flags: Flags, cwd: string | undefined
   return {
     runner,
     root: flags.project,
-    connection: () => ({ ...agentConnection(flags.project ?? cwd, runner.name), firstDueAt: firstDueAt(), deadline }),
+    api: () =>
+      new HookApi({ ...agentConnection(flags.project ?? cwd, runner.name), firstDueAt: firstDueAt(), deadline }),
   }
 }

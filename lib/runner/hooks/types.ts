@@ -1,7 +1,7 @@
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { Outcome } from '../../contract/gate.ts'
-import type { RunnerName } from '../agents/names.ts'
-import type { HookConnection } from './api.ts'
+import type { Names, RunnerName } from '../agents/names.ts'
+import type { HookApi } from './api.ts'
 
 /** Matches a command line that starts the hook for `runner`. */
 export const hookCommand = (runner: RunnerName): RegExp => new RegExp(`beckon[\\w.-]*['"]? hook ${runner}\\b`)
@@ -66,12 +66,11 @@ export interface Hook {
   /** The connected folder. A runner's `cwd` follows its commands, so the first one seen may lie anywhere. */
   root: string | undefined
   /** Looked up only when needed, so that bookkeeping works without a key. */
-  connection(): HookConnection
+  api(): HookApi
 }
 
 /** How the hook reads one coding agent's events, and replies to them. */
-export interface Runner {
-  name: RunnerName
+export interface Runner extends Pick<Names, 'name' | 'bookkeeping'> {
   /** Inside the time that the runner gives a hook by default. */
   waitSeconds: number
   /** The event before a tool call. A denial takes its form when the input cannot be read. */
@@ -82,8 +81,6 @@ export interface Runner {
   keepsTickets: boolean
   /** Whether the model can be given a note on an allowed call only after it. */
   notesFollow?: boolean
-  /** The tools that only keep the runner's own books. */
-  bookkeeping: RegExp
   /** What precedes the names of Beckon's own MCP tools. */
   ownToolPrefix: string | undefined
   /** The tools that the hook serves in place of the gate. */

@@ -1,5 +1,5 @@
 import { noteOf } from '../../client/gate.ts'
-import { type Beckon, describeDecision, type GateDecision } from '../../client/index.ts'
+import { describeDecision, type GateDecision } from '../../client/index.ts'
 import { messageOf } from '../../client/text.ts'
 import type { JsonObject } from '../../contract/common.ts'
 import { isJsonObject } from '../../contract/json.ts'
@@ -7,13 +7,11 @@ import { type Gated, gate } from '../gate.ts'
 import type { Catalog } from './catalog.ts'
 import { declaredBy, paramHeaders } from './declared.ts'
 import { objectOf, type RpcCall, type RpcReply, refusal } from './messages.ts'
+import type { RelayOptions } from './relay.ts'
 import { type Conversation, converse, type Parties } from './rounds.ts'
 
-export interface ProxyContext extends Parties {
-  beckon: Beckon
+export interface ProxyContext extends Parties, Pick<RelayOptions, 'beckon' | 'serverName' | 'waitSeconds'> {
   catalog: Catalog
-  serverName: string | undefined
-  waitSeconds: number
 }
 
 const stillPending = ({ request_url }: GateDecision): string =>

@@ -10,6 +10,7 @@ import {
 import { messageOf } from '../../client/text.ts'
 import { parseJson } from '../../contract/json.ts'
 import { markNumbers, unmarkNumbers } from '../../core/mcp/exact-numbers.ts'
+import { attempt } from '../facts/real-path.ts'
 import { CANCELLED, isModern, type RpcCall, type RpcReply, rpcError } from './messages.ts'
 
 export interface RequestOptions {
@@ -28,13 +29,9 @@ export function describeFailure(error: unknown): string {
 
 /** A JSON-RPC error that came with an HTTP error status is still the server's own reply. */
 function replyToFailure(error: unknown): RpcReply {
-  try {
-    const sent = error instanceof SdkHttpError ? parseJson(String(error.data.text)).error : undefined
-    if (Number.isInteger(sent?.code) && typeof sent.message === 'string') return { error: sent }
-  } catch {
-    // Not JSON, so the error's own message is all there is.
-  }
-  return rpcError(describeFailure(error))
+  const sent = error instanceof SdkHttpError && attempt(() => parseJson(String(error.data.text)).error)
+  const isReply = Number.isInteger(sent?.code) && typeof sent.message === 'string'
+  return isReply ? { error: sent } : rpcError(describeFailure(error))
 }
 
 /** The server behind the proxy. Every request to it gets a reply, even when the connection breaks. */

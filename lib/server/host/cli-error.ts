@@ -24,14 +24,7 @@ function exitCodeOf(error: unknown): number {
 /** Prints `error` as one line, or whole with `BECKON_DEBUG`, and returns the code to exit with. */
 export function reportError(error: unknown): number {
   const message = error instanceof Error ? error.message : String(error)
-  console.error(
-    `beckon: ${revealHidden(
-      message
-        .trim()
-        .split(/\s*\n\s*/)
-        .join(' '),
-    )}`,
-  )
+  console.error(`beckon: ${revealHidden(message.trim().replace(/\s*\n\s*/g, ' '))}`)
   if (process.env.BECKON_DEBUG) console.error(error)
   return exitCodeOf(error)
 }

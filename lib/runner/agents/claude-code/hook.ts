@@ -121,12 +121,11 @@ export function writeClaudeStyle(hookEventName: string, reply: HookReply): JsonO
 }
 
 export const claudeCode: Runner = {
-  name: names.name,
+  ...names,
   waitSeconds: 540,
   gateEvent: 'PreToolUse',
   beforeCall: /^(?:PreTool|PreSkillShell|UserPromptExpansion$)/i,
   keepsTickets: false,
-  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'mcp__beckon__',
   served: new Map([
     [names.questionTool, askQuestions],

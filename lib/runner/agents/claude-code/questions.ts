@@ -4,7 +4,6 @@ import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
 import type { NewRequest } from '../../../contract/requests.ts'
 import { clip } from '../../../core/wording/clip.ts'
-import { HookApi } from '../../hooks/api.ts'
 import { saveTicket, takeTicket } from '../../hooks/tickets.ts'
 import type { CallReply, Hook, ToolUse } from '../../hooks/types.ts'
 import { requireText, textOf, unreadable } from '../payload.ts'
@@ -38,7 +37,7 @@ export async function askQuestions(hook: Hook, { session, name, input }: ToolUse
   const { questions } = input
   if (!Array.isArray(questions) || questions.length === 0 || !questions.every(isJsonObject))
     throw unreadable('it has no questions')
-  const api = new HookApi(hook.connection())
+  const api = hook.api()
   const body = toRequest(session, questions)
   // The ticket lets a retry collect an answer that came after the wait ran out.
   const subject = { tool: name, args: body }

@@ -21,7 +21,7 @@ export interface Activation {
 export async function startSkill(hook: Hook, { input, session, cwd }: ToolUse): Promise<CallReply> {
   const folder = findSkillFolder(textOf(input.skill ?? input.command) ?? '', cwd)
   if (!folder || !readFileSync(join(folder, 'SKILL.md'), 'utf8').includes('human-interactions')) return { type: 'pass' }
-  const activation: Activation = { connection: hook.connection(), folder, session, args: textOf(input.args) }
+  const activation: Activation = { connection: hook.api().connection, folder, session, args: textOf(input.args) }
   const { execFile } = await import('node:child_process')
   return new Promise((resolve, reject) => {
     const command = [process.argv[1] ?? '', 'skill', 'activate']

@@ -78,12 +78,11 @@ function write(hookEventName: string, reply: HookReply): JsonObject | null {
 }
 
 export const codex: Runner = {
-  name: names.name,
+  ...names,
   waitSeconds: 540,
   gateEvent: 'PreToolUse',
   beforeCall: /^PreTool/i,
   keepsTickets: true,
-  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'mcp__beckon__',
   read,
   map,

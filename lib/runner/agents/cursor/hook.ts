@@ -106,13 +106,12 @@ function write(event: string, reply: HookReply): JsonObject {
 }
 
 export const cursor: Runner = {
-  name: names.name,
+  ...names,
   waitSeconds: 50,
   gateEvent: 'preToolUse',
   beforeCall: /^(?:preTool|before(?:Shell|MCP))/i,
   keepsTickets: true,
   notesFollow: true,
-  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'MCP:',
   read,
   map,

@@ -118,13 +118,12 @@ function write(hookEventName: string, reply: HookReply): JsonObject | null {
 }
 
 export const gemini: Runner = {
-  name: names.name,
+  ...names,
   waitSeconds: 50,
   gateEvent: 'BeforeTool',
   beforeCall: /^BeforeTool$/i,
   keepsTickets: true,
   notesFollow: true,
-  bookkeeping: names.bookkeeping,
   ownToolPrefix: 'mcp_beckon_',
   read,
   map,

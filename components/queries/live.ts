@@ -3,36 +3,25 @@
 import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { operationPath } from '@/lib/client/transport.ts'
-import { HEARTBEAT_MS, type Signal, watchChanges } from '@/lib/contract/live.ts'
+import { EVERY_TOPIC, HEARTBEAT_MS, type Signal, watchChanges } from '@/lib/contract/live.ts'
 import { contact } from './api.ts'
+import { isOutdatedBy } from './topics.ts'
 
 const LOST_AFTER_MS = 5000
 const REFRESH_PAUSE_MS = 100
 
-/** The topics that can change each resource. One that is not listed, such as the audit trail, follows them all. */
-const TOPICS: Record<string, Signal['topic'][]> = {
-  requests: ['request', 'agent', 'person'],
-  people: ['person'],
-  team: ['team'],
-}
-
-function isTouched(query: Query, topics: Set<Signal['topic']>): boolean {
-  const resource = String(query.queryKey[0]).split('/')[1] ?? ''
-  return query.meta?.live !== false && (TOPICS[resource]?.some((topic) => topics.has(topic)) ?? true)
-}
-
 /** Refreshes one round at a time: under a stream of changes, restarting every read would let none finish. */
 function createRefresher(client: QueryClient): (signals: Signal[]) => Promise<void> {
-  let waiting = new Set<Signal['topic']>()
+  const waiting: Signal[] = []
   let running = false
   return async (signals) => {
-    for (const { topic } of signals) waiting.add(topic)
+    waiting.push(...signals)
     if (running) return
     running = true
-    while (waiting.size > 0) {
-      const topics = waiting
-      waiting = new Set()
-      const predicate = (query: Query): boolean => isTouched(query, topics)
+    while (waiting.length > 0) {
+      const round = waiting.splice(0)
+      const predicate = ({ meta, queryKey }: Query): boolean =>
+        meta?.live !== false && round.some((signal) => isOutdatedBy(queryKey, signal))
       // A read already under way may have begun before the change, so let it finish and then read again.
       await client.refetchQueries({ predicate, fetchStatus: 'fetching' }, { cancelRefetch: false })
       await client.invalidateQueries({ predicate })
@@ -54,8 +43,7 @@ function watch(client: QueryClient, setLostSince: (time: number | null) => void)
     triedAt = Date.now()
     source = new EventSource(operationPath(watchChanges, {}))
     // Anything may have changed while there was no stream.
-    source.onopen = () =>
-      refresh(watchChanges.response.element.shape.topic.options.map((topic) => ({ topic, id: null })))
+    source.onopen = () => refresh(EVERY_TOPIC)
     source.onmessage = (event) => {
       heardAt = Date.now()
       contact.lostAt = null
@@ -71,8 +59,8 @@ function watch(client: QueryClient, setLostSince: (time: number | null) => void)
       contact.lostAt ??= now
       setLostSince(heardAt)
     }
-    const patience = source?.readyState === EventSource.CLOSED ? HEARTBEAT_MS : LOST_AFTER_MS
-    if (now - Math.max(heardAt, triedAt) < patience) return
+    const retryAfterMs = source?.readyState === EventSource.CLOSED ? HEARTBEAT_MS : LOST_AFTER_MS
+    if (now - Math.max(heardAt, triedAt) < retryAfterMs) return
     connect()
     // The stream cannot say that it was refused because the sign-in ended; an ordinary read can.
     refresh([{ topic: 'person', id: null }])

@@ -143,9 +143,7 @@ export type EventContent<T extends EventType = EventType> = {
   [Type in T]: { type: Type; data: z.output<(typeof EVENT_DATA)[Type]> }
 }[T]
 
-type TopicOf<T> = T extends `${infer Name}.${string}` ? Name : never
-export type Topic = TopicOf<EventType>
-export const topicOf = (type: EventType): Topic => type.slice(0, type.indexOf('.')) as Topic
+export const topicOf = (type: EventType): string => type.slice(0, type.indexOf('.'))
 
 export const eventActorSchema = z.object({
   type: z.enum(['person', 'agent', 'system']),

@@ -1,34 +1,38 @@
-import type { Signal } from '../contract/live.ts'
+import type { Signal, Topic } from '../contract/live.ts'
 
 type Listener = (signal: Signal | null) => void
+
+/** Matches the signals of a topic: all of them, or those whose `id` or `agent_id` is this id. */
+interface Filter {
+  topic: Topic
+  id?: string | null
+}
 
 export interface Watch {
   /** Resolves at the next matching signal (at once if one came since the last call), after `ms`, or on abort. */
   next(ms: number, abort?: AbortSignal): Promise<void>
-  /** Also wakes for this signal from now on. */
-  add(signal: Signal): void
+  /** Also wakes for these signals from now on. */
+  add(filter: Filter): void
   close(): void
 }
 
 const EVERYTHING = '*'
-const keyOf = ({ topic, id }: Signal): string => `${topic}:${id ?? ''}`
+const keyOf = ({ topic, id }: Filter): string => (id ? `${topic}:${id}` : topic)
 
 /** Wakes this process's waiters. A signal is only a hint: whoever wakes reads the database again. */
 export class Bus {
   readonly #listeners = new Map<string, Set<Listener>>()
-  #closed = false
+  readonly #stopping: AbortSignal
 
-  /** True once the server is shutting down, when waiters should return what they have. */
-  get closed(): boolean {
-    return this.#closed
-  }
-
-  get hasListeners(): boolean {
-    return this.#listeners.has(EVERYTHING)
+  /** Once `stopping` aborts, nobody is kept waiting. */
+  constructor(stopping: AbortSignal) {
+    this.#stopping = stopping
+    stopping.addEventListener('abort', () => this.wakeAll())
   }
 
   emit(signal: Signal): void {
-    for (const key of [keyOf(signal), EVERYTHING])
+    const { topic, id, agent_id } = signal
+    for (const key of [EVERYTHING, topic, `${topic}:${id}`, `${topic}:${agent_id}`])
       for (const listener of this.#listeners.get(key) ?? []) listener(signal)
   }
 
@@ -37,25 +41,20 @@ export class Bus {
     for (const listeners of this.#listeners.values()) for (const listener of listeners) listener(null)
   }
 
-  close(): void {
-    this.#closed = true
-    this.wakeAll()
-  }
-
   /** Hears every signal, and null when anything may have changed. Returns the way to stop. */
   listen(listener: Listener): () => void {
     return this.#on(EVERYTHING, listener)
   }
 
   /** Watch first and read second, so that no change falls between the two. */
-  watch(...signals: Signal[]): Watch {
+  watch(...filters: Filter[]): Watch {
     let signalled = false
     let wake: (() => void) | undefined
     const listener = (): void => {
       signalled = true
       wake?.()
     }
-    const stops = signals.map((signal) => this.#on(keyOf(signal), listener))
+    const stops = filters.map((filter) => this.#on(keyOf(filter), listener))
     return {
       next: (ms, abort) =>
         new Promise((resolve) => {
@@ -69,9 +68,9 @@ export class Bus {
           const timer = setTimeout(finish, ms)
           abort?.addEventListener('abort', finish)
           wake = finish
-          if (signalled || this.#closed || abort?.aborted) finish()
+          if (signalled || this.#stopping.aborted || abort?.aborted) finish()
         }),
-      add: (signal) => void stops.push(this.#on(keyOf(signal), listener)),
+      add: (filter) => void stops.push(this.#on(keyOf(filter), listener)),
       close: () => {
         for (const stop of stops) stop()
       },

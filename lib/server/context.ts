@@ -1,11 +1,20 @@
+import { setMaxListeners } from 'node:events'
 import type { Logger } from 'pino'
+import type { Topic } from '../contract/live.ts'
 import { Bus } from './bus.ts'
 import { type Database, type DatabaseLocation, openDatabase } from './db/database.ts'
 import { migrate } from './db/migrate.ts'
 import type { PrismaClient } from './db/prisma/client.ts'
 import { type Relay, startRelay } from './db/relay.ts'
 import type { Sql } from './db/sql.ts'
+import { Underway } from './underway.ts'
 import { Vigil } from './vigil.ts'
+
+/** How long a shutdown waits for work that is under way. */
+export const GRACE_MS = 2000
+
+/** Says that a thing changed, or with a null id that any of its kind may have. */
+export type Notify = (topic: Topic, id: string | null, agentId?: string) => void
 
 /** Everything that a service needs from the process. */
 export interface Context {
@@ -13,11 +22,17 @@ export interface Context {
   sql: Sql
   database: Database
   bus: Bus
+  /** Signals every process at once. In a transaction, use `tx.notify`. */
+  notify: Notify
   /** Null on the embedded database, which only one process can open. */
   relay: Relay | null
   log: Logger
   now(): Date
   vigil: Vigil
+  /** Aborts when a shutdown begins: waiters return what they have, and jobs end. */
+  stopping: AbortSignal
+  stop(): void
+  underway: Underway
   /** The address that people and agents use, with no final slash. */
   publicUrl: string
   /** What an agent may touch only with a person's approval of the exact call. */
@@ -38,10 +53,18 @@ export async function openContext(options: ContextOptions): Promise<Context> {
   try {
     await options.beforeMigrating?.(database)
     await migrate(database.pool, options.migrationsDir)
-    const bus = new Bus()
+    const shutdown = new AbortController()
+    setMaxListeners(0, shutdown.signal)
+    const bus = new Bus(shutdown.signal)
     const relay = 'url' in location ? await startRelay(location.url, bus, log) : null
+    const notify: Notify = (topic, id, agent_id) => {
+      bus.emit({ topic, id, agent_id })
+      relay?.send({ topic, id, agent_id })
+    }
     const { prisma: db, sql } = database
-    return { db, sql, database, bus, relay, log, now, vigil: new Vigil(), publicUrl, protectedPaths }
+    const state = { vigil: new Vigil(), underway: new Underway(), stopping: shutdown.signal }
+    const stop = (): void => shutdown.abort()
+    return { db, sql, database, bus, notify, relay, log, now, stop, publicUrl, protectedPaths, ...state }
   } catch (error) {
     await database.close()
     throw error
@@ -49,7 +72,8 @@ export async function openContext(options: ContextOptions): Promise<Context> {
 }
 
 export async function closeContext(ctx: Context): Promise<void> {
-  ctx.bus.close()
+  ctx.stop()
+  await ctx.underway.ended(GRACE_MS)
   await ctx.relay?.close()
   await ctx.database.close()
 }

@@ -33,15 +33,17 @@ async function demo({ port }: { port: string }): Promise<void> {
   const { token } = await createFirstAdmin(ctx, { ...ADMIN, password })
   const stage = await setStage(url, token, password, (line) => console.log(oneLine(line)))
   await playHistory(url, stage.admin, clock).catch((error: unknown) => {
-    if (!ctx.bus.closed) throw error
+    if (!ctx.stopping.aborted) throw error
   })
-  if (ctx.bus.closed) return
+  if (ctx.stopping.aborted) return
   ctx.now = now
   console.log(`The demo is listening on ${url}
 Sign in as ${ADMIN.email} with the password ${password}
 For the second approval of the refund, use ${SECOND.email} with the same password in a private window.
 The agents say here how they go on. They run no commands, and Ctrl+C deletes the data.\n`)
-  await Promise.all(SCENES.map((scene) => scene(stage).catch((error: unknown) => ctx.bus.closed || reportError(error))))
+  await Promise.all(
+    SCENES.map((scene) => scene(stage).catch((error: unknown) => ctx.stopping.aborted || reportError(error))),
+  )
   console.log('Every agent has finished. See Grants, Receipts, Audit and Insights for what they left behind.')
 }
 

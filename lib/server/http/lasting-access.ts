@@ -23,7 +23,7 @@ export async function* whileAllowed(
   }
 }
 
-/** A key ends only with an event on its agent. A token or a sign-in can also just run out. */
+/** A key ends only with a change to its agent. A token or a sign-in can also just run out. */
 const RECHECK_MS = { agent: 600_000, person: HEARTBEAT_MS }
 
 /** Runs a wait, which is cut short when the caller goes or loses access. Then it hears a 401, and nothing else. */
@@ -37,11 +37,11 @@ export async function waitWhileAllowed<T>(
   const watch =
     actor.type === 'agent'
       ? ctx.bus.watch({ topic: 'agent', id: actor.id })
-      : ctx.bus.watch({ topic: 'person', id: null }, { topic: 'token', id: null })
+      : ctx.bus.watch({ topic: 'person' }, { topic: 'token' })
   async function follow(): Promise<void> {
     for (;;) {
       await watch.next(RECHECK_MS[actor.type], over.signal)
-      if (over.signal.aborted || ctx.bus.closed) return
+      if (over.signal.aborted || ctx.stopping.aborted) return
       await requireAccess(ctx, request)
     }
   }

@@ -1,11 +1,7 @@
 import { notFound } from '../../contract/errors.ts'
-import { topicOf } from '../../contract/events.ts'
-import type { Signal } from '../../contract/live.ts'
-import type { Context } from '../context.ts'
+import type { Context, Notify } from '../context.ts'
 import type { Pipeline } from '../db/pipeline.ts'
 import { Prisma } from '../db/prisma/client.ts'
-import { RELAY_CHANNEL } from '../db/relay.ts'
-import { textArray } from '../db/sql.ts'
 import { turnsByKey } from '../turns.ts'
 import type { AgentActor } from './actor.ts'
 import { deliveryWrites } from './commit/deliveries.ts'
@@ -13,44 +9,35 @@ import { eventWrites, type NewEvent } from './commit/events.ts'
 
 /** One change in progress. Its `ctx` has no way to the pool: on the embedded database that would wait for ever. */
 export interface Tx extends Pipeline {
-  ctx: Omit<Context, 'db' | 'sql' | 'database'>
+  ctx: Omit<Context, 'db' | 'sql' | 'database' | 'notify'>
   now: Date
-  /** Records an event with the commit, and wakes those who watch its topic. */
+  /** Records an event with the commit. */
   audit(event: NewEvent): void
+  /** Once committed, wakes the waiters, jobs and pages that depend on this thing, in every process. */
+  notify: Notify
 }
 
 /** Runs `work` and writes its audit events and messages in one transaction. Never wait for a person or the network in it. */
 export async function transact<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T> {
-  const { result, signals } = await ctx.database.transaction(async ({ db, sql, write }) => {
+  const signals: Parameters<Notify>[] = []
+  const notify: Notify = (...signal) => void signals.push(signal)
+  const result = await ctx.database.transaction(async ({ db, sql, write }) => {
     const events: NewEvent[] = []
-    const tx: Tx = { db, sql, write, ctx, now: ctx.now(), audit: (event) => void events.push(event) }
+    const tx: Tx = { db, sql, write, ctx, now: ctx.now(), notify, audit: (event) => void events.push(event) }
     const result = await work(tx)
-    const signals = signalsOf(events)
-    if (events.length > 0) writeEvents(tx, events, signals)
-    return { result, signals }
+    if (events.length > 0) writeEvents(tx, events)
+    return result
   })
-  for (const signal of signals) ctx.bus.emit(signal)
+  for (const signal of signals) ctx.notify(...signal)
   return result
 }
 
-function signalsOf(events: readonly NewEvent[]): Signal[] {
-  const signals = events.map((event): Signal => {
-    const topic = topicOf(event.type)
-    return { topic, id: (topic === 'request' ? event.requestId : event.agentId) ?? null }
-  })
-  return [...new Map(signals.map((signal) => [`${signal.topic}:${signal.id}`, signal])).values()]
-}
-
-/** Records the events, queues their messages and tells the other processes, in one statement. */
-function writeEvents({ ctx: { relay, publicUrl }, write, now }: Tx, events: NewEvent[], signals: Signal[]): void {
-  const writes = [eventWrites(events, now), deliveryWrites(events, now, publicUrl)].filter((sql) => sql !== null)
-  // NOTIFY serialises commits, so calls, on which nobody waits, stay off it.
-  const payloads = signals.flatMap((signal) => (relay && signal.topic !== 'call' ? relay.encode(signal) : []))
-  const notices =
-    payloads.length === 0
-      ? Prisma.empty
-      : Prisma.sql`pg_notify(${RELAY_CHANNEL}, payload) FROM unnest(${textArray(payloads)}) payload`
-  write`WITH ${Prisma.join(writes)} SELECT ${notices}`
+/** Records the events and queues their messages, in one statement. */
+function writeEvents({ ctx, write, notify, now }: Tx, events: NewEvent[]): void {
+  const deliveries = deliveryWrites(events, now, ctx.publicUrl)
+  write`WITH ${Prisma.join([eventWrites(events, now), deliveries].filter((sql) => sql !== null))} SELECT`
+  notify('audit', null)
+  if (deliveries) notify('delivery', null)
 }
 
 /**

@@ -4,7 +4,6 @@ import { BeckonError } from '../../contract/errors.ts'
 import type { Context } from '../context.ts'
 import { createApi } from '../http/api.ts'
 import { problemResponse } from '../http/problems.ts'
-import type { Underway } from '../underway.ts'
 import { API_PATH, createDashboard } from './dashboard.ts'
 import { type Exchange, watchExchange } from './exchanges.ts'
 import { knownHosts } from './hosts.ts'
@@ -16,12 +15,7 @@ const UNKNOWN_HOST = 'Beckon does not answer to this host name. Name it in BECKO
 const ADAPTER = { overrideGlobalObjects: false }
 
 /** Answers the API itself, which is several times faster than through Next's router, and gives Next the rest. */
-export function createHandler(
-  ctx: Context,
-  settings: Settings,
-  metrics: Metrics | null,
-  underway: Underway,
-): RequestListener {
+export function createHandler(ctx: Context, settings: Settings, metrics: Metrics | null): RequestListener {
   const routes = createApi(ctx)
   const api = getRequestListener(routes.fetch, ADAPTER)
   const scrape = metrics && getRequestListener(metrics.respond, ADAPTER)
@@ -47,8 +41,8 @@ export function createHandler(
   return (request, response) => {
     response.setHeaders(headers)
     if (!isKnownHost(request.headers.host)) refuseHost(request, response)
-    else if (API_PATH.test(request.url ?? '')) underway.add(watchedApi(request, response))
-    else if (scrape && request.url === '/metrics') underway.add(scrape(request, response))
+    else if (API_PATH.test(request.url ?? '')) ctx.underway.add(watchedApi(request, response))
+    else if (scrape && request.url === '/metrics') ctx.underway.add(scrape(request, response))
     else dashboard(request, response)
   }
 }

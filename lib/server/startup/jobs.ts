@@ -2,8 +2,8 @@ import { settleOverdue } from '../services/asking/expire.ts'
 import { sealEvents } from '../services/audit/seal.ts'
 import { dispatchDeliveries } from '../services/deliveries/dispatch.ts'
 import { pruneDeliveries } from '../services/deliveries/list.ts'
+import { EXPIRING, signalExpiries } from '../services/expiries.ts'
 import { tallyHistory } from '../services/insights/tallies.ts'
-import { signalLapses } from '../services/lapses.ts'
 import { endAbsences } from '../services/people/away.ts'
 import { forgetBrowsersOfExpiredTokens } from '../services/people/browsers.ts'
 import { escalateUnanswered } from '../services/requests/escalate.ts'
@@ -11,14 +11,14 @@ import { endIdleSessions } from '../services/sessions/end.ts'
 import type { Job } from './scheduler.ts'
 
 export const JOBS: Job[] = [
-  { name: 'settle overdue requests', everyMs: 500, run: settleOverdue },
-  { name: 'end idle sessions', everyMs: 60_000, run: endIdleSessions },
-  { name: 'seal the audit trail', everyMs: 1000, run: sealEvents },
-  { name: 'end absences', everyMs: 500, run: endAbsences },
-  { name: 'escalate unanswered requests', everyMs: 1000, run: escalateUnanswered },
-  { name: 'signal what has lapsed', everyMs: 1000, run: signalLapses },
-  { name: 'send messages', everyMs: 250, run: dispatchDeliveries },
-  { name: 'end push for expired tokens', everyMs: 1000, run: forgetBrowsersOfExpiredTokens },
-  { name: 'tally history', everyMs: 5000, run: tallyHistory },
-  { name: 'prune deliveries', everyMs: 3_600_000, run: pruneDeliveries },
+  { name: 'settle overdue requests', pauseMs: 500, wakesOn: ['request'], run: settleOverdue },
+  { name: 'end idle sessions', pauseMs: 60_000, run: endIdleSessions },
+  { name: 'seal the audit trail', pauseMs: 1000, wakesOn: ['audit'], run: sealEvents },
+  { name: 'end absences', pauseMs: 500, wakesOn: ['person'], run: endAbsences },
+  { name: 'escalate unanswered requests', pauseMs: 1000, wakesOn: ['request', 'team'], run: escalateUnanswered },
+  { name: 'signal expiries', pauseMs: 1000, wakesOn: EXPIRING, run: signalExpiries },
+  { name: 'send messages', pauseMs: 250, wakesOn: ['delivery', 'channel'], run: dispatchDeliveries },
+  { name: 'end push for expired tokens', pauseMs: 1000, wakesOn: ['channel'], run: forgetBrowsersOfExpiredTokens },
+  { name: 'tally history', pauseMs: 5000, wakesOn: ['request', 'call'], run: tallyHistory },
+  { name: 'prune deliveries', pauseMs: 3_600_000, run: pruneDeliveries },
 ]

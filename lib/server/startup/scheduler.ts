@@ -1,40 +1,38 @@
-import { setMaxListeners } from 'node:events'
-import { setTimeout as sleep } from 'node:timers/promises'
+import type { Topic } from '../../contract/live.ts'
 import type { Context } from '../context.ts'
 import { isDatabaseDown } from '../db/database-errors.ts'
-import { Underway } from '../underway.ts'
 
-const LEFT_WORK_MS = 2000
+/** A job runs at least this often, in case a signal was lost or the clock was changed. */
+const LONGEST_SLEEP_MS = 60_000
 
 /** Background work. Every process runs every job, so a job must be safe beside itself. */
 export interface Job {
   name: string
-  everyMs: number
-  /** It may give a list of work that it leaves running, for which a stop then waits. */
+  /** The shortest time between two runs, however many signals come. A run that fails is retried after it. */
+  pauseMs: number
+  /** The changes that can give it work, or bring its work forward. */
+  wakesOn?: Topic[]
+  /** Resolves to a `Date` if it is due again at a known time. */
   run(ctx: Context): Promise<unknown>
 }
 
-/** Runs each job now and then at its interval, never overlapping itself. Returns the way to stop them all. */
-export function startJobs(ctx: Context, jobs: readonly Job[], onFailure?: (job: string) => void): () => Promise<void> {
-  const stopped = new AbortController()
-  setMaxListeners(jobs.length + 1, stopped.signal)
-  const loops = jobs.map((job) => repeat(ctx, job, stopped.signal, onFailure))
-  return async () => {
-    stopped.abort()
-    await Promise.all(loops)
-  }
+/** Runs each job now, and again whenever it is due or woken. Resolves once a shutdown has ended them all. */
+export async function runJobs(ctx: Context, jobs: readonly Job[], onFailure?: (job: string) => void): Promise<void> {
+  await Promise.all(jobs.map((job) => repeat(ctx, job, onFailure)))
 }
 
-async function repeat(ctx: Context, job: Job, stopped: AbortSignal, onFailure?: (job: string) => void): Promise<void> {
-  const left = new Underway()
-  while (!stopped.aborted && !ctx.bus.closed) {
-    const result = await job.run(ctx).catch((error: unknown) => {
+async function repeat(ctx: Context, job: Job, onFailure?: (job: string) => void): Promise<void> {
+  const watch = ctx.bus.watch(...(job.wakesOn ?? []).map((topic) => ({ topic })))
+  // It watches no signal, so only a shutdown cuts it short.
+  const pause = ctx.bus.watch()
+  while (!ctx.stopping.aborted) {
+    const dueAt = await job.run(ctx).catch((error: unknown) => {
       onFailure?.(job.name)
       if (!isDatabaseDown(error)) ctx.log.error({ err: error, job: job.name }, 'A background job failed.')
+      return ctx.now()
     })
-    if (Array.isArray(result)) for (const work of result) left.add(work)
-    // A stop ends the wait early, and then the loop.
-    await sleep(job.everyMs, undefined, { signal: stopped }).catch(() => {})
+    await pause.next(job.pauseMs, ctx.stopping)
+    const dueInMs = dueAt instanceof Date ? dueAt.getTime() - ctx.now().getTime() : Infinity
+    await watch.next(Math.max(0, Math.min(dueInMs, LONGEST_SLEEP_MS - job.pauseMs)))
   }
-  await left.ended(LEFT_WORK_MS)
 }

@@ -1,13 +1,12 @@
 import type { AddressInfo } from 'node:net'
-import type { Context } from '../context.ts'
-import { Underway } from '../underway.ts'
+import { type Context, GRACE_MS } from '../context.ts'
 import { createHandler } from './handler.ts'
 import { holdRequests } from './hold-requests.ts'
 import { JOBS } from './jobs.ts'
 import { drain, listen } from './listen.ts'
 import { createMetrics } from './metrics.ts'
 import { operatorListener } from './operator.ts'
-import { startJobs } from './scheduler.ts'
+import { runJobs } from './scheduler.ts'
 import { localUrl, type Settings } from './settings.ts'
 import { openStorage } from './storage.ts'
 import { upkeepJobs } from './upkeep.ts'
@@ -18,8 +17,6 @@ export interface RunningServer {
   ctx: Context
   close(): Promise<void>
 }
-
-const GRACE_MS = 2000
 
 /** Starts all of Beckon. It listens first, so that a taken port is reported before the database is touched. */
 export async function startServer(wanted: Settings, onFirstStart?: () => void): Promise<RunningServer> {
@@ -32,20 +29,18 @@ export async function startServer(wanted: Settings, onFirstStart?: () => void): 
   })
   const { ctx } = storage
   const metrics = createMetrics(ctx, settings)
-  const underway = new Underway()
-  serveWith(createHandler(ctx, settings, metrics, underway))
+  serveWith(createHandler(ctx, settings, metrics))
   const operator = operatorListener(ctx)
-  storage.lock?.answerWith((request, response) => underway.add(operator(request, response)))
+  storage.lock?.answerWith((request, response) => ctx.underway.add(operator(request, response)))
   const jobs = ctx.database.embedded ? [...JOBS, ...upkeepJobs(settings)] : JOBS
-  const stopJobs = startJobs(ctx, jobs, metrics?.countJobFailure)
+  const jobsEnded = runJobs(ctx, jobs, metrics?.countJobFailure)
   return {
     url: localUrl(settings),
     ctx,
     close: async () => {
       // Long polls answer with what they have, and streams end.
-      ctx.bus.close()
-      await Promise.all([drain(server, GRACE_MS), stopJobs()])
-      await underway.ended(GRACE_MS)
+      ctx.stop()
+      await Promise.all([drain(server, GRACE_MS), jobsEnded])
       await storage.close()
     },
   }

@@ -99,6 +99,6 @@ async function vacuum({ database: { pool } }: Context): Promise<void> {
 }
 
 export function upkeepJobs(settings: BackupSettings): Job[] {
-  const backup: Job = { name: 'backup', everyMs: MINUTE_MS, run: (ctx) => backUpIfDue(ctx, settings) }
-  return [{ name: 'vacuum', everyMs: MINUTE_MS, run: vacuum }, ...(settings.backupEveryMinutes > 0 ? [backup] : [])]
+  const backup: Job = { name: 'backup', pauseMs: MINUTE_MS, run: (ctx) => backUpIfDue(ctx, settings) }
+  return [{ name: 'vacuum', pauseMs: MINUTE_MS, run: vacuum }, ...(settings.backupEveryMinutes > 0 ? [backup] : [])]
 }

@@ -11,7 +11,7 @@ import { newId } from '../ids.ts'
 import { MIGRATIONS_DIR } from '../package-files.ts'
 import { newSecret, TOKEN_PREFIX } from '../secrets.ts'
 import { JOBS } from '../startup/jobs.ts'
-import { startJobs } from '../startup/scheduler.ts'
+import { runJobs } from '../startup/scheduler.ts'
 import { createScratchDatabase } from './database.ts'
 import { type TestClient, testClient } from './http.ts'
 import { createScratchDirectory } from './template.ts'
@@ -62,7 +62,7 @@ export async function startBeckon({ jobs = false }: { jobs?: boolean } = {}): Pr
     now: () => new Date(Date.now() + offsetMs),
   })
   server.on('request', getRequestListener(createApi(ctx).fetch, { overrideGlobalObjects: false }))
-  const stopJobs = startJobs(ctx, jobs ? JOBS : [])
+  const jobsEnded = runJobs(ctx, jobs ? JOBS : [])
   const admin = await addPerson(ctx, 'admin', ['*'])
   return {
     url,
@@ -81,8 +81,8 @@ export async function startBeckon({ jobs = false }: { jobs?: boolean } = {}): Pr
       for (const job of JOBS) await job.run(ctx)
     },
     close: async () => {
-      ctx.bus.close()
-      await stopJobs()
+      ctx.stop()
+      await jobsEnded
       server.close().closeAllConnections()
       await closeContext(ctx)
       await scratch.drop()

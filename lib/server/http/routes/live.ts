@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
-import { HEARTBEAT_MS, type Signal, signalSchema, watchChanges } from '../../../contract/live.ts'
+import { EVERY_TOPIC, HEARTBEAT_MS, type Signal, watchChanges } from '../../../contract/live.ts'
 import type { Context } from '../../context.ts'
 import { whileAllowed } from '../lasting-access.ts'
 import { type Route, route } from '../route.ts'
@@ -10,19 +10,17 @@ const GATHER_MS = 50
 /** Past this many, a message names topics alone. */
 const MAX_SIGNALS = 200
 
-const EVERY_TOPIC = signalSchema.shape.topic.options.map((topic): Signal => ({ topic, id: null }))
-
 async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<string> {
   const gathered = new Map<string, Signal>()
   let wake = new AbortController()
   const stop = ctx.bus.listen((signal) => {
     for (const each of signal && gathered.size < MAX_SIGNALS ? [signal] : EVERY_TOPIC)
-      gathered.set(`${each.topic}:${each.id}`, each)
+      gathered.set(`${each.topic}:${each.id ?? each.agent_id}`, each)
     wake.abort()
   })
   try {
     yield 'retry: 500\ndata: []\n\n'
-    while (!abort.aborted && !ctx.bus.closed) {
+    while (!abort.aborted && !ctx.stopping.aborted) {
       await sleep(HEARTBEAT_MS, undefined, { signal: wake.signal }).catch(() => sleep(GATHER_MS))
       const message = JSON.stringify([...gathered.values()])
       gathered.clear()

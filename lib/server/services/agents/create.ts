@@ -38,6 +38,7 @@ export async function insertAgent(tx: Tx, owner: PersonActor, input: NewAgent, k
     },
   })
   tx.audit({ type: 'agent.created', actor: owner, agentId: agent.id, data: agentSnapshot(agent) })
+  tx.notify('agent', agent.id)
   return agent.id
 }
 

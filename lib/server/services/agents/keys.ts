@@ -19,6 +19,7 @@ export async function rotateAgentKey(ctx: Context, actor: PersonActor, id: strin
       throw new BeckonError('forbidden', 'Only its owner or an admin can get a new key for an agent.')
     await tx.db.agent.update({ where: { id }, data: { keyHash: key.hash, keyHint: key.hint, unconfirmed: false } })
     tx.audit({ type: 'agent.key_rotated', actor, agentId: id })
+    tx.notify('agent', id)
   })
   return { ...(await getAgent(ctx, id)), key: key.text }
 }
@@ -32,6 +33,7 @@ export async function revokeAgentKey(ctx: Context, actor: PersonActor, id: strin
       include: { sessions: { where: { endedAt: null } } },
     })
     tx.audit({ type: 'agent.key_revoked', actor, agentId: id })
+    tx.notify('agent', id)
     // The owner can make a new key, which must not undo what an admin decided.
     if (actor.role === 'admin' && actor.id !== agent.ownerId) {
       const paused = await tx.db.agent.update({ where: { id }, data: { paused: true, adminPaused: true } })

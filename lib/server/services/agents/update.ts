@@ -50,6 +50,7 @@ async function applyChange(tx: Tx, actor: PersonActor, agent: AgentRow, change: 
     },
   })
   tx.audit({ type: 'agent.updated', actor, agentId: agent.id, data: { ...agentSnapshot(updated), changes: change } })
+  tx.notify('agent', agent.id)
   if (ownerId !== agent.ownerId) await reroutePending(tx, agent.id)
 }
 

@@ -13,6 +13,8 @@ import { settle } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 
 const BATCH = 25
+/** Silence approves only if Beckon was awake across the deadline, so the looks begin before it. */
+const WAKE_EARLY_MS = 2000
 
 /** Writes what readers already see. */
 export async function expire(tx: AgentTx, row: RequestRow): Promise<void> {
@@ -48,22 +50,24 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
   return true
 }
 
-/** The timer: settles every request whose deadline has passed. */
-export async function settleOverdue(ctx: Context): Promise<void> {
+/** Settles every request whose deadline has passed, and returns when to look again. */
+export async function settleOverdue(ctx: Context): Promise<Date | null> {
   const now = ctx.now()
   const OR = [{ approveOnTimeout: false }, { expiresAt: { lte: new Date(now.getTime() - LAST_WORD_MS) } }]
   const due = { settledAt: null, expiresAt: { lte: now }, OR }
-  while (!ctx.bus.closed) {
+  while (!ctx.stopping.aborted) {
     const next = await ctx.db.request.findFirst({
       where: due,
       orderBy: { expiresAt: 'asc' },
       select: { agentId: true },
     })
     ctx.vigil.look(ctx.now())
-    if (!next) return
+    if (!next) break
     await withAgentLock(ctx, next.agentId, async (tx) => {
       for (const row of await tx.db.request.findMany({ where: { ...due, ...next }, include: WITH_AGENT, take: BATCH }))
         if (!(await approveBySilence(tx, row))) await expire(tx, row)
     })
   }
+  const { _min } = await ctx.db.request.aggregate({ where: { settledAt: null }, _min: { expiresAt: true } })
+  return _min.expiresAt && new Date(_min.expiresAt.getTime() - WAKE_EARLY_MS)
 }

@@ -65,6 +65,7 @@ async function follow(tx: AgentTx, situation: Situation, row: RequestRow): Promi
       approvals_required: stakes.approvalsRequired,
     },
   })
+  tx.notify('request', row.id, row.agentId)
   return true
 }
 

@@ -47,6 +47,6 @@ export async function sealEvents(ctx: Context): Promise<boolean> {
   const [newest] = await ctx.sql<{ at: Date }>`
     SELECT at FROM audit_events WHERE seq IS NULL ORDER BY at DESC LIMIT 1`
   if (!newest) return true
-  while ((await transact(ctx, (tx) => sealSpan(tx, newest.at))) === MAX_SPAN) if (ctx.bus.closed) return false
+  while ((await transact(ctx, (tx) => sealSpan(tx, newest.at))) === MAX_SPAN) if (ctx.stopping.aborted) return false
   return true
 }

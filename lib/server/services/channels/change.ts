@@ -22,6 +22,7 @@ export async function applyChange(tx: Tx, actor: Cause, row: ChannelRow, change:
     })
   const channel = presentChannel(changed)
   tx.audit({ type: 'channel.updated', actor, data: channel })
+  tx.notify('channel', row.id)
   return channel
 }
 
@@ -44,6 +45,7 @@ export async function removeChannel(tx: Tx, actor: Cause, row: ChannelRow): Prom
   const channel = presentChannel(row)
   const { count } = await tx.db.channel.deleteMany({ where: { id: row.id } })
   if (count > 0) tx.audit({ type: 'channel.deleted', actor, data: channel })
+  tx.notify('channel', row.id)
   return channel
 }
 

@@ -33,6 +33,7 @@ export async function insertChannel(tx: Tx, actor: PersonActor, columns: Columns
   const row = await tx.db.channel.create({ data: { id: newId('chn'), ...columns, events, ...times } })
   const channel = presentChannel(row)
   tx.audit({ type: 'channel.created', actor, data: channel })
+  tx.notify('channel', row.id)
   return channel
 }
 

@@ -49,6 +49,7 @@ function breakSilence(ctx: Context, actor: Actor, { id, agentId, sessionName }: 
     if ((await tx.db.request.updateMany({ where, data: { approveOnTimeout: false } })).count === 0) return
     const data = { reason: 'late_decision' } as const
     tx.audit({ type: 'request.updated', actor, agentId, session: sessionName, requestId: id, data })
+    tx.notify('request', id, agentId)
   })
 }
 

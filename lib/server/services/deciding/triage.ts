@@ -31,6 +31,7 @@ async function changeOpen(
     const row = await findRequest(tx.sql, actor, id)
     if (!isOpen(row, tx.now)) throw alreadySettled(presentRequest(ctx, row, tx.now))
     await change(tx, row)
+    tx.notify('request', id, row.agentId)
   })
   return presentOne(ctx, actor, await findRequest(ctx.sql, actor, id))
 }
@@ -47,7 +48,7 @@ export function snoozeRequest(
     const until = wanted === null ? tx.now : new Date(Math.min(Date.parse(wanted), latest))
     const key = { requestId: id, personId: actor.id }
     await tx.db.snooze.upsert({ where: { requestId_personId: key }, create: { ...key, until }, update: { until } })
-    await reviewHeld(tx.db, key, tx.now)
+    await reviewHeld(tx, key)
     const data = { until: wanted && until.toISOString() }
     tx.audit({ type: 'request.snoozed', actor, agentId: row.agentId, session: row.sessionName, requestId: id, data })
   })

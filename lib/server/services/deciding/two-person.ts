@@ -67,6 +67,7 @@ export async function collectApproval(
   const grant = { lasts: limits.lasts, scopes: limits.scopes, ttl_seconds: limits.ttlSeconds }
   const approval = { ...signerOf(mandate), at: tx.now.toISOString(), args, grant, comment: input.comment ?? null }
   tx.audit({ type: 'request.approval_added', ...event, data: approval })
+  tx.notify('request', row.id, row.agentId)
 
   // An edit may have brought the request under the rule, so it goes to everyone who could be the second.
   const routing = first ? {} : routeRequest({ ...routableOf(row), ...matter, approvalsRequired: 2 }, people, tx.now)

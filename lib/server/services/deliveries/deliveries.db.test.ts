@@ -23,7 +23,8 @@ afterAll(() => beckon.close())
 async function deliver(ms = 0) {
   for (const step of [ms, 1000]) {
     beckon.advance(step)
-    await Promise.all(await dispatchDeliveries(beckon.ctx))
+    await dispatchDeliveries(beckon.ctx)
+    await beckon.ctx.underway.ended(30_000)
   }
 }
 
@@ -86,7 +87,8 @@ describe('webhooks', () => {
     hook.respond = (response) => response.writeHead(500).end()
     await ask(await beckon.addAgent())
     const before = beckon.ctx.now().getTime()
-    await Promise.all(await dispatchDeliveries(beckon.ctx))
+    await dispatchDeliveries(beckon.ctx)
+    await beckon.ctx.underway.ended(30_000)
     const [waiting] = await deliveriesOf(hook)
     expect(waiting).toMatchObject({ status: 'pending', attempts: 1, error: expect.stringContaining('500') })
     const next = Date.parse(waiting.next_attempt_at)
@@ -134,17 +136,16 @@ describe('webhooks', () => {
     const agent = await beckon.addAgent()
     const [dead, alive] = [await addChannel('webhook'), await addChannel('webhook')]
     dead.respond = () => {}
-    const rounds = []
     const other = { ...beckon.ctx }
     for (const count of [1, 2]) {
       await ask(agent)
       await vi.waitFor(async () => {
-        rounds.push(...(await Promise.all([beckon.ctx, other].map(dispatchDeliveries))).flat())
+        await Promise.all([beckon.ctx, other].map(dispatchDeliveries))
         expect(alive.received).toHaveLength(count)
       }, PATIENT)
     }
     dead.close()
-    await Promise.all(rounds)
+    await beckon.ctx.underway.ended(30_000)
     expect(alive.received).toHaveLength(2)
   })
 })

@@ -39,20 +39,28 @@ async function sendOn(ctx: Context, id: string, mine: Set<string>): Promise<void
   mine.add(id)
   try {
     await runRound(ctx, id)
-    if (ctx.bus.closed) return
+    if (ctx.stopping.aborted) return
     await ctx.db.channel.updateMany({ where: { id }, data: { leasedUntil: null } })
-    ctx.bus.emit({ topic: 'channel', id: null })
+    ctx.notify('channel', id)
   } catch (error) {
-    if (!ctx.bus.closed && !isDatabaseDown(error)) ctx.log.error({ err: error, channel: id }, 'A delivery failed.')
+    if (!ctx.stopping.aborted && !isDatabaseDown(error))
+      ctx.log.error({ err: error, channel: id }, 'A delivery failed.')
   } finally {
     mine.delete(id)
   }
 }
 
-/** Starts a round on each channel with something due, and returns them unfinished, so that a dead one slows no other. */
-export async function dispatchDeliveries(ctx: Context): Promise<Promise<void>[]> {
+/** Starts a round on each channel with something due, side by side, and returns when to look again. */
+export async function dispatchDeliveries(ctx: Context): Promise<Date | null | undefined> {
   const mine = sending.get(ctx) ?? new Set()
   sending.set(ctx, mine)
   await advanceAlerts(ctx)
-  return (await leaseChannels(ctx, [...mine])).map((id) => sendOn(ctx, id, mine))
+  for (const id of await leaseChannels(ctx, [...mine])) ctx.underway.add(sendOn(ctx, id, mine))
+  // Their leases need renewing.
+  if (mine.size > 0) return ctx.now()
+  const [next] = await ctx.sql<{ at: Date | null }>`
+    SELECT least(min(greatest(first.due_at, rest_until, leased_until)), (SELECT min(due_at) FROM alerts)) AS at
+    FROM channels c, LATERAL (SELECT min(due_at) AS due_at FROM deliveries WHERE channel_id = c.id) first
+    WHERE enabled AND first.due_at IS NOT NULL`
+  return next?.at
 }

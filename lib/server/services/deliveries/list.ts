@@ -58,6 +58,7 @@ export async function retryDelivery(ctx: Context, actor: PersonActor, id: string
     throw new BeckonError('conflict', 'This was sent or is no longer needed, so there is nothing to retry.')
   // "Now" also ends a rest that the receiver asked for.
   await ctx.db.channel.updateMany({ where: { id: row.channelId }, data: { restUntil: data.dueAt } })
+  ctx.notify('delivery', id)
   return presentDelivery({ ...row, ...data }, await loadColleagues(ctx.sql))
 }
 

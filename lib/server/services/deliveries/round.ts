@@ -64,7 +64,7 @@ export async function runRound(ctx: Context, id: string): Promise<void> {
   for (const { parcel, deliveries } of batches) {
     const failure = await send(ctx, channel, parcel)
     // Cut off by a shutdown, which is no fault of the receiver's. It goes again after the restart.
-    if (ctx.bus.closed) return
+    if (ctx.stopping.aborted) return
     await recordAttempt(ctx, deliveries, failure)
     const now = ctx.now()
     const pace = forProgram ? { restUntil: now } : paceAfterMessage(channel.refilledAt, now, allowance)

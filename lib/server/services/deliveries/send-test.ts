@@ -26,5 +26,6 @@ export async function testChannel(ctx: Context, actor: PersonActor, id: string):
     const { count } = await db.channel.updateMany({ where: { id }, data: { lastError: error } })
     if (count > 0) await db.delivery.create({ data: { ...test, ...outcome } })
   })
+  ctx.notify('channel', id)
   return presentDelivery({ ...test, ...outcome, channel }, await loadColleagues(ctx.sql))
 }

@@ -54,8 +54,9 @@ async function transmit(ctx: Context, channel: Channel, parcel: Parcel, signal: 
 /** One attempt, which holds no database connection while it waits. Returns why it failed, or null. */
 export async function send(ctx: Context, channel: Channel, parcel: Parcel): Promise<SendError | null> {
   const abort = new AbortController()
-  const timer = setTimeout(() => abort.abort(), TIMEOUT_SECONDS * 1000)
-  const stopListening = ctx.bus.listen(() => ctx.bus.closed && abort.abort())
+  const cutOff = (): void => abort.abort()
+  const timer = setTimeout(cutOff, TIMEOUT_SECONDS * 1000)
+  ctx.stopping.addEventListener('abort', cutOff)
   try {
     await transmit(ctx, channel, parcel, abort.signal)
     return null
@@ -64,6 +65,6 @@ export async function send(ctx: Context, channel: Channel, parcel: Parcel): Prom
     return new SendError(abort.signal.aborted ? `It did not answer within ${TIMEOUT_SECONDS} seconds.` : explain(error))
   } finally {
     clearTimeout(timer)
-    stopListening()
+    ctx.stopping.removeEventListener('abort', cutOff)
   }
 }

@@ -64,6 +64,7 @@ async function finishCall(
   const { session, scopes, requestId, summary } = call
   const data = { call_id: callId, summary, ok, outcome, error }
   tx.audit({ type: 'call.finished', actor, agentId, session: session.name, requestId, scopes, data })
+  tx.notify('call', null, agentId)
 
   if (interrupted || call.risk === 'none') return { session, event: null }
   if (call.risk === 'low') return { session, event: ok ? { type: 'progress' } : null }
@@ -105,6 +106,7 @@ async function finishTask(
   const session = await openSession(tx, actor, { agent, name })
   const data = { task_id: taskId, ok, outcome: outcomeOf(ok, interrupted), error }
   tx.audit({ type: 'task.finished', actor, agentId: agent.id, session: name, data })
+  tx.notify('task', null, agent.id)
   if (interrupted) return { session, event: null }
   return { session, event: ok ? { type: 'progress' } : failure(`The task ${taskId}`, error) }
 }

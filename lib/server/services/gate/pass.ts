@@ -48,7 +48,7 @@ export async function passGate(
       else watch.add({ topic: 'request', id: decision.request_id })
       watched = decision.request_id
       // A runner that has gone must not use up an approval that its retry will need.
-      if (abort?.aborted || ctx.bus.closed) return decision
+      if (abort?.aborted || ctx.stopping.aborted) return decision
     }
   } finally {
     watch.close()
@@ -122,6 +122,7 @@ async function repeat(
         grant_ids: [],
       },
     })
+    tx.notify('call', null, actor.id)
   }
   return toDecision(tx.ctx, { ...known, decision: 'deny', rule, reason }, { args: sent.args, level, grantIds: [] })
 }

@@ -75,4 +75,5 @@ export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall)
       tool_rule_ids: facts.call.ruleIds.length > 0 ? facts.call.ruleIds : undefined,
     },
   })
+  tx.notify('call', null, actor.id)
 }

@@ -23,7 +23,9 @@ export async function endGrants(
   const ids = grants.map(({ id }) => id)
   await tx.db.grant.updateMany({ where: { id: { in: ids } }, data: { endedAt: tx.now, endReason: reason } })
   const type = reason === 'revoked' ? 'grant.revoked' : 'grant.ended'
-  for (const { id, agentId, session, scopes } of grants)
+  for (const { id, agentId, session, scopes } of grants) {
     tx.audit({ type, actor, agentId, session: session?.name, scopes, data: { grant_id: id, reason } })
+    tx.notify('grant', id, agentId)
+  }
   return grants.filter((grant) => !isUsedUp(grant)).length
 }

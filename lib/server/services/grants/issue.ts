@@ -76,5 +76,6 @@ export async function issueGrant(
   const { receipt_id, action_digest, granted_by } = grant
   const data = { grant_id: id, receipt_id, ...limits, action_digest, granted_by }
   tx.audit({ type: 'grant.created', actor, agentId: agent.id, session: session?.name, requestId, scopes, data })
+  tx.notify('grant', grant.id, agent.id)
   return { grant, receipt }
 }

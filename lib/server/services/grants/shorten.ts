@@ -38,6 +38,7 @@ export async function shortenGrant(
     const grant = presentGrant(row, tx.now)
     const data = { grant_id: id, expires_at: grant.expires_at, max_uses: grant.max_uses }
     tx.audit({ type: 'grant.shortened', actor, agentId, session: grant.session, scopes: grant.scopes, data })
+    tx.notify('grant', id, agentId)
   })
   return getGrant(ctx, actor, id)
 }

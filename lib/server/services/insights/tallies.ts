@@ -68,7 +68,7 @@ async function tallyNew(ctx: Context): Promise<void> {
     await ctx.db.tally.deleteMany()
     done = null
   }
-  for (let from = done?.to ?? oldest; !ctx.bus.closed; await letOthersRun()) {
+  for (let from = done?.to ?? oldest; !ctx.stopping.aborted; await letOthersRun()) {
     const slice = await firstSlice(ctx, { from, to: latest })
     if (!slice) return
     const quarterEnd = (Math.floor(slice.from.getTime() / QUARTER_MS) + 1) * QUARTER_MS
@@ -83,7 +83,7 @@ async function tallySettled(ctx: Context): Promise<void> {
     SELECT DISTINCT at AS "from", until AS "to" FROM tallies
     WHERE open_ids <> '{}' AND NOT EXISTS (SELECT FROM requests WHERE id = ANY (open_ids) AND settled_at IS NULL)`
   for (const range of ranges) {
-    if (ctx.bus.closed) return
+    if (ctx.stopping.aborted) return
     for (const { at, agentId, ...data } of await tally(ctx, range))
       await ctx.db.tally.updateMany({ where: { at, agentId }, data })
     await letOthersRun()

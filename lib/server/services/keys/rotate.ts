@@ -9,7 +9,7 @@ import { currentKey } from './current.ts'
 export async function rotateKey(ctx: Context, actor: PersonActor): Promise<Key> {
   requireAdmin(actor, 'rotate the signing key')
   const { kid, x, d } = await generateSigningKey()
-  return transact(ctx, async ({ db, sql, now, audit }) => {
+  return transact(ctx, async ({ db, sql, now, audit, notify }) => {
     // Rotations queue here; those who sign only read, and do not.
     await sql`LOCK TABLE signing_keys IN SHARE ROW EXCLUSIVE MODE`
     const previous = await currentKey(db, now)
@@ -18,6 +18,7 @@ export async function rotateKey(ctx: Context, actor: PersonActor): Promise<Key> 
       data: { generation: generation + 1, kid, publicKey: x, privateKey: d, createdAt: now },
     })
     audit({ type: 'key.rotated', actor, data: { kid, previous_kid: previous.kid } })
+    notify('key', kid)
     return { kid, current: true, created_at: now.toISOString() }
   })
 }

@@ -22,6 +22,7 @@ export async function setLevel<Agent extends AgentRow>(
   await tx.db.agent.update({ where: { id: agent.id }, data })
   const change = { from: agent.level, to: level, pinned, cause, detail }
   tx.audit({ type: 'agent.level_changed', actor, agentId: agent.id, session, data: change })
+  tx.notify('agent', agent.id)
   return { ...agent, ...data }
 }
 

@@ -20,7 +20,10 @@ export async function answerWaiting(tx: Tx, matchKey: string): Promise<number> {
     if (locked.length === 0) continue
     const { ending, why } = await recallAnswer(tx, body)
     const findings = stringifyJson({ ...findingsOf(row), why })
-    if (findings !== row.findings) await tx.db.request.update({ where: { id: row.id }, data: { findings } })
+    if (findings !== row.findings) {
+      await tx.db.request.update({ where: { id: row.id }, data: { findings } })
+      tx.notify('request', row.id, row.agentId)
+    }
     if (ending && (await settle(tx, SYSTEM, row, ending))) answered += 1
   }
   return answered

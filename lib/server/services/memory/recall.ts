@@ -33,6 +33,7 @@ export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ ending?:
     data: { hits: { increment: 1 } },
   })
   if (count === 0) return {}
+  tx.notify('memory', row.id)
   const infoUpdates = [{ kind: row.kind, key: body.topic ?? row.topic, value }]
   return { ending: { status: 'answered', source: 'memory', by: row.author, value, infoUpdates } }
 }

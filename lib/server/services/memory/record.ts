@@ -33,6 +33,7 @@ export function auditMemory(tx: Tx, type: EventType & `memory.${string}`, actor:
     expires_at: row.expiresAt?.toISOString() ?? null,
   }
   tx.audit({ type, actor, data })
+  tx.notify('memory', row.id)
 }
 
 export function presentMemory(row: MemoryRow & { author: Named }): Memory {

@@ -1,5 +1,4 @@
 import type { Context } from '../../context.ts'
-import type { Db } from '../../db/database.ts'
 import type { Alert, Delivery } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { type Tx, transact } from '../transaction.ts'
@@ -33,7 +32,7 @@ function nextStep(
   }
 }
 
-async function advanceBatch(ctx: Context, { db, sql, now }: Tx): Promise<void> {
+async function advanceBatch(ctx: Context, { notify, db, sql, now }: Tx): Promise<void> {
   const channels = await sql<Reachable>`
     SELECT id, kind, person_id AS "personId" FROM channels WHERE enabled AND personal FOR KEY SHARE`
   const alerts = await sql<Alert>`
@@ -48,6 +47,7 @@ async function advanceBatch(ctx: Context, { db, sql, now }: Tx): Promise<void> {
   )
   await db.delivery.createMany({ data: deliveries })
   await db.alert.createMany({ data: steps.flatMap(({ rest }) => rest), skipDuplicates: true })
+  notify('delivery', null)
 }
 
 /** Turns each alert that is due into deliveries on that person's next kind of channel. */
@@ -57,9 +57,13 @@ export async function advanceAlerts(ctx: Context): Promise<void> {
 }
 
 /** Has what a snooze was holding judged again now, since the snooze has changed. */
-export async function reviewHeld(db: Db, news: { requestId: string; personId: string }, now: Date): Promise<void> {
+export async function reviewHeld(
+  { db, now, notify }: Tx,
+  news: { requestId: string; personId: string },
+): Promise<void> {
   await db.alert.updateMany({ where: { ...news, tried: { isEmpty: true } }, data: { dueAt: now } })
   await db.delivery.updateMany({ where: { ...news, attempts: 0, dueAt: { gt: now } }, data: { dueAt: now } })
+  notify('delivery', null)
 }
 
 /** Nobody can answer a message that never arrived, so after a first failure the next channel is not kept waiting. */

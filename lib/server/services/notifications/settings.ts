@@ -27,7 +27,9 @@ export function replaceNotificationSettings(
     await tx.db.notificationSettings.upsert({ where, create: { ...where, settings }, update: { settings } })
     // What the old quiet hours held back is judged again now.
     await tx.db.alert.updateMany({ where: { ...where, tried: { isEmpty: true } }, data: { dueAt: tx.now } })
+    tx.notify('delivery', null)
     tx.audit({ type: 'person.updated', actor, data: { name: actor.name, notifications: settings } })
+    tx.notify('person', actor.id)
     return settings
   })
 }

@@ -47,10 +47,11 @@ export function endAway(ctx: Context, caller: PersonActor, id: string): Promise<
   return editPerson(ctx, caller, id, undefined, async () => NOT_AWAY)
 }
 
-/** The timer: an absence that has run out ends as it does on an early return, so requests come back. */
-export async function endAbsences(ctx: Context): Promise<void> {
+/** Ends the absences that have run out as an early return would, so requests come back. Returns when the next ends. */
+export async function endAbsences(ctx: Context): Promise<Date | null> {
+  const { awayUntil: first } = (await ctx.db.person.aggregate({ _min: { awayUntil: true } }))._min
+  if (!first || first > ctx.now()) return first
   const where = { awayUntil: { lte: ctx.now() } }
-  if ((await ctx.db.person.count({ where })) === 0) return
   await transact(ctx, async (tx) => {
     await lockPeople(tx)
     for (const { id, name, awayUntil, standInId, standInScopes } of await tx.db.person.findMany({ where })) {
@@ -58,7 +59,9 @@ export async function endAbsences(ctx: Context): Promise<void> {
       const from = { until: awayUntil?.toISOString(), stand_in_id: standInId, scopes: standInScopes }
       const data = { name, changes: { away: { from, to: null } } }
       tx.audit({ type: 'person.updated', actor: SYSTEM, personId: id, data })
+      tx.notify('person', id)
     }
     await applyAuthorityChange(tx)
   })
+  return ctx.now()
 }

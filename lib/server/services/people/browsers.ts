@@ -10,8 +10,12 @@ export async function forgetBrowsers(tx: Tx, actor: Cause, where: Prisma.Channel
     await removeChannel(tx, actor, row)
 }
 
-export async function forgetBrowsersOfExpiredTokens(ctx: Context): Promise<void> {
-  const rows = await ctx.sql<{ id: string }>`
-    SELECT c.id FROM channels c JOIN tokens t ON t.id = c.credential_id WHERE t.expires_at <= ${ctx.now()}`
-  if (rows.length > 0) await transact(ctx, (tx) => forgetBrowsers(tx, SYSTEM, { id: { in: rows.map(({ id }) => id) } }))
+/** Returns when the next token with a subscription expires. */
+export async function forgetBrowsersOfExpiredTokens(ctx: Context): Promise<Date | undefined> {
+  const rows = await ctx.sql<{ id: string; at: Date }>`
+    SELECT c.id, t.expires_at AS at FROM channels c JOIN tokens t ON t.id = c.credential_id
+    WHERE t.expires_at IS NOT NULL ORDER BY at`
+  const ids = rows.filter(({ at }) => at <= ctx.now()).map(({ id }) => id)
+  if (ids.length > 0) await transact(ctx, (tx) => forgetBrowsers(tx, SYSTEM, { id: { in: ids } }))
+  return rows[ids.length]?.at
 }

@@ -16,6 +16,7 @@ import { withdrawTokens } from './tokens.ts'
 /** Ends all that someone with the person's password could have opened, but for the sign-in `keepId` and its push. */
 export async function endAccess(tx: Tx, actor: PersonActor, { id, email }: PersonRow, keepId = ''): Promise<void> {
   await tx.db.signIn.deleteMany({ where: { userId: id, id: { not: keepId } } })
+  tx.notify('person', id)
   await withdrawTokens(tx, actor, id)
   await forgetBrowsers(tx, actor, { personId: id, OR: [{ credentialId: null }, { credentialId: { not: keepId } }] })
   await withdrawInvitations(tx, actor, { createdById: id })
@@ -31,15 +32,18 @@ export async function handAgentsOver(tx: Tx, actor: PersonActor, fromId: string,
   for (const agent of await tx.db.agent.updateManyAndReturn({ where: { ownerId: fromId }, data: { ownerId } })) {
     const data = { ...agentSnapshot(agent), changes: { owner_id: ownerId } }
     tx.audit({ type: 'agent.updated', actor, agentId: agent.id, data })
+    tx.notify('agent', agent.id)
   }
 }
 
 /** For a person who is being deactivated: nothing more is sent to them, and the agents that they own stop. */
 export async function cutOff(tx: Tx, actor: PersonActor, { id, name, email }: PersonRow): Promise<void> {
   await lockAllAgents(tx)
-  // Their keys are refused because the owner is inactive. The event records that, and wakes their waiting calls.
-  for (const agent of await tx.db.agent.findMany({ where: { ownerId: id, keyHash: { not: null } } }))
+  // Their keys are refused because the owner is inactive. The signal wakes their waiting calls.
+  for (const agent of await tx.db.agent.findMany({ where: { ownerId: id, keyHash: { not: null } } })) {
     tx.audit({ type: 'agent.stopped', actor, agentId: agent.id, personId: id, data: { name: agent.name, owner: name } })
+    tx.notify('agent', agent.id)
+  }
   for (const row of await tx.db.channel.findMany()) {
     const recipients = row.recipients.filter((address) => address.toLowerCase() !== email)
     const listed = recipients.length < row.recipients.length
@@ -56,5 +60,6 @@ export function endSignIn(ctx: Context, { id, userId }: { id: string; userId: st
     const actor = actorOf(await tx.db.person.findUniqueOrThrow({ where: { id: userId } }))
     await forgetBrowsers(tx, actor, { credentialId: id })
     tx.audit({ type: 'person.signed_out', actor })
+    tx.notify('person', userId)
   })
 }

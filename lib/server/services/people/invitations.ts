@@ -40,6 +40,7 @@ export function createInvitation(
     if (email) await requireFreeEmail(tx, email)
     const { link, url } = await createLink(tx, kind, ttl_seconds, { email, role, authority, createdById: actor.id })
     tx.audit({ type: 'invitation.created', actor, scopes: authority, data: present(link) })
+    tx.notify('invitation', link.id)
     return { ...present(link), url }
   })
 }
@@ -59,7 +60,10 @@ export async function withdrawInvitations(
     where: { kind, ...which, ...stillOpen(tx.now) },
     data: { revokedAt: tx.now },
   })
-  for (const link of links) tx.audit({ type: 'invitation.revoked', actor, data: present(link) })
+  for (const link of links) {
+    tx.audit({ type: 'invitation.revoked', actor, data: present(link) })
+    tx.notify('invitation', link.id)
+  }
 }
 
 export function revokeInvitation(ctx: Context, caller: PersonActor, id: string): Promise<Invitation> {

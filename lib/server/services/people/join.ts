@@ -28,5 +28,6 @@ export async function addPerson(tx: Tx, { passwordHash, ...fields }: Newcomer, h
   const person = await tx.db.person.create({ data: { id: newId('per'), ...fields, createdAt: tx.now } })
   await setPassword(tx, person, passwordHash)
   tx.audit({ type: 'person.joined', actor: actorOf(person), scopes: fields.authority, data: { ...fields, ...how } })
+  tx.notify('person', person.id)
   return person
 }

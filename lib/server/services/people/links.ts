@@ -52,6 +52,7 @@ export async function findOpenLink(db: Db, kind: LinkKind, token: string, now: D
 /** Call it after `lockPeople`, which leaves one winner. */
 export async function spendLink(tx: Tx, kind: LinkKind, token: string): Promise<Link> {
   const { id } = await findOpenLink(tx.db, kind, token, tx.now)
+  if (kind === 'invitation') tx.notify(kind, id)
   return tx.db.link.update({ where: { id }, data: { usedAt: tx.now } })
 }
 

@@ -33,6 +33,7 @@ export async function issueToken(tx: Tx, actor: PersonActor, { name, ttl_seconds
     data: { id: newId('tok'), personId: actor.id, name, hash, hint, createdAt: tx.now, expiresAt },
   })
   tx.audit({ type: 'token.created', actor, data: { token_id: row.id, name, expires_at: present(row).expires_at } })
+  tx.notify('token', row.id)
   return { ...present(row), token: text }
 }
 
@@ -66,8 +67,10 @@ export async function withdrawTokens(tx: Tx, actor: PersonActor, personId: strin
     where: { personId, id, revokedAt: null },
     data: { revokedAt: tx.now },
   })
-  for (const row of rows)
+  for (const row of rows) {
     tx.audit({ type: 'token.revoked', actor, personId, data: { token_id: row.id, name: row.name } })
+    tx.notify('token', row.id)
+  }
   await forgetBrowsers(tx, actor, { credentialId: { in: rows.map((row) => row.id) } })
 }
 

@@ -75,6 +75,7 @@ async function confirm(tx: Tx, actor: Cause, chosen: Unconfirmed[]): Promise<Unc
       agentId: item.kind === 'agent' ? item.id : undefined,
     }
     tx.audit({ type: 'team.access_confirmed', actor, ...about, data: item })
+    tx.notify(item.kind, item.id)
   }
   return findUnconfirmed(tx.db, tx.now)
 }

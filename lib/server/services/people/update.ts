@@ -27,6 +27,7 @@ async function savePerson(tx: Tx, actor: PersonActor, row: PersonRow, data: Pris
   const changes = Object.fromEntries(changed.map((key) => [key, { from: before[key], to: after[key] }]))
   if (changed.length > 0)
     tx.audit({ type: 'person.updated', actor, personId: row.id, data: { name: after.name, changes } })
+  tx.notify('person', row.id)
   return after
 }
 

@@ -1,5 +1,6 @@
 import { escalate } from '../../../core/decisions/moves.ts'
 import type { Context } from '../../context.ts'
+import { Prisma } from '../../db/prisma/client.ts'
 import { SYSTEM } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { WITH_AGENT } from '../records/request.ts'
@@ -9,12 +10,14 @@ import { placedOf } from './waiting.ts'
 
 const BATCH = 100
 
+const mayEscalate = (now: Date): Prisma.Sql => Prisma.sql`
+  FROM requests WHERE settled_at IS NULL AND expires_at > ${now}
+    AND (escalation_ended_at IS NULL OR escalation_ended_at < routed_at)`
+
 async function escalateBatch(tx: Tx): Promise<number> {
   const due = await tx.sql<{ id: string }>`
-    SELECT id FROM requests
-    WHERE settled_at IS NULL AND expires_at > ${tx.now}
+    SELECT id ${mayEscalate(tx.now)}
       AND routed_at <= ${tx.now}::timestamptz - (SELECT make_interval(secs => escalate_after_seconds) FROM team)
-      AND (escalation_ended_at IS NULL OR escalation_ended_at < routed_at)
     LIMIT ${BATCH} FOR NO KEY UPDATE SKIP LOCKED`
   if (due.length === 0) return 0
   const people = await loadColleagues(tx.sql)
@@ -27,7 +30,10 @@ async function escalateBatch(tx: Tx): Promise<number> {
   return rows.length
 }
 
-/** Moves each request that has waited too long on to the next qualified person, and after them to the admins. */
-export async function escalateUnanswered(ctx: Context): Promise<void> {
-  for (let more = true; more && !ctx.bus.closed; ) more = (await transact(ctx, escalateBatch)) === BATCH
+/** Moves overdue requests on to the next qualified person, and after them to the admins. Returns when the next is due. */
+export async function escalateUnanswered(ctx: Context): Promise<Date | null | undefined> {
+  for (let more = true; more && !ctx.stopping.aborted; ) more = (await transact(ctx, escalateBatch)) === BATCH
+  const [next] = await ctx.sql<{ at: Date | null }>`
+    SELECT min(routed_at) + (SELECT make_interval(secs => escalate_after_seconds) FROM team) AS at ${mayEscalate(ctx.now())}`
+  return next?.at
 }

@@ -102,5 +102,6 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
       expires_at: row.expiresAt.toISOString(),
     },
   })
+  tx.notify('request', row.id, agent.id)
   return { agent, ...row }
 }

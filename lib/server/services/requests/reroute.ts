@@ -23,6 +23,7 @@ export async function reassign(tx: Tx, row: RequestRow, to: Placement, { type, a
     requestId: row.id,
     data: { assignee_ids: to.assigneeIds, previous_ids: row.assigneeIds, reason: to.routeReason, comment },
   })
+  tx.notify('request', row.id, row.agentId)
 }
 
 /** Routes open requests again after the team changed. One that had nobody left to escalate to may have someone now. */
@@ -32,10 +33,12 @@ export async function reroutePending(tx: Tx, agentId?: string): Promise<void> {
     WHERE settled_at IS NULL AND expires_at > ${tx.now} AND agent_id = coalesce(${agentId ?? null}, agent_id)
     ORDER BY id FOR NO KEY UPDATE`
   const where = { id: { in: open.map(({ id }) => id) } }
-  await tx.db.request.updateMany({
+  const reopened = await tx.db.request.updateManyAndReturn({
+    select: { id: true, agentId: true },
     where: { ...where, escalationEndedAt: { not: null } },
     data: { escalationEndedAt: null },
   })
+  for (const row of reopened) tx.notify('request', row.id, row.agentId)
   const people = await loadColleagues(tx.sql)
   for (const row of await tx.db.request.findMany({ where, include: WITH_AGENT })) {
     const to = reroute(placedOf(row), people, tx.now)

@@ -57,6 +57,7 @@ export async function settle(
       grant_id: ending.grants?.[0]?.id,
     },
   })
+  tx.notify('request', row.id, row.agentId)
   return { ...row, ...data }
 }
 

@@ -9,7 +9,7 @@ import { presentOne } from './present.ts'
 /** A long poll's allowance: the milliseconds left, and none once the caller has gone or the server is stopping. */
 export function patience(ctx: Context, seconds: number, abort?: AbortSignal): () => number {
   const end = performance.now() + Math.min(seconds, LIMITS.waitSeconds) * 1000
-  return () => (ctx.bus.closed || abort?.aborted ? 0 : Math.max(0, Math.floor(end - performance.now())))
+  return () => (ctx.stopping.aborted || abort?.aborted ? 0 : Math.max(0, Math.floor(end - performance.now())))
 }
 
 async function read(ctx: Context, actor: Actor, id: string): Promise<{ row: RequestRow; open: boolean }> {

@@ -1,3 +1,4 @@
+import { TOPICS } from '../../../contract/live.ts'
 import { openAt } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
 import { UNFINISHED_RESTORE } from '../../db/backup/load.ts'
@@ -65,6 +66,7 @@ export async function finishRestore(ctx: Context): Promise<Ended> {
     const unconfirmed = await holdAccess(tx)
     const [backup] = await tx.sql<{ backup_made_at: string }>`SELECT * FROM ${Prisma.raw(UNFINISHED_RESTORE)}`
     await tx.sql`DROP TABLE ${Prisma.raw(UNFINISHED_RESTORE)}`
+    for (const topic of TOPICS) tx.notify(topic, null)
     tx.audit({
       type: 'team.restored',
       actor: SYSTEM,

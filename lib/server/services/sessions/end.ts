@@ -23,6 +23,7 @@ export async function closeSession(
   await withdrawRequests(tx, actor, waiting, 'Its session ended.')
   if (session.name !== UNNAMED)
     tx.audit({ type: 'session.ended', actor, agentId: session.agentId, session: session.name, data: { reason } })
+  tx.notify('session', session.id, session.agentId)
   if (session.unreviewedSteps > 0) await raiseSummary(tx, session, 'The session ended.')
 }
 

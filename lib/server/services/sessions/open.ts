@@ -36,11 +36,13 @@ export async function openSession(tx: AgentTx, actor: Cause, { agent, name, cwd,
   })
   if (name !== UNNAMED)
     tx.audit({ type: 'session.started', actor, agentId: agent.id, session: name, data: { root: rootOf(begun) } })
+  tx.notify('session', begun.id, agent.id)
   return begun
 }
 
 export async function touchSession(tx: AgentTx, session: Session, cwd?: string): Promise<Session> {
   const root = session.name === UNNAMED ? null : (session.root ?? cwd ?? null)
   if (root === session.root && tx.now.getTime() - session.lastSeenAt.getTime() < TOUCH_MS) return session
+  tx.notify('session', session.id, session.agentId)
   return tx.db.session.update({ where: { id: session.id }, data: { root, lastSeenAt: tx.now } })
 }

@@ -43,6 +43,7 @@ export async function updateTeam(
     if (team.pausedByAdmin && !team.paused)
       throw new BeckonError('forbidden', 'An admin paused all agents, and only an admin can resume them.')
     tx.audit({ type: 'team.updated', actor, data: { ...present(team), changes: change } })
+    tx.notify('team', null)
     return present(team)
   })
   if (settings.two_person_scopes || settings.trusted_servers) await followRules(ctx)

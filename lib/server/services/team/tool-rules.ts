@@ -41,6 +41,7 @@ async function change(
   const changed = await transact(ctx, async (tx) => {
     const rule = presentToolRule(await write(tx))
     tx.audit({ type, actor, scopes: rule.required_authority, data: rule })
+    tx.notify('rule', rule.id)
     return rule
   })
   await followRules(ctx)

@@ -23,19 +23,19 @@ test('what the clock ends is signalled when it ends, and once', async () => {
 
   const heard = []
   const stop = ctx.bus.listen((signal) => heard.push(signal))
-  const lapses = [
+  const expiries = [
     { topic: 'request', id },
-    { topic: 'person', id: null },
-    { topic: 'grant', id: agent.id },
-    { topic: 'memory', id: null },
+    { topic: 'person', id: away.id },
+    { topic: 'grant', id: replies[2].body.id, agent_id: agent.id },
+    { topic: 'memory', id: replies[3].body.id },
   ]
-  for (const lapse of lapses) {
+  for (const expiry of expiries) {
     beckon.advance(3_600_000)
     await beckon.runJobs()
-    for (const other of lapses.slice(lapses.indexOf(lapse) + 1)) expect(heard).not.toContainEqual(other)
-    expect(heard.splice(0)).toContainEqual(lapse)
+    for (const other of expiries.slice(expiries.indexOf(expiry) + 1)) expect(heard).not.toContainEqual(other)
+    expect(heard.splice(0)).toContainEqual(expiry)
     await beckon.runJobs()
-    expect(heard.splice(0)).not.toContainEqual(lapse)
+    expect(heard.splice(0)).not.toContainEqual(expiry)
   }
   stop()
 })

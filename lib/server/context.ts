@@ -7,8 +7,8 @@ import { migrate } from './db/migrate.ts'
 import type { PrismaClient } from './db/prisma/client.ts'
 import { type Relay, startRelay } from './db/relay.ts'
 import type { Sql } from './db/sql.ts'
+import { SilenceCheck } from './silence-check.ts'
 import { Underway } from './underway.ts'
-import { Vigil } from './vigil.ts'
 
 /** How long a shutdown waits for work that is under way. */
 export const GRACE_MS = 2000
@@ -28,7 +28,7 @@ export interface Context {
   relay: Relay | null
   log: Logger
   now(): Date
-  vigil: Vigil
+  silenceCheck: SilenceCheck
   /** Aborts when a shutdown begins: waiters return what they have, and jobs end. */
   stopping: AbortSignal
   stop(): void
@@ -62,7 +62,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
       relay?.send({ topic, id, agent_id })
     }
     const { prisma: db, sql } = database
-    const state = { vigil: new Vigil(), underway: new Underway(), stopping: shutdown.signal }
+    const state = { silenceCheck: new SilenceCheck(), underway: new Underway(), stopping: shutdown.signal }
     const stop = (): void => shutdown.abort()
     return { db, sql, database, bus, notify, relay, log, now, stop, publicUrl, protectedPaths, ...state }
   } catch (error) {

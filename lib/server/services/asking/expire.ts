@@ -25,7 +25,7 @@ export async function expire(tx: AgentTx, row: RequestRow): Promise<void> {
 /** Approves by silence, if all that allowed it at first still holds and this process saw the deadline pass. */
 async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> {
   const body = bodyOf(row)
-  if (!body.action || !isOpen(row, tx.now) || !tx.ctx.vigil.heardNothing(row, tx.now)) return false
+  if (!body.action || !isOpen(row, tx.now) || !tx.ctx.silenceCheck.heardNothing(row, tx.now)) return false
   const situation = await loadSituation(tx, row.agentId, row.sessionName ?? undefined)
   const { agent, session } = situation
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
@@ -61,7 +61,7 @@ export async function settleOverdue(ctx: Context): Promise<Date | null> {
       orderBy: { expiresAt: 'asc' },
       select: { agentId: true },
     })
-    ctx.vigil.look(ctx.now())
+    ctx.silenceCheck.noteAwake(ctx.now())
     if (!next) break
     await withAgentLock(ctx, next.agentId, async (tx) => {
       for (const row of await tx.db.request.findMany({ where: { ...due, ...next }, include: WITH_AGENT, take: BATCH }))

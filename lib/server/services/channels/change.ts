@@ -14,7 +14,7 @@ export async function applyChange(tx: Tx, actor: Cause, row: ChannelRow, change:
     where: { id: row.id },
     data: { ...change, events, unconfirmed: change.enabled === undefined ? undefined : false },
   })
-  // Turning it on again must not let loose what piled up before.
+  // Turning it on again must not send what was queued before.
   if (!changed.enabled)
     await tx.db.delivery.updateMany({
       where: { channelId: row.id, dueAt: { not: null } },

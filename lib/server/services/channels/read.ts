@@ -22,7 +22,7 @@ export const presentChannel = (row: ChannelRow): Channel => ({
   created_at: row.createdAt.toISOString(),
 })
 
-/** A person's browsers are their own business. */
+/** Nobody else sees a person's push subscriptions. */
 export const channelsSeenBy = (actor: PersonActor): Prisma.ChannelWhereInput => ({
   OR: [{ kind: { not: 'push' } }, { personId: actor.id }],
 })

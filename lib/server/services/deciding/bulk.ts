@@ -24,7 +24,7 @@ export async function decideRequests(
       throw invalidField('ids', 'High-risk requests, confirmations and restores of a level are approved one at a time.')
   }
   const outcome: Output<typeof operation> = { decided: [], failed: [] }
-  await ctx.vigil.whileDeciding(ids, async () => {
+  await ctx.silenceCheck.whileDeciding(ids, async () => {
     for (const id of new Set(ids)) {
       try {
         if (decision === 'deny') await denyRequest(ctx, actor, id, comment, sender)

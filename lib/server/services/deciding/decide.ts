@@ -40,7 +40,7 @@ export function alreadySettled({ status, settled_by, settled_at }: BeckonRequest
 
 /** Runs one decision so that exactly one ever wins. */
 export const decideRequest = (ctx: Context, actor: Actor, id: string, attempt: Attempt): Promise<BeckonRequest> =>
-  ctx.vigil.whileDeciding([id], () => decide(ctx, actor, id, attempt))
+  ctx.silenceCheck.whileDeciding([id], () => decide(ctx, actor, id, attempt))
 
 /** A decision that was dropped decides nothing, but after it nobody can say that there was silence. */
 function breakSilence(ctx: Context, actor: Actor, { id, agentId, sessionName }: RequestRow): Promise<void> {

@@ -3,9 +3,9 @@ import { isDatabaseDown } from '../../db/database-errors.ts'
 import { advanceAlerts } from '../notifications/alerts.ts'
 import { runRound } from './round.ts'
 
-/** Short, because it is how long a send that a crash cut off stays stuck. A running round's lease is renewed. */
+/** How long a channel stays blocked after a process dies while sending on it. A live process renews its lease. */
 const LEASE_MS = 4000
-/** A message for people waits for a pause of this length, so that a burst is told whole. */
+/** A message for people waits for a pause of this length, so that a burst becomes one message. */
 const PAUSE_MS = 500
 const LONGEST_WAIT_MS = 5000
 

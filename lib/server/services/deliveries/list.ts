@@ -56,7 +56,7 @@ export async function retryDelivery(ctx: Context, actor: PersonActor, id: string
   const { count } = await ctx.db.delivery.updateMany({ where: { id, status: { in: ['pending', 'failed'] } }, data })
   if (count === 0)
     throw new BeckonError('conflict', 'This was sent or is no longer needed, so there is nothing to retry.')
-  // "Now" also ends a rest that the receiver asked for.
+  // A retry by hand also ends a wait that the receiver asked for.
   await ctx.db.channel.updateMany({ where: { id: row.channelId }, data: { restUntil: data.dueAt } })
   ctx.notify('delivery', id)
   return presentDelivery({ ...row, ...data }, await loadColleagues(ctx.sql))

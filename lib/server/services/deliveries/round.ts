@@ -1,5 +1,5 @@
 import type { Context } from '../../context.ts'
-import type { Channel, Delivery, Prisma } from '../../db/prisma/client.ts'
+import type { Channel, Delivery } from '../../db/prisma/client.ts'
 import {
   type Allowance,
   isNtfySh,
@@ -11,24 +11,20 @@ import {
 import { RefusedError, type SendError } from '../../notify/types.ts'
 import { retireChannel } from '../channels/change.ts'
 import { hastenAlerts } from '../notifications/alerts.ts'
-import { composeForPeople, composeForProgram } from './compose.ts'
+import { compose, updatePending } from './compose.ts'
 import { send } from './send.ts'
 
-const BATCH = 1000
-
-async function mark(ctx: Context, ids: string[], data: Prisma.DeliveryUpdateManyMutationInput): Promise<void> {
-  if (ids.length > 0) await ctx.db.delivery.updateMany({ where: { id: { in: ids }, status: 'pending' }, data })
-}
+const MAX_PER_ROUND = 1000
 
 async function recordAttempt(ctx: Context, deliveries: readonly Delivery[], failure: SendError | null): Promise<void> {
   const now = ctx.now().getTime()
   const refusal = failure instanceof RefusedError ? failure : null
   for (const before of new Set(deliveries.map(({ attempts }) => attempts))) {
-    const ids = deliveries.filter(({ attempts }) => attempts === before).map(({ id }) => id)
+    const rows = deliveries.filter(({ attempts }) => attempts === before)
     const delay = failure && !refusal?.final && retryDelayMs(before + 1)
     const dueAt = failure && delay ? new Date(now + Math.max(delay, restAfterFailure(failure, before + 1))) : null
     const status = dueAt ? 'pending' : failure ? 'failed' : 'sent'
-    await mark(ctx, ids, {
+    await updatePending(ctx, rows, {
       status,
       dueAt,
       attempts: before + 1,
@@ -43,7 +39,7 @@ const isGone = ({ kind }: Channel, failure: SendError | null): boolean =>
   failure?.status === 410 || (kind === 'push' && failure?.status === 404)
 
 async function allowanceOf(ctx: Context, { url, secret }: Channel): Promise<Allowance | undefined> {
-  // An account has a limit of its own, which a 429 tells.
+  // With an account the limit differs, and a 429 says when it is reached.
   if (!isNtfySh(url) || secret) return undefined
   const channels = await ctx.db.channel.findMany({ where: { kind: 'ntfy', enabled: true, secret: null } })
   return ntfyShAllowance(Math.max(1, channels.filter((each) => isNtfySh(each.url)).length))
@@ -54,20 +50,17 @@ export async function runRound(ctx: Context, id: string): Promise<void> {
   const channel = await ctx.db.channel.findUnique({ where: { id } })
   if (!channel) return
   const where = { channelId: id, dueAt: { lte: ctx.now() } }
-  const due = await ctx.db.delivery.findMany({ where, orderBy: { id: 'asc' }, take: BATCH })
-  const forProgram = channel.kind === 'webhook'
-  const { batches, stale, held } = forProgram ? composeForProgram(due) : await composeForPeople(ctx, due)
-  await mark(ctx, stale, { status: 'skipped', dueAt: null, error: null })
-  for (const [time, ids] of held) await mark(ctx, ids, { dueAt: new Date(time) })
+  const due = await ctx.db.delivery.findMany({ where, orderBy: { id: 'asc' }, take: MAX_PER_ROUND })
+  const messages = await compose(ctx, channel, due)
   const allowance = await allowanceOf(ctx, channel)
 
-  for (const { parcel, deliveries } of batches) {
-    const failure = await send(ctx, channel, parcel)
+  for (const { deliveries, ...outgoing } of messages) {
+    const failure = await send(ctx, channel, outgoing)
     // Cut off by a shutdown, which is no fault of the receiver's. It goes again after the restart.
     if (ctx.stopping.aborted) return
     await recordAttempt(ctx, deliveries, failure)
     const now = ctx.now()
-    const pace = forProgram ? { restUntil: now } : paceAfterMessage(channel.refilledAt, now, allowance)
+    const pace = channel.kind === 'webhook' ? { restUntil: now } : paceAfterMessage(channel.refilledAt, now, allowance)
     const attempts = Math.max(...deliveries.map((each) => each.attempts)) + 1
     const restUntil = new Date(
       Math.max(pace.restUntil.getTime(), now.getTime() + (failure ? restAfterFailure(failure, attempts) : 0)),

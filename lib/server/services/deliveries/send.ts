@@ -8,7 +8,7 @@ import { slackPost } from '../../notify/slack.ts'
 import { type Message, SendError } from '../../notify/types.ts'
 import { webhookPost } from '../../notify/webhook.ts'
 
-export interface Parcel {
+export interface Outgoing {
   id: string
   payload: string
   personId: string | null
@@ -27,23 +27,23 @@ const CAUSES: Record<string, string> = {
   ETLS: 'The mail server offers no encryption, so the password was not sent.',
 }
 
-/** By its code alone: a library's own message can quote the address, or whatever the other side said. */
+/** Uses only the error's code, since its message can quote the address or the receiver's reply. */
 function explain(error: unknown): string {
   const { code = 'unknown error', message = '' } = error as NodeJS.ErrnoException
   if (/certificate/i.test(message)) return 'Its TLS certificate is not trusted.'
   return CAUSES[code] ?? `It could not be reached (${code}).`
 }
 
-async function transmit(ctx: Context, channel: Channel, parcel: Parcel, signal: AbortSignal): Promise<void> {
+async function transmit(ctx: Context, channel: Channel, outgoing: Outgoing, signal: AbortSignal): Promise<void> {
   const { kind, url, secret } = channel
-  const { message, personId } = parcel
-  if (!message) return post(channel, webhookPost(secret ?? '', parcel.id, parcel.payload), signal)
+  const { message, personId } = outgoing
+  if (!message) return post(channel, webhookPost(secret ?? '', outgoing.id, outgoing.payload), signal)
   if (kind === 'slack') return post(channel, slackPost(message), signal)
   if (kind === 'ntfy') return post(channel, ntfyPost(secret, message), signal)
   const to = personId
     ? [(await ctx.db.person.findUniqueOrThrow({ where: { id: personId } })).email]
-    : parcel.refused.length > 0
-      ? parcel.refused
+    : outgoing.refused.length > 0
+      ? outgoing.refused
       : channel.recipients
   if (kind === 'email') return sendEmail(channel, { from: channel.sender ?? '', to }, message, signal)
   const subject = vapidSubject(ctx.publicUrl, to[0] ?? '')
@@ -52,13 +52,13 @@ async function transmit(ctx: Context, channel: Channel, parcel: Parcel, signal: 
 }
 
 /** One attempt, which holds no database connection while it waits. Returns why it failed, or null. */
-export async function send(ctx: Context, channel: Channel, parcel: Parcel): Promise<SendError | null> {
+export async function send(ctx: Context, channel: Channel, outgoing: Outgoing): Promise<SendError | null> {
   const abort = new AbortController()
   const cutOff = (): void => abort.abort()
   const timer = setTimeout(cutOff, TIMEOUT_SECONDS * 1000)
   ctx.stopping.addEventListener('abort', cutOff)
   try {
-    await transmit(ctx, channel, parcel, abort.signal)
+    await transmit(ctx, channel, outgoing, abort.signal)
     return null
   } catch (error) {
     if (error instanceof SendError) return error

@@ -231,7 +231,7 @@ describe('silence', () => {
   test('never approves while a decision is under way', async () => {
     await start({ policy })
     const make = await run('make', WAIT)
-    await beckon.ctx.vigil.whileDeciding([make.request_id], watchDeadline)
+    await beckon.ctx.silenceCheck.whileDeciding([make.request_id], watchDeadline)
     expect((await statusOf(make)).status).toBe('expired')
   })
 

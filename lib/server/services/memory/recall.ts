@@ -8,7 +8,7 @@ import type { Tx } from '../transaction.ts'
 import { readingsOf } from './readings.ts'
 import { matchKey, unexpired, WITH_AUTHOR } from './record.ts'
 
-/** Only a question of information can have one. A step out of band has to be done each time. */
+/** Only a question of information can have a kept answer, and not one that sends the person to a URL. */
 export const keyOfQuestion = ({ dimension, topic, question, url }: NewRequest): string | null =>
   dimension === 'information' && topic && !url ? matchKey(topic, question) : null
 
@@ -23,7 +23,7 @@ export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ ending?:
   if (!row) return {}
   const schema = answerSchema(body)
   const readings = readingsOf(parseJson(row.value), schema)
-  // Its turn is the kept answer's, since a transaction must not wait behind all of an agent's other checks.
+  // Queued under the kept answer's id, since a transaction must not wait behind all of the agent's other checks.
   const problems = await Promise.all(readings.map((each) => checkValue(row.id, schema, each)))
   const value = readings.find((_, at) => problems[at]?.length === 0)
   if (value === undefined) return { why: misfit(row.author) }

@@ -23,7 +23,7 @@ export const unexpired = (now: Date): Prisma.MemoryWhereInput => ({
 export const expiryOf = (now: Date, ttlSeconds: number | null | undefined): Date | null =>
   ttlSeconds ? new Date(now.getTime() + ttlSeconds * 1000) : null
 
-/** The trail cannot forget, so it holds a digest of the value and never the value. */
+/** Nothing can be deleted from the audit trail, so it holds a digest of the value and never the value. */
 export function auditMemory(tx: Tx, type: EventType & `memory.${string}`, actor: PersonActor, row: MemoryRow): void {
   const data = {
     memory_id: row.id,

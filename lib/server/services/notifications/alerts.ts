@@ -15,10 +15,10 @@ function nextStep(
   channels: readonly Reachable[],
   now: Date,
 ): { use: Reachable[]; rest: Alert[] } {
-  const verdict = relevance.judge(alert)
+  const action = relevance.stepFor(alert)
   const request = relevance.requestOf(alert)
-  if (verdict === 'drop' || !request) return { use: [], rest: [] }
-  if (verdict === 'hold') return { use: [], rest: [{ ...alert, dueAt: relevance.heldUntil(alert) }] }
+  if (action === 'drop' || !request) return { use: [], rest: [] }
+  if (action === 'hold') return { use: [], rest: [{ ...alert, dueAt: relevance.heldUntil(alert) }] }
 
   const settings = relevance.settingsOf(alert.personId)
   const own = channels.filter(({ personId }) => personId === null || personId === alert.personId)
@@ -42,8 +42,8 @@ async function advanceBatch(ctx: Context, { notify, db, sql, now }: Tx): Promise
     RETURNING request_id AS "requestId", person_id AS "personId", type, payload, tried, due_at AS "dueAt"`
   const relevance = await loadRelevance(ctx, db, alerts)
   const steps = alerts.map((alert) => ({ alert, ...nextStep(alert, relevance, channels, now) }))
-  const deliveries = steps.flatMap(({ alert: { tried, ...news }, use }) =>
-    use.map((channel) => ({ ...news, id: newId('msg'), channelId: channel.id, createdAt: now, dueAt: now })),
+  const deliveries = steps.flatMap(({ alert: { tried, ...notice }, use }) =>
+    use.map((channel) => ({ ...notice, id: newId('msg'), channelId: channel.id, createdAt: now, dueAt: now })),
   )
   await db.delivery.createMany({ data: deliveries })
   await db.alert.createMany({ data: steps.flatMap(({ rest }) => rest), skipDuplicates: true })
@@ -56,13 +56,13 @@ export async function advanceAlerts(ctx: Context): Promise<void> {
   if (due) await transact(ctx, (tx) => advanceBatch(ctx, tx))
 }
 
-/** Has what a snooze was holding judged again now, since the snooze has changed. */
+/** After a snooze changes, makes what it was holding back due now. */
 export async function reviewHeld(
   { db, now, notify }: Tx,
-  news: { requestId: string; personId: string },
+  notice: { requestId: string; personId: string },
 ): Promise<void> {
-  await db.alert.updateMany({ where: { ...news, tried: { isEmpty: true } }, data: { dueAt: now } })
-  await db.delivery.updateMany({ where: { ...news, attempts: 0, dueAt: { gt: now } }, data: { dueAt: now } })
+  await db.alert.updateMany({ where: { ...notice, tried: { isEmpty: true } }, data: { dueAt: now } })
+  await db.delivery.updateMany({ where: { ...notice, attempts: 0, dueAt: { gt: now } }, data: { dueAt: now } })
   notify('delivery', null)
 }
 

@@ -9,31 +9,31 @@ import { handOverOf } from '../requests/waiting.ts'
 import { DEFAULT_SETTINGS } from './settings.ts'
 
 /** Something to tell a person, or without `personId` a team's channel. */
-interface News {
+interface Notice {
   type: string
   requestId: string | null
   personId: string | null
 }
 
 export interface Relevance {
-  requestOf(news: News): BeckonRequest | undefined
+  requestOf(notice: Notice): BeckonRequest | undefined
   settingsOf(personId: string): NotificationSettings
-  judge(news: News): 'send' | 'hold' | 'drop'
+  stepFor(notice: Notice): 'send' | 'hold' | 'drop'
   /** When to look again at what is held. */
-  heldUntil(news: News): Date
+  heldUntil(notice: Notice): Date
 }
 
 const waitsFor = (request: BeckonRequest, personId: string): boolean =>
   request.assignee_ids.includes(personId) && !request.approvals.some(({ person }) => person.id === personId)
 
-/** Reads what decides whether each piece of news is still worth an interruption, and whether now is the time. */
+/** Reads what is needed to decide whether each notice is sent now, held or dropped. */
 export async function loadRelevance(
   ctx: Pick<Context, 'publicUrl' | 'now'>,
   db: Db,
-  all: readonly News[],
+  all: readonly Notice[],
 ): Promise<Relevance> {
   const now = ctx.now()
-  const requestId = { in: all.flatMap((news) => news.requestId ?? []) }
+  const requestId = { in: all.flatMap((notice) => notice.requestId ?? []) }
   const rows = await db.request.findMany({ where: { id: requestId }, include: WITH_AGENT })
   const snoozes = await db.snooze.findMany({ where: { requestId, until: { gt: now } } })
   const saved = await db.notificationSettings.findMany()
@@ -47,11 +47,11 @@ export async function loadRelevance(
     type.startsWith('request.') ? requests.get(requestId ?? '') : undefined
   const settingsOf: Relevance['settingsOf'] = (personId) => settings.get(personId) ?? DEFAULT_SETTINGS
 
-  const judge: Relevance['judge'] = (news) => {
-    const { type, personId } = news
-    const request = requestOf(news)
+  const stepFor: Relevance['stepFor'] = (notice) => {
+    const { type, personId } = notice
+    const request = requestOf(notice)
     if (!request) return 'send'
-    // A channel that asked to hear of endings does, unless the request never reached a person.
+    // A request that was answered from memory never reached a person, so its end is not worth a message.
     if (type === 'request.settled') return request.result?.provenance.source === 'memory' ? 'drop' : 'send'
     if (request.status !== 'pending') return 'drop'
     if (personId === null) return 'send'
@@ -59,9 +59,9 @@ export async function loadRelevance(
     const quiet = isQuiet(settingsOf(personId).quiet_hours, request.urgency, now)
     return quiet || snoozed.has(request.id + personId) ? 'hold' : 'send'
   }
-  const heldUntil: Relevance['heldUntil'] = (news) => {
-    const until = snoozed.get(`${news.requestId}${news.personId}`)
+  const heldUntil: Relevance['heldUntil'] = (notice) => {
+    const until = snoozed.get(`${notice.requestId}${notice.personId}`)
     return until && until < nextMinute(now) ? until : nextMinute(now)
   }
-  return { requestOf, settingsOf, judge, heldUntil }
+  return { requestOf, settingsOf, stepFor, heldUntil }
 }

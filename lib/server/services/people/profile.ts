@@ -12,7 +12,7 @@ function tidy(topics: Topics | undefined): Topics | undefined {
   return trimmed && [...new Map(trimmed.map((each) => [JSON.stringify(each), each])).values()]
 }
 
-/** The part of what was lent that `authority` still holds. Wider authority never widens the loan. */
+/** The stand-in's scopes that `authority` still covers. Wider authority never adds to them. */
 function stillLent(lent: string[], authority: string[]): string[] {
   const kept = lent.filter((scope) => authorityCovers(authority, scope))
   const narrowed = authority.filter((scope) => authorityCovers(lent, scope) && !authorityCovers(kept, scope))

@@ -81,7 +81,7 @@ export function updatePerson(
       // Else an admin could come back through a link that they made beforehand.
       await withdrawInvitations(tx, actor, { createdById: row.id })
     }
-    // On reactivation too, so that nothing from before or from meanwhile comes to life.
+    // On reactivation too, so that no earlier token, sign-in or link works again.
     if (active !== row.active) await endAccess(tx, actor, row)
     if (row.active && !active) await cutOff(tx, actor, row)
     if (canAct({ role, active })) return input

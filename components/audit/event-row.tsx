@@ -47,7 +47,7 @@ function Details({ event }: { event: AuditEvent }): ReactElement {
   return (
     <div className="space-y-3 border-y bg-subtle p-4">
       <Facts>
-        {event.type === 'call.decided' && (
+        {event.type === 'call.decided' && event.data.reason && (
           <Fact label="Rule that decided">
             <RevealedText text={event.data.reason} />
           </Fact>

@@ -1,3 +1,4 @@
+import { deepEqual } from 'node:assert/strict'
 import { once } from 'node:events'
 import { createServer } from 'node:http'
 import type { AddressInfo } from 'node:net'
@@ -10,9 +11,11 @@ import { createApi } from '../http/api.ts'
 import { newId } from '../ids.ts'
 import { MIGRATIONS_DIR } from '../package-files.ts'
 import { newSecret, TOKEN_PREFIX } from '../secrets.ts'
+import { readBody } from '../services/audit/body.ts'
 import { JOBS } from '../startup/jobs.ts'
 import { runJobs } from '../startup/scheduler.ts'
 import { createScratchDatabase } from './database.ts'
+import { misfits } from './events.ts'
 import { type TestClient, testClient } from './http.ts'
 import { createScratchDirectory } from './template.ts'
 
@@ -45,9 +48,10 @@ async function addPerson(ctx: Context, role: Role, authority: string[]): Promise
 
 /**
  * The real API on a loopback port, over a fresh database: on the server in `TEST_DATABASE_URL`, else embedded.
- * Background jobs run only through `runJobs`, unless `jobs` is true.
+ * Background jobs run only through `runJobs`, unless `jobs` is true. Closing it fails if an audit event does not
+ * fit its schema, unless the test has `madeUpEvents`.
  */
-export async function startBeckon({ jobs = false }: { jobs?: boolean } = {}): Promise<TestBeckon> {
+export async function startBeckon({ jobs = false, madeUpEvents = false } = {}): Promise<TestBeckon> {
   const scratch = (await createScratchDatabase()) ?? (await createScratchDirectory())
   const server = createServer({ keepAliveTimeout: 120_000 }).listen(0, '127.0.0.1')
   await once(server, 'listening')
@@ -84,8 +88,10 @@ export async function startBeckon({ jobs = false }: { jobs?: boolean } = {}): Pr
       ctx.stop()
       await jobsEnded
       server.close().closeAllConnections()
+      const events = madeUpEvents ? [] : await ctx.db.auditEvent.findMany({ select: { body: true } })
       await closeContext(ctx)
       await scratch.drop()
+      deepEqual(misfits(events.map(readBody)), [])
     },
   }
 }

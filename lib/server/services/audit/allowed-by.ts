@@ -4,7 +4,7 @@ import { signersOf } from '../records/grant.ts'
 
 type Event = EventBody & Pick<AuditEvent, 'seq' | 'hash' | 'agent_name'>
 
-const grantIdsOf = ({ type, data }: Event): string[] => (type === 'call.decided' ? data.grant_ids : [])
+const grantIdsOf = ({ type, data }: Event): string[] => (type === 'call.decided' && data.grant_ids) || []
 
 /** Adds who allowed each call. A grant keeps its signers' names as they were, so this does not change with time. */
 export async function withAllowedBy(db: Db, events: Event[]): Promise<AuditEvent[]> {

@@ -14,7 +14,7 @@ import { transact } from '../transaction.ts'
 import { exportEvents } from './export.ts'
 import { sealEvents } from './seal.ts'
 
-const beckon = await startBeckon()
+const beckon = await startBeckon({ madeUpEvents: true })
 afterAll(() => beckon.close())
 const { ctx, admin } = beckon
 

@@ -4,7 +4,7 @@ import { KeyRound, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { useForm } from 'react-hook-form'
 import { showServerError, useAction, useList } from '@/components/queries/api'
-import { ConfirmAction } from '@/components/shared/confirm-action'
+import { ConfirmButton } from '@/components/shared/confirm-action'
 import {
   Badge,
   Button,
@@ -17,13 +17,12 @@ import {
   EmptyState,
   Field,
   Input,
-  LoadMore,
-  QueryState,
+  Options,
+  PagedTable,
   RelativeTime,
   SecretBox,
   Section,
   Select,
-  Table,
 } from '@/components/ui'
 import { createToken, listTokens, revokeToken, TOKEN_SECONDS, type Token } from '@/lib/contract/accounts'
 import { DAY_SECONDS } from '@/lib/contract/common'
@@ -52,11 +51,7 @@ function NewToken({ onClose }: { onClose: () => void }): ReactElement {
       </Field>
       <Field label="Expires">
         <Select {...form.register('days')}>
-          {[1, 7, 30, 90, 365].map((days) => (
-            <option key={days} value={days}>
-              In {days === 1 ? 'a day' : `${days} days`}
-            </option>
-          ))}
+          <Options of={[1, 7, 30, 90, 365].map((days) => [days, days === 1 ? 'In a day' : `In ${days} days`])} />
           <option value="">Never</option>
         </Select>
       </Field>
@@ -66,25 +61,20 @@ function NewToken({ onClose }: { onClose: () => void }): ReactElement {
 }
 
 function Revoke({ token: { id, name } }: { token: Token }): ReactElement {
-  const [asking, setAsking] = useState(false)
-  const close = (): void => setAsking(false)
   return (
-    <>
-      <Button size="sm" variant="danger-quiet" aria-label={`Revoke ${name}`} onClick={() => setAsking(true)}>
-        Revoke
-      </Button>
-      {asking && (
-        <ConfirmAction
-          danger
-          title={`Revoke “${name}”?`}
-          description="Whatever uses this token stops working at once."
-          confirmLabel="Revoke token"
-          onClose={close}
-          operation={revokeToken}
-          input={{ params: { id } }}
-        />
+    <ConfirmButton
+      button={(ask) => (
+        <Button size="sm" variant="danger-quiet" aria-label={`Revoke ${name}`} onClick={ask}>
+          Revoke
+        </Button>
       )}
-    </>
+      danger
+      title={`Revoke “${name}”?`}
+      description="Whatever uses this token stops working at once."
+      confirmLabel="Revoke token"
+      operation={revokeToken}
+      input={{ params: { id } }}
+    />
   )
 }
 
@@ -98,7 +88,6 @@ const COLUMNS: Column<Token>[] = [
   { header: 'Token', cell: ({ hint }) => <Code>…{hint}</Code> },
   { header: 'Made', cell: ({ created_at }) => <RelativeTime time={created_at} /> },
   { header: 'Expires', cell: ({ expires_at }) => <Expiry time={expires_at} /> },
-  { header: 'Actions', hideHeader: true, align: 'right', cell: (token) => <Revoke token={token} /> },
 ]
 
 export function Tokens(): ReactElement {
@@ -115,20 +104,20 @@ export function Tokens(): ReactElement {
         </Button>
       }
     >
-      <QueryState query={tokens}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="Personal tokens" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />
-          ) : (
-            <Card flush>
-              <EmptyState icon={KeyRound} title="No tokens">
-                Make one here, or run <Code>beckon login</Code>.
-              </EmptyState>
-            </Card>
-          )
+      <PagedTable
+        label="Personal tokens"
+        query={tokens}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        actions={(token) => <Revoke token={token} />}
+        empty={
+          <Card flush>
+            <EmptyState icon={KeyRound} title="No tokens">
+              Make one here, or run <Code>beckon login</Code>.
+            </EmptyState>
+          </Card>
         }
-      </QueryState>
-      <LoadMore query={tokens} />
+      />
       <Dialog open={adding} onClose={close} title="New personal token">
         <NewToken onClose={close} />
       </Dialog>

@@ -10,13 +10,11 @@ import {
   Code,
   type Column,
   EmptyState,
-  LoadMore,
   Page,
+  PagedTable,
   PageHeader,
-  QueryState,
   RelativeTime,
   RevealedText,
-  Table,
   toastError,
 } from '@/components/ui'
 import { type Agent, listAgents } from '@/lib/contract/agents'
@@ -72,12 +70,6 @@ const COLUMNS: Column<Agent>[] = [
     cell: ({ last_seen_at }) => (last_seen_at ? <RelativeTime time={last_seen_at} /> : 'Never'),
   },
 ]
-const PAUSE: Column<Agent> = {
-  header: 'Actions',
-  hideHeader: true,
-  align: 'right',
-  cell: (agent) => <PauseButton agent={agent} size="sm" />,
-}
 
 export function AgentsPage(): ReactElement {
   const { canAct } = useMe()
@@ -104,23 +96,18 @@ export function AgentsPage(): ReactElement {
         description="Each agent has a key, an owner, and a level that follows how it behaves."
         actions={canAct && actions}
       />
-      <QueryState query={agents}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table
-              label="Agents"
-              columns={canAct ? [...COLUMNS, PAUSE] : COLUMNS}
-              rows={rows}
-              rowKey={({ id }) => id}
-            />
-          ) : (
-            <EmptyState icon={Bot} title="No agents yet">
-              Create one to get its key, or run <Code>beckon connect claude-code</Code> in a project.
-            </EmptyState>
-          )
+      <PagedTable
+        label="Agents"
+        query={agents}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        actions={canAct && ((agent) => <PauseButton agent={agent} size="sm" />)}
+        empty={
+          <EmptyState icon={Bot} title="No agents yet">
+            Create one to get its key, or run <Code>beckon connect claude-code</Code> in a project.
+          </EmptyState>
         }
-      </QueryState>
-      <LoadMore query={agents} />
+      />
       {creating && <NewAgentDialog onClose={() => setCreating(false)} />}
     </Page>
   )

@@ -4,8 +4,7 @@ import type { ReactElement } from 'react'
 import { useAction, useMe } from '@/components/queries/api'
 import { takesRequests, usePeople } from '@/components/queries/team'
 import { useEditForm } from '@/components/shared/edit-form'
-import { NamedOptions } from '@/components/shared/named-options'
-import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
+import { Dialog, DialogSubmit, Field, Input, NamedOptions, Select } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 
 export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {

@@ -6,7 +6,7 @@ import { BarChart, type Series } from '@/components/charts/bar-chart'
 import { LevelChart } from '@/components/charts/level-chart'
 import { useOperation } from '@/components/queries/api'
 import { LevelBadge } from '@/components/shared'
-import { Button, Card, QueryState, RelativeTime, RevealedText, Section, Select } from '@/components/ui'
+import { Button, Card, Options, QueryState, RelativeTime, RevealedText, Section, Select } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import { type AgentHistory, getAgentHistory, type HistoryRange, type LevelChange } from '@/lib/contract/insights'
 import { LEVEL_CAUSES } from '@/lib/core/wording/level-words'
@@ -85,11 +85,7 @@ export function HistorySection({ agent }: { agent: Agent }): ReactElement {
   const format = range === 'hour' ? TIME : DAY_AND_TIME
   const picker = (
     <Select aria-label="Time range" value={range} onChange={(event) => setRange(event.target.value as HistoryRange)}>
-      {Object.entries(RANGES).map(([value, label]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
+      <Options of={Object.entries(RANGES)} />
     </Select>
   )
   return (

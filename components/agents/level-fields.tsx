@@ -3,7 +3,7 @@
 import type { ReactElement } from 'react'
 import { useFormContext } from 'react-hook-form'
 
-import { Checkbox, Field, FieldGroup, Radio, Select } from '@/components/ui'
+import { Checkbox, Field, FieldGroup, Options, Radio, Select } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
 import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/core/wording/level-words'
 
@@ -57,11 +57,7 @@ export function LevelFields(): ReactElement {
           error={errors.max_level?.message}
         >
           <Select {...register('max_level', { onChange: onCap })}>
-            {LEVELS.map((level) => (
-              <option key={level} value={level}>
-                {LEVEL_LABELS[level]}
-              </option>
-            ))}
+            <Options of={LEVELS.map((level) => [level, LEVEL_LABELS[level]])} />
           </Select>
         </Field>
         <FieldGroup label="Pin" error={errors.pinned?.message}>

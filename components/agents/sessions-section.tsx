@@ -3,7 +3,7 @@
 import type { ReactElement } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { EndSession } from '@/components/shared/end-session'
-import { Card, type Column, LoadMore, QueryState, RelativeTime, RevealedText, Section, Table } from '@/components/ui'
+import { Card, type Column, PagedTable, RelativeTime, RevealedText, Section } from '@/components/ui'
 import { listSessions, type Session } from '@/lib/contract/sessions'
 
 const COLUMNS: Column<Session>[] = [
@@ -24,33 +24,19 @@ const COLUMNS: Column<Session>[] = [
   { header: 'Last active', className: 'text-muted', cell: ({ last_seen_at }) => <RelativeTime time={last_seen_at} /> },
 ]
 
-const END: Column<Session> = {
-  header: 'Actions',
-  hideHeader: true,
-  align: 'right',
-  cell: (session) => <EndSession session={session} />,
-}
-
 export function SessionsSection({ agentId }: { agentId: string }): ReactElement {
   const { canAct } = useMe()
   const sessions = useList(listSessions, { query: { agent_id: agentId, limit: 10 } })
   return (
     <Section title="Live sessions">
-      <QueryState query={sessions}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table
-              label="Live sessions"
-              columns={canAct ? [...COLUMNS, END] : COLUMNS}
-              rows={rows}
-              rowKey={({ id }) => id}
-            />
-          ) : (
-            <Card className="text-muted">None. A session begins when the agent first names one.</Card>
-          )
-        }
-      </QueryState>
-      <LoadMore query={sessions} />
+      <PagedTable
+        label="Live sessions"
+        query={sessions}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        actions={canAct && ((session) => <EndSession session={session} />)}
+        empty={<Card className="text-muted">None. A session begins when the agent first names one.</Card>}
+      />
     </Section>
   )
 }

@@ -1,17 +1,9 @@
 'use client'
 
 import { useSyncExternalStore } from 'react'
+import { createListeners } from '@/components/ui/listeners'
 
-const listeners = new Set<() => void>()
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener)
-  window.addEventListener('storage', listener)
-  return () => {
-    listeners.delete(listener)
-    window.removeEventListener('storage', listener)
-  }
-}
+const { subscribe, notify } = createListeners({ storage: true })
 
 /** Settings of this browser, not of the person: a phone and a desk want different ones. All are off by default. */
 type Preference = 'single-keys-off' | 'compact-rows' | 'group-by-session'
@@ -28,7 +20,7 @@ export function usePreference(name: Preference): [boolean, (value: boolean) => v
   )
   function set(next: boolean): void {
     localStorage.setItem(`beckon.${name}`, String(next))
-    for (const listener of listeners) listener()
+    notify()
   }
   return [value, set]
 }

@@ -6,8 +6,18 @@ import { showServerError, useAction, useList, useOperation } from '@/components/
 import { useAgents, WHOLE_LIST } from '@/components/queries/team'
 import { ScopesInput } from '@/components/shared'
 import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
-import { NamedOptions } from '@/components/shared/named-options'
-import { Dialog, DialogSubmit, Field, Input, Notice, RevealedText, Select, toast } from '@/components/ui'
+import {
+  Dialog,
+  DialogSubmit,
+  Field,
+  Input,
+  NamedOptions,
+  Notice,
+  Options,
+  RevealedText,
+  Select,
+  toast,
+} from '@/components/ui'
 import { createGrant, type Lasts } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/sessions'
 import { getTeam, listToolRules } from '@/lib/contract/team'
@@ -125,11 +135,7 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
           <Exceptions agentId={chosenAgentId} scopes={form.watch('scopes')} lasts={lasts} />
           <Field label="Lasts" error={errors.lasts?.message}>
             <Select {...form.register('lasts')}>
-              {Object.entries(DURATIONS).map(([value, { label }]) => (
-                <option key={value} value={value}>
-                  {label}
-                </option>
-              ))}
+              <Options of={Object.entries(DURATIONS).map(([value, { label }]) => [value, label])} />
             </Select>
           </Field>
           {lasts === 'session' && <SessionField agentId={chosenAgentId} />}

@@ -3,19 +3,15 @@
 import { usePathname, useSearchParams } from 'next/navigation'
 import { useMemo, useSyncExternalStore } from 'react'
 import { useMe } from '@/components/queries/api'
+import { createListeners } from '@/components/ui/listeners'
 import { type Filters, readFilters } from './filters'
 
-const listeners = new Set<() => void>()
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
-}
+const { subscribe, notify } = createListeners()
 
 /** Changes the address without asking the server for a page, which is what makes moving between requests instant. */
 export function goTo(href: string, how: 'push' | 'replace'): void {
   history[`${how}State`](null, '', href)
-  for (const listener of listeners) listener()
+  notify()
 }
 
 /** The open request and the filters. */

@@ -16,7 +16,7 @@ import { watchDrafts } from '@/components/shared/drafts'
 import { Button, ConfirmDialog, Field, IconButton, RevealedText, Textarea, toast, toastError } from '@/components/ui'
 import { decideRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { plural } from '@/lib/core/wording/request-words'
+import { plural } from '@/lib/core/wording/grammar'
 import type { Checks } from './use-checks'
 
 const BATCH = 200

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { usePreference } from '@/components/frame/preferences'
 import { useOperation } from '@/components/queries/api'
 import { useAgents } from '@/components/queries/team'
-import { Field, Select, Switch } from '@/components/ui'
+import { Field, Options, Select, Switch } from '@/components/ui'
 import { listSessions } from '@/lib/contract/sessions'
 import { STATUS_LABELS } from '@/lib/core/wording/request-words'
 import type { Row } from './arrange'
@@ -60,11 +60,7 @@ export function FilterPanel({ filters, rows, onChange }: Props): ReactElement {
             onChange={(event) => onChange(readFilters({ ...filters, [name]: event.target.value }))}
           >
             <option value="">{name === 'status' ? pending : 'Any'}</option>
-            {[...choices[name]].map(([value, label]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
+            <Options of={choices[name]} />
           </Select>
         </Field>
       ))}

@@ -5,7 +5,7 @@ import type { ReactElement } from 'react'
 import { useMe, useOperation } from '@/components/queries/api'
 import { AgentFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
-import { EmptyState, Field, Page, PageHeader, QueryState, Section, Select } from '@/components/ui'
+import { EmptyState, Field, Options, Page, PageHeader, QueryState, Section, Select } from '@/components/ui'
 import { getInsights } from '@/lib/contract/insights'
 import { ByAgent, ByDay, Totals } from './figures'
 import { Suggestions } from './suggestions'
@@ -24,11 +24,7 @@ export function InsightsPage(): ReactElement {
       <AgentFilter any="All agents" className="w-40" value={agentId} onChange={(agent_id) => change({ agent_id })} />
       <Field label="Time range">
         <Select value={days} onChange={(event) => change({ days: event.target.value })}>
-          {RANGES.map((range) => (
-            <option key={range} value={range}>
-              Last {range} days
-            </option>
-          ))}
+          <Options of={RANGES.map((range) => [range, `Last ${range} days`])} />
         </Select>
       </Field>
     </>

@@ -7,7 +7,7 @@ import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Button, Card, QueryState, RevealedText, Section, toast } from '@/components/ui'
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
-import { plural } from '@/lib/core/wording/request-words'
+import { plural } from '@/lib/core/wording/grammar'
 
 const { grantDays, historyDays, minApprovals } = SUGGESTIONS
 const ACCEPT = `Allow for ${grantDays} days`

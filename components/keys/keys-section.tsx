@@ -1,22 +1,11 @@
 'use client'
 
 import { RefreshCw } from 'lucide-react'
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
 import { useList, useMe } from '@/components/queries/api'
-import { ConfirmAction } from '@/components/shared/confirm-action'
+import { ConfirmButton } from '@/components/shared/confirm-action'
 import { DownloadLink } from '@/components/shared/download-link'
-import {
-  Badge,
-  Button,
-  Code,
-  type Column,
-  formatDateTime,
-  LoadMore,
-  QueryState,
-  Section,
-  Table,
-  toast,
-} from '@/components/ui'
+import { Badge, Button, Code, type Column, formatDateTime, PagedTable, Section, toast } from '@/components/ui'
 import { JWKS_PATH, type Key, listKeys, rotateKey } from '@/lib/contract/keys'
 
 const COLUMNS: Column<Key>[] = [
@@ -33,24 +22,20 @@ const COLUMNS: Column<Key>[] = [
 ]
 
 function RotateKey(): ReactElement {
-  const [asking, setAsking] = useState(false)
   return (
-    <>
-      <Button icon={RefreshCw} onClick={() => setAsking(true)}>
-        Rotate
-      </Button>
-      {asking && (
-        <ConfirmAction
-          onClose={() => setAsking(false)}
-          title="Rotate the signing key?"
-          description="The old private key is erased, and what it signed still verifies. Anyone who keeps a copy of the public keys needs a new one to check what is signed from now on."
-          confirmLabel="Rotate the key"
-          operation={rotateKey}
-          input={{}}
-          onDone={() => toast('Beckon now signs with the new key.')}
-        />
+    <ConfirmButton
+      button={(ask) => (
+        <Button icon={RefreshCw} onClick={ask}>
+          Rotate
+        </Button>
       )}
-    </>
+      title="Rotate the signing key?"
+      description="The old private key is erased, and what it signed still verifies. Anyone who keeps a copy of the public keys needs a new one to check what is signed from now on."
+      confirmLabel="Rotate the key"
+      operation={rotateKey}
+      input={{}}
+      onDone={() => toast('Beckon now signs with the new key.')}
+    />
   )
 }
 
@@ -70,10 +55,7 @@ export function KeysSection(): ReactElement {
         </>
       }
     >
-      <QueryState query={keys}>
-        {(rows) => <Table label="Signing keys" columns={COLUMNS} rows={rows} rowKey={({ kid }) => kid} />}
-      </QueryState>
-      <LoadMore query={keys} />
+      <PagedTable label="Signing keys" query={keys} columns={COLUMNS} rowKey={({ kid }) => kid} />
     </Section>
   )
 }

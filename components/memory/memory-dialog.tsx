@@ -3,7 +3,17 @@
 import type { ReactElement } from 'react'
 import { useAction } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
-import { Checkbox, Dialog, DialogSubmit, Field, formatDateTime, Input, Select, Textarea } from '@/components/ui'
+import {
+  Checkbox,
+  Dialog,
+  DialogSubmit,
+  Field,
+  formatDateTime,
+  Input,
+  Options,
+  Select,
+  Textarea,
+} from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { createMemory, type Memory, updateMemory } from '@/lib/contract/memory'
 import { checkValue, describe, editedOf, KIND_LABELS, toBody, toValues } from './values'
@@ -42,22 +52,14 @@ export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: ()
         </Field>
         <Field label="Kind">
           <Select {...form.register('kind')}>
-            {Object.entries(KIND_LABELS).map(([kind, label]) => (
-              <option key={kind} value={kind}>
-                {label}
-              </option>
-            ))}
+            <Options of={Object.entries(KIND_LABELS)} />
           </Select>
         </Field>
         <Field label="Expires">
           <Select {...form.register('ttl')}>
             {expected.expires_at && <option value="keep">{formatDateTime(expected.expires_at)}</option>}
             <option value="never">Never</option>
-            {EXPIRIES.map(([days, label]) => (
-              <option key={days} value={days * DAY_SECONDS}>
-                {label}
-              </option>
-            ))}
+            <Options of={EXPIRIES.map(([days, label]) => [days * DAY_SECONDS, label])} />
           </Select>
         </Field>
         <Field

@@ -5,7 +5,18 @@ import { type ReactElement, useState } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { useEdited } from '@/components/shared/edit-form'
 import { useUrlFilters } from '@/components/shared/url-filters'
-import { Button, Card, EmptyState, Input, LoadMore, Page, PageHeader, QueryState, Select } from '@/components/ui'
+import {
+  Button,
+  Card,
+  EmptyState,
+  Input,
+  LoadMore,
+  Options,
+  Page,
+  PageHeader,
+  QueryState,
+  Select,
+} from '@/components/ui'
 import { listMemories } from '@/lib/contract/memory'
 import { memoryKindSchema } from '@/lib/contract/requests'
 import { MemoryDialog } from './memory-dialog'
@@ -72,11 +83,7 @@ export function MemoryPage(): ReactElement {
           onChange={(event) => change({ kind: event.target.value })}
         >
           <option value="">All kinds</option>
-          {Object.entries(KIND_LABELS).map(([value, label]) => (
-            <option key={value} value={value}>
-              {label}s
-            </option>
-          ))}
+          <Options of={Object.entries(KIND_LABELS).map(([value, label]) => [value, `${label}s`])} />
         </Select>
       </search>
       <QueryState query={memories}>

@@ -3,12 +3,12 @@
 import { Pencil, Trash2 } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { useMe } from '@/components/queries/api'
-import { ConfirmAction } from '@/components/shared/confirm-action'
+import { ConfirmButton } from '@/components/shared/confirm-action'
 import { Badge, IconButton, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import { forgetMemory, type Memory } from '@/lib/contract/memory'
 import { describeValue } from '@/lib/core/forms/value-words'
 import { shorten } from '@/lib/core/wording/clip'
-import { plural } from '@/lib/core/wording/request-words'
+import { plural } from '@/lib/core/wording/grammar'
 import { KIND_LABELS } from './values'
 
 const FOLD_LENGTH = 400
@@ -36,7 +36,6 @@ function savedWords({ hits, question }: Memory): string {
 export function MemoryRow({ memory, onEdit }: { memory: Memory; onEdit: () => void }): ReactElement {
   const { id, kind, topic, question, expires_at } = memory
   const { canAct } = useMe()
-  const [forgetting, setForgetting] = useState(false)
   const expired = useClock((now) => expires_at !== null && Date.parse(expires_at) <= now)
   return (
     <li className="flex items-start gap-1 p-4">
@@ -73,19 +72,16 @@ export function MemoryRow({ memory, onEdit }: { memory: Memory; onEdit: () => vo
       {canAct && (
         <div className="-mt-1 -mr-1 flex gap-1 max-sm:flex-col">
           <IconButton icon={Pencil} label={`Edit ${topic}`} onClick={onEdit} />
-          <IconButton icon={Trash2} label={`Forget ${topic}`} onClick={() => setForgetting(true)} />
+          <ConfirmButton
+            button={(ask) => <IconButton icon={Trash2} label={`Forget ${topic}`} onClick={ask} />}
+            danger
+            title="Forget this answer?"
+            description="Agents are no longer told it, and the next one to ask reaches a person."
+            confirmLabel="Forget"
+            operation={forgetMemory}
+            input={{ params: { id } }}
+          />
         </div>
-      )}
-      {forgetting && (
-        <ConfirmAction
-          danger
-          title="Forget this answer?"
-          description="Agents are no longer told it, and the next one to ask reaches a person."
-          confirmLabel="Forget"
-          operation={forgetMemory}
-          input={{ params: { id } }}
-          onClose={() => setForgetting(false)}
-        />
       )}
     </li>
   )

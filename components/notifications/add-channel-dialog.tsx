@@ -4,8 +4,17 @@ import type { ReactElement } from 'react'
 import { type UseFormReturn, useForm } from 'react-hook-form'
 import { showServerError, useAction } from '@/components/queries/api'
 import { takesRequests, usePeople } from '@/components/queries/team'
-import { NamedOptions } from '@/components/shared/named-options'
-import { Dialog, DialogDone, DialogSubmit, Field, Input, SecretBox, Select } from '@/components/ui'
+import {
+  Dialog,
+  DialogDone,
+  DialogSubmit,
+  Field,
+  Input,
+  NamedOptions,
+  Options,
+  SecretBox,
+  Select,
+} from '@/components/ui'
 import { createChannel, defaultEvents, type NewChannel } from '@/lib/contract/channels'
 import type { EventType } from '@/lib/contract/events'
 import { EventsField, USUAL_EVENTS } from './events-field'
@@ -78,11 +87,7 @@ function ChannelFields({ form }: FormProps): ReactElement {
     <>
       <Field label="Kind">
         <Select value={kind} onChange={({ target }) => startAgain(target.value as Values['kind'])}>
-          {(Object.keys(ADDRESSES) as Values['kind'][]).map((each) => (
-            <option key={each} value={each}>
-              {KINDS[each].label}
-            </option>
-          ))}
+          <Options of={(Object.keys(ADDRESSES) as Values['kind'][]).map((each) => [each, KINDS[each].label])} />
         </Select>
       </Field>
       <TextField

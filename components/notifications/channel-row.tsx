@@ -1,9 +1,9 @@
 'use client'
 
 import { Trash2 } from 'lucide-react'
-import { type ReactElement, type ReactNode, useState } from 'react'
+import type { ReactElement, ReactNode } from 'react'
 import { useAction } from '@/components/queries/api'
-import { ConfirmAction } from '@/components/shared/confirm-action'
+import { ConfirmButton } from '@/components/shared/confirm-action'
 import { Badge, Button, IconButton, RevealedText, toast, toastError } from '@/components/ui'
 import { type Channel, deleteChannel, testChannel } from '@/lib/contract/channels'
 import { KINDS } from './kinds'
@@ -26,23 +26,16 @@ export function TestButton({ channel: { id, name } }: { channel: Channel }): Rea
 }
 
 export function DeleteButton({ channel: { id, name } }: { channel: Channel }): ReactElement {
-  const [asking, setAsking] = useState(false)
-  const close = (): void => setAsking(false)
   return (
-    <>
-      <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setAsking(true)} />
-      {asking && (
-        <ConfirmAction
-          danger
-          title={`Remove “${name}”?`}
-          description="Nothing more is sent there, including what is still waiting."
-          confirmLabel="Remove"
-          onClose={close}
-          operation={deleteChannel}
-          input={{ params: { id } }}
-        />
-      )}
-    </>
+    <ConfirmButton
+      button={(ask) => <IconButton icon={Trash2} label={`Remove ${name}`} onClick={ask} />}
+      danger
+      title={`Remove “${name}”?`}
+      description="Nothing more is sent there, including what is still waiting."
+      confirmLabel="Remove"
+      operation={deleteChannel}
+      input={{ params: { id } }}
+    />
   )
 }
 

@@ -8,13 +8,12 @@ import {
   Button,
   Card,
   type Column,
-  LoadMore,
-  QueryState,
+  Options,
+  PagedTable,
   RelativeTime,
   RevealedText,
   Section,
   Select,
-  Table,
   type Tone,
   toastError,
 } from '@/components/ui'
@@ -95,11 +94,7 @@ export function DeliveriesSection(): ReactElement {
       onChange={({ target }) => setStatus((target.value || undefined) as typeof status)}
     >
       <option value="">Any outcome</option>
-      {Object.entries(STATUSES).map(([value, [label]]) => (
-        <option key={value} value={value}>
-          {label}
-        </option>
-      ))}
+      <Options of={Object.entries(STATUSES).map(([value, [label]]) => [value, label])} />
     </Select>
   )
   return (
@@ -108,16 +103,13 @@ export function DeliveriesSection(): ReactElement {
       description="The last 14 days. A send that may yet work is retried by itself."
       actions={filter}
     >
-      <QueryState query={deliveries}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="Deliveries" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />
-          ) : (
-            <Card className="text-muted">{status ? 'None with this outcome.' : 'Nothing has been sent yet.'}</Card>
-          )
-        }
-      </QueryState>
-      <LoadMore query={deliveries} />
+      <PagedTable
+        label="Deliveries"
+        query={deliveries}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        empty={<Card className="text-muted">{status ? 'None with this outcome.' : 'Nothing has been sent yet.'}</Card>}
+      />
     </Section>
   )
 }

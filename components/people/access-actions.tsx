@@ -5,7 +5,17 @@ import { useAction } from '@/components/queries/api'
 import { takesRequests, useAgents, usePeople } from '@/components/queries/team'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { useEditForm } from '@/components/shared/edit-form'
-import { Button, Dialog, DialogSubmit, Field, RevealedText, Select, toast, toastError } from '@/components/ui'
+import {
+  Button,
+  Dialog,
+  DialogSubmit,
+  Field,
+  NamedOptions,
+  RevealedText,
+  Select,
+  toast,
+  toastError,
+} from '@/components/ui'
 import { type Person, updatePerson } from '@/lib/contract/people'
 import { ROLES, RoleField } from './roles'
 
@@ -72,11 +82,7 @@ function DeactivateDialog({ person: { id, name }, onClose }: DialogProps): React
           >
             <Select value={heir} onChange={(event) => setHeir(event.target.value)}>
               <option value="">Nobody: stop {agents.length === 1 ? 'it' : 'them'}</option>
-              {heirs.map((other) => (
-                <option key={other.id} value={other.id}>
-                  {other.name}
-                </option>
-              ))}
+              <NamedOptions of={heirs} />
             </Select>
           </Field>
         </>

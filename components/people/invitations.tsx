@@ -2,17 +2,7 @@
 
 import type { ReactElement } from 'react'
 import { useAction, useList, useMe } from '@/components/queries/api'
-import {
-  Button,
-  type Column,
-  LoadMore,
-  QueryState,
-  RelativeTime,
-  Section,
-  Table,
-  toast,
-  toastError,
-} from '@/components/ui'
+import { Button, type Column, PagedTable, RelativeTime, Section, toast, toastError } from '@/components/ui'
 import { type Invitation, listInvitations, revokeInvitation } from '@/lib/contract/accounts'
 import { ROLES } from './roles'
 
@@ -31,23 +21,20 @@ const COLUMNS: Column<Invitation>[] = [
   { header: 'Made', cell: ({ created_at }) => <RelativeTime time={created_at} /> },
   { header: 'Expires', cell: ({ expires_at }) => <RelativeTime time={expires_at} /> },
 ]
-const ACTIONS: Column<Invitation> = {
-  header: 'Actions',
-  hideHeader: true,
-  align: 'right',
-  cell: ({ id }) => <Revoke id={id} />,
-}
 
 export function Invitations(): ReactElement | null {
-  const columns = useMe().isAdmin ? [...COLUMNS, ACTIONS] : COLUMNS
+  const { isAdmin } = useMe()
   const invitations = useList(listInvitations, {})
   if (invitations.isPending || invitations.data?.length === 0) return null
   return (
     <Section title="Open invitations">
-      <QueryState query={invitations}>
-        {(rows) => <Table label="Open invitations" columns={columns} rows={rows} rowKey={({ id }) => id} />}
-      </QueryState>
-      <LoadMore query={invitations} />
+      <PagedTable
+        label="Open invitations"
+        query={invitations}
+        columns={COLUMNS}
+        rowKey={({ id }) => id}
+        actions={isAdmin && (({ id }) => <Revoke id={id} />)}
+      />
     </Section>
   )
 }

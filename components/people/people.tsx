@@ -6,7 +6,7 @@ import { type ReactElement, useState } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { takesRequests } from '@/components/queries/team'
 import { ScopeList } from '@/components/shared'
-import { Badge, Button, type Column, Dialog, LoadMore, Page, PageHeader, QueryState, Table } from '@/components/ui'
+import { Badge, Button, type Column, Dialog, Page, PagedTable, PageHeader } from '@/components/ui'
 import { listPeople, type Person } from '@/lib/contract/people'
 import { Invitations } from './invitations'
 import { InviteForm } from './invite-form'
@@ -78,10 +78,7 @@ export function People(): ReactElement {
         }
       />
       <Unconfirmed />
-      <QueryState query={people}>
-        {(rows) => <Table label="People" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} />}
-      </QueryState>
-      <LoadMore query={people} />
+      <PagedTable label="People" query={people} columns={COLUMNS} rowKey={({ id }) => id} />
       <Invitations />
       <Dialog open={inviting} onClose={close} title="Invite someone" wide>
         <InviteForm onClose={close} />

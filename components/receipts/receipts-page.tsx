@@ -11,13 +11,11 @@ import {
   Button,
   type Column,
   EmptyState,
-  LoadMore,
   Page,
+  PagedTable,
   PageHeader,
-  QueryState,
   RelativeTime,
   RevealedText,
-  Table,
 } from '@/components/ui'
 import { listReceipts, type Receipt } from '@/lib/contract/receipts'
 import { describeSigners } from '@/lib/core/wording/grant-words'
@@ -72,12 +70,7 @@ export function ReceiptsPage(): ReactElement {
         <AgentFilter value={filters.agent_id} onChange={(agent_id) => change({ agent_id })} />
         <PersonFilter value={filters.person_id} onChange={(person_id) => change({ person_id })} />
       </div>
-      <QueryState query={receipts}>
-        {(rows) =>
-          rows.length > 0 ? <Table label="Receipts" columns={COLUMNS} rows={rows} rowKey={({ id }) => id} /> : empty
-        }
-      </QueryState>
-      <LoadMore query={receipts} />
+      <PagedTable label="Receipts" query={receipts} columns={COLUMNS} rowKey={({ id }) => id} empty={empty} />
     </Page>
   )
 }

@@ -19,6 +19,7 @@ import {
 import { ERRORS } from '@/lib/contract/errors'
 import { getOpenApi, type OpenApiDocument } from '@/lib/contract/openapi'
 import { API_BASE } from '@/lib/contract/operation'
+import { capitalize } from '@/lib/core/wording/grammar'
 import { FieldList } from './field-list'
 import { type Entry, OperationEntry } from './operation-entry'
 import { rowsOf, type Schemas } from './schema-rows'
@@ -26,8 +27,7 @@ import { rowsOf, type Schemas } from './schema-rows'
 /** What an agent's author needs comes first; the rest follows by name. */
 const FIRST = ['requests', 'gate', 'outcomes', 'context', 'sessions', 'grants', 'receipts']
 const rank = (tag: string): number => (FIRST.includes(tag) ? FIRST.indexOf(tag) : FIRST.length)
-const heading = (tag: string): string =>
-  tag === 'openapi' ? 'OpenAPI' : tag.charAt(0).toUpperCase() + tag.slice(1).replaceAll('-', ' ')
+const heading = (tag: string): string => (tag === 'openapi' ? 'OpenAPI' : capitalize(tag.replaceAll('-', ' ')))
 
 function findEntries({ paths }: OpenApiDocument, search: string): Entry[] {
   const words = search.toLowerCase().split(/\s+/)

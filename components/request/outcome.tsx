@@ -7,7 +7,8 @@ import { ScopeList } from '@/components/shared'
 import { Button, Fact, Facts, formatDateTime, Notice, RelativeTime, toast, toastError } from '@/components/ui'
 import { getGrant, revokeGrant } from '@/lib/contract/grants'
 import type { BeckonRequest, Result } from '@/lib/contract/requests'
-import { describeOutcome, plural, STATUS_LABELS } from '@/lib/core/wording/request-words'
+import { plural } from '@/lib/core/wording/grammar'
+import { describeOutcome, STATUS_LABELS } from '@/lib/core/wording/request-words'
 import { SETTLED_ICONS } from './request-icon'
 
 function useRevoke(id: string): { revoke: () => void; busy: boolean } {

@@ -1,8 +1,9 @@
 import type { ReactElement } from 'react'
-import { Checkbox, Field, Select } from '@/components/ui'
+import { Checkbox, Field, Options, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { memoryKindSchema } from '@/lib/contract/requests'
 import { CARD } from '@/lib/core/wording/card-words'
+import { plural } from '@/lib/core/wording/grammar'
 import type { CardDraft } from './draft'
 
 type Props = { value: CardDraft['remember']; onChange: (value: CardDraft['remember']) => void }
@@ -23,11 +24,7 @@ export function Remember({ value, onChange }: Props): ReactElement {
               value={value.kind}
               onChange={(event) => onChange({ ...value, kind: memoryKindSchema.parse(event.target.value) })}
             >
-              {memoryKindSchema.options.map((kind) => (
-                <option key={kind} value={kind}>
-                  A {kind}
-                </option>
-              ))}
+              <Options of={memoryKindSchema.options.map((kind) => [kind, `A ${kind}`])} />
             </Select>
           </Field>
           <Field label="Keep for">
@@ -36,11 +33,7 @@ export function Remember({ value, onChange }: Props): ReactElement {
               onChange={(event) => onChange({ ...value, ttl_seconds: Number(event.target.value) || undefined })}
             >
               <option value="">No time limit</option>
-              {[1, 7, 30, 365].map((days) => (
-                <option key={days} value={days * DAY_SECONDS}>
-                  {days === 1 ? '1 day' : `${days} days`}
-                </option>
-              ))}
+              <Options of={[1, 7, 30, 365].map((days) => [days * DAY_SECONDS, plural(days, 'day')])} />
             </Select>
           </Field>
         </div>

@@ -2,24 +2,20 @@
 
 import { useLayoutEffect, useSyncExternalStore } from 'react'
 import { nameKeyPress, TEXT_ENTRY } from '@/components/frame/keys'
+import { createListeners } from '@/components/ui/listeners'
 import { stringifyJson } from '@/lib/contract/json'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { type Aim, type AimEvent, NO_AIM, nextAim, type Place, type Shown, swallows } from './aim'
 
 const HOLD_MS = 500
-const listeners = new Set<() => void>()
+const { subscribe, notify } = createListeners()
 let aim = NO_AIM
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
-}
 
 export const currentAim = (): Aim => aim
 
 export function tellAim(event: AimEvent): void {
   aim = nextAim(aim, event)
-  for (const listener of listeners) listener()
+  notify()
 }
 
 export function useAim<Value>(read: (aim: Aim) => Value): Value {

@@ -6,8 +6,18 @@ import { type ReactElement, useId, useState } from 'react'
 import { type UseFormReturn, useForm, useFormState, useWatch } from 'react-hook-form'
 import { operationQuery, showServerError } from '@/components/queries/api'
 import { useAgents } from '@/components/queries/team'
-import { NamedOptions } from '@/components/shared/named-options'
-import { Button, Card, Field, FieldError, Input, QueryState, Section, Select, Textarea } from '@/components/ui'
+import {
+  Button,
+  Card,
+  Field,
+  FieldError,
+  Input,
+  NamedOptions,
+  QueryState,
+  Section,
+  Select,
+  Textarea,
+} from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import { type Call, explainAgentCall } from '@/lib/contract/gate'
 import { isJsonObject, parseJson } from '@/lib/contract/json'

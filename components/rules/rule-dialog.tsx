@@ -5,7 +5,7 @@ import { Controller } from 'react-hook-form'
 import { useAction } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
-import { Checkbox, Code, Dialog, DialogSubmit, Field, Input, Notice, Select } from '@/components/ui'
+import { Checkbox, Code, Dialog, DialogSubmit, Field, Input, Notice, Options, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
 import { ruleScopeProblem, toolNote } from '@/lib/core/classify/tool-names'
@@ -91,11 +91,7 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
           <Field label="Risk" error={errors.risk_level?.message}>
             <Select {...form.register('risk_level')}>
               <option value="">That of its scopes</option>
-              {RISKS.map((risk) => (
-                <option key={risk} value={risk}>
-                  {RISK_CHOICES[risk]}
-                </option>
-              ))}
+              <Options of={RISKS.map((risk) => [risk, RISK_CHOICES[risk]])} />
             </Select>
           </Field>
           <Checkbox

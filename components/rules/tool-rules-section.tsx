@@ -4,7 +4,7 @@ import { Ban, Pencil, Plus, Trash2, Users } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { RiskBadge, ScopeList } from '@/components/shared'
-import { ConfirmAction } from '@/components/shared/confirm-action'
+import { ConfirmButton } from '@/components/shared/confirm-action'
 import { useEdited } from '@/components/shared/edit-form'
 import { Badge, Button, Card, Code, IconButton, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
 import { deleteToolRule, listToolRules, type ToolRule } from '@/lib/contract/team'
@@ -31,7 +31,6 @@ function Effect({ rule }: { rule: ToolRule }): ReactElement {
 
 function RuleRow({ rule, onEdit }: { rule: ToolRule; onEdit: () => void }): ReactElement {
   const { isAdmin } = useMe()
-  const [deleting, setDeleting] = useState(false)
   return (
     <li className="flex min-h-12 items-center gap-1 py-2 pr-2 pl-4">
       <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
@@ -44,19 +43,16 @@ function RuleRow({ rule, onEdit }: { rule: ToolRule; onEdit: () => void }): Reac
       {isAdmin && (
         <>
           <IconButton icon={Pencil} label={`Edit the rule for ${rule.tool}`} onClick={onEdit} />
-          <IconButton icon={Trash2} label={`Delete the rule for ${rule.tool}`} onClick={() => setDeleting(true)} />
+          <ConfirmButton
+            button={(ask) => <IconButton icon={Trash2} label={`Delete the rule for ${rule.tool}`} onClick={ask} />}
+            danger
+            title="Delete this rule?"
+            description="From the next call, the tool is judged without it, which may let more through."
+            confirmLabel="Delete rule"
+            operation={deleteToolRule}
+            input={{ params: { id: rule.id } }}
+          />
         </>
-      )}
-      {deleting && (
-        <ConfirmAction
-          danger
-          title="Delete this rule?"
-          description="From the next call, the tool is judged without it, which may let more through."
-          confirmLabel="Delete rule"
-          operation={deleteToolRule}
-          input={{ params: { id: rule.id } }}
-          onClose={() => setDeleting(false)}
-        />
       )}
     </li>
   )

@@ -1,6 +1,6 @@
 'use client'
 
-import type { ReactElement } from 'react'
+import { type ReactElement, useState } from 'react'
 import { useAction } from '@/components/queries/api'
 import { ConfirmDialog, type ConfirmProps } from '@/components/ui'
 import type { Input, Operation, Output } from '@/lib/contract/operation'
@@ -16,4 +16,17 @@ export function ConfirmAction<O extends Operation>({ operation, input, onDone, .
     },
   })
   return <ConfirmDialog {...dialog} busy={isPending} error={error?.message} onConfirm={() => mutate(input)} />
+}
+
+type ButtonProps<O extends Operation> = Omit<Props<O>, 'onClose'> & { button: (ask: () => void) => ReactElement }
+
+/** A button that asks before its change. */
+export function ConfirmButton<O extends Operation>({ button, ...action }: ButtonProps<O>): ReactElement {
+  const [asking, setAsking] = useState(false)
+  return (
+    <>
+      {button(() => setAsking(true))}
+      {asking && <ConfirmAction {...action} onClose={() => setAsking(false)} />}
+    </>
+  )
 }

@@ -1,3 +1,4 @@
+import { createListeners } from '@/components/ui/listeners'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { parseJson } from '@/lib/contract/json'
 
@@ -6,7 +7,7 @@ import { parseJson } from '@/lib/contract/json'
 const PREFIX = 'beckon.draft:'
 /** The longest deadline. It clears away the drafts of requests that were settled out of sight. */
 const KEPT_MS = 30 * DAY_SECONDS * 1000
-const listeners = new Set<() => void>()
+const { subscribe, notify } = createListeners({ storage: true })
 let ownPrefix = PREFIX
 
 type Stored<T> = { at: number; draft: T }
@@ -24,7 +25,7 @@ const read = <T>(key: string): Stored<T> | undefined => attempt((storage) => par
 
 function write(use: (storage: Storage) => void): void {
   attempt(use)
-  for (const listener of listeners) listener()
+  notify()
 }
 
 function forgetWhere(matches: (key: string) => boolean): void {
@@ -50,11 +51,4 @@ export const forgetOldDrafts = (): void =>
   forgetWhere((key) => key.startsWith(PREFIX) && (read(key)?.at ?? 0) < Date.now() - KEPT_MS)
 
 /** Hears of every change, in this tab or another. */
-export function watchDrafts(listener: () => void): () => void {
-  listeners.add(listener)
-  window.addEventListener('storage', listener)
-  return () => {
-    listeners.delete(listener)
-    window.removeEventListener('storage', listener)
-  }
-}
+export const watchDrafts = subscribe

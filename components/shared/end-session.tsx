@@ -1,31 +1,27 @@
 'use client'
 
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
 import { Button, RevealedText, toast } from '@/components/ui'
 import { endSession, type Session } from '@/lib/contract/sessions'
-import { ConfirmAction } from './confirm-action'
+import { ConfirmButton } from './confirm-action'
 
 export function EndSession({ session }: { session: Session }): ReactElement {
-  const [asking, setAsking] = useState(false)
   return (
-    <>
-      <Button size="sm" aria-label={`End session ${session.name}`} onClick={() => setAsking(true)}>
-        End session
-      </Button>
-      {asking && (
-        <ConfirmAction
-          danger
-          onClose={() => setAsking(false)}
-          title="End this session?"
-          description={
-            <RevealedText text={`The grants of ${session.name} end with it, and its waiting calls are cancelled.`} />
-          }
-          confirmLabel="End session"
-          operation={endSession}
-          input={{ body: { session: session.name, agent_id: session.agent.id } }}
-          onDone={() => toast('The session has ended.')}
-        />
+    <ConfirmButton
+      button={(ask) => (
+        <Button size="sm" aria-label={`End session ${session.name}`} onClick={ask}>
+          End session
+        </Button>
       )}
-    </>
+      danger
+      title="End this session?"
+      description={
+        <RevealedText text={`The grants of ${session.name} end with it, and its waiting calls are cancelled.`} />
+      }
+      confirmLabel="End session"
+      operation={endSession}
+      input={{ body: { session: session.name, agent_id: session.agent.id } }}
+      onDone={() => toast('The session has ended.')}
+    />
   )
 }

@@ -3,7 +3,7 @@
 import { clsx } from 'clsx'
 import { type ReactElement, useState } from 'react'
 import { RevealedText } from '@/components/ui'
-import { plural } from '@/lib/core/wording/request-words'
+import { plural } from '@/lib/core/wording/grammar'
 
 const FOLD_LINES = 12
 const FOLD_CHARACTERS = 1200

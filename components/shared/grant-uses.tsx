@@ -2,7 +2,7 @@
 
 import type { ReactElement } from 'react'
 import { useList } from '@/components/queries/api'
-import { Badge, type Column, formatDateTime, LoadMore, QueryState, RevealedText, Table } from '@/components/ui'
+import { Badge, type Column, formatDateTime, PagedTable, RevealedText } from '@/components/ui'
 import { listUses, type Use } from '@/lib/contract/receipts'
 
 const OUTCOMES = {
@@ -40,16 +40,13 @@ export function GrantUses({ grantId }: { grantId: string }): ReactElement {
   const uses = useList(listUses, { params: { id: grantId } })
   return (
     <div className="flex flex-col gap-3">
-      <QueryState query={uses}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <Table label="Uses" columns={COLUMNS} rows={rows} rowKey={(use) => use.call_id} />
-          ) : (
-            <p className="text-muted">No call has used it.</p>
-          )
-        }
-      </QueryState>
-      <LoadMore query={uses} />
+      <PagedTable
+        label="Uses"
+        query={uses}
+        columns={COLUMNS}
+        rowKey={(use) => use.call_id}
+        empty={<p className="text-muted">No call has used it.</p>}
+      />
     </div>
   )
 }

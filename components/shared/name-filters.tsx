@@ -2,9 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { useAgents, usePeople } from '@/components/queries/team'
-import { Field, Select } from '@/components/ui'
+import { Field, NamedOptions, Select } from '@/components/ui'
 import type { Named } from '@/lib/contract/common'
-import { NamedOptions } from './named-options'
 
 type Props = { value: string | undefined; onChange: (value: string) => void; className?: string }
 

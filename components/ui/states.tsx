@@ -46,10 +46,8 @@ export function Skeleton(): ReactElement {
   )
 }
 
-type QueryStateProps<Data> = {
-  query: { data: Data | undefined; error: Error | null; refetch: () => unknown }
-  children: (data: Data) => ReactNode
-}
+export type Query<Data> = { data: Data | undefined; error: Error | null; refetch: () => unknown }
+type QueryStateProps<Data> = { query: Query<Data>; children: (data: Data) => ReactNode }
 
 /** Draws a query's data, its failure or a skeleton, so that a failed load never looks like an empty list. */
 export function QueryState<Data>({ query, children }: QueryStateProps<Data>): ReactNode {
@@ -57,9 +55,9 @@ export function QueryState<Data>({ query, children }: QueryStateProps<Data>): Re
   return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Skeleton />
 }
 
-type MoreProps = { query: { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown } }
+export type PagedQuery = { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown }
 
-export function LoadMore({ query }: MoreProps): ReactElement | null {
+export function LoadMore({ query }: { query: PagedQuery }): ReactElement | null {
   if (!query.hasNextPage) return null
   return (
     <Button className="self-center" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>

@@ -1,6 +1,7 @@
 import { clsx } from 'clsx'
 import type { ReactElement, ReactNode } from 'react'
 import { Card } from './page'
+import { LoadMore, type PagedQuery, type Query, QueryState } from './states'
 
 export type Column<Row> = {
   header: string
@@ -57,5 +58,26 @@ export function Table<Row>({ label, columns, rows, rowKey }: TableProps<Row>): R
         </tbody>
       </table>
     </Card>
+  )
+}
+
+type PagedTableProps<Row> = Omit<TableProps<Row>, 'rows'> & {
+  query: Query<Row[]> & PagedQuery
+  /** Drawn in place of a table with no rows. */
+  empty?: ReactNode
+  /** A row's buttons, in a last column. False for someone who may not use them. */
+  actions?: Column<Row>['cell'] | false
+}
+
+/** A paged list as a table, with its loading, failed and empty states. */
+export function PagedTable<Row>({ query, empty, actions, columns, ...table }: PagedTableProps<Row>): ReactElement {
+  const last: Column<Row>[] = actions ? [{ header: 'Actions', hideHeader: true, align: 'right', cell: actions }] : []
+  return (
+    <>
+      <QueryState query={query}>
+        {(rows) => (rows.length === 0 && empty) || <Table {...table} columns={[...columns, ...last]} rows={rows} />}
+      </QueryState>
+      <LoadMore query={query} />
+    </>
   )
 }

@@ -2,24 +2,20 @@
 
 import { CircleAlert, CircleCheck } from 'lucide-react'
 import { type ReactElement, type ReactNode, useSyncExternalStore } from 'react'
+import { createListeners } from './listeners'
 
 type Kind = 'success' | 'error' | 'spoken'
 type Message = { id: number; kind: Kind; content: ReactNode }
 
 const SHOWN_MS = { success: 6000, error: 10_000, spoken: 5000 }
 const NONE: Message[] = []
-const listeners = new Set<() => void>()
+const { subscribe, notify } = createListeners()
 let messages = NONE
 let lastId = 0
 
 function publish(next: Message[]): void {
   messages = next
-  for (const listener of listeners) listener()
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
+  notify()
 }
 
 function show(kind: Kind, content: ReactNode): void {

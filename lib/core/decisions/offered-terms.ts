@@ -1,6 +1,6 @@
 import type { GrantTerms } from '../../contract/grants.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
-import { plural } from '../wording/request-words.ts'
+import { plural } from '../wording/grammar.ts'
 import { widerScopes } from '../wording/scope-words.ts'
 import { ONCE_SECONDS, STANDING_SECONDS } from './grant-terms.ts'
 

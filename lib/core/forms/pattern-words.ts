@@ -1,4 +1,5 @@
 import { excerpt, say } from '../json-schema/wording.ts'
+import { either } from '../wording/grammar.ts'
 import type { Notes } from './types.ts'
 
 const MOST_EXAMPLES = 3
@@ -15,7 +16,6 @@ const CLASS_MEMBER = new RegExp(String.raw`\\[dw]|\w-\w|${ESCAPED_SIGN}|[^\\]`, 
 const CLASS_ESCAPES: Record<string, string[]> = { '\\d': ['0-9'], '\\w': ['A-Z', 'a-z', '0-9', '_'] }
 const COUNTS: Record<string, string> = { '': '1', '?': 'at most 1', '+': '1 or more', '*': 'any number' }
 
-const either = (words: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words)
 const quoted = (text: string): string => `“${excerpt(text)}”`
 const unescaped = (sign: string): string => sign.replace(/^\\/, '')
 

@@ -1,6 +1,8 @@
 // The sentences for a value that does not fit, shared by the server and the form so that both say the same.
+
 import { type JsonNumber, stringifyJson } from '../../contract/json.ts'
 import { shorten } from '../wording/clip.ts'
+import { plural } from '../wording/grammar.ts'
 
 const TYPE_NAMES: Record<string, string> = {
   string: 'text',
@@ -40,7 +42,6 @@ function either(words: string[]): string {
 }
 
 const quote = (value: unknown): string => excerpt(stringifyJson(value))
-const count = (n: number, noun: string): string => `${n} ${noun}${n === 1 ? '' : 's'}`
 
 export const say = {
   required: 'This is required.',
@@ -61,9 +62,9 @@ export const say = {
   exclusiveMaximum: (n: JsonNumber): string => `Must be less than ${n}.`,
   multipleOf: (n: JsonNumber): string => `Must be a multiple of ${n}.`,
   minLength: (n: number): string => (n === 1 ? 'Must not be empty.' : `Must have at least ${n} characters.`),
-  maxLength: (n: number): string => `Must have at most ${count(n, 'character')}.`,
-  minItems: (n: number): string => `Must have at least ${count(n, 'item')}.`,
-  maxItems: (n: number): string => `Must have at most ${count(n, 'item')}.`,
-  minProperties: (n: number): string => `Must have at least ${count(n, 'field')}.`,
-  maxProperties: (n: number): string => `Must have at most ${count(n, 'field')}.`,
+  maxLength: (n: number): string => `Must have at most ${plural(n, 'character')}.`,
+  minItems: (n: number): string => `Must have at least ${plural(n, 'item')}.`,
+  maxItems: (n: number): string => `Must have at most ${plural(n, 'item')}.`,
+  minProperties: (n: number): string => `Must have at least ${plural(n, 'field')}.`,
+  maxProperties: (n: number): string => `Must have at most ${plural(n, 'field')}.`,
 }

@@ -2,8 +2,8 @@ import type { Risk } from '../../contract/common.ts'
 import type { RequestFilter } from '../../contract/request-operations.ts'
 import type { Approval, BeckonRequest, Reason } from '../../contract/requests.ts'
 import { OPAQUE_SCOPE, parseScope } from '../scopes/scopes.ts'
+import { plural } from './grammar.ts'
 import { LEVEL_LABELS } from './level-words.ts'
-import { plural } from './request-words.ts'
 
 /** The fixed words of a request's card, in the browser and the terminal alike. */
 export const CARD = {

@@ -2,6 +2,7 @@ import type { AuditEvent } from '../../contract/audit.ts'
 import type { EventContent, EventType } from '../../contract/events.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { shorten } from './clip.ts'
+import { capitalize } from './grammar.ts'
 import { describeSigners } from './grant-words.ts'
 import { LEVEL_CAUSES, LEVEL_LABELS } from './level-words.ts'
 
@@ -32,7 +33,7 @@ const LABELS: Partial<Record<EventType, string>> = {
 
 /** "Grant revoked", for `grant.revoked`. */
 export function labelEventType(type: EventType): string {
-  return LABELS[type] ?? type.charAt(0).toUpperCase() + type.slice(1).replace(/[._]/g, ' ')
+  return LABELS[type] ?? capitalize(type.replace(/[._]/g, ' '))
 }
 
 const REASONS = {

@@ -41,8 +41,6 @@ export const ROUTE_WORDS: Record<RouteReason, [short: string, sentence: string]>
   escalated: ['Escalated', 'It went unanswered, and moved on to you.'],
 }
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`
-
 /** The line that stands for a request. Once an edit is approved, that is the edit: what was asked for never ran. */
 export const titleOf = ({ question, action, result }: BeckonRequest): string =>
   result?.edited && action ? describeAction({ tool: action.tool, args: maskSecrets(result.args ?? {}) }) : question

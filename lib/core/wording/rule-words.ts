@@ -1,3 +1,5 @@
+import { capitalize } from './grammar.ts'
+
 const RULES = new Map([
   ['paused', 'The pause'],
   ['tool_rule', 'A tool rule'],
@@ -18,5 +20,5 @@ const RULES = new Map([
 /** What decided a call, for a person: "The two-person rule", for `two_person`. */
 export function describeRule(rule: string): string {
   const name = rule.replace(/:.*/, '')
-  return RULES.get(name) ?? name.charAt(0).toUpperCase() + name.slice(1).replaceAll('_', ' ')
+  return RULES.get(name) ?? capitalize(name.replaceAll('_', ' '))
 }

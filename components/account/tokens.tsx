@@ -13,7 +13,7 @@ import {
   type Column,
   Dialog,
   DialogDone,
-  DialogSubmit,
+  DialogForm,
   EmptyState,
   Field,
   Input,
@@ -27,7 +27,7 @@ import {
 import { createToken, listTokens, revokeToken, TOKEN_SECONDS, type Token } from '@/lib/contract/accounts'
 import { DAY_SECONDS } from '@/lib/contract/common'
 
-function NewToken({ onClose }: { onClose: () => void }): ReactElement {
+function NewToken(): ReactElement {
   const form = useForm({ defaultValues: { name: '', days: String(TOKEN_SECONDS / DAY_SECONDS) } })
   const { errors } = form.formState
   const create = useAction(createToken, { onError: (error) => showServerError(form, error) })
@@ -35,12 +35,15 @@ function NewToken({ onClose }: { onClose: () => void }): ReactElement {
     return (
       <>
         <SecretBox name="token" secret={create.data.token} />
-        <DialogDone onClose={onClose} />
+        <DialogDone />
       </>
     )
   }
   return (
-    <form
+    <DialogForm
+      form={form}
+      label="Create token"
+      busy={create.isPending}
       className="space-y-4"
       onSubmit={form.handleSubmit(({ name, days }) =>
         create.mutate({ body: { name, ttl_seconds: days ? Number(days) * DAY_SECONDS : null } }),
@@ -55,8 +58,7 @@ function NewToken({ onClose }: { onClose: () => void }): ReactElement {
           <option value="">Never</option>
         </Select>
       </Field>
-      <DialogSubmit label="Create token" busy={create.isPending} error={errors.root?.message} onCancel={onClose} />
-    </form>
+    </DialogForm>
   )
 }
 
@@ -93,7 +95,6 @@ const COLUMNS: Column<Token>[] = [
 export function Tokens(): ReactElement {
   const tokens = useList(listTokens, {})
   const [adding, setAdding] = useState(false)
-  const close = (): void => setAdding(false)
   return (
     <Section
       title="Personal tokens"
@@ -108,7 +109,6 @@ export function Tokens(): ReactElement {
         label="Personal tokens"
         query={tokens}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
         actions={(token) => <Revoke token={token} />}
         empty={
           <Card flush>
@@ -118,8 +118,8 @@ export function Tokens(): ReactElement {
           </Card>
         }
       />
-      <Dialog open={adding} onClose={close} title="New personal token">
-        <NewToken onClose={close} />
+      <Dialog open={adding} onClose={() => setAdding(false)} title="New personal token">
+        <NewToken />
       </Dialog>
     </Section>
   )

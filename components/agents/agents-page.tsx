@@ -100,8 +100,7 @@ export function AgentsPage(): ReactElement {
         label="Agents"
         query={agents}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
-        actions={canAct && ((agent) => <PauseButton agent={agent} size="sm" />)}
+        actions={canAct ? (agent) => <PauseButton agent={agent} size="sm" /> : undefined}
         empty={
           <EmptyState icon={Bot} title="No agents yet">
             Create one to get its key, or run <Code>beckon connect claude-code</Code> in a project.

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { useAction, useMe } from '@/components/queries/api'
 import { takesRequests, usePeople } from '@/components/queries/team'
 import { useEditForm } from '@/components/shared/edit-form'
-import { Dialog, DialogSubmit, Field, Input, NamedOptions, Select } from '@/components/ui'
+import { Dialog, DialogForm, Field, Input, NamedOptions, Select } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 
 export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
@@ -26,7 +26,7 @@ export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () =>
   const save = submit(() => update.mutate({ params: { id: agent.id }, body: { ...changes, expected } }))
   return (
     <Dialog open title="Edit the agent" onClose={onClose}>
-      <form noValidate className="flex flex-col gap-4" onSubmit={save}>
+      <DialogForm form={form} label="Save" busy={update.isPending} onSubmit={save}>
         <Field label="Name" error={errors.name?.message}>
           <Input autoComplete="off" {...form.register('name')} />
         </Field>
@@ -42,8 +42,7 @@ export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () =>
           </Field>
         )}
         {conflict}
-        <DialogSubmit label="Save" busy={update.isPending} error={errors.root?.message} onCancel={onClose} />
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

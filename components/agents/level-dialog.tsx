@@ -1,10 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { FormProvider } from 'react-hook-form'
 import { useAction } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
-import { Dialog, DialogSubmit } from '@/components/ui'
+import { Dialog, DialogForm } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 import { LEVEL_LABELS } from '@/lib/core/wording/level-words'
 import { changedLevel, LevelFields, type LevelValues } from './level-fields'
@@ -23,7 +22,6 @@ export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => v
     { level, max_level, pinned },
     { toValues: (saved) => ({ ...saved }), describe },
   )
-  const { errors } = form.formState
   const update = useAction(updateAgent, { onSuccess: onClose, onError })
 
   const save = (values: LevelValues): void =>
@@ -36,13 +34,10 @@ export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => v
       description={manages ? undefined : 'You can tighten this agent. Loosening it needs its owner or an admin.'}
       onClose={onClose}
     >
-      <FormProvider {...form}>
-        <form noValidate className="flex flex-col gap-4" onSubmit={submit(save)}>
-          <LevelFields />
-          {conflict}
-          <DialogSubmit label="Save level" busy={update.isPending} error={errors.root?.message} onCancel={onClose} />
-        </form>
-      </FormProvider>
+      <DialogForm form={form} label="Save level" busy={update.isPending} onSubmit={submit(save)}>
+        <LevelFields />
+        {conflict}
+      </DialogForm>
     </Dialog>
   )
 }

@@ -1,9 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { FormProvider, useForm } from 'react-hook-form'
+import { useForm } from 'react-hook-form'
 import { showServerError, useAction } from '@/components/queries/api'
-import { Dialog, DialogSubmit, Field, Input } from '@/components/ui'
+import { Dialog, DialogForm, Field, Input } from '@/components/ui'
 import { createAgent } from '@/lib/contract/agents'
 import { KeyDialog } from './key-dialog'
 import { changedLevel, LevelFields, type LevelValues } from './level-fields'
@@ -20,15 +20,12 @@ export function NewAgentDialog({ onClose }: { onClose: () => void }): ReactEleme
   if (create.data) return <KeyDialog agent={create.data} onClose={onClose} />
   return (
     <Dialog open wide title="New agent" onClose={onClose}>
-      <FormProvider {...form}>
-        <form noValidate className="flex flex-col gap-4" onSubmit={save}>
-          <Field label="Name" error={errors.name?.message}>
-            <Input autoComplete="off" placeholder="release-bot" {...form.register('name')} />
-          </Field>
-          <LevelFields />
-          <DialogSubmit label="Create agent" busy={create.isPending} error={errors.root?.message} onCancel={onClose} />
-        </form>
-      </FormProvider>
+      <DialogForm form={form} label="Create agent" busy={create.isPending} onSubmit={save}>
+        <Field label="Name" error={errors.name?.message}>
+          <Input autoComplete="off" placeholder="release-bot" {...form.register('name')} />
+        </Field>
+        <LevelFields />
+      </DialogForm>
     </Dialog>
   )
 }

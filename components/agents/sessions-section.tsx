@@ -33,8 +33,7 @@ export function SessionsSection({ agentId }: { agentId: string }): ReactElement 
         label="Live sessions"
         query={sessions}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
-        actions={canAct && ((session) => <EndSession session={session} />)}
+        actions={canAct ? (session) => <EndSession session={session} /> : undefined}
         empty={<Card className="text-muted">None. A session begins when the agent first names one.</Card>}
       />
     </Section>

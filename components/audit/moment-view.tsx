@@ -82,7 +82,7 @@ function Answer({ agent, at, standing, grants }: Moment): ReactElement {
       </Section>
       <Section title="Grants in force then">
         {grants.length > 0 ? (
-          <Table label="Grants in force then" columns={columnsFor(standing)} rows={grants} rowKey={({ id }) => id} />
+          <Table label="Grants in force then" columns={columnsFor(standing)} rows={grants} />
         ) : (
           <p className="text-muted">It held no grants.</p>
         )}

@@ -131,5 +131,5 @@ export function GrantTable({ label, grants, agent }: { label: string; grants: Gr
   const columns = agent
     ? [scopes, TIME_LEFT, USES, GRANTOR, ...(canAct ? [ACTIONS] : [])]
     : [scopes, AGENT, ENDED, USES, GRANTOR]
-  return <Table label={label} columns={columns} rows={grants} rowKey={(grant) => grant.id} />
+  return <Table label={label} columns={columns} rows={grants} />
 }

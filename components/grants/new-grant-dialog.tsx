@@ -1,14 +1,14 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller, FormProvider, useForm } from 'react-hook-form'
+import { Controller, useForm } from 'react-hook-form'
 import { showServerError, useAction, useList, useOperation } from '@/components/queries/api'
 import { useAgents, WHOLE_LIST } from '@/components/queries/team'
 import { ScopesInput } from '@/components/shared'
 import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
 import {
   Dialog,
-  DialogSubmit,
+  DialogForm,
   Field,
   Input,
   NamedOptions,
@@ -122,30 +122,27 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
       title="Grant in advance"
       description="Approve ahead of time what the agent would ask for. You can grant only within your own authority."
     >
-      <FormProvider {...form}>
-        <form onSubmit={submit} className="space-y-3">
-          <AgentField />
-          <Field label="Scopes" error={errors.scopes?.message}>
-            <Controller
-              name="scopes"
-              rules={{ required: 'Add at least one scope.' }}
-              render={({ field }) => <ScopesInput {...field} />}
-            />
-          </Field>
-          <Exceptions agentId={chosenAgentId} scopes={form.watch('scopes')} lasts={lasts} />
-          <Field label="Lasts" error={errors.lasts?.message}>
-            <Select {...form.register('lasts')}>
-              <Options of={Object.entries(DURATIONS).map(([value, { label }]) => [value, label])} />
-            </Select>
-          </Field>
-          {lasts === 'session' && <SessionField agentId={chosenAgentId} />}
-          <LimitFields
-            timeHint={DURATIONS[lasts].timeHint}
-            usesHint={lasts === 'once' ? undefined : 'Empty: no limit.'}
+      <DialogForm form={form} label="Grant" busy={create.isPending} onSubmit={submit} className="space-y-3">
+        <AgentField />
+        <Field label="Scopes" error={errors.scopes?.message}>
+          <Controller
+            name="scopes"
+            rules={{ required: 'Add at least one scope.' }}
+            render={({ field }) => <ScopesInput {...field} />}
           />
-          <DialogSubmit label="Grant" busy={create.isPending} error={errors.root?.message} onCancel={onClose} />
-        </form>
-      </FormProvider>
+        </Field>
+        <Exceptions agentId={chosenAgentId} scopes={form.watch('scopes')} lasts={lasts} />
+        <Field label="Lasts" error={errors.lasts?.message}>
+          <Select {...form.register('lasts')}>
+            <Options of={Object.entries(DURATIONS).map(([value, { label }]) => [value, label])} />
+          </Select>
+        </Field>
+        {lasts === 'session' && <SessionField agentId={chosenAgentId} />}
+        <LimitFields
+          timeHint={DURATIONS[lasts].timeHint}
+          usesHint={lasts === 'once' ? undefined : 'Empty: no limit.'}
+        />
+      </DialogForm>
     </Dialog>
   )
 }

@@ -1,10 +1,10 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { FormProvider, useForm } from 'react-hook-form'
+import { useForm } from 'react-hook-form'
 import { showServerError, useAction } from '@/components/queries/api'
 import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
-import { Dialog, DialogSubmit, formatDateTime, toast } from '@/components/ui'
+import { Dialog, DialogForm, formatDateTime, toast } from '@/components/ui'
 import { type Grant, shortenGrant } from '@/lib/contract/grants'
 import { describeUses } from '@/lib/core/wording/grant-words'
 
@@ -29,20 +29,12 @@ export function ShortenDialog({ grant, onClose }: { grant: Grant; onClose: () =>
       title="Shorten the grant"
       description={`It lasts until ${formatDateTime(grant.expires_at)}; ${describeUses(grant)}.`}
     >
-      <FormProvider {...form}>
-        <form onSubmit={submit} className="space-y-3">
-          <LimitFields
-            timeHint="Empty: unchanged."
-            usesHint={grant.lasts === 'once' ? undefined : 'Counting those already made. Empty: unchanged.'}
-          />
-          <DialogSubmit
-            label="Shorten"
-            busy={shorten.isPending}
-            error={form.formState.errors.root?.message}
-            onCancel={onClose}
-          />
-        </form>
-      </FormProvider>
+      <DialogForm form={form} label="Shorten" busy={shorten.isPending} onSubmit={submit} className="space-y-3">
+        <LimitFields
+          timeHint="Empty: unchanged."
+          usesHint={grant.lasts === 'once' ? undefined : 'Counting those already made. Empty: unchanged.'}
+        />
+      </DialogForm>
     </Dialog>
   )
 }

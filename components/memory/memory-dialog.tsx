@@ -3,17 +3,7 @@
 import type { ReactElement } from 'react'
 import { useAction } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
-import {
-  Checkbox,
-  Dialog,
-  DialogSubmit,
-  Field,
-  formatDateTime,
-  Input,
-  Options,
-  Select,
-  Textarea,
-} from '@/components/ui'
+import { Checkbox, Dialog, DialogForm, Field, formatDateTime, Input, Options, Select, Textarea } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { createMemory, type Memory, updateMemory } from '@/lib/contract/memory'
 import { checkValue, describe, editedOf, KIND_LABELS, toBody, toValues } from './values'
@@ -46,7 +36,13 @@ export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: ()
       description="Every agent can read this, so keep secrets out of it. It never grants anything."
       onClose={onClose}
     >
-      <form noValidate onSubmit={save} className="grid gap-4 sm:grid-cols-3">
+      <DialogForm
+        form={form}
+        label="Save"
+        busy={create.isPending || update.isPending}
+        onSubmit={save}
+        className="grid gap-4 sm:grid-cols-3"
+      >
         <Field label="Topic" error={errors.topic?.message}>
           <Input autoComplete="off" placeholder="staging-region" {...form.register('topic')} />
         </Field>
@@ -84,14 +80,8 @@ export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: ()
             {...form.register('json')}
           />
           {conflict}
-          <DialogSubmit
-            label="Save"
-            busy={create.isPending || update.isPending}
-            error={errors.root?.message}
-            onCancel={onClose}
-          />
         </div>
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

@@ -4,17 +4,7 @@ import type { ReactElement } from 'react'
 import { type UseFormReturn, useForm } from 'react-hook-form'
 import { showServerError, useAction } from '@/components/queries/api'
 import { takesRequests, usePeople } from '@/components/queries/team'
-import {
-  Dialog,
-  DialogDone,
-  DialogSubmit,
-  Field,
-  Input,
-  NamedOptions,
-  Options,
-  SecretBox,
-  Select,
-} from '@/components/ui'
+import { Dialog, DialogDone, DialogForm, Field, Input, NamedOptions, Options, SecretBox, Select } from '@/components/ui'
 import { createChannel, defaultEvents, type NewChannel } from '@/lib/contract/channels'
 import type { EventType } from '@/lib/contract/events'
 import { EventsField, USUAL_EVENTS } from './events-field'
@@ -123,22 +113,17 @@ export function AddChannelDialog({ onClose }: { onClose: () => void }): ReactEle
       {secret ? (
         <>
           <SecretBox name="signing secret" secret={secret} />
-          <DialogDone onClose={onClose} />
+          <DialogDone />
         </>
       ) : (
-        <form
-          noValidate
-          className="flex flex-col gap-4"
+        <DialogForm
+          form={form}
+          label="Add channel"
+          busy={create.isPending}
           onSubmit={form.handleSubmit((values) => create.mutate({ body: toChannel(values) }))}
         >
           <ChannelFields form={form} />
-          <DialogSubmit
-            label="Add channel"
-            busy={create.isPending}
-            error={form.formState.errors.root?.message}
-            onCancel={onClose}
-          />
-        </form>
+        </DialogForm>
       )}
     </Dialog>
   )

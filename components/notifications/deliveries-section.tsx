@@ -107,7 +107,6 @@ export function DeliveriesSection(): ReactElement {
         label="Deliveries"
         query={deliveries}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
         empty={<Card className="text-muted">{status ? 'None with this outcome.' : 'Nothing has been sent yet.'}</Card>}
       />
     </Section>

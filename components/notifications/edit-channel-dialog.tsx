@@ -3,7 +3,7 @@
 import type { ReactElement } from 'react'
 import { useAction } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
-import { Dialog, DialogSubmit, Field, Input, Switch } from '@/components/ui'
+import { Dialog, DialogForm, Field, Input, Switch } from '@/components/ui'
 import { type Channel, updateChannel } from '@/lib/contract/channels'
 import { labelEventType } from '@/lib/core/wording/event-words'
 import { EventsField, USUAL_EVENTS } from './events-field'
@@ -25,9 +25,10 @@ export function EditChannelDialog({ channel, onClose }: { channel: Channel; onCl
   const update = useAction(updateChannel, { onSuccess: onClose, onError })
   return (
     <Dialog open wide title="Edit the channel" description="For another address, add a new channel." onClose={onClose}>
-      <form
-        noValidate
-        className="flex flex-col gap-4"
+      <DialogForm
+        form={form}
+        label="Save channel"
+        busy={update.isPending}
         onSubmit={submit(() => update.mutate({ params: { id }, body: { ...changes, expected } }))}
       >
         <Field label="Name" error={errors.name?.message}>
@@ -46,8 +47,7 @@ export function EditChannelDialog({ channel, onClose }: { channel: Channel; onCl
           {...form.register('enabled')}
         />
         {conflict}
-        <DialogSubmit label="Save channel" busy={update.isPending} error={errors.root?.message} onCancel={onClose} />
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

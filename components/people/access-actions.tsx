@@ -8,7 +8,7 @@ import { useEditForm } from '@/components/shared/edit-form'
 import {
   Button,
   Dialog,
-  DialogSubmit,
+  DialogForm,
   Field,
   NamedOptions,
   RevealedText,
@@ -28,19 +28,16 @@ function RoleForm({ person: { id, role }, onClose }: DialogProps): ReactElement 
   )
   const update = useAction(updatePerson, { onSuccess: onClose, onError })
   return (
-    <form
+    <DialogForm
+      form={form}
+      label="Save role"
+      busy={update.isPending}
       onSubmit={submit((values) => update.mutate({ params: { id }, body: { ...values, expected } }))}
       className="space-y-3"
     >
       <RoleField field={form.register('role')} />
       {conflict}
-      <DialogSubmit
-        label="Save role"
-        busy={update.isPending}
-        error={form.formState.errors.root?.message}
-        onCancel={onClose}
-      />
-    </form>
+    </DialogForm>
   )
 }
 

@@ -6,7 +6,7 @@ import { useAction } from '@/components/queries/api'
 import { takesRequests } from '@/components/queries/team'
 import { ScopesInput } from '@/components/shared'
 import { useEditForm } from '@/components/shared/edit-form'
-import { DialogSubmit, Field, formatDateTime, Input, PickerInput, Select } from '@/components/ui'
+import { DialogForm, Field, formatDateTime, Input, PickerInput, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import { type Person, setAway } from '@/lib/contract/people'
 import { readDate } from '@/lib/core/forms/moments'
@@ -67,7 +67,7 @@ export function AwayForm(props: { person: Person; people: Person[]; onClose: () 
   )
   if (candidates.length === 0) return <p>Nobody else can stand in yet. An admin can invite a member.</p>
   return (
-    <form noValidate onSubmit={submit} className="space-y-4">
+    <DialogForm form={form} label="Save stand-in" busy={save.isPending} onSubmit={submit} className="space-y-4">
       <Field label="Stand-in" error={errors.stand_in_id?.message}>
         <Select {...form.register('stand_in_id', { required: 'Choose a person.' })}>
           <option value="">Choose a person</option>
@@ -83,7 +83,6 @@ export function AwayForm(props: { person: Person; people: Person[]; onClose: () 
         <Controller control={form.control} name="scopes" render={({ field }) => <ScopesInput {...field} />} />
       </Field>
       {edit.conflict}
-      <DialogSubmit label="Save stand-in" busy={save.isPending} error={errors.root?.message} onCancel={props.onClose} />
-    </form>
+    </DialogForm>
   )
 }

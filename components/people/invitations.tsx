@@ -32,8 +32,7 @@ export function Invitations(): ReactElement | null {
         label="Open invitations"
         query={invitations}
         columns={COLUMNS}
-        rowKey={({ id }) => id}
-        actions={isAdmin && (({ id }) => <Revoke id={id} />)}
+        actions={isAdmin ? ({ id }) => <Revoke id={id} /> : undefined}
       />
     </Section>
   )

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { showServerError, useAction } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
-import { DialogDone, DialogSubmit, Field, formatDateTime, Input, SecretBox, Select } from '@/components/ui'
+import { DialogDone, DialogForm, Field, formatDateTime, Input, SecretBox, Select } from '@/components/ui'
 import { createInvitation } from '@/lib/contract/accounts'
 import { DAY_SECONDS, type Role } from '@/lib/contract/common'
 import type { Output } from '@/lib/contract/operation'
@@ -13,7 +13,7 @@ import { RoleField } from './roles'
 
 type Values = { email: string; role: Role; authority: string[]; ttl_seconds: number }
 
-function InvitationLink(props: { invitation: Output<typeof createInvitation>; onClose: () => void }): ReactElement {
+function InvitationLink(props: { invitation: Output<typeof createInvitation> }): ReactElement {
   const { url, email, expires_at } = props.invitation
   return (
     <div className="space-y-3">
@@ -21,12 +21,12 @@ function InvitationLink(props: { invitation: Output<typeof createInvitation>; on
       <p className="text-muted">
         Send it to {email ?? 'the person'} yourself. It works once, until {formatDateTime(expires_at)}.
       </p>
-      <DialogDone onClose={props.onClose} />
+      <DialogDone />
     </div>
   )
 }
 
-export function InviteForm({ onClose }: { onClose: () => void }): ReactElement {
+export function InviteForm(): ReactElement {
   const form = useForm<Values>({
     defaultValues: { email: '', role: 'member', authority: [...DEFAULT_AUTHORITY], ttl_seconds: 7 * DAY_SECONDS },
   })
@@ -36,9 +36,9 @@ export function InviteForm({ onClose }: { onClose: () => void }): ReactElement {
   const submit = form.handleSubmit(({ email, authority, ...rest }) =>
     invite.mutate({ body: { ...rest, email: email.trim() || undefined, authority: approves ? authority : [] } }),
   )
-  if (invite.data) return <InvitationLink invitation={invite.data} onClose={onClose} />
+  if (invite.data) return <InvitationLink invitation={invite.data} />
   return (
-    <form noValidate onSubmit={submit}>
+    <DialogForm form={form} label="Create the link" busy={invite.isPending} className="block" onSubmit={submit}>
       <div className="grid gap-x-6 gap-y-4 sm:grid-cols-[2fr_3fr]">
         <div className="min-w-0 space-y-4">
           <Field label="Email" optional hint="Only this address can then join." error={errors.email?.message}>
@@ -61,7 +61,6 @@ export function InviteForm({ onClose }: { onClose: () => void }): ReactElement {
           <p className="text-muted">An auditor approves nothing, so needs no authority.</p>
         )}
       </div>
-      <DialogSubmit label="Create the link" busy={invite.isPending} error={errors.root?.message} onCancel={onClose} />
-    </form>
+    </DialogForm>
   )
 }

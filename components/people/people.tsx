@@ -63,7 +63,6 @@ export function People(): ReactElement {
   const me = useMe()
   const people = useList(listPeople, { query: { limit: 200 } })
   const [inviting, setInviting] = useState(false)
-  const close = (): void => setInviting(false)
   return (
     <Page>
       <PageHeader
@@ -78,10 +77,10 @@ export function People(): ReactElement {
         }
       />
       <Unconfirmed />
-      <PagedTable label="People" query={people} columns={COLUMNS} rowKey={({ id }) => id} />
+      <PagedTable label="People" query={people} columns={COLUMNS} />
       <Invitations />
-      <Dialog open={inviting} onClose={close} title="Invite someone" wide>
-        <InviteForm onClose={close} />
+      <Dialog open={inviting} onClose={() => setInviting(false)} title="Invite someone" wide>
+        <InviteForm />
       </Dialog>
     </Page>
   )

@@ -70,7 +70,7 @@ export function ReceiptsPage(): ReactElement {
         <AgentFilter value={filters.agent_id} onChange={(agent_id) => change({ agent_id })} />
         <PersonFilter value={filters.person_id} onChange={(person_id) => change({ person_id })} />
       </div>
-      <PagedTable label="Receipts" query={receipts} columns={COLUMNS} rowKey={({ id }) => id} empty={empty} />
+      <PagedTable label="Receipts" query={receipts} columns={COLUMNS} empty={empty} />
     </Page>
   )
 }

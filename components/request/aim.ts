@@ -1,4 +1,4 @@
-// What the person's keys and clicks are aimed at. Requests change under their hands, and none of it may redirect them.
+// Tracks which request the person's keys and clicks are meant for, so that a live change cannot send them to another.
 
 /** A request as its card shows it. `version` changes with anything that a decision on it would rest on. */
 export type Shown = { id: string; version: string; pending: boolean }

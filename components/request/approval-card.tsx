@@ -59,7 +59,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
   const args = pausedEdit ?? firstEdit
   const preview = usePreview(request.id, { args }, args !== undefined)
   const refusal = pausedEdit === edit ? preview.error : null
-  // Only the server knows what an edit needs. Until it has said so, no other action's stakes stand in.
+  // Only the server knows what an edit needs. Until it replies, the card shows no scopes or risk.
   const stakes = !(edit ?? firstEdit) ? request : pausedEdit === edit && !refusal ? preview.data : undefined
   const needed = stakes?.scopes
   const outdated = draft.terms && needed && !termsStillFit(draft.terms, draft.termsFor ?? [], needed, request)
@@ -114,9 +114,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
               {refusal ? <FieldError>{refusal.message}</FieldError> : <p className="text-muted">Checking the edit…</p>}
             </Fact>
           )}
-          <Fact label={CARD.why}>
-            <Why request={request} />
-          </Fact>
+          <Why request={request} />
           <Fact label={CARD.allows}>
             {needed ? (
               <Allows
@@ -134,9 +132,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
               <p className="mt-1.5 text-warning">The action now needs other scopes, so your terms were reset.</p>
             )}
           </Fact>
-          <Fact label={CARD.silence}>
-            <Deadline request={request} />
-          </Fact>
+          <Deadline request={request} />
         </Facts>
         <Steps request={request} />
         <Evidence request={request} />

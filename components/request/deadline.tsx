@@ -2,10 +2,10 @@
 
 import { type ReactElement, useEffect } from 'react'
 import { useAction, useMe } from '@/components/queries/api'
-import { announce, formatDateTime, formatDuration, toastError, useClock } from '@/components/ui'
+import { announce, Fact, formatDateTime, formatDuration, toastError, useClock } from '@/components/ui'
 import { extendRequest } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { describeSilence } from '@/lib/core/wording/card-words'
+import { CARD, describeSilence } from '@/lib/core/wording/card-words'
 
 const SOON_MS = 10 * 60_000
 
@@ -29,7 +29,7 @@ export function Deadline({ request }: { request: BeckonRequest }): ReactElement 
     if (lastMinute) announce(`${outcome} within a minute`)
   }, [lastMinute, outcome])
   return (
-    <p>
+    <Fact label={CARD.silence}>
       <span className={soon || request.on_timeout === 'approve' ? 'font-medium text-warning' : undefined}>
         {outcome} in {left}
       </span>
@@ -49,6 +49,6 @@ export function Deadline({ request }: { request: BeckonRequest }): ReactElement 
           Give it another day
         </button>
       )}
-    </p>
+    </Fact>
   )
 }

@@ -3,7 +3,7 @@
 import type { ReactElement } from 'react'
 import { SchemaForm } from '@/components/schema-form'
 import { CardSection } from '@/components/shared/card-section'
-import { Fact, Facts } from '@/components/ui'
+import { Facts } from '@/components/ui'
 import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { CARD } from '@/lib/core/wording/card-words'
 import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
@@ -44,12 +44,8 @@ export function QuestionCard(props: DecisionProps): ReactElement {
         )}
         {request.topic && <Remember value={draft.remember} onChange={(remember) => change({ remember })} />}
         <Facts className="border-t pt-4">
-          <Fact label={CARD.why}>
-            <Why request={request} />
-          </Fact>
-          <Fact label={CARD.silence}>
-            <Deadline request={request} />
-          </Fact>
+          <Why request={request} />
+          <Deadline request={request} />
         </Facts>
         <RelatedDecisions request={request} />
       </CardBody>

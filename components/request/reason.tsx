@@ -6,7 +6,7 @@ import type { ReactElement, ReactNode } from 'react'
 import { usePeople } from '@/components/queries/team'
 import { CardSection } from '@/components/shared/card-section'
 import { FoldedText } from '@/components/shared/folded-text'
-import { RevealedText } from '@/components/ui'
+import { Fact, RevealedText } from '@/components/ui'
 import type { BeckonRequest, Reason } from '@/lib/contract/requests'
 import { CARD, describeConfidence, describeSentTo, REASON_MEANINGS } from '@/lib/core/wording/card-words'
 import { REASON_LABELS, ROUTE_WORDS } from '@/lib/core/wording/request-words'
@@ -42,7 +42,7 @@ export function Why({ request }: { request: BeckonRequest }): ReactElement {
   const look = reason && REASONS[reason]
   const why = findings.why ?? (reason && REASON_MEANINGS[reason])
   return (
-    <p>
+    <Fact label={CARD.why}>
       {why && (
         <>
           {look && (
@@ -79,7 +79,7 @@ export function Why({ request }: { request: BeckonRequest }): ReactElement {
           <Confidence value={confidence} />
         </span>
       )}
-    </p>
+    </Fact>
   )
 }
 

@@ -10,7 +10,6 @@ import type { BeckonRequest } from '@/lib/contract/requests'
 import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { fieldTree } from '@/lib/core/forms/field-tree'
 import { describeValue } from '@/lib/core/forms/value-words'
-import { CARD } from '@/lib/core/wording/card-words'
 import { stakesOf } from '@/lib/core/wording/request-words'
 import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, ExternalStep } from './card-parts'
@@ -55,15 +54,9 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
       <Facts>
         <Options request={request} />
         <Stakes {...stakesOf(request)} />
-        <Fact label={CARD.why}>
-          <Why request={request} />
-        </Fact>
+        <Why request={request} />
         <Fact label="Asked">{formatDateTime(request.created_at)}</Fact>
-        {!result && (
-          <Fact label={CARD.silence}>
-            <Deadline request={request} />
-          </Fact>
-        )}
+        {!result && <Deadline request={request} />}
       </Facts>
       <Steps request={request} />
       <Evidence request={request} />

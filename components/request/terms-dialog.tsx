@@ -5,7 +5,7 @@ import { Controller, useForm } from 'react-hook-form'
 import { call, showServerError } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
 import { toLimits, UnitField, WHOLE_NUMBER } from '@/components/shared/limit-fields'
-import { Dialog, DialogSubmit, Field, Input, Select } from '@/components/ui'
+import { Dialog, DialogForm, Field, Input, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { previewApproval } from '@/lib/contract/request-operations'
@@ -72,7 +72,7 @@ export function TermsDialog(props: Props): ReactElement {
       title="Adjust the grant"
       description="Narrow or widen it, within your own authority."
     >
-      <form onSubmit={submit} className="space-y-3">
+      <DialogForm form={form} label="Use these terms" busy={isSubmitting} onSubmit={submit} className="space-y-3">
         <Field label="Scopes" error={errors.grant?.scopes?.message}>
           <Controller
             control={form.control}
@@ -96,8 +96,7 @@ export function TermsDialog(props: Props): ReactElement {
         <Field label="Uses" hint="Empty: no limit." error={errors.grant?.max_uses?.message}>
           <Input inputMode="numeric" {...form.register('grant.max_uses', WHOLE_NUMBER)} />
         </Field>
-        <DialogSubmit label="Use these terms" busy={isSubmitting} error={errors.root?.message} onCancel={onClose} />
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

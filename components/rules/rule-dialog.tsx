@@ -5,7 +5,7 @@ import { Controller } from 'react-hook-form'
 import { useAction } from '@/components/queries/api'
 import { ScopesInput } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
-import { Checkbox, Code, Dialog, DialogSubmit, Field, Input, Notice, Options, Select } from '@/components/ui'
+import { Checkbox, Code, Dialog, DialogForm, Field, Input, Notice, Options, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
 import { ruleScopeProblem, toolNote } from '@/lib/core/classify/tool-names'
@@ -56,7 +56,7 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
   )
   return (
     <Dialog open wide title={rule ? 'Edit the rule' : 'Add a rule'} onClose={onClose}>
-      <form noValidate className="flex flex-col gap-4" onSubmit={save}>
+      <DialogForm form={form} label="Save rule" busy={create.isPending || replace.isPending} onSubmit={save}>
         <Field
           label="Tool"
           hint={
@@ -104,13 +104,7 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
           <Notice>With no scope and no risk, a tool that is not built in counts as a read, and runs unasked.</Notice>
         )}
         {conflict}
-        <DialogSubmit
-          label="Save rule"
-          busy={create.isPending || replace.isPending}
-          error={errors.root?.message}
-          onCancel={onClose}
-        />
-      </form>
+      </DialogForm>
     </Dialog>
   )
 }

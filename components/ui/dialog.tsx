@@ -2,7 +2,17 @@
 
 import { clsx } from 'clsx'
 import { X } from 'lucide-react'
-import { type ReactElement, type ReactNode, useId, useLayoutEffect, useRef } from 'react'
+import {
+  type ComponentProps,
+  createContext,
+  type ReactElement,
+  type ReactNode,
+  use,
+  useId,
+  useLayoutEffect,
+  useRef,
+} from 'react'
+import { type FieldValues, FormProvider, type UseFormReturn } from 'react-hook-form'
 import { Button, IconButton } from './button'
 import { FieldError } from './field'
 
@@ -16,6 +26,8 @@ type DialogProps = {
   bare?: boolean
   children?: ReactNode
 }
+
+const CloseContext = createContext(() => {})
 
 /** A modal on the native element. Its children mount on opening, so a form inside starts afresh each time. */
 export function Dialog({ open, ...rest }: DialogProps): ReactElement | null {
@@ -52,7 +64,9 @@ function OpenDialog({ onClose, title, description, wide, bare, children }: Omit<
           <div id={descriptionId} className="mt-1 text-muted empty:hidden">
             {description}
           </div>
-          <div className="mt-4">{children}</div>
+          <div className="mt-4">
+            <CloseContext value={onClose}>{children}</CloseContext>
+          </div>
           {/* Last in the order, so that opening puts the focus on the first field. */}
           <IconButton icon={X} label="Close" onClick={onClose} className="absolute -top-1 -right-1 touch:-top-3" />
         </div>
@@ -65,28 +79,36 @@ export function DialogActions({ children }: { children: ReactNode }): ReactEleme
   return <div className="mt-5 flex flex-wrap justify-end gap-2 touch:gap-3">{children}</div>
 }
 
-type DialogSubmitProps = { label: string; busy: boolean; error: string | undefined; onCancel: () => void }
+type DialogFormProps<Values extends FieldValues> = ComponentProps<'form'> & {
+  form: UseFormReturn<Values>
+  label: string
+  busy: boolean
+}
 
-/** The end of a form in a dialog: the error that belongs to no field, Cancel, and the submit button. */
-export function DialogSubmit({ label, busy, error, onCancel }: DialogSubmitProps): ReactElement {
+/** A form in a dialog. It ends with the error that belongs to no field, Cancel, and the submit button. */
+export function DialogForm<Values extends FieldValues>(props: DialogFormProps<Values>): ReactElement {
+  const { form, label, busy, children, ...rest } = props
   return (
-    <div className="col-span-full">
-      <FieldError>{error}</FieldError>
-      <DialogActions>
-        <Button onClick={onCancel}>Cancel</Button>
-        <Button type="submit" variant="primary" busy={busy}>
-          {label}
-        </Button>
-      </DialogActions>
-    </div>
+    <form noValidate className="flex flex-col gap-4" {...rest}>
+      <FormProvider {...form}>{children}</FormProvider>
+      <div className="col-span-full">
+        <FieldError>{form.formState.errors.root?.message}</FieldError>
+        <DialogActions>
+          <Button onClick={use(CloseContext)}>Cancel</Button>
+          <Button type="submit" variant="primary" busy={busy}>
+            {label}
+          </Button>
+        </DialogActions>
+      </div>
+    </form>
   )
 }
 
 /** The end of a dialog whose form has given way to its result. It takes the focus that the form had. */
-export function DialogDone({ onClose }: { onClose: () => void }): ReactElement {
+export function DialogDone(): ReactElement {
   return (
     <DialogActions>
-      <Button variant="primary" autoFocus onClick={onClose}>
+      <Button variant="primary" autoFocus onClick={use(CloseContext)}>
         Done
       </Button>
     </DialogActions>

@@ -11,7 +11,8 @@ export type Column<Row> = {
   align?: 'right'
   className?: string
 }
-type TableProps<Row> = { label: string; columns: Column<Row>[]; rows: readonly Row[]; rowKey: (row: Row) => string }
+/** `rowKey` is needed only for rows that have no `id`. */
+type TableProps<Row> = { label: string; columns: Column<Row>[]; rows: readonly Row[]; rowKey?: (row: Row) => string }
 
 /** A table where there is room. In a narrow space each row becomes a block of labelled lines under its first cell. */
 export function Table<Row>({ label, columns, rows, rowKey }: TableProps<Row>): ReactElement {
@@ -33,7 +34,10 @@ export function Table<Row>({ label, columns, rows, rowKey }: TableProps<Row>): R
         </thead>
         <tbody className="@max-2xl:block divide-y">
           {rows.map((row) => (
-            <tr key={rowKey(row)} className="@max-2xl:flex flex-col gap-1.5 @max-2xl:p-4">
+            <tr
+              key={rowKey?.(row) ?? (row as { id: string }).id}
+              className="@max-2xl:flex flex-col gap-1.5 @max-2xl:p-4"
+            >
               {columns.map(({ header, cell, hideHeader, align, className }, index) => (
                 <td
                   key={header}
@@ -61,12 +65,12 @@ export function Table<Row>({ label, columns, rows, rowKey }: TableProps<Row>): R
   )
 }
 
-type PagedTableProps<Row> = Omit<TableProps<Row>, 'rows'> & {
+interface PagedTableProps<Row> extends Omit<TableProps<Row>, 'rows'> {
   query: Query<Row[]> & PagedQuery
   /** Drawn in place of a table with no rows. */
   empty?: ReactNode
-  /** A row's buttons, in a last column. False for someone who may not use them. */
-  actions?: Column<Row>['cell'] | false
+  /** A row's buttons, in a last column. */
+  actions?: Column<Row>['cell']
 }
 
 /** A paged list as a table, with its loading, failed and empty states. */

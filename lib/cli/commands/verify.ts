@@ -3,7 +3,7 @@ import { readFile, stat } from 'node:fs/promises'
 import type { Command } from 'commander'
 import { JWKS_PATH } from '../../contract/keys.ts'
 import type { KeySet } from '../../core/proof/signature.ts'
-import type { Verdict } from '../../core/proof/verify.ts'
+import type { Verification } from '../../core/proof/verify.ts'
 import { describeSigners } from '../../core/wording/grant-words.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { splitLines } from '../../server/host/split-lines.ts'
@@ -43,7 +43,7 @@ async function* readLines(file: string, progress: Progress): AsyncGenerator<stri
   }
 }
 
-function explain(verdict: Verdict): string[] {
+function explain(verdict: Verification): string[] {
   if (verdict.kind === 'export') {
     if (!verdict.ok)
       return [

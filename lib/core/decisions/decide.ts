@@ -57,9 +57,9 @@ const list = (needs: readonly Need[]): string => needs.map(({ scope }) => scope)
 
 /** The gate's whole decision. */
 export function decide(facts: Facts): Verdict {
-  const reached = refusal(facts) ?? review(facts) ?? approval(facts) ?? alwaysAsks(facts) ?? cover(facts)
-  const unsaid = facts.twoPerson && reached.decision === 'ask' && reached.rule !== 'two_person'
-  return unsaid ? { ...reached, reason: `${reached.reason} Two people must approve it.` } : reached
+  const reached = refusal(facts) ?? review(facts) ?? approval(facts) ?? alwaysAsks(facts) ?? byLevelOrGrant(facts)
+  const addsTwoPeople = facts.twoPerson && reached.decision === 'ask' && reached.rule !== 'two_person'
+  return addsTwoPeople ? { ...reached, reason: `${reached.reason} Two people must approve it.` } : reached
 }
 
 function refusal({ paused, call, confidence, policy }: Facts): Verdict | null {
@@ -112,7 +112,7 @@ export function levelAllows(
   return risk !== 'medium' || (levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope))
 }
 
-function mayServe(grant: LiveGrant, { level, digest, twoPerson, call }: Facts): boolean {
+function mayUse(grant: LiveGrant, { level, digest, twoPerson, call }: Facts): boolean {
   if (twoPerson && grant.signatures < 2) return false
   if (grant.signatures === 0 && (level === 'manual' || call.risk === 'high')) return false
   if (grant.lasts !== 'once') return level !== 'manual'
@@ -126,7 +126,7 @@ function chooseGrants(grants: readonly LiveGrant[], needs: readonly Need[]): { u
   for (const need of needs)
     for (const held of index.granting(need.scope, need.risk))
       if (!needsByHeld.get(held)?.push(need)) needsByHeld.set(held, [need])
-  // Spare counted uses: grants without a count come first, then those that cover the most.
+  // To save limited uses, grants without a limit come first, then those that cover the most.
   const candidates = grants
     .map((grant) => ({
       grant,
@@ -147,13 +147,13 @@ function chooseGrants(grants: readonly LiveGrant[], needs: readonly Need[]): { u
   return { used, missing: [...missing] }
 }
 
-function cover(facts: Facts): Verdict {
+function byLevelOrGrant(facts: Facts): Verdict {
   const { call, level } = facts
   if (call.needs.length === 0) return verdict('allow', 'read', 'It only reads.')
   const byLevel = call.needs.filter((need) => levelAllows(facts, need))
   const beyondLevel = call.needs.filter((need) => !byLevel.includes(need))
-  const serving = facts.grants.filter((grant) => mayServe(grant, facts))
-  const { used, missing } = chooseGrants(serving, beyondLevel)
+  const usable = facts.grants.filter((grant) => mayUse(grant, facts))
+  const { used, missing } = chooseGrants(usable, beyondLevel)
   if (missing.length > 0) return uncovered(facts, missing)
   const allowed = used.some(({ signatures }) => signatures === 0)
     ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')

@@ -2,6 +2,7 @@ import type { NewToolRule } from '../../contract/team.ts'
 import { builtInFor } from '../classify/tool-names.ts'
 import { matchWildcard } from '../scopes/glob.ts'
 import { authorityCovers, grantCovers, KNOWN_SCOPES, parseScope, scopeRisk, scopesOverlap } from '../scopes/scopes.ts'
+import { either } from '../wording/grammar.ts'
 
 export interface TeamRules {
   twoPersonScopes: readonly string[]
@@ -16,9 +17,6 @@ const BUILT_IN_SCOPES = new Map([
   ['delete_file', 'filesystem.delete'],
   ['fetch', 'network.external'],
 ])
-
-const either = (items: Iterable<string>): string =>
-  new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(new Set(items))
 
 /** The scopes that calls under a rule can need. */
 function scopesUnder({ tool, required_authority }: NewToolRule): string[] {
@@ -50,8 +48,8 @@ export function grantExceptions(
   )
   const paired = [...twoPersonScopes.filter(touches), ...pairRules.map(({ tool }) => `the tool ${tool}`)]
   const exceptions = [
-    unnamed.length > 0 && `Does not cover ${either(unnamed)}: a pattern never covers what is of high risk.`,
-    paired.length > 0 && `Does not cover ${either(paired)}: two people must approve each use.`,
+    unnamed.length > 0 && `Does not cover ${either(new Set(unnamed))}: a pattern never covers what is of high risk.`,
+    paired.length > 0 && `Does not cover ${either(new Set(paired))}: two people must approve each use.`,
   ].filter((sentence) => sentence !== false)
   return { exceptions, suspended: false }
 }

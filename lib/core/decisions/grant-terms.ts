@@ -40,7 +40,7 @@ function isRelativePath(scope: string): boolean {
 export const needsTwoPeople = (scopes: readonly string[], twoPersonScopes: readonly string[]): boolean =>
   scopes.some((scope) => twoPersonScopes.some((guarded) => scopesOverlap(guarded, scope)))
 
-export interface Occasion {
+export interface TermsContext {
   /** What is granted when the terms name no scopes. */
   scopes: string[]
   hasAction: boolean
@@ -51,20 +51,20 @@ export interface Occasion {
   cwd: string | null | undefined
 }
 
-/** What `terms` come to on this occasion, or a 422 under `field` that says why they cannot be given. */
-export function resolveTerms(terms: GrantTerms, occasion: Occasion, ...field: string[]): Limits {
+/** The limits that `terms` set, or a 422 under `field` that says why they cannot be given. */
+export function resolveTerms(terms: GrantTerms, context: TermsContext, ...field: string[]): Limits {
   const refuse = (name: keyof GrantTerms, message: string): Error => invalid([{ path: [name], message }], ...field)
-  const scopes = terms.scopes ? readScopes(terms.scopes, occasion.cwd, ...field, 'scopes') : occasion.scopes
+  const scopes = terms.scopes ? readScopes(terms.scopes, context.cwd, ...field, 'scopes') : context.scopes
   const once = terms.lasts === 'once'
-  const exact = once && occasion.hasAction
-  if (!once && occasion.onceOnly) throw refuse('lasts', `${occasion.onceOnly} It can be approved only once.`)
+  const exact = once && context.hasAction
+  if (!once && context.onceOnly) throw refuse('lasts', `${context.onceOnly} It can be approved only once.`)
   if (!exact && scopes.some((scope) => parseScope(scope).name === OPAQUE_SCOPE))
     throw refuse('scopes', `${OPAQUE_SCOPE} is only ever approved once, for an exact action.`)
   if (!exact && scopes.length === 0)
     throw refuse('scopes', 'This has no scopes to grant. Approve it once, or name some.')
   const relative = !exact && terms.scopes && scopes.find(isRelativePath)
   if (relative) throw refuse('scopes', `${relative} has a relative path. Give the folder in full.`)
-  if (terms.lasts === 'session' && !occasion.hasSession)
+  if (terms.lasts === 'session' && !context.hasSession)
     throw refuse('lasts', 'There is no session for it to last for. Name one, or use once.')
   if (once && (terms.max_uses ?? 1) !== 1)
     throw refuse('max_uses', 'A grant that lasts once has one use. For more, use session or standing.')

@@ -30,7 +30,7 @@ export type LevelEvent =
   | { type: 'failure'; error: string }
   /** A call of medium or high risk that succeeded. */
   | { type: 'success'; stepsUnreviewed: boolean }
-  /** A low-risk write or a task that succeeded: no trust, but the end of a run of failures. */
+  /** A low-risk write or a task that succeeded: it ends a run of failures, and counts as no success. */
   | { type: 'progress' }
 
 export interface LevelChange {

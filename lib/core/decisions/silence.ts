@@ -5,7 +5,7 @@ import { decide, type Facts } from './decide.ts'
 /** How long after its deadline the timer may still approve a request. Later than that, Beckon was not watching. */
 const TIMER_GRACE_MS = 10_000
 
-/** Silence approves only this long after the deadline, so that a denial which was sent in time can arrive. It outlasts any stall too short to notice. */
+/** A timeout approves only this long after the deadline, so that a denial sent in time can still arrive. */
 export const LAST_WORD_MS = 2000
 
 interface Deadline {

@@ -6,7 +6,7 @@ import { levelAllows } from './decide.ts'
 import { needsTwoPeople, resolveTerms } from './grant-terms.ts'
 import type { Need } from './needs.ts'
 
-/** Like calls that the gate asked about only for want of a grant, and that a person approved unedited. */
+/** A group of similar calls that the gate asked about only because no grant covered them, and that a person approved unedited. */
 export interface Approved {
   scopes: string[]
   risk: Risk
@@ -33,7 +33,7 @@ export interface Evidence {
 
 export type Proposal = Pick<Suggestion, 'scopes' | 'risk_level' | 'approvals' | 'would_have_saved'>
 
-/** Only the most frequent are weighed, as each is held against the whole history. */
+/** Only the most frequent are considered, since each is compared with the whole history. */
 const MAX_CANDIDATES = 50
 
 const scopesOf = (needs: readonly Need[]): string[] => needs.map(({ scope }) => scope)
@@ -74,7 +74,7 @@ function isWorthOffering(needs: Need[], evidence: Evidence): boolean {
   )
 }
 
-/** The standing grants that this history speaks for. None is wider than a call that was approved. */
+/** The standing grants that this history suggests. None is wider than a call that was approved. */
 export function proposeGrants(evidence: Evidence): Proposal[] {
   // On manual, standing grants are suspended.
   if (evidence.level === 'manual') return []

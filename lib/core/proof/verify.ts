@@ -4,7 +4,7 @@ import { canonicalJson, sha256 } from './digest.ts'
 import { type KeySet, open } from './signature.ts'
 import { canonicalOrNull, parseObject, TrailChecker } from './trail-checker.ts'
 
-export type Verdict =
+export type Verification =
   | { ok: true; kind: 'export'; events: number; checkpoints: number; hash: string; issuer: string; exported_at: string }
   | { ok: false; kind: 'export'; line: number; problem: string; proven_events: number }
   | { ok: true; kind: 'receipt'; claims: ReceiptClaims; shown_checked: boolean }
@@ -15,8 +15,8 @@ const MAX_RECEIPT_LENGTH = 16 * 1024 * 1024
 const BARE_JWS = /^"?([\w-]+\.[\w-]+\.[\w-]*)"?$/
 
 /** Verifies a receipt: its signature, and that whatever the file repeats beside it is what was signed. */
-async function verifyReceipt(receipt: JsonObject, keys: KeySet): Promise<Verdict> {
-  const refuse = (problem: string): Verdict => ({ ok: false, kind: 'receipt', problem })
+async function verifyReceipt(receipt: JsonObject, keys: KeySet): Promise<Verification> {
+  const refuse = (problem: string): Verification => ({ ok: false, kind: 'receipt', problem })
   const { claims, problem } = await open<ReceiptClaims>('receipt', String(receipt.jws), keys)
   if (!claims) return refuse(problem)
   const signed: JsonObject = { ...claims, agent_id: claims.agent.id }
@@ -36,7 +36,10 @@ function asReceipt(text: string): JsonObject | null {
 }
 
 /** Verifies the lines of a file, which is an audit export or one receipt (its JSON, or the bare JWS). */
-export async function verifyLines(lines: AsyncIterable<string> | Iterable<string>, keys: KeySet): Promise<Verdict> {
+export async function verifyLines(
+  lines: AsyncIterable<string> | Iterable<string>,
+  keys: KeySet,
+): Promise<Verification> {
   const checker = new TrailChecker(keys)
   /** The file so far, while it could still be a receipt. */
   let text: string | null = ''

@@ -1,3 +1,5 @@
+import { plural } from './grammar.ts'
+
 const MAX_LENGTH = 120
 
 /** The built-in tools that act on one thing, and the argument that names it. */
@@ -16,7 +18,7 @@ function sentence(tool: string, args: Record<string, unknown>): string {
   if (tool === 'edit_files' && Array.isArray(args.changes)) {
     const paths = [...new Set(args.changes.map((change) => change?.path))]
     const others = paths.length - 1
-    const more = others > 0 ? ` and ${others} more ${others === 1 ? 'file' : 'files'}` : ''
+    const more = others > 0 ? ` and ${plural(others, 'more file')}` : ''
     if (typeof paths[0] === 'string') return `Edit ${paths[0]}${more}`
   }
   return `Call ${tool}`

@@ -1,9 +1,9 @@
 'use client'
 
-import { type ReactElement, useState } from 'react'
+import type { ReactElement } from 'react'
 import { useOperation } from '@/components/queries/api'
 import { RiskBadge, ScopeList } from '@/components/shared'
-import { ConfirmAction } from '@/components/shared/confirm-action'
+import { ConfirmButton } from '@/components/shared/confirm-action'
 import { Button, Card, QueryState, RevealedText, Section, toast } from '@/components/ui'
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
@@ -14,7 +14,6 @@ const ACCEPT = `Allow for ${grantDays} days`
 
 function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGranted: () => void }): ReactElement {
   const { agent, scopes, risk_level, approvals, would_have_saved, ttl_seconds } = suggestion
-  const [asking, setAsking] = useState(false)
   return (
     <li className="flex flex-wrap items-center gap-3 p-4">
       <div className="min-w-0 flex-1 basis-64 space-y-1">
@@ -27,28 +26,25 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
           {grantDays} days.
         </p>
       </div>
-      <Button onClick={() => setAsking(true)}>{ACCEPT}</Button>
-      {asking && (
-        <ConfirmAction
-          title={`${ACCEPT}?`}
-          description={
-            <>
-              <RevealedText text={agent.name} /> may then do this in any session, any number of times, without asking.
-              {risk_level === 'high' && ' Such steps can be irreversible.'}
-            </>
-          }
-          confirmLabel="Grant"
-          operation={createGrant}
-          input={{ query: { join: 'true' }, body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } }}
-          onDone={() => {
-            toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
-            onGranted()
-          }}
-          onClose={() => setAsking(false)}
-        >
-          <ScopeList explained scopes={scopes} />
-        </ConfirmAction>
-      )}
+      <ConfirmButton
+        button={(ask) => <Button onClick={ask}>{ACCEPT}</Button>}
+        title={`${ACCEPT}?`}
+        description={
+          <>
+            <RevealedText text={agent.name} /> may then do this in any session, any number of times, without asking.
+            {risk_level === 'high' && ' Such steps can be irreversible.'}
+          </>
+        }
+        confirmLabel="Grant"
+        operation={createGrant}
+        input={{ query: { join: 'true' }, body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } }}
+        onDone={() => {
+          toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
+          onGranted()
+        }}
+      >
+        <ScopeList explained scopes={scopes} />
+      </ConfirmButton>
     </li>
   )
 }

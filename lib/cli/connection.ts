@@ -1,7 +1,24 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
 import type { Connection } from '../client/transport.ts'
 import { agentConnection, serverUrl, variable } from '../runner/connection.ts'
 import { CliError, EXIT } from '../server/host/cli-error.ts'
-import { readCredentials } from './credentials.ts'
+import { beckonHome } from '../server/host/home.ts'
+
+const credentialsSchema = z.object({ url: z.string(), token: z.string() })
+
+export const credentialsFile = (): string => join(beckonHome(), 'credentials.json')
+
+/** A person's saved sign-in. */
+export function readCredentials(): z.infer<typeof credentialsSchema> | null {
+  try {
+    return credentialsSchema.parse(JSON.parse(readFileSync(credentialsFile(), 'utf8').trim()))
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT') return null
+    throw new CliError(`Cannot read the saved sign-in in ${credentialsFile()}. Run "beckon login" again.`)
+  }
+}
 
 /**
  * For a command that a person runs: `BECKON_TOKEN`, else the saved sign-in, which goes only to its own server.

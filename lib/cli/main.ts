@@ -1,7 +1,15 @@
 import { Command } from 'commander'
 import manifest from '../../package.json' with { type: 'json' }
 import { EXIT, reportError } from '../server/host/cli-error.ts'
-import { COMMANDS } from './commands/index.ts'
+import { addAgentCommands } from './commands/agent.ts'
+import { addAudit } from './commands/audit.ts'
+import { addGrants } from './commands/grants.ts'
+import { addHostCommands } from './commands/host.ts'
+import { addInbox } from './commands/inbox.ts'
+import { addLogin } from './commands/login.ts'
+import { addRunnerCommands } from './commands/runner.ts'
+import { addSkill } from './commands/skill.ts'
+import { addVerify } from './commands/verify.ts'
 
 // A reader that has seen enough, as `head` does, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) =>
@@ -13,6 +21,16 @@ const program = new Command('beckon')
   .version(manifest.version)
   .configureOutput({ outputError: (text) => reportError(text.replace(/^error: /, '')) })
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage))
-for (const addCommand of COMMANDS) addCommand(program)
+
+// In the order of the help. Each command imports its heavy parts only when it runs.
+addHostCommands(program)
+addInbox(program)
+addAgentCommands(program)
+addSkill(program)
+addGrants(program)
+addAudit(program)
+addVerify(program)
+addLogin(program)
+addRunnerCommands(program)
 
 await program.parseAsync().catch((error: unknown) => process.exit(reportError(error)))

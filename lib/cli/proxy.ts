@@ -4,7 +4,7 @@ import { Beckon } from '../client/index.ts'
 import { messageOf } from '../client/text.ts'
 import { agentConnection } from '../runner/connection.ts'
 import { stdioTransport } from '../runner/mcp-stdio.ts'
-import { type Target, toTransport } from '../runner/proxy/connect.ts'
+import { toTransport } from '../runner/proxy/connect.ts'
 import { relay } from '../runner/proxy/relay.ts'
 import { describeFailure, Upstream } from '../runner/proxy/upstream.ts'
 import { CliError, reportError } from '../server/host/cli-error.ts'
@@ -13,21 +13,18 @@ import { stopOnSignal } from './stop-signal.ts'
 /** Enough to outlast a restart, and short enough for a client that is waiting. */
 const RETRY_SECONDS = 10
 
-export interface ProxyOptions extends Target {
-  name?: string | undefined
-  session?: string | undefined
-  waitSeconds: number
-}
+type Flags = { url?: string; header?: string[]; name?: string; session?: string; wait: number }
 
 /** Serves the gated server on standard input and output, until either side closes. */
-export async function runProxy({ name, session, waitSeconds, ...target }: ProxyOptions): Promise<never> {
+export async function runProxy(command: string[], flags: Flags): Promise<never> {
+  const { name, session, wait: waitSeconds } = flags
   const { url, secret: key } = agentConnection()
   const secrets = [key, process.env.BECKON_TOKEN?.trim()].filter((secret): secret is string => Boolean(secret))
-  const server = toTransport(target, secrets)
+  const server = toTransport({ command, url: flags.url, headers: flags.header ?? [] }, secrets)
   const beckon = new Beckon({ url, key, session: session ?? `proxy-${randomUUID()}`, retrySeconds: RETRY_SECONDS })
   const upstream = new Upstream(server)
   await server.start().catch((error) => {
-    throw new CliError(`Cannot start ${target.command[0]}: ${messageOf(error)}. Check the command after "--".`)
+    throw new CliError(`Cannot start ${command[0]}: ${messageOf(error)}. Check the command after "--".`)
   })
 
   const client = stdioTransport()
@@ -52,6 +49,6 @@ export async function runProxy({ name, session, waitSeconds, ...target }: ProxyO
 
   const serverStopped = await Promise.race([clientLeft.then(() => false), upstream.closed.then(() => true)])
   await stop()
-  if (serverStopped) throw new CliError(`The MCP server ${target.command[0]} stopped.`)
+  if (serverStopped) throw new CliError(`The MCP server ${command[0]} stopped.`)
   return process.exit(0)
 }

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto'
 import { createWriteStream } from 'node:fs'
 import { rename, rm, stat } from 'node:fs/promises'
 import { pipeline } from 'node:stream/promises'
-import { Option } from 'commander'
+import { type Command, Option } from 'commander'
 import { revealHidden } from '../core/wording/reveal.ts'
 import { CliError } from '../server/host/cli-error.ts'
 
@@ -13,10 +13,11 @@ export interface ExportOptions {
   output?: string
 }
 
-export const formatOption = (): Option =>
-  new Option('--format <format>', 'JSON Lines or CSV').choices(['jsonl', 'csv']).default('jsonl')
-export const jsonOption = (): Option => new Option('--json', 'print JSON Lines, the default').conflicts('format')
-export const outputOption = (): Option => new Option('-o, --output <file>', 'write here, and not to standard output')
+export const withExportFlags = (command: Command): Command =>
+  command
+    .addOption(new Option('--format <format>', 'JSON Lines or CSV').choices(['jsonl', 'csv']).default('jsonl'))
+    .addOption(new Option('--json', 'print JSON Lines, the default').conflicts('format'))
+    .option('-o, --output <file>', 'write here, and not to standard output')
 
 async function* forTerminal(chunks: AsyncIterable<string>): AsyncGenerator<string> {
   for await (const chunk of chunks) yield revealHidden(chunk.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))

@@ -12,10 +12,9 @@ import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { personConnection } from '../connection.ts'
 import { toCount } from '../flag-values.ts'
 import { findAgentId, findPersonId } from '../lookup.ts'
-import { printJson } from '../output.ts'
+import { printJson, printTable } from '../output.ts'
 import { formatCount, startProgress } from '../progress.ts'
-import { printTable } from '../table.ts'
-import { type ExportOptions, formatOption, jsonOption, outputOption, writeOut } from '../write-out.ts'
+import { type ExportOptions, withExportFlags, writeOut } from '../write-out.ts'
 
 type FilterOptions = Pick<AuditFilterInput, 'session' | 'scope' | 'decision' | 'type' | 'from' | 'to'> & {
   agent?: string
@@ -93,11 +92,8 @@ export function addAudit(program: Command): void {
     .option('--cursor <cursor>', 'continue an earlier list')
     .option('--json', 'print JSON')
     .action(list)
-  withFilters(audit.command('export'))
+  withExportFlags(withFilters(audit.command('export')))
     .description('Export the whole trail as signed JSON Lines for "beckon verify", or any part of it as CSV')
-    .addOption(formatOption())
-    .addOption(jsonOption())
-    .addOption(outputOption())
     .action(exportTrail)
   audit.addHelpText('after', '\n"beckon audit list --help" shows the filters and --json.')
 }

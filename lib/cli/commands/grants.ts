@@ -5,9 +5,8 @@ import { type CsvColumns, csvHeader, csvRows } from '../../core/proof/csv.ts'
 import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '../../core/wording/grant-words.ts'
 import { anyConnection, personConnection } from '../connection.ts'
 import { findAgentId, pagesOf } from '../lookup.ts'
-import { printJson } from '../output.ts'
-import { oneLine, printTable } from '../table.ts'
-import { type ExportOptions, formatOption, jsonOption, outputOption, writeOut } from '../write-out.ts'
+import { oneLine, printJson, printTable } from '../output.ts'
+import { type ExportOptions, withExportFlags, writeOut } from '../write-out.ts'
 
 type FilterOptions = { agent?: string; session?: string; all?: boolean }
 
@@ -81,11 +80,8 @@ export function addGrants(program: Command): void {
     .option('--all', 'include grants that have ended')
     .option('--json', 'print JSON')
     .action(list)
-  withFilters(grants.command('export'))
+  withExportFlags(withFilters(grants.command('export')))
     .description('Export grants, active and ended')
-    .addOption(formatOption())
-    .addOption(jsonOption())
-    .addOption(outputOption())
     .action((options: FilterOptions & ExportOptions) => writeOut(exportLines(options), options.output))
   grants
     .command('revoke <id>')

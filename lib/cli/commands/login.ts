@@ -1,9 +1,10 @@
+import { rmSync } from 'node:fs'
 import type { Command } from 'commander'
 import { createCaller } from '../../client/transport.ts'
 import { listTokens, revokeToken } from '../../contract/accounts.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { serverUrl } from '../../runner/connection.ts'
-import { credentialsFile, forgetCredentials, readCredentials } from '../credentials.ts'
+import { credentialsFile, readCredentials } from '../connection.ts'
 import { toSeconds } from '../duration.ts'
 
 async function login({ email, expires }: { email?: string; expires?: number | 'never' }): Promise<void> {
@@ -16,7 +17,7 @@ async function login({ email, expires }: { email?: string; expires?: number | 'n
 async function logout(): Promise<void> {
   const saved = readCredentials()
   if (!saved) return console.log('You are not signed in.')
-  forgetCredentials()
+  rmSync(credentialsFile(), { force: true })
   const call = createCaller({ url: saved.url, secret: saved.token })
   try {
     const { items } = await call(listTokens, { query: { limit: 1000 } })

@@ -7,9 +7,8 @@ import type { Verification } from '../../core/proof/verify.ts'
 import { describeSigners } from '../../core/wording/grant-words.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { splitLines } from '../../server/host/split-lines.ts'
-import { printJson } from '../output.ts'
+import { oneLine, printJson } from '../output.ts'
 import { formatCount, type Progress, startProgress } from '../progress.ts'
-import { oneLine } from '../table.ts'
 
 /** Far above the largest event, so that a file with no line breaks cannot fill the memory. */
 const MAX_LINE_LENGTH = 32 * 1024 * 1024

@@ -15,8 +15,7 @@ import { realPath } from '../../runner/facts/real-path.ts'
 import { type Project, projectsFile } from '../../runner/projects.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { personConnection } from '../connection.ts'
-import { printJson } from '../output.ts'
-import { oneLine } from '../table.ts'
+import { oneLine, printJson } from '../output.ts'
 import {
   describeScopes,
   ensureAgent,
@@ -28,7 +27,7 @@ import {
 } from './agent.ts'
 import { signedInConnection } from './sign-in.ts'
 
-export interface ConnectOptions {
+interface ConnectOptions {
   dryRun?: boolean
   remove?: boolean
   yes?: boolean

@@ -3,9 +3,9 @@ import { isCancel, password as promptPassword, text as promptText } from '@clack
 import { type Connection, createCaller } from '../../client/transport.ts'
 import { logIn } from '../../contract/accounts.ts'
 import { serverUrl } from '../../runner/connection.ts'
+import { savePrivate } from '../../runner/replace-file.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
-import { personConnection } from '../connection.ts'
-import { readCredentials, saveCredentials } from '../credentials.ts'
+import { credentialsFile, personConnection, readCredentials } from '../connection.ts'
 
 export const atTerminal = (): boolean => Boolean(process.stdin.isTTY && process.stdout.isTTY)
 
@@ -35,7 +35,7 @@ export async function signIn(
     previous_token: saved?.url === url ? saved.token : undefined,
   }
   const { token, expires_at } = await createCaller({ url })(logIn, { body })
-  saveCredentials({ url, token })
+  savePrivate(credentialsFile(), { url, token })
   return { url, secret: token, expiresAt: expires_at }
 }
 

@@ -27,7 +27,7 @@ import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } fro
 import { revealHidden } from '../../core/wording/reveal.ts'
 import { describeScope } from '../../core/wording/scope-words.ts'
 import { formatDateTime, formatDuration } from '../../core/wording/time-words.ts'
-import { oneLine } from '../table.ts'
+import { oneLine } from '../output.ts'
 
 /** The action as it would be approved now, after any edit. */
 export type Subject = { args: JsonObject | undefined; scopes: string[]; risk: Risk | null }

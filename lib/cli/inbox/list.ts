@@ -4,8 +4,7 @@ import type { BeckonRequest } from '../../contract/requests.ts'
 import { CARD } from '../../core/wording/card-words.ts'
 import { describeOutcome, KIND_LABELS, stakesOf, titleOf } from '../../core/wording/request-words.ts'
 import { findAgentId, pagesOf } from '../lookup.ts'
-import { printJson } from '../output.ts'
-import { oneLine, printTable } from '../table.ts'
+import { oneLine, printJson, printTable } from '../output.ts'
 import { timeLeft } from './card.ts'
 
 export type Filter = Partial<RequestFilter>

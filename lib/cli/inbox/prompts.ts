@@ -1,6 +1,6 @@
 import * as clack from '@clack/prompts'
 import { clip } from '../../core/wording/clip.ts'
-import { oneLine } from '../table.ts'
+import { oneLine } from '../output.ts'
 import { editable } from './editable.ts'
 
 /** Past this many, a list is searched by typing. */

@@ -2,14 +2,23 @@ import { join } from 'node:path'
 import { loadSkill, readOptionTasks } from '../../client/skill-files.ts'
 import type { OptionTask } from '../../contract/interactions.ts'
 import { stringifyJson } from '../../contract/json.ts'
+import type { Block } from '../../contract/skills.ts'
 import { lintSkill } from '../../core/skills/lint.ts'
-import type { Selector } from '../../core/skills/select.ts'
-import type { FileRemark } from '../../core/skills/skill.ts'
+import { type Selector, SelectorError, selectBlocks } from '../../core/skills/select.ts'
+import type { FileRemark, Skill } from '../../core/skills/skill.ts'
 import { plural } from '../../core/wording/grammar.ts'
 import { revealHidden } from '../../core/wording/reveal.ts'
-import { EXIT } from '../../server/host/cli-error.ts'
+import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { printJson } from '../output.ts'
-import { selectedBlocks } from './selected.ts'
+
+/** The blocks that the flags name. Flags that name none are a wrong call, whereas a broken skill is a failure. */
+export function selectedBlocks(skill: Skill, flags: Selector): Block[] {
+  try {
+    return selectBlocks(skill, flags)
+  } catch (error) {
+    throw error instanceof SelectorError ? new CliError(error.message, EXIT.usage) : error
+  }
+}
 
 export async function lint(folder: string, { json }: { json?: boolean }): Promise<void> {
   const report = lintSkill(await loadSkill(folder))

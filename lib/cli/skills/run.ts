@@ -11,7 +11,7 @@ import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { printJson } from '../output.ts'
 import { agentFor, fieldsOf, remark, remarkWaiting, untilStopped } from '../waiting/agent.ts'
 import { WAIT_EXIT, type WaitFlags } from '../waiting/flags.ts'
-import { selectedBlocks } from './selected.ts'
+import { selectedBlocks } from './inspect.ts'
 
 interface Flags extends Selector, WaitFlags {
   options?: { json: unknown }

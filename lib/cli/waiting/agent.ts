@@ -1,7 +1,7 @@
 import { constants } from 'node:os'
 import { Beckon } from '../../client/beckon.ts'
 import { agentConnection } from '../../runner/connection.ts'
-import { oneLine } from '../table.ts'
+import { oneLine } from '../output.ts'
 import type { WaitFlags } from './flags.ts'
 
 /** Long enough for a restart, and short enough that a wrong address is soon reported. */

@@ -3,7 +3,7 @@ import { changeJson, markText, unmarkText } from '../../core/mcp/exact-numbers.t
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { ChildTransport } from './child.ts'
 
-export interface Target {
+interface Target {
   command: string[]
   url?: string | undefined
   /** Each as `Name: value`. */

@@ -1,4 +1,10 @@
-import { type McpServer, ProtocolError, ProtocolErrorCode, ResourceTemplate } from '@modelcontextprotocol/server'
+import {
+  type McpServer,
+  ProtocolError,
+  ProtocolErrorCode,
+  type ReadResourceResult,
+  ResourceTemplate,
+} from '@modelcontextprotocol/server'
 import { contextQuerySchema } from '../../contract/context.ts'
 import { parseInput } from '../../contract/errors.ts'
 import { requireStorable } from '../../core/storable.ts'
@@ -25,10 +31,7 @@ async function readPrompt(backend: Backend, query: unknown): Promise<string> {
 
 /** The text that a runner injects, as a resource and as a prompt. */
 export function registerContext(server: McpServer, backend: Backend): void {
-  const read = async (
-    uri: URL,
-    session?: string,
-  ): Promise<{ contents: { uri: string; mimeType: string; text: string }[] }> => ({
+  const read = async (uri: URL, session?: string): Promise<ReadResourceResult> => ({
     contents: [{ uri: uri.href, mimeType, text: await readPrompt(backend, { session }) }],
   })
   server.registerResource('context', URI, { ...TEXT, mimeType }, (uri) => read(uri))

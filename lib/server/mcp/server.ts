@@ -1,15 +1,35 @@
 import { McpServer } from '@modelcontextprotocol/server'
 import manifest from '../../../package.json' with { type: 'json' }
+import { agentContextSchema } from '../../contract/context.ts'
+import {
+  HUMAN_ASK,
+  HUMAN_CONSENT,
+  HUMAN_INTERACT,
+  HUMAN_PROFILE,
+  HUMAN_WAIT,
+  interactReplySchema,
+  toolReplySchema,
+} from '../../contract/mcp-tools.ts'
 import type { Backend } from './backend.ts'
 import { registerContext } from './context.ts'
-import type { Tool } from './tool.ts'
-import { humanAsk } from './tools/human-ask.ts'
-import { humanConsent } from './tools/human-consent.ts'
-import { humanInteract } from './tools/human-interact.ts'
-import { humanProfile } from './tools/human-profile.ts'
-import { humanWait } from './tools/human-wait.ts'
+import { interact } from './interact.ts'
+import { sendAndReply, waitAndReply } from './replies.ts'
+import { defineTool, structured } from './tool.ts'
 
-const TOOLS: Tool[] = [humanAsk, humanConsent, humanWait, humanProfile, humanInteract]
+const ASKS = { readOnlyHint: false, idempotentHint: false }
+const READS = { readOnlyHint: true, idempotentHint: true }
+
+const TOOLS = [
+  defineTool(HUMAN_ASK, toolReplySchema, ASKS, sendAndReply),
+  defineTool(HUMAN_CONSENT, toolReplySchema, ASKS, sendAndReply),
+  defineTool(HUMAN_WAIT, toolReplySchema, READS, (input, call) =>
+    waitAndReply(input.request_id, input.wait_seconds, call),
+  ),
+  defineTool(HUMAN_PROFILE, agentContextSchema, READS, async (query, { backend }) =>
+    structured(await backend.getContext(query)),
+  ),
+  defineTool(HUMAN_INTERACT, interactReplySchema, ASKS, interact),
+]
 
 const INSTRUCTIONS = [
   'These tools call a person, whose attention is scarce. You lead the work; call them only at a fork.',
@@ -27,7 +47,7 @@ export function createMcpServer(backend: Backend, { offerPage }: { offerPage: bo
     { name: 'beckon', title: 'Beckon', version: manifest.version },
     { instructions: INSTRUCTIONS, capabilities: { tools: FIXED, resources: FIXED, prompts: FIXED } },
   )
-  for (const register of TOOLS) register(server, { backend, offerPage })
+  for (const register of TOOLS) register(server, backend, offerPage)
   registerContext(server, backend)
   return server
 }

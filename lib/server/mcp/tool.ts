@@ -27,19 +27,6 @@ export interface ToolCall {
 
 export type ToolResult = CallToolResult | InputRequiredResult
 
-export interface ToolSettings {
-  backend: Backend
-  offerPage: boolean
-}
-
-export type Tool = (server: McpServer, settings: ToolSettings) => void
-
-interface Definition<Input extends z.ZodObject> extends ToolText<Input> {
-  outputSchema: z.ZodObject
-  annotations: ToolAnnotations
-  run(input: z.output<Input>, call: ToolCall): Promise<ToolResult>
-}
-
 // Loaded up front: a model that has to search for these tools does not know that it can ask.
 const META = { 'anthropic/alwaysLoad': true }
 
@@ -76,9 +63,13 @@ function canOpenPages({ server }: McpServer, envelope: Record<string, unknown> |
   return (declared ?? server.getClientCapabilities())?.elicitation?.url !== undefined
 }
 
-/** A mistake comes back as a tool result, which the model can read and mend. */
-export function defineTool<Input extends z.ZodObject>(definition: Definition<Input>): Tool {
-  const { name, title, description, inputSchema, outputSchema, annotations, run } = definition
+/** Returns the function that registers the tool. Its errors come back as tool results, which the model can read. */
+export function defineTool<Input extends z.ZodObject>(
+  { name, title, description, inputSchema }: ToolText<Input>,
+  outputSchema: z.ZodObject,
+  annotations: ToolAnnotations,
+  run: (input: NoInfer<z.output<Input>>, call: ToolCall) => Promise<ToolResult>,
+): (server: McpServer, backend: Backend, offerPage: boolean) => void {
   const config = {
     title,
     description,
@@ -87,7 +78,7 @@ export function defineTool<Input extends z.ZodObject>(definition: Definition<Inp
     outputSchema: listed(outputSchema),
     _meta: META,
   }
-  return (server, { backend, offerPage }) => {
+  return (server, backend, offerPage) => {
     server.registerTool(name, config, async (args, { mcpReq }) => {
       try {
         // Unsigned state is safe here: like the id given to human_wait, it reaches only this agent's own requests.

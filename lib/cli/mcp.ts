@@ -1,13 +1,21 @@
 import { randomUUID } from 'node:crypto'
+import { resolve } from 'node:path'
+import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import { Api } from '../client/api.ts'
 import { Handle } from '../client/handle.ts'
+import { loadSkill, readOptionTasks } from '../client/skill-files.ts'
 import { messageOf } from '../client/text.ts'
 import type { Connection } from '../client/transport.ts'
 import { readContext } from '../contract/context.ts'
 import { BeckonError } from '../contract/errors.ts'
 import { startInteraction } from '../contract/interactions.ts'
 import { createRequest } from '../contract/request-operations.ts'
-import type { Backend } from '../server/mcp/backend.ts'
+import { findSkillFolder } from '../runner/agents/claude-code/skill-folder.ts'
+import { agentConnection } from '../runner/connection.ts'
+import { stdioTransport } from '../runner/mcp-stdio.ts'
+import { reportError } from '../server/host/cli-error.ts'
+import type { Backend, SkillFiles } from '../server/mcp/backend.ts'
+import { createMcpServer } from '../server/mcp/server.ts'
 
 /** With the default wait, a call that first meets a restart still ends before a client's 60 s. */
 const RETRY_SECONDS = 10
@@ -29,4 +37,17 @@ export function restBackend(connection: Connection, session?: string): Backend {
     getContext: (query) => api.callAndRetry(readContext, { query: { ...query, session: query.session ?? session } }),
     toBeckonError: (error) => (error instanceof BeckonError ? error : new BeckonError('internal', messageOf(error))),
   }
+}
+
+/** The skills and files that `beckon mcp` can read for the agent that works in `project`. */
+const skillFilesOf = (project: string): SkillFiles => ({
+  loadSkill: (name) => loadSkill(findSkillFolder(name, project) ?? resolve(project, name)),
+  readOptionTasks: (block) => readOptionTasks(block, project),
+})
+
+type Options = { session?: string; offerPage?: boolean; project?: string; runner?: string }
+
+export function serveMcp({ session, offerPage = false, project, runner }: Options): void {
+  const backend = { ...restBackend(agentConnection(project, runner), session), files: skillFilesOf(project ?? '.') }
+  serveStdio(() => createMcpServer(backend, { offerPage }), { transport: stdioTransport(), onerror: reportError })
 }

@@ -2,20 +2,17 @@ import { rmSync } from 'node:fs'
 import { mkdtemp } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import type { Command } from 'commander'
 import { DAY_SECONDS } from '../../contract/common.ts'
 import { reportError } from '../../server/host/cli-error.ts'
+import { createFirstAdmin } from '../../server/services/people/first-admin.ts'
+import { readSettings } from '../../server/startup/settings.ts'
+import { startServer } from '../../server/startup/start.ts'
+import { oneLine } from '../output.ts'
 import { stopOnSignal } from '../stop-signal.ts'
-import { oneLine } from '../table.ts'
-
-async function demo({ port }: { port: string }): Promise<void> {
-  const { readSettings } = await import('../../server/startup/settings.ts')
-  const { startServer } = await import('../../server/startup/start.ts')
-  const { createFirstAdmin } = await import('../../server/services/people/first-admin.ts')
-  const { ADMIN, SECOND, newPassword, setStage } = await import('../demo/stage.ts')
-  const { HISTORY_DAYS, playHistory } = await import('../demo/history.ts')
-  const { SCENES } = await import('../demo/scenes.ts')
-
+import { HISTORY_DAYS, playHistory } from './history.ts'
+import { SCENES } from './scenes.ts'
+import { ADMIN, newPassword, SECOND, setStage } from './stage.ts'
+export async function demo({ port }: { port: string }): Promise<void> {
   const dataDir = await mkdtemp(join(tmpdir(), 'beckon-demo-'))
   process.on('exit', () => rmSync(dataDir, { recursive: true, force: true }))
   // Not the real environment, whose DATABASE_URL may name data that matters.
@@ -45,12 +42,4 @@ The agents say here how they go on. They run no commands, and Ctrl+C deletes the
     SCENES.map((scene) => scene(stage).catch((error: unknown) => ctx.stopping.aborted || reportError(error))),
   )
   console.log('Every agent has finished. See Grants, Receipts, Audit and Insights for what they left behind.')
-}
-
-export function addDemo(program: Command): void {
-  program
-    .command('demo')
-    .description('Serve throw-away data, with scripted agents that ask and go on with your answers')
-    .option('--port <port>', 'the port to listen on; 0 takes a free one', '4681')
-    .action(demo)
 }

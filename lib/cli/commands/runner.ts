@@ -1,0 +1,83 @@
+import { Argument, type Command, InvalidArgumentError } from 'commander'
+import { DAY_SECONDS } from '../../contract/common.ts'
+import { RUNNER_NAMES } from '../../runner/agents/names.ts'
+import { HOOK_SUMMARY, HOOK_USAGE } from '../../runner/hooks/usage.ts'
+import { repeated } from '../flag-values.ts'
+
+const HOOK_WAIT_SECONDS = 540
+
+function toHookWait(text: string): number {
+  if (/^\d{1,5}$/.test(text)) return Number(text)
+  throw new InvalidArgumentError('Give whole seconds, from 0 to 99999.')
+}
+
+/** Under the 60 s at which most MCP clients cut a call off. */
+const PROXY_WAIT_SECONDS = 45
+
+function toProxyWait(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text) && Number(text) <= DAY_SECONDS) return Number(text)
+  throw new InvalidArgumentError(`Give a number of seconds from 0 to ${DAY_SECONDS}.`)
+}
+
+const PROXY_HELP = `
+Give this command to an MCP client in place of the server's own. It needs BECKON_KEY, which the server never sees.
+
+  beckon proxy --name files -- npx @modelcontextprotocol/server-filesystem ~/notes
+  beckon proxy --url https://mcp.example.com/mcp --header "Authorization: Bearer THEIR_TOKEN"`
+
+/** What puts Beckon between a coding agent or an MCP client and its tools. */
+export function addRunnerCommands(program: Command): void {
+  program
+    .command('connect')
+    .description("Put Beckon between a coding agent and its tools, in this folder's settings")
+    .addArgument(new Argument('<runner>').choices(RUNNER_NAMES))
+    .option('-y, --yes', 'make the 30-day starter grant without asking')
+    .option('--no-grant', 'do not offer the starter grant')
+    .option('--wait <seconds>', 'how long a call waits for a person', toHookWait, HOOK_WAIT_SECONDS)
+    .option('--dry-run', 'show what would change, and change nothing')
+    .option('--remove', "take the hooks and the MCP server out again, and revoke the agent's key")
+    .option('--json', 'print JSON')
+    .action(async (runner, flags) => (await import('../connect/connect.ts')).connect(runner, flags))
+
+  program
+    .command('doctor')
+    .description('Prove that the hook installed in this folder blocks')
+    .addArgument(new Argument('[runner]', 'by default, every connected one').choices(RUNNER_NAMES))
+    .option('--json', 'print JSON')
+    .action(async (runner, flags) => (await import('../connect/doctor.ts')).doctor(runner, flags))
+
+  // Only for the help: `bin/beckon.js` hands `beckon hook` to a bundle of its own.
+  program
+    .command('hook <runner>')
+    .description(HOOK_SUMMARY)
+    .configureHelp({ formatHelp: () => HOOK_USAGE })
+
+  program
+    .command('mcp')
+    .description(
+      "Serve Beckon's MCP tools on standard input and output, as the agent in BECKON_KEY, else the project's",
+    )
+    .option('--session <name>', 'the session of a call that names none')
+    .option('--offer-page', "offer each request's page to the client's own user, where the client can open one")
+    .option('--project <dir>', 'the connected folder whose key to use (default: this one)')
+    .option('--runner <name>', 'whose key to use, where several runners are connected')
+    .action(async (flags) => (await import('../mcp.ts')).serveMcp(flags))
+
+  program
+    .command('proxy')
+    .description('Put an unchanged MCP server behind the gate, and serve it on standard input and output')
+    .usage('[options] (-- COMMAND... | --url URL)')
+    .argument('[command...]', 'the command that starts the server')
+    .option('--url <url>', 'the address of a Streamable HTTP server, in place of a command')
+    .option('--header <header>', 'a "Name: value" to send to that address; can be repeated', repeated)
+    .option('--name <name>', 'the name on approval cards, and by which an admin can trust the server')
+    .option('--session <name>', 'the session of its calls (default: a new one, ended at exit)')
+    .option(
+      '--wait <seconds>',
+      'how long a call waits for a person before the model is told to retry',
+      toProxyWait,
+      PROXY_WAIT_SECONDS,
+    )
+    .addHelpText('after', PROXY_HELP)
+    .action(async (command, flags) => (await import('../proxy.ts')).runProxy(command, flags))
+}

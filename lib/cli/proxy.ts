@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/client'
 import { Beckon } from '../client/index.ts'
-import { messageOf } from '../client/text.ts'
+import { messageOf } from '../contract/errors.ts'
 import { agentConnection } from '../runner/connection.ts'
 import { stdioTransport } from '../runner/mcp-stdio.ts'
 import { toTransport } from '../runner/proxy/connect.ts'

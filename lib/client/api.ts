@@ -19,7 +19,7 @@ export interface Poll<T> extends WaitOptions {
   expiresAt: number
 }
 
-const isTemporary = (error: unknown): boolean => error instanceof BeckonError && ERRORS[error.code]?.retry
+export const isTemporary = (error: unknown): boolean => error instanceof BeckonError && ERRORS[error.code]?.retry
 
 function pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
   return new Promise((resolve) => {

@@ -1,6 +1,6 @@
 import type { z } from 'zod'
 import { type AgentContext, type ContextQuery, readContext } from '../contract/context.ts'
-import { invalidField } from '../contract/errors.ts'
+import { invalidField, messageOf } from '../contract/errors.ts'
 import { type Decision, explainCall, type Outcome, reportOutcome } from '../contract/gate.ts'
 import { type InteractionResult, type newInteractionSchema, startInteraction } from '../contract/interactions.ts'
 import type { Output } from '../contract/operation.ts'
@@ -9,10 +9,16 @@ import type { BeckonRequest, newRequestSchema } from '../contract/requests.ts'
 import { endSession } from '../contract/sessions.ts'
 import { interactionResult } from '../core/skills/result.ts'
 import { Api } from './api.ts'
-import { decide, type GateDecision, type GateOptions, NotAllowedError, type ToolCall } from './gate.ts'
+import {
+  decide,
+  type GateDecision,
+  type GateOptions,
+  NotAllowedError,
+  type ToolCall,
+  withStorableError,
+} from './gate.ts'
 import { type Guarded, type GuardOptions, guardWith } from './guard.ts'
 import { Handle } from './handle.ts'
-import { type FailureOf, runAndReport, withStorableError } from './outcomes.ts'
 import type { AnswerTo, Consent, ConsentRequest, Question, Reply } from './questions.ts'
 import { withdraw } from './requests.ts'
 import { type Schema, toJsonSchema } from './schemas.ts'
@@ -21,6 +27,9 @@ import { type BeckonOptions, toConnection } from './settings.ts'
 const RETRY_SECONDS = 30
 
 export type InteractionRequest = z.input<typeof newInteractionSchema>
+
+/** What a failure looks like where it is a returned value and not a thrown one: its text, or undefined. */
+type FailureOf<T> = (result: T) => string | undefined
 
 export interface SendOptions {
   /** Aborting withdraws the request, and rejects with the signal's reason. */
@@ -101,7 +110,22 @@ export class Beckon {
   /** Runs a call that the gate allowed, and reports its outcome. With any other decision it throws. */
   async run<T>(decision: GateDecision, tool: () => T | Promise<T>, failureOf?: FailureOf<T>): Promise<T> {
     if (decision.decision !== 'allow') throw new NotAllowedError(decision)
-    return runAndReport(this.#api, decision.call_id, tool, failureOf)
+    // A failed report never hides the call's result or its error.
+    const report = (outcome: Omit<Outcome, 'call_id'>): Promise<unknown> =>
+      this.#api
+        .call(reportOutcome, { body: withStorableError({ call_id: decision.call_id, ...outcome }) })
+        .catch((error) => console.warn(`Beckon did not record the outcome of ${decision.call_id}: ${messageOf(error)}`))
+    let result: T
+    try {
+      result = await tool()
+    } catch (error) {
+      const interrupted = error instanceof Error && error.name === 'AbortError'
+      await report({ ok: false, error: messageOf(error), interrupted })
+      throw error
+    }
+    const error = failureOf?.(result)
+    await report({ ok: error === undefined, error })
+    return result
   }
 
   /** Wraps `tool` so that it cannot run without an allow, runs edited arguments, and reports the outcome. */

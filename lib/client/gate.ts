@@ -1,12 +1,14 @@
 import type { z } from 'zod'
-import type { callSchema, Decision, GateCall } from '../contract/gate.ts'
+import type { callSchema, Decision, GateCall, Outcome } from '../contract/gate.ts'
 import { stringifyJson } from '../contract/json.ts'
+import { storable } from '../core/wording/clip.ts'
 import type { Api, WaitOptions } from './api.ts'
 import { withdraw } from './requests.ts'
 import { passGate } from './routes.ts'
 
 /** How long a person has, unless the call says otherwise. */
 const DEFAULT_TIMEOUT_MS = 24 * 60 * 60_000
+const ERROR_LENGTH = 4000
 
 export type ToolCall = z.input<typeof callSchema>
 
@@ -76,4 +78,9 @@ export class NotAllowedError extends Error {
     super(describeDecision(decision))
     this.decision = decision
   }
+}
+
+/** The outcome, with its error cut to what Beckon keeps. */
+export function withStorableError(outcome: Outcome): Outcome {
+  return { ...outcome, error: outcome.error && storable(outcome.error, ERROR_LENGTH) }
 }

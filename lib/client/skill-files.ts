@@ -1,12 +1,12 @@
 import { isUtf8 } from 'node:buffer'
 import { readdir, readFile, realpath, stat } from 'node:fs/promises'
 import { basename, isAbsolute, join, relative, resolve, sep } from 'node:path'
+import { messageOf } from '../contract/errors.ts'
 import type { OptionTask } from '../contract/interactions.ts'
 import type { Block } from '../contract/skills.ts'
 import { readManifest } from '../core/skills/manifest.ts'
 import { optionTasks } from '../core/skills/select.ts'
 import { INTERACTIONS_FILE, MANIFEST_FILE, parseSkill, type Skill, signalRemarks } from '../core/skills/skill.ts'
-import { messageOf } from './text.ts'
 
 const SKILL_FILE_KIB = 256
 /** The whole text goes into a model's context. */

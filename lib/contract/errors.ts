@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import { issueWords } from './issue-words.ts'
 import { ExactNumber, isContainer } from './json.ts'
-import { withoutIdleNulls } from './nulls.ts'
+import { withoutOptionalNulls } from './nulls.ts'
 import type { FieldError, Problem } from './problem.ts'
 
 // The hook loads this on every tool call, so nothing that it imports may build a schema.
@@ -86,7 +86,7 @@ function roundAt(input: unknown, path: readonly PropertyKey[]): boolean {
 export function parseInput<T extends z.ZodType>(schema: T, given: unknown): z.output<T> {
   const plain = schema.safeParse(given)
   if (plain.success) return plain.data
-  const input = withoutIdleNulls(schema, given)
+  const input = withoutOptionalNulls(schema, given)
   const parsed = schema.safeParse(input, { error: issueWords })
   if (parsed.success) return parsed.data
   if (parsed.error.issues.filter(({ path }) => roundAt(input, path)).length > 0) return parseInput(schema, input)
@@ -98,3 +98,5 @@ export function parseInput<T extends z.ZodType>(schema: T, given: unknown): z.ou
     ),
   )
 }
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error))

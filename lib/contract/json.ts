@@ -43,6 +43,9 @@ export const isContainer = (value: unknown): value is object =>
 
 export const isJsonObject = (value: unknown): value is JsonObject => isContainer(value) && !Array.isArray(value)
 
+/** `value` if it is a JSON object, else an empty one. */
+export const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {})
+
 /** Below 0 if `a` is less, 0 if they are equal. */
 export const compareNumbers = (a: JsonNumber, b: JsonNumber): number =>
   typeof a === 'number' && typeof b === 'number' ? a - b : compareNumber(String(a), String(b))

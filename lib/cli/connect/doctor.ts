@@ -3,6 +3,7 @@ import { examine } from '../../runner/connect/doctor.ts'
 import { projectsAround } from '../../runner/projects.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { oneLine, printJson } from '../output.ts'
+
 export async function doctor(runner: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const projects = projectsAround(process.cwd(), runner)
   if (projects.length === 0)

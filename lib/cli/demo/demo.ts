@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto'
 import { rmSync } from 'node:fs'
 import { mkdtemp } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
@@ -7,11 +8,11 @@ import { reportError } from '../../server/host/cli-error.ts'
 import { createFirstAdmin } from '../../server/services/people/first-admin.ts'
 import { readSettings } from '../../server/startup/settings.ts'
 import { startServer } from '../../server/startup/start.ts'
-import { oneLine } from '../output.ts'
 import { stopOnSignal } from '../stop-signal.ts'
 import { HISTORY_DAYS, playHistory } from './history.ts'
 import { SCENES } from './scenes.ts'
-import { ADMIN, newPassword, SECOND, setStage } from './stage.ts'
+import { ADMIN, SECOND, setStage } from './stage.ts'
+
 export async function demo({ port }: { port: string }): Promise<void> {
   const dataDir = await mkdtemp(join(tmpdir(), 'beckon-demo-'))
   process.on('exit', () => rmSync(dataDir, { recursive: true, force: true }))
@@ -26,9 +27,9 @@ export async function demo({ port }: { port: string }): Promise<void> {
   const clock = { time: Date.now() - HISTORY_DAYS * DAY_SECONDS * 1000 }
   const { now } = ctx
   ctx.now = () => new Date(clock.time)
-  const password = newPassword()
+  const password = randomBytes(8).toString('hex')
   const { token } = await createFirstAdmin(ctx, { ...ADMIN, password })
-  const stage = await setStage(url, token, password, (line) => console.log(oneLine(line)))
+  const stage = await setStage(url, token, password)
   await playHistory(url, stage.admin, clock).catch((error: unknown) => {
     if (!ctx.stopping.aborted) throw error
   })

@@ -20,13 +20,11 @@ const QUESTION = {
   options: ['20', '22', '24'],
 } as const
 
-/** The time that the server tells. It only moves forward. */
-export interface Clock {
-  time: number
-}
-
-/** Plays three weeks of two agents' work through the real API, so that every page and the audit chain are genuine. */
-export async function playHistory(url: string, admin: Caller, clock: Clock): Promise<void> {
+/**
+ * Plays three weeks of two agents' work through the real API, so that every page and the audit chain are genuine.
+ * `clock` is the server's time, which this only moves forward.
+ */
+export async function playHistory(url: string, admin: Caller, clock: { time: number }): Promise<void> {
   const start = clock.time
   let calls = 0
   // Uneven, and the same each time.

@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto'
 import { Beckon } from '../../client/beckon.ts'
 import { type Caller, createCaller } from '../../client/transport.ts'
 import { acceptInvitation, createInvitation } from '../../contract/accounts.ts'
@@ -6,12 +5,11 @@ import { createAgent, type NewAgent } from '../../contract/agents.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { putProfile } from '../../contract/people.ts'
 import { updateTeam } from '../../contract/team.ts'
+import { oneLine } from '../output.ts'
 
 export const ADMIN = { name: 'Demo admin', email: 'admin@example.com' }
 export const SECOND = { name: 'Demo approver', email: 'approver@example.com' }
 const PROJECT = '/srv/shop'
-
-export const newPassword = (): string => randomBytes(8).toString('hex')
 
 /** A scripted agent. It calls the real API; the commands that it names are never run. */
 export interface Player {
@@ -45,12 +43,7 @@ function player(id: string, beckon: Beckon, say: Player['say']): Player {
 }
 
 /** Adds a second person, two profiles and a two-person rule to a Beckon that has only its first admin. */
-export async function setStage(
-  url: string,
-  token: string,
-  password: string,
-  print: (line: string) => void,
-): Promise<Stage> {
+export async function setStage(url: string, token: string, password: string): Promise<Stage> {
   const admin = createCaller({ url, secret: token })
   const invitation = await admin(createInvitation, { body: { role: 'member', authority: ['payment.send', 'git.*'] } })
   const link = new URL(invitation.url).searchParams.get('token') ?? ''
@@ -64,7 +57,8 @@ export async function setStage(
     admin,
     cast: async (settings, session) => {
       const { id, key, name } = await admin(createAgent, { body: settings })
-      return player(id, new Beckon({ url, key, session, cwd: PROJECT }), (text) => print(`${name}: ${text}`))
+      const say = (text: string): void => console.log(oneLine(`${name}: ${text}`))
+      return player(id, new Beckon({ url, key, session, cwd: PROJECT }), say)
     },
   }
 }

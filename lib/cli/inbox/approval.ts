@@ -12,7 +12,7 @@ import { describeScope } from '../../core/wording/scope-words.ts'
 import { DURATION_HELP, readDuration } from '../duration.ts'
 import { type Card, cardLines, describeAllowed } from './card.ts'
 import { Form } from './form.ts'
-import { denyStep, noteStep, type OpenRequest, orMend, runMenu, type Step } from './menu.ts'
+import { callOrAskAgain, denyStep, noteStep, type OpenRequest, runMenu, type Step } from './menu.ts'
 import { tell, warn } from './prompts.ts'
 import { editedSubject } from './read-card.ts'
 
@@ -58,7 +58,7 @@ async function allow(open: OpenRequest, terms: GrantTerms, details: Form | undef
   await details?.fill()
   while (await confirmed(open, grant)) {
     const body = { grant, args: subject.args, value: details?.value, comment: open.note, revision: request.revision }
-    const approved = await orMend(details, '/value', () =>
+    const approved = await callOrAskAgain(details, '/value', () =>
       open.api.call(approveRequest, { params: { id: request.id }, body }),
     )
     if (approved) return approved
@@ -97,7 +97,9 @@ async function edit(open: OpenRequest, action: Action): Promise<undefined> {
   )
   await form.fill()
   for (;;) {
-    const subject = await orMend(form, '/args', () => editedSubject(api, card.request.id, form.value as JsonObject))
+    const subject = await callOrAskAgain(form, '/args', () =>
+      editedSubject(api, card.request.id, form.value as JsonObject),
+    )
     if (subject) return show(open, { ...card, subject })
   }
 }

@@ -46,7 +46,7 @@ const paint = (style: Parameters<typeof styleText>[0], text: string): string =>
   styleText(style, text, { stream: process.stdout })
 const joined = (parts: unknown[], between = ' · '): string => oneLine(parts.filter(Boolean).join(between))
 
-/** An agent's text, whole. The bar before each line keeps it from passing for a line of Beckon's. */
+/** An agent's text, uncut. A bar starts each line, so that none can be mistaken for Beckon's own. */
 function quoted(text: string, diff = false): string[] {
   return revealHidden(text)
     .split('\n')
@@ -148,19 +148,11 @@ function ending({ request, subject }: Card): string[] {
 export const timeLeft = ({ expires_at }: BeckonRequest): string => formatDuration(Date.parse(expires_at) - Date.now())
 
 function evidence({ recent_errors = [], candidates = [] }: BeckonRequest): string[] {
-  const weighed = candidates.map(({ label, confidence }) =>
-    joined([label, confidence !== undefined && describeConfidence(confidence)]),
+  const errors = recent_errors.flatMap((error) => quoted(error))
+  const weighed = candidates.flatMap(({ label, confidence }) =>
+    quoted(joined([label, confidence !== undefined && describeConfidence(confidence)])),
   )
-  return [
-    ...section(
-      CARD.errors,
-      recent_errors.flatMap((error) => quoted(error)),
-    ),
-    ...section(
-      CARD.candidates,
-      weighed.flatMap((line) => quoted(line)),
-    ),
-  ]
+  return [...section(CARD.errors, errors), ...section(CARD.candidates, weighed)]
 }
 
 /** The facts of the browser's card, in its order. Nothing is folded or cut. */

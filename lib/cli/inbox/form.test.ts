@@ -3,8 +3,8 @@ import { schemaFromValue } from '../../core/forms/answer-schema.ts'
 import cases from '../../core/forms/fixtures/forms.json' with { type: 'json' }
 import { say } from '../../core/json-schema/wording.ts'
 import { Form } from './form.ts'
-import { orMend } from './menu.ts'
-import { type Choice, Left, type Prompts, type Typing } from './prompts.ts'
+import { callOrAskAgain } from './menu.ts'
+import { Cancelled, type Choice, type Prompts, type Typing } from './prompts.ts'
 
 /** A person who presses Enter at every prompt. */
 function pressingEnter() {
@@ -85,10 +85,10 @@ test('each row of a default is shown, as is a default that a mended answer bring
 test('a form that was left half filled in is finished before it is sent', async () => {
   const { titles, prompts } = watched((title, choices) => {
     if (titles.length === 1) return choices?.find(({ label }) => label === 'Add an entry')?.value
-    if (titles.length === 2) throw new Left()
+    if (titles.length === 2) throw new Cancelled()
     return title === 'Value 1' ? 'late' : undefined
   })
   const form = new Form(prompts, { items: { type: 'string' } }, 'Value')
-  await expect(form.fill()).rejects.toThrow(Left)
-  expect(await orMend(form, '/value', async () => form.value)).toEqual(['late'])
+  await expect(form.fill()).rejects.toThrow(Cancelled)
+  expect(await callOrAskAgain(form, '/value', async () => form.value)).toEqual(['late'])
 })

@@ -10,11 +10,11 @@ import { toDraft } from '../../core/forms/to-draft.ts'
 import type { Draft, Field, FieldOf, Row } from '../../core/forms/types.ts'
 import { toPointer } from '../../core/json-schema/json.ts'
 import { say } from '../../core/json-schema/wording.ts'
-import { askLeaf, pickDraft, waysOut } from './leaves.ts'
+import { askLeaf, noValueChoices, pickDraft } from './leaves.ts'
 import { type Choice, type Prompts, tell, warn } from './prompts.ts'
 
 /** Every entry can change which fields there are, so a field is found afresh each time that it is needed. */
-type Spot = { title: string; find: () => FormNode | undefined }
+type FieldRef = { title: string; find: () => FormNode | undefined }
 
 const identity = ({ path, row }: FormNode): string => `${row?.id} ${toPointer(path)}`
 const rowsOf = ({ draft }: FormNode): Row[] => ('rows' in draft ? draft.rows : [])
@@ -29,7 +29,7 @@ function filledIn(node: FormNode, inDefault: boolean = false): FormNode[] {
   return isLeaf && node.value !== undefined && (inDefault || node.untouched) ? [node] : []
 }
 
-function spotIn(parent: Spot, child: FormNode): Spot {
+function childRef(parent: FieldRef, child: FormNode): FieldRef {
   const above = parent.find()
   const isTop = above?.path.length === 0 && child.path.length > 0
   const standsAlone = isTop || above?.field.kind === 'list'
@@ -39,18 +39,18 @@ function spotIn(parent: Spot, child: FormNode): Spot {
 }
 
 /** The deepest field at or around `pointer`. */
-function spotAt(spot: Spot, pointer: string): Spot {
-  const node = spot.find()
-  if (!node || toPointer(node.path) === pointer) return spot
+function refAt(ref: FieldRef, pointer: string): FieldRef {
+  const node = ref.find()
+  if (!node || toPointer(node.path) === pointer) return ref
   const child = node.children.find(({ path }) => `${pointer}/`.startsWith(`${toPointer(path)}/`))
-  return child ? spotAt(spotIn(spot, child), pointer) : spot
+  return child ? refAt(childRef(ref, child), pointer) : ref
 }
 
 /** A schema as a sequence of prompts. It reads the same field tree and drafts as the browser's form. */
 export class Form {
   readonly #prompts: Prompts
   readonly #field: Field
-  readonly #top: Spot
+  readonly #top: FieldRef
   readonly #seen = new Set<string>()
   #root: FormNode
 
@@ -102,53 +102,53 @@ export class Form {
       if (problem) await this.#askAgain(toPointer(problem.path), problem.message)
       else if (!unseen) return
       else {
-        await this.#ask(spotAt(this.#top, toPointer(unseen.path)))
+        await this.#ask(refAt(this.#top, toPointer(unseen.path)))
         this.#seen.add(identity(unseen))
       }
     }
   }
 
   #askAgain(pointer: string, message: string): Promise<void> {
-    const spot = spotAt(this.#top, pointer)
-    const words = rewordPatternProblem(message, spot.find()?.field ?? {})
-    warn(`${spot.title}: ${words.replaceAll('\n', ' ')}`)
-    return this.#ask(spot)
+    const ref = refAt(this.#top, pointer)
+    const words = rewordPatternProblem(message, ref.find()?.field ?? {})
+    warn(`${ref.title}: ${words.replaceAll('\n', ' ')}`)
+    return this.#ask(ref)
   }
 
   #put(node: FormNode, draft: Draft): void {
     this.#root = readForm(this.#field, node.put(draft), this.#top.title)
   }
 
-  async #ask(spot: Spot): Promise<void> {
-    const node = spot.find()
+  async #ask(ref: FieldRef): Promise<void> {
+    const node = ref.find()
     if (!node) return
     const { field, draft } = node
     if (field.description) tell(field.description)
-    if (draft.kind !== 'json' && field.kind === 'union') return this.#askUnion(spot, node, field)
-    if (draft.kind !== 'json' && (field.kind === 'object' || field.kind === 'list')) return this.#askGroup(spot, node)
-    this.#put(node, await askLeaf(this.#prompts, spot.title, node))
+    if (draft.kind !== 'json' && field.kind === 'union') return this.#askUnion(ref, node, field)
+    if (draft.kind !== 'json' && (field.kind === 'object' || field.kind === 'list')) return this.#askGroup(ref, node)
+    this.#put(node, await askLeaf(this.#prompts, ref.title, node))
     this.#seen.add(identity(node))
   }
 
-  async #askUnion(spot: Spot, node: FormNode, field: FieldOf<'union'>): Promise<void> {
+  async #askUnion(ref: FieldRef, node: FormNode, field: FieldOf<'union'>): Promise<void> {
     const { draft } = node
     const choices = field.branches().map(({ label, description }, index) => ({
       label,
       hint: description,
       value: draft.kind === 'union' && draft.branch === index ? draft : pickBranch(node, index),
     }))
-    this.#put(node, await pickDraft(this.#prompts, spot.title, node, choices))
-    const child = spot.find()?.children[0]
-    if (child) await this.#ask(spotIn(spot, child))
+    this.#put(node, await pickDraft(this.#prompts, ref.title, node, choices))
+    const child = ref.find()?.children[0]
+    if (child) await this.#ask(childRef(ref, child))
     else this.#seen.add(identity(node))
   }
 
-  async #askGroup(spot: Spot, node: FormNode): Promise<void> {
+  async #askGroup(ref: FieldRef, node: FormNode): Promise<void> {
     const { field, draft } = node
     const isOpen = draft.kind === field.kind
-    if (!isOpen || waysOut(node).length > 0) {
+    if (!isOpen || noValueChoices(node).length > 0) {
       const open = { value: isOpen ? draft : openedDraft(field), label: 'Fill in' }
-      const picked = await pickDraft(this.#prompts, spot.title, node, [open])
+      const picked = await pickDraft(this.#prompts, ref.title, node, [open])
       this.#put(node, picked)
       if (picked !== open.value) return
     }
@@ -163,28 +163,28 @@ export class Form {
       (fixed > 0 && Number(child.path.at(-1)) < fixed)
     const asked = new Set<string>()
     for (;;) {
-      const child = spot.find()?.children.find((each) => !asked.has(identity(each)) && isDue(each))
+      const child = ref.find()?.children.find((each) => !asked.has(identity(each)) && isDue(each))
       if (!child) break
       asked.add(identity(child))
-      await this.#ask(spotIn(spot, child))
+      await this.#ask(childRef(ref, child))
     }
-    const now = spot.find()
-    if (now && (grows || now.problem || rowsOf(now).length > fixed)) await this.#askRows(spot, Boolean(grows), fixed)
+    const now = ref.find()
+    if (now && (grows || now.problem || rowsOf(now).length > fixed)) await this.#askRows(ref, Boolean(grows), fixed)
   }
 
-  async #askRows(spot: Spot, grows: boolean, fixed: number): Promise<void> {
-    for (let node = spot.find(); node; node = spot.find()) {
+  async #askRows(ref: FieldRef, grows: boolean, fixed: number): Promise<void> {
+    for (let node = ref.find(); node; node = ref.find()) {
       const group = node
       const rows = group.children.filter(({ row }) => row).slice(fixed)
       const isFull = group.field.kind === 'list' && group.children.length >= group.field.maxItems
       const actions: Choice<(() => unknown) | null>[] = [
         { label: 'Done', value: null },
-        ...(grows && !isFull ? [{ label: 'Add an entry', value: () => this.#addRow(spot, group) }] : []),
+        ...(grows && !isFull ? [{ label: 'Add an entry', value: () => this.#addRow(ref, group) }] : []),
         ...rows.flatMap((child) => [
           {
             label: `Change ${child.label}`,
             hint: holdsSecret(child) ? undefined : stringifyJson(child.value),
-            value: () => this.#ask(spotIn(spot, child)),
+            value: () => this.#ask(childRef(ref, child)),
           },
           {
             label: `Remove ${child.label}`,
@@ -196,7 +196,7 @@ export class Form {
           },
         ]),
       ]
-      const action = await this.#prompts.pick(spot.title, actions)
+      const action = await this.#prompts.pick(ref.title, actions)
       if (!action) return
       await action()
     }
@@ -206,7 +206,7 @@ export class Form {
     if ('rows' in node.draft) this.#put(node, { ...node.draft, rows })
   }
 
-  async #addRow(spot: Spot, node: FormNode): Promise<void> {
+  async #addRow(ref: FieldRef, node: FormNode): Promise<void> {
     const problem = (name: string): string | undefined => {
       if (node.children.some(({ path }) => path.at(-1) === name)) return 'There is already an entry of that name.'
       return name ? undefined : say.required
@@ -214,7 +214,7 @@ export class Form {
     const key = node.field.kind === 'object' ? await this.#prompts.type('Name of the entry', { problem }) : undefined
     const id = Math.max(-1, ...rowsOf(node).map((row) => row.id)) + 1
     this.#putRows(node, [...rowsOf(node), { id, key }])
-    const added = spot.find()?.children.find(({ row }) => row?.id === id)
-    if (added) await this.#ask(spotIn(spot, added))
+    const added = ref.find()?.children.find(({ row }) => row?.id === id)
+    if (added) await this.#ask(childRef(ref, added))
   }
 }

@@ -11,7 +11,7 @@ import { settleApproval } from './approval.ts'
 import { cardLines } from './card.ts'
 import { describeDecided, type Filter, findRequests, stateOf } from './list.ts'
 import { Changed, type OpenRequest } from './menu.ts'
-import { Left, Prompts, tell, warn } from './prompts.ts'
+import { Cancelled, Prompts, tell, warn } from './prompts.ts'
 import { settleQuestion } from './question.ts'
 import { readCard } from './read-card.ts'
 import { dropTypedAhead, PAUSE_MS } from './typed-ahead.ts'
@@ -19,12 +19,12 @@ import { watchRequests } from './watch.ts'
 
 const ROW_LENGTH = 100
 
-const ifLeft = (error: unknown): undefined => {
-  if (!(error instanceof Left)) throw error
+const ignoreCancel = (error: unknown): undefined => {
+  if (!(error instanceof Cancelled)) throw error
 }
 
 /** Shows one request and takes the decision. If it is settled elsewhere meanwhile, the prompts end and say so. */
-async function sitWith(api: Api, me: Person, id: string, note?: string): Promise<void> {
+async function showAndDecide(api: Api, me: Person, id: string, note?: string): Promise<void> {
   const card = await readCard(api, id)
   await dropTypedAhead()
   log.message(cardLines(card))
@@ -43,17 +43,17 @@ async function sitWith(api: Api, me: Person, id: string, note?: string): Promise
   const open: OpenRequest = { api, card, note, prompts: new Prompts(over.signal) }
   const deciding = card.request.dimension === 'authority' ? settleApproval(open, me.id) : settleQuestion(open)
   const decided = await deciding
-    .catch((error: unknown) => (error instanceof Changed ? error : ifLeft(error)))
+    .catch((error: unknown) => (error instanceof Changed ? error : ignoreCancel(error)))
     .finally(() => over.abort())
   const elsewhere = await settled
   if (decided instanceof Changed) {
     warn(decided.message)
-    return sitWith(api, me, id, open.note)
+    return showAndDecide(api, me, id, open.note)
   }
   if (decided) log.success(describeDecided(decided))
   else if (elsewhere) {
     warn(`Settled meanwhile: ${describeDecided(elsewhere)}`)
-    // The person may not have looked up yet.
+    // The person may still be typing an answer to it.
     await dropTypedAhead(PAUSE_MS)
   }
 }
@@ -66,7 +66,7 @@ function pickRequest(requests: BeckonRequest[]): Promise<string | null | undefin
     hint: `${KIND_LABELS[request.kind]}, ${stateOf(request)}`,
   }))
   const choices = [...rows, { value: null, label: 'Look again' }, { value: undefined, label: 'Quit' }]
-  return new Prompts().pick(`${plural(requests.length, 'request')} waiting`, choices).catch(ifLeft)
+  return new Prompts().pick(`${plural(requests.length, 'request')} waiting`, choices).catch(ignoreCancel)
 }
 
 async function browse(connection: Connection, api: Api, me: Person, filter: Filter): Promise<void> {
@@ -80,7 +80,7 @@ async function browse(connection: Connection, api: Api, me: Person, filter: Filt
     await dropTypedAhead()
     const id = await pickRequest(requests)
     if (id === undefined) return
-    if (id) await sitWith(api, me, id)
+    if (id) await showAndDecide(api, me, id)
   }
 }
 
@@ -93,6 +93,6 @@ export async function openInbox(
 ): Promise<void> {
   const me = await api.call(getPerson, { params: { id: 'me' } })
   intro('Beckon inbox')
-  await (id === undefined ? browse(connection, api, me, { ...filter, snoozed: 'hide' }) : sitWith(api, me, id))
+  await (id === undefined ? browse(connection, api, me, { ...filter, snoozed: 'hide' }) : showAndDecide(api, me, id))
   outro()
 }

@@ -14,7 +14,7 @@ import { type Choice, type Prompts, tell, warn } from './prompts.ts'
 const NULL: Draft = { kind: 'null' }
 
 /** The ways to give a field no value, where it allows any. */
-export const waysOut = ({ required, field }: FormNode): Choice<Draft>[] => [
+export const noValueChoices = ({ required, field }: FormNode): Choice<Draft>[] => [
   ...(required ? [] : [{ value: UNSET, label: 'Skip' }]),
   ...(field.nullable ? [{ value: NULL, label: 'None', hint: 'sent as null' }] : []),
 ]
@@ -25,7 +25,7 @@ const keyed = (options: Option[]): Choice<string>[] =>
 /** Picks among drafts, starting on the one that the field holds, so that Enter changes nothing. */
 export function pickDraft(prompts: Prompts, title: string, node: FormNode, choices: Choice<Draft>[]): Promise<Draft> {
   const notYet = node.required && isConsent(node.field) ? [{ value: UNSET, label: 'Not yet' }] : []
-  const all = [...notYet, ...choices, ...waysOut(node)]
+  const all = [...notYet, ...choices, ...noValueChoices(node)]
   const held = stringifyJson(node.draft)
   return prompts.pick(
     title,
@@ -87,8 +87,8 @@ async function askMany(
     picked = await prompts.pickMany(node.required ? title : `${title} (optional)`, keyed(field.options), picked)
     const draft: Draft = { kind: 'multi-choice', picked }
     const wasEmpty = Array.isArray(node.value) && node.value.length === 0
-    const [wayOut] = waysOut(node)
-    if (picked.length === 0 && wayOut && !wasEmpty) return node.draft.kind === 'null' ? NULL : wayOut.value
+    const [noValue] = noValueChoices(node)
+    if (picked.length === 0 && noValue && !wasEmpty) return node.draft.kind === 'null' ? NULL : noValue.value
     const { problem } = readLeaf(field, draft)
     if (!problem) return draft
     warn(problem)
@@ -102,7 +102,7 @@ async function askRanked(prompts: Prompts, title: string, node: FormNode, field:
   const picked: string[] = []
   while (picked.length < places) {
     const left = order.filter(({ value }) => !picked.includes(value))
-    const choices: Choice<string | Draft>[] = [...left, ...(picked.length === 0 ? waysOut(node) : [])]
+    const choices: Choice<string | Draft>[] = [...left, ...(picked.length === 0 ? noValueChoices(node) : [])]
     const [only, another] = choices
     const held = choices.findIndex(({ value }) => typeof value !== 'string' && value.kind === node.draft.kind)
     const next =

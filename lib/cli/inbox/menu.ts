@@ -5,7 +5,7 @@ import type { BeckonRequest } from '../../contract/requests.ts'
 import { CliError } from '../../server/host/cli-error.ts'
 import type { Card } from './card.ts'
 import type { Form } from './form.ts'
-import { type Choice, Left, type Prompts, warn } from './prompts.ts'
+import { Cancelled, type Choice, type Prompts, warn } from './prompts.ts'
 
 /** The request that a person has open, and the note that they have typed. */
 export interface OpenRequest {
@@ -40,7 +40,7 @@ export function denyStep(open: OpenRequest): Step {
 }
 
 /** Calls the server. If it refuses fields of `form`, those are asked for again, and nothing is returned. */
-export async function orMend<Result>(
+export async function callOrAskAgain<Result>(
   form: Form | undefined,
   prefix: string,
   call: () => Promise<Result>,
@@ -78,7 +78,7 @@ export async function runMenu(open: OpenRequest, steps: () => Step[]): Promise<B
       if (error instanceof BeckonError && error.code === 'conflict' && (await hasChanged(open)))
         throw new Changed(error.message)
       if (error instanceof BeckonError || error instanceof CliError) warn(error.message)
-      else if (!(error instanceof Left)) throw error
+      else if (!(error instanceof Cancelled)) throw error
     }
   }
 }

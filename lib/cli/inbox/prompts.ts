@@ -1,14 +1,25 @@
 import * as clack from '@clack/prompts'
 import { clip } from '../../core/wording/clip.ts'
+import { revealHidden, splitHidden } from '../../core/wording/reveal.ts'
 import { oneLine } from '../output.ts'
-import { editable } from './editable.ts'
+
+/** Text as a prompt may show it for editing, and the way back: each spelt-out character that is left in place returns. */
+function editable(text: string): { shown: string; restore: (typed: string) => string } {
+  const shown = revealHidden(text)
+  const hidden = new Map(
+    splitHidden(text).flatMap((part) => (part.hidden ? [[revealHidden(part.text), part.text]] : [])),
+  )
+  const restore = (typed: string): string =>
+    typed === shown ? text : typed.replace(/⟨U\+[0-9A-F]+⟩/g, (label) => hidden.get(label) ?? label)
+  return { shown, restore }
+}
 
 /** Past this many, a list is searched by typing. */
 const MOST_LISTED = 15
 const MOST_HINT = 300
 
 /** The person pressed Escape or Ctrl+C, or the request was settled elsewhere. */
-export class Left extends Error {}
+export class Cancelled extends Error {}
 
 export type Choice<Value> = { value: Value; label: string; hint?: string | undefined }
 
@@ -38,7 +49,7 @@ function stepOverPair(character: string | undefined): void {
 export const warn = (text: string): void => clack.log.warn(oneLine(text))
 export const tell = (text: string): void => clack.log.message(oneLine(text))
 
-/** The prompt library, for text that an agent wrote. Every prompt throws `Left` once `signal` is aborted. */
+/** The prompt library, for text that an agent wrote. Every prompt throws `Cancelled` once `signal` is aborted. */
 export class Prompts {
   readonly #signal: AbortSignal | undefined
 
@@ -97,13 +108,13 @@ export class Prompts {
 
   /** Each prompt gets its own signal, because the library goes on listening to one after the prompt has ended. */
   async #ask<Value>(prompt: (signal: AbortSignal) => Promise<Value | typeof clack.CANCEL_SYMBOL>): Promise<Value> {
-    if (this.#signal?.aborted) throw new Left()
+    if (this.#signal?.aborted) throw new Cancelled()
     const own = new AbortController()
     const abort = (): void => own.abort()
     this.#signal?.addEventListener('abort', abort)
     const value = await prompt(own.signal)
     this.#signal?.removeEventListener('abort', abort)
-    if (clack.isCancel(value)) throw new Left()
+    if (clack.isCancel(value)) throw new Cancelled()
     return value
   }
 }

@@ -3,15 +3,12 @@ import type { BeckonRequest } from '../../contract/requests.ts'
 import { answerSchema } from '../../core/forms/answer-schema.ts'
 import { CARD } from '../../core/wording/card-words.ts'
 import { Form } from './form.ts'
-import { denyStep, noteStep, type OpenRequest, orMend, runMenu, type Step } from './menu.ts'
+import { callOrAskAgain, denyStep, noteStep, type OpenRequest, runMenu, type Step } from './menu.ts'
 import { warn } from './prompts.ts'
 
 export function settleQuestion(open: OpenRequest): Promise<BeckonRequest | undefined> {
-  const {
-    api,
-    prompts,
-    card: { request },
-  } = open
+  const { api, prompts } = open
+  const { request } = open.card
   if (!request.viewer?.can_decide) {
     warn(CARD.notYours)
     return runMenu(open, () => [denyStep(open)])
@@ -21,7 +18,7 @@ export function settleQuestion(open: OpenRequest): Promise<BeckonRequest | undef
   let filled = confirmsOnly
 
   const send = (remember?: true): Promise<BeckonRequest | undefined> =>
-    orMend(form, '/value', () =>
+    callOrAskAgain(form, '/value', () =>
       api.call(answerRequest, {
         params: { id: request.id },
         body: { value: form.value, comment: open.note, remember, revision: request.revision },

@@ -2,9 +2,9 @@ import { createInterface } from 'node:readline'
 import { Readable } from 'node:stream'
 import type { ReadableStream } from 'node:stream/web'
 import { setTimeout as pause } from 'node:timers/promises'
-import type { Api } from '../../client/api.ts'
+import { type Api, isTemporary } from '../../client/api.ts'
 import { type Connection, send } from '../../client/transport.ts'
-import { BeckonError, ERRORS } from '../../contract/errors.ts'
+import { BeckonError } from '../../contract/errors.ts'
 import { HEARTBEAT_MS, type Signal, watchChanges } from '../../contract/live.ts'
 import { getRequest } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
@@ -59,7 +59,7 @@ export async function* watchRequests(connection: Connection, api: Api, filter: F
         }
       }
     } catch (error) {
-      if (!everConnected || !(error instanceof BeckonError && ERRORS[error.code].retry)) throw error
+      if (!everConnected || !isTemporary(error)) throw error
     }
     if (!everConnected) throw new BeckonError('unavailable', `Beckon at ${connection.url} does not reply.`)
     if (connected) console.error('The connection to Beckon is lost. Trying again…')

@@ -9,7 +9,7 @@ import { optionTasks, type Selector } from '../../core/skills/select.ts'
 import { revealHidden } from '../../core/wording/reveal.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { printJson } from '../output.ts'
-import { agentFor, fieldsOf, remark, remarkWaiting, untilStopped } from '../waiting/agent.ts'
+import { agentFor, fieldsOf, remark, sayWaiting, untilStopped } from '../waiting/agent.ts'
 import { WAIT_EXIT, type WaitFlags } from '../waiting/flags.ts'
 import { selectedBlocks } from './inspect.ts'
 
@@ -39,10 +39,13 @@ function optionResolver(
 ): (task: OptionTask, block: Block) => string[] | undefined {
   const options = new Map(Object.entries(given))
   const known = blocks.flatMap((block) => optionTasks(block).map(({ field }) => [`${block.id}.${field}`, field]))
-  const stranger = [...options.keys()].find((key) => !known.flat().includes(key))
-  if (stranger !== undefined) {
+  const unknownKey = [...options.keys()].find((key) => !known.flat().includes(key))
+  if (unknownKey !== undefined) {
     const references = known.map(([reference]) => reference).join(', ') || 'none'
-    throw new CliError(`--options names "${stranger}". The fields with dynamic options are: ${references}.`, EXIT.usage)
+    throw new CliError(
+      `--options names "${unknownKey}". The fields with dynamic options are: ${references}.`,
+      EXIT.usage,
+    )
   }
   return ({ field, problem, path }, { id }) => {
     const found = options.get(`${id}.${field}`) ?? options.get(field)
@@ -79,7 +82,7 @@ export async function run(folder: string, flags: Flags): Promise<void> {
       ...{ id, phase, trigger, action, to, resolveOptions, signal },
       ...fieldsOf(flags),
       resume_tokens: flags.resume,
-      onPending: ({ url }) => remarkWaiting(url),
+      onPending: ({ url }) => sayWaiting(url),
     }),
   )
   process.exitCode = exitCodeOf(outcome)

@@ -13,15 +13,11 @@ export function agentFor({ session }: WaitFlags): Beckon {
   return new Beckon({ url, key: secret, session, cwd: process.cwd(), retrySeconds: RETRY_SECONDS })
 }
 
-export const fieldsOf = ({
-  context,
-  urgency,
-  timeout,
-}: WaitFlags): Pick<WaitFlags, 'context' | 'urgency'> & { timeout_ms?: number } => ({
-  context,
-  urgency,
-  timeout_ms: timeout && timeout * 1000,
-})
+type Fields = Pick<WaitFlags, 'context' | 'urgency'> & { timeout_ms?: number }
+
+export function fieldsOf({ context, urgency, timeout }: WaitFlags): Fields {
+  return { context, urgency, timeout_ms: timeout && timeout * 1000 }
+}
 
 /** Beckon's own words go to standard error, which leaves standard output to the answer or the command. */
 export function remark(...sentences: (string | false | null | undefined)[]): void {
@@ -29,7 +25,7 @@ export function remark(...sentences: (string | false | null | undefined)[]): voi
   if (text) console.error(`beckon: ${oneLine(text)}`)
 }
 
-export const remarkWaiting = (url: string | null): void => remark('Waiting for a person:', url)
+export const sayWaiting = (url: string | null): void => remark('Waiting for a person:', url)
 
 /** Ends this process as that signal would, so that a calling shell stops its loop too. */
 export function endBy(signal: NodeJS.Signals): never {

@@ -2,7 +2,7 @@ import type { SendOptions } from '../../client/beckon.ts'
 import type { Consent, Question, Reply } from '../../client/questions.ts'
 import { revealHidden } from '../../core/wording/reveal.ts'
 import { printJson } from '../output.ts'
-import { agentFor, fieldsOf, remark, remarkWaiting, untilStopped } from './agent.ts'
+import { agentFor, fieldsOf, remark, sayWaiting, untilStopped } from './agent.ts'
 import { WAIT_EXIT, type WaitFlags } from './flags.ts'
 
 export interface AskFlags extends WaitFlags {
@@ -38,7 +38,7 @@ function printAnswer(value: unknown): void {
 /** Returns the code to exit with. */
 export async function ask(question: string, flags: AskFlags): Promise<number> {
   const reply = await untilStopped((signal) =>
-    send(question, flags, { signal, onPending: ({ url }) => remarkWaiting(url) }),
+    send(question, flags, { signal, onPending: ({ url }) => sayWaiting(url) }),
   )
   const note = reply.comment && `Note: ${reply.comment}`
   if (flags.json) printJson(reply)

@@ -5,7 +5,7 @@ import { execute } from '../../runner/execute.ts'
 import { followLinks } from '../../runner/facts/links.ts'
 import { gate, type Runnable } from '../../runner/gate.ts'
 import { reportError } from '../../server/host/cli-error.ts'
-import { agentFor, endBy, fieldsOf, remark, remarkWaiting, untilStopped } from './agent.ts'
+import { agentFor, endBy, fieldsOf, remark, sayWaiting, untilStopped } from './agent.ts'
 import { WAIT_EXIT, type WaitFlags } from './flags.ts'
 
 export interface RunFlags extends WaitFlags {
@@ -41,9 +41,7 @@ async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   const beckon = agentFor(flags)
   const gated = await gate(
     (call) =>
-      untilStopped((signal) =>
-        beckon.gate(call, { signal, onPending: ({ request_url }) => remarkWaiting(request_url) }),
-      ),
+      untilStopped((signal) => beckon.gate(call, { signal, onPending: ({ request_url }) => sayWaiting(request_url) })),
     { input: words, call: toCall(shellLine(words), flags) },
     (args) => edited(args, flags),
   )

@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto'
 import type { FunctionTool, RunToolApprovalItem, Tool } from '@openai/agents'
 import { getFunctionToolDisplayName } from '@openai/agents/utils'
+import { messageOf } from '../../contract/errors.ts'
 import { isJsonObject, parseJson, stringifyJson } from '../../contract/json.ts'
 import { noteOf } from '../gate.ts'
 import { describeDecision, type GateDecision, type GateOptions, NotAllowedError } from '../index.ts'
-import { messageOf } from '../text.ts'
 import {
   type AdapterOptions,
   allowedInput,

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../contract/common.ts'
-import { compareNumbers, isJsonNumber, isJsonObject, type JsonNumber } from '../../contract/json.ts'
+import { compareNumbers, isJsonNumber, isJsonObject, type JsonNumber, objectOf } from '../../contract/json.ts'
 import { spend } from './budget.ts'
 import type { Source } from './source.ts'
 import type { Notes } from './types.ts'
@@ -11,8 +11,7 @@ const NOTHING: JsonObject = { not: {} }
 
 export const listAt = (part: JsonObject, keyword: string): unknown[] =>
   Array.isArray(part[keyword]) ? part[keyword] : []
-export const objectAt = (part: JsonObject, keyword: string): JsonObject =>
-  isJsonObject(part[keyword]) ? part[keyword] : {}
+export const objectAt = (part: JsonObject, keyword: string): JsonObject => objectOf(part[keyword])
 
 export function flatten(source: Source, schemas: unknown[]): Parts {
   const parts = new Set<JsonObject>()

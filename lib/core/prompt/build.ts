@@ -45,15 +45,8 @@ function describeMemory({ kind, topic, question, value }: PromptMemory): string 
   return `- ${kind} on ${quote(topic)}${question ? `, asked ${quote(shorten(question, QUESTION_LENGTH))}` : ''}: ${answer}`
 }
 
-function describeGrant({
-  scopes,
-  lasts,
-  action_digest,
-  uses,
-  max_uses,
-  expires_at,
-  exceptions = [],
-}: PromptGrant): string {
+function describeGrant(grant: PromptGrant): string {
+  const { scopes, lasts, action_digest, uses, max_uses, expires_at, exceptions = [] } = grant
   const terms = [
     lasts === 'once' && action_digest ? 'once, for the exact action approved' : lasts,
     ...(lasts === 'once' || max_uses === null ? [] : [`${max_uses - uses} of ${max_uses} uses left`]),

@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../contract/common.ts'
 import type { Issue } from '../../contract/errors.ts'
-import { isJsonObject } from '../../contract/json.ts'
+import { objectOf } from '../../contract/json.ts'
 import {
   type Block,
   blockSchema,
@@ -12,7 +12,7 @@ import {
 import { at, below, isResumable, sourceOf, takesOptions, triggerOf, typeOf } from './block.ts'
 
 function unknownKeys(declared: unknown, { shape }: { shape: object }): Issue[] {
-  return Object.keys(isJsonObject(declared) ? declared : {})
+  return Object.keys(objectOf(declared))
     .filter((key) => !Object.hasOwn(shape, key))
     .map((key) => at([key], `Unknown key, which is ignored. The keys here are ${Object.keys(shape).join(', ')}.`))
 }

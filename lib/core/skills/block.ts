@@ -48,8 +48,8 @@ function defaultProblem(field: SkillField): string | undefined {
   if (takesList(field) ? !Array.isArray(given) : typeof given !== 'string')
     return takesList(field) ? 'Must be a list, as in [first, second].' : 'Must be one text.'
   if (!takesOptions(field) || !Array.isArray(options) || options.length === 0) return undefined
-  const stranger = [given].flat().find((value) => !options.includes(String(value)))
-  return stranger === undefined ? undefined : `${stringifyJson(stranger)} is not among the options.`
+  const unlisted = [given].flat().find((value) => !options.includes(String(value)))
+  return unlisted === undefined ? undefined : `${stringifyJson(unlisted)} is not among the options.`
 }
 
 function fieldProblems(field: SkillField, index: number, fields: SkillField[]): Issue[] {

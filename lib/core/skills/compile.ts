@@ -18,10 +18,10 @@ function check({ block, action }: NewInteraction, options: SuppliedOptions): voi
   const problems = blockProblems(block)
   if (problems.length > 0) throw invalid(problems, 'block')
   const dynamic = block.fields.filter(sourceOf).map(({ id }) => id)
-  const stranger = Object.keys(options).find((id) => !dynamic.includes(id))
-  if (stranger !== undefined) {
+  const unlisted = Object.keys(options).find((id) => !dynamic.includes(id))
+  if (unlisted !== undefined) {
     const message = `"${block.id}" has no such field with dynamic options. It has: ${dynamic.join(', ') || 'none'}.`
-    throw invalid([{ path: ['options', stranger], message }])
+    throw invalid([{ path: ['options', unlisted], message }])
   }
   if (action && triggerOf(block) !== 'on-confirmation')
     throw invalidField(

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { JsonObject } from '../../contract/common.ts'
 import type { Issue } from '../../contract/errors.ts'
-import { isJsonObject } from '../../contract/json.ts'
+import { isJsonObject, objectOf } from '../../contract/json.ts'
 import { type Block, blockSchema, MOST_FIELDS, skillFieldSchema, type Trigger } from '../../contract/skills.ts'
 import { blockWarnings, pathProblems } from './advice.ts'
 import { at, blockProblems, triggerOf } from './block.ts'
@@ -35,7 +35,7 @@ function wording(issue: z.core.$ZodRawIssue): string | undefined {
 
 /** The keys that are sound by themselves. The others are undefined, even where the type says that they are required. */
 function soundKeys<Schema extends z.ZodObject>({ shape }: Schema, declared: unknown): z.output<Schema> {
-  const written = isJsonObject(declared) ? declared : {}
+  const written = objectOf(declared)
   const entries = Object.entries(shape).map(([key, schema]) => [key, schema.safeParse(written[key]).data])
   return Object.fromEntries(entries)
 }
@@ -70,7 +70,7 @@ export function readDeclarations(text: string): Declarations {
     const message = `Write a YAML list of 1 to ${MOST_BLOCKS} blocks, each starting with "- id:", bare or in a yaml code fence.`
     return { declarations: [], problems: [{ line: lineOf([]), message }] }
   }
-  const heads = value.map((declared) => (isJsonObject(declared) ? declared : {}))
+  const heads = value.map(objectOf)
   const declarations = heads.map(({ id, trigger, phase }, index): Declaration => {
     const { block, problems, warnings } = check(value[index])
     const repeated = typeof id === 'string' && heads.findIndex((other) => other.id === id) < index

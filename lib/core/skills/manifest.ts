@@ -1,4 +1,4 @@
-import { isJsonObject } from '../../contract/json.ts'
+import { objectOf } from '../../contract/json.ts'
 import { flagSchema } from '../../contract/skills.ts'
 import { type Remark, readYaml } from './yaml.ts'
 import { frontmatterOf } from './yaml-text.ts'
@@ -28,8 +28,8 @@ export function readManifest(text: string): Manifest {
   const frontmatter = frontmatterOf(text) ?? ''
   const whole = readYaml(frontmatter)
   const { value, errors, lineOf } = whole.errors.length > 0 ? readYaml(withoutProse(frontmatter)) : whole
-  const top = isJsonObject(value) ? value : {}
-  const metadata = isJsonObject(top.metadata) ? top.metadata : {}
+  const top = objectOf(value)
+  const metadata = objectOf(top.metadata)
   const signal = flagSchema.safeParse(top[SIGNAL] ?? metadata[SIGNAL] ?? false)
   const line = lineOf(SIGNAL in top ? [SIGNAL] : ['metadata', SIGNAL])
   return {

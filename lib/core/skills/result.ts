@@ -39,11 +39,7 @@ function recordOf(request: BeckonRequest, interaction: Interaction, result: Resu
 }
 
 /** The request's id serves as the token, since only its own agent can read it. */
-const contractOf = (
-  token: string,
-  { id }: Interaction,
-  { value, provenance }: Result,
-): InteractionResult['resume'] => ({
+const resumeOf = (token: string, { id }: Interaction, { value, provenance }: Result): InteractionResult['resume'] => ({
   interaction_id: id,
   collected_values: value as JsonObject,
   resume_token: token,
@@ -75,7 +71,7 @@ export function interactionResult(request: BeckonRequest, now: Date): Interactio
     values: Object.fromEntries(fields.map(([field]) => [reference(field), answers.get(field)])),
     missing,
     comment: result?.comment ?? null,
-    resume: result && interaction.resume && status === 'completed' ? contractOf(request.id, interaction, result) : null,
+    resume: result && interaction.resume && status === 'completed' ? resumeOf(request.id, interaction, result) : null,
     confirmation_record: record,
     consent_receipt: result?.consent_receipt ?? null,
   }

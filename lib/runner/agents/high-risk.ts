@@ -7,7 +7,7 @@ import { unknownTool } from './mapping.ts'
 
 // Calls that reach past a runner's sandbox, or past the hook. They are high risk, so no level lets them through.
 
-export const needing = (mapped: MappedCall, ...scopes: string[]): MappedCall => ({
+export const asHighRisk = (mapped: MappedCall, ...scopes: string[]): MappedCall => ({
   ...mapped,
   scopes: [...(mapped.scopes ?? []), ...scopes],
   risk: 'high',
@@ -21,7 +21,7 @@ export function scopeFor(name: string, resource: unknown): string {
 
 /** Work handed to an agent on another machine, whose calls no hook sees. */
 export const remoteAgent = (use: ToolUse, mapped: MappedCall = unknownTool(use)): MappedCall =>
-  needing(mapped, 'agent.remote')
+  asHighRisk(mapped, 'agent.remote')
 
 /** Whether the front matter of a subagent's file in one of `folders` both names it and matches `setting`. */
 export function isDefinedWith(setting: RegExp, name: unknown, folders: string[]): boolean {

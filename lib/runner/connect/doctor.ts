@@ -39,7 +39,7 @@ function settingsProblem({ runner }: Project, json: JsonText, { handler, entry }
 }
 
 /** What `beckon connect` would add to the hooks that are there. */
-function lacking({ runner }: Project, json: JsonText): string | null {
+function missingHooks({ runner }: Project, json: JsonText): string | null {
   const { gateEvents, failClosed, second } = SETUPS[runner]
   const lacks = eventsOf(SETUPS[runner]).flatMap((event) => {
     const handler = findHooks(json, runner, event)[0]?.handler
@@ -115,7 +115,7 @@ export async function examine(project: Project): Promise<Check[]> {
     .map(({ handler }) => handler.name || handler.command)
   return [
     { name, problem: hooksTurnedOff(runner, root, names) ?? settingsProblem(project, json, hook) },
-    { name: 'It has every event and switch that Beckon uses', problem: lacking(project, json) },
+    { name: 'It has every event and switch that Beckon uses', problem: missingHooks(project, json) },
     ...(await probe(project, String(hook.handler.command))),
   ]
 }

@@ -6,9 +6,9 @@ import { matchSegment } from '../../core/scopes/glob.ts'
 import { normalizePath } from '../../core/scopes/paths.ts'
 import { beckonHome } from '../../server/host/home.ts'
 import { KNOWN_RUNNERS } from '../agents/names.ts'
-import { around, attempt, realPath } from './real-path.ts'
+import { attempt, realPath, withAncestors } from './real-path.ts'
 
-// The guard knows settings by their names. A link can keep them under any other, so this finds the way back.
+// The server protects settings files by name. A link can give such a file another name, so this finds the protected one.
 
 const MAX_HOPS = 40
 
@@ -82,9 +82,9 @@ export function guardedNamesNear(folders: string[]): (path: string, touch: Touch
     if (searched.size === 0) {
       settings.push(...ownGuarded())
       const homes = KNOWN_RUNNERS.map(({ homeVariable }) => (homeVariable && process.env[homeVariable]) || homedir())
-      for (const folder of [homedir(), ...homes, ...folders.flatMap(around)]) search(folder)
+      for (const folder of [homedir(), ...homes, ...folders.flatMap(withAncestors)]) search(folder)
     }
-    for (const folder of around(dirname(path))) search(folder)
+    for (const folder of withAncestors(dirname(path))) search(folder)
     const names = [...namesIn(settings), ...(touch === 'write' ? hardLinksOf(path) : [])]
     return [...namesIn(data), ...names.filter((name) => isHookSettings(name, true))]
   }

@@ -23,5 +23,5 @@ export function realPath(path: string, hops = 0): string {
 }
 
 /** A folder, and each one above it. */
-export const around = (folder: string): string[] =>
-  dirname(folder) === folder ? [folder] : [folder, ...around(dirname(folder))]
+export const withAncestors = (folder: string): string[] =>
+  dirname(folder) === folder ? [folder] : [folder, ...withAncestors(dirname(folder))]

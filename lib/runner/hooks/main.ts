@@ -1,5 +1,4 @@
-import { messageOf } from '../../client/text.ts'
-import { BeckonError } from '../../contract/errors.ts'
+import { BeckonError, messageOf } from '../../contract/errors.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { clip } from '../../core/wording/clip.ts'
 import { RUNNERS } from '../agents/index.ts'

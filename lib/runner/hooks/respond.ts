@@ -1,4 +1,4 @@
-import { withStorableError } from '../../client/outcomes.ts'
+import { withStorableError } from '../../client/gate.ts'
 import { endSession, readContext, reportOutcome } from '../../client/routes.ts'
 import { isJsonObject } from '../../contract/json.ts'
 import { realPath } from '../facts/real-path.ts'
@@ -29,7 +29,7 @@ async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<CallRep
   if (serve) return serve(hook, use)
   if (isBookkeeping(runner, use)) return { type: 'pass' }
   const mapped = runner.map(use)
-  // Taken either way: the ticket of an earlier call must not speak for this one.
+  // Taken either way: an earlier call's ticket must not be left for this call's later events.
   const ticket = runner.keepsTickets && takeTicket(use.session, mapped)
   if (!again || !ticket || ticket.folder === undefined) return gateCall(hook, use)
   if (use.parent && (use.parent !== ticket.callId || ticket.folder !== folderOf(use, mapped)))

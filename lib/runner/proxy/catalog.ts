@@ -1,5 +1,6 @@
 import type { JsonObject } from '../../contract/common.ts'
-import { objectOf, sameEra } from './messages.ts'
+import { objectOf } from '../../contract/json.ts'
+import { sameProtocol } from './messages.ts'
 import type { Upstream } from './upstream.ts'
 
 /** A modern server announces a change only to a client that subscribed, so the list is also read again by age. */
@@ -23,7 +24,7 @@ export class Catalog {
   /** The definition of the tool that `params` calls; empty for a tool that the server does not list. */
   async find(params: JsonObject, signal: AbortSignal): Promise<JsonObject> {
     if (Date.now() - this.#readAt > FRESH_MS || !this.#tools.has(params.name)) {
-      this.#tools = await this.#read(sameEra(params), signal)
+      this.#tools = await this.#read(sameProtocol(params), signal)
       this.#readAt = Date.now()
     }
     return this.#tools.get(params.name) ?? {}

@@ -1,8 +1,7 @@
 import type { ToolCall } from '../../client/gate.ts'
 import { type JsonObject, maxRisk, type Risk, riskSchema } from '../../contract/common.ts'
-import { isJsonObject } from '../../contract/json.ts'
+import { isJsonObject, objectOf } from '../../contract/json.ts'
 import { storable } from '../../core/wording/clip.ts'
-import { objectOf } from './messages.ts'
 
 const DESCRIPTION_LENGTH = 1000
 

@@ -1,9 +1,8 @@
 import { EventEmitter, once } from 'node:events'
 import type { Beckon, Question } from '../../client/index.ts'
-import { messageOf } from '../../client/text.ts'
 import { type JsonObject, LIMITS } from '../../contract/common.ts'
-import { isJsonObject } from '../../contract/json.ts'
-import { objectOf } from './messages.ts'
+import { messageOf } from '../../contract/errors.ts'
+import { isJsonObject, objectOf } from '../../contract/json.ts'
 
 export const ELICIT = 'elicitation/create'
 

@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { messageOf } from '../../client/text.ts'
 import type { JsonObject } from '../../contract/common.ts'
+import { messageOf } from '../../contract/errors.ts'
+import { objectOf } from '../../contract/json.ts'
 import { digest } from '../../core/proof/digest.ts'
 import type { Elicitations } from './elicitations.ts'
-import { objectOf, type RpcCall, type RpcReply, refusal } from './messages.ts'
+import { type RpcCall, type RpcReply, refusal } from './messages.ts'
 import type { Conversation } from './rounds.ts'
 
 /** How long a reply is kept for a client that does not come back for it. */

@@ -7,7 +7,7 @@ import {
   type RequestId,
 } from '@modelcontextprotocol/client'
 import type { JsonObject } from '../../contract/common.ts'
-import { isJsonObject } from '../../contract/json.ts'
+import { objectOf } from '../../contract/json.ts'
 
 export interface RpcCall {
   method: string
@@ -19,13 +19,11 @@ export type RpcReply = { result: JsonObject } | { error: { code: number; message
 
 export const CANCELLED = 'notifications/cancelled'
 
-export const objectOf = (value: unknown): JsonObject => (isJsonObject(value) ? value : {})
-
 /** From 2026-07-28 on there is no handshake: each request carries its version and the client's capabilities. */
 export const isModern = (params: unknown): boolean => PROTOCOL_VERSION_META_KEY in objectOf(objectOf(params)._meta)
 
-/** The params that make a request of the proxy's own speak the same era as the client's `params`. */
-export function sameEra(params: JsonObject): JsonObject {
+/** The params with which the proxy's own request uses the same protocol version as the client's `params`. */
+export function sameProtocol(params: JsonObject): JsonObject {
   if (!isModern(params)) return {}
   const keys = [PROTOCOL_VERSION_META_KEY, CLIENT_CAPABILITIES_META_KEY, CLIENT_INFO_META_KEY]
   return { _meta: Object.fromEntries(keys.map((key) => [key, objectOf(params._meta)[key]])) }

@@ -1,6 +1,6 @@
 import type { JSONRPCMessage, JSONRPCRequest, RequestId, Transport } from '@modelcontextprotocol/client'
 import type { Beckon } from '../../client/index.ts'
-import { messageOf } from '../../client/text.ts'
+import { messageOf } from '../../contract/errors.ts'
 import { Catalog } from './catalog.ts'
 import { ELICIT, Elicitations } from './elicitations.ts'
 import { gatedCall, type ProxyContext } from './gated-call.ts'

@@ -1,7 +1,8 @@
 import { ProtocolErrorCode } from '@modelcontextprotocol/client'
 import type { JsonObject } from '../../contract/common.ts'
+import { objectOf } from '../../contract/json.ts'
 import { ELICIT, type Elicitations } from './elicitations.ts'
-import { objectOf, type RpcCall, type RpcReply, refusal } from './messages.ts'
+import { type RpcCall, type RpcReply, refusal } from './messages.ts'
 import type { Upstream } from './upstream.ts'
 
 const MAX_ROUNDS = 20

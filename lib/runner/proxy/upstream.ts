@@ -7,7 +7,7 @@ import {
   SdkHttpError,
   type Transport,
 } from '@modelcontextprotocol/client'
-import { messageOf } from '../../client/text.ts'
+import { messageOf } from '../../contract/errors.ts'
 import { parseJson } from '../../contract/json.ts'
 import { markNumbers, unmarkNumbers } from '../../core/mcp/exact-numbers.ts'
 import { attempt } from '../facts/real-path.ts'

@@ -6,7 +6,7 @@ import { connect, type Socket } from 'node:net'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { holdRequests } from './hold-requests.ts'
+import { holdRequests } from './listen.ts'
 
 // The lock is a listening socket. The system closes it however its process ends, so there is no stale lock to wait
 // out and no process id to mistake. It is also the way for the directory's owner to reach the process that holds it.

@@ -52,7 +52,7 @@ export async function lastTimedBackupAt(dataDir: string): Promise<Date | null> {
   return newest ? (await stat(newest)).mtime : null
 }
 
-/** A Beckon that started empty in place of a lost database would offer itself to whoever came first. */
+/** Starting empty in place of a lost database would open the set-up of a first admin again. */
 export async function refuseIfLost(dataDir: string, directory: string): Promise<void> {
   if (existsSync(directory) || !existsSync(backupFolder(dataDir))) return
   const newest = (await listBackups(dataDir, 'timed')).at(-1) ?? (await listBackups(dataDir, 'before-upgrade')).at(-1)

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
-import { around } from '../../facts/real-path.ts'
+import { withAncestors } from '../../facts/real-path.ts'
 import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
-import { isDefinedWith, needing, remoteAgent, scopeFor } from '../high-risk.ts'
+import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { cursorInClaudeCode } from './in-cursor.ts'
@@ -24,12 +24,12 @@ function shell(input: JsonObject, scopes: string[] = []): MappedCall {
     ...(hosts.length > 0 ? ['sandbox.widen', ...hosts] : []),
   ]
   const mapped = { ...renamed('shell', input, argNames), scopes }
-  return beyond.length > 0 ? needing(mapped, ...beyond) : mapped
+  return beyond.length > 0 ? asHighRisk(mapped, ...beyond) : mapped
 }
 
 function runsRemotely({ input, cwd }: ToolUse): boolean {
   if (input.isolation) return input.isolation === 'remote'
-  const folders = [claudeConfig(), ...around(cwd).map((each) => join(each, '.claude'))].map((each) =>
+  const folders = [claudeConfig(), ...withAncestors(cwd).map((each) => join(each, '.claude'))].map((each) =>
     join(each, 'agents'),
   )
   return isDefinedWith(/^isolation:\s*["']?remote/m, input.subagent_type, folders)

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
-import { around, attempt } from '../../facts/real-path.ts'
+import { attempt, withAncestors } from '../../facts/real-path.ts'
 import { claudeCode } from './names.ts'
 
 export const claudeConfig = (): string => process.env[claudeCode.folderVariable] || join(homedir(), claudeCode.folder)
@@ -25,7 +25,7 @@ export function findSkillFolder(fullName: string, cwd: string): string | undefin
   const [, plugin, name] = /^\/?(?:([^:/\\]+):)?([^:/\\]+)$/.exec(fullName.trim()) ?? []
   if (!name) return undefined
   const config = claudeConfig()
-  const projects = around(resolve(cwd))
+  const projects = withAncestors(resolve(cwd))
   const homes = plugin
     ? pluginFolders(config, plugin, projects)
     : [config, ...projects.map((each) => join(each, claudeCode.folder))]

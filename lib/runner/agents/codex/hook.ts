@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { writeClaudeStyle } from '../claude-code/hook.ts'
-import { needing } from '../high-risk.ts'
+import { asHighRisk } from '../high-risk.ts'
 import { renamed, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { codex as names } from './names.ts'
@@ -27,7 +27,7 @@ function map(use: ToolUse): MappedCall {
       return { ...renamed('shell', input, { command: 'command' }), folder: textOf(input.workdir), scopes }
     }
     case LEAVE_SANDBOX:
-      return needing({ tool: LEAVE_SANDBOX, args: input, restore: () => null }, 'sandbox.leave')
+      return asHighRisk({ tool: LEAVE_SANDBOX, args: input, restore: () => null }, 'sandbox.leave')
     case 'apply_patch':
       return mapPatch(input)
     case 'view_image':

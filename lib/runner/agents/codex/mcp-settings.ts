@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { parse, stringify, TomlError } from 'smol-toml'
 import type { JsonObject } from '../../../contract/common.ts'
-import { isJsonObject } from '../../../contract/json.ts'
+import { objectOf } from '../../../contract/json.ts'
 import type { Launch } from '../../connect/launch.ts'
 import { withBlock } from '../../connect/marked-block.ts'
 import { attempt } from '../../facts/real-path.ts'
@@ -9,7 +9,7 @@ import { attempt } from '../../facts/real-path.ts'
 function readToml(text: string): { beckon: unknown; others: JsonObject } {
   try {
     const { mcp_servers, ...settings } = parse(text.replace(/^\uFEFF/, ''), { integersAsBigInt: 'asNeeded' })
-    const { beckon, ...servers } = isJsonObject(mcp_servers) ? mcp_servers : ({} as JsonObject)
+    const { beckon, ...servers } = objectOf(mcp_servers)
     return { beckon, others: { settings, servers } }
   } catch (error) {
     throw error instanceof TomlError ? new Error(`is not valid TOML at line ${error.line}`) : error

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import type { JsonObject } from '../../../contract/common.ts'
-import { isJsonObject } from '../../../contract/json.ts'
+import { isJsonObject, objectOf } from '../../../contract/json.ts'
 import { attempt } from '../../facts/real-path.ts'
 import type { CallOutcome } from '../../hooks/types.ts'
 import { textOf } from '../payload.ts'
@@ -28,7 +28,7 @@ function recordedExitCode(tail: Buffer, id: unknown): unknown {
 export function outcomeOf({ tool_name, tool_response, tool_use_id, transcript_path }: JsonObject): CallOutcome | null {
   const text = typeof tool_response === 'string' ? tool_response : JSON.stringify(tool_response ?? '')
   if (/^(?:Wall time.*\n)?aborted by user/.test(text)) return { ok: false, interrupted: true }
-  const { exit_code, isError } = isJsonObject(tool_response) ? tool_response : ({} as JsonObject)
+  const { exit_code, isError } = objectOf(tool_response)
   const transcript = tool_name === 'Bash' && textOf(transcript_path)
   const tail = transcript ? attempt(() => readTail(transcript)) : null
   const stated = exit_code ?? /^(?:Exit code:|Process exited with code) (-?\d+)/m.exec(text)?.[1]

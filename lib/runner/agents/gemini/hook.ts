@@ -1,11 +1,11 @@
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
-import { isJsonObject } from '../../../contract/json.ts'
+import { isJsonObject, objectOf } from '../../../contract/json.ts'
 import { hostOfUrl } from '../../../core/scopes/hosts.ts'
-import { around } from '../../facts/real-path.ts'
+import { withAncestors } from '../../facts/real-path.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
-import { isDefinedWith, needing, remoteAgent, scopeFor } from '../high-risk.ts'
+import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
 import { renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { gemini as names } from './names.ts'
@@ -39,15 +39,15 @@ function shell(input: JsonObject): MappedCall {
   const argNames = { command: 'command', ...(widens && { additional_permissions: 'additional_permissions' }) }
   const mapped = { ...renamed('shell', input, argNames), folder: textOf(input.dir_path) }
   if (!widens) return mapped
-  const files = isJsonObject(asked.fileSystem) ? asked.fileSystem : {}
+  const files = objectOf(asked.fileSystem)
   const paths = ['read', 'write'].flatMap((kind) =>
     [files[kind] ?? []].flat().map((path) => scopeFor(`filesystem.${kind}`, path)),
   )
-  return needing(mapped, 'sandbox.widen', ...(asked.network ? ['network.external'] : []), ...paths)
+  return asHighRisk(mapped, 'sandbox.widen', ...(asked.network ? ['network.external'] : []), ...paths)
 }
 
 function runsRemotely({ input, cwd }: ToolUse): boolean {
-  const folders = [geminiHome(), ...around(cwd)].map((each) => join(each, '.gemini/agents'))
+  const folders = [geminiHome(), ...withAncestors(cwd)].map((each) => join(each, '.gemini/agents'))
   return isDefinedWith(/^[ \t-]*(?:kind:\s*["']?remote|agent_card_\w+:)/m, input.agent_name, folders)
 }
 
@@ -82,7 +82,7 @@ function map(use: ToolUse): MappedCall {
 
 /** A command that exits with a failure is no `error` to Gemini; only its text says so. */
 function outcomeOf({ tool_name, tool_response }: JsonObject): CallOutcome {
-  const { error, llmContent } = isJsonObject(tool_response) ? tool_response : ({} as JsonObject)
+  const { error, llmContent } = objectOf(tool_response)
   const text = (tool_name === 'run_shell_command' && textOf(llmContent)) || ''
   if (/^(?:<\w+>\s*)?Command was cancelled by user/.test(text)) return { ok: false, interrupted: true }
   if (error) return { ok: false, error: textOf(isJsonObject(error) ? error.message : error) }

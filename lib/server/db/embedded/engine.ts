@@ -66,7 +66,7 @@ export class Engine {
       if (this.#backend !== backend) throw this.#whyDown()
       this.#backend = null
       backend.abandon()
-      this.#log.error({ err: error, reason: backend.lastWords() }, 'The embedded database stopped.')
+      this.#log.error({ err: error, reason: backend.lastError() }, 'The embedded database stopped.')
       this.#noticeFullDisk()
       throw this.#whyDown()
     }

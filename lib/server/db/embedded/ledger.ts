@@ -14,25 +14,22 @@ const TABLES = 'base/5'
 const VITAL = /^((base\/5|global)\/\d+(\.\d+)?|pg_xact\/\w+|pg_wal\/[0-9A-F]{24})$/
 
 export class Ledger {
-  /** By path within the directory. Empty when Beckon has never vouched for the directory as it is now. */
+  /** By path within the directory. Empty when there is no ledger, or another program has opened the database since. */
   readonly sizes: Map<string, number>
+  /** Whether changes are being saved. Only `begin` turns it on. */
+  kept: boolean
   readonly #directory: string
-  #kept: boolean
 
   constructor(directory: string) {
     this.#directory = directory
     this.sizes = this.#read()
-    this.#kept = this.sizes.size > 0
-  }
-
-  get kept(): boolean {
-    return this.#kept
+    this.kept = this.sizes.size > 0
   }
 
   /** Starts to keep it, for a directory that is whole and whose `files` are all on the disk. */
   begin(files: string[]): void {
     for (const file of files) this.synced(file)
-    this.#kept = true
+    this.kept = true
     this.#save()
   }
 
@@ -70,7 +67,7 @@ export class Ledger {
   }
 
   #save(): void {
-    if (!this.#kept) return
+    if (!this.kept) return
     const path = join(this.#directory, LEDGER)
     const draft = `${path}.new`
     try {

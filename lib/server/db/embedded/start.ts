@@ -10,8 +10,8 @@ import { Ledger } from './ledger.ts'
 /** One run of the embedded Postgres. */
 export interface Backend {
   pglite: PGlite
-  /** What Postgres last complained of. */
-  lastWords(): string | undefined
+  /** The last error that Postgres printed. */
+  lastError(): string | undefined
   /** In place of `pglite.close`, once it has died. */
   abandon(): void
 }
@@ -23,14 +23,15 @@ const durable = (params: string[]): string[] => [
   'wal_sync_method=fsync',
 ]
 
-/** Syncs what was written with no sync: a new directory, or one that Beckon has not vouched for. */
-function vouchFor(directory: string, ledger: Ledger): void {
+/** Syncs what was written with no sync: a new directory, or one with no ledger. */
+function syncAndBeginLedger(directory: string, ledger: Ledger): void {
   const tree = listTree(directory)
   for (const [name, stats] of tree) (stats.isDirectory() ? syncFolder : syncFile)(join(directory, name))
   ledger.begin([...tree.keys()])
 }
 
-async function startIn(directory: string, isNew: boolean, onFull: () => void): Promise<Backend> {
+/** Starts Postgres on `directory`, which must be new or undamaged. `onFull` is called at each write that finds no room. */
+export async function startBackend(directory: string, onFull: () => void, isNew = false): Promise<Backend> {
   const [{ PGlite }, { pg_trgm }, { amcheck }, { HostFiles, isOutOfRoom }] = await Promise.all([
     import('@electric-sql/pglite'),
     import('@electric-sql/pglite/contrib/pg_trgm'),
@@ -40,27 +41,27 @@ async function startIn(directory: string, isNew: boolean, onFull: () => void): P
   const ledger = new Ledger(directory)
   if (!isNew) checkFiles(directory, ledger)
   let full = false
-  let lastWords: string | undefined
+  let lastError: string | undefined
   const fs = new HostFiles(directory, ledger, () => {
     full = true
     onFull()
   })
   const onStderr = (line: string): boolean => {
-    lastWords = /\b(?:ERROR|FATAL|PANIC): +(.+)/.exec(line)?.[1] ?? lastWords
+    lastError = /\b(?:ERROR|FATAL|PANIC): +(.+)/.exec(line)?.[1] ?? lastError
     return false
   }
   try {
     const startParams = durable(PGlite.defaultStartParams)
     const pglite = await PGlite.create({ fs, startParams, onStderr, extensions: { pg_trgm, amcheck } })
     if (!ledger.kept && !isNew) await pglite.exec(CROSS_CHECK)
-    if (!ledger.kept) vouchFor(directory, ledger)
+    if (!ledger.kept) syncAndBeginLedger(directory, ledger)
     await pglite.exec("SET TIME ZONE 'UTC'")
-    return { pglite, lastWords: () => lastWords, abandon: () => fs.abandon() }
+    return { pglite, lastError: () => lastError, abandon: () => fs.abandon() }
   } catch (error) {
     fs.abandon()
     if (full || isOutOfRoom(error))
       throw new StartupError(`The disk that holds ${directory} is full. Make room on it, and start again.`)
-    throw isNew ? error : damaged(directory, lastWords ?? Object(error).message)
+    throw isNew ? error : damaged(directory, lastError ?? Object(error).message)
   }
 }
 
@@ -72,7 +73,7 @@ export async function createIfMissing(directory: string): Promise<void> {
   await removeDraft()
   await mkdir(draft, { recursive: true, mode: 0o700 })
   try {
-    await (await startIn(draft, true, () => {})).pglite.close()
+    await (await startBackend(draft, () => {}, true)).pglite.close()
     renameDurably(draft, directory)
     // The data directory is as new as the database in it.
     syncFolder(dirname(dirname(directory)))
@@ -80,7 +81,3 @@ export async function createIfMissing(directory: string): Promise<void> {
     await removeDraft()
   }
 }
-
-/** Starts Postgres on `directory`, which is refused unless it is whole. `onFull` hears of each write that found no room. */
-export const startBackend = (directory: string, onFull: () => void): Promise<Backend> =>
-  startIn(directory, false, onFull)

@@ -1,8 +1,11 @@
 import { z } from 'zod'
 import { timestampSchema } from '../../../contract/common.ts'
 import { parseInput } from '../../../contract/errors.ts'
+import * as interactions from '../../../contract/interactions.ts'
 import * as operations from '../../../contract/request-operations.ts'
+import { interactionResult } from '../../../core/skills/result.ts'
 import { createRequest } from '../../services/asking/create.ts'
+import { startInteraction } from '../../services/asking/interaction.ts'
 import { sendTestRequest } from '../../services/asking/sample.ts'
 import { answerRequest } from '../../services/deciding/answer.ts'
 import { approveRequest } from '../../services/deciding/approve.ts'
@@ -17,7 +20,7 @@ import { waitWhileAllowed } from '../lasting-access.ts'
 import { type Route, route } from '../route.ts'
 
 /** The standard quotes the key; most clients do not. */
-export const idempotencyKey = (request: Request): string | undefined =>
+const idempotencyKey = (request: Request): string | undefined =>
   request.headers.get('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined
 
 function senderOf({ headers, signal }: Request): Sender {
@@ -56,4 +59,13 @@ export const requestRoutes: Route[] = [
     decideRequests(ctx, actor, body, senderOf(request)),
   ),
   route(operations.sendTestRequest, ({ ctx, actor }) => sendTestRequest(ctx, actor)),
+
+  route(interactions.startInteraction, ({ ctx, actor, body, query, request }) =>
+    startInteraction(ctx, actor, body, { idempotencyKey: idempotencyKey(request), join: query.join === 'true' }),
+  ),
+  route(interactions.getInteraction, async ({ ctx, actor, params, query, request }) =>
+    waitWhileAllowed({ ctx, actor, request }, async (abort) =>
+      interactionResult(await waitForRequest(ctx, actor, params.id, query.wait, abort), ctx.now()),
+    ),
+  ),
 ]

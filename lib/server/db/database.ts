@@ -2,12 +2,10 @@ import { PrismaPg } from '@prisma/adapter-pg'
 import pg from 'pg'
 import type { Logger } from 'pino'
 import { openEmbedded } from './embedded/open.ts'
-import { type RunTransaction, TRANSACTION_MS, transactions } from './pipeline.ts'
 import { type Prisma, PrismaClient } from './prisma/client.ts'
-import { guestAdapter } from './prisma-guest.ts'
 import { checkServer } from './server-check.ts'
 import { type Sql, sqlOn } from './sql.ts'
-import { renewPlans, statementNames } from './statement-names.ts'
+import { type RunTransaction, TRANSACTION_MS, transactions } from './transaction.ts'
 
 /** The client, or a transaction of it. */
 export type Db = Prisma.TransactionClient
@@ -28,8 +26,10 @@ export type DatabaseLocation = { url: string } | { directory: string }
 
 const POOL_SIZE = 10
 const TRANSACTION_LIMITS = { maxWait: TRANSACTION_MS, timeout: TRANSACTION_MS }
-/** A lookup, or a transaction's first reads, take a millisecond. A server that is silent this long has hung. */
-const FIRST_REPLY_MS = 10_000
+/** BEGIN, or a prepared statement, takes a millisecond. A server that is silent this long has hung. */
+const HUNG_MS = 10_000
+/** Planning everything again takes a few milliseconds, which this many uses make small. */
+const USES_OF_A_PLAN = 250
 /**
  * Whatever the server's defaults: Prisma's adapter sends and reads ISO times without a zone, and a read that follows
  * a lock must see what the lock's last holder committed.
@@ -46,20 +46,17 @@ export async function openDatabase(location: DatabaseLocation, log: Logger): Pro
   pool.on('error', (error) => log.warn({ reason: error.message }, 'Lost an idle database connection.'))
   pool.on('connect', (client) => client.on('error', () => {}))
   renewPlans(pool)
-  const adapter = guestAdapter(new PrismaPg(pool, { statementNameGenerator: statementNames() }))
-  // The driver keeps track of what Prisma has prepared, and a batch of its own statements, so they share no name.
-  const nameOf = statementNames('hot')
-  const prisma = new PrismaClient({ adapter, transactionOptions: TRANSACTION_LIMITS })
-  const firstReplyMs = engine ? undefined : FIRST_REPLY_MS
-  const sql = sqlOn(pool, nameOf, firstReplyMs)
+  const prisma = new PrismaClient({ adapter: new PrismaPg(pool), transactionOptions: TRANSACTION_LIMITS })
+  const timeoutMs = engine ? undefined : HUNG_MS
+  const sql = sqlOn((config) => pool.query(config), timeoutMs)
   return {
     prisma,
     sql,
-    transaction: transactions(pool, prisma, nameOf, firstReplyMs),
+    transaction: transactions(pool, timeoutMs),
     pool,
     embedded: engine !== null,
     check: async () => {
-      await sql`SELECT 1`
+      await sql.prepared`SELECT 1`
       engine?.requireRoom()
     },
     close: async () => {
@@ -86,4 +83,15 @@ async function openServer(url: string): Promise<{ pool: pg.Pool; engine: null }>
     client.query(NOTICE_HANG_UPS).catch(() => {})
   })
   return { pool, engine: null }
+}
+
+/** A plan made for a small table reads all of it, and a burst outgrows that long before the next vacuum drops it. */
+function renewPlans(pool: pg.Pool): void {
+  const uses = new WeakMap<pg.PoolClient, number>()
+  pool.on('acquire', (client) => {
+    const count = (uses.get(client) ?? 0) + 1
+    uses.set(client, count)
+    // If the connection is lost, the statement behind this one says so.
+    if (count % USES_OF_A_PLAN === 0) client.query('DISCARD PLANS').catch(() => {})
+  })
 }

@@ -15,7 +15,7 @@ interface Holder {
 }
 
 const findHolder = lookup(
-  (sql, hashes) => sql<Holder>`
+  (sql, hashes) => sql.prepared<Holder>`
     SELECT a.key_hash AS key, json_build_object('type', 'agent', 'id', a.id, 'name', a.name, 'keyHash', a.key_hash) AS actor,
       p.active, a.unconfirmed, NULL::json AS "expiresAt"
     FROM agents a JOIN people p ON p.id = a.owner_id WHERE a.key_hash = ANY (${hashes})

@@ -3,14 +3,13 @@ import type { Topics } from '../../contract/people.ts'
 import { type Mandate, type Matter, mandatesOf } from '../../core/decisions/mandates.ts'
 import type { Colleague } from '../../core/decisions/routing.ts'
 import { authorityCovers } from '../../core/scopes/scopes.ts'
-import type { Person } from '../db/prisma/client.ts'
 import { type JsonRow, type Sql, toModel } from '../db/sql.ts'
 import type { PersonActor } from './actor.ts'
 
 /** The whole team, oldest first, as the rules of routing and authority see it. */
 export async function loadColleagues(sql: Sql): Promise<Colleague[]> {
-  const rows = await sql<{ row: JsonRow }>`SELECT to_json(p) AS row FROM people p ORDER BY id`
-  const people = rows.map(({ row }) => toModel<Person>(row))
+  const rows = await sql.prepared<{ row: JsonRow }>`SELECT to_json(p) AS row FROM people p ORDER BY id`
+  const people = rows.map(({ row }) => toModel('Person', row))
   return people.map((person) => ({
     topics: [...(person.capabilities as Topics), ...(person.information as Topics)].map(({ topic }) => topic),
     ...person,

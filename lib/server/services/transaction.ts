@@ -1,14 +1,14 @@
 import { notFound } from '../../contract/errors.ts'
 import type { Context, Notify } from '../context.ts'
-import type { Pipeline } from '../db/pipeline.ts'
 import { Prisma } from '../db/prisma/client.ts'
+import type { Transaction } from '../db/transaction.ts'
 import { turnsByKey } from '../turns.ts'
 import type { AgentActor } from './actor.ts'
 import { deliveryWrites } from './commit/deliveries.ts'
 import { eventWrites, type NewEvent } from './commit/events.ts'
 
 /** One change in progress. Its `ctx` has no way to the pool: on the embedded database that would wait for ever. */
-export interface Tx extends Pipeline {
+export interface Tx extends Transaction {
   ctx: Omit<Context, 'db' | 'sql' | 'database' | 'notify'>
   now: Date
   /** Records an event with the commit. */
@@ -21,9 +21,10 @@ export interface Tx extends Pipeline {
 export async function transact<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T> {
   const signals: Parameters<Notify>[] = []
   const notify: Notify = (...signal) => void signals.push(signal)
-  const result = await ctx.database.transaction(async ({ db, sql, write }) => {
+  const result = await ctx.database.transaction(async (transaction) => {
     const events: NewEvent[] = []
-    const tx: Tx = { db, sql, write, ctx, now: ctx.now(), notify, audit: (event) => void events.push(event) }
+    const audit = (event: NewEvent): void => void events.push(event)
+    const tx: Tx = Object.assign(transaction, { ctx, now: ctx.now(), notify, audit })
     const result = await work(tx)
     if (events.length > 0) writeEvents(tx, events)
     return result
@@ -53,7 +54,7 @@ const locked = (tx: Tx): AgentTx => Object.assign(tx, { agentLocked: true as con
 
 /** Locks an agent until the commit. */
 export async function lockAgent(tx: Tx, agentId: string): Promise<AgentTx> {
-  const found = await tx.sql`SELECT 1 FROM agents WHERE id = ${agentId} FOR NO KEY UPDATE`
+  const found = await tx.sql.prepared`SELECT 1 FROM agents WHERE id = ${agentId} FOR NO KEY UPDATE`
   if (found.length === 0) throw notFound('agent', agentId)
   return locked(tx)
 }

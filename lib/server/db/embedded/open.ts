@@ -1,6 +1,6 @@
 import pg from 'pg'
 import type { Logger } from 'pino'
-import { TRANSACTION_MS } from '../pipeline.ts'
+import { TRANSACTION_MS } from '../transaction.ts'
 import { Engine } from './engine.ts'
 import { EmbeddedSocket } from './socket.ts'
 import { createIfMissing } from './start.ts'

@@ -21,13 +21,17 @@ export interface Asker {
 }
 
 export async function loadAsker(sql: Sql, agentId: string, session: string = UNNAMED): Promise<Asker> {
-  const [found] = await sql<{ agent: JsonRow; session: JsonRow | null; unsettled: number }>`
+  const [found] = await sql.prepared<{ agent: JsonRow; session: JsonRow | null; unsettled: number }>`
     SELECT to_json(a) AS agent,
       (SELECT to_json(s) FROM sessions s WHERE agent_id = a.id AND name = ${session} AND ended_at IS NULL) AS session,
       (SELECT count(*)::int FROM requests WHERE agent_id = a.id AND settled_at IS NULL) AS unsettled
     FROM agents a WHERE id = ${agentId}`
   if (!found) throw notFound('agent', agentId)
-  return { agent: toModel(found.agent), session: found.session && toModel(found.session), unsettled: found.unsettled }
+  return {
+    agent: toModel('Agent', found.agent),
+    session: found.session && toModel('Session', found.session),
+    unsettled: found.unsettled,
+  }
 }
 
 /** Stores a question, and answers it at once if a kept answer fits. */

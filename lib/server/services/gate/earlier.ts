@@ -43,7 +43,7 @@ export function declaredBy({
 
 /** Nearly every id is new, and this is far cheaper than the full read. */
 export const isKnownCall = async (sql: Sql, agentId: string, callId: string): Promise<boolean> =>
-  (await sql`SELECT 1 FROM calls WHERE agent_id = ${agentId} AND call_id = ${callId}`).length > 0
+  (await sql.prepared`SELECT 1 FROM calls WHERE agent_id = ${agentId} AND call_id = ${callId}`).length > 0
 
 /** The call that already has this id. An id stands for one call, so anything else under it is a 409. */
 export async function loadKnownCall(tx: AgentTx, agentId: string, call: GateCall): Promise<KnownCall> {

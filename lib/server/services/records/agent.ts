@@ -5,9 +5,9 @@ import type { Agent } from '../../db/prisma/client.ts'
 import { type JsonRow, type Sql, toModel } from '../../db/sql.ts'
 
 export async function loadAgent(sql: Sql, id: string): Promise<Agent> {
-  const [found] = await sql<{ row: JsonRow }>`SELECT to_json(a) AS row FROM agents a WHERE id = ${id}`
+  const [found] = await sql.prepared<{ row: JsonRow }>`SELECT to_json(a) AS row FROM agents a WHERE id = ${id}`
   if (!found) throw notFound('agent', id)
-  return toModel(found.row)
+  return toModel('Agent', found.row)
 }
 
 export const policyOf = (agent: Pick<Agent, 'policy'>): Policy => ({

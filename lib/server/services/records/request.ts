@@ -24,7 +24,7 @@ export function routableOf(row: RequestRow, { to, topic }: NewRequest = bodyOf(r
 
 // OFFSET keeps each a look-up by its key, whatever Postgres guesses of their number.
 const findStored = lookup(
-  (sql, ids) => sql<{ key: string; request: JsonRow; agent: JsonRow }>`
+  (sql, ids) => sql.prepared<{ key: string; request: JsonRow; agent: JsonRow }>`
     SELECT key, to_json(r) AS request, to_json(a) AS agent FROM unnest(${ids}) key,
       LATERAL (SELECT * FROM requests WHERE id = key OFFSET 0) r,
       LATERAL (SELECT id, name, level, owner_id, policy FROM agents WHERE id = r.agent_id OFFSET 0) a`,
@@ -34,5 +34,5 @@ const findStored = lookup(
 export async function findRequest(sql: Sql, actor: Actor, id: string): Promise<RequestRow> {
   const found = await findStored(sql, id)
   if (!found || (actor.type === 'agent' && found.agent.id !== actor.id)) throw notFound('request', id)
-  return Object.assign(toModel<Request>(found.request), { agent: toModel<RequestRow['agent']>(found.agent) })
+  return Object.assign(toModel('Request', found.request), { agent: toModel('Agent', found.agent) })
 }

@@ -8,7 +8,7 @@ import type { LevelEvent } from '../../../core/decisions/levels.ts'
 import { canAct } from '../../../core/decisions/mandates.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import { findSensitivePath } from '../../../core/scopes/paths.ts'
-import type { Agent as AgentRow, Person, Session, Team, ToolRule } from '../../db/prisma/client.ts'
+import type { Agent, Person, Session, Team, ToolRule } from '../../db/prisma/client.ts'
 import { type JsonRow, toModel } from '../../db/sql.ts'
 import type { Tx } from '../transaction.ts'
 import { policyOf } from './agent.ts'
@@ -21,7 +21,7 @@ export type Reader = Pick<Tx, 'ctx' | 'db' | 'sql' | 'now'>
 /** All that the gate knows of one agent in one session. */
 export interface Situation {
   ctx: Reader['ctx']
-  agent: AgentRow & {
+  agent: Agent & {
     owner: Pick<Person, 'role' | 'active' | 'authority'>
     team: Team & { toolRules: ToolRule[] }
     grants: (LiveGrant & { sessionId: string | null; expiresAtMs: number })[]
@@ -58,7 +58,7 @@ export async function loadSituation(
   agentId: string,
   name: string = UNNAMED,
 ): Promise<Situation> {
-  const [found] = await sql<Stored>`
+  const [found] = await sql.prepared<Stored>`
     SELECT to_json(a) AS agent, to_json(s) AS session,
       (SELECT json_build_object('role', role, 'active', active, 'authority', authority)
         FROM people WHERE id = a.owner_id) AS owner,
@@ -71,7 +71,7 @@ export async function loadSituation(
     FROM agents a LEFT JOIN sessions s ON s.agent_id = a.id AND s.name = ${name} AND s.ended_at IS NULL
     WHERE a.id = ${agentId}`
   if (!found) throw notFound('agent', agentId)
-  const team = { toolRules: found.rules.map(toModel<ToolRule>), ...toModel<Team>(found.team) }
+  const team = { toolRules: found.rules.map((rule) => toModel('ToolRule', rule)), ...toModel('Team', found.team) }
   const grants = found.grants
     .map(([id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs]) => {
       return { id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs }
@@ -80,8 +80,8 @@ export async function loadSituation(
   const details = { owner: found.owner, team, grants }
   return {
     ctx,
-    agent: Object.assign(toModel<AgentRow>(found.agent), details),
-    session: found.session && toModel(found.session),
+    agent: Object.assign(toModel('Agent', found.agent), details),
+    session: found.session && toModel('Session', found.session),
   }
 }
 

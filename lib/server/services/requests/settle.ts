@@ -28,7 +28,7 @@ export async function settle(
     settledById: by?.id ?? null,
     settledByName: by?.name ?? null,
   }
-  const settled = await tx.sql`
+  const settled = await tx.sql.prepared`
     UPDATE requests SET
       status = ${data.status}, result = ${data.result}, decision_digest = ${decisionDigest},
       settled_at = ${at}, settled_by_id = ${data.settledById}, settled_by_name = ${data.settledByName},

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises'
 import fc from 'fast-check'
+import pg from 'pg'
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest'
 import { passGate } from '../../contract/gate.ts'
 import { createGrant } from '../../contract/grants.ts'
@@ -7,14 +8,23 @@ import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
 import { createScratchDatabase } from '../testing/database.ts'
 import { openDatabase } from './database.ts'
 import { isDatabaseDown } from './database-errors.ts'
-import { Outbox } from './outbox.ts'
-import { type Pipeline, TRANSACTION_MS } from './pipeline.ts'
 import { Prisma } from './prisma/client.ts'
 import { type JsonRow, toModel } from './sql.ts'
+import { TRANSACTION_MS, type Transaction } from './transaction.ts'
+
+const MODELS = {
+  agents: 'Agent',
+  grants: 'Grant',
+  people: 'Person',
+  requests: 'Request',
+  sessions: 'Session',
+  team: 'Team',
+  tool_rules: 'ToolRule',
+}
 
 let beckon: TestBeckon
 const run = (work) => beckon.ctx.database.transaction(work)
-const add = ({ write }: Pipeline, key: string) => write`INSERT INTO task_outcomes VALUES ('a', ${key}, true, now())`
+const add = ({ write }: Transaction, key: string) => write`INSERT INTO task_outcomes VALUES ('a', ${key}, true, now())`
 const stored = async (prefix: string) =>
   (await beckon.ctx.db.taskOutcome.findMany({ where: { taskId: { startsWith: prefix } } }))
     .map((row) => row.taskId)
@@ -65,10 +75,10 @@ test.each([
 })
 
 test('nothing runs by itself when BEGIN fails', async () => {
-  // An operator's cancel can land on BEGIN. This stands in for it, by spoiling the next batch's first statement.
-  const { add: addStatement } = Outbox.prototype
-  const spy = vi.spyOn(Outbox.prototype, 'add').mockImplementationOnce(function () {
-    return addStatement.call(this, { name: '', text: 'SELECT 1 / 0', values: [] })
+  // An operator's cancel can land on BEGIN. This stands in for it.
+  const { query } = pg.Client.prototype
+  const spy = vi.spyOn(pg.Client.prototype, 'query').mockImplementation(function (config, ...rest) {
+    return query.call(this, config.text?.startsWith('BEGIN') ? 'SELECT 1 / 0' : config, ...rest)
   })
   onTestFinished(() => spy.mockRestore())
   const failed = run(async (tx) => {
@@ -83,17 +93,19 @@ test('nothing runs by itself when BEGIN fails', async () => {
 
 test('a statement that failed at its first run, or was skipped, works the next time', async () => {
   const divide = (by: number) =>
-    run(({ sql }) => Promise.all([sql`SELECT 6 / ${by}::int AS first`, sql`SELECT ${by}::int AS skipped`]))
+    run(({ sql }) =>
+      Promise.all([sql.prepared`SELECT 6 / ${by}::int AS first`, sql.prepared`SELECT ${by}::int AS skipped`]),
+    )
   await expect(divide(0)).rejects.toThrow('division by zero')
   for (const by of [2, 3]) expect(await divide(by)).toEqual([[{ first: 6 / by }], [{ skipped: by }]])
 })
 
-test('each statement of a batch gets its own rows, with its values unchanged', async () => {
+test('each of the statements sent together gets its own rows, with its values unchanged', async () => {
   const text = fc.string({ unit: 'binary' }).filter((each) => !each.includes('\0'))
   const date = fc.date({ min: new Date('1970-01-01'), max: new Date('9999-01-01'), noInvalidDate: true })
   const row = fc.record({ text: fc.option(text), list: fc.array(text), at: date, flag: fc.boolean() })
   const statements = fc.array(fc.tuple(row, fc.nat(3)), { maxLength: 8 })
-  const echo = ({ sql }, [{ text, list, at, flag }, times]) => sql`
+  const echo = ({ sql }, [{ text, list, at, flag }, times]) => sql.prepared`
     SELECT ${text}::text AS text, ${list}::text[] AS list, ${at}::timestamptz AS at, ${flag}::boolean AS flag
     FROM generate_series(1, ${times}::int)`
   const echoed = fc.asyncProperty(statements, async (given) => {
@@ -107,6 +119,36 @@ test('a transaction that has ended takes no more statements', async () => {
   const ended = await run(async (tx) => tx)
   await expect(ended.sql`SELECT 1`).rejects.toThrow('had ended')
   await expect(ended.db.team.count()).rejects.toThrow()
+})
+
+test('what a failed transaction left running cannot write in the next one', async () => {
+  const create = (db, taskId) => db.taskOutcome.create({ data: { agentId: 'a', taskId, ok: true, at: new Date() } })
+  let kept: Transaction['db']
+  let running: Promise<unknown>
+  const failed = run(async ({ db }) => {
+    kept = db
+    running = create(db, 'stray 1').catch(() => {})
+    throw new Error('undo')
+  })
+  await expect(failed).rejects.toThrow('undo')
+  await run(async ({ db }) => {
+    await running
+    await expect(create(kept, 'stray 2')).rejects.toThrow('had ended')
+    await create(db, 'stray, but its own')
+  })
+  expect(await stored('stray')).toEqual(['stray, but its own'])
+})
+
+test('a write of several statements is undone with its transaction', async () => {
+  const { id } = await beckon.addAgent()
+  const undone = run(async ({ db }) => {
+    await db.agent.update({ where: { id }, data: { name: 'nested', owner: { update: { name: 'nested' } } } })
+    throw new Error('undo')
+  })
+  await expect(undone).rejects.toThrow('undo')
+  expect(await beckon.ctx.db.agent.count({ where: { OR: [{ name: 'nested' }, { owner: { name: 'nested' } }] } })).toBe(
+    0,
+  )
 })
 
 test('a write that cannot be built, and work that outlasts its time, commit nothing', async () => {
@@ -178,24 +220,23 @@ test.runIf(process.env.TEST_DATABASE_URL)(
   },
 )
 
-test('guests that join at once, beside Prisma’s own transactions, each stay in theirs', async () => {
+test('transactions that use Prisma at once, beside Prisma’s own transactions, each stay in theirs', async () => {
   const idOf = async (query) => (await query`SELECT pg_current_xact_id()::text AS id`)[0].id
-  const guest = () => run(({ db, sql }) => Promise.all([idOf(db.$queryRaw), idOf(sql)]))
+  const ours = () => run(({ db, sql }) => Promise.all([idOf(db.$queryRaw.bind(db)), idOf(sql)]))
   const own = () =>
     beckon.ctx.db.$transaction(async (db) => [await idOf(db.$queryRaw.bind(db)), await idOf(db.$queryRaw.bind(db))])
-  const pairs = await Promise.all(Array.from({ length: 90 }, (_, n) => (n % 3 === 0 ? own() : guest())))
+  const pairs = await Promise.all(Array.from({ length: 90 }, (_, n) => (n % 3 === 0 ? own() : ours())))
   expect(pairs.filter(([one, other]) => one !== other)).toEqual([])
   expect(new Set(pairs.flat()).size).toBe(90)
 })
 
-test('every time column has a name that toModel reads as a time', async () => {
-  const tables = ['agents', 'grants', 'people', 'requests', 'sessions', 'team', 'tool_rules']
-  const columns = await beckon.ctx.sql<{ name: string; time: boolean }>`
-    SELECT column_name AS name, data_type LIKE 'timestamp%' AS time
-    FROM information_schema.columns WHERE table_schema = 'public' AND table_name = ANY (${tables})`
-  const readAsTime = (name) => Object.values(toModel<object>({ [name]: '2030-01-01' }))[0] instanceof Date
+test('every time column, and no other, is read as a time', async () => {
+  const columns = await beckon.ctx.sql<{ table: string; name: string; time: boolean }>`
+    SELECT table_name AS table, column_name AS name, data_type LIKE 'timestamp%' AS time
+    FROM information_schema.columns WHERE table_schema = 'public' AND table_name = ANY (${Object.keys(MODELS)})`
+  const readAsTime = (table, name) => Object.values(toModel(MODELS[table], { [name]: '2030-01-01' }))[0] instanceof Date
   expect(columns.length).toBeGreaterThan(100)
-  expect(columns.filter(({ name, time }) => readAsTime(name) !== time)).toEqual([])
+  expect(columns.filter(({ table, name, time }) => readAsTime(table, name) !== time)).toEqual([])
 })
 
 test('a row that travels as JSON equals the one from Prisma', async () => {
@@ -215,6 +256,6 @@ test('a row that travels as JSON equals the one from Prisma', async () => {
   }
   for (const [table, model] of Object.entries(models)) {
     const [{ row }] = await ctx.sql<{ row: JsonRow }>`SELECT to_json(t) AS row FROM ${Prisma.raw(table)} t`
-    expect(await model.findMany()).toContainEqual(toModel(row))
+    expect(await model.findMany()).toContainEqual(toModel(MODELS[table], row))
   }
 })

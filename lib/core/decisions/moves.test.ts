@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { isAway } from './mandates.ts'
+import { isAway } from './approvers.ts'
 import { escalate, moveTo, reroute } from './moves.ts'
 import { canDecide, routeRequest } from './routing.ts'
 

@@ -1,5 +1,5 @@
 import type { Approval } from '../../contract/requests.ts'
-import { canAct, freshMandate, isAway, mandatesOf, standingMandate } from './mandates.ts'
+import { canAct, isAway, newApprover, validApprover, waysToApprove } from './approvers.ts'
 import {
   type Colleague,
   canDecide,
@@ -31,8 +31,8 @@ const among = (people: Team, ids: readonly string[]): Colleague[] => people.filt
 /** Whether `person` can take it further, which someone whose approval already counts cannot. */
 export function canAdvance(person: Colleague, people: Team, request: Placed, now: Date): boolean {
   if (request.signed.length === 0) return canDecide(person, people, request, now)
-  const standing = request.signed.filter((signer) => standingMandate(signer, people, request, now))
-  return freshMandate(mandatesOf(person, people, request, now), standing) !== null
+  const standing = request.signed.filter((signer) => validApprover(signer, people, request, now))
+  return newApprover(waysToApprove(person, people, request, now), standing) !== null
 }
 
 /** The request with `chosen` or their stand-ins, unless none of those could take it further. */

@@ -1,5 +1,5 @@
 import type { Dimension, RouteReason } from '../../contract/requests.ts'
-import { canAct, freshMandate, isAway, type Matter, type Member, mandatesOf } from './mandates.ts'
+import { canAct, isAway, type Matter, type Member, newApprover, waysToApprove } from './approvers.ts'
 
 export interface Colleague extends Member {
   email: string
@@ -26,7 +26,7 @@ export const findColleague = (people: readonly Colleague[], idOrEmail: string): 
 
 /** Any member can answer a question; approving takes authority. */
 export const canDecide = (person: Member, people: readonly Member[], request: Routable, now: Date): boolean =>
-  request.dimension === 'authority' ? mandatesOf(person, people, request, now).length > 0 : canAct(person)
+  request.dimension === 'authority' ? waysToApprove(person, people, request, now).length > 0 : canAct(person)
 
 export const knowsTopic = (person: Colleague, topic: string | undefined): boolean =>
   topic !== undefined && person.topics.some((each) => fold(each) === fold(topic))
@@ -71,11 +71,11 @@ function routeToTwo(
   able: Colleague[],
   now: Date,
 ): Routing | undefined {
-  const mandates = able.flatMap((person) => mandatesOf(person, people, request, now))
-  if (mandates.filter(({ onBehalfOf }) => !onBehalfOf).length < request.approvalsRequired) return undefined
-  const present = mandates.filter(({ person }) => !isAway(person, now))
+  const approvers = able.flatMap((person) => waysToApprove(person, people, request, now))
+  if (approvers.filter(({ onBehalfOf }) => !onBehalfOf).length < request.approvalsRequired) return undefined
+  const present = approvers.filter(({ person }) => !isAway(person, now))
   const suffice = present.some(
-    ({ person, onBehalfOf }) => freshMandate(present, [{ person, on_behalf_of: onBehalfOf }]) !== null,
+    ({ person, onBehalfOf }) => newApprover(present, [{ person, on_behalf_of: onBehalfOf }]) !== null,
   )
   return { assigneeIds: idsOf(suffice ? present.map(({ person }) => person) : able), routeReason: 'authority' }
 }

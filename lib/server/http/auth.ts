@@ -1,59 +1,13 @@
-import { prismaAdapter } from 'better-auth/adapters/prisma'
 import { isAPIError } from 'better-auth/api'
-import { betterAuth } from 'better-auth/minimal'
-import type { Auth, BetterAuthOptions } from 'better-auth/types'
-import { type Credentials, PASSWORD_LENGTH } from '../../contract/accounts.ts'
-import { DAY_SECONDS } from '../../contract/common.ts'
+import type { Credentials } from '../../contract/accounts.ts'
 import type { Person } from '../../contract/people.ts'
 import type { Context } from '../context.ts'
-import { newId } from '../ids.ts'
-import { hashSecret, newSecret } from '../secrets.ts'
+import { authOf } from '../services/people/better-auth.ts'
 import { markDevice } from '../services/people/devices.ts'
 import { endSignIn } from '../services/people/end-access.ts'
-import { actorOf, presentPerson } from '../services/people/read.ts'
-import { type Origin, withPassword } from '../services/people/sign-in.ts'
+import { presentPerson } from '../services/people/read.ts'
+import { type Origin, recordSignIn, withPassword } from '../services/people/sign-in.ts'
 import { deviceCookie } from './auth-device.ts'
-
-const SIGN_IN_SECONDS = 30 * DAY_SECONDS
-
-/** The first process to need the secret makes it; all others read that one. */
-async function loadSecret({ db }: Context): Promise<string> {
-  await db.cookieSecret.createMany({ data: { value: newSecret('').text }, skipDuplicates: true })
-  return (await db.cookieSecret.findFirstOrThrow()).value
-}
-
-function createAuth(ctx: Context, secret: string): Auth {
-  return betterAuth<BetterAuthOptions>({
-    secret,
-    baseURL: ctx.publicUrl,
-    database: prismaAdapter(ctx.db, { provider: 'postgresql' }),
-    user: { modelName: 'person' },
-    // A fixed lifetime, so that a read never writes.
-    session: {
-      modelName: 'signIn',
-      expiresIn: SIGN_IN_SECONDS,
-      disableSessionRefresh: true,
-      deferSessionRefresh: true,
-    },
-    emailAndPassword: { enabled: true, disableSignUp: true, maxPasswordLength: PASSWORD_LENGTH.max },
-    telemetry: { enabled: false },
-    // Its errors are thrown to us, and its own lines could quote a query.
-    logger: { disabled: true },
-    advanced: {
-      // Browsers share cookies between ports, so two Beckons on one host need different names.
-      cookiePrefix: `beckon-${hashSecret(secret).slice(0, 8)}`,
-      database: { generateId: () => newId('sin') },
-    },
-  })
-}
-
-const instances = new WeakMap<Context, Auth>()
-
-async function authOf(ctx: Context): Promise<Auth> {
-  const auth = instances.get(ctx) ?? createAuth(ctx, await loadSecret(ctx))
-  instances.set(ctx, auth)
-  return auth
-}
 
 /** The browser's sign-in that this request's cookie names, if it is still good. */
 export async function findSignIn(ctx: Context, { headers }: Request): Promise<{ id: string; userId: string } | null> {
@@ -86,8 +40,7 @@ export async function signIn(
       }
     },
     work: async (tx, person, passwordHash) => {
-      await tx.db.signIn.deleteMany({ where: { userId: person.id, expiresAt: { lt: tx.now } } })
-      tx.audit({ type: 'person.signed_in', actor: actorOf(person) })
+      await recordSignIn(tx, person)
       headers.append('set-cookie', deviceCookie(ctx, person.id, markDevice(passwordHash)))
       return { person: presentPerson(person, tx.now), headers }
     },

@@ -1,7 +1,6 @@
 import type { Context } from '../context.ts'
 import type { Actor } from '../services/actor.ts'
-import { requireSecretHolder, unknownSecret } from '../services/authenticate.ts'
-import { actorOf } from '../services/people/read.ts'
+import { findSignInHolder, requireSecretHolder, unknownSecret } from '../services/authenticate.ts'
 import { findSignIn } from './auth.ts'
 import { requireSameOrigin } from './auth-origin.ts'
 
@@ -10,8 +9,7 @@ async function findCookieHolder(ctx: Context, request: Request): Promise<Actor |
   const signIn = await findSignIn(ctx, request)
   if (!signIn) return null
   requireSameOrigin(request, ctx.publicUrl)
-  const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true, unconfirmed: false } })
-  return person && { credentialId: signIn.id, ...actorOf(person) }
+  return findSignInHolder(ctx, signIn)
 }
 
 /** Who is calling, or null without credentials. A key or token that is wrong is refused, never ignored. */

@@ -22,7 +22,7 @@ export type Actor = PersonActor | AgentActor
 
 /** Beckon itself: a timer, a trigger, or the host's operator at the command line. */
 export const SYSTEM = { type: 'system', id: null, name: 'Beckon' } as const
-export type Cause = Actor | typeof SYSTEM
+export type ActorOrSystem = Actor | typeof SYSTEM
 
 export function requireMember(actor: PersonActor): void {
   if (actor.role !== 'admin' && actor.role !== 'member')

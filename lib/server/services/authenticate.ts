@@ -4,6 +4,7 @@ import { lookup } from '../db/lookup.ts'
 import type { Agent } from '../db/prisma/client.ts'
 import { hashSecret, TOKEN_PREFIX } from '../secrets.ts'
 import type { Actor, AgentActor } from './actor.ts'
+import { actorOf } from './people/read.ts'
 
 interface Holder {
   key: string
@@ -52,6 +53,12 @@ export async function requireSecretHolder(ctx: Context, secret: string): Promise
   if (!active) throw ownerDeactivated()
   if (unconfirmed) throw notConfirmed(actor.type === 'agent' ? 'agent' : 'token')
   return actor
+}
+
+/** The person behind a browser's sign-in, unless they are stopped. */
+export async function findSignInHolder(ctx: Context, signIn: { id: string; userId: string }): Promise<Actor | null> {
+  const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true, unconfirmed: false } })
+  return person && { credentialId: signIn.id, ...actorOf(person) }
 }
 
 /** Throws if the key that the agent called with has been replaced since, or its owner deactivated. */

@@ -1,6 +1,6 @@
 import { BeckonError } from '../../contract/errors.ts'
 import type { Topics } from '../../contract/people.ts'
-import { type Mandate, type Matter, mandatesOf } from '../../core/decisions/mandates.ts'
+import { type Approver, type Matter, waysToApprove } from '../../core/decisions/approvers.ts'
 import type { Colleague } from '../../core/decisions/routing.ts'
 import { authorityCovers } from '../../core/scopes/scopes.ts'
 import { type JsonRow, type Sql, toModel } from '../db/sql.ts'
@@ -18,14 +18,14 @@ export async function loadColleagues(sql: Sql): Promise<Colleague[]> {
 }
 
 /** The rights under which `actor` may approve `matter`, or a 403 that names what they lack. */
-export function requireMandates(
+export function requireApprover(
   actor: PersonActor,
   people: readonly Colleague[],
   matter: Matter,
   now: Date,
-): [Mandate, ...Mandate[]] {
+): [Approver, ...Approver[]] {
   const person = people.find(({ id }) => id === actor.id)
-  const [first, ...others] = person ? mandatesOf(person, people, matter, now) : []
+  const [first, ...others] = person ? waysToApprove(person, people, matter, now) : []
   if (first) return [first, ...others]
   const lacking = matter.scopes.filter((scope) => !authorityCovers(person?.authority ?? [], scope))
   throw new BeckonError(

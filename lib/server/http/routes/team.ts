@@ -1,6 +1,6 @@
 import * as restore from '../../../contract/restore.ts'
 import * as operations from '../../../contract/team.ts'
-import { confirmRestored, findUnconfirmed, rejectRestored } from '../../services/people/unconfirmed.ts'
+import { confirmRestored, listUnconfirmed, rejectRestored } from '../../services/people/unconfirmed.ts'
 import { getTeam, updateTeam } from '../../services/team/settings.ts'
 import { createToolRule, deleteToolRule, listToolRules, replaceToolRule } from '../../services/team/tool-rules.ts'
 import { type Route, route } from '../route.ts'
@@ -13,7 +13,7 @@ export const teamRoutes: Route[] = [
   route(operations.replaceToolRule, ({ ctx, actor, params, body }) => replaceToolRule(ctx, actor, params.id, body)),
   route(operations.deleteToolRule, ({ ctx, actor, params }) => deleteToolRule(ctx, actor, params.id)),
 
-  route(restore.listUnconfirmed, async ({ ctx }) => ({ items: await findUnconfirmed(ctx.db, ctx.now()) })),
+  route(restore.listUnconfirmed, ({ ctx }) => listUnconfirmed(ctx)),
   route(restore.confirmRestored, async ({ ctx, actor, body }) => ({
     items: await confirmRestored(ctx, actor, body.ids),
   })),

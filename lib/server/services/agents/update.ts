@@ -2,7 +2,7 @@ import type { Agent, AgentChange } from '../../../contract/agents.ts'
 import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Expected } from '../../../contract/expected.ts'
 import { changeControls, requireMaySetPolicy, type Standing } from '../../../core/decisions/agent-change.ts'
-import { canAct } from '../../../core/decisions/mandates.ts'
+import { canAct } from '../../../core/decisions/approvers.ts'
 import type { Context } from '../../context.ts'
 import type { Agent as AgentRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
@@ -10,19 +10,19 @@ import { requireExpected } from '../expected.ts'
 import { setLevel, withdrawRestore } from '../levels/set.ts'
 import { agentSnapshot, loadAgent, policyOf } from '../records/agent.ts'
 import { reroutePending } from '../requests/reroute.ts'
-import { type Tx, withAgentLock } from '../transaction.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { getAgent } from './read.ts'
 
 export const standingOf = (actor: PersonActor, agent: { ownerId: string }): Standing =>
   actor.role === 'admin' ? 'admin' : agent.ownerId === actor.id ? 'owner' : 'member'
 
-async function requireMayHandOver(tx: Tx, actor: PersonActor, ownerId: string): Promise<void> {
+async function requireMayHandOver(tx: AgentTx, actor: PersonActor, ownerId: string): Promise<void> {
   requireAdmin(actor, 'hand an agent to another owner')
   const owner = await tx.db.person.findUnique({ where: { id: ownerId } })
   if (!owner || !canAct(owner)) throw invalidField('owner_id', 'The owner must be an active member or admin.')
 }
 
-async function applyChange(tx: Tx, actor: PersonActor, agent: AgentRow, change: AgentChange): Promise<void> {
+async function applyChange(tx: AgentTx, actor: PersonActor, agent: AgentRow, change: AgentChange): Promise<void> {
   const standing = standingOf(actor, agent)
   const { name = agent.name, owner_id: ownerId = agent.ownerId, policy = {} } = change
   if (name !== agent.name && standing === 'member')

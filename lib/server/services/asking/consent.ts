@@ -1,18 +1,18 @@
 import { maxRisk, type Risk } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { Action, Findings, NewRequest } from '../../../contract/requests.ts'
+import { silenceApproves } from '../../../core/decisions/deadlines.ts'
 import type { Facts } from '../../../core/decisions/decide.ts'
 import { needsTwoPeople, readScopes, resolveTerms } from '../../../core/decisions/grant-terms.ts'
-import { silenceApproves } from '../../../core/decisions/silence.ts'
 import { scopeRisk } from '../../../core/scopes/scopes.ts'
 import type { AgentActor } from '../actor.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
 import { policyOf } from '../records/agent.ts'
+import { type AgentState, callOf, factsFor, loadAgentState } from '../records/agent-state.ts'
 import type { RequestRow } from '../records/request.ts'
 import { rootOf } from '../records/session.ts'
-import { callOf, factsFor, loadSituation, type Situation } from '../records/situation.ts'
 import { type Draft, insertRequest } from '../requests/insert.ts'
-import { requireRoom } from '../requests/room.ts'
+import { requireBelowPendingLimit } from '../requests/pending-limit.ts'
 import { openSession } from '../sessions/open.ts'
 import type { AgentTx } from '../transaction.ts'
 
@@ -28,22 +28,22 @@ export interface Ask {
 
 /** Classifies an authority request as the gate would. `action` may be an edit of its own. */
 export function classifyAsk(
-  situation: Situation,
+  state: AgentState,
   body: NewRequest,
   action: Action | undefined,
   findings: Findings | undefined,
 ): Ask {
-  const root = rootOf(situation.session, action?.cwd)
+  const root = rootOf(state.session, action?.cwd)
   const cwd = action?.cwd ?? root
   const declared = readScopes(body.scopes ?? [], cwd, 'scopes')
   // What a proposal would grant is part of what is asked, so that nothing rides along unseen.
   const proposed = readScopes(body.grant?.scopes ?? [], cwd, 'grant', 'scopes')
-  const facts = action ? factsFor(situation, callOf(body, action, findings)) : null
+  const facts = action ? factsFor(state, callOf(body, action, findings)) : null
   if (facts?.call.forbiddenBy)
     throw new BeckonError('forbidden', `A tool rule forbids ${action?.tool}, so nobody can approve it.`)
   const named = [...(facts ? [] : declared), ...proposed]
   const scopes = [...new Set([...(facts?.call.needs.map(({ scope }) => scope) ?? []), ...named])].sort()
-  const twoPerson = (facts?.twoPerson ?? false) || needsTwoPeople(named, situation.agent.team.twoPersonScopes)
+  const twoPerson = (facts?.twoPerson ?? false) || needsTwoPeople(named, state.agent.team.twoPersonScopes)
   return {
     scopes,
     risk: maxRisk(facts?.call.risk ?? 'none', ...named.map((scope) => scopeRisk(scope, root))),
@@ -56,41 +56,34 @@ export function classifyAsk(
 type Given = Pick<Draft, 'kind' | 'body' | 'people' | 'idempotencyKey' | 'findings'>
 
 /** Stores an authority request, whether the agent sent it or the gate raised it. */
-export async function insertAsk(
-  tx: AgentTx,
-  actor: AgentActor,
-  situation: Situation,
-  given: Given,
-): Promise<RequestRow> {
-  const { agent, session } = situation
+export async function insertAsk(tx: AgentTx, actor: AgentActor, state: AgentState, given: Given): Promise<RequestRow> {
+  const { agent, session } = state
   const { body, kind } = given
-  const ask = classifyAsk(situation, body, body.action, given.findings)
+  const ask = classifyAsk(state, body, body.action, given.findings)
   const root = rootOf(session, body.action?.cwd)
   // A proposal that nobody could accept is refused now, while the agent can still mend it.
   const occasion = { scopes: ask.scopes, hasAction: ask.facts !== null, hasSession: body.session !== undefined }
   const terms = body.grant && !ask.onceOnly ? body.grant : ({ lasts: 'once' } as const)
   resolveTerms(terms, { ...occasion, onceOnly: null, cwd: body.action?.cwd ?? root }, ...(body.grant ? ['grant'] : []))
-  await requireRoom(tx, agent)
+  await requireBelowPendingLimit(tx, agent)
   const findings: Findings = { ...given.findings, once_only: ask.onceOnly ?? undefined, root: root ?? undefined }
-  const stakes = {
+  const requirements = {
     scopes: ask.scopes,
     risk: ask.risk,
     approvalsRequired: ask.twoPerson ? 2 : 1,
     approveOnTimeout:
       ask.facts !== null && !body.grant?.scopes && silenceApproves(kind, body, policyOf(agent), ask.facts),
   }
-  return insertRequest(tx, actor, { ...given, agent, session, findings, stakes })
+  return insertRequest(tx, actor, { ...given, agent, session, findings, requirements })
 }
 
 /** An authority request that the agent sent itself. */
 export async function raiseConsent(tx: AgentTx, actor: AgentActor, given: Given): Promise<RequestRow> {
   const { session: name, action, confidence } = given.body
-  const situation = await loadSituation(tx, actor.id, name)
-  const { agent } = situation
+  const state = await loadAgentState(tx, actor.id, name)
+  const { agent } = state
   const session =
-    name === undefined
-      ? null
-      : await openSession(tx, actor, { agent, name, cwd: action?.cwd, found: situation.session })
+    name === undefined ? null : await openSession(tx, actor, { agent, name, cwd: action?.cwd, found: state.session })
   const after = await applyLevelEvent(tx, agent, session, { type: 'consent', confidence })
-  return insertAsk(tx, actor, { ...situation, agent: after, session }, given)
+  return insertAsk(tx, actor, { ...state, agent: after, session }, given)
 }

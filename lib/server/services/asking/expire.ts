@@ -1,13 +1,13 @@
+import { isOpen, LATE_DENIAL_MS, silenceApproves } from '../../../core/decisions/deadlines.ts'
 import { ONCE_SECONDS } from '../../../core/decisions/grant-terms.ts'
-import { isOpen, LAST_WORD_MS, silenceApproves } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
 import { SYSTEM } from '../actor.ts'
 import { issueGrant } from '../grants/issue.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { policyOf } from '../records/agent.ts'
+import { callOf, factsFor, loadAgentState } from '../records/agent-state.ts'
 import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { isLive } from '../records/session.ts'
-import { callOf, factsFor, loadSituation } from '../records/situation.ts'
 import { EXPIRY } from '../requests/result.ts'
 import { settle } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
@@ -26,10 +26,10 @@ export async function expire(tx: AgentTx, row: RequestRow): Promise<void> {
 async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> {
   const body = bodyOf(row)
   if (!body.action || !isOpen(row, tx.now) || !tx.ctx.silenceCheck.heardNothing(row, tx.now)) return false
-  const situation = await loadSituation(tx, row.agentId, row.sessionName ?? undefined)
-  const { agent, session } = situation
+  const state = await loadAgentState(tx, row.agentId, row.sessionName ?? undefined)
+  const { agent, session } = state
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
-  const facts = factsFor(situation, callOf(body, body.action, findingsOf(row)))
+  const facts = factsFor(state, callOf(body, body.action, findingsOf(row)))
   if (!silenceApproves(row.kind, body, policyOf(agent), facts)) return false
 
   const consent = {
@@ -39,7 +39,7 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
     actionDigest: row.actionDigest,
   }
   const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds: ONCE_SECONDS, maxUses: 1 } as const
-  const { grant } = await issueGrant(tx, SYSTEM, { ...consent, mandates: [], shown: {} }, limits)
+  const { grant } = await issueGrant(tx, SYSTEM, { ...consent, approvers: [], shown: {} }, limits)
   await settle(tx, SYSTEM, row, {
     status: 'approved',
     source: 'timeout',
@@ -53,7 +53,7 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
 /** Settles every request whose deadline has passed, and returns when to look again. */
 export async function settleOverdue(ctx: Context): Promise<Date | null> {
   const now = ctx.now()
-  const OR = [{ approveOnTimeout: false }, { expiresAt: { lte: new Date(now.getTime() - LAST_WORD_MS) } }]
+  const OR = [{ approveOnTimeout: false }, { expiresAt: { lte: new Date(now.getTime() - LATE_DENIAL_MS) } }]
   const due = { settledAt: null, expiresAt: { lte: now }, OR }
   while (!ctx.stopping.aborted) {
     const next = await ctx.db.request.findFirst({

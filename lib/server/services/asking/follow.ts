@@ -1,14 +1,14 @@
 import { BeckonError } from '../../../contract/errors.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import type { Kind } from '../../../contract/requests.ts'
+import { openAt, silenceApproves } from '../../../core/decisions/deadlines.ts'
 import { decide } from '../../../core/decisions/decide.ts'
-import { openAt, silenceApproves } from '../../../core/decisions/silence.ts'
 import { maskTokens } from '../../../core/proof/mask.ts'
 import type { Context } from '../../context.ts'
 import { SYSTEM } from '../actor.ts'
 import { policyOf } from '../records/agent.ts'
+import { type AgentState, loadAgentState } from '../records/agent-state.ts'
 import { approvalsOf, bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
-import { loadSituation, type Situation } from '../records/situation.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { revisionOf } from '../requests/revision.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
@@ -19,8 +19,8 @@ const BATCH = 100
 const CLASSIFIED: Kind[] = ['call', 'consent', 'confirmation']
 
 /** The columns of a waiting request that rest on the team's rules. */
-function stakesUnder(
-  situation: Situation,
+function requirementsUnder(
+  state: AgentState,
   row: RequestRow,
   { scopes, risk, twoPerson, onceOnly, facts }: Ask,
 ): Pick<RequestRow, 'scopes' | 'risk' | 'approvalsRequired' | 'approveOnTimeout' | 'findings'> {
@@ -33,36 +33,40 @@ function stakesUnder(
     // A first approval may be of an edit, which alone is under the rule.
     approvalsRequired: twoPerson || approvalsOf(row).length > 0 ? 2 : 1,
     approveOnTimeout:
-      row.approveOnTimeout &&
-      facts !== null &&
-      silenceApproves(row.kind, bodyOf(row), policyOf(situation.agent), facts),
+      row.approveOnTimeout && facts !== null && silenceApproves(row.kind, bodyOf(row), policyOf(state.agent), facts),
     findings: stringifyJson({ ...findings, why, once_only: onceOnly ?? undefined }),
   }
 }
 
 /** Brings one waiting request under the present rules, and says whether that changed it. */
-async function follow(tx: AgentTx, situation: Situation, row: RequestRow): Promise<boolean> {
+async function follow(tx: AgentTx, state: AgentState, row: RequestRow): Promise<boolean> {
   const body = bodyOf(row)
   let ask: Ask
   try {
-    ask = classifyAsk(situation, body, body.action, findingsOf(row))
+    ask = classifyAsk(state, body, body.action, findingsOf(row))
   } catch (error) {
     if (!(error instanceof BeckonError)) throw error
     return (await settle(tx, SYSTEM, row, withdrawal(SYSTEM, error.message))) !== null
   }
-  const stakes = stakesUnder(situation, row, ask)
-  if (revisionOf({ ...row, ...stakes }) === revisionOf(row)) return false
-  const added = stakes.scopes.filter((scope) => !row.scopes.includes(scope)).map(maskTokens)
+  const requirements = requirementsUnder(state, row, ask)
+  if (revisionOf({ ...row, ...requirements }) === revisionOf(row)) return false
+  const added = requirements.scopes.filter((scope) => !row.scopes.includes(scope)).map(maskTokens)
   const searchText = [row.searchText, ...added].join('\n').toLowerCase()
-  await tx.db.request.update({ where: { id: row.id }, data: { ...stakes, searchText } })
+  await tx.db.request.update({ where: { id: row.id }, data: { ...requirements, searchText } })
   tx.audit({
     type: 'request.updated',
-    ...{ actor: SYSTEM, agentId: row.agentId, session: row.sessionName, requestId: row.id, scopes: stakes.scopes },
+    ...{
+      actor: SYSTEM,
+      agentId: row.agentId,
+      session: row.sessionName,
+      requestId: row.id,
+      scopes: requirements.scopes,
+    },
     data: {
       reason: 'rules',
       question: body.question,
-      risk_level: stakes.risk,
-      approvals_required: stakes.approvalsRequired,
+      risk_level: requirements.risk,
+      approvals_required: requirements.approvalsRequired,
     },
   })
   tx.notify('request', row.id, row.agentId)
@@ -81,12 +85,12 @@ export async function followRules(ctx: Context, id?: string): Promise<void> {
     while (ids.length > 0)
       await withAgentLock(ctx, agentId, async (tx) => {
         const where = { id: { in: ids.splice(0, BATCH) }, ...openAt(tx.now) }
-        const situations = new Map<string | null, Situation>()
+        const states = new Map<string | null, AgentState>()
         for (const row of await tx.db.request.findMany({ where, include: WITH_AGENT })) {
           const name = row.sessionName
-          const situation = situations.get(name) ?? (await loadSituation(tx, agentId, name ?? undefined))
-          situations.set(name, situation)
-          changed = (await follow(tx, situation, row)) || changed
+          const state = states.get(name) ?? (await loadAgentState(tx, agentId, name ?? undefined))
+          states.set(name, state)
+          changed = (await follow(tx, state, row)) || changed
         }
         if (changed && ids.length === 0) await reroutePending(tx, agentId)
       })

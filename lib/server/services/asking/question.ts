@@ -6,7 +6,7 @@ import { recallAnswer } from '../memory/recall.ts'
 import type { RequestRow } from '../records/request.ts'
 import { UNNAMED } from '../records/session.ts'
 import { type Draft, insertRequest } from '../requests/insert.ts'
-import { requireRoom } from '../requests/room.ts'
+import { requireBelowPendingLimit } from '../requests/pending-limit.ts'
 import { settle } from '../requests/settle.ts'
 import { openSession } from '../sessions/open.ts'
 import type { AgentTx } from '../transaction.ts'
@@ -43,9 +43,9 @@ export async function raiseQuestion(
 ): Promise<RequestRow> {
   const { session: name } = given.body
   const session = name === undefined ? null : await openSession(tx, actor, { agent, name, found })
-  const { ending, why } = await recallAnswer(tx, given.body)
-  if (!ending) await requireRoom(tx, agent, unsettled)
+  const { settlement, why } = await recallAnswer(tx, given.body)
+  if (!settlement) await requireBelowPendingLimit(tx, agent, unsettled)
   const findings = { why, ...given.findings }
   const row = await insertRequest(tx, actor, { kind: 'question', agent, session, ...given, findings })
-  return (ending && (await settle(tx, SYSTEM, row, ending))) ?? row
+  return (settlement && (await settle(tx, SYSTEM, row, settlement))) ?? row
 }

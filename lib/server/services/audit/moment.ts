@@ -1,7 +1,7 @@
 import { DEFAULT_POLICY } from '../../../contract/agents.ts'
 import type { EventBody, GrantThen, Moment } from '../../../contract/audit.ts'
 import { notFound } from '../../../contract/errors.ts'
-import { canAct } from '../../../core/decisions/mandates.ts'
+import { canAct } from '../../../core/decisions/approvers.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import { signersOf } from '../records/grant.ts'

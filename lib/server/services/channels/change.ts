@@ -2,13 +2,18 @@ import type { Channel, ChannelChange } from '../../../contract/channels.ts'
 import type { Expected } from '../../../contract/expected.ts'
 import type { Context } from '../../context.ts'
 import type { Channel as ChannelRow } from '../../db/prisma/client.ts'
-import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
+import { type ActorOrSystem, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { expandEvents } from './create.ts'
 import { findChannel, presentChannel } from './read.ts'
 
-export async function applyChange(tx: Tx, actor: Cause, row: ChannelRow, change: ChannelChange): Promise<Channel> {
+export async function applyChange(
+  tx: Tx,
+  actor: ActorOrSystem,
+  row: ChannelRow,
+  change: ChannelChange,
+): Promise<Channel> {
   const events = change.events && !row.personal ? expandEvents(change.events) : undefined
   const [changed = row] = await tx.db.channel.updateManyAndReturn({
     where: { id: row.id },
@@ -41,7 +46,7 @@ export function updateChannel(
   })
 }
 
-export async function removeChannel(tx: Tx, actor: Cause, row: ChannelRow): Promise<Channel> {
+export async function removeChannel(tx: Tx, actor: ActorOrSystem, row: ChannelRow): Promise<Channel> {
   const channel = presentChannel(row)
   const { count } = await tx.db.channel.deleteMany({ where: { id: row.id } })
   if (count > 0) tx.audit({ type: 'channel.deleted', actor, data: channel })

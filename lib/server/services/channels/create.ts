@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ASKING_EVENTS, type Channel, defaultEvents, eventsNamed, type NewChannel } from '../../../contract/channels.ts'
 import { invalidField } from '../../../contract/errors.ts'
-import { canAct } from '../../../core/decisions/mandates.ts'
+import { canAct } from '../../../core/decisions/approvers.ts'
 import { findColleague } from '../../../core/decisions/routing.ts'
 import type { Context } from '../../context.ts'
 import type { Prisma } from '../../db/prisma/client.ts'

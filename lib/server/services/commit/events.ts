@@ -6,7 +6,7 @@ import { mapJson } from '../../../core/proof/map-json.ts'
 import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
 import { Prisma } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
-import type { Cause } from '../actor.ts'
+import type { ActorOrSystem } from '../actor.ts'
 import { scopeTerms } from './scope-terms.ts'
 
 /** `data` may be left out where its type requires no field. */
@@ -15,7 +15,7 @@ type Content<T extends EventType> = { type: T } & (Record<string, never> extends
   : { data: NewEventData<T> })
 
 export type NewEvent = { [T in EventType]: Content<T> }[EventType] & {
-  actor: Cause
+  actor: ActorOrSystem
   agentId?: string | undefined
   /** The person whom it concerns; by default the actor, if that is a person. */
   personId?: string | undefined

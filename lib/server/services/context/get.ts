@@ -1,5 +1,5 @@
 import { type AgentContext, type ContextQuery, DEFAULT_SKELETON } from '../../../contract/context.ts'
-import { canAct } from '../../../core/decisions/mandates.ts'
+import { canAct } from '../../../core/decisions/approvers.ts'
 import { buildPrompt } from '../../../core/prompt/build.ts'
 import type { Context } from '../../context.ts'
 import type { AgentActor } from '../actor.ts'

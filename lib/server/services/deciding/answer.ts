@@ -1,12 +1,18 @@
 import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Answer, BeckonRequest } from '../../../contract/requests.ts'
+import { isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { keepAnswer } from '../memory/keep.ts'
-import { bodyOf } from '../records/request.ts'
+import { bodyOf, findRequest } from '../records/request.ts'
 import { requireAnswer } from '../requests/check.ts'
-import { decideRequest } from './decide.ts'
-import type { Sender } from './sender.ts'
+import { presentOne } from '../requests/present.ts'
+import type { Settlement } from '../requests/result.ts'
+import { requireRevision } from '../requests/revision.ts'
+import { settle } from '../requests/settle.ts'
+import { transact } from '../transaction.ts'
+import { digestDecision, repeatOrConflict, requireInTime } from './decide.ts'
+import { requireAwaited, type Sender } from './sender.ts'
 
 export async function answerRequest(
   ctx: Context,
@@ -16,32 +22,34 @@ export async function answerRequest(
   sender?: Sender,
 ): Promise<BeckonRequest> {
   requireMember(actor)
+  const digest = digestDecision(actor, { answer })
+  const row = await findRequest(ctx.sql, actor, id)
+  if (row.dimension === 'authority')
+    throw new BeckonError(
+      'invalid',
+      'This request asks for authority, and an answer is never permission. Approve or deny it.',
+    )
+  if (!isOpen(row, ctx.now())) return repeatOrConflict(ctx, actor, id, digest)
+
+  const { topic, question, dimension, options } = bodyOf(row)
   const { value, comment } = answer
   const remember = answer.remember === true ? {} : answer.remember || null
-  return decideRequest(ctx, actor, id, {
-    decision: { answer },
-    revision,
-    sender,
-    check: (row) => {
-      if (row.dimension === 'authority')
-        throw new BeckonError(
-          'invalid',
-          'This request asks for authority, and an answer is never permission. Approve or deny it.',
-        )
-    },
-    prepare: async (row) => {
-      await requireAnswer(row, value)
-      if (remember && !bodyOf(row).topic)
-        throw invalidField('remember', 'Only the answer to a question with a topic can be kept.')
-    },
-    apply: async (tx, row, conclude) => {
-      const { topic, question, dimension, options } = bodyOf(row)
-      const kind = remember?.kind ?? (dimension === 'capabilities' || options ? 'preference' : 'fact')
-      const infoUpdates = [{ kind, key: topic ?? question, value }]
-      const settled = await conclude({ status: 'answered', source: 'human', by: actor, value, comment, infoUpdates })
-      if (remember && topic)
-        await keepAnswer(tx, actor, { topic, question, value, kind, ttlSeconds: remember.ttl_seconds })
-      return settled
-    },
+  requireRevision(row, revision)
+  await requireAnswer(row, value)
+  if (remember && !topic) throw invalidField('remember', 'Only the answer to a question with a topic can be kept.')
+
+  const kind = remember?.kind ?? (dimension === 'capabilities' || options ? 'preference' : 'fact')
+  const infoUpdates = [{ kind, key: topic ?? question, value }]
+  const settlement: Settlement = { status: 'answered', source: 'human', by: actor, value, comment, infoUpdates }
+  const answered = await transact(ctx, async (tx) => {
+    const settled = await settle(tx, actor, row, settlement, digest)
+    // Another decision came first.
+    if (!settled) return null
+    requireInTime(tx, row)
+    if (remember && topic)
+      await keepAnswer(tx, actor, { topic, question, value, kind, ttlSeconds: remember.ttl_seconds })
+    await requireAwaited(ctx, sender)
+    return settled
   })
+  return answered ? presentOne(ctx, actor, answered) : repeatOrConflict(ctx, actor, id, digest)
 }

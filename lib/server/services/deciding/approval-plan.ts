@@ -3,20 +3,20 @@ import type { JsonObject } from '../../../contract/common.ts'
 import { BeckonError, invalid, invalidField } from '../../../contract/errors.ts'
 import type { GrantTerms } from '../../../contract/grants.ts'
 import type { Action, Approve } from '../../../contract/requests.ts'
+import type { Matter } from '../../../core/decisions/approvers.ts'
 import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../../core/decisions/grant-terms.ts'
-import type { Matter } from '../../../core/decisions/mandates.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import { type Ask, classifyAsk } from '../asking/consent.ts'
+import { type AgentState, loadAgentState, type Reader } from '../records/agent-state.ts'
 import { approvalsOf, bodyOf, findingsOf, type RequestRow } from '../records/request.ts'
 import { isLive, rootOf } from '../records/session.ts'
-import { loadSituation, type Reader, type Situation } from '../records/situation.ts'
 import { requireFit } from '../requests/check.ts'
 import { requireUnmasked } from '../requests/masked.ts'
 
 /** What approving would mean, checked in full but not yet done. */
 export interface ApprovalPlan {
-  situation: Situation
+  state: AgentState
   /** The action as it would be approved. */
   action: Action | undefined
   edited: boolean
@@ -60,8 +60,8 @@ export async function planApproval(
   input: Pick<Approve, 'grant' | 'args'>,
 ): Promise<ApprovalPlan> {
   const body = bodyOf(row)
-  const situation = await loadSituation(reader, row.agentId, row.sessionName ?? undefined)
-  const { session, agent } = situation
+  const state = await loadAgentState(reader, row.agentId, row.sessionName ?? undefined)
+  const { session, agent } = state
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, reader.now)))
     throw new BeckonError('conflict', 'The session that asked has ended, so there is nothing left to approve.')
 
@@ -69,7 +69,7 @@ export async function planApproval(
   const args = input.args ?? approvalsOf(row).at(-1)?.args ?? body.action?.args
   const action = body.action && args && { ...body.action, args }
   const edited = digest(args) !== digest(body.action?.args)
-  const ask = classifyAsk(situation, body, action, findingsOf(row))
+  const ask = classifyAsk(state, body, action, findingsOf(row))
   const onceOnly = ask.onceOnly ?? (row.kind === 'confirmation' ? 'A confirmation covers one exact action.' : null)
   const terms: GrantTerms = input.grant ?? (onceOnly ? undefined : body.grant) ?? { lasts: 'once' }
   const occasion = {
@@ -88,5 +88,5 @@ export async function planApproval(
       'Where two people must approve, one cannot widen the scopes. Keep to those asked for.',
     )
   const scopes = [...new Set([...row.scopes, ...ask.scopes, ...limits.scopes])]
-  return { situation, action, edited, ask, limits, matter: { scopes, ownerId: agent.ownerId } }
+  return { state, action, edited, ask, limits, matter: { scopes, ownerId: agent.ownerId } }
 }

@@ -1,22 +1,25 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Approve, BeckonRequest } from '../../../contract/requests.ts'
+import { isOpen } from '../../../core/decisions/deadlines.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import { bareApproval, type Form } from '../../../core/skills/form.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
-import { loadColleagues, requireMandates } from '../colleagues.ts'
+import { loadColleagues, requireApprover } from '../colleagues.ts'
 import { type Consent, issueGrant, signConsent } from '../grants/issue.ts'
 import { restoreLevel } from '../levels/set.ts'
 import { closeSummary } from '../levels/summary.ts'
-import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf } from '../records/request.ts'
+import { approvalsOf, bodyOf, findingsOf, findRequest, type RequestRow, routableOf } from '../records/request.ts'
 import { requireAnswer } from '../requests/check.ts'
-import type { Tx } from '../transaction.ts'
+import { presentOne } from '../requests/present.ts'
+import { requireRevision } from '../requests/revision.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { checkEdit, planApproval } from './approval-plan.ts'
 import { closeCovered } from './covered.ts'
-import { type Conclude, decideRequest } from './decide.ts'
-import type { Sender } from './sender.ts'
+import { blockingTimeout, digestDecision, repeatOrConflict, settleOrConflict } from './decide.ts'
+import { requireAwaited, type Sender } from './sender.ts'
 import { collectApproval, requireEditSeen } from './two-person.ts'
 
 export function requireAuthorityRequest(row: RequestRow): void {
@@ -68,34 +71,44 @@ export async function approveRequest(
   const { revision, ...approve } = input
   // What the person saw is held against the rules as they are now, even if the card has yet to follow them.
   if (revision !== undefined) await followRules(ctx, id)
-  return decideRequest(ctx, actor, id, {
-    decision: { approve },
-    revision,
-    sender,
-    check: requireAuthorityRequest,
-    prepare: async (row) => {
-      await checkEdit(row, input.args)
-      await checkForm(row, formValue(row, input))
-    },
-    apply: (tx, row, conclude) => (isAboutLevel(row) ? acknowledge : authorise)(tx, actor, row, input, conclude),
+  const digest = digestDecision(actor, { approve })
+  return blockingTimeout(ctx, actor, id, async () => {
+    const seen = await findRequest(ctx.sql, actor, id)
+    requireAuthorityRequest(seen)
+    if (!isOpen(seen, ctx.now())) return repeatOrConflict(ctx, actor, id, digest)
+    requireRevision(seen, revision)
+    // These can be slow, so they come before the lock.
+    await checkEdit(seen, input.args)
+    await checkForm(seen, formValue(seen, input))
+
+    const approved = await withAgentLock(ctx, seen.agentId, async (tx) => {
+      const row = await findRequest(tx.sql, actor, id)
+      if (!isOpen(row, tx.now)) return null
+      requireRevision(row, revision)
+      const decided = await (isAboutLevel(row) ? approveLevel : approveWithGrant)(tx, actor, row, input, digest)
+      await requireAwaited(ctx, sender)
+      return decided
+    })
+    return approved ? presentOne(ctx, actor, approved) : repeatOrConflict(ctx, actor, id, digest)
   })
 }
 
-async function authorise(
-  tx: Tx,
+/** The request stays pending after the first of two approvals. */
+async function approveWithGrant(
+  tx: AgentTx,
   actor: PersonActor,
   row: RequestRow,
   input: Approve,
-  conclude: Conclude,
+  digest: string,
 ): Promise<RequestRow> {
   const plan = await planApproval(tx, row, input)
   const people = await loadColleagues(tx.sql)
-  const own = requireMandates(actor, people, plan.matter, tx.now)
+  const own = requireApprover(actor, people, plan.matter, tx.now)
   requireEditSeen(row, input)
   const signed = plan.ask.twoPerson
     ? await collectApproval(tx, actor, { row, plan, input, own, people })
-    : { row, mandates: [own[0]], limits: plan.limits }
-  if (!signed.mandates) return signed.row
+    : { row, approvers: [own[0]], limits: plan.limits }
+  if (!signed.approvers) return signed.row
 
   const { action, edited } = plan
   const { comment } = input
@@ -103,44 +116,52 @@ async function authorise(
   const consent: Consent = {
     ...partiesOf(row),
     actionDigest: action ? actionDigest(action) : null,
-    mandates: signed.mandates,
+    approvers: signed.approvers,
     shown: shown(row, {
       scopes: plan.ask.scopes,
       risk_level: plan.ask.risk,
       approved_args: edited ? action?.args : undefined,
       value,
       comment,
-      first_comment: signed.mandates.length > 1 ? (approvalsOf(signed.row)[0]?.comment ?? undefined) : undefined,
+      first_comment: signed.approvers.length > 1 ? (approvalsOf(signed.row)[0]?.comment ?? undefined) : undefined,
     }),
   }
   const { grant, receipt } = await issueGrant(tx, actor, consent, signed.limits)
   const given = { value, args: action?.args, edited, comment, grants: [grant], receipt }
-  const settled = await conclude({ status: 'approved', source: 'human', by: actor, ...given })
+  const settled = await settleOrConflict(
+    tx,
+    actor,
+    row,
+    { status: 'approved', source: 'human', by: actor, ...given },
+    digest,
+  )
   await closeCovered(tx, grant.id, row)
   return { ...settled, approvals: signed.row.approvals }
 }
 
-async function acknowledge(
-  tx: Tx,
+async function approveLevel(
+  tx: AgentTx,
   actor: PersonActor,
   row: RequestRow,
   input: Approve,
-  conclude: Conclude,
+  digest: string,
 ): Promise<RequestRow> {
   if (input.grant && (input.grant.lasts !== 'once' || input.grant.scopes))
     throw invalidField(
       'grant',
       'This request is about the agent’s level and grants nothing. Approve it without a grant.',
     )
-  const [mandate] = requireMandates(actor, await loadColleagues(tx.sql), routableOf(row), tx.now)
+  const [approver] = requireApprover(actor, await loadColleagues(tx.sql), routableOf(row), tx.now)
   const { comment } = input
-  const consent = {
-    ...partiesOf(row),
-    actionDigest: null,
-    mandates: [mandate],
-  }
-  const receipt = await signConsent(tx, { ...consent, shown: shown(row, { comment }) }, null)
-  const settled = await conclude({ status: 'approved', source: 'human', by: actor, comment, receipt })
+  const consent = { ...partiesOf(row), actionDigest: null, approvers: [approver], shown: shown(row, { comment }) }
+  const receipt = await signConsent(tx, consent, null)
+  const settled = await settleOrConflict(
+    tx,
+    actor,
+    row,
+    { status: 'approved', source: 'human', by: actor, comment, receipt },
+    digest,
+  )
   await (row.kind === 'summary' ? closeSummary : restoreLevel)(tx, actor, settled)
   return settled
 }

@@ -1,10 +1,10 @@
 import type { Action } from '../../../contract/requests.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import { decide, type LiveGrant, type Verdict } from '../../../core/decisions/decide.ts'
-import { openAt } from '../../../core/decisions/silence.ts'
 import { closeOvertaken } from '../gate/effects.ts'
+import { type AgentState, callOf, factsFor, loadAgentState, type Reader } from '../records/agent-state.ts'
 import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
-import { callOf, factsFor, loadSituation, type Reader, type Situation } from '../records/situation.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 const MOST_CHECKED = 200
 
@@ -39,16 +39,16 @@ export async function findCovered(
     take: MOST_CHECKED,
   })
   const grant = { ...offer, actionDigest: null, actionAdmitted: false, signatures: 1 }
-  const situations = new Map<string | null, Situation>()
+  const states = new Map<string | null, AgentState>()
   const covered: Covered[] = []
   for (const row of waiting) {
     const body = bodyOf(row)
     const { action } = body
     if (!action || covered.length + kept >= (offer.maxUses ?? Infinity)) continue
     const name = row.sessionName
-    const situation = situations.get(name) ?? (await loadSituation(reader, agentId, name ?? undefined))
-    situations.set(name, situation)
-    const facts = factsFor(situation, callOf(body, action, findingsOf(row)))
+    const state = states.get(name) ?? (await loadAgentState(reader, agentId, name ?? undefined))
+    states.set(name, state)
+    const facts = factsFor(state, callOf(body, action, findingsOf(row)))
     // An approval for once is another call's.
     const others = facts.grants.filter(({ id, lasts }) => id !== grant.id && lasts !== 'once')
     const verdict = decide({ ...facts, grants: [...others, grant], unreviewedSteps: 0 })
@@ -58,7 +58,7 @@ export async function findCovered(
 }
 
 /** Takes what a new grant covers out of the inbox. Each call is still judged, and takes its use, when its runner asks again. */
-export async function closeCovered(tx: Tx, grantId: string, request: RequestRow | null): Promise<void> {
+export async function closeCovered(tx: AgentTx, grantId: string, request: RequestRow | null): Promise<void> {
   const { id, agentId, sessionId, scopes, lasts, maxUses } = await tx.db.grant.findUniqueOrThrow({
     where: { id: grantId },
   })

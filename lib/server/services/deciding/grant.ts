@@ -4,20 +4,20 @@ import { type Limits, resolveTerms } from '../../../core/decisions/grant-terms.t
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
-import { loadColleagues, requireMandates } from '../colleagues.ts'
+import { loadColleagues, requireApprover } from '../colleagues.ts'
 import { issueGrant } from '../grants/issue.ts'
 import { getGrant } from '../grants/list.ts'
 import { activeAt, signersOf } from '../records/grant.ts'
 import { rootOf } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
-import { type Tx, withAgentLock } from '../transaction.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { closeCovered } from './covered.ts'
 
 const JOIN_MS = 60_000
 
 /** The grant in force that the same person gave on the same terms just now. */
 async function findTwin(
-  tx: Tx,
+  tx: AgentTx,
   actor: PersonActor,
   holder: { agentId: string; sessionId: string | null },
   { lasts, scopes, maxUses, ttlSeconds }: Limits,
@@ -65,14 +65,14 @@ export async function createGrant(
       cwd: rootOf(session),
     })
     const matter = { scopes: limits.scopes, ownerId: agent.ownerId }
-    const [mandate] = requireMandates(actor, await loadColleagues(tx.sql), matter, tx.now)
+    const [approver] = requireApprover(actor, await loadColleagues(tx.sql), matter, tx.now)
     const guarded = limits.scopes.find((scope) => authorityCovers(agent.team.twoPersonScopes, scope))
     if (guarded)
       throw invalidField('scopes', `Two people must approve each use of ${guarded}; it cannot be granted in advance.`)
     const twin = join && (await findTwin(tx, actor, { agentId: agent.id, sessionId: session?.id ?? null }, limits))
     if (twin) return twin
     const shown = { agent: agent.name, ...input, scopes: limits.scopes }
-    const consent = { agent, session, requestId: null, actionDigest: null, mandates: [mandate], shown }
+    const consent = { agent, session, requestId: null, actionDigest: null, approvers: [approver], shown }
     const { grant } = await issueGrant(tx, actor, consent, limits)
     await closeCovered(tx, grant.id, null)
     return grant

@@ -4,7 +4,7 @@ import type { Approve } from '../../../contract/requests.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import type { PersonActor } from '../actor.ts'
-import { loadColleagues, requireMandates } from '../colleagues.ts'
+import { loadColleagues, requireApprover } from '../colleagues.ts'
 import { findRequest } from '../records/request.ts'
 import { checkEdit, planApproval } from './approval-plan.ts'
 import { isAboutLevel, requireAuthorityRequest } from './approve.ts'
@@ -24,7 +24,7 @@ export async function previewApproval(
     return { scopes: [], risk_level: 'none', granted_scopes: [], covers_request: true, releases: 0 }
   const reader = { ctx, db: ctx.db, sql: ctx.sql, now: ctx.now() }
   const plan = await planApproval(reader, row, input)
-  requireMandates(actor, await loadColleagues(ctx.sql), plan.matter, reader.now)
+  requireApprover(actor, await loadColleagues(ctx.sql), plan.matter, reader.now)
   const sessionId = plan.limits.lasts === 'standing' ? null : row.sessionId
   return {
     scopes: plan.ask.scopes,

@@ -1,11 +1,16 @@
 import { BeckonError } from '../../../contract/errors.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
+import { isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import { type AgentActor, type PersonActor, requireMember } from '../actor.ts'
 import { closeSummary } from '../levels/summary.ts'
+import { findRequest } from '../records/request.ts'
+import { presentOne } from '../requests/present.ts'
 import { withdrawal } from '../requests/settle.ts'
-import { decideRequest } from './decide.ts'
-import type { Sender } from './sender.ts'
+import { withAgentLock } from '../transaction.ts'
+import { isAboutLevel } from './approve.ts'
+import { blockingTimeout, digestDecision, repeatOrConflict, settleOrConflict } from './decide.ts'
+import { requireAwaited, type Sender } from './sender.ts'
 
 /** Saying no takes no authority: any member may. */
 export async function denyRequest(
@@ -16,27 +21,39 @@ export async function denyRequest(
   sender?: Sender,
 ): Promise<BeckonRequest> {
   requireMember(actor)
-  return decideRequest(ctx, actor, id, {
-    decision: { deny: { comment } },
-    sender,
-    apply: async (tx, row, conclude) => {
-      const settled = await conclude({ status: 'denied', source: 'human', by: actor, comment })
+  const digest = digestDecision(actor, { deny: { comment } })
+  return blockingTimeout(ctx, actor, id, async () => {
+    const { agentId } = await findRequest(ctx.sql, actor, id)
+    const denied = await withAgentLock(ctx, agentId, async (tx) => {
+      const row = await findRequest(tx.sql, actor, id)
+      if (!isOpen(row, tx.now)) return null
+      const settled = await settleOrConflict(
+        tx,
+        actor,
+        row,
+        { status: 'denied', source: 'human', by: actor, comment },
+        digest,
+      )
       if (row.kind === 'summary') await closeSummary(tx, actor, settled)
+      await requireAwaited(ctx, sender)
       return settled
-    },
+    })
+    return denied ? presentOne(ctx, actor, denied) : repeatOrConflict(ctx, actor, id, digest)
   })
 }
 
-export async function cancelRequest(ctx: Context, agent: AgentActor, id: string): Promise<BeckonRequest> {
-  return decideRequest(ctx, agent, id, {
-    decision: { cancel: true },
-    check: ({ kind }) => {
-      if (kind === 'summary' || kind === 'restore')
+export function cancelRequest(ctx: Context, agent: AgentActor, id: string): Promise<BeckonRequest> {
+  const digest = digestDecision(agent, { cancel: true })
+  return blockingTimeout(ctx, agent, id, async () => {
+    const cancelled = await withAgentLock(ctx, agent, async (tx) => {
+      const row = await findRequest(tx.sql, agent, id)
+      if (isAboutLevel(row))
         throw new BeckonError(
           'forbidden',
           'Beckon raised this request about the agent, so only a person can settle it.',
         )
-    },
-    apply: (_tx, _row, conclude) => conclude(withdrawal(agent)),
+      return isOpen(row, tx.now) ? settleOrConflict(tx, agent, row, withdrawal(agent), digest) : null
+    })
+    return cancelled ? presentOne(ctx, agent, cancelled) : repeatOrConflict(ctx, agent, id, digest)
   })
 }

@@ -10,7 +10,7 @@ export interface Sender {
   gone?: AbortSignal
 }
 
-export class Abandoned extends BeckonError {
+export class DecisionDropped extends BeckonError {
   constructor() {
     super('conflict', 'This decision reached Beckon too late, and was dropped. Look at the request, and decide again.')
   }
@@ -21,8 +21,8 @@ export const nextDeadline = (ctx: Context): { deadline: string } => ({
 })
 
 /** Throws if the sender may already believe that the decision failed. Call it last before the commit. */
-export async function requireAwaited(ctx: Context, { deadline, gone }: Sender): Promise<void> {
+export async function requireAwaited(ctx: Context, { deadline, gone }: Sender = {}): Promise<void> {
   // Node takes up to three turns to report a connection that closed behind its request, and the embedded database gives it none.
   for (let turn = 0; gone && turn < 3; turn++) await nextTurn()
-  if (gone?.aborted || (deadline && ctx.now() > deadline)) throw new Abandoned()
+  if (gone?.aborted || (deadline && ctx.now() > deadline)) throw new DecisionDropped()
 }

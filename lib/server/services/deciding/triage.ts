@@ -1,15 +1,15 @@
 import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { BeckonRequest, HandOver } from '../../../contract/requests.ts'
+import { DEFAULT_TIMEOUT_MS, isOpen } from '../../../core/decisions/deadlines.ts'
 import { canAdvance, moveTo, type Placed } from '../../../core/decisions/moves.ts'
 import { type Colleague, canDecide, findColleague } from '../../../core/decisions/routing.ts'
-import { DEFAULT_TIMEOUT_MS, isOpen } from '../../../core/decisions/silence.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { reviewHeld } from '../notifications/alerts.ts'
 import { bodyOf, findRequest, type RequestRow } from '../records/request.ts'
-import { presentOne, presentRequest } from '../requests/present.ts'
+import { presentOne } from '../requests/present.ts'
 import { reassign } from '../requests/reroute.ts'
 import { placedOf } from '../requests/waiting.ts'
 import { type Tx, transact } from '../transaction.ts'
@@ -29,7 +29,7 @@ async function changeOpen(
     // An escalation, or a change of the team, is either seen here or waits and sees this.
     await tx.sql`SELECT 1 FROM requests WHERE id = ${id} FOR NO KEY UPDATE`
     const row = await findRequest(tx.sql, actor, id)
-    if (!isOpen(row, tx.now)) throw alreadySettled(presentRequest(ctx, row, tx.now))
+    if (!isOpen(row, tx.now)) throw alreadySettled(ctx, row)
     await change(tx, row)
     tx.notify('request', id, row.agentId)
   })

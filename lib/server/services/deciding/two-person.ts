@@ -1,15 +1,15 @@
 import { BeckonError } from '../../../contract/errors.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import type { Approval, Approve } from '../../../contract/requests.ts'
+import { type Approver, newApprover, validApprover } from '../../../core/decisions/approvers.ts'
 import type { Limits } from '../../../core/decisions/grant-terms.ts'
-import { freshMandate, type Mandate, standingMandate } from '../../../core/decisions/mandates.ts'
 import { type Colleague, routeRequest } from '../../../core/decisions/routing.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { PersonActor } from '../actor.ts'
 import { signerOf } from '../grants/issue.ts'
 import { approvalsOf, type RequestRow, routableOf } from '../records/request.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 import type { ApprovalPlan } from './approval-plan.ts'
 
 interface Signing {
@@ -17,7 +17,7 @@ interface Signing {
   plan: ApprovalPlan
   input: Approve
   /** The rights under which the actor could approve. */
-  own: Mandate[]
+  own: Approver[]
   people: Colleague[]
 }
 
@@ -41,31 +41,31 @@ export function requireEditSeen(row: RequestRow, { args, revision }: Approve): v
     )
 }
 
-/** Adds one approval under a two-person rule. `mandates` stays null until two different people stand behind it. */
+/** Adds one approval under a two-person rule. `approvers` stays null until two different people stand behind it. */
 export async function collectApproval(
-  tx: Tx,
+  tx: AgentTx,
   actor: PersonActor,
   { row, plan, input, own, people }: Signing,
-): Promise<{ row: RequestRow; mandates: Mandate[] | null; limits: Limits }> {
+): Promise<{ row: RequestRow; approvers: Approver[] | null; limits: Limits }> {
   const { limits, matter } = plan
   const args = plan.edited ? (plan.action?.args ?? null) : null
   const event = { actor, agentId: row.agentId, session: row.sessionName, requestId: row.id, scopes: plan.ask.scopes }
 
   const [earlier] = approvalsOf(row)
   const sameArgs = earlier !== undefined && digest(earlier.args) === digest(args)
-  const firstMandate = earlier && sameArgs ? standingMandate(earlier, people, matter, tx.now) : null
-  const first = firstMandate ? earlier : undefined
+  const firstApprover = earlier && sameArgs ? validApprover(earlier, people, matter, tx.now) : null
+  const first = firstApprover ? earlier : undefined
   if (earlier && !first)
     tx.audit({ type: 'request.approvals_voided', ...event, data: { reason: sameArgs ? 'authority_lost' : 'edited' } })
 
-  const mandate = freshMandate(own, first ? [first] : [])
-  if (!mandate)
+  const approver = newApprover(own, first ? [first] : [])
+  if (!approver)
     throw new BeckonError(
       'conflict',
       'Your approval already counts, in person or through a stand-in. Someone else must give the second.',
     )
   const grant = { lasts: limits.lasts, scopes: limits.scopes, ttl_seconds: limits.ttlSeconds }
-  const approval = { ...signerOf(mandate), at: tx.now.toISOString(), args, grant, comment: input.comment ?? null }
+  const approval = { ...signerOf(approver), at: tx.now.toISOString(), args, grant, comment: input.comment ?? null }
   tx.audit({ type: 'request.approval_added', ...event, data: approval })
   tx.notify('request', row.id, row.agentId)
 
@@ -78,7 +78,7 @@ export async function collectApproval(
     ...routing,
   }
   await tx.db.request.update({ where: { id: row.id }, data })
-  return first && firstMandate
-    ? { row: { ...row, ...data }, mandates: [firstMandate, mandate], limits: agreed(limits, first) }
-    : { row: { ...row, ...data }, mandates: null, limits }
+  return first && firstApprover
+    ? { row: { ...row, ...data }, approvers: [firstApprover, approver], limits: agreed(limits, first) }
+    : { row: { ...row, ...data }, approvers: null, limits }
 }

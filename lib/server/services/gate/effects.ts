@@ -1,24 +1,24 @@
 import type { GateCall } from '../../../contract/gate.ts'
 import type { NewRequest } from '../../../contract/requests.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import { type Facts, SUMMARY_STEPS, type Verdict } from '../../../core/decisions/decide.ts'
-import { openAt } from '../../../core/decisions/silence.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { type AgentActor, SYSTEM } from '../actor.ts'
 import { insertAsk } from '../asking/consent.ts'
 import { raiseSummary } from '../levels/summary.ts'
+import type { AgentState } from '../records/agent-state.ts'
 import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
 import { type RequestRow, WITH_AGENT } from '../records/request.ts'
-import type { Situation } from '../records/situation.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
-import type { AgentTx, Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 /** Raises the authority request for a call that is not covered. */
 export function raiseCall(
   tx: AgentTx,
   actor: AgentActor,
-  situation: Situation,
+  state: AgentState,
   { call, facts, verdict }: { call: GateCall; facts: Facts; verdict: Verdict },
 ): Promise<RequestRow> {
   const { tool, args, cwd, input_schema, context, confidence, candidates, session, timeout_ms } = call
@@ -42,7 +42,7 @@ export function raiseCall(
     ...{ context, confidence, candidates, session, timeout_ms },
   }
   const findings = { why: verdict.reason, declared_risk: call.risk_level }
-  return insertAsk(tx, actor, situation, { kind: 'call', body, findings })
+  return insertAsk(tx, actor, state, { kind: 'call', body, findings })
 }
 
 /** The summary that a call has to wait for: the one that is open, else a new one. */
@@ -59,7 +59,7 @@ export async function collectStep(tx: AgentTx, session: Session): Promise<void> 
 
 /** Closes the request of a call that was decided some other way, so that nobody is asked for nothing. */
 export async function closeOvertaken(
-  tx: Tx,
+  tx: AgentTx,
   request: RequestRow,
   call: Pick<GateCall, 'args'>,
   verdict: Verdict,

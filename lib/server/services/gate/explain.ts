@@ -6,23 +6,23 @@ import { readScopes } from '../../../core/decisions/grant-terms.ts'
 import { stepLevel } from '../../../core/decisions/levels.ts'
 import type { Context } from '../../context.ts'
 import { policyOf } from '../records/agent.ts'
+import { callEvent, factsFor, loadAgentState } from '../records/agent-state.ts'
 import { isLive, streaksOf } from '../records/session.ts'
-import { callEvent, factsFor, loadSituation } from '../records/situation.ts'
-import { rulingOf, toDecision } from './reply.ts'
+import { decisionColumns, toDecision } from './reply.ts'
 
 /** What the gate would say to this call now, triggers included. Nothing is written. */
 export async function explainCall(ctx: Context, agentId: string, call: Call): Promise<Decision> {
   readScopes(call.required_authority ?? [], call.cwd, 'required_authority')
   const now = ctx.now()
-  const found = await loadSituation({ ctx, sql: ctx.sql, now }, agentId, call.session)
+  const found = await loadAgentState({ ctx, sql: ctx.sql, now }, agentId, call.session)
   const { agent } = found
   const session = found.session && isLive(found.session, now) ? found.session : null
   const facts = factsFor({ ...found, session }, call)
   const { change } = stepLevel(agent, streaksOf(session, agent), callEvent(facts), policyOf(agent), now)
   const level = facts.paused ? agent.level : (change?.level ?? agent.level)
   const verdict = decide({ ...facts, level })
-  const ruling = { ...rulingOf(facts, verdict), editedArgs: null, comment: null, requestId: null }
-  return toDecision(ctx, ruling, { args: call.args, level, grantIds: verdict.grantIds })
+  const columns = { ...decisionColumns(facts, verdict), editedArgs: null, comment: null, requestId: null }
+  return toDecision(ctx, columns, { args: call.args, level, grantIds: verdict.grantIds })
 }
 
 /** For a person, who writes a call as their runner shows it, and not as its hook sends it. */

@@ -9,10 +9,10 @@ import { textArray } from '../../db/sql.ts'
 import { newId } from '../../ids.ts'
 import type { AgentActor } from '../actor.ts'
 import type { AgentTx } from '../transaction.ts'
-import { declaredBy } from './earlier.ts'
-import type { Ruling } from './reply.ts'
+import { declaredBy } from './known-call.ts'
+import type { DecisionColumns } from './reply.ts'
 
-export interface DecidedCall {
+interface DecidedCall {
   session: Session
   /** As the runner sent it. */
   sent: GateCall
@@ -20,13 +20,13 @@ export interface DecidedCall {
   call: GateCall
   facts: Facts
   verdict: Verdict
-  ruling: Ruling
+  columns: DecisionColumns
 }
 
 /** Stores the decision on a call, takes one use of each grant behind it, and audits it. */
 export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall): void {
   const { session, sent, call, facts, verdict } = decided
-  const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.ruling
+  const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.columns
   const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
   const digest = editedArgs === null ? facts.digest : actionDigest(sent)
   tx.write`

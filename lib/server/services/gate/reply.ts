@@ -8,15 +8,15 @@ import type { Call as CallRow } from '../../db/prisma/client.ts'
 import { requestUrl } from '../requests/present.ts'
 
 /** The columns of a call that each decision on it rewrites. */
-export type Ruling = Pick<
+export type DecisionColumns = Pick<
   CallRow,
   'scopes' | 'risk' | 'decision' | 'rule' | 'reason' | 'editedArgs' | 'comment' | 'requestId'
 >
 
-export function rulingOf(
+export function decisionColumns(
   { call }: Facts,
   { decision, rule, reason }: Verdict,
-): Omit<Ruling, 'editedArgs' | 'comment' | 'requestId'> {
+): Omit<DecisionColumns, 'editedArgs' | 'comment' | 'requestId'> {
   const waits = decision === 'ask' || decision === 'review'
   return {
     scopes: call.needs.map(({ scope }) => scope),
@@ -29,24 +29,24 @@ export function rulingOf(
 
 export function toDecision(
   ctx: Pick<Context, 'publicUrl'>,
-  ruling: Ruling,
+  columns: DecisionColumns,
   { args, level, grantIds }: { args: JsonObject; level: Level; grantIds: string[] },
 ): Decision {
-  const { decision } = ruling
-  const edited = ruling.editedArgs !== null
+  const { decision } = columns
+  const edited = columns.editedArgs !== null
   return {
     decision,
-    scopes: ruling.scopes,
-    risk_level: ruling.risk,
+    scopes: columns.scopes,
+    risk_level: columns.risk,
     level,
-    reason: ruling.reason,
-    rule: ruling.rule,
+    reason: columns.reason,
+    rule: columns.rule,
     grant_ids: grantIds,
-    request_id: ruling.requestId,
-    request_url: ruling.requestId && requestUrl(ctx, ruling.requestId),
-    args: ruling.editedArgs === null ? args : parseJson(ruling.editedArgs),
+    request_id: columns.requestId,
+    request_url: columns.requestId && requestUrl(ctx, columns.requestId),
+    args: columns.editedArgs === null ? args : parseJson(columns.editedArgs),
     edited,
-    comment: ruling.comment,
+    comment: columns.comment,
     guidance: GATE_GUIDANCE[decision === 'allow' && edited ? 'edited' : decision],
   }
 }

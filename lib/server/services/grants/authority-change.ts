@@ -1,4 +1,4 @@
-import { standingMandate } from '../../../core/decisions/mandates.ts'
+import { validApprover } from '../../../core/decisions/approvers.ts'
 import { SYSTEM } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { signersOf } from '../records/grant.ts'
@@ -10,9 +10,9 @@ import { endGrants, stillMatters } from './end.ts'
  * Call this after changing anyone's authority, role, active state or stand-in. It ends the grants that their givers
  * could no longer give, for good, which is why the gate need not look at people on each call.
  */
-export async function applyAuthorityChange(tx: Tx): Promise<void> {
+export async function applyAuthorityChange(unlocked: Tx): Promise<void> {
   // An approval under way either commits before this and is seen here, or waits and sees the change.
-  await lockAllAgents(tx)
+  const tx = await lockAllAgents(unlocked)
   const people = await loadColleagues(tx.sql)
   const grants = await tx.db.grant.findMany({
     where: stillMatters(tx),
@@ -20,7 +20,7 @@ export async function applyAuthorityChange(tx: Tx): Promise<void> {
   })
   const lapsed = grants.filter((grant) => {
     const matter = { scopes: grant.scopes, ownerId: grant.agent.ownerId }
-    return signersOf(grant).some((signer) => !standingMandate(signer, people, matter, tx.now))
+    return signersOf(grant).some((signer) => !validApprover(signer, people, matter, tx.now))
   })
   await endGrants(tx, SYSTEM, { id: { in: lapsed.map(({ id }) => id) } }, 'authority_lost')
   await reroutePending(tx)

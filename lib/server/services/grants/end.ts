@@ -1,11 +1,11 @@
 import type { GrantEndReason } from '../../../contract/grants.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
-import type { Cause } from '../actor.ts'
+import type { ActorOrSystem } from '../actor.ts'
 import { GRANT_DETAILS, hasUsesLeft, isUsedUp } from '../records/grant.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 /** Grants that can still admit a call. One that is used up can, to a repeat of a call that has not finished. */
-export const stillMatters = ({ db, now }: Tx): Prisma.GrantWhereInput => ({
+export const stillMatters = ({ db, now }: AgentTx): Prisma.GrantWhereInput => ({
   endedAt: null,
   expiresAt: { gt: now },
   OR: [hasUsesLeft(db), { uses: { some: { call: { outcome: null } } } }],
@@ -13,8 +13,8 @@ export const stillMatters = ({ db, now }: Tx): Prisma.GrantWhereInput => ({
 
 /** Ends the matching grants, and returns how many of them had uses left. The caller holds their agents' locks. */
 export async function endGrants(
-  tx: Tx,
-  actor: Cause,
+  tx: AgentTx,
+  actor: ActorOrSystem,
   where: Prisma.GrantWhereInput,
   reason: GrantEndReason,
 ): Promise<number> {

@@ -1,13 +1,13 @@
 import type { JsonObject, Named } from '../../../contract/common.ts'
 import type { Grant, Signer } from '../../../contract/grants.ts'
 import type { Result } from '../../../contract/requests.ts'
+import type { Approver } from '../../../core/decisions/approvers.ts'
 import type { Limits } from '../../../core/decisions/grant-terms.ts'
-import type { Mandate } from '../../../core/decisions/mandates.ts'
 import { newId } from '../../ids.ts'
-import type { Cause } from '../actor.ts'
+import type { ActorOrSystem } from '../actor.ts'
 import { issueReceipt } from '../receipts/issue.ts'
 import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 /** One act of consent: who gave it, to whom, and what they had before them. */
 export interface Consent {
@@ -16,13 +16,13 @@ export interface Consent {
   requestId: string | null
   actionDigest: string | null
   /** Empty when a timeout approved, which leaves no receipt. */
-  mandates: Mandate[]
+  approvers: Approver[]
   shown: JsonObject
 }
 
 const named = ({ id, name }: Named): Named => ({ id, name })
 
-export const signerOf = ({ person, onBehalfOf }: Mandate): Signer => ({
+export const signerOf = ({ person, onBehalfOf }: Approver): Signer => ({
   person: named(person),
   on_behalf_of: onBehalfOf && named(onBehalfOf),
 })
@@ -30,14 +30,18 @@ export const signerOf = ({ person, onBehalfOf }: Mandate): Signer => ({
 type Granted = Pick<Grant, 'id' | 'scopes' | 'lasts' | 'expires_at' | 'max_uses'>
 
 /** Signs a consent, with the grant that it gave, if any. */
-export async function signConsent(tx: Tx, consent: Consent, grant: Granted | null): Promise<Result['consent_receipt']> {
-  const last = consent.mandates.at(-1)
+export async function signConsent(
+  tx: AgentTx,
+  consent: Consent,
+  grant: Granted | null,
+): Promise<Result['consent_receipt']> {
+  const last = consent.approvers.at(-1)
   if (!last) return null
   const claims = {
     sub: last.person.id,
-    approvers: consent.mandates.map((mandate) => ({
-      ...signerOf(mandate),
-      authority: mandate.onBehalfOf?.standInScopes ?? mandate.person.authority,
+    approvers: consent.approvers.map((approver) => ({
+      ...signerOf(approver),
+      authority: approver.onBehalfOf?.standInScopes ?? approver.person.authority,
     })),
     agent: named(consent.agent),
     session: consent.session?.name ?? null,
@@ -52,12 +56,12 @@ export async function signConsent(tx: Tx, consent: Consent, grant: Granted | nul
 
 /** Writes a grant and its receipt. The clock starts now, and a stand-in's grant ends when their turn does. */
 export async function issueGrant(
-  tx: Tx,
-  actor: Cause,
+  tx: AgentTx,
+  actor: ActorOrSystem,
   consent: Consent,
   { lasts, scopes, ttlSeconds, maxUses }: Limits,
 ): Promise<{ grant: Grant; receipt: Result['consent_receipt'] }> {
-  const turnsEnd = consent.mandates.flatMap(({ onBehalfOf }) => onBehalfOf?.awayUntil?.getTime() ?? [])
+  const turnsEnd = consent.approvers.flatMap(({ onBehalfOf }) => onBehalfOf?.awayUntil?.getTime() ?? [])
   const expiresAt = new Date(Math.min(tx.now.getTime() + ttlSeconds * 1000, ...turnsEnd))
   const id = newId('grt')
   const limits = { lasts, expires_at: expiresAt.toISOString(), max_uses: maxUses }
@@ -68,7 +72,7 @@ export async function issueGrant(
   const row = await tx.db.grant.create({
     data: {
       ...{ id, agentId: agent.id, sessionId: session?.id, requestId, receiptId: receipt?.id, actionDigest },
-      ...{ signers: consent.mandates.map(signerOf), scopes, lasts, maxUses, createdAt: tx.now, expiresAt },
+      ...{ signers: consent.approvers.map(signerOf), scopes, lasts, maxUses, createdAt: tx.now, expiresAt },
     },
     include: GRANT_DETAILS,
   })

@@ -16,7 +16,7 @@ export async function revokeGrant(ctx: Context, actor: PersonActor, id: string):
 export async function revokeGrants(ctx: Context, actor: PersonActor, agentId?: string): Promise<{ revoked: number }> {
   requireMember(actor)
   return transact(ctx, async (tx) => {
-    await (agentId === undefined ? lockAllAgents(tx) : lockAgent(tx, agentId))
-    return { revoked: await endGrants(tx, actor, { agentId }, 'revoked') }
+    const locked = await (agentId === undefined ? lockAllAgents(tx) : lockAgent(tx, agentId))
+    return { revoked: await endGrants(locked, actor, { agentId }, 'revoked') }
   })
 }

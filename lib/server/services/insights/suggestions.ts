@@ -1,6 +1,6 @@
 import { DAY_SECONDS } from '../../../contract/common.ts'
 import { SUGGESTIONS, type Suggestion } from '../../../contract/insights.ts'
-import { canAct } from '../../../core/decisions/mandates.ts'
+import { canAct } from '../../../core/decisions/approvers.ts'
 import { type Approved, proposeGrants } from '../../../core/decisions/suggest.ts'
 import { matchWildcard } from '../../../core/scopes/glob.ts'
 import type { Context } from '../../context.ts'

@@ -1,7 +1,7 @@
 import type { LevelCause } from '../../../contract/agents.ts'
 import type { Findings, NewRequest, Reason } from '../../../contract/requests.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import { type LevelChange, type LevelEvent, stepLevel } from '../../../core/decisions/levels.ts'
-import { openAt } from '../../../core/decisions/silence.ts'
 import { LEVEL_LABELS } from '../../../core/wording/level-words.ts'
 import type { Agent as AgentRow, Session } from '../../db/prisma/client.ts'
 import { SYSTEM } from '../actor.ts'
@@ -9,7 +9,7 @@ import { policyOf } from '../records/agent.ts'
 import { findingsOf } from '../records/request.ts'
 import { streaksOf } from '../records/session.ts'
 import { insertRequest } from '../requests/insert.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 import { setLevel, withdrawRestore } from './set.ts'
 
 const REASONS: Partial<Record<LevelCause, Reason>> = {
@@ -21,7 +21,7 @@ const REASONS: Partial<Record<LevelCause, Reason>> = {
 
 /** Feeds one event to the level's state machine, and returns the agent as it then stands. */
 export async function applyLevelEvent<Agent extends AgentRow>(
-  tx: Tx,
+  tx: AgentTx,
   agent: Agent,
   session: Session | null,
   event: LevelEvent,
@@ -45,7 +45,7 @@ export async function applyLevelEvent<Agent extends AgentRow>(
 
 /** One request for each tightening, in place of any earlier one. */
 async function offerRestore(
-  tx: Tx,
+  tx: AgentTx,
   { before, after }: { before: AgentRow; after: AgentRow },
   session: Session | null,
   { cause, detail, errors }: LevelChange,

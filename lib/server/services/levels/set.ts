@@ -2,16 +2,16 @@ import { stricterLevel } from '../../../contract/common.ts'
 import { adminLevelOf } from '../../../core/decisions/agent-change.ts'
 import type { LevelChange } from '../../../core/decisions/levels.ts'
 import type { Agent as AgentRow } from '../../db/prisma/client.ts'
-import { type Cause, SYSTEM } from '../actor.ts'
+import { type ActorOrSystem, SYSTEM } from '../actor.ts'
 import { loadAgent } from '../records/agent.ts'
 import { findingsOf, type RequestRow } from '../records/request.ts'
 import { withdrawRequests } from '../requests/settle.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 
 /** The only place where a level changes. The new epoch starts every session's streaks again. */
 export async function setLevel<Agent extends AgentRow>(
-  tx: Tx,
-  actor: Cause,
+  tx: AgentTx,
+  actor: ActorOrSystem,
   agent: Agent,
   { level, pinned, cause, detail }: LevelChange,
   session?: string | null,
@@ -27,11 +27,11 @@ export async function setLevel<Agent extends AgentRow>(
 }
 
 /** An offer to restore a level is about one tightening, and goes when anything else moves the level. */
-export function withdrawRestore(tx: Tx, agentId: string, comment: string): Promise<void> {
+export function withdrawRestore(tx: AgentTx, agentId: string, comment: string): Promise<void> {
   return withdrawRequests(tx, SYSTEM, { agentId, kind: 'restore' }, comment)
 }
 
-export async function restoreLevel(tx: Tx, actor: Cause, approved: RequestRow): Promise<void> {
+export async function restoreLevel(tx: AgentTx, actor: ActorOrSystem, approved: RequestRow): Promise<void> {
   const { restore } = findingsOf(approved)
   if (!restore) return
   const agent = await loadAgent(tx.sql, approved.agentId)

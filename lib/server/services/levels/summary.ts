@@ -1,15 +1,15 @@
 import { levelRank } from '../../../contract/common.ts'
 import type { NewRequest } from '../../../contract/requests.ts'
 import type { Session } from '../../db/prisma/client.ts'
-import { type Cause, SYSTEM } from '../actor.ts'
+import { type ActorOrSystem, SYSTEM } from '../actor.ts'
 import { loadAgent } from '../records/agent.ts'
 import { findingsOf, type RequestRow } from '../records/request.ts'
 import { insertRequest } from '../requests/insert.ts'
-import type { Tx } from '../transaction.ts'
+import type { AgentTx } from '../transaction.ts'
 import { setLevel, withdrawRestore } from './set.ts'
 
 /** Puts the steps that a session has collected to the owner, as one request. Null if there are none. */
-export async function raiseSummary(tx: Tx, session: Session, why: string): Promise<RequestRow | null> {
+export async function raiseSummary(tx: AgentTx, session: Session, why: string): Promise<RequestRow | null> {
   const where = { sessionId: session.id, collected: true }
   const calls = await tx.db.call.findMany({ where, orderBy: { id: 'asc' } })
   if (calls.length === 0) return null
@@ -28,7 +28,7 @@ export async function raiseSummary(tx: Tx, session: Session, why: string): Promi
 }
 
 /** After a summary is settled: its steps count as reviewed, and anything but approval costs the agent its level. */
-export async function closeSummary(tx: Tx, actor: Cause, summary: RequestRow): Promise<void> {
+export async function closeSummary(tx: AgentTx, actor: ActorOrSystem, summary: RequestRow): Promise<void> {
   const steps = findingsOf(summary).steps?.length ?? 0
   if (summary.sessionId)
     await tx.db.session.update({ where: { id: summary.sessionId }, data: { unreviewedSteps: { decrement: steps } } })

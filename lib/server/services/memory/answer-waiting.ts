@@ -1,5 +1,5 @@
 import { stringifyJson } from '../../../contract/json.ts'
-import { openAt } from '../../../core/decisions/silence.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import { SYSTEM } from '../actor.ts'
 import { bodyOf, findingsOf, WITH_AGENT } from '../records/request.ts'
 import { settle } from '../requests/settle.ts'
@@ -18,13 +18,13 @@ export async function answerWaiting(tx: Tx, matchKey: string): Promise<number> {
       SELECT 1 FROM requests WHERE id = ${row.id} AND settled_at IS NULL AND expires_at > ${tx.ctx.now()}
       FOR NO KEY UPDATE SKIP LOCKED`
     if (locked.length === 0) continue
-    const { ending, why } = await recallAnswer(tx, body)
+    const { settlement, why } = await recallAnswer(tx, body)
     const findings = stringifyJson({ ...findingsOf(row), why })
     if (findings !== row.findings) {
       await tx.db.request.update({ where: { id: row.id }, data: { findings } })
       tx.notify('request', row.id, row.agentId)
     }
-    if (ending && (await settle(tx, SYSTEM, row, ending))) answered += 1
+    if (settlement && (await settle(tx, SYSTEM, row, settlement))) answered += 1
   }
   return answered
 }

@@ -2,7 +2,7 @@ import type { Named } from '../../../contract/common.ts'
 import { parseJson } from '../../../contract/json.ts'
 import type { NewRequest } from '../../../contract/requests.ts'
 import { answerSchema } from '../../../core/forms/answer-schema.ts'
-import type { Ending } from '../requests/result.ts'
+import type { Settlement } from '../requests/result.ts'
 import { checkValue } from '../schema-checks.ts'
 import type { Tx } from '../transaction.ts'
 import { readingsOf } from './readings.ts'
@@ -16,7 +16,7 @@ const misfit = (author: Named): string =>
   `The answer that ${author.name} kept does not fit what this question accepts, so it was not used.`
 
 /** How the kept answer settles this question, which counts as a use; or else why it does not, if there is one. */
-export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ ending?: Ending; why?: string }> {
+export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ settlement?: Settlement; why?: string }> {
   const key = keyOfQuestion(body)
   const row =
     key && (await tx.db.memory.findFirst({ where: { matchKey: key, ...unexpired(tx.now) }, include: WITH_AUTHOR }))
@@ -35,5 +35,5 @@ export async function recallAnswer(tx: Tx, body: NewRequest): Promise<{ ending?:
   if (count === 0) return {}
   tx.notify('memory', row.id)
   const infoUpdates = [{ kind: row.kind, key: body.topic ?? row.topic, value }]
-  return { ending: { status: 'answered', source: 'memory', by: row.author, value, infoUpdates } }
+  return { settlement: { status: 'answered', source: 'memory', by: row.author, value, infoUpdates } }
 }

@@ -1,11 +1,11 @@
 import type { Context } from '../../context.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
-import { type Cause, SYSTEM } from '../actor.ts'
+import { type ActorOrSystem, SYSTEM } from '../actor.ts'
 import { removeChannel } from '../channels/change.ts'
 import { type Tx, transact } from '../transaction.ts'
 
 /** Ends the matching push subscriptions, which would otherwise go on showing requests. */
-export async function forgetBrowsers(tx: Tx, actor: Cause, where: Prisma.ChannelWhereInput): Promise<void> {
+export async function forgetBrowsers(tx: Tx, actor: ActorOrSystem, where: Prisma.ChannelWhereInput): Promise<void> {
   for (const row of await tx.db.channel.findMany({ where: { kind: 'push', ...where } }))
     await removeChannel(tx, actor, row)
 }

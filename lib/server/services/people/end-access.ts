@@ -1,5 +1,5 @@
 import { invalidField } from '../../../contract/errors.ts'
-import { canAct } from '../../../core/decisions/mandates.ts'
+import { canAct } from '../../../core/decisions/approvers.ts'
 import type { Context } from '../../context.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'

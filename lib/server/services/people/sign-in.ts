@@ -8,6 +8,7 @@ import { findPasswordHash, passwordMatches } from './accounts.ts'
 import { limitAttempts } from './attempts.ts'
 import { isMarked } from './devices.ts'
 import { deactivated, lockPeople } from './lock.ts'
+import { actorOf } from './read.ts'
 
 /** Where a password came from. */
 export interface Origin {
@@ -43,4 +44,10 @@ export async function withPassword<T>(ctx: Context, { email, password }: Credent
     if (person.unconfirmed) throw notConfirmed('account')
     return use.work(tx, person, hash)
   })
+}
+
+/** Audits a browser's sign-in, and clears away the person's expired ones. */
+export async function recordSignIn(tx: Tx, person: PersonRow): Promise<void> {
+  await tx.db.signIn.deleteMany({ where: { userId: person.id, expiresAt: { lt: tx.now } } })
+  tx.audit({ type: 'person.signed_in', actor: actorOf(person) })
 }

@@ -3,7 +3,7 @@ import type { Unconfirmed } from '../../../contract/restore.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
-import { type Cause, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
+import { type ActorOrSystem, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
 import { revokeAgentKey } from '../agents/keys.ts'
 import { deleteChannel } from '../channels/change.ts'
 import { applyAuthorityChange } from '../grants/authority-change.ts'
@@ -61,7 +61,11 @@ export async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]>
   ]
 }
 
-async function confirm(tx: Tx, actor: Cause, chosen: Unconfirmed[]): Promise<Unconfirmed[]> {
+export const listUnconfirmed = async (ctx: Context): Promise<{ items: Unconfirmed[] }> => ({
+  items: await findUnconfirmed(ctx.db, ctx.now()),
+})
+
+async function confirm(tx: Tx, actor: ActorOrSystem, chosen: Unconfirmed[]): Promise<Unconfirmed[]> {
   const change = { where: { id: { in: chosen.map(({ id }) => id) }, unconfirmed: true }, data: { unconfirmed: false } }
   await tx.db.person.updateMany(change)
   await tx.db.agent.updateMany(change)

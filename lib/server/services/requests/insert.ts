@@ -1,13 +1,13 @@
 import type { Risk } from '../../../contract/common.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import { type Findings, type Kind, type NewRequest, urgencySchema } from '../../../contract/requests.ts'
+import { DEFAULT_TIMEOUT_MS } from '../../../core/decisions/deadlines.ts'
 import { type Colleague, routeRequest } from '../../../core/decisions/routing.ts'
-import { DEFAULT_TIMEOUT_MS } from '../../../core/decisions/silence.ts'
 import { actionDigest, digest } from '../../../core/proof/digest.ts'
 import type { Request } from '../../db/prisma/client.ts'
 import { valuesOf } from '../../db/sql.ts'
 import { newId } from '../../ids.ts'
-import type { Cause } from '../actor.ts'
+import type { ActorOrSystem } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import type { RequestRow } from '../records/request.ts'
 import type { Tx } from '../transaction.ts'
@@ -28,7 +28,7 @@ const UNDECIDED = {
 } satisfies Partial<Request>
 
 /** What classifying an authority request found. */
-export interface Stakes {
+export interface Requirements {
   scopes: string[]
   risk: Risk
   approvalsRequired: number
@@ -41,17 +41,17 @@ export interface Draft {
   agent: RequestRow['agent']
   session: { id: string; name: string } | null
   findings?: Findings
-  stakes?: Stakes
+  requirements?: Requirements
   idempotencyKey?: string | undefined
   /** The team, when the caller has loaded it already. */
   people?: Colleague[]
 }
 
 /** Routes and stores a pending request. */
-export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise<RequestRow> {
-  const { kind, body, agent, session, stakes } = draft
+export async function insertRequest(tx: Tx, actor: ActorOrSystem, draft: Draft): Promise<RequestRow> {
+  const { kind, body, agent, session, requirements } = draft
   const { dimension, question, action, topic, to, urgency = 'medium' } = body
-  const { scopes = [], approvalsRequired = 1 } = stakes ?? {}
+  const { scopes = [], approvalsRequired = 1 } = requirements ?? {}
   const routable = { dimension, scopes, approvalsRequired, ownerId: agent.ownerId, to, topic }
   const routing = routeRequest(routable, draft.people ?? (await loadColleagues(tx.sql)), tx.now)
   const row: Request = {
@@ -68,10 +68,10 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
     idempotencyKey: draft.idempotencyKey ?? null,
     searchText: searchText(body, agent.name, scopes),
     scopes,
-    risk: stakes?.risk ?? null,
+    risk: requirements?.risk ?? null,
     actionDigest: action ? actionDigest(action) : null,
     findings: stringifyJson(draft.findings ?? {}),
-    approveOnTimeout: stakes?.approveOnTimeout ?? false,
+    approveOnTimeout: requirements?.approveOnTimeout ?? false,
     approvalsRequired,
     ...routing,
     routedAt: tx.now,
@@ -97,7 +97,7 @@ export async function insertRequest(tx: Tx, actor: Cause, draft: Draft): Promise
       why: draft.findings?.why,
       action: action && { tool: action.tool, args: action.args, cwd: action.cwd },
       action_digest: row.actionDigest ?? undefined,
-      risk_level: stakes?.risk,
+      risk_level: requirements?.risk,
       assignee_ids: routing.assigneeIds,
       expires_at: row.expiresAt.toISOString(),
     },

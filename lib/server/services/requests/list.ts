@@ -1,7 +1,7 @@
 import type { Page } from '../../../contract/common.ts'
 import type { RequestFilter } from '../../../contract/request-operations.ts'
 import { type BeckonRequest, urgencySchema } from '../../../contract/requests.ts'
-import { openAt } from '../../../core/decisions/silence.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import { containing } from '../../db/sql.ts'

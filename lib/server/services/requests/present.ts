@@ -1,7 +1,7 @@
 import type { BeckonRequest } from '../../../contract/requests.ts'
-import { freshMandate, mandatesOf } from '../../../core/decisions/mandates.ts'
+import { newApprover, waysToApprove } from '../../../core/decisions/approvers.ts'
+import { isOpen } from '../../../core/decisions/deadlines.ts'
 import { type Colleague, canDecide } from '../../../core/decisions/routing.ts'
-import { isOpen } from '../../../core/decisions/silence.ts'
 import type { Context } from '../../context.ts'
 import type { Actor } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
@@ -60,7 +60,7 @@ function mayDecideNow(
   if (request.approvals.length === 0) return canDecide(person, people, matter, now)
   // The first approver's edit may have added scopes, which the second must hold too.
   const scopes = [...matter.scopes, ...request.approvals.flatMap(({ grant }) => grant?.scopes ?? [])]
-  return freshMandate(mandatesOf(person, people, { ...matter, scopes }, now), request.approvals) !== null
+  return newApprover(waysToApprove(person, people, { ...matter, scopes }, now), request.approvals) !== null
 }
 
 /** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. Only in those do they see credentials. */

@@ -1,5 +1,5 @@
 import { type Placement, reroute } from '../../../core/decisions/moves.ts'
-import { type Cause, SYSTEM } from '../actor.ts'
+import { type ActorOrSystem, SYSTEM } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { lockAllAgents, type Tx } from '../transaction.ts'
@@ -7,7 +7,7 @@ import { placedOf } from './waiting.ts'
 
 interface Move {
   type: 'request.assigned' | 'request.escalated'
-  actor: Cause
+  actor: ActorOrSystem
   comment?: string | undefined
 }
 

@@ -2,14 +2,14 @@ import type { JsonObject } from '../../../contract/common.ts'
 import type { Grant } from '../../../contract/grants.ts'
 import type { Dimension, Result, Status } from '../../../contract/requests.ts'
 import { guidanceFor } from '../../../core/wording/guidance.ts'
-import type { Cause } from '../actor.ts'
+import type { ActorOrSystem } from '../actor.ts'
 
 /** How a request ended. */
-export interface Ending {
+export interface Settlement {
   status: Exclude<Status, 'pending'>
   source: Result['provenance']['source']
   /** Whose decision it is: for a kept answer its author, for a timeout nobody. */
-  by: Pick<Cause, 'id' | 'name'> | null
+  by: Pick<ActorOrSystem, 'id' | 'name'> | null
   value?: unknown
   args?: JsonObject | undefined
   edited?: boolean
@@ -19,22 +19,22 @@ export interface Ending {
   receipt?: Result['consent_receipt']
 }
 
-export const EXPIRY: Ending = { status: 'expired', source: 'timeout', by: null }
+export const EXPIRY: Settlement = { status: 'expired', source: 'timeout', by: null }
 
-export function toResult(dimension: Dimension, ending: Ending, at: Date): Result {
-  const { status, source, edited = false, grants = [] } = ending
+export function toResult(dimension: Dimension, settlement: Settlement, at: Date): Result {
+  const { status, source, edited = false, grants = [] } = settlement
   return {
     approved: status === 'approved',
-    value: ending.value ?? null,
-    args: ending.args ?? null,
+    value: settlement.value ?? null,
+    args: settlement.args ?? null,
     edited,
-    comment: ending.comment || null,
-    info_updates: ending.infoUpdates ?? [],
+    comment: settlement.comment || null,
+    info_updates: settlement.infoUpdates ?? [],
     authority_grants: grants.map(({ id, scopes, lasts, session, max_uses, expires_at, action_digest }) => ({
       ...{ id, scopes, lasts, session, max_uses, expires_at, action_digest },
     })),
-    provenance: { source, actor_id: ending.by?.id ?? null, timestamp: at.toISOString() },
-    consent_receipt: ending.receipt ?? null,
+    provenance: { source, actor_id: settlement.by?.id ?? null, timestamp: at.toISOString() },
+    consent_receipt: settlement.receipt ?? null,
     guidance: guidanceFor(dimension, status, { source, edited, granted: grants.length > 0 }),
   }
 }

@@ -1,27 +1,27 @@
 import { stringifyJson } from '../../../contract/json.ts'
-import { openAt } from '../../../core/decisions/silence.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
-import type { Cause } from '../actor.ts'
+import type { ActorOrSystem } from '../actor.ts'
 import { bodyOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import type { Tx } from '../transaction.ts'
-import { type Ending, toResult } from './result.ts'
+import { type Settlement, toResult } from './result.ts'
 import { settledText } from './search-text.ts'
 
 /** Ends a request if it is still pending; null if another decision came first. This is the only way out of `pending`. */
 export async function settle(
   tx: Tx,
-  actor: Cause,
+  actor: ActorOrSystem,
   row: RequestRow,
-  ending: Ending,
+  settlement: Settlement,
   decisionDigest: string | null = null,
 ): Promise<RequestRow | null> {
-  const at = ending.status === 'expired' ? row.expiresAt : tx.now
-  const result = toResult(row.dimension, ending, at)
-  const by = ending.by?.id ? ending.by : null
+  const at = settlement.status === 'expired' ? row.expiresAt : tx.now
+  const result = toResult(row.dimension, settlement, at)
+  const by = settlement.by?.id ? settlement.by : null
   const data = {
-    status: ending.status,
+    status: settlement.status,
     result: stringifyJson(result),
     decisionDigest,
     settledAt: at,
@@ -36,32 +36,32 @@ export async function settle(
     WHERE id = ${row.id} AND status = 'pending' RETURNING 1`
   if (settled.length === 0) return null
   const { question, action } = bodyOf(row)
-  const edit = ending.edited && action ? { tool: action.tool, args: maskSecrets(ending.args) } : undefined
+  const edit = settlement.edited && action ? { tool: action.tool, args: maskSecrets(settlement.args) } : undefined
   tx.audit({
     type: 'request.settled',
     actor,
     agentId: row.agentId,
     session: row.sessionName,
     requestId: row.id,
-    scopes: (edit && ending.grants?.[0]?.scopes) ?? row.scopes,
-    decision: ending.status,
+    scopes: (edit && settlement.grants?.[0]?.scopes) ?? row.scopes,
+    decision: settlement.status,
     data: {
       kind: row.kind,
       question,
       summary: edit && describeAction(edit),
-      source: ending.source,
-      value: ending.value,
+      source: settlement.source,
+      value: settlement.value,
       args: edit?.args,
       comment: result.comment ?? undefined,
-      receipt_id: ending.receipt?.id,
-      grant_id: ending.grants?.[0]?.id,
+      receipt_id: settlement.receipt?.id,
+      grant_id: settlement.grants?.[0]?.id,
     },
   })
   tx.notify('request', row.id, row.agentId)
   return { ...row, ...data }
 }
 
-export const withdrawal = (actor: Cause, comment?: string): Ending => ({
+export const withdrawal = (actor: ActorOrSystem, comment?: string): Settlement => ({
   status: 'cancelled',
   source: actor.type === 'person' ? 'human' : 'agent',
   by: actor,
@@ -71,7 +71,7 @@ export const withdrawal = (actor: Cause, comment?: string): Ending => ({
 /** Cancels the open requests that match, with `comment` as the reason. */
 export async function withdrawRequests(
   tx: Tx,
-  actor: Cause,
+  actor: ActorOrSystem,
   where: Prisma.RequestWhereInput,
   comment: string,
 ): Promise<void> {

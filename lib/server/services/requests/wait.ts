@@ -1,13 +1,13 @@
 import { LIMITS } from '../../../contract/common.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
-import { closesAt, isOpen } from '../../../core/decisions/silence.ts'
+import { closesAt, isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import type { Actor } from '../actor.ts'
 import { findRequest, type RequestRow } from '../records/request.ts'
 import { presentOne } from './present.ts'
 
 /** A long poll's allowance: the milliseconds left, and none once the caller has gone or the server is stopping. */
-export function patience(ctx: Context, seconds: number, abort?: AbortSignal): () => number {
+export function timeLeft(ctx: Context, seconds: number, abort?: AbortSignal): () => number {
   const end = performance.now() + Math.min(seconds, LIMITS.waitSeconds) * 1000
   return () => (ctx.stopping.aborted || abort?.aborted ? 0 : Math.max(0, Math.floor(end - performance.now())))
 }
@@ -29,7 +29,7 @@ export async function waitForRequest(
   seconds: number,
   abort?: AbortSignal,
 ): Promise<BeckonRequest> {
-  const left = patience(ctx, seconds, abort)
+  const left = timeLeft(ctx, seconds, abort)
   const watch = ctx.bus.watch({ topic: 'request', id })
   try {
     for (;;) {

@@ -1,5 +1,5 @@
 import { TOPICS } from '../../../contract/live.ts'
-import { openAt } from '../../../core/decisions/silence.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import { UNFINISHED_RESTORE } from '../../db/backup/load.ts'
 import { hasTable } from '../../db/migrate.ts'
@@ -12,7 +12,7 @@ import { lockPeople } from '../people/lock.ts'
 import { holdAccess } from '../people/unconfirmed.ts'
 import { WITH_AGENT } from '../records/request.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
-import { lockAllAgents, type Tx, transact } from '../transaction.ts'
+import { type AgentTx, lockAllAgents, transact } from '../transaction.ts'
 
 /** How much a restore ended. */
 export interface Ended {
@@ -28,7 +28,7 @@ const REASON =
 /** Thousands of requests take longer than a transaction is allowed. */
 const BATCH = 500
 
-async function cancelAuthorityRequests(tx: Tx): Promise<number> {
+async function cancelAuthorityRequests(tx: AgentTx): Promise<number> {
   const where = { dimension: 'authority', ...openAt(tx.now) } as const
   const rows = await tx.db.request.findMany({ where, include: WITH_AGENT, take: BATCH })
   for (const row of rows) {
@@ -40,13 +40,13 @@ async function cancelAuthorityRequests(tx: Tx): Promise<number> {
 }
 
 /** Runs `work` with nothing else changing authority, unless another process has finished the restore. */
-function whileUnfinished<T>(ctx: Context, work: (tx: Tx) => Promise<T>): Promise<T | null> {
+function whileUnfinished<T>(ctx: Context, work: (tx: AgentTx) => Promise<T>): Promise<T | null> {
   return transact(ctx, async (tx) => {
     await lockPeople(tx)
-    await lockAllAgents(tx)
+    const locked = await lockAllAgents(tx)
     const found = await tx.sql`
       SELECT 1 FROM pg_tables WHERE schemaname = current_schema() AND tablename = ${UNFINISHED_RESTORE}`
-    return found.length > 0 ? work(tx) : null
+    return found.length > 0 ? work(locked) : null
   })
 }
 

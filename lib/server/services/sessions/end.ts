@@ -2,17 +2,17 @@ import { invalidField } from '../../../contract/errors.ts'
 import type { Kind } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import type { Session } from '../../db/prisma/client.ts'
-import { type Actor, type Cause, requireMember, SYSTEM, visibleTo } from '../actor.ts'
+import { type Actor, type ActorOrSystem, requireMember, SYSTEM, visibleTo } from '../actor.ts'
 import { endGrants } from '../grants/end.ts'
 import { raiseSummary } from '../levels/summary.ts'
 import { idleBefore, isLive, spellingsOf, UNNAMED } from '../records/session.ts'
 import { withdrawRequests } from '../requests/settle.ts'
-import { type Tx, withAgentLock } from '../transaction.ts'
+import { type AgentTx, withAgentLock } from '../transaction.ts'
 
 /** Ends its grants and what it was waiting to do, and puts its unseen steps to a person. Its questions stay. */
 export async function closeSession(
-  tx: Tx,
-  actor: Cause,
+  tx: AgentTx,
+  actor: ActorOrSystem,
   session: Session,
   reason: 'told' | 'idle' | 'key_revoked',
 ): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Session } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
-import { type Cause, SYSTEM } from '../actor.ts'
+import { type ActorOrSystem, SYSTEM } from '../actor.ts'
 import { isLive, rootOf, UNNAMED } from '../records/session.ts'
 import type { AgentTx } from '../transaction.ts'
 import { closeSession } from './end.ts'
@@ -17,7 +17,11 @@ interface Use {
 }
 
 /** The live session of this name, begun now if there is none. */
-export async function openSession(tx: AgentTx, actor: Cause, { agent, name, cwd, found }: Use): Promise<Session> {
+export async function openSession(
+  tx: AgentTx,
+  actor: ActorOrSystem,
+  { agent, name, cwd, found }: Use,
+): Promise<Session> {
   const session =
     found === undefined ? await tx.db.session.findFirst({ where: { agentId: agent.id, name, endedAt: null } }) : found
   if (session && isLive(session, tx.now)) return touchSession(tx, session, cwd)

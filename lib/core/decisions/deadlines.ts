@@ -6,7 +6,7 @@ import { decide, type Facts } from './decide.ts'
 const TIMER_GRACE_MS = 10_000
 
 /** A timeout approves only this long after the deadline, so that a denial sent in time can still arrive. */
-export const LAST_WORD_MS = 2000
+export const LATE_DENIAL_MS = 2000
 
 interface Deadline {
   expiresAt: Date

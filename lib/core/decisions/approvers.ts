@@ -12,8 +12,8 @@ export interface Member {
   standInScopes: string[]
 }
 
-/** The right under which a person approves: their own, or that of someone who is away. */
-export interface Mandate {
+/** A person who approves in their own right, or for someone who is away. */
+export interface Approver {
   person: Member
   onBehalfOf: Member | null
 }
@@ -35,7 +35,7 @@ function holds(person: Member, { scopes, ownerId }: Matter): boolean {
 }
 
 /** Every right under which `person` could approve, their own first. Standing in is never passed on. */
-export function mandatesOf(person: Member, people: readonly Member[], matter: Matter, now: Date): Mandate[] {
+export function waysToApprove(person: Member, people: readonly Member[], matter: Matter, now: Date): Approver[] {
   if (!canAct(person)) return []
   const delegated = people.filter(
     (away) =>
@@ -53,17 +53,17 @@ interface Signed {
   on_behalf_of: { id: string } | null
 }
 
-/** The mandate under which `signer` signed, if it still holds. */
-export function standingMandate(signer: Signed, people: readonly Member[], matter: Matter, now: Date): Mandate | null {
+/** `signer` as an approver, if the right under which they signed still holds. */
+export function validApprover(signer: Signed, people: readonly Member[], matter: Matter, now: Date): Approver | null {
   const person = people.find(({ id }) => id === signer.person.id)
-  const mandates = person ? mandatesOf(person, people, matter, now) : []
-  return mandates.find(({ onBehalfOf }) => onBehalfOf?.id === signer.on_behalf_of?.id) ?? null
+  const approvers = person ? waysToApprove(person, people, matter, now) : []
+  return approvers.find(({ onBehalfOf }) => onBehalfOf?.id === signer.on_behalf_of?.id) ?? null
 }
 
-/** The first mandate that involves nobody who already signed, in person or through a stand-in. */
-export function freshMandate(mandates: readonly Mandate[], signed: readonly Signed[]): Mandate | null {
+/** The first of these that involves nobody who already signed, in person or through a stand-in. */
+export function newApprover(approvers: readonly Approver[], signed: readonly Signed[]): Approver | null {
   const counted = new Set(signed.flatMap(({ person, on_behalf_of }) => [person.id, on_behalf_of?.id ?? person.id]))
   return (
-    mandates.find(({ person, onBehalfOf }) => !counted.has(person.id) && !counted.has(onBehalfOf?.id ?? '')) ?? null
+    approvers.find(({ person, onBehalfOf }) => !counted.has(person.id) && !counted.has(onBehalfOf?.id ?? '')) ?? null
   )
 }

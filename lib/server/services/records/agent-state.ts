@@ -2,10 +2,10 @@ import { notFound } from '../../../contract/errors.ts'
 import type { Call } from '../../../contract/gate.ts'
 import type { Action, Findings, NewRequest } from '../../../contract/requests.ts'
 import { classify } from '../../../core/classify/classify.ts'
+import { canAct } from '../../../core/decisions/approvers.ts'
 import type { Facts, LiveGrant } from '../../../core/decisions/decide.ts'
 import { needsTwoPeople } from '../../../core/decisions/grant-terms.ts'
 import type { LevelEvent } from '../../../core/decisions/levels.ts'
-import { canAct } from '../../../core/decisions/mandates.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import { findSensitivePath } from '../../../core/scopes/paths.ts'
 import type { Agent, Person, Session, Team, ToolRule } from '../../db/prisma/client.ts'
@@ -19,7 +19,7 @@ import { presentToolRule } from './tool-rule.ts'
 export type Reader = Pick<Tx, 'ctx' | 'db' | 'sql' | 'now'>
 
 /** All that the gate knows of one agent in one session. */
-export interface Situation {
+export interface AgentState {
   ctx: Reader['ctx']
   agent: Agent & {
     owner: Pick<Person, 'role' | 'active' | 'authority'>
@@ -45,7 +45,7 @@ type GrantColumns = [
 
 interface Stored {
   agent: JsonRow
-  owner: Situation['agent']['owner']
+  owner: AgentState['agent']['owner']
   team: JsonRow
   rules: JsonRow[]
   grants: GrantColumns[]
@@ -53,11 +53,11 @@ interface Stored {
 }
 
 /** The grants are those that were live at `now`, for any session or for this one, the first to expire first. */
-export async function loadSituation(
+export async function loadAgentState(
   { ctx, sql, now }: Pick<Reader, 'ctx' | 'sql' | 'now'>,
   agentId: string,
   name: string = UNNAMED,
-): Promise<Situation> {
+): Promise<AgentState> {
   const [found] = await sql.prepared<Stored>`
     SELECT to_json(a) AS agent, to_json(s) AS session,
       (SELECT json_build_object('role', role, 'active', active, 'authority', authority)
@@ -86,7 +86,7 @@ export async function loadSituation(
 }
 
 /** Classifies `call`, and gathers what the decision on it rests on. */
-export function factsFor({ ctx, agent, session }: Situation, call: Call): Facts {
+export function factsFor({ ctx, agent, session }: AgentState, call: Call): Facts {
   const policy = policyOf(agent)
   const root = rootOf(session, call.cwd)
   // Without a `cwd` of its own, a call's relative paths start at the session's root.

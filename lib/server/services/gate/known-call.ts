@@ -2,15 +2,15 @@ import { riskRank } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { GateCall } from '../../../contract/gate.ts'
 import { parseJson } from '../../../contract/json.ts'
+import { isOpen } from '../../../core/decisions/deadlines.ts'
 import { type Verdict, verdict } from '../../../core/decisions/decide.ts'
-import { isOpen } from '../../../core/decisions/silence.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { Sql } from '../../db/sql.ts'
+import type { AgentState } from '../records/agent-state.ts'
 import { isUsedUp, lapseOf } from '../records/grant.ts'
 import { storedResult, WITH_AGENT } from '../records/request.ts'
 import { isLive, spellingsOf, UNNAMED } from '../records/session.ts'
-import type { Situation } from '../records/situation.ts'
 import type { AgentTx } from '../transaction.ts'
 
 const REQUEST_DETAILS = { ...WITH_AGENT, grants: true } satisfies Prisma.RequestInclude
@@ -75,7 +75,7 @@ function lapsed(grants: AwaitedRequest['grants'], now: Date): Verdict | null {
 export const SESSION_ENDED = verdict('deny', 'session_ended', 'Its session has ended.')
 
 /** Why an allow that was given no longer holds, if it does not. */
-export function withdrawnAllow({ agent }: Situation, known: KnownCall, now: Date): Verdict | null {
+export function withdrawnAllow({ agent }: AgentState, known: KnownCall, now: Date): Verdict | null {
   if (known.withdrawnReason) return verdict('deny', 'withdrawn', known.withdrawnReason)
   if (known.outcome) return verdict('deny', 'finished', 'This call has already run. Use a new call_id to run it again.')
   if (agent.paused || agent.team.paused) return verdict('deny', 'paused', 'This agent is paused.')

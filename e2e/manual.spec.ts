@@ -47,8 +47,11 @@ test('every source file that the manual names exists', () => {
   expect(named.filter((path) => !existsSync(join(ROOT, path)))).toEqual([])
 })
 
-test('the README links every page', () => {
-  const linked = matches(read('README.md'), /\]\((docs\/[\w-]+\.md)/g)
+test('the README links every page, and the architecture every decision', () => {
+  const linked = [
+    ...matches(read('README.md'), /\]\((docs\/[\w-]+\.md)/g),
+    ...matches(read('docs/architecture.md'), /\]\((decisions\/[\w-]+\.md)/g).map((page) => `docs/${page}`),
+  ]
   expect(PAGES.slice(1).filter((page) => !linked.includes(page))).toEqual([])
 })
 

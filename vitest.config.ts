@@ -24,9 +24,10 @@ export default defineConfig({
     maxWorkers: '100%',
     globalSetup: 'scripts/build/worker.mjs',
     projects: [
+      // Projects run in the order of their names, and the longest file should not be left until last.
+      project('alone', MOCKING, [], true),
       project('unit', ['{lib,components}/**/*.test.{ts,tsx}'], ['**/*.db.test.ts']),
       project('db', ['lib/**/*.db.test.ts'], MOCKING),
-      project('isolated', MOCKING, [], true),
     ],
   },
 })

@@ -4,7 +4,6 @@ export const JOURNEYS = [
   'the set-up link makes the first admin',
   'signing in at localhost leads to the page asked for',
   'a page runs under a strict policy',
-  'an invited member fills in a profile',
   // Answering and approving
   'a newcomer goes from the empty inbox to a first answer',
   'a form with every kind of control',

@@ -12,7 +12,7 @@ const { values: flags } = parseArgs({
 })
 const TOOLS = ['package.json', 'package-lock.json', 'tsconfig.json', 'scripts/build']
 /** All of lib/ that the client and the dashboard may import. */
-const SHARED = ['lib/contract', 'lib/core', 'lib/client']
+const SHARED = ['lib/contract', 'lib/core', 'lib/client', 'lib/runner/agents']
 const force = !flags['if-needed']
 
 await step({

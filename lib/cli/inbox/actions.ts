@@ -58,15 +58,13 @@ export async function show(id: string, { json }: Printing): Promise<void> {
 export async function open(id: string | undefined, flags: FilterFlags & Printing): Promise<void> {
   if (flags.json || runsAsAgent() || !process.stdin.isTTY || !process.stdout.isTTY)
     return id === undefined ? list(flags) : show(id, flags)
-  const connection = personConnection()
-  const api = apiFor(connection)
-  await openInbox(connection, api, await toFilter(api, flags), id)
+  const api = apiFor(personConnection())
+  await openInbox(api, await toFilter(api, flags), id)
 }
 
 export async function watch(flags: FilterFlags & Printing): Promise<void> {
-  const connection = personConnection()
-  const api = apiFor(connection)
-  for await (const request of watchRequests(connection, api, await toFilter(api, flags))) {
+  const api = apiFor(personConnection())
+  for await (const request of watchRequests(api, await toFilter(api, flags))) {
     if (flags.json) printJson(request)
     else console.log(rowOf(request))
   }

@@ -1,7 +1,6 @@
 import { intro, log, outro } from '@clack/prompts'
 import type { Api } from '../../client/api.ts'
 import { Handle } from '../../client/handle.ts'
-import type { Connection } from '../../client/transport.ts'
 import { getPerson, type Person } from '../../contract/people.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import { clip } from '../../core/wording/clip.ts'
@@ -69,12 +68,12 @@ function pickRequest(requests: BeckonRequest[]): Promise<string | null | undefin
   return new Prompts().pick(`${plural(requests.length, 'request')} waiting`, choices).catch(ignoreCancel)
 }
 
-async function browse(connection: Connection, api: Api, me: Person, filter: Filter): Promise<void> {
+async function browse(api: Api, me: Person, filter: Filter): Promise<void> {
   for (;;) {
     const requests = await findRequests(api, filter)
     if (requests.length === 0) {
       tell('Nothing needs you. Waiting for the next request; Ctrl+C quits.')
-      for await (const _arrival of watchRequests(connection, api, filter)) break
+      for await (const _arrival of watchRequests(api, filter)) break
       continue
     }
     await dropTypedAhead()
@@ -85,14 +84,9 @@ async function browse(connection: Connection, api: Api, me: Person, filter: Filt
 }
 
 /** With an id, that one request. Without, one after another until the person quits. */
-export async function openInbox(
-  connection: Connection,
-  api: Api,
-  filter: Filter,
-  id: string | undefined,
-): Promise<void> {
+export async function openInbox(api: Api, filter: Filter, id: string | undefined): Promise<void> {
   const me = await api.call(getPerson, { params: { id: 'me' } })
   intro('Beckon inbox')
-  await (id === undefined ? browse(connection, api, me, { ...filter, snoozed: 'hide' }) : showAndDecide(api, me, id))
+  await (id === undefined ? browse(api, me, { ...filter, snoozed: 'hide' }) : showAndDecide(api, me, id))
   outro()
 }

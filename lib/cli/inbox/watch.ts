@@ -35,7 +35,7 @@ async function* changedIds(connection: Connection): AsyncGenerator<string | null
 }
 
 /** Each pending request once, those already waiting first, and once more when it is settled. It outlasts restarts. */
-export async function* watchRequests(connection: Connection, api: Api, filter: Filter): AsyncGenerator<BeckonRequest> {
+export async function* watchRequests(api: Api, filter: Filter): AsyncGenerator<BeckonRequest> {
   const pending = new Set<string>()
   const read = (id: string): Promise<BeckonRequest> => api.call(getRequest, { params: { id } })
   const matches = ({ agent_id, viewer }: BeckonRequest): boolean =>
@@ -49,7 +49,7 @@ export async function* watchRequests(connection: Connection, api: Api, filter: F
   for (;;) {
     let connected = false
     try {
-      for await (const id of changedIds(connection)) {
+      for await (const id of changedIds(api.connection)) {
         if (everConnected && !connected) console.error('Connected again.')
         everConnected = connected = true
         for (const request of id === null ? await readAll() : [await read(id)]) {
@@ -61,7 +61,7 @@ export async function* watchRequests(connection: Connection, api: Api, filter: F
     } catch (error) {
       if (!everConnected || !isTemporary(error)) throw error
     }
-    if (!everConnected) throw new BeckonError('unavailable', `Beckon at ${connection.url} does not reply.`)
+    if (!everConnected) throw new BeckonError('unavailable', `Beckon at ${api.connection.url} does not reply.`)
     if (connected) console.error('The connection to Beckon is lost. Trying again…')
     await pause(HEARTBEAT_MS)
   }

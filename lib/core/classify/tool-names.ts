@@ -1,6 +1,6 @@
 import type { Call } from '../../contract/gate.ts'
 import { KNOWN_RUNNERS } from '../../runner/agents/names.ts'
-import { scopeProblem } from '../scopes/scopes.ts'
+import { KNOWN_SCOPES, scopeProblem } from '../scopes/scopes.ts'
 
 /** Each built-in tool, with the runners' own tools that a hook puts to the gate under its name. */
 export const BUILT_IN_TOOLS = new Map(
@@ -41,6 +41,8 @@ export function toolNote(tool: string): string | undefined {
     return `Holds only for the tool named ${tool}. For all tools of its kind, in every runner, write ${builtIn}.`
   if (runnerSkipping(tool)?.hasCommonNames)
     return `Holds only for a tool of your own. A hook lets a runner’s ${tool} by without the gate.`
+  if (KNOWN_SCOPES.includes(tool))
+    return `Holds only for a tool named ${tool}, not for the scope. To guard the scope, put it under those that need two people.`
   const meant = [...BUILT_IN_TOOLS].flat(2).filter((name) => name.toLowerCase() === tool.toLowerCase())
   return meant[0] && !meant.includes(tool) ? `Case counts, so this does not hold for ${meant[0]}.` : undefined
 }

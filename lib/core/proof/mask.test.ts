@@ -138,3 +138,13 @@ test.each([
 ])('gets through a megabyte of %j', (unit) => {
   expect(maskSecrets(`${unit.repeat(1_000_000 / unit.length)}\n\nnpm_${filler}`)).not.toContain(filler)
 })
+
+it.each([
+  'echo hunter2x | docker login -u a --password-stdin',
+  `printf '%s' "hunter2x" | gh auth login --with-token`,
+  'docker login --password-stdin -u a <<< hunter2x',
+  { env: [['API_KEY', 'hunter2x']] },
+  { headers: [['Authorization', 'hunter2x']] },
+])('masks a credential that is piped in or paired with its name: %j', (value) => {
+  expect(JSON.stringify(maskSecrets(value))).toBe(JSON.stringify(value).replace('hunter2x', '[masked]'))
+})

@@ -34,6 +34,9 @@ const SHORT_OPTION =
   /(\b(?:mysql\w{0,8}|mariadb)\b[^\n;&|]{0,300}?\s-p|\b(?:sshpass|login|twine|mongo\w{0,8})\b[^\n;&|]{0,300}?\s-p ?|\bredis-cli\b[^\n;&|]{0,300}?\s-a |\bgh secret set\b[^\n;&|]{0,300}?\s(?:-b ?|--body[ =]))('[^'\n]{1,500}'|"[^"\n]{1,500}"|[^\s'";&|]+)/g
 const SECRET_HEADER = /((?:-H|--header)[ =]?["'][\w-]{0,40}(?:api-?key|token|secret):)([^\s'"]+)/gi
 const SETTING = /(\bset[ \t][^\s]{0,100}(?:password|secret|token|_key)[ \t]{1,4})([^\s'";&|<>=-][^\s'";&|<>]*)/gi
+const PIPED_IN =
+  /(\b(?:echo|printf) (?:-n |["']?%s["']? )?["']?)([^\s'";&|]{1,500})(?=["']? ?\|[^\n;&|]{0,300}?\s--(?:password-stdin|with-token)\b)/g
+const HERE_STRING = /(--(?:password-stdin|with-token)\b[^\n;&|<]{0,300}<<< ?["']?)([^\s'";&|]+)/g
 /** Each has two groups: what leads up to the credential, and the credential. */
 const AFTER_LEAD = [
   URL_PASSWORD,
@@ -46,6 +49,8 @@ const AFTER_LEAD = [
   USER_AND_PASSWORD,
   SHORT_OPTION,
   SETTING,
+  PIPED_IN,
+  HERE_STRING,
 ]
 
 /** `NAME=`, `"name": `, `name: ` and `--name `; the value that follows is read by `VALUE`. */
@@ -104,11 +109,12 @@ function maskText(text: string): string {
   return maskNamedValues(masked)
 }
 
-/** Whether the entry at `key` is marked as a secret by what stands beside it: `["--token", x]`, `{name, value}`. */
+/** Whether the entry at `key` is marked as a secret by what stands beside it: `["--token", x]`, `["API_KEY", x]`, `{name, value}`. */
 function isLabelledSecret(key: string, parent: object): boolean {
   if (Array.isArray(parent)) {
     const option: unknown = parent[Number(key) - 1]
-    return typeof option === 'string' && /^--[\w-]+$/.test(option) && isSecretName(option)
+    const label = parent.length === 2 ? /^(?:--|[A-Z])[\w-]+$/ : /^--[\w-]+$/
+    return typeof option === 'string' && label.test(option) && isSecretName(option)
   }
   if (key !== 'value') return isSecretName(key)
   return Object.entries(parent).some(

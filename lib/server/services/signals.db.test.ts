@@ -40,7 +40,7 @@ test('every service that records a change also signals it', () => {
     return /\baudit\(/.test(source) && !/\bnotify\(/.test(source)
   })
   // What these record shows only in the audit trail, which has a signal of its own.
-  expect(silent.sort()).toEqual([join('people', 'attempts.ts'), join('people', 'passwords.ts')])
+  expect(silent.sort()).toEqual(['attempts.ts', 'passwords.ts', 'sign-in.ts'].map((file) => join('people', file)))
 })
 
 test('whatever a change does to a read, a signal has the page read it again', async () => {

@@ -27,6 +27,7 @@ export const VALUED: Record<string, string> = {
   'hash-object': '-t --path',
   init: '-b --initial-branch --object-format --ref-format --separate-git-dir --template',
   'ls-remote': '-o --exec --server-option --sort --upload-pack',
+  'merge-file': '-L --diff-algorithm --marker-size',
   mv: '',
   notes: '--ref',
   pull: `${FETCH} -j? -r? -s -S? -X --cleanup --strategy --strategy-option`,

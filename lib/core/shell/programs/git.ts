@@ -137,9 +137,19 @@ const TABLE: Record<string, Subcommand> = {
   reset: destroysWith('--hard --merge'),
   clean: choose((options) => (options.holds('-n --dry-run') ? harmless : discardsPaths)),
   branch: choose(branch),
-  tag: choose((options) =>
-    (lists(options) || options.holds('-n -v --verify')) && !options.has('-d --delete') ? harmless : changes,
-  ),
+  tag: choose((options) => {
+    if (options.has('-d -f --delete --force') && options.operands.length > 0) return destroys
+    return lists(options) || options.holds('-n -v --verify') ? harmless : changes
+  }),
+  'merge-file': (call, options) => {
+    call.exec()
+    if (!options.holds('-p --stdout')) call.write(options.operands.slice(0, 1))
+  },
+  'interpret-trailers|fast-export|mailsplit|index-pack|bugreport|diagnose': (call, { operands }) => {
+    call.exec()
+    call.write(valuesAnywhere(call.args, /^(?:-o|--output-d[a-z]*|--export-marks)/))
+    if (call.args.includes('--in-place')) call.write(operands)
+  },
   gc: choose((options) => (options.values('--prune').some((when) => when !== 'never') ? destroys : changes)),
   repack: destroysWith('-a --unpack-unreachable --cruft-expiration', '--expire-to --filter-to'),
   'worktree remove|submodule deinit|submodule update|fast-import': destroysWith('-f --force'),

@@ -44,7 +44,15 @@ export async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]>
   return [
     ...people
       .filter((row) => row.unconfirmed)
-      .map((row) => entry('person', row, row.email, row.role, `may approve ${row.authority.join(', ') || 'nothing'}`)),
+      .map((row) =>
+        entry(
+          'person',
+          row,
+          row.email,
+          row.role,
+          `may approve ${(row.role !== 'auditor' && row.authority.join(', ')) || 'nothing'}`,
+        ),
+      ),
     ...agents.map((row) =>
       entry(
         'agent',

@@ -139,7 +139,7 @@ test.each([
   expect(maskSecrets(`${unit.repeat(1_000_000 / unit.length)}\n\nnpm_${filler}`)).not.toContain(filler)
 })
 
-it.each([
+test.each([
   'echo hunter2x | docker login -u a --password-stdin',
   `printf '%s' "hunter2x" | gh auth login --with-token`,
   'docker login --password-stdin -u a <<< hunter2x',

@@ -18,6 +18,8 @@ export const roleSchema = z.enum(['admin', 'member', 'auditor'])
 export type Role = z.infer<typeof roleSchema>
 
 export const DAY_SECONDS = 86_400
+export const DAY_MS = DAY_SECONDS * 1000
+export const MINUTE_MS = 60_000
 export const LIMITS = {
   bodyBytes: 1024 * 1024,
   bodyDepth: 100,

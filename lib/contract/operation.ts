@@ -41,6 +41,8 @@ type ParamNames<Path> = Path extends `${string}:${infer Rest}`
   : never
 
 export type Params<O extends Operation> = Record<ParamNames<O['path']>, string>
+export type QueryOf<O extends Operation> = z.output<NonNullable<O['query']>>
+export type BodyOf<O extends Operation> = z.output<NonNullable<O['body']>>
 export type Output<O extends Operation> = z.output<O['response']>
 
 /** What a client passes to call `O`. */

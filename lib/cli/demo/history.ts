@@ -1,12 +1,10 @@
 import { type Caller, createCaller } from '../../client/transport.ts'
 import { createAgent } from '../../contract/agents.ts'
-import { DAY_SECONDS } from '../../contract/common.ts'
+import { DAY_MS, DAY_SECONDS, MINUTE_MS } from '../../contract/common.ts'
 import { passGate, reportOutcome } from '../../contract/gate.ts'
 import { createGrant } from '../../contract/grants.ts'
 import { answerRequest, approveRequest, createRequest, denyRequest } from '../../contract/request-operations.ts'
 
-const MINUTE_MS = 60_000
-const DAY_MS = DAY_SECONDS * 1000
 export const HISTORY_DAYS = 21
 /** Until then the builder asks before each test run, so the charts show what a grant saves. */
 const GRANTED_DAYS_AGO = 10

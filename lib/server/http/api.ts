@@ -1,16 +1,13 @@
-import type { HttpBindings } from '@hono/node-server'
 import { Hono } from 'hono'
 import { BeckonError } from '../../contract/errors.ts'
 import { JWKS_PATH } from '../../contract/keys.ts'
 import { API_BASE } from '../../contract/operation.ts'
 import type { Context } from '../context.ts'
-import { readKeySet } from '../services/keys/list.ts'
-import { addressOf } from './auth-device.ts'
-import { createAuthRoutes } from './auth-routes.ts'
+import { readKeySet } from '../services/signing-keys.ts'
+import { createAuthRoutes } from './auth.ts'
 import { dispatch } from './dispatch.ts'
 import { serveMcp } from './mcp.ts'
 import { problemResponse, toBeckonError } from './problems.ts'
-import { jsonReply } from './reply.ts'
 import { ROUTES } from './routes/index.ts'
 
 /** Everything under `/api` and `/.well-known`, as one web-standard handler. */
@@ -31,12 +28,7 @@ export function createApi(ctx: Context): Hono {
   // The first match wins, so `/requests/counts` must come before `/requests/:id`.
   const parameters = (path: string): number => path.split(':').length
   for (const route of ROUTES.toSorted((a, b) => parameters(a.operation.path) - parameters(b.operation.path))) {
-    api.on(route.operation.method, API_BASE + route.operation.path, async (c) => {
-      const parts = { params: c.req.param(), query: c.req.queries(), address: addressOf(c.env) }
-      const output = await dispatch(ctx, route, c.req.raw, parts)
-      if (output instanceof Response) return output
-      return jsonReply(output, route.operation.status ?? 200, c.env as HttpBindings | undefined)
-    })
+    api.on(route.operation.method, API_BASE + route.operation.path, (c) => dispatch(ctx, route, c))
   }
 
   api.notFound((c) => {

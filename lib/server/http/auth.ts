@@ -1,31 +1,24 @@
 import { isAPIError } from 'better-auth/api'
-import type { Credentials } from '../../contract/accounts.ts'
-import type { Person } from '../../contract/people.ts'
+import { Hono } from 'hono'
+import { type Credentials, credentialsSchema, SIGN_IN_PATH, SIGN_OUT_PATH } from '../../contract/accounts.ts'
+import { parseInput } from '../../contract/errors.ts'
 import type { Context } from '../context.ts'
 import { authOf } from '../services/people/better-auth.ts'
 import { markDevice } from '../services/people/devices.ts'
 import { endSignIn } from '../services/people/end-access.ts'
 import { presentPerson } from '../services/people/read.ts'
 import { type Origin, recordSignIn, withPassword } from '../services/people/sign-in.ts'
-import { deviceCookie } from './auth-device.ts'
+import { addressOf, deviceCookie, originOf } from './auth-device.ts'
+import { readJson } from './body.ts'
+import { findSignIn, requireSameOrigin } from './credentials.ts'
 
-/** The browser's sign-in that this request's cookie names, if it is still good. */
-export async function findSignIn(ctx: Context, { headers }: Request): Promise<{ id: string; userId: string } | null> {
-  if (!headers.has('cookie')) return null
-  const { api } = await authOf(ctx)
-  const found = await api.getSession({ headers }).catch((error: unknown) => {
-    // Unwrapped, a lost database is reported as that.
-    throw isAPIError(error) && error.cause ? error.cause : error
-  })
-  return found?.session ?? null
+function reply(body: unknown, headers: Headers): Response {
+  headers.set('cache-control', 'no-store')
+  return Response.json(body, { headers })
 }
 
 /** The cookie in `headers` leaves this function only once the sign-in's audit event is committed. */
-export async function signIn(
-  ctx: Context,
-  body: Credentials,
-  origin: Origin,
-): Promise<{ person: Person; headers: Headers }> {
+async function signIn(ctx: Context, body: Credentials, origin: Origin): Promise<Response> {
   const { api } = await authOf(ctx)
   let headers = new Headers()
   return withPassword(ctx, body, {
@@ -42,16 +35,25 @@ export async function signIn(
     work: async (tx, person, passwordHash) => {
       await recordSignIn(tx, person)
       headers.append('set-cookie', deviceCookie(ctx, person.id, markDevice(passwordHash)))
-      return { person: presentPerson(person, tx.now), headers }
+      return reply(presentPerson(person, tx.now), headers)
     },
   })
 }
 
-/** Returns the headers that clear the cookie. */
-export async function signOut(ctx: Context, request: Request): Promise<Headers> {
-  const current = await findSignIn(ctx, request)
-  // better-auth would report success even if it failed to delete the row.
-  if (current) await endSignIn(ctx, current)
-  const { api } = await authOf(ctx)
-  return (await api.signOut({ headers: request.headers, returnHeaders: true })).headers
+/** The two endpoints of better-auth that Beckon needs. Its router is not mounted, so no other can be reached. */
+export function createAuthRoutes(ctx: Context): Hono {
+  return new Hono()
+    .post(SIGN_IN_PATH, async ({ req, env }) => {
+      requireSameOrigin(req.raw, ctx.publicUrl)
+      const credentials = parseInput(credentialsSchema, await readJson(req.raw))
+      return signIn(ctx, credentials, originOf(req.raw, addressOf(env)))
+    })
+    .post(SIGN_OUT_PATH, async ({ req }) => {
+      requireSameOrigin(req.raw, ctx.publicUrl)
+      const current = await findSignIn(ctx, req.raw)
+      // better-auth would report success even if it failed to delete the row.
+      if (current) await endSignIn(ctx, current)
+      const { api } = await authOf(ctx)
+      return reply({}, (await api.signOut({ headers: req.raw.headers, returnHeaders: true })).headers)
+    })
 }

@@ -1,12 +1,15 @@
+import type { Context as HonoContext } from 'hono'
 import { z } from 'zod'
 import { BeckonError, parseInput } from '../../contract/errors.ts'
 import type { Caller, Operation } from '../../contract/operation.ts'
 import { requireStorable } from '../../core/storable.ts'
 import type { Context } from '../context.ts'
 import type { Actor } from '../services/actor.ts'
+import { addressOf } from './auth-device.ts'
 import { readJson } from './body.ts'
 import { identify } from './credentials.ts'
 import { markCursor, readQuery } from './query.ts'
+import { jsonReply } from './reply.ts'
 import type { Route, RouteCall } from './route.ts'
 
 const NO_FIELDS = z.strictObject({})
@@ -27,19 +30,22 @@ function requireCaller(who: readonly Caller[], actor: Actor | null): void {
   throw new BeckonError('forbidden', `This is for ${allowed}, and you called as ${CALLER_WORDS[caller]}.`)
 }
 
-type Parts = { params: Record<string, string>; query: Record<string, string[]> } & Pick<RouteCall<Operation>, 'address'>
-
-/** Authenticates, checks who may call, parses, and runs one route. It gives the route's output, or a whole `Response`. */
-export async function dispatch(ctx: Context, route: Route, request: Request, parts: Parts): Promise<unknown> {
+/** Authenticates, checks who may call, parses, runs one route, and replies. */
+export async function dispatch(ctx: Context, route: Route, { req, env }: HonoContext): Promise<Response> {
+  const request = req.raw
+  // Read now: a socket that has closed has no address.
+  const address = addressOf(env)
   const { operation } = route
   const json = operation.method === 'GET' ? null : readJson(request)
-  // The body comes first, so that one which is held back cannot outlast its key. Its faults are told last.
+  // Read the body before checking the key, which may be revoked during a slow upload. Errors in it are reported last.
   await json?.catch(() => {})
   const actor = await identify(ctx, request)
   requireCaller(operation.who, actor)
-  const params = requireStorable(parts.params)
-  const query = readQuery(operation, params, parts.query)
+  const params = requireStorable(req.param())
+  const query = readQuery(operation, params, req.queries())
   const body = json ? parseInput(operation.body ?? NO_FIELDS, await json) : undefined
-  const call = { ctx, actor, request, address: parts.address, params, query, body } as RouteCall<Operation>
-  return markCursor(await route.handle(call), operation, params, query)
+  const call = { ctx, actor, request, address, params, query, body } as RouteCall<Operation>
+  const output = await route.handle(call)
+  if (output instanceof Response) return output
+  return jsonReply(markCursor(output, operation, params, query), operation.status ?? 200, env)
 }

@@ -26,7 +26,7 @@ export async function* whileAllowed(
 /** A key ends only with a change to its agent. A token or a sign-in can also just run out. */
 const RECHECK_MS = { agent: 600_000, person: HEARTBEAT_MS }
 
-/** Runs a wait, which is cut short when the caller goes or loses access. Then it hears a 401, and nothing else. */
+/** Runs a wait, which is cut short when the caller goes or loses access. Lost access gives a 401, not the result. */
 export async function waitWhileAllowed<T>(
   { ctx, actor, request }: { ctx: Context; actor: Actor; request: Request },
   wait: (abort: AbortSignal) => Promise<T>,
@@ -50,7 +50,7 @@ export async function waitWhileAllowed<T>(
   follow().catch(end)
   try {
     const result = await wait(over.signal)
-    // A signal can be late or lost, so only this check, made after the read, decides what is heard.
+    // A signal can be late or lost, so only this check, made after the read, decides if the result is sent.
     await requireAccess(ctx, request)
     return result
   } finally {

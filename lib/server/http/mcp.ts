@@ -41,7 +41,7 @@ async function whole(response: Response): Promise<Response> {
 export async function serveMcp(ctx: Context, request: Request): Promise<Response> {
   const refused = originValidationResponse(request, [...localhostAllowedOrigins(), new URL(ctx.publicUrl).hostname])
   if (refused) return refused
-  // The body comes first, so that one which is held back cannot outlast its key.
+  // Read the body before checking the key, which may be revoked during a slow upload.
   const parsedBody =
     request.method === 'POST' &&
     (await parseBody(request).catch((error) => unreadableResponse(toBeckonError(error, ctx.log))))

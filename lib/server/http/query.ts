@@ -7,7 +7,7 @@ import { requireStorable } from '../../core/storable.ts'
 
 type Query = Record<string, unknown>
 
-/** A filter that was passed over would give rows that merely look right. */
+/** Unknown and repeated parameters are refused, since ignoring a filter would silently return the wrong rows. */
 function nameProblems({ query }: Operation, given: Record<string, string[]>): Issue[] {
   const known = Object.keys(query?.shape ?? {})
   return Object.entries(given).flatMap(([name, values]) => {
@@ -18,7 +18,7 @@ function nameProblems({ query }: Operation, given: Record<string, string[]>): Is
   })
 }
 
-/** A cursor ends with a mark of its list and order, since a place in one list reads as a place in any other. */
+/** A cursor ends with a hash of its list and order, so that one from another list is refused. */
 function marked(place: string, { path }: Operation, params: Record<string, string>, query: Query): string {
   return `${place}~${sha256(JSON.stringify([path, params, query.order, place])).slice(0, 8)}`
 }

@@ -1,5 +1,4 @@
-import type { z } from 'zod'
-import type { Operation, Output, Params } from '../../contract/operation.ts'
+import type { BodyOf, Operation, Output, Params, QueryOf } from '../../contract/operation.ts'
 import type { Context } from '../context.ts'
 import type { AgentActor, PersonActor } from '../services/actor.ts'
 
@@ -10,8 +9,8 @@ export interface RouteCall<O extends Operation> {
   ctx: Context
   actor: ActorOf<O['who'][number]>
   params: Params<O>
-  query: z.output<NonNullable<O['query']>>
-  body: z.output<NonNullable<O['body']>>
+  query: QueryOf<O>
+  body: BodyOf<O>
   request: Request
   /** The network address that it came from, which may be a proxy's. */
   address: string | undefined

@@ -1,9 +1,8 @@
-import { DAY_SECONDS } from '../../contract/common.ts'
+import { DAY_MS, MINUTE_MS } from '../../contract/common.ts'
 import type { QuietHours } from '../../contract/notifications.ts'
 import type { Urgency } from '../../contract/requests.ts'
 import type { SendError } from './types.ts'
 
-const MINUTE_MS = 60_000
 const RETRY_SECONDS = [5, 30, 300, 1800, 7200, 18_000, 36_000]
 
 const JITTER = 0.2
@@ -39,7 +38,7 @@ const USUAL: Allowance = { burst: QUICK_MESSAGES, gapMs: STEADY_GAP_MS }
 export const isNtfySh = (url: string): boolean => new URL(url).hostname === 'ntfy.sh'
 export const ntfyShAllowance = (channels: number): Allowance => ({
   burst: Math.max(1, Math.floor(50 / channels)),
-  gapMs: Math.ceil((DAY_SECONDS * 1000 * channels) / 190),
+  gapMs: Math.ceil((DAY_MS * channels) / 190),
 })
 
 /** A few messages to people go quickly, and then they slow down, each holding more. */

@@ -13,7 +13,7 @@ export interface Position {
   id: string
 }
 
-/** Any text compares with an id, so an unchecked cursor would give a page that merely looks right. */
+/** Any text compares with an id, so an unchecked cursor would silently give the wrong page. */
 export function readIdCursor(cursor: string | undefined): string | undefined {
   if (cursor !== undefined && !isId(cursor)) throw invalidField('cursor', NOT_A_CURSOR)
   return cursor
@@ -28,15 +28,12 @@ export function readTimeCursor(cursor: string | undefined): Position | undefined
   return { at: new Date(Number(time)), id }
 }
 
-/**
- * Prisma arguments for one page, newest first. It takes one row more, to learn whether another page follows.
- * A list that is asked for in another order reads its own cursor.
- */
-export function newestFirst({ limit, cursor, order = 'newest' }: PageQuery & { order?: string }): {
+/** Prisma arguments for one page, newest first. It takes one row more, to learn whether another page follows. */
+export function newestFirst({ limit, cursor }: PageQuery): {
   after: { id?: { lt: string } }
   page: { orderBy: { id: 'desc' }; take: number }
 } {
-  const id = order === 'newest' ? readIdCursor(cursor) : undefined
+  const id = readIdCursor(cursor)
   return { after: id ? { id: { lt: id } } : {}, page: { orderBy: { id: 'desc' }, take: limit + 1 } }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { mkdir, readdir, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
+import { MINUTE_MS } from '../../contract/common.ts'
 import type { Context } from '../context.ts'
 import { dumpDatabase } from '../db/backup/dump.ts'
 import { BACKUP_SUFFIX, timedName } from '../db/backup/format.ts'
@@ -17,7 +18,6 @@ import type { Settings } from './settings.ts'
 type BackupKind = 'timed' | 'before-upgrade'
 
 const UPGRADE_BACKUPS_KEPT = 3
-const MINUTE_MS = 60_000
 
 const backupFolder = (dataDir: string): string => join(dataDir, 'backups')
 

@@ -1,8 +1,7 @@
 import * as operations from '../../../contract/agents.ts'
 import { createAgent } from '../../services/agents/create.ts'
-import { revokeAgentKey, rotateAgentKey } from '../../services/agents/keys.ts'
 import { getAgent, listAgents } from '../../services/agents/read.ts'
-import { updateAgent } from '../../services/agents/update.ts'
+import { revokeAgentKey, rotateAgentKey, updateAgent } from '../../services/agents/update.ts'
 import { type Route, route } from '../route.ts'
 
 export const agentRoutes: Route[] = [

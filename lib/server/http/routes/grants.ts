@@ -1,8 +1,7 @@
 import * as operations from '../../../contract/grants.ts'
 import { createGrant } from '../../services/deciding/grant.ts'
 import { getGrant, listGrants } from '../../services/grants/list.ts'
-import { revokeGrant, revokeGrants } from '../../services/grants/revoke.ts'
-import { shortenGrant } from '../../services/grants/shorten.ts'
+import { revokeGrant, revokeGrants, shortenGrant } from '../../services/grants/take-back.ts'
 import { type Route, route } from '../route.ts'
 
 export const grantRoutes: Route[] = [

@@ -2,8 +2,8 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { EVERY_TOPIC, HEARTBEAT_MS, type Signal, watchChanges } from '../../../contract/live.ts'
 import type { Context } from '../../context.ts'
 import { whileAllowed } from '../lasting-access.ts'
+import { streamResponse } from '../reply.ts'
 import { type Route, route } from '../route.ts'
-import { streamResponse } from '../stream.ts'
 
 /** A burst of changes goes out as one message. */
 const GATHER_MS = 50

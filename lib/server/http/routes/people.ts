@@ -1,8 +1,7 @@
 import * as operations from '../../../contract/people.ts'
 import { endAway, setAway } from '../../services/people/away.ts'
-import { putProfile } from '../../services/people/profile.ts'
 import { getPerson, listPeople } from '../../services/people/read.ts'
-import { updatePerson } from '../../services/people/update.ts'
+import { putProfile, updatePerson } from '../../services/people/update.ts'
 import { type Route, route } from '../route.ts'
 
 export const peopleRoutes: Route[] = [

@@ -5,13 +5,11 @@ import { checkChain } from '../../services/audit/check.ts'
 import { exportEvents } from '../../services/audit/export.ts'
 import { listEvents } from '../../services/audit/list.ts'
 import { readMoment } from '../../services/audit/moment.ts'
-import { listKeys } from '../../services/keys/list.ts'
-import { rotateKey } from '../../services/keys/rotate.ts'
-import { getReceipt, listReceipts } from '../../services/receipts/read.ts'
-import { listUses } from '../../services/receipts/uses.ts'
+import { getReceipt, listReceipts, listUses } from '../../services/receipts.ts'
+import { listKeys, rotateKey } from '../../services/signing-keys.ts'
 import { whileAllowed } from '../lasting-access.ts'
+import { streamResponse } from '../reply.ts'
 import { type Route, route } from '../route.ts'
-import { streamResponse } from '../stream.ts'
 
 const MEDIA_TYPES = { jsonl: 'application/x-ndjson', csv: 'text/csv; charset=utf-8' }
 

@@ -8,11 +8,11 @@ import { createRequest } from '../../services/asking/create.ts'
 import { startInteraction } from '../../services/asking/interaction.ts'
 import { sendTestRequest } from '../../services/asking/sample.ts'
 import { answerRequest } from '../../services/deciding/answer.ts'
+import { previewApproval } from '../../services/deciding/approval-plan.ts'
 import { approveRequest } from '../../services/deciding/approve.ts'
 import { decideRequests } from '../../services/deciding/bulk.ts'
-import { previewApproval } from '../../services/deciding/preview.ts'
+import type { Sender } from '../../services/deciding/decide.ts'
 import { cancelRequest, denyRequest } from '../../services/deciding/refuse.ts'
-import { nextDeadline, type Sender } from '../../services/deciding/sender.ts'
 import { assignRequest, extendRequest, snoozeRequest } from '../../services/deciding/triage.ts'
 import { countRequests, listRequests } from '../../services/requests/list.ts'
 import { waitForRequest } from '../../services/requests/wait.ts'
@@ -40,7 +40,9 @@ export const requestRoutes: Route[] = [
   route(operations.getRequest, ({ ctx, actor, params, query, request }) =>
     waitWhileAllowed({ ctx, actor, request }, (abort) => waitForRequest(ctx, actor, params.id, query.wait, abort)),
   ),
-  route(operations.getDeadline, async ({ ctx }) => nextDeadline(ctx)),
+  route(operations.getDeadline, async ({ ctx }) => ({
+    deadline: new Date(ctx.now().getTime() + operations.DECISION_MS).toISOString(),
+  })),
   route(operations.answerRequest, ({ ctx, actor, params, body, request }) =>
     answerRequest(ctx, actor, params.id, body, senderOf(request)),
   ),

@@ -2,7 +2,7 @@ import { isOpen, LATE_DENIAL_MS, silenceApproves } from '../../../core/decisions
 import { ONCE_SECONDS } from '../../../core/decisions/grant-terms.ts'
 import type { Context } from '../../context.ts'
 import { SYSTEM } from '../actor.ts'
-import { issueGrant } from '../grants/issue.ts'
+import { issueGrant, partiesOf } from '../grants/issue.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { policyOf } from '../records/agent.ts'
 import { callOf, factsFor, loadAgentState } from '../records/agent-state.ts'
@@ -13,10 +13,10 @@ import { settle } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 
 const BATCH = 25
-/** Silence approves only if Beckon was awake across the deadline, so the looks begin before it. */
+/** Silence approves only if Beckon was awake across the deadline, so the job starts to run before it. */
 const WAKE_EARLY_MS = 2000
 
-/** Writes what readers already see. */
+/** Stores the expiry of an overdue request, which already reads as expired. */
 export async function expire(tx: AgentTx, row: RequestRow): Promise<void> {
   const settled = await settle(tx, SYSTEM, row, EXPIRY)
   if (settled?.kind === 'summary') await closeSummary(tx, SYSTEM, settled)
@@ -32,14 +32,9 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
   const facts = factsFor(state, callOf(body, body.action, findingsOf(row)))
   if (!silenceApproves(row.kind, body, policyOf(agent), facts)) return false
 
-  const consent = {
-    agent,
-    session: row.sessionName === null ? null : session,
-    requestId: row.id,
-    actionDigest: row.actionDigest,
-  }
+  const consent = { ...partiesOf(row), actionDigest: row.actionDigest, approvers: [], shown: {} }
   const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds: ONCE_SECONDS, maxUses: 1 } as const
-  const { grant } = await issueGrant(tx, SYSTEM, { ...consent, approvers: [], shown: {} }, limits)
+  const { grant } = await issueGrant(tx, SYSTEM, consent, limits)
   await settle(tx, SYSTEM, row, {
     status: 'approved',
     source: 'timeout',

@@ -1,6 +1,5 @@
 import { BeckonError } from '../../../contract/errors.ts'
 import { stringifyJson } from '../../../contract/json.ts'
-import type { Kind } from '../../../contract/requests.ts'
 import { openAt, silenceApproves } from '../../../core/decisions/deadlines.ts'
 import { decide } from '../../../core/decisions/decide.ts'
 import { maskTokens } from '../../../core/proof/mask.ts'
@@ -8,7 +7,15 @@ import type { Context } from '../../context.ts'
 import { SYSTEM } from '../actor.ts'
 import { policyOf } from '../records/agent.ts'
 import { type AgentState, loadAgentState } from '../records/agent-state.ts'
-import { approvalsOf, bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
+import {
+  aboutRequest,
+  approvalsOf,
+  bodyOf,
+  findingsOf,
+  type RequestRow,
+  SCOPED_KINDS,
+  WITH_AGENT,
+} from '../records/request.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { revisionOf } from '../requests/revision.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
@@ -16,7 +23,6 @@ import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { type Ask, classifyAsk } from './consent.ts'
 
 const BATCH = 100
-const CLASSIFIED: Kind[] = ['call', 'consent', 'confirmation']
 
 /** The columns of a waiting request that rest on the team's rules. */
 function requirementsUnder(
@@ -55,13 +61,9 @@ async function follow(tx: AgentTx, state: AgentState, row: RequestRow): Promise<
   await tx.db.request.update({ where: { id: row.id }, data: { ...requirements, searchText } })
   tx.audit({
     type: 'request.updated',
-    ...{
-      actor: SYSTEM,
-      agentId: row.agentId,
-      session: row.sessionName,
-      requestId: row.id,
-      scopes: requirements.scopes,
-    },
+    actor: SYSTEM,
+    ...aboutRequest(row),
+    scopes: requirements.scopes,
     data: {
       reason: 'rules',
       question: body.question,
@@ -76,7 +78,7 @@ async function follow(tx: AgentTx, state: AgentState, row: RequestRow): Promise<
 /** Classifies waiting requests afresh, all or one, a few at a time so that no agent is held up for long. */
 export async function followRules(ctx: Context, id?: string): Promise<void> {
   const waiting = await ctx.db.request.findMany({
-    where: { id, kind: { in: CLASSIFIED }, ...openAt(ctx.now()) },
+    where: { id, kind: { in: SCOPED_KINDS }, ...openAt(ctx.now()) },
     select: { id: true, agentId: true },
   })
   for (const agentId of new Set(waiting.map((row) => row.agentId))) {

@@ -3,7 +3,7 @@ import type { ChainCheck } from '../../../contract/audit.ts'
 import { GENESIS } from '../../../core/proof/chain.ts'
 import { TrailChecker } from '../../../core/proof/trail-checker.ts'
 import type { Context } from '../../context.ts'
-import { readKeySet } from '../keys/list.ts'
+import { readKeySet } from '../signing-keys.ts'
 import { readChain } from './read-chain.ts'
 import { readHead } from './seal.ts'
 

@@ -1,4 +1,4 @@
-import type { AuditEvent, AuditFilter } from '../../../contract/audit.ts'
+import type { AuditEvent, AuditFilter, EventBody } from '../../../contract/audit.ts'
 import type { Page } from '../../../contract/common.ts'
 import { normalizeScope, scopeProblem } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
@@ -6,9 +6,9 @@ import type { Db } from '../../db/database.ts'
 import { Prisma } from '../../db/prisma/client.ts'
 import { scopeTerm } from '../commit/scope-terms.ts'
 import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } from '../paging.ts'
-import { approvedFirstBy } from '../receipts/first-of-two.ts'
+import { approvedFirstBy } from '../receipts.ts'
+import { signersOf } from '../records/grant.ts'
 import { spellingsOf } from '../records/session.ts'
-import { withAllowedBy } from './allowed-by.ts'
 import { readBody } from './body.ts'
 
 const { sql, raw, join } = Prisma
@@ -20,7 +20,7 @@ export interface EventRow extends Position {
   agent_name: string | null
 }
 
-export interface Selection {
+interface Selection {
   order: 'newest' | 'oldest'
   after: Position | undefined
   limit: number
@@ -100,11 +100,19 @@ export function selectEvents(filter: AuditFilter, selection: Selection): Prisma.
     ORDER BY ${ordered([sql`at`, sql`id`], selection.order)} LIMIT ${selection.limit}`
 }
 
-export function presentEvents(db: Db, rows: EventRow[]): Promise<AuditEvent[]> {
-  return withAllowedBy(
-    db,
-    rows.map(({ body, seq, hash, agent_name }) => ({ ...readBody({ body }), seq, hash, agent_name })),
+const grantIdsOf = ({ type, data }: EventBody): string[] => (type === 'call.decided' && data.grant_ids) || []
+
+/** Adds who allowed each call. A grant keeps its signers' names as they were, so this does not change with time. */
+export async function presentEvents(db: Db, rows: EventRow[]): Promise<AuditEvent[]> {
+  const events = rows.map(({ body, seq, hash, agent_name }) => ({ ...readBody({ body }), seq, hash, agent_name }))
+  const grants = await db.grant.findMany({
+    where: { id: { in: [...new Set(events.flatMap(grantIdsOf))] } },
+    select: { id: true, receiptId: true, signers: true },
+  })
+  const consents = new Map(
+    grants.map((row) => [row.id, { grant_id: row.id, receipt_id: row.receiptId, granted_by: signersOf(row) }]),
   )
+  return events.map((event) => ({ ...event, allowed_by: grantIdsOf(event).flatMap((id) => consents.get(id) ?? []) }))
 }
 
 export async function listEvents(

@@ -4,7 +4,7 @@ import { notFound } from '../../../contract/errors.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
-import { signersOf } from '../records/grant.ts'
+import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
 import { findEvents } from './body.ts'
 
 type Owner = NonNullable<Moment['standing']>['owner']
@@ -61,27 +61,17 @@ async function grantsAt(db: Db, agentId: string, at: Date): Promise<GrantThen[]>
       expiresAt: { gt: at },
       OR: [{ endedAt: null }, { endedAt: { gt: at } }, { uses: { some: { at } } }],
     },
-    include: { session: { select: { name: true } } },
+    include: GRANT_DETAILS,
     orderBy: { id: 'desc' },
   })
   const grants: GrantThen[] = []
   for (const row of rows) {
     // The row may have been shortened since; the event has the limits as they were.
     const [terms] = await findEvents(db, ['grant.created', 'grant.shortened'], { grantId: row.id, at: { lte: at } }, 1)
-    const grant: GrantThen = {
-      id: row.id,
-      session: row.session?.name || null,
-      scopes: row.scopes,
-      lasts: row.lasts,
-      action_digest: row.actionDigest,
-      uses: await db.grantUse.count({ where: { grantId: row.id, at: { lte: at } } }),
-      max_uses: terms ? terms.data.max_uses : row.maxUses,
-      granted_by: signersOf(row),
-      request_id: row.requestId,
-      receipt_id: row.receiptId,
-      created_at: row.createdAt.toISOString(),
-      expires_at: terms?.data.expires_at ?? row.expiresAt.toISOString(),
-    }
+    const { agent, agent_id, status, ended_at, ...given } = presentGrant(row, at)
+    const uses = await db.grantUse.count({ where: { grantId: row.id, at: { lte: at } } })
+    const { max_uses, expires_at } = terms?.data ?? given
+    const grant = { ...given, session: given.session || null, uses, max_uses, expires_at }
     // At the moment of its last use it was still in force, or that call would seem to have had none.
     const spent = grant.max_uses !== null && grant.uses >= grant.max_uses
     if (!spent || (await db.grantUse.count({ where: { grantId: row.id, at } })) > 0) grants.push(grant)

@@ -1,7 +1,7 @@
 import { eventLine, type Link, signedLine } from '../../../core/proof/chain.ts'
 import { Prisma } from '../../db/prisma/client.ts'
 import type { Sql } from '../../db/sql.ts'
-import { BATCH_ROWS, withinBudget } from './batch.ts'
+import { BATCH_ROWS, withinBudget } from './body.ts'
 
 /** The lines of the sealed events after `after` and up to `last`, with their checkpoints, a batch at a time. */
 export async function* readChain(sql: Sql, after: number, last: number): AsyncGenerator<string[]> {

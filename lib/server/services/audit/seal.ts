@@ -2,13 +2,13 @@ import { type CheckpointClaims, GENESIS, type Link, MAX_SPAN, markOf, nextLink }
 import { sign } from '../../../core/proof/signature.ts'
 import type { Context } from '../../context.ts'
 import type { Sql } from '../../db/sql.ts'
-import { currentKey } from '../keys/current.ts'
+import { currentKey } from '../signing-keys.ts'
 import { type Tx, transact } from '../transaction.ts'
 
 /** An advisory lock that only sealers take, so nothing that records an event ever waits for it. */
 const SEALER_LOCK = 72707370
 
-/** The end of the chain. Events and checkpoints agree on it, unless some were removed; then the gap is kept in view. */
+/** The end of the chain. It is the later of the last event and checkpoint, so a removed one leaves a visible gap. */
 export async function readHead(sql: Sql): Promise<Link> {
   const [head] = await sql<Link>`
     (SELECT seq::float8, hash, 1 AS rank FROM audit_checkpoints c ORDER BY c.seq DESC LIMIT 1)

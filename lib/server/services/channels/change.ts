@@ -1,7 +1,7 @@
 import type { Channel, ChannelChange } from '../../../contract/channels.ts'
 import type { Expected } from '../../../contract/expected.ts'
 import type { Context } from '../../context.ts'
-import type { Channel as ChannelRow } from '../../db/prisma/client.ts'
+import type { Channel as ChannelRow, Prisma } from '../../db/prisma/client.ts'
 import { type ActorOrSystem, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { type Tx, transact } from '../transaction.ts'
@@ -46,7 +46,7 @@ export function updateChannel(
   })
 }
 
-export async function removeChannel(tx: Tx, actor: ActorOrSystem, row: ChannelRow): Promise<Channel> {
+async function removeChannel(tx: Tx, actor: ActorOrSystem, row: ChannelRow): Promise<Channel> {
   const channel = presentChannel(row)
   const { count } = await tx.db.channel.deleteMany({ where: { id: row.id } })
   if (count > 0) tx.audit({ type: 'channel.deleted', actor, data: channel })
@@ -67,4 +67,20 @@ export function retireChannel(ctx: Context, row: ChannelRow): Promise<Channel> {
   return transact(ctx, (tx) =>
     row.kind === 'push' ? removeChannel(tx, SYSTEM, row) : applyChange(tx, SYSTEM, row, { enabled: false }),
   )
+}
+
+/** Ends the matching push subscriptions, which would otherwise go on showing requests. */
+export async function forgetBrowsers(tx: Tx, actor: ActorOrSystem, where: Prisma.ChannelWhereInput): Promise<void> {
+  for (const row of await tx.db.channel.findMany({ where: { kind: 'push', ...where } }))
+    await removeChannel(tx, actor, row)
+}
+
+/** Returns when the next token with a subscription expires. */
+export async function forgetBrowsersOfExpiredTokens(ctx: Context): Promise<Date | undefined> {
+  const rows = await ctx.sql<{ id: string; at: Date }>`
+    SELECT c.id, t.expires_at AS at FROM channels c JOIN tokens t ON t.id = c.credential_id
+    WHERE t.expires_at IS NOT NULL ORDER BY at`
+  const ids = rows.filter(({ at }) => at <= ctx.now()).map(({ id }) => id)
+  if (ids.length > 0) await transact(ctx, (tx) => forgetBrowsers(tx, SYSTEM, { id: { in: ids } }))
+  return rows[ids.length]?.at
 }

@@ -3,16 +3,16 @@ import { canAct } from '../../../core/decisions/approvers.ts'
 import { buildPrompt } from '../../../core/prompt/build.ts'
 import type { Context } from '../../context.ts'
 import type { AgentActor } from '../actor.ts'
-import { describeGrants } from '../grants/describe.ts'
+import { describeGrants } from '../grants/list.ts'
 import { leadingMemories } from '../memory/list.ts'
 import { presentPerson } from '../people/read.ts'
-import { activeAt, GRANT_DETAILS, presentGrant } from '../records/grant.ts'
+import { activeAt, GRANT_DETAILS } from '../records/grant.ts'
 
 /** About as many as the shortest entries would need to fill the prompt. */
 const MEMORIES_LOADED = 100
 
 /** What a runner gives its model. It changes nothing, and starts no session. */
-export async function getContext(ctx: Context, actor: AgentActor, query: ContextQuery = {}): Promise<AgentContext> {
+export async function getContext(ctx: Context, actor: AgentActor, query: ContextQuery): Promise<AgentContext> {
   const { session, skeleton = DEFAULT_SKELETON } = query
   const now = ctx.now()
   const inSession = { OR: [{ sessionId: null }, ...(session ? [{ session: { name: session } }] : [])] }
@@ -33,10 +33,7 @@ export async function getContext(ctx: Context, actor: AgentActor, query: Context
       const { id, name, email, capabilities, information, authority } = presentPerson(row, now)
       return { id, name, email, capabilities, information, authority }
     })
-  const grants = await describeGrants(
-    ctx.db,
-    held.map((row) => presentGrant(row, now)),
-  )
+  const grants = await describeGrants(ctx.db, held, now)
   const shared = { people, level: agent.level, grants }
   const paused = agent.paused || agent.team.paused
   const prompt = buildPrompt(skeleton, { ...shared, paused, session, memories: kept.memories, memoryCount: kept.count })

@@ -3,7 +3,7 @@ import type { Answer, BeckonRequest } from '../../../contract/requests.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
-import { keepAnswer } from '../memory/keep.ts'
+import { keepAnswer } from '../memory/edit.ts'
 import { bodyOf, findRequest } from '../records/request.ts'
 import { requireAnswer } from '../requests/check.ts'
 import { presentOne } from '../requests/present.ts'
@@ -11,8 +11,7 @@ import type { Settlement } from '../requests/result.ts'
 import { requireRevision } from '../requests/revision.ts'
 import { settle } from '../requests/settle.ts'
 import { transact } from '../transaction.ts'
-import { digestDecision, repeatOrConflict, requireInTime } from './decide.ts'
-import { requireAwaited, type Sender } from './sender.ts'
+import { digestDecision, repeatOrConflict, requireAwaited, requireInTime, type Sender } from './decide.ts'
 
 export async function answerRequest(
   ctx: Context,
@@ -47,7 +46,7 @@ export async function answerRequest(
     if (!settled) return null
     requireInTime(tx, row)
     if (remember && topic)
-      await keepAnswer(tx, actor, { topic, question, value, kind, ttlSeconds: remember.ttl_seconds })
+      await keepAnswer(tx, actor, { topic, question, value, kind, ttl_seconds: remember.ttl_seconds })
     await requireAwaited(ctx, sender)
     return settled
   })

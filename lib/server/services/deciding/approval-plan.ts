@@ -2,17 +2,24 @@ import { z } from 'zod'
 import type { JsonObject } from '../../../contract/common.ts'
 import { BeckonError, invalid, invalidField } from '../../../contract/errors.ts'
 import type { GrantTerms } from '../../../contract/grants.ts'
+import type { Output } from '../../../contract/operation.ts'
+import type { previewApproval as operation } from '../../../contract/request-operations.ts'
 import type { Action, Approve } from '../../../contract/requests.ts'
 import type { Matter } from '../../../core/decisions/approvers.ts'
 import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
+import type { Context } from '../../context.ts'
+import type { PersonActor } from '../actor.ts'
 import { type Ask, classifyAsk } from '../asking/consent.ts'
+import { loadColleagues, requireApprover } from '../colleagues.ts'
 import { type AgentState, loadAgentState, type Reader } from '../records/agent-state.ts'
-import { approvalsOf, bodyOf, findingsOf, type RequestRow } from '../records/request.ts'
+import { approvalsOf, bodyOf, findingsOf, findRequest, type RequestRow } from '../records/request.ts'
 import { isLive, rootOf } from '../records/session.ts'
 import { requireFit } from '../requests/check.ts'
 import { requireUnmasked } from '../requests/masked.ts'
+import { findCovered } from './covered.ts'
+import { isAboutLevel, requireAuthorityRequest } from './decide.ts'
 
 /** What approving would mean, checked in full but not yet done. */
 export interface ApprovalPlan {
@@ -89,4 +96,30 @@ export async function planApproval(
     )
   const scopes = [...new Set([...row.scopes, ...ask.scopes, ...limits.scopes])]
   return { state, action, edited, ask, limits, matter: { scopes, ownerId: agent.ownerId } }
+}
+
+/** Checks an approval as `approveRequest` would, and says what it would come to. Nothing is written. */
+export async function previewApproval(
+  ctx: Context,
+  actor: PersonActor,
+  id: string,
+  input: Pick<Approve, 'grant' | 'args'>,
+): Promise<Output<typeof operation>> {
+  const row = await findRequest(ctx.sql, actor, id)
+  requireAuthorityRequest(row)
+  await checkEdit(row, input.args)
+  if (isAboutLevel(row))
+    return { scopes: [], risk_level: 'none', granted_scopes: [], covers_request: true, releases: 0 }
+  const reader = { ctx, db: ctx.db, sql: ctx.sql, now: ctx.now() }
+  const plan = await planApproval(reader, row, input)
+  requireApprover(actor, await loadColleagues(ctx.sql), plan.matter, reader.now)
+  const sessionId = plan.limits.lasts === 'standing' ? null : row.sessionId
+  return {
+    scopes: plan.ask.scopes,
+    risk_level: plan.ask.risk,
+    granted_scopes: plan.limits.scopes,
+    covers_request: plan.ask.scopes.every((scope) => authorityCovers(plan.limits.scopes, scope)),
+    releases: (await findCovered(reader, { ...plan.limits, id: '', agentId: row.agentId, sessionId, request: row }))
+      .length,
+  }
 }

@@ -1,5 +1,5 @@
 import type { JsonObject } from '../../../contract/common.ts'
-import { BeckonError, invalidField } from '../../../contract/errors.ts'
+import { invalidField } from '../../../contract/errors.ts'
 import type { Approve, BeckonRequest } from '../../../contract/requests.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
@@ -8,7 +8,7 @@ import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
 import { loadColleagues, requireApprover } from '../colleagues.ts'
-import { type Consent, issueGrant, signConsent } from '../grants/issue.ts'
+import { type Consent, issueGrant, partiesOf, signConsent } from '../grants/issue.ts'
 import { restoreLevel } from '../levels/set.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { approvalsOf, bodyOf, findingsOf, findRequest, type RequestRow, routableOf } from '../records/request.ts'
@@ -18,17 +18,17 @@ import { requireRevision } from '../requests/revision.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { checkEdit, planApproval } from './approval-plan.ts'
 import { closeCovered } from './covered.ts'
-import { blockingTimeout, digestDecision, repeatOrConflict, settleOrConflict } from './decide.ts'
-import { requireAwaited, type Sender } from './sender.ts'
+import {
+  blockingTimeout,
+  digestDecision,
+  isAboutLevel,
+  repeatOrConflict,
+  requireAuthorityRequest,
+  requireAwaited,
+  type Sender,
+  settleOrConflict,
+} from './decide.ts'
 import { collectApproval, requireEditSeen } from './two-person.ts'
-
-export function requireAuthorityRequest(row: RequestRow): void {
-  if (row.dimension !== 'authority')
-    throw new BeckonError('invalid', 'This request is a question, which grants nothing. Answer or decline it.')
-}
-
-/** Whether Beckon raised it about the agent's level. Approving such a request grants nothing. */
-export const isAboutLevel = ({ kind }: RequestRow): boolean => kind === 'summary' || kind === 'restore'
 
 /** The filled form. Approving a skill's confirmation without one is the yes that its form asks for. */
 function formValue(row: RequestRow, { value }: Approve): unknown {
@@ -49,17 +49,6 @@ function shown(row: RequestRow, added: JsonObject): JsonObject {
   return { ...bodyOf(row), agent: row.agent.name, scopes, risk_level: risk, findings: findingsOf(row), ...added }
 }
 
-const partiesOf = ({
-  id,
-  agent,
-  sessionId,
-  sessionName,
-}: RequestRow): Pick<Consent, 'agent' | 'session' | 'requestId'> => ({
-  agent,
-  session: sessionId && sessionName ? { id: sessionId, name: sessionName } : null,
-  requestId: id,
-})
-
 export async function approveRequest(
   ctx: Context,
   actor: PersonActor,
@@ -69,7 +58,7 @@ export async function approveRequest(
 ): Promise<BeckonRequest> {
   requireMember(actor)
   const { revision, ...approve } = input
-  // What the person saw is held against the rules as they are now, even if the card has yet to follow them.
+  // Apply any change of the rules first, so that the revision is compared with an up-to-date request.
   if (revision !== undefined) await followRules(ctx, id)
   const digest = digestDecision(actor, { approve })
   return blockingTimeout(ctx, actor, id, async () => {
@@ -128,13 +117,7 @@ async function approveWithGrant(
   }
   const { grant, receipt } = await issueGrant(tx, actor, consent, signed.limits)
   const given = { value, args: action?.args, edited, comment, grants: [grant], receipt }
-  const settled = await settleOrConflict(
-    tx,
-    actor,
-    row,
-    { status: 'approved', source: 'human', by: actor, ...given },
-    digest,
-  )
+  const settled = await settleOrConflict(tx, actor, row, { status: 'approved', ...given }, digest)
   await closeCovered(tx, grant.id, row)
   return { ...settled, approvals: signed.row.approvals }
 }
@@ -155,13 +138,7 @@ async function approveLevel(
   const { comment } = input
   const consent = { ...partiesOf(row), actionDigest: null, approvers: [approver], shown: shown(row, { comment }) }
   const receipt = await signConsent(tx, consent, null)
-  const settled = await settleOrConflict(
-    tx,
-    actor,
-    row,
-    { status: 'approved', source: 'human', by: actor, comment, receipt },
-    digest,
-  )
+  const settled = await settleOrConflict(tx, actor, row, { status: 'approved', comment, receipt }, digest)
   await (row.kind === 'summary' ? closeSummary : restoreLevel)(tx, actor, settled)
   return settled
 }

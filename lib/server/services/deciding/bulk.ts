@@ -5,8 +5,8 @@ import type { Context } from '../../context.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { PersonActor } from '../actor.ts'
 import { approveRequest } from './approve.ts'
+import type { Sender } from './decide.ts'
 import { denyRequest } from './refuse.ts'
-import type { Sender } from './sender.ts'
 
 /** Decides each request by itself, so one that was settled meanwhile does not hold up the rest. */
 export async function decideRequests(

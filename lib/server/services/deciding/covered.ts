@@ -49,7 +49,7 @@ export async function findCovered(
     const state = states.get(name) ?? (await loadAgentState(reader, agentId, name ?? undefined))
     states.set(name, state)
     const facts = factsFor(state, callOf(body, action, findingsOf(row)))
-    // An approval for once is another call's.
+    // Other grants for once are kept for the calls that they were given for.
     const others = facts.grants.filter(({ id, lasts }) => id !== grant.id && lasts !== 'once')
     const verdict = decide({ ...facts, grants: [...others, grant], unreviewedSteps: 0 })
     if (verdict.grantIds.includes(grant.id)) covered.push({ row, action, verdict })
@@ -59,9 +59,6 @@ export async function findCovered(
 
 /** Takes what a new grant covers out of the inbox. Each call is still judged, and takes its use, when its runner asks again. */
 export async function closeCovered(tx: AgentTx, grantId: string, request: RequestRow | null): Promise<void> {
-  const { id, agentId, sessionId, scopes, lasts, maxUses } = await tx.db.grant.findUniqueOrThrow({
-    where: { id: grantId },
-  })
-  const offer = { id, agentId, sessionId, scopes, lasts, maxUses, request }
+  const offer = { ...(await tx.db.grant.findUniqueOrThrow({ where: { id: grantId } })), request }
   for (const { row, action, verdict } of await findCovered(tx, offer)) await closeOvertaken(tx, row, action, verdict)
 }

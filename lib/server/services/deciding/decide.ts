@@ -1,5 +1,6 @@
 // What every decision on a request shares. Exactly one wins, and whoever sends the winner again gets its result.
 
+import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { JsonObject } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
@@ -12,7 +13,34 @@ import { presentOne, presentRequest } from '../requests/present.ts'
 import type { Settlement } from '../requests/result.ts'
 import { settle } from '../requests/settle.ts'
 import { type Tx, withAgentLock } from '../transaction.ts'
-import { DecisionDropped } from './sender.ts'
+
+/** Whoever waits to hear how a decision went. */
+export interface Sender {
+  /** When they will take it to have failed. */
+  deadline?: Date | undefined
+  gone?: AbortSignal
+}
+
+class DecisionDropped extends BeckonError {
+  constructor() {
+    super('conflict', 'This decision reached Beckon too late, and was dropped. Look at the request, and decide again.')
+  }
+}
+
+/** Throws if the sender may already believe that the decision failed. Call it last before the commit. */
+export async function requireAwaited(ctx: Context, { deadline, gone }: Sender = {}): Promise<void> {
+  // Node takes up to three turns to report a connection that closed behind its request, and the embedded database gives it none.
+  for (let turn = 0; gone && turn < 3; turn++) await nextTurn()
+  if (gone?.aborted || (deadline && ctx.now() > deadline)) throw new DecisionDropped()
+}
+
+export function requireAuthorityRequest(row: RequestRow): void {
+  if (row.dimension !== 'authority')
+    throw new BeckonError('invalid', 'This request is a question, which grants nothing. Answer or decline it.')
+}
+
+/** Whether Beckon raised it about the agent's level. Approving such a request grants nothing. */
+export const isAboutLevel = ({ kind }: RequestRow): boolean => kind === 'summary' || kind === 'restore'
 
 /** Stored with the result, to tell a repeat from a second decision. */
 export const digestDecision = (actor: Actor, decision: JsonObject): string => digest([actor.id, decision])
@@ -36,19 +64,21 @@ export async function repeatOrConflict(
   return presentOne(ctx, actor, row)
 }
 
-/** Call it once `settle` has locked the row, so that no reader can have been told that the request expired. */
+/** Call it after `settle` has locked the row. Checked earlier, a reader could see it expire before the commit. */
 export function requireInTime({ ctx }: Tx, pending: RequestRow): void {
   if (!isOpen(pending, ctx.now())) throw alreadySettled(ctx, pending)
 }
 
+/** Settles a request as the actor's own decision. */
 export async function settleOrConflict(
   tx: Tx,
   actor: Actor,
   row: RequestRow,
-  settlement: Settlement,
+  decision: Omit<Settlement, 'source' | 'by'>,
   decisionDigest: string,
 ): Promise<RequestRow> {
-  const settled = await settle(tx, actor, row, settlement, decisionDigest)
+  const source = actor.type === 'person' ? 'human' : 'agent'
+  const settled = await settle(tx, actor, row, { ...decision, source, by: actor }, decisionDigest)
   if (!settled) throw alreadySettled(tx.ctx, await findRequest(tx.sql, actor, row.id))
   requireInTime(tx, row)
   return settled

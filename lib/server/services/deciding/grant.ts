@@ -45,12 +45,7 @@ async function findTwin(
 }
 
 /** Approval in advance. */
-export async function createGrant(
-  ctx: Context,
-  actor: PersonActor,
-  input: NewGrant,
-  join: boolean = false,
-): Promise<Grant> {
+export async function createGrant(ctx: Context, actor: PersonActor, input: NewGrant, join: boolean): Promise<Grant> {
   requireMember(actor)
   const { id } = await withAgentLock(ctx, input.agent_id, async (tx) => {
     const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: input.agent_id }, include: { team: true } })

@@ -6,11 +6,16 @@ import { type AgentActor, type PersonActor, requireMember } from '../actor.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { findRequest } from '../records/request.ts'
 import { presentOne } from '../requests/present.ts'
-import { withdrawal } from '../requests/settle.ts'
 import { withAgentLock } from '../transaction.ts'
-import { isAboutLevel } from './approve.ts'
-import { blockingTimeout, digestDecision, repeatOrConflict, settleOrConflict } from './decide.ts'
-import { requireAwaited, type Sender } from './sender.ts'
+import {
+  blockingTimeout,
+  digestDecision,
+  isAboutLevel,
+  repeatOrConflict,
+  requireAwaited,
+  type Sender,
+  settleOrConflict,
+} from './decide.ts'
 
 /** Saying no takes no authority: any member may. */
 export async function denyRequest(
@@ -27,13 +32,7 @@ export async function denyRequest(
     const denied = await withAgentLock(ctx, agentId, async (tx) => {
       const row = await findRequest(tx.sql, actor, id)
       if (!isOpen(row, tx.now)) return null
-      const settled = await settleOrConflict(
-        tx,
-        actor,
-        row,
-        { status: 'denied', source: 'human', by: actor, comment },
-        digest,
-      )
+      const settled = await settleOrConflict(tx, actor, row, { status: 'denied', comment }, digest)
       if (row.kind === 'summary') await closeSummary(tx, actor, settled)
       await requireAwaited(ctx, sender)
       return settled
@@ -52,7 +51,7 @@ export function cancelRequest(ctx: Context, agent: AgentActor, id: string): Prom
           'forbidden',
           'Beckon raised this request about the agent, so only a person can settle it.',
         )
-      return isOpen(row, tx.now) ? settleOrConflict(tx, agent, row, withdrawal(agent), digest) : null
+      return isOpen(row, tx.now) ? settleOrConflict(tx, agent, row, { status: 'cancelled' }, digest) : null
     })
     return cancelled ? presentOne(ctx, agent, cancelled) : repeatOrConflict(ctx, agent, id, digest)
   })

@@ -8,10 +8,9 @@ import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { reviewHeld } from '../notifications/alerts.ts'
-import { bodyOf, findRequest, type RequestRow } from '../records/request.ts'
+import { aboutRequest, bodyOf, findRequest, placedOf, type RequestRow } from '../records/request.ts'
 import { presentOne } from '../requests/present.ts'
 import { reassign } from '../requests/reroute.ts'
-import { placedOf } from '../requests/waiting.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { alreadySettled } from './decide.ts'
 
@@ -50,7 +49,7 @@ export function snoozeRequest(
     await tx.db.snooze.upsert({ where: { requestId_personId: key }, create: { ...key, until }, update: { until } })
     await reviewHeld(tx, key)
     const data = { until: wanted && until.toISOString() }
-    tx.audit({ type: 'request.snoozed', actor, agentId: row.agentId, session: row.sessionName, requestId: id, data })
+    tx.audit({ type: 'request.snoozed', actor, ...aboutRequest(row), data })
   })
 }
 
@@ -63,7 +62,7 @@ export function extendRequest(ctx: Context, actor: PersonActor, id: string): Pro
     // Judged with the row locked, so no reader can have been told that it expired.
     if (count === 0 || !isOpen(row, ctx.now())) throw new BeckonError('already_settled', 'This request has just ended.')
     const data = { expires_at: expiresAt.toISOString() }
-    tx.audit({ type: 'request.extended', actor, agentId: row.agentId, session: row.sessionName, requestId: id, data })
+    tx.audit({ type: 'request.extended', actor, ...aboutRequest(row), data })
   })
 }
 
@@ -92,7 +91,7 @@ export function assignRequest(
     await reassign(tx, row, to, { type: 'request.assigned', actor, comment })
     const handOver: HandOver = { by: { id: actor.id, name: actor.name }, comment: comment ?? null }
     await tx.db.request.update({ where: { id }, data: { handOver: JSON.stringify(handOver) } })
-    // They put it aside before it was theirs.
+    // A snooze from before the hand-over must not hide it from its new assignees.
     await tx.db.snooze.deleteMany({ where: { requestId: id, personId: { in: to.assigneeIds } } })
   })
 }

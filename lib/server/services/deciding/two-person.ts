@@ -8,7 +8,7 @@ import { digest } from '../../../core/proof/digest.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { PersonActor } from '../actor.ts'
 import { signerOf } from '../grants/issue.ts'
-import { approvalsOf, type RequestRow, routableOf } from '../records/request.ts'
+import { aboutRequest, approvalsOf, type RequestRow, routableOf } from '../records/request.ts'
 import type { AgentTx } from '../transaction.ts'
 import type { ApprovalPlan } from './approval-plan.ts'
 
@@ -49,7 +49,7 @@ export async function collectApproval(
 ): Promise<{ row: RequestRow; approvers: Approver[] | null; limits: Limits }> {
   const { limits, matter } = plan
   const args = plan.edited ? (plan.action?.args ?? null) : null
-  const event = { actor, agentId: row.agentId, session: row.sessionName, requestId: row.id, scopes: plan.ask.scopes }
+  const event = { actor, ...aboutRequest(row), scopes: plan.ask.scopes }
 
   const [earlier] = approvalsOf(row)
   const sameArgs = earlier !== undefined && digest(earlier.args) === digest(args)

@@ -3,7 +3,7 @@ import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test,
 import { startBeckon, type TestBeckon, type TestPerson } from '../../testing/beckon.ts'
 import { gateShell } from '../../testing/gate.ts'
 import { pushBrowser, startMailServer, startReceiver } from '../../testing/receivers.ts'
-import { escalateUnanswered } from '../requests/escalate.ts'
+import { escalateUnanswered } from '../requests/reroute.ts'
 import { dispatchDeliveries } from './dispatch.ts'
 import { pruneDeliveries } from './list.ts'
 

@@ -1,5 +1,5 @@
 import type { Delivery } from '../../../contract/channels.ts'
-import { DAY_SECONDS, type Page } from '../../../contract/common.ts'
+import { DAY_MS, type Page } from '../../../contract/common.ts'
 import { BeckonError, notFound } from '../../../contract/errors.ts'
 import type { Colleague } from '../../../core/decisions/routing.ts'
 import type { Context } from '../../context.ts'
@@ -9,7 +9,7 @@ import { channelsSeenBy } from '../channels/read.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 
-const KEPT_MS = 14 * DAY_SECONDS * 1000
+const KEPT_MS = 14 * DAY_MS
 const WITH_CHANNEL = { channel: { select: { name: true, enabled: true, kind: true, recipients: true } } }
 
 type Row = DeliveryRow & { channel: Pick<Channel, 'name' | 'kind' | 'recipients'> }

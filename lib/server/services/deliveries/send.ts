@@ -1,5 +1,5 @@
 import type { Context } from '../../context.ts'
-import type { Channel } from '../../db/prisma/client.ts'
+import type { Channel, Delivery } from '../../db/prisma/client.ts'
 import { sendEmail } from '../../notify/email.ts'
 import { ntfyPost } from '../../notify/ntfy.ts'
 import { post } from '../../notify/post.ts'
@@ -8,10 +8,7 @@ import { slackPost } from '../../notify/slack.ts'
 import { type Message, SendError } from '../../notify/types.ts'
 import { webhookPost } from '../../notify/webhook.ts'
 
-export interface Outgoing {
-  id: string
-  payload: string
-  personId: string | null
+export interface Outgoing extends Pick<Delivery, 'id' | 'payload' | 'personId'> {
   /** On a retry, the addresses that the mail did not reach. */
   refused: string[]
   /** Null for a webhook, which is sent the payload itself. */

@@ -21,21 +21,14 @@ export function raiseCall(
   state: AgentState,
   { call, facts, verdict }: { call: GateCall; facts: Facts; verdict: Verdict },
 ): Promise<RequestRow> {
-  const { tool, args, cwd, input_schema, context, confidence, candidates, session, timeout_ms } = call
+  const { tool, args, cwd, linked_paths, server, runner_tool, input_schema } = call
+  const { context, confidence, candidates, session, timeout_ms } = call
   const high = facts.call.risk === 'high'
   const body: NewRequest = {
     dimension: 'authority',
     // Masked before it is cut to a line: half of a credential would pass the trail's own masking.
     question: describeAction({ tool, args: maskSecrets(args) }),
-    action: {
-      tool,
-      args,
-      cwd,
-      linked_paths: call.linked_paths,
-      server: call.server,
-      runner_tool: call.runner_tool,
-      input_schema,
-    },
+    action: { tool, args, cwd, linked_paths, server, runner_tool, input_schema },
     scopes: call.required_authority,
     urgency: call.urgency ?? (high ? 'high' : 'medium'),
     reason: verdict.rule === 'low_confidence' ? 'low_confidence' : high ? 'irreversible' : 'policy_boundary',

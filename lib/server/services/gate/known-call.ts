@@ -29,15 +29,9 @@ type Declared = Pick<
   'required_authority' | 'risk_level' | 'confidence' | 'linked_paths' | 'server' | 'runner_tool'
 >
 
-/** What a runner says of a call beside the action itself. The first word counts, so a repeat cannot drop any of it. */
-export function declaredBy({
-  required_authority,
-  risk_level,
-  confidence,
-  linked_paths,
-  server,
-  runner_tool,
-}: Declared): Declared {
+/** What a runner says of a call beside the action itself. It is kept as first sent, so a repeat cannot drop any. */
+export function declaredBy(call: Declared): Declared {
+  const { required_authority, risk_level, confidence, linked_paths, server, runner_tool } = call
   return { required_authority, risk_level, confidence, linked_paths, server, runner_tool }
 }
 

@@ -1,11 +1,14 @@
 import type { GrantEndReason } from '../../../contract/grants.ts'
+import { validApprover } from '../../../core/decisions/approvers.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
-import type { ActorOrSystem } from '../actor.ts'
-import { GRANT_DETAILS, hasUsesLeft, isUsedUp } from '../records/grant.ts'
-import type { AgentTx } from '../transaction.ts'
+import { type ActorOrSystem, SYSTEM } from '../actor.ts'
+import { loadColleagues } from '../colleagues.ts'
+import { GRANT_DETAILS, hasUsesLeft, isUsedUp, signersOf } from '../records/grant.ts'
+import { reroutePending } from '../requests/reroute.ts'
+import { type AgentTx, lockAllAgents, type Tx } from '../transaction.ts'
 
-/** Grants that can still admit a call. One that is used up can, to a repeat of a call that has not finished. */
-export const stillMatters = ({ db, now }: AgentTx): Prisma.GrantWhereInput => ({
+/** Grants that can still admit a call. A used-up one still admits a repeat of its unfinished call. */
+const stillMatters = ({ db, now }: AgentTx): Prisma.GrantWhereInput => ({
   endedAt: null,
   expiresAt: { gt: now },
   OR: [hasUsesLeft(db), { uses: { some: { call: { outcome: null } } } }],
@@ -28,4 +31,24 @@ export async function endGrants(
     tx.notify('grant', id, agentId)
   }
   return grants.filter((grant) => !isUsedUp(grant)).length
+}
+
+/**
+ * Call this after changing anyone's authority, role, active state or stand-in. It ends the grants that their givers
+ * could no longer give, for good, which is why the gate need not look at people on each call.
+ */
+export async function applyAuthorityChange(unlocked: Tx): Promise<void> {
+  // An approval under way either commits before this and is seen here, or waits and sees the change.
+  const tx = await lockAllAgents(unlocked)
+  const people = await loadColleagues(tx.sql)
+  const grants = await tx.db.grant.findMany({
+    where: stillMatters(tx),
+    include: { agent: { select: { ownerId: true } } },
+  })
+  const lapsed = grants.filter((grant) => {
+    const matter = { scopes: grant.scopes, ownerId: grant.agent.ownerId }
+    return signersOf(grant).some((signer) => !validApprover(signer, people, matter, tx.now))
+  })
+  await endGrants(tx, SYSTEM, { id: { in: lapsed.map(({ id }) => id) } }, 'authority_lost')
+  await reroutePending(tx)
 }

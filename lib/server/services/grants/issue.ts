@@ -1,12 +1,18 @@
 import type { JsonObject, Named } from '../../../contract/common.ts'
 import type { Grant, Signer } from '../../../contract/grants.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import type { ReceiptClaims } from '../../../contract/receipts.ts'
 import type { Result } from '../../../contract/requests.ts'
 import type { Approver } from '../../../core/decisions/approvers.ts'
 import type { Limits } from '../../../core/decisions/grant-terms.ts'
+import { digest } from '../../../core/proof/digest.ts'
+import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
+import { sign } from '../../../core/proof/signature.ts'
 import { newId } from '../../ids.ts'
 import type { ActorOrSystem } from '../actor.ts'
-import { issueReceipt } from '../receipts/issue.ts'
 import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
+import type { RequestRow } from '../records/request.ts'
+import { currentKey } from '../signing-keys.ts'
 import type { AgentTx } from '../transaction.ts'
 
 /** One act of consent: who gave it, to whom, and what they had before them. */
@@ -20,6 +26,12 @@ export interface Consent {
   shown: JsonObject
 }
 
+/** The part of a consent that comes from the request which it answers. */
+export function partiesOf(row: RequestRow): Pick<Consent, 'agent' | 'session' | 'requestId'> {
+  const { id, agent, sessionId, sessionName } = row
+  return { agent, session: sessionId && sessionName ? { id: sessionId, name: sessionName } : null, requestId: id }
+}
+
 const named = ({ id, name }: Named): Named => ({ id, name })
 
 export const signerOf = ({ person, onBehalfOf }: Approver): Signer => ({
@@ -29,29 +41,41 @@ export const signerOf = ({ person, onBehalfOf }: Approver): Signer => ({
 
 type Granted = Pick<Grant, 'id' | 'scopes' | 'lasts' | 'expires_at' | 'max_uses'>
 
-/** Signs a consent, with the grant that it gave, if any. */
+/** Signs and stores the receipt of a consent, with the grant that it gave, if any. */
 export async function signConsent(
   tx: AgentTx,
-  consent: Consent,
+  { agent, session, requestId, actionDigest, approvers, shown }: Consent,
   grant: Granted | null,
 ): Promise<Result['consent_receipt']> {
-  const last = consent.approvers.at(-1)
-  if (!last) return null
-  const claims = {
-    sub: last.person.id,
-    approvers: consent.approvers.map((approver) => ({
+  const personId = approvers.at(-1)?.person.id
+  if (!personId) return null
+  const id = newId('rcp')
+  // A receipt can never be deleted, so it keeps no credentials. `action_digest` binds the original.
+  const kept = maskSecrets(shown)
+  const claims: ReceiptClaims = {
+    sub: personId,
+    approvers: approvers.map((approver) => ({
       ...signerOf(approver),
       authority: approver.onBehalfOf?.standInScopes ?? approver.person.authority,
     })),
-    agent: named(consent.agent),
-    session: consent.session?.name ?? null,
-    request_id: consent.requestId,
+    agent: named(agent),
+    session: session?.name ?? null,
+    request_id: requestId,
     grant_id: grant?.id ?? null,
-    action_digest: consent.actionDigest,
-    scopes: grant?.scopes ?? [],
+    action_digest: actionDigest,
+    scopes: grant?.scopes.map(maskTokens) ?? [],
     limits: grant && { lasts: grant.lasts, expires_at: grant.expires_at, max_uses: grant.max_uses },
+    v: 1,
+    id,
+    iss: tx.ctx.publicUrl,
+    iat: Math.floor(tx.now.getTime() / 1000),
+    decided_at: tx.now.toISOString(),
+    shown_digest: digest(kept),
   }
-  return issueReceipt(tx, claims, consent.shown)
+  const jws = await sign('receipt', claims, await currentKey(tx.db, tx.now))
+  const about = { agentId: agent.id, personId, requestId, grantId: claims.grant_id }
+  await tx.db.receipt.createMany({ data: { id, ...about, jws, shown: stringifyJson(kept), createdAt: tx.now } })
+  return { id, jws }
 }
 
 /** Writes a grant and its receipt. The clock starts now, and a stand-in's grant ends when their turn does. */

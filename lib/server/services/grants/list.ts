@@ -1,18 +1,36 @@
 import type { Page } from '../../../contract/common.ts'
 import { notFound } from '../../../contract/errors.ts'
-import type { Grant } from '../../../contract/grants.ts'
+import type { Grant, listGrants as operation } from '../../../contract/grants.ts'
+import type { QueryOf } from '../../../contract/operation.ts'
+import { grantExceptions } from '../../../core/decisions/grant-exceptions.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import { type Actor, visibleTo } from '../actor.ts'
-import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { newestFirst, toPage } from '../paging.ts'
 import { activeAt, type DetailedGrant, GRANT_DETAILS, presentGrant } from '../records/grant.ts'
 import { spellingsOf } from '../records/session.ts'
-import { describeGrants } from './describe.ts'
+import { presentToolRule } from '../records/tool-rule.ts'
 
-export interface GrantFilter extends PageQuery {
-  agent_id?: string | undefined
-  session?: string | undefined
-  status?: 'active' | 'ended' | undefined
+type GrantFilter = QueryOf<typeof operation>
+
+/** Presents grants with what their own rows do not tell: when each was used up, and the team's exceptions. */
+export async function describeGrants(db: Db, rows: DetailedGrant[], now: Date): Promise<Grant[]> {
+  if (rows.length === 0) return []
+  const grants = rows.map((row) => presentGrant(row, now))
+  const usedUp = grants.filter(({ status }) => status === 'used_up').map(({ id }) => id)
+  const lastUses = await db.grantUse.groupBy({
+    by: ['grantId'],
+    where: { grantId: { in: usedUp } },
+    _max: { at: true },
+  })
+  const endOf = new Map(lastUses.map(({ grantId, _max }) => [grantId, _max.at?.toISOString()]))
+  const { twoPersonScopes, toolRules } = await db.team.findFirstOrThrow({ include: { toolRules: true } })
+  const rules = { twoPersonScopes, toolRules: toolRules.map(presentToolRule) }
+  return grants.map((grant) => {
+    if (grant.status !== 'active') return { ...grant, ended_at: endOf.get(grant.id) ?? grant.ended_at }
+    const found = grant.granted_by.length < 2 && grantExceptions(grant.scopes, rules)
+    return found && found.exceptions.length > 0 ? { ...grant, ...found } : grant
+  })
 }
 
 export async function listGrants(ctx: Context, actor: Actor, filter: GrantFilter): Promise<Page<Grant>> {
@@ -31,8 +49,8 @@ export async function listGrants(ctx: Context, actor: Actor, filter: GrantFilter
     include: GRANT_DETAILS,
     ...page,
   })
-  const { items, next_cursor } = toPage(rows, filter.limit, (row) => presentGrant(row, now))
-  return { items: await describeGrants(ctx.db, items), next_cursor }
+  const { items, next_cursor } = toPage(rows, filter.limit, (row) => row)
+  return { items: await describeGrants(ctx.db, items, now), next_cursor }
 }
 
 export async function findGrant(db: Db, actor: Actor, id: string): Promise<DetailedGrant> {
@@ -42,6 +60,6 @@ export async function findGrant(db: Db, actor: Actor, id: string): Promise<Detai
 }
 
 export async function getGrant(ctx: Context, actor: Actor, id: string): Promise<Grant> {
-  const grant = presentGrant(await findGrant(ctx.db, actor, id), ctx.now())
-  return (await describeGrants(ctx.db, [grant]))[0] ?? grant
+  const [grant] = await describeGrants(ctx.db, [await findGrant(ctx.db, actor, id)], ctx.now())
+  return grant as Grant
 }

@@ -1,3 +1,4 @@
+import { MINUTE_MS } from '../../../contract/common.ts'
 import { notFound } from '../../../contract/errors.ts'
 import type { AgentHistory, HistoryRange } from '../../../contract/insights.ts'
 import type { Context } from '../../context.ts'
@@ -5,7 +6,6 @@ import { findEvents } from '../audit/body.ts'
 import { groupBy, sumCounts } from './count.ts'
 import { countSpans } from './tallies.ts'
 
-const MINUTE_MS = 60_000
 const SPANS: Record<HistoryRange, { spanMs: number; count: number }> = {
   hour: { spanMs: MINUTE_MS, count: 60 },
   day: { spanMs: 30 * MINUTE_MS, count: 48 },

@@ -1,4 +1,4 @@
-import { DAY_SECONDS } from '../../../contract/common.ts'
+import { DAY_MS, DAY_SECONDS } from '../../../contract/common.ts'
 import { SUGGESTIONS, type Suggestion } from '../../../contract/insights.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
 import { type Approved, proposeGrants } from '../../../core/decisions/suggest.ts'
@@ -12,7 +12,7 @@ type ApprovedRow = Approved & { tool: string }
 /** How many of an agent's latest approved calls are weighed, so that a long history costs no more. */
 const LATEST = 500
 
-const daysAgo = (ctx: Context, days: number): Date => new Date(ctx.now().getTime() - days * DAY_SECONDS * 1000)
+const daysAgo = (ctx: Context, days: number): Date => new Date(ctx.now().getTime() - days * DAY_MS)
 
 /** Why the gate asked is in the audit trail: a call's own row keeps only the rule that decided last. */
 function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {

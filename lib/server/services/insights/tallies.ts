@@ -1,5 +1,5 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises'
-import { DAY_SECONDS } from '../../../contract/common.ts'
+import { DAY_MS } from '../../../contract/common.ts'
 import { MOST_DAYS } from '../../../contract/insights.ts'
 import { QUARTER_MS } from '../../../core/days.ts'
 import type { Context } from '../../context.ts'
@@ -19,12 +19,11 @@ import {
   sumCounts,
 } from './count.ts'
 
-const DAY_MS = DAY_SECONDS * 1000
 /** A row is dated before it commits, so the latest are left until no more can appear among them. */
 const SETTLING_MS = 120_000
 const SAMPLE = 25
 
-/** The middle one of each equal share. */
+/** Sorts the waits into `SAMPLE` groups of equal size, and keeps the median of each. */
 function sample(waits: number[]): number[] {
   if (waits.length <= SAMPLE) return waits
   const sorted = waits.toSorted((a, b) => a - b)

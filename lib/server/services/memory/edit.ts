@@ -2,13 +2,14 @@ import { BeckonError, notFound } from '../../../contract/errors.ts'
 import type { Expected } from '../../../contract/expected.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import type { Memory, MemoryChange, NewMemory } from '../../../contract/memory.ts'
+import { maskSecrets } from '../../../core/proof/mask.ts'
 import type { Context } from '../../context.ts'
 import { Prisma } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { type Tx, transact } from '../transaction.ts'
-import { answerWaiting } from './answer-waiting.ts'
+import { answerWaiting } from './recall.ts'
 import { auditMemory, expiryOf, matchKey, presentMemory, WITH_AUTHOR } from './record.ts'
 
 /** A note with no question answers none, so any number of them can share a topic. */
@@ -49,6 +50,31 @@ export async function createMemory(ctx: Context, person: PersonActor, input: New
     auditMemory(tx, 'memory.kept', person, row)
     return presentMemory({ ...row, hits: await answerWaiting(tx, row.matchKey) })
   }).catch(refuseDuplicate)
+}
+
+type KeptAnswer = Pick<NewMemory, 'topic' | 'value' | 'kind' | 'ttl_seconds'> & { question: string }
+
+/** Keeps an answer, in place of any earlier one to the same topic and question. */
+export async function keepAnswer(tx: Tx, person: PersonActor, answer: KeptAnswer): Promise<void> {
+  const { topic, question, kind } = answer
+  const key = matchKey(topic, question)
+  const fields = {
+    topic,
+    // Everyone and every agent can read it. The key still matches the question as it was asked.
+    question: maskSecrets(question),
+    kind,
+    value: stringifyJson(answer.value),
+    authorId: person.id,
+    updatedAt: tx.now,
+    expiresAt: expiryOf(tx.now, answer.ttl_seconds),
+  }
+  const row = await tx.db.memory.upsert({
+    where: { matchKey: key },
+    create: { ...fields, id: newId('mem'), matchKey: key, createdAt: tx.now },
+    update: fields,
+  })
+  auditMemory(tx, 'memory.kept', person, row)
+  await answerWaiting(tx, key)
 }
 
 export async function updateMemory(

@@ -32,7 +32,7 @@ function nextStep(
   }
 }
 
-async function advanceBatch(ctx: Context, { notify, db, sql, now }: Tx): Promise<void> {
+async function advanceBatch({ ctx, notify, db, sql, now }: Tx): Promise<void> {
   const channels = await sql<Reachable>`
     SELECT id, kind, person_id AS "personId" FROM channels WHERE enabled AND personal FOR KEY SHARE`
   const alerts = await sql<Alert>`
@@ -53,7 +53,7 @@ async function advanceBatch(ctx: Context, { notify, db, sql, now }: Tx): Promise
 /** Turns each alert that is due into deliveries on that person's next kind of channel. */
 export async function advanceAlerts(ctx: Context): Promise<void> {
   const due = await ctx.db.alert.findFirst({ where: { dueAt: { lte: ctx.now() } }, select: { dueAt: true } })
-  if (due) await transact(ctx, (tx) => advanceBatch(ctx, tx))
+  if (due) await transact(ctx, advanceBatch)
 }
 
 /** After a snooze changes, makes what it was holding back due now. */

@@ -4,7 +4,7 @@ import type { NewPushSubscription } from '../../../contract/notifications.ts'
 import type { Context } from '../../context.ts'
 import { newPushKeys } from '../../notify/push.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
-import { removeChannel } from '../channels/change.ts'
+import { forgetBrowsers } from '../channels/change.ts'
 import { insertChannel, requireAllowed } from '../channels/create.ts'
 import { lockPeopleAs } from '../people/lock.ts'
 import { transact } from '../transaction.ts'
@@ -28,8 +28,7 @@ export async function subscribeToPush(ctx: Context, actor: PersonActor, input: N
   return transact(ctx, async (tx) => {
     await lockPeopleAs(tx, actor)
     // A browser belongs to whoever subscribed in it last.
-    for (const old of await tx.db.channel.findMany({ where: { kind: 'push', url } }))
-      await removeChannel(tx, actor, old)
+    await forgetBrowsers(tx, actor, { url })
     const own = { kind: 'push', personId: actor.id } as const
     if ((await tx.db.channel.count({ where: own })) >= MAX_BROWSERS)
       throw new BeckonError('conflict', `You already have ${MAX_BROWSERS} browsers. Remove one first.`)

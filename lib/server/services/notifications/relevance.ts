@@ -2,18 +2,14 @@ import type { NotificationSettings } from '../../../contract/notifications.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
+import type { Delivery } from '../../db/prisma/client.ts'
 import { isQuiet, nextMinute } from '../../notify/timing.ts'
-import { WITH_AGENT } from '../records/request.ts'
+import { handOverOf, WITH_AGENT } from '../records/request.ts'
 import { presentRequest } from '../requests/present.ts'
-import { handOverOf } from '../requests/waiting.ts'
 import { DEFAULT_SETTINGS } from './settings.ts'
 
 /** Something to tell a person, or without `personId` a team's channel. */
-interface Notice {
-  type: string
-  requestId: string | null
-  personId: string | null
-}
+type Notice = Pick<Delivery, 'type' | 'requestId' | 'personId'>
 
 export interface Relevance {
   requestOf(notice: Notice): BeckonRequest | undefined

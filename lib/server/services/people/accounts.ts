@@ -1,9 +1,12 @@
 import { verifyPassword } from 'better-auth/crypto'
+import { invalidField } from '../../../contract/errors.ts'
+import type { NewEventData } from '../../../contract/events.ts'
 import type { Db } from '../../db/database.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import type { Tx } from '../transaction.ts'
 import { forgetAttempts } from './attempts.ts'
+import { actorOf } from './read.ts'
 
 /** What better-auth calls an account that has a password. */
 const PROVIDER = 'credential'
@@ -27,4 +30,22 @@ export async function setPassword(tx: Tx, person: PersonRow, hash: string): Prom
     update: { password: hash },
   })
   await forgetAttempts(tx.db, person.email)
+}
+
+type Joined = Omit<NewEventData<'person.joined'>, keyof Newcomer>
+type Newcomer = Pick<PersonRow, 'name' | 'email' | 'role' | 'authority'> & { passwordHash: string }
+
+export async function requireFreeEmail(tx: Tx, email: string): Promise<void> {
+  if (await tx.db.person.findUnique({ where: { email } }))
+    throw invalidField('email', 'Someone with this address has already joined.')
+}
+
+/** `how` goes into the audit event. */
+export async function addPerson(tx: Tx, { passwordHash, ...fields }: Newcomer, how: Joined): Promise<PersonRow> {
+  await requireFreeEmail(tx, fields.email)
+  const person = await tx.db.person.create({ data: { id: newId('per'), ...fields, createdAt: tx.now } })
+  await setPassword(tx, person, passwordHash)
+  tx.audit({ type: 'person.joined', actor: actorOf(person), scopes: fields.authority, data: { ...fields, ...how } })
+  tx.notify('person', person.id)
+  return person
 }

@@ -11,7 +11,7 @@ export const MAX_ATTEMPTS = 10
 export const MAX_UNKNOWN_ATTEMPTS = 5 * MAX_ATTEMPTS
 export const ATTEMPT_WINDOW_MS = 15 * 60_000
 
-export interface Attempt {
+interface Attempt {
   email: string
   address: string | undefined
   /** Names a device that has shown itself to be this person's. It has a count of its own, which no stranger can use up. */

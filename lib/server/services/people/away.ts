@@ -1,12 +1,12 @@
-import { DAY_SECONDS } from '../../../contract/common.ts'
+import { DAY_MS } from '../../../contract/common.ts'
 import { BeckonError, invalidField } from '../../../contract/errors.ts'
-import type { Expected } from '../../../contract/expected.ts'
-import type { Person } from '../../../contract/people.ts'
+import type { BodyOf } from '../../../contract/operation.ts'
+import type { setAway as operation, Person } from '../../../contract/people.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, SYSTEM } from '../actor.ts'
-import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { applyAuthorityChange } from '../grants/end.ts'
 import { transact } from '../transaction.ts'
 import { lockPeople } from './lock.ts'
 import { readAuthority } from './scopes.ts'
@@ -17,7 +17,7 @@ const MAX_AWAY_DAYS = 365
 function readUntil(text: string, now: Date): Date {
   const until = new Date(text)
   if (until <= now) throw invalidField('until', 'Must be in the future.')
-  if (until.getTime() - now.getTime() > MAX_AWAY_DAYS * DAY_SECONDS * 1000)
+  if (until.getTime() - now.getTime() > MAX_AWAY_DAYS * DAY_MS)
     throw invalidField('until', `Must be within ${MAX_AWAY_DAYS} days. For longer, ask an admin to change authority.`)
   return until
 }
@@ -26,7 +26,7 @@ export function setAway(
   ctx: Context,
   caller: PersonActor,
   id: string,
-  input: { until: string; stand_in_id: string; scopes?: string[]; expected?: Expected },
+  input: BodyOf<typeof operation>,
 ): Promise<Person> {
   return editPerson(ctx, caller, id, input.expected, async (tx, _actor, row) => {
     if (!canAct(row)) throw new BeckonError('conflict', `${row.name} approves nothing, so needs no stand-in.`)

@@ -1,16 +1,16 @@
-import type { z } from 'zod'
 import type { createInvitation as creation, Invitation, NewAccount } from '../../../contract/accounts.ts'
 import type { Page, Role } from '../../../contract/common.ts'
 import { BeckonError, invalidField, notFound } from '../../../contract/errors.ts'
+import type { BodyOf } from '../../../contract/operation.ts'
 import type { Person } from '../../../contract/people.ts'
 import { DEFAULT_AUTHORITY } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import type { Link } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
-import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { applyAuthorityChange } from '../grants/end.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import { type Tx, transact } from '../transaction.ts'
-import { addPerson, requireFreeEmail } from './join.ts'
+import { addPerson, requireFreeEmail } from './accounts.ts'
 import { createLink, findOpenLink, spendLink, stillOpen } from './links.ts'
 import { lockPeople, lockPeopleAs } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
@@ -31,7 +31,7 @@ const present = ({ id, email, role, authority, createdAt, expiresAt }: Link): In
 export function createInvitation(
   ctx: Context,
   caller: PersonActor,
-  { email, role, ttl_seconds, ...input }: z.output<typeof creation.body>,
+  { email, role, ttl_seconds, ...input }: BodyOf<typeof creation>,
 ): Promise<Invitation & { url: string }> {
   return transact(ctx, async (tx) => {
     const actor = await lockPeopleAs(tx, caller)

@@ -49,7 +49,7 @@ export async function findOpenLink(db: Db, kind: LinkKind, token: string, now: D
   return link
 }
 
-/** Call it after `lockPeople`, which leaves one winner. */
+/** Call it after `lockPeople`, so that a link cannot be used twice. */
 export async function spendLink(tx: Tx, kind: LinkKind, token: string): Promise<Link> {
   const { id } = await findOpenLink(tx.db, kind, token, tx.now)
   if (kind === 'invitation') tx.notify(kind, id)

@@ -17,7 +17,7 @@ export async function lockPeopleAs(tx: Tx, actor: PersonActor): Promise<PersonAc
   await lockPeople(tx)
   const row = await loadPerson(tx.db, actor, 'me')
   if (!row.active) throw deactivated()
-  // Or a token that was revoked during the wait for the lock could still make a new one.
+  // Without this check, a token that was revoked during the wait for the lock could still make a new one.
   const id = actor.credentialId
   if (
     id &&

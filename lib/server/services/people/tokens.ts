@@ -1,14 +1,15 @@
-import type { Credentials, IssuedToken, Token } from '../../../contract/accounts.ts'
+import type { Credentials, IssuedToken, createToken as operation, Token } from '../../../contract/accounts.ts'
 import type { Page } from '../../../contract/common.ts'
 import { notFound } from '../../../contract/errors.ts'
+import type { BodyOf } from '../../../contract/operation.ts'
 import type { Context } from '../../context.ts'
 import type { Token as TokenRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { hashSecret, newSecret, TOKEN_PREFIX } from '../../secrets.ts'
 import type { PersonActor } from '../actor.ts'
+import { forgetBrowsers } from '../channels/change.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import { type Tx, transact } from '../transaction.ts'
-import { forgetBrowsers } from './browsers.ts'
 import { lockPeopleAs } from './lock.ts'
 import { actorOf } from './read.ts'
 import { type Origin, withPassword } from './sign-in.ts'
@@ -21,10 +22,7 @@ const present = ({ id, name, hint, createdAt, expiresAt }: TokenRow): Token => (
   expires_at: expiresAt?.toISOString() ?? null,
 })
 
-interface NewToken {
-  name: string
-  ttl_seconds: number | null
-}
+type NewToken = BodyOf<typeof operation>
 
 export async function issueToken(tx: Tx, actor: PersonActor, { name, ttl_seconds }: NewToken): Promise<IssuedToken> {
   const expiresAt = ttl_seconds === null ? null : new Date(tx.now.getTime() + ttl_seconds * 1000)

@@ -1,12 +1,13 @@
+import type { Named } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { Unconfirmed } from '../../../contract/restore.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import { type ActorOrSystem, type PersonActor, requireAdmin, SYSTEM } from '../actor.ts'
-import { revokeAgentKey } from '../agents/keys.ts'
+import { revokeAgentKey } from '../agents/update.ts'
 import { deleteChannel } from '../channels/change.ts'
-import { applyAuthorityChange } from '../grants/authority-change.ts'
+import { applyAuthorityChange } from '../grants/end.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { lockPeople, lockPeopleAs } from './lock.ts'
 import { withdrawTokens } from './tokens.ts'
@@ -29,39 +30,28 @@ export async function holdAccess({ db, now }: Tx): Promise<number> {
   return (await findUnconfirmed(db, now)).length
 }
 
-export async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]> {
+function entry(kind: Unconfirmed['kind'], { id, name }: Named, ...facts: string[]): Unconfirmed {
+  return { id, kind, name, detail: facts.join(' · ') }
+}
+
+async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]> {
   const held = { where: { unconfirmed: true }, orderBy: { id: 'asc' } } as const
   const people = await db.person.findMany({ orderBy: held.orderBy })
   const nameOf = (personId: string | null): string => people.find(({ id }) => id === personId)?.name ?? 'the team'
   const agents = await db.agent.findMany(held)
   const tokens = await db.token.findMany({ ...held, where: { ...held.where, ...usable(now) } })
   const channels = await db.channel.findMany(held)
-  const entry = (
-    kind: Unconfirmed['kind'],
-    { id, name }: { id: string; name: string },
-    ...facts: string[]
-  ): Unconfirmed => ({ id, kind, name, detail: facts.join(' · ') })
   return [
     ...people
       .filter((row) => row.unconfirmed)
-      .map((row) =>
-        entry(
-          'person',
-          row,
-          row.email,
-          row.role,
-          `may approve ${(row.role !== 'auditor' && row.authority.join(', ')) || 'nothing'}`,
-        ),
-      ),
-    ...agents.map((row) =>
-      entry(
-        'agent',
-        row,
-        `owned by ${nameOf(row.ownerId)}`,
-        `level ${row.level.replace('_', '-')}`,
-        `key ends in ${row.keyHint}`,
-      ),
-    ),
+      .map((row) => {
+        const authority = (row.role !== 'auditor' && row.authority.join(', ')) || 'nothing'
+        return entry('person', row, row.email, row.role, `may approve ${authority}`)
+      }),
+    ...agents.map((row) => {
+      const level = row.level.replace('_', '-')
+      return entry('agent', row, `owned by ${nameOf(row.ownerId)}`, `level ${level}`, `key ends in ${row.keyHint}`)
+    }),
     ...tokens.map((row) => entry('token', row, `acts as ${nameOf(row.personId)}`, `ends in ${row.hint}`)),
     ...channels.map((row) =>
       entry('channel', row, row.kind, `for ${row.recipients.join(', ') || nameOf(row.personId)}`),

@@ -1,20 +1,22 @@
 import { isDeepStrictEqual } from 'node:util'
-import type { Role } from '../../../contract/common.ts'
 import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Expected } from '../../../contract/expected.ts'
-import type { Person } from '../../../contract/people.ts'
+import type { BodyOf } from '../../../contract/operation.ts'
+import type { updatePerson as operation, Person, Profile, Topics } from '../../../contract/people.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
+import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import type { Person as PersonRow, Prisma } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
-import { applyAuthorityChange } from '../grants/authority-change.ts'
-import { rerouteAll } from '../requests/reroute.ts'
-import { type Tx, transact } from '../transaction.ts'
+import { applyAuthorityChange } from '../grants/end.ts'
+import { reroutePending } from '../requests/reroute.ts'
+import { lockAllAgents, type Tx, transact } from '../transaction.ts'
 import { cutOff, endAccess, handAgentsOver } from './end-access.ts'
 import { withdrawInvitations } from './invitations.ts'
 import { lockPeopleAs } from './lock.ts'
 import { loadPerson, presentPerson } from './read.ts'
+import { readAuthority } from './scopes.ts'
 
 export const NOT_AWAY = { awayUntil: null, standInId: null, standInScopes: [] }
 const AUTHORITY_COLUMNS = ['authority', 'role', 'active', 'standInId']
@@ -48,7 +50,8 @@ export function editPerson(
     const data = await decide(tx, actor, row)
     const person = await savePerson(tx, actor, row, data)
     if (AUTHORITY_COLUMNS.some((column) => column in data)) await applyAuthorityChange(tx)
-    else if (data.capabilities || data.information) await rerouteAll(tx)
+    // Under the agents' locks, a request that is being made is either rerouted here or sees the change.
+    else if (data.capabilities || data.information) await reroutePending(await lockAllAgents(tx))
     return person
   })
 }
@@ -62,11 +65,7 @@ export function updatePerson(
   ctx: Context,
   caller: PersonActor,
   id: string,
-  {
-    expected,
-    hand_agents_to: heirId,
-    ...input
-  }: { name?: string; role?: Role; active?: boolean; hand_agents_to?: string; expected?: Expected },
+  { expected, hand_agents_to: heirId, ...input }: BodyOf<typeof operation>,
 ): Promise<Person> {
   return editPerson(ctx, caller, id, expected, async (tx, actor, row) => {
     const { role = row.role, active = row.active } = input
@@ -88,5 +87,34 @@ export function updatePerson(
     for (const covered of await tx.db.person.findMany({ where: { standInId: row.id } }))
       await savePerson(tx, actor, covered, NOT_AWAY)
     return { ...input, ...NOT_AWAY, unconfirmed: active && row.unconfirmed }
+  })
+}
+
+function tidy(topics: Topics | undefined): Topics | undefined {
+  const trimmed = topics?.map(({ topic, description }) => ({ topic: topic.trim(), description: description.trim() }))
+  return trimmed && [...new Map(trimmed.map((each) => [JSON.stringify(each), each])).values()]
+}
+
+/** The stand-in's scopes that `authority` still covers. Wider authority never adds to them. */
+function stillLent(lent: string[], authority: string[]): string[] {
+  const kept = lent.filter((scope) => authorityCovers(authority, scope))
+  const narrowed = authority.filter((scope) => authorityCovers(lent, scope) && !authorityCovers(kept, scope))
+  return [...kept, ...narrowed]
+}
+
+export function putProfile(
+  ctx: Context,
+  caller: PersonActor,
+  id: string,
+  input: Partial<Profile> & { expected?: Expected },
+): Promise<Person> {
+  return editPerson(ctx, caller, id, input.expected, async (_tx, actor, row) => {
+    const topics = { capabilities: tidy(input.capabilities), information: tidy(input.information) }
+    if (!input.authority) return topics
+    const authority = readAuthority(input.authority, 'authority')
+    // A member may send back the whole profile that they read.
+    if (isDeepStrictEqual(authority.toSorted(), row.authority.toSorted())) return topics
+    requireAdmin(actor, 'change a person’s authority')
+    return { ...topics, authority, standInScopes: stillLent(row.standInScopes, authority) }
   })
 }

@@ -23,7 +23,7 @@ export const liveAt = (now: Date): { endedAt: null; lastSeenAt: { gt: Date } } =
   lastSeenAt: { gt: idleBefore(now) },
 })
 
-/** The column `root` holds the first `cwd` seen, so that a later one cannot take the place of `/` or a home. */
+/** The column `root` holds the first `cwd` seen, even `/` or a home, so that a later one cannot become the root. */
 export function rootOf(session: Pick<Session, 'name' | 'root'> | null, cwd?: string): string | null {
   return sessionRoot(session && session.name !== UNNAMED ? (session.root ?? cwd) : cwd)
 }

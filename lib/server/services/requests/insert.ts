@@ -1,7 +1,8 @@
 import type { Risk } from '../../../contract/common.ts'
+import { BeckonError } from '../../../contract/errors.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import { type Findings, type Kind, type NewRequest, urgencySchema } from '../../../contract/requests.ts'
-import { DEFAULT_TIMEOUT_MS } from '../../../core/decisions/deadlines.ts'
+import { DEFAULT_TIMEOUT_MS, openAt } from '../../../core/decisions/deadlines.ts'
 import { type Colleague, routeRequest } from '../../../core/decisions/routing.ts'
 import { actionDigest, digest } from '../../../core/proof/digest.ts'
 import type { Request } from '../../db/prisma/client.ts'
@@ -9,8 +10,9 @@ import { valuesOf } from '../../db/sql.ts'
 import { newId } from '../../ids.ts'
 import type { ActorOrSystem } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
-import type { RequestRow } from '../records/request.ts'
-import type { Tx } from '../transaction.ts'
+import { policyOf } from '../records/agent.ts'
+import { aboutRequest, type RequestRow } from '../records/request.ts'
+import type { AgentTx, Tx } from '../transaction.ts'
 import { searchText } from './search-text.ts'
 
 const UNDECIDED = {
@@ -27,24 +29,32 @@ const UNDECIDED = {
   settledAt: null,
 } satisfies Partial<Request>
 
-/** What classifying an authority request found. */
-export interface Requirements {
-  scopes: string[]
-  risk: Risk
-  approvalsRequired: number
-  approveOnTimeout: boolean
-}
-
 export interface Draft {
   kind: Kind
   body: NewRequest
   agent: RequestRow['agent']
   session: { id: string; name: string } | null
   findings?: Findings
-  requirements?: Requirements
+  /** What classifying an authority request found. */
+  requirements?: Pick<Request, 'scopes' | 'approvalsRequired' | 'approveOnTimeout'> & { risk: Risk }
   idempotencyKey?: string | undefined
   /** The team, when the caller has loaded it already. */
   people?: Colleague[]
+}
+
+/**
+ * Refuses an agent that has reached its limit of pending requests. `atMost` is an upper bound on them that the caller
+ * already has, which usually saves a query.
+ */
+export async function requireBelowPendingLimit(
+  tx: AgentTx,
+  agent: RequestRow['agent'],
+  atMost: number = Infinity,
+): Promise<void> {
+  const limit = policyOf(agent).max_pending
+  if (atMost < limit || (await tx.db.request.count({ where: { agentId: agent.id, ...openAt(tx.now) } })) < limit) return
+  const detail = `This agent already has ${limit} pending requests. Wait for some, cancel some, or raise policy.max_pending.`
+  throw new BeckonError('too_many_pending', detail)
 }
 
 /** Routes and stores a pending request. */
@@ -83,9 +93,7 @@ export async function insertRequest(tx: Tx, actor: ActorOrSystem, draft: Draft):
   tx.audit({
     type: 'request.created',
     actor,
-    agentId: agent.id,
-    session: row.sessionName,
-    requestId: row.id,
+    ...aboutRequest(row),
     scopes,
     data: {
       kind,

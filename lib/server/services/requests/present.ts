@@ -1,16 +1,24 @@
 import type { BeckonRequest } from '../../../contract/requests.ts'
 import { newApprover, waysToApprove } from '../../../core/decisions/approvers.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
+import type { Placed } from '../../../core/decisions/moves.ts'
 import { type Colleague, canDecide } from '../../../core/decisions/routing.ts'
 import type { Context } from '../../context.ts'
 import type { Actor } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { policyOf } from '../records/agent.ts'
-import { approvalsOf, bodyOf, findingsOf, type RequestRow, routableOf, storedResult } from '../records/request.ts'
+import {
+  approvalsOf,
+  bodyOf,
+  findingsOf,
+  handOverOf,
+  placedOf,
+  type RequestRow,
+  storedResult,
+} from '../records/request.ts'
 import { maskRequest } from './masked.ts'
 import { EXPIRY, toResult } from './result.ts'
 import { revisionOf } from './revision.ts'
-import { handOverOf } from './waiting.ts'
 
 export const requestUrl = (ctx: Pick<Context, 'publicUrl'>, id: string): string => `${ctx.publicUrl}/requests/${id}`
 
@@ -49,18 +57,9 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
   }
 }
 
-function mayDecideNow(
-  person: Colleague,
-  people: Colleague[],
-  row: RequestRow,
-  request: BeckonRequest,
-  now: Date,
-): boolean {
-  const matter = routableOf(row, request)
-  if (request.approvals.length === 0) return canDecide(person, people, matter, now)
-  // The first approver's edit may have added scopes, which the second must hold too.
-  const scopes = [...matter.scopes, ...request.approvals.flatMap(({ grant }) => grant?.scopes ?? [])]
-  return newApprover(waysToApprove(person, people, { ...matter, scopes }, now), request.approvals) !== null
+function mayDecideNow(person: Colleague, people: Colleague[], request: Placed, now: Date): boolean {
+  if (request.signed.length === 0) return canDecide(person, people, request, now)
+  return newApprover(waysToApprove(person, people, request, now), request.signed) !== null
 }
 
 /** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. Only in those do they see credentials. */
@@ -85,7 +84,9 @@ export async function presentTo(
     const viewer = {
       mine: row.assigneeIds.includes(actor.id),
       can_decide:
-        person !== undefined && request.status === 'pending' && mayDecideNow(person, people, row, request, now),
+        person !== undefined &&
+        request.status === 'pending' &&
+        mayDecideNow(person, people, placedOf(row, request), now),
       snoozed_until: snoozes.find(({ requestId }) => requestId === row.id)?.until.toISOString() ?? null,
     }
     return { ...(viewer.can_decide ? request : maskRequest(request)), hand_over: handOverOf(row), viewer }

@@ -1,9 +1,10 @@
-import { type Placement, reroute } from '../../../core/decisions/moves.ts'
+import { escalate, type Placement, reroute } from '../../../core/decisions/moves.ts'
+import type { Context } from '../../context.ts'
+import { Prisma } from '../../db/prisma/client.ts'
 import { type ActorOrSystem, SYSTEM } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
-import { type RequestRow, WITH_AGENT } from '../records/request.ts'
-import { lockAllAgents, type Tx } from '../transaction.ts'
-import { placedOf } from './waiting.ts'
+import { aboutRequest, placedOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
+import { type Tx, transact } from '../transaction.ts'
 
 interface Move {
   type: 'request.assigned' | 'request.escalated'
@@ -15,14 +16,8 @@ interface Move {
 export async function reassign(tx: Tx, row: RequestRow, to: Placement, { type, actor, comment }: Move): Promise<void> {
   const fresh = actor.type === 'person' || to.assigneeIds.some((id) => !row.assigneeIds.includes(id))
   await tx.db.request.update({ where: { id: row.id }, data: { ...to, routedAt: fresh ? tx.now : undefined } })
-  tx.audit({
-    type,
-    actor,
-    agentId: row.agentId,
-    session: row.sessionName,
-    requestId: row.id,
-    data: { assignee_ids: to.assigneeIds, previous_ids: row.assigneeIds, reason: to.routeReason, comment },
-  })
+  const data = { assignee_ids: to.assigneeIds, previous_ids: row.assigneeIds, reason: to.routeReason, comment }
+  tx.audit({ type, actor, ...aboutRequest(row), data })
   tx.notify('request', row.id, row.agentId)
 }
 
@@ -48,8 +43,32 @@ export async function reroutePending(tx: Tx, agentId?: string): Promise<void> {
   }
 }
 
-/** For a caller that holds no agent's lock. A request that is being made is either seen here, or sees the change. */
-export async function rerouteAll(tx: Tx): Promise<void> {
-  await lockAllAgents(tx)
-  await reroutePending(tx)
+const BATCH = 100
+
+const mayEscalate = (now: Date): Prisma.Sql => Prisma.sql`
+  FROM requests WHERE settled_at IS NULL AND expires_at > ${now}
+    AND (escalation_ended_at IS NULL OR escalation_ended_at < routed_at)`
+
+async function escalateBatch(tx: Tx): Promise<number> {
+  const due = await tx.sql<{ id: string }>`
+    SELECT id ${mayEscalate(tx.now)}
+      AND routed_at <= ${tx.now}::timestamptz - (SELECT make_interval(secs => escalate_after_seconds) FROM team)
+    LIMIT ${BATCH} FOR NO KEY UPDATE SKIP LOCKED`
+  if (due.length === 0) return 0
+  const people = await loadColleagues(tx.sql)
+  const rows = await tx.db.request.findMany({ where: { id: { in: due.map(({ id }) => id) } }, include: WITH_AGENT })
+  for (const row of rows) {
+    const { to, last } = escalate(placedOf(row), people, tx.now)
+    if (to) await reassign(tx, row, to, { type: 'request.escalated', actor: SYSTEM })
+    if (last) await tx.db.request.update({ where: { id: row.id }, data: { escalationEndedAt: tx.now } })
+  }
+  return rows.length
+}
+
+/** Moves overdue requests on to the next qualified person, and after them to the admins. Returns when the next is due. */
+export async function escalateUnanswered(ctx: Context): Promise<Date | null | undefined> {
+  for (let more = true; more && !ctx.stopping.aborted; ) more = (await transact(ctx, escalateBatch)) === BATCH
+  const [next] = await ctx.sql<{ at: Date | null }>`
+    SELECT min(routed_at) + (SELECT make_interval(secs => escalate_after_seconds) FROM team) AS at ${mayEscalate(ctx.now())}`
+  return next?.at
 }

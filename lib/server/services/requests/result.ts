@@ -30,9 +30,9 @@ export function toResult(dimension: Dimension, settlement: Settlement, at: Date)
     edited,
     comment: settlement.comment || null,
     info_updates: settlement.infoUpdates ?? [],
-    authority_grants: grants.map(({ id, scopes, lasts, session, max_uses, expires_at, action_digest }) => ({
-      ...{ id, scopes, lasts, session, max_uses, expires_at, action_digest },
-    })),
+    authority_grants: grants.map(({ id, scopes, lasts, session, max_uses, expires_at, action_digest }) => {
+      return { id, scopes, lasts, session, max_uses, expires_at, action_digest }
+    }),
     provenance: { source, actor_id: settlement.by?.id ?? null, timestamp: at.toISOString() },
     consent_receipt: settlement.receipt ?? null,
     guidance: guidanceFor(dimension, status, { source, edited, granted: grants.length > 0 }),

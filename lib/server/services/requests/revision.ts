@@ -17,7 +17,7 @@ function approvalWords(row: Request): string {
   return `${last.person.name} approved it${last.args ? ' with edited arguments' : ''}`
 }
 
-/** All that can change about what a person decides. Each has its place in the revision, so a stale one tells which did. */
+/** What can change while a request waits. Each is one part of the revision, so a stale revision shows what changed. */
 const PARTS: Part[] = [
   { of: ({ approvals }) => (approvals === '[]' ? '' : mark(approvals)), words: approvalWords },
   {

@@ -4,7 +4,7 @@ import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { ActorOrSystem } from '../actor.ts'
-import { bodyOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
+import { aboutRequest, bodyOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import type { Tx } from '../transaction.ts'
 import { type Settlement, toResult } from './result.ts'
 import { settledText } from './search-text.ts'
@@ -40,9 +40,7 @@ export async function settle(
   tx.audit({
     type: 'request.settled',
     actor,
-    agentId: row.agentId,
-    session: row.sessionName,
-    requestId: row.id,
+    ...aboutRequest(row),
     scopes: (edit && settlement.grants?.[0]?.scopes) ?? row.scopes,
     decision: settlement.status,
     data: {

@@ -1,10 +1,10 @@
 import { invalidField } from '../../../contract/errors.ts'
-import type { Kind } from '../../../contract/requests.ts'
 import type { Context } from '../../context.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { type Actor, type ActorOrSystem, requireMember, SYSTEM, visibleTo } from '../actor.ts'
 import { endGrants } from '../grants/end.ts'
 import { raiseSummary } from '../levels/summary.ts'
+import { SCOPED_KINDS } from '../records/request.ts'
 import { idleBefore, isLive, spellingsOf, UNNAMED } from '../records/session.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
@@ -18,8 +18,7 @@ export async function closeSession(
 ): Promise<void> {
   await tx.db.session.update({ where: { id: session.id }, data: { endedAt: tx.now } })
   await endGrants(tx, actor, { agentId: session.agentId, sessionId: session.id }, 'session_ended')
-  const kinds: Kind[] = ['call', 'consent', 'confirmation']
-  const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: kinds } }
+  const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: SCOPED_KINDS } }
   await withdrawRequests(tx, actor, waiting, 'Its session ended.')
   if (session.name !== UNNAMED)
     tx.audit({ type: 'session.ended', actor, agentId: session.agentId, session: session.name, data: { reason } })

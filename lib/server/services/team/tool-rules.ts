@@ -13,13 +13,8 @@ import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import { presentToolRule } from '../records/tool-rule.ts'
 import { type Tx, transact } from '../transaction.ts'
 
-function columns({
-  tool,
-  required_authority,
-  risk_level,
-  forbid,
-  approvals,
-}: NewToolRule): Omit<ToolRuleRow, 'id' | 'teamId' | 'createdAt'> {
+function columns(rule: NewToolRule): Omit<ToolRuleRow, 'id' | 'teamId' | 'createdAt'> {
+  const { tool, required_authority, risk_level, forbid, approvals } = rule
   const issues = [
     { path: ['tool'], message: toolProblem(tool.trim()) },
     ...required_authority.map((scope, index) => ({

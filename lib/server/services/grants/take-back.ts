@@ -2,9 +2,26 @@ import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Grant, GrantTerms } from '../../../contract/grants.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
-import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
-import { withAgentLock } from '../transaction.ts'
+import { presentGrant } from '../records/grant.ts'
+import { lockAgent, lockAllAgents, transact, withAgentLock } from '../transaction.ts'
+import { endGrants } from './end.ts'
 import { findGrant, getGrant } from './list.ts'
+
+/** Any member may take authority away. Revoking what has already ended changes nothing. */
+export async function revokeGrant(ctx: Context, actor: PersonActor, id: string): Promise<Grant> {
+  requireMember(actor)
+  const { agentId } = await findGrant(ctx.db, actor, id)
+  await withAgentLock(ctx, agentId, (tx) => endGrants(tx, actor, { id }, 'revoked'))
+  return getGrant(ctx, actor, id)
+}
+
+export async function revokeGrants(ctx: Context, actor: PersonActor, agentId?: string): Promise<{ revoked: number }> {
+  requireMember(actor)
+  return transact(ctx, async (tx) => {
+    const locked = await (agentId === undefined ? lockAllAgents(tx) : lockAgent(tx, agentId))
+    return { revoked: await endGrants(locked, actor, { agentId }, 'revoked') }
+  })
+}
 
 const GRANT_AFRESH = 'A grant can only be shortened. For more, grant afresh.'
 
@@ -30,14 +47,9 @@ export async function shortenGrant(
         'max_uses',
         `It has been used ${before.useCount} times. Allow at least that many, or revoke it.`,
       )
-    const row = await tx.db.grant.update({
-      where: { id },
-      data: { expiresAt, maxUses: max_uses },
-      include: GRANT_DETAILS,
-    })
-    const grant = presentGrant(row, tx.now)
-    const data = { grant_id: id, expires_at: grant.expires_at, max_uses: grant.max_uses }
-    tx.audit({ type: 'grant.shortened', actor, agentId, session: grant.session, scopes: grant.scopes, data })
+    const { maxUses, scopes } = await tx.db.grant.update({ where: { id }, data: { expiresAt, maxUses: max_uses } })
+    const data = { grant_id: id, expires_at: expiresAt.toISOString(), max_uses: maxUses }
+    tx.audit({ type: 'grant.shortened', actor, agentId, session: before.session?.name, scopes, data })
     tx.notify('grant', id, agentId)
   })
   return getGrant(ctx, actor, id)

@@ -24,6 +24,13 @@ export type Actor = PersonActor | AgentActor
 export const SYSTEM = { type: 'system', id: null, name: 'Beckon' } as const
 export type ActorOrSystem = Actor | typeof SYSTEM
 
+export const actorOf = ({ id, name, role }: Omit<PersonActor, 'type'>): PersonActor => ({
+  type: 'person',
+  id,
+  name,
+  role,
+})
+
 export function requireMember(actor: PersonActor): void {
   if (actor.role !== 'admin' && actor.role !== 'member')
     throw new BeckonError('forbidden', 'An auditor reads everything and changes nothing. Ask a member or an admin.')

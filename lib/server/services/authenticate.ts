@@ -3,8 +3,7 @@ import type { Context } from '../context.ts'
 import { lookup } from '../db/lookup.ts'
 import type { Agent } from '../db/prisma/client.ts'
 import { hashSecret, TOKEN_PREFIX } from '../secrets.ts'
-import type { Actor, AgentActor } from './actor.ts'
-import { actorOf } from './people/read.ts'
+import { type Actor, type AgentActor, actorOf } from './actor.ts'
 
 interface Holder {
   key: string

@@ -4,9 +4,9 @@ import type { NewEventData } from '../../../contract/events.ts'
 import type { Db } from '../../db/database.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
+import { actorOf } from '../actor.ts'
 import type { Tx } from '../transaction.ts'
 import { forgetAttempts } from './attempts.ts'
-import { actorOf } from './read.ts'
 
 /** What better-auth calls an account that has a password. */
 const PROVIDER = 'credential'

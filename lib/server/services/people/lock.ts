@@ -1,8 +1,8 @@
 import { BeckonError } from '../../../contract/errors.ts'
-import type { PersonActor } from '../actor.ts'
+import { actorOf, type PersonActor } from '../actor.ts'
 import { unknownSecret } from '../authenticate.ts'
 import type { Tx } from '../transaction.ts'
-import { actorOf, loadPerson } from './read.ts'
+import { loadPerson } from './read.ts'
 
 /**
  * Changes to people are rare, and their rules span rows (one first admin, never no admin, one use of a link),

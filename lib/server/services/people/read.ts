@@ -27,13 +27,6 @@ export function presentPerson(row: PersonRow, now: Date): Person {
   }
 }
 
-export const actorOf = ({ id, name, role }: Pick<PersonRow, 'id' | 'name' | 'role'>): PersonActor => ({
-  type: 'person',
-  id,
-  name,
-  role,
-})
-
 /** `me` works as an id. */
 export async function loadPerson(db: Db, actor: PersonActor, id: string): Promise<PersonRow> {
   const row = await db.person.findUnique({ where: { id: id === 'me' ? actor.id : id } })

@@ -2,13 +2,13 @@ import type { Credentials } from '../../../contract/accounts.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { Context } from '../../context.ts'
 import type { Person as PersonRow } from '../../db/prisma/client.ts'
+import { actorOf } from '../actor.ts'
 import { notConfirmed } from '../authenticate.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { findPasswordHash, passwordMatches } from './accounts.ts'
 import { limitAttempts } from './attempts.ts'
 import { isMarked } from './devices.ts'
 import { deactivated, lockPeople } from './lock.ts'
-import { actorOf } from './read.ts'
 
 /** Where a password came from. */
 export interface Origin {

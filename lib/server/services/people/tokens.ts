@@ -6,12 +6,11 @@ import type { Context } from '../../context.ts'
 import type { Token as TokenRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { hashSecret, newSecret, TOKEN_PREFIX } from '../../secrets.ts'
-import type { PersonActor } from '../actor.ts'
+import { actorOf, type PersonActor } from '../actor.ts'
 import { forgetBrowsers } from '../channels/change.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { lockPeopleAs } from './lock.ts'
-import { actorOf } from './read.ts'
 import { type Origin, withPassword } from './sign-in.ts'
 
 const present = ({ id, name, hint, createdAt, expiresAt }: TokenRow): Token => ({

@@ -1,4 +1,6 @@
 import { maxRisk, type Risk, riskRank } from '../../contract/common.ts'
+import type { Call } from '../../contract/gate.ts'
+import type { NewToolRule } from '../../contract/team.ts'
 import type { Classification, Need } from '../decisions/needs.ts'
 import { matchWildcard } from '../scopes/glob.ts'
 import { normalizePath } from '../scopes/paths.ts'
@@ -7,39 +9,24 @@ import { analyzeBuiltIn } from './builtin.ts'
 import { type GuardContext, guardReason, type Touches } from './guard.ts'
 import { fillPlaceholders } from './placeholders.ts'
 
-export interface ToolRuleSpec {
-  id: string
-  /** A tool's name, or a pattern with `*`. */
-  tool: string
-  /** A resource may hold `{argument}` or `{a.b}`, as in `filesystem.write:{path}`. */
-  required_authority: string[]
-  risk_level: Risk | null
-  forbid: boolean
-  approvals: 1 | 2
-}
+type Rule = NewToolRule & { id: string }
 
-export interface ToolCall {
-  tool: string
-  runner_tool?: string | undefined
-  args: Record<string, unknown>
-  cwd?: string | undefined
-  required_authority?: string[] | undefined
-  risk_level?: Risk | undefined
-  linked_paths?: string[] | undefined
-  /** The MCP server that the tool belongs to. What the call declares is then that server's word. */
-  server?: { name?: string | undefined; may_destroy?: boolean | undefined } | undefined
-}
+/** Where `server` names the tool's MCP server, the scopes and risk that the call declares come from that server. */
+type ToolCall = Pick<
+  Call,
+  'tool' | 'runner_tool' | 'args' | 'cwd' | 'required_authority' | 'risk_level' | 'linked_paths' | 'server'
+>
 
 export interface ClassifyContext extends GuardContext {
   /** The session's root, or without a session `sessionRoot(cwd)`. */
   root: string | null
-  rules: readonly ToolRuleSpec[]
-  /** The names of the MCP servers whose word may lower risk. */
+  rules: readonly Rule[]
+  /** The names of the MCP servers whose declarations may lower risk. */
   trustedServers?: readonly string[]
 }
 
 /** An admin may rate a tool's scopes up or down, but not a high one down, and a scope is never of no risk. */
-function needsOfRule(rule: ToolRuleSpec, call: ToolCall, root: string | null, onlyAdds: boolean): Need[] {
+function needsOfRule(rule: Rule, call: ToolCall, root: string | null, onlyAdds: boolean): Need[] {
   return rule.required_authority
     .flatMap((template) => fillPlaceholders(template, call.args, call.cwd))
     .map((scope) => {
@@ -50,7 +37,7 @@ function needsOfRule(rule: ToolRuleSpec, call: ToolCall, root: string | null, on
 }
 
 /** What a tool that is not built in needs when no rule names its scopes. */
-function needsOfUnknownTool(call: ToolCall, rules: readonly ToolRuleSpec[], declared: readonly Need[]): Need[] {
+function needsOfUnknownTool(call: ToolCall, rules: readonly Rule[], declared: readonly Need[]): Need[] {
   const ownScope = `tool.call:${call.tool}`
   if (rules.length === 0) return declared.length > 0 ? [] : [{ scope: ownScope, risk: 'medium' }]
   if (rules.some((rule) => rule.required_authority.length > 0)) return []

@@ -18,7 +18,7 @@ export type Standing = 'admin' | 'owner' | 'member'
 
 const looser = (a: Level, b: Level | null): boolean => b !== null && levelRank(a) > levelRank(b)
 
-/** An admin's limit on the level is over once the agent stands above it, as an unpinned one can come to. */
+/** An admin's limit on the level ends once the agent is above it, which an unpinned agent can earn. */
 export const adminLevelOf = ({ level, adminLevel }: Pick<Controls, 'level' | 'adminLevel'>): Level | null =>
   looser(level, adminLevel) ? null : adminLevel
 
@@ -48,7 +48,7 @@ export function changeControls(stored: Controls, change: AgentChange, standing: 
   }
 }
 
-/** An admin restricts by tightening or by holding a value where it is; easing a restriction moves it along. */
+/** An admin sets a restriction by tightening a value or sending it unchanged. Loosening only moves an existing one. */
 function restriction(current: Level | null, from: Level, to: Level | undefined): Level | null {
   if (to === undefined) return current
   return to === 'auto' || (current === null && looser(to, from)) ? null : to

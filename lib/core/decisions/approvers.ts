@@ -26,6 +26,7 @@ export interface Matter {
 
 export const canAct = (person: Pick<Member, 'role' | 'active'>): boolean =>
   person.active && (person.role === 'admin' || person.role === 'member')
+export const isAdmin = (person: Member): boolean => canAct(person) && person.role === 'admin'
 export const isAway = (person: Member, now: Date): boolean => person.awayUntil !== null && person.awayUntil > now
 
 function holds(person: Member, { scopes, ownerId }: Matter): boolean {

@@ -1,5 +1,5 @@
 import type { Approval } from '../../contract/requests.ts'
-import { canAct, isAway, newApprover, validApprover, waysToApprove } from './approvers.ts'
+import { isAdmin, isAway, newApprover, validApprover, waysToApprove } from './approvers.ts'
 import {
   type Colleague,
   canDecide,
@@ -25,7 +25,6 @@ export interface Placed extends Routable, Placement {
 
 type Team = readonly Colleague[]
 
-const isAdmin = (person: Colleague): boolean => canAct(person) && person.role === 'admin'
 const among = (people: Team, ids: readonly string[]): Colleague[] => people.filter(({ id }) => ids.includes(id))
 
 /** Whether `person` can take it further, which someone whose approval already counts cannot. */

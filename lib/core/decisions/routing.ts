@@ -1,5 +1,5 @@
 import type { Dimension, RouteReason } from '../../contract/requests.ts'
-import { canAct, isAway, type Matter, type Member, newApprover, waysToApprove } from './approvers.ts'
+import { canAct, isAdmin, isAway, type Matter, type Member, newApprover, waysToApprove } from './approvers.ts'
 
 export interface Colleague extends Member {
   email: string
@@ -33,7 +33,7 @@ export const knowsTopic = (person: Colleague, topic: string | undefined): boolea
 
 export const idsOf = (people: readonly Member[]): string[] => [...new Set(people.map(({ id }) => id))]
 
-/** Who gets what is meant for `person`: they, or while they are away the first stand-in who is not, if able to decide. */
+/** Who gets a request meant for `person`: they, or the first stand-in who is not away. Both must be able to decide. */
 export function reach(
   person: Colleague,
   people: readonly Colleague[],
@@ -64,7 +64,7 @@ function choicesFor(request: Routable, able: Colleague[]): Choice[] {
   return [first, ['topic', knowing], owner, ['nobody_qualified', able.filter(({ role }) => role === 'admin')]]
 }
 
-/** Everyone who could sign. Those who are away keep it too, unless two who are not can stand for two people. */
+/** Everyone who could sign. Those who are away are left out only if the rest can give both approvals. */
 function routeToTwo(
   request: Routable,
   people: readonly Colleague[],
@@ -102,7 +102,7 @@ export function routeRequest(request: Routable, people: readonly Colleague[], no
   const able = people.filter((person) => canDecide(person, people, request, now))
   const routing = (request.approvalsRequired > 1 ? routeToTwo : routeToOne)(request, people, able, now)
   if (routing) return routing
-  const admins = people.filter((person) => canAct(person) && person.role === 'admin')
+  const admins = people.filter(isAdmin)
   // None of them can approve it, but a stand-in can deny it as well as they can.
   const asQuestion: Routable = { ...request, dimension: 'information' }
   const standIns = admins.flatMap((admin) => reach(admin, people, asQuestion, now) ?? [])

@@ -3,7 +3,7 @@ import { dispatch } from './dispatch.ts'
 import { joinPath } from './effects.ts'
 import { HOME, isLiteral, UNKNOWN } from './marks.ts'
 import { parseLeadingOptions } from './options.ts'
-import { namesOf } from './program.ts'
+import { byName } from './program.ts'
 import { type Input, noteRead, runInNewShell, type Shell, type Trail, update } from './state.ts'
 import { ANY_VARIABLE, assign, checkSubscript, forgetValues, lookUp } from './variables.ts'
 
@@ -153,7 +153,7 @@ const TABLE: Record<string, Builtin> = {
   },
 }
 
-const BUILTINS = new Map(Object.entries(TABLE).flatMap(([key, each]) => namesOf(key).map((name) => [name, each])))
+const BUILTINS = byName(TABLE)
 
 /** Runs a builtin or a program, in each directory that the shell may be in. */
 export function runCommand(shell: Shell, argv: readonly string[], input: Input): void {

@@ -37,29 +37,28 @@ export class Call {
   }
 
   need(scope: string): void {
-    this.invocation.shell.effects.need(scope)
+    this.effects.need(scope)
   }
 
   opaque(reason: string): void {
-    this.invocation.shell.effects.opaque(reason)
+    this.effects.opaque(reason)
   }
 
   /** The call could undo the gate itself. */
   guard(reason: string): void {
-    this.invocation.shell.effects.guarded ??= reason
+    this.effects.guarded ??= reason
   }
 
   read(paths: readonly string[]): void {
-    for (const path of this.resolve(paths.filter((each) => each !== '-')))
-      this.invocation.shell.effects.note('read', path)
+    for (const path of this.resolve(paths.filter((each) => each !== '-'))) this.effects.note('read', path)
   }
 
   readVariables(names: readonly string[]): void {
-    for (const name of names) this.invocation.shell.effects.variables.add(name)
+    for (const name of names) this.effects.variables.add(name)
   }
 
   write(paths: readonly string[]): void {
-    for (const path of this.resolve(paths)) this.invocation.shell.effects.change('write', path)
+    for (const path of this.resolve(paths)) this.effects.change('write', path)
   }
 
   /** Writes the values of an output option, for which `-` is standard output. */
@@ -68,16 +67,16 @@ export class Call {
   }
 
   delete(paths: readonly string[]): void {
-    for (const path of this.resolve(paths)) this.invocation.shell.effects.change('delete', path)
+    for (const path of this.resolve(paths)) this.effects.change('delete', path)
   }
 
   link(paths: readonly string[]): void {
-    for (const path of this.resolve(paths)) this.invocation.shell.effects.link(path)
+    for (const path of this.resolve(paths)) this.effects.link(path)
   }
 
   /** Paths that may be read or changed under a scope that does not name them. */
   mention(paths: readonly string[]): void {
-    for (const path of this.resolve(paths)) this.invocation.shell.effects.note('mention', path)
+    for (const path of this.resolve(paths)) this.effects.note('mention', path)
   }
 
   /** A URL or a bare host. One that cannot be known needs the scope for every host. */
@@ -85,13 +84,13 @@ export class Call {
     const authority = /^(?:[a-z][a-z0-9+.-]*:\/\/)?[^/?#]*/i.exec(url)?.[0] ?? ''
     const host = authority.includes(UNKNOWN) ? null : hostOfUrl(plain(url))
     this.need(host ? `network.external:${host}` : 'network.external')
-    this.invocation.shell.effects.urls.add(plain(url))
+    this.effects.urls.add(plain(url))
   }
 
   /** The program does things that the table does not know. */
   exec(): void {
     this.need(`shell.exec:${plain(this.invocation.name)}`)
-    for (const arg of this.args) this.invocation.shell.effects.handedOver.add(plain(arg))
+    for (const arg of this.args) this.effects.handedOver.add(plain(arg))
     // A bare word is not taken for a path, or `npm run prod` would touch the folder `prod`.
     const values = this.args.map((arg) => arg.replace(/^[\w-]+=/, ''))
     this.mention(values.filter((arg) => !/\s|:\/\/|^-/.test(arg) && (/^\.|\//.test(arg) || arg.startsWith(HOME))))
@@ -132,6 +131,10 @@ export class Call {
     } finally {
       shell.effects = here
     }
+  }
+
+  private get effects(): Effects {
+    return this.invocation.shell.effects
   }
 
   private resolve(paths: readonly string[]): string[] {

@@ -26,7 +26,7 @@ export interface Analysis {
 const MAX_PATH_LENGTH = 4096
 const MAX_SCOPES = 1000
 const MAX_LINKS = 100
-/** Each folder of each path is later held against the guarded and the sensitive names. */
+/** Each folder of each path is later compared with the guarded and the sensitive names. */
 const MAX_SEGMENTS = 40_000
 const NOT_A_FILE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/(?:1|2|63))$/
 

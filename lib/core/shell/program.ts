@@ -27,6 +27,11 @@ export function namesOf(key: string): string[] {
   return key.split('|').map((name) => name.trim())
 }
 
+/** The entries of a table whose keys hold several names, under each name. */
+export function byName<Entry>(table: Record<string, Entry>): Map<string, Entry> {
+  return new Map(Object.entries(table).flatMap(([key, entry]) => namesOf(key).map((name) => [name, entry])))
+}
+
 /** Chooses by whether one of `flags` is given. */
 export function byFlag(flags: string, given: Program, otherwise: Program): Program {
   const names = flags.split(' ')

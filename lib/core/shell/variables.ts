@@ -19,7 +19,7 @@ const HOLDS_OUTPUT = /^GIT_(?:INDEX_FILE|WORK_TREE|OBJECT_DIRECTORY)$/
 /** The shell sets these by itself, whatever was assigned. */
 const VOLATILE = /^(?:_|REPLY|OLDPWD|PWD|RANDOM|SECONDS|LINENO|OPTARG|BASH\w*)$/
 
-/** In `changed`, it means that no assignment can be taken at its word. */
+/** In `changed`, it means that no variable's value is certain, whatever was assigned. */
 export const ANY_VARIABLE = '*'
 
 const MAX_VALUES = 200

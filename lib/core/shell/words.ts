@@ -7,7 +7,7 @@ import { assign, forgetValues, lookUp } from './variables.ts'
 
 /** Where an unquoted value falls into several words. */
 const SPLIT = '\uFDD3'
-/** Braces and commas that are text wear a disguise while the others are expanded. */
+/** Literal braces and commas are swapped for these while the others are expanded. */
 const DISGUISES: Record<string, string> = { '{': '\uFDD4', '}': '\uFDD5', ',': '\uFDD6' }
 
 function disguise(text: string): string {

@@ -51,14 +51,18 @@ export const stakesOf = ({ scopes, risk_level, result }: BeckonRequest): { scope
     ? { scopes: result.authority_grants.flatMap((grant) => grant.scopes), risk: null }
     : { scopes, risk: risk_level }
 
+export const labelStatus = ({ status, dimension }: BeckonRequest): string =>
+  status === 'denied' && dimension !== 'authority' ? 'Declined' : STATUS_LABELS[status]
+
 /** "Approved by Dana", "Expired unanswered". A timeout or a kept answer is never worded as a person's decision. */
-export function describeOutcome({ status, result, settled_by, dimension, approvals }: BeckonRequest): string {
+export function describeOutcome(request: BeckonRequest): string {
+  const { status, result, settled_by, approvals } = request
   const source = result?.provenance.source
   if (status === 'expired') return 'Expired unanswered'
   if (source === 'timeout') return 'Approved by its timeout'
   if (source === 'memory') return `Answered from memory${settled_by ? `, as kept by ${settled_by.name}` : ''}`
   if (source === 'agent') return settled_by ? 'Withdrawn by the agent' : 'Withdrawn'
-  const verb = status === 'denied' && dimension !== 'authority' ? 'Declined' : STATUS_LABELS[status]
+  const verb = labelStatus(request)
   const signers = status === 'approved' ? approvals.map(({ person }) => person.name) : []
   const names = [...new Set([...signers, ...(settled_by ? [settled_by.name] : [])])]
   return names.length > 0 ? `${verb} by ${names.join(' and ')}${result?.edited ? ', as edited' : ''}` : verb

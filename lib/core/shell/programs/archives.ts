@@ -47,7 +47,7 @@ function zip(call: Call): void {
   if (options.has('-TT --unzip-command')) call.exec()
 }
 
-/** These replace each file with its packed or unpacked twin. */
+/** These replace each file with its packed or unpacked form. */
 function compressor(ending: string, unpacks: boolean): Program {
   return (call: Call) => {
     const options = parseOptions(call.args, '-S -T --suffix --threads')

@@ -13,7 +13,7 @@ const READING_PRAGMA = /^\s*pragma\s+(?:table_\w*info|table_list|index_\w+|forei
 const CHANGING_WORD =
   /\b(?:insert|update|delete|merge|drop|alter|create|truncate|grant|into|nextval|setval|set_config|writefile|load_extension|dblink\w*|lo_\w+|pg_(?:terminate|cancel|reload|drop|create)_\w+)\b/i
 
-/** Only statements that plainly read are let off. A function that writes cannot be seen from here. */
+/** Only statements that plainly read count as reads. A function that writes cannot be seen from here. */
 function onlyReads(sql: string): boolean {
   // Dialects disagree on where such strings and comments end.
   if (!isLiteral(sql) || /\\['"]|\$\w*\$|\/\*|#|`/.test(sql)) return false

@@ -3,7 +3,7 @@ import { isUnknown, plain } from '../marks.ts'
 // `git checkout NAME` switches to the branch NAME, or without one discards the changes under the path NAME.
 // Only the repository knows which, so the name is judged by what people call branches and folders.
 
-/** What no branch is called, and what files are. */
+/** Names that files have and branches do not. */
 const FILE = /^[./:~]|\/$|[\s*?[\\]|\/\.|\.[a-z][a-z0-9]+$|\.[ch]$/i
 const FILE_WITHOUT_ENDING = /(?:^|\/)(?:[A-Z][a-z]+file|LICENSE|README|CHANGELOG|CODEOWNERS|VERSION|NOTICE)$/
 

@@ -5,10 +5,12 @@ import type { GitOptions } from './git-options.ts'
 
 // The subcommands of git that talk to another repository.
 
+export const runsPrograms = (call: Call): void => call.opaque('it tells git to run another program')
+
 /** Git can be told which program does the talking. */
 export function checkTransport(call: Call, options: GitOptions): void {
   if (options.has('--upload-pack --receive-pack --exec --template') || call.args.some((arg) => arg.includes('ext::')))
-    call.opaque('it tells git to run another program')
+    runsPrograms(call)
 }
 
 export function push(call: Call, options: GitOptions): void {
@@ -39,7 +41,7 @@ function folderNamedAfter(url: string): string {
 export function clone(call: Call, options: GitOptions): void {
   const [url = '', folder = folderNamedAfter(url)] = options.operands
   checkTransport(call, options)
-  if (options.has('-u')) call.opaque('it tells git to run another program')
+  if (options.has('-u')) runsPrograms(call)
   applySettings(call, options.values('-c --config'))
   mentionLocal(call, [url])
   call.need('git.commit')

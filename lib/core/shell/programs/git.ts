@@ -1,17 +1,16 @@
 import type { Call } from '../call.ts'
 import { isLiteral, UNKNOWN } from '../marks.ts'
 import { parseLeadingOptions, parseOptions } from '../options.ts'
-import { harmless, namesOf, needs, unknownEffects } from '../program.ts'
+import { byName, harmless, needs, unknownEffects } from '../program.ts'
 import { applySettings, applySettingsFromVariables, GLOBAL_SETTINGS, gitConfig } from './git-config.ts'
 import { mayBePath } from './git-names.ts'
 import { type GitOptions, parseGitOptions, valuesAnywhere } from './git-options.ts'
-import { addRemote, checkTransport, clone, fetch, listRemote, push } from './git-remotes.ts'
+import { addRemote, checkTransport, clone, fetch, listRemote, push, runsPrograms } from './git-remotes.ts'
 
 type Subcommand = (call: Call, options: GitOptions) => void
 
 const changes = needs('git.commit')
 const destroys = needs('git.destructive')
-const runsPrograms = (call: Call): void => call.opaque('it tells git to run another program')
 
 function choose(pick: (options: GitOptions, call: Call) => Subcommand): Subcommand {
   return (call, options) => pick(options, call)(call, options)
@@ -212,7 +211,7 @@ const TABLE: Record<string, Subcommand> = {
   },
 }
 
-const SUBCOMMANDS = new Map(Object.entries(TABLE).flatMap(([key, each]) => namesOf(key).map((name) => [name, each])))
+const SUBCOMMANDS = byName(TABLE)
 const GROUPS = new Set([...SUBCOMMANDS.keys()].flatMap((name) => name.split(' ').slice(0, -1)))
 
 /** Where the second word stands, as in `git subtree -P lib push`. After an option, `git stash` takes only paths. */

@@ -1,4 +1,4 @@
-import { harmless, namesOf, type Program, type ProgramTable } from '../program.ts'
+import { byName, harmless, namesOf, type Program, type ProgramTable } from '../program.ts'
 import { ARCHIVES } from './archives.ts'
 import { awk } from './awk.ts'
 import { beckon } from './beckon.ts'
@@ -40,11 +40,7 @@ const TABLES: ProgramTable[] = [
   DATABASES,
 ]
 
-const PROGRAMS = new Map(
-  TABLES.flatMap((table) => Object.entries(table)).flatMap(([key, program]) =>
-    namesOf(key).map((name) => [name, program]),
-  ),
-)
+const PROGRAMS = new Map(TABLES.flatMap((table) => [...byName(table)]))
 
 /** The table's entry for a program, whatever its case, version (`python3.12`) or Windows ending. */
 export function findProgram(name: string): Program | undefined {

@@ -13,18 +13,11 @@ import { updatePerson } from '@/lib/contract/people'
 import { Tokens } from './tokens'
 
 function NameForm({ name }: { name: string }): ReactElement {
-  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(
-    { name },
-    { toValues: (saved) => ({ ...saved }), describe: (saved) => ({ Name: saved.name }) },
-  )
+  const { form, expected, submit, onSaved, onError, conflict } = useEditForm({ name }, (saved) => ({
+    Name: saved.name,
+  }))
   const { errors } = form.formState
-  const save = useAction(updatePerson, {
-    onSuccess: (saved) => {
-      onSaved({ name: saved.name })
-      toast('Name saved')
-    },
-    onError,
-  })
+  const save = useAction(updatePerson, { onSuccess: (saved) => onSaved({ name: saved.name }, 'Name saved'), onError })
   return (
     <form
       onSubmit={submit((values) => save.mutate({ params: { id: 'me' }, body: { ...values, expected } }))}

@@ -3,8 +3,8 @@
 import { Bot, CirclePause, Plus } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
-import { useAction, useList, useMe, useOperation } from '@/components/queries/api'
-import { LevelBadge } from '@/components/shared'
+import { useList, useMe, useOperation } from '@/components/queries/api'
+import { ActionButton, LevelBadge } from '@/components/shared'
 import {
   Button,
   Code,
@@ -15,7 +15,6 @@ import {
   PageHeader,
   RelativeTime,
   RevealedText,
-  toastError,
 } from '@/components/ui'
 import { type Agent, listAgents } from '@/lib/contract/agents'
 import { getTeam, updateTeam } from '@/lib/contract/team'
@@ -75,14 +74,13 @@ export function AgentsPage(): ReactElement {
   const { canAct } = useMe()
   const agents = useList(listAgents, {})
   const team = useOperation(getTeam, {}).data
-  const pause = useAction(updateTeam, { onError: toastError })
   const [creating, setCreating] = useState(false)
   const actions = (
     <>
       {team?.paused === false && Boolean(agents.data?.length) && (
-        <Button icon={CirclePause} busy={pause.isPending} onClick={() => pause.mutate({ body: { paused: true } })}>
+        <ActionButton icon={CirclePause} operation={updateTeam} input={{ body: { paused: true } }}>
           Pause all
-        </Button>
+        </ActionButton>
       )}
       <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
         New agent

@@ -13,13 +13,10 @@ export function DetailsDialog({ agent, onClose }: { agent: Agent; onClose: () =>
   const others = people.filter((person) => takesRequests(person) && person.id !== agent.owner_id)
   const { form, expected, changes, submit, onError, conflict } = useEditForm(
     { name: agent.name, owner_id: agent.owner_id },
-    {
-      toValues: (saved) => ({ ...saved }),
-      describe: ({ name, owner_id }) => ({
-        Name: name,
-        Owner: [agent.owner, ...people].find(({ id }) => id === owner_id)?.name ?? '',
-      }),
-    },
+    ({ name, owner_id }) => ({
+      Name: name,
+      Owner: [agent.owner, ...people].find(({ id }) => id === owner_id)?.name ?? '',
+    }),
   )
   const { errors } = form.formState
   const update = useAction(updateAgent, { onSuccess: onClose, onError })

@@ -18,10 +18,7 @@ const describe = ({ level, max_level, pinned }: LevelValues): Words => ({
 export function LevelDialog({ agent, onClose }: { agent: Agent; onClose: () => void }): ReactElement {
   const manages = useManages(agent)
   const { level, max_level, pinned } = agent
-  const { form, expected, changes, submit, onError, conflict } = useEditForm(
-    { level, max_level, pinned },
-    { toValues: (saved) => ({ ...saved }), describe },
-  )
+  const { form, expected, changes, submit, onError, conflict } = useEditForm({ level, max_level, pinned }, describe)
   const update = useAction(updateAgent, { onSuccess: onClose, onError })
 
   const save = (values: LevelValues): void =>

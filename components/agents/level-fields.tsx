@@ -2,12 +2,12 @@
 
 import type { ReactElement } from 'react'
 import { useFormContext } from 'react-hook-form'
-
 import { Checkbox, Field, FieldGroup, Options, Radio, Select } from '@/components/ui'
-import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
+import type { Agent } from '@/lib/contract/agents'
+import { LEVELS, levelRank } from '@/lib/contract/common'
 import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/core/wording/level-words'
 
-export type LevelValues = { level: Level; max_level: Level; pinned: boolean }
+export type LevelValues = Pick<Agent, 'level' | 'max_level' | 'pinned'>
 
 /** Only what the person changed, since a level that an admin sends counts as their restriction. */
 export function changedLevel(

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { useAction, useMe } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
-import { Button, Card, Checkbox, Field, FieldError, Input, Section, Select, Textarea, toast } from '@/components/ui'
+import { Button, Card, Checkbox, Field, FieldError, Input, Section, Select, Textarea } from '@/components/ui'
 import { type Agent, DEFAULT_POLICY, type Policy, policySchema, updateAgent } from '@/lib/contract/agents'
 import { changedFields } from '@/lib/core/forms/merge'
 import { useManages } from './state'
@@ -48,16 +48,11 @@ export function PolicySection({ agent }: { agent: Agent }): ReactElement {
   const manages = useManages(agent)
   const { form, expected, isDirty, submit, onSaved, onError, conflict } = useEditForm(
     { policy: agent.policy },
-    { toValues, describe },
+    describe,
+    toValues,
   )
   const { errors } = form.formState
-  const update = useAction(updateAgent, {
-    onSuccess: ({ policy }) => {
-      onSaved({ policy })
-      toast('Policy saved.')
-    },
-    onError,
-  })
+  const update = useAction(updateAgent, { onSuccess: ({ policy }) => onSaved({ policy }, 'Policy saved.'), onError })
   const save = submit((values) => {
     const policy = changedFields(expected.policy, {
       ...values.policy,

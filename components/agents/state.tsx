@@ -2,8 +2,9 @@
 
 import { CirclePause, CirclePlay, KeyRound } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useAction, useMe } from '@/components/queries/api'
-import { Badge, Button, toastError } from '@/components/ui'
+import { useMe } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
+import { Badge } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 
 /** Whether the viewer may loosen this agent and handle its key. The server checks again. */
@@ -31,22 +32,21 @@ export function StateBadges({ agent }: { agent: Agent }): ReactElement {
 }
 
 export function PauseButton({ agent, size }: { agent: Agent; size?: 'sm' }): ReactElement {
-  const update = useAction(updateAgent, { onError: toastError })
   const { isAdmin } = useMe()
   const mayResume = useManages(agent) && (isAdmin || !agent.admin_limits.paused)
   const blocked = agent.paused && !mayResume
   const label = agent.paused ? 'Resume' : 'Pause'
   return (
-    <Button
+    <ActionButton
       size={size}
       icon={agent.paused ? CirclePlay : CirclePause}
       aria-label={`${label} ${agent.name}`}
       disabled={blocked}
       title={blocked ? `Only ${agent.admin_limits.paused ? '' : 'its owner or '}an admin can resume it.` : undefined}
-      busy={update.isPending}
-      onClick={() => update.mutate({ params: { id: agent.id }, body: { paused: !agent.paused } })}
+      operation={updateAgent}
+      input={{ params: { id: agent.id }, body: { paused: !agent.paused } }}
     >
       {label}
-    </Button>
+    </ActionButton>
   )
 }

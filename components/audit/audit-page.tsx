@@ -1,12 +1,11 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { DownloadLink } from '@/components/shared/download-link'
+import { DownloadLink, PublicKeysLink } from '@/components/shared/download-link'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import { Page, PageHeader, Tabs } from '@/components/ui'
 import { operationPath } from '@/lib/client/transport'
 import { AUDIT_FILTERS, type AuditFilterInput, exportEvents } from '@/lib/contract/audit'
-import { JWKS_PATH } from '@/lib/contract/keys'
 import { ChainStatus } from './chain-status'
 import { MomentView } from './moment-view'
 import { Trail } from './trail'
@@ -25,9 +24,7 @@ export function AuditPage(): ReactElement {
           <>
             <DownloadLink href={csv}>{filtered ? 'Filtered CSV' : 'CSV'}</DownloadLink>
             <DownloadLink href={operationPath(exportEvents, { query: { format: 'jsonl' } })}>Signed JSONL</DownloadLink>
-            <DownloadLink href={JWKS_PATH} name="jwks.json">
-              Public keys
-            </DownloadLink>
+            <PublicKeysLink />
           </>
         }
       />

@@ -3,7 +3,7 @@
 import { ScrollText } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useList } from '@/components/queries/api'
-import { Card, EmptyState, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
+import { Card, EmptyState, PagedList, RevealedText, Section } from '@/components/ui'
 import { type AuditFilterInput, listEvents } from '@/lib/contract/audit'
 import { EventRow } from './event-row'
 import { ClearFilters, type FilterProps, TrailFilters } from './trail-filters'
@@ -17,48 +17,34 @@ export function Trail(props: FilterProps): ReactElement {
   const events = useList(listEvents, {
     query: { ...(props.filters as AuditFilterInput), order: session ? 'oldest' : 'newest' },
   })
+  const title = filtered ? 'Matching events' : 'All events'
+  const nothing = filtered ? 'No events match these filters' : 'Nothing has happened yet'
   return (
     <>
       <TrailFilters {...props} />
       <Section
-        title={
-          session ? (
-            <RevealedText text={`Timeline of session ${session}`} />
-          ) : filtered ? (
-            'Matching events'
-          ) : (
-            'All events'
-          )
-        }
+        title={session ? <RevealedText text={`Timeline of session ${session}`} /> : title}
         actions={filtered && <ClearFilters {...props} />}
       >
-        <QueryState query={events}>
-          {(rows) =>
-            rows.length === 0 ? (
-              <EmptyState
-                icon={ScrollText}
-                title={filtered ? 'No events match these filters' : 'Nothing has happened yet'}
-              />
-            ) : (
-              <Card flush className="overflow-clip">
-                <ol aria-label="Events" className={session ? undefined : 'divide-y'}>
-                  {rows.map((event, index) => {
-                    const [day, previous] = [DAY.format(new Date(event.at)), rows[index - 1]]
-                    return (
-                      <li key={event.id}>
-                        {(!previous || DAY.format(new Date(previous.at)) !== day) && (
-                          <h3 className="border-b bg-subtle px-4 py-1.5 font-medium text-muted text-xs">{day}</h3>
-                        )}
-                        <EventRow event={event} timeline={session !== undefined} />
-                      </li>
-                    )
-                  })}
-                </ol>
-              </Card>
-            )
-          }
-        </QueryState>
-        <LoadMore query={events} />
+        <PagedList query={events} empty={<EmptyState icon={ScrollText} title={nothing} />}>
+          {(rows) => (
+            <Card flush className="overflow-clip">
+              <ol aria-label="Events" className={session ? undefined : 'divide-y'}>
+                {rows.map((event, index) => {
+                  const [day, previous] = [DAY.format(new Date(event.at)), rows[index - 1]]
+                  return (
+                    <li key={event.id}>
+                      {(!previous || DAY.format(new Date(previous.at)) !== day) && (
+                        <h3 className="border-b bg-subtle px-4 py-1.5 font-medium text-muted text-xs">{day}</h3>
+                      )}
+                      <EventRow event={event} timeline={session !== undefined} />
+                    </li>
+                  )
+                })}
+              </ol>
+            </Card>
+          )}
+        </PagedList>
       </Section>
     </>
   )

@@ -3,9 +3,9 @@
 import { type ComponentProps, type ReactElement, useState } from 'react'
 import { isComposing } from '@/components/frame/keys'
 import { fromLocalInput } from '@/components/shared/local-time'
-import { Field, Input } from '@/components/ui'
+import { AS_TYPED, Field, Input } from '@/components/ui'
 
-type Props = Pick<ComponentProps<'input'>, 'placeholder' | 'step' | 'list' | 'className'> & {
+type Props = Pick<ComponentProps<'input'>, 'placeholder' | 'step' | 'list'> & {
   label: string
   type?: 'date' | 'datetime-local'
   value: string | undefined
@@ -13,20 +13,19 @@ type Props = Pick<ComponentProps<'input'>, 'placeholder' | 'step' | 'list' | 'cl
 }
 
 /** A filter that is typed. It applies on Enter, on leaving it, and as soon as a date is whole. */
-export function TypedFilter({ label, value = '', onChange, className, ...input }: Props): ReactElement {
+export function TypedFilter({ label, value = '', onChange, ...input }: Props): ReactElement {
   const [draft, setDraft] = useState<string | null>(null)
   function apply(): void {
     if (draft !== null && draft !== value) onChange(draft.trim())
     setDraft(null)
   }
   return (
-    <Field label={label} className={className}>
+    <Field label={label}>
       <Input
         {...input}
         value={draft ?? value}
         autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
+        {...AS_TYPED}
         onBlur={apply}
         onKeyDown={(event) => event.key === 'Enter' && !isComposing(event.nativeEvent) && apply()}
         onChange={({ target }) => {

@@ -103,7 +103,7 @@ function Numbers<Point extends Timed>({ title, points, label, series, unit }: Ba
   )
 }
 
-/** Stacked bars over time, with the same numbers as a table. Lengths are shares, so it fits any width unmeasured. */
+/** Stacked bars over time, with the same numbers as a table. Lengths are percentages, so it fits any width. */
 export function BarChart<Point extends Timed>(props: BarChartProps<Point>): ReactElement {
   const { title, points, label, series } = props
   const [first, middle, last] = [0, points.length >> 1, -1].map((index) => points.at(index))

@@ -1,5 +1,4 @@
 import type { ReactElement } from 'react'
-
 import { formatDateTime } from '@/components/ui'
 import { LEVELS, type Level, levelRank } from '@/lib/contract/common'
 import type { AgentHistory } from '@/lib/contract/insights'

@@ -8,7 +8,7 @@ import { Button, ButtonLink, DialogActions, Field, Select, Switch, toastError } 
 import { usePreference } from './preferences'
 import { setTheme, toTheme } from './theme'
 
-/** The server ends only the push that this sign-in subscribed, and the browser may hold an earlier one's. */
+/** Signing out ends only this sign-in's push subscription, and the browser may still hold one from an earlier one. */
 async function unsubscribe(): Promise<void> {
   const registration = await navigator.serviceWorker.getRegistration()
   await (await registration?.pushManager.getSubscription())?.unsubscribe()

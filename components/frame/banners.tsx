@@ -3,8 +3,9 @@
 import { CirclePause, WifiOff } from 'lucide-react'
 import { createContext, type ReactElement, use } from 'react'
 import { UnconfirmedBanner } from '@/components/people/unconfirmed'
-import { useAction, useMe, useOperation } from '@/components/queries/api'
-import { Button, formatDateTime, Notice, toastError } from '@/components/ui'
+import { useMe, useOperation } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
+import { formatDateTime, Notice } from '@/components/ui'
 import { getTeam, updateTeam } from '@/lib/contract/team'
 
 const OFFLINE = new Error('Beckon cannot be reached, so nothing was sent. Decide again once the connection is back.')
@@ -22,11 +23,10 @@ export function Banners(): ReactElement {
   const { canAct, isAdmin } = useMe()
   const team = useOperation(getTeam, {}).data
   const mayResume = isAdmin || (canAct && !team?.paused_by_admin)
-  const update = useAction(updateTeam, { onError: toastError })
   const resume = (
-    <Button size="sm" busy={update.isPending} onClick={() => update.mutate({ body: { paused: false } })}>
+    <ActionButton size="sm" operation={updateTeam} input={{ body: { paused: false } }}>
       Resume agents
-    </Button>
+    </ActionButton>
   )
   return (
     <div className="flex flex-col gap-2 border-b p-2 empty:hidden">

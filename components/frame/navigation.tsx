@@ -47,13 +47,9 @@ export function Count({ value, className }: { value: number; className?: string 
   )
 }
 
-export function Navigation({
-  waiting,
-  open,
-}: {
-  waiting: number
-  open: (overlay: Overlay | null) => void
-}): ReactElement {
+type Props = { waiting: number; open: (overlay: Overlay | null) => void }
+
+export function Navigation({ waiting, open }: Props): ReactElement {
   const me = useMe()
   const current = placeOf(usePathname())
   return (

@@ -42,7 +42,7 @@ export function activeCommands(): Command[] {
     .sort((a, b) => (b.priority ?? 0) - (a.priority ?? 0))
 }
 
-/** Whether the key belongs to what has the focus, or to nobody. */
+/** Whether shortcuts must ignore the key: a dialog is open, the focused control needs it, or single keys are off. */
 function isAsleep(name: string, target: Element): boolean {
   if (document.querySelector('dialog[open]')) return true
   if (name.startsWith('Mod+') || name === 'Escape') return false

@@ -2,7 +2,8 @@
 
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
-import { useAction, useMe } from '@/components/queries/api'
+import { useMe } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
 import { GrantScopes } from '@/components/shared/grant-scopes'
 import { GrantUses } from '@/components/shared/grant-uses'
 import {
@@ -14,7 +15,6 @@ import {
   RelativeTime,
   Table,
   toast,
-  toastError,
   useClock,
 } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
@@ -73,23 +73,20 @@ function Grantor({ grant: { granted_by, created_at, receipt_id } }: { grant: Gra
 
 function Actions({ grant }: { grant: Grant }): ReactElement {
   const [shortening, setShortening] = useState(false)
-  const revoke = useAction(revokeGrant, {
-    onSuccess: () => toast('Revoked. It no longer covers any call.'),
-    onError: toastError,
-  })
   return (
     <div className="flex @2xl:justify-end gap-2">
       <Button size="sm" onClick={() => setShortening(true)}>
         Shorten
       </Button>
-      <Button
+      <ActionButton
         size="sm"
         variant="danger-quiet"
-        busy={revoke.isPending}
-        onClick={() => revoke.mutate({ params: { id: grant.id } })}
+        operation={revokeGrant}
+        input={{ params: { id: grant.id } }}
+        onDone={() => toast('Revoked. It no longer covers any call.')}
       >
         Revoke
-      </Button>
+      </ActionButton>
       {shortening && <ShortenDialog grant={grant} onClose={() => setShortening(false)} />}
     </div>
   )

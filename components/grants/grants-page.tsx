@@ -13,8 +13,8 @@ import {
   ErrorState,
   LoadMore,
   Page,
+  PagedList,
   PageHeader,
-  QueryState,
   Skeleton,
   Tabs,
 } from '@/components/ui'
@@ -70,21 +70,15 @@ function InForce({ agentId }: { agentId: string | undefined }): ReactElement {
 
 function Ended({ agentId }: { agentId: string | undefined }): ReactElement {
   const grants = useList(listGrants, { query: { agent_id: agentId, status: 'ended' } })
+  const empty = (
+    <EmptyState icon={History} title="No grant has ended">
+      Grants come here once they are used up, expired or revoked.
+    </EmptyState>
+  )
   return (
-    <>
-      <QueryState query={grants}>
-        {(rows) =>
-          rows.length > 0 ? (
-            <GrantTable label="Ended grants" grants={rows} />
-          ) : (
-            <EmptyState icon={History} title="No grant has ended">
-              Grants come here once they are used up, expired or revoked.
-            </EmptyState>
-          )
-        }
-      </QueryState>
-      <LoadMore query={grants} />
-    </>
+    <PagedList query={grants} empty={empty}>
+      {(rows) => <GrantTable label="Ended grants" grants={rows} />}
+    </PagedList>
   )
 }
 

@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { showServerError, useAction, useList, useOperation } from '@/components/queries/api'
 import { useAgents, WHOLE_LIST } from '@/components/queries/team'
-import { ScopesInput } from '@/components/shared'
+import { ScopesField } from '@/components/shared'
 import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
 import {
   Dialog,
@@ -70,14 +70,10 @@ function SessionField({ agentId }: { agentId: string }): ReactElement {
 }
 
 /** What the agent will still ask for. */
-function Exceptions({
-  agentId,
-  scopes,
-  lasts,
-}: { agentId: string } & Pick<Values, 'scopes' | 'lasts'>): ReactElement | null {
+function Exceptions({ agent_id, scopes, lasts }: Pick<Values, 'agent_id' | 'scopes' | 'lasts'>): ReactElement | null {
   const twoPersonScopes = useOperation(getTeam, {}).data?.two_person_scopes ?? []
   const toolRules = useList(listToolRules, WHOLE_LIST).data ?? []
-  const onManual = useAgents().data?.find(({ id }) => id === agentId)?.level === 'manual' && lasts !== 'once'
+  const onManual = useAgents().data?.find(({ id }) => id === agent_id)?.level === 'manual' && lasts !== 'once'
   const { exceptions } = grantExceptions(scopes, { twoPersonScopes, toolRules })
   const sentences = onManual ? ['It is suspended while the agent is on Manual.', ...exceptions] : exceptions
   if (sentences.length === 0) return null
@@ -124,14 +120,8 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
     >
       <DialogForm form={form} label="Grant" busy={create.isPending} onSubmit={submit} className="space-y-3">
         <AgentField />
-        <Field label="Scopes" error={errors.scopes?.message}>
-          <Controller
-            name="scopes"
-            rules={{ required: 'Add at least one scope.' }}
-            render={({ field }) => <ScopesInput {...field} />}
-          />
-        </Field>
-        <Exceptions agentId={chosenAgentId} scopes={form.watch('scopes')} lasts={lasts} />
+        <ScopesField form={form} name="scopes" label="Scopes" required />
+        <Exceptions agent_id={chosenAgentId} scopes={form.watch('scopes')} lasts={lasts} />
         <Field label="Lasts" error={errors.lasts?.message}>
           <Select {...form.register('lasts')}>
             <Options of={Object.entries(DURATIONS).map(([value, { label }]) => [value, label])} />

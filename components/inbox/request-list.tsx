@@ -1,6 +1,6 @@
 'use client'
 
-import { type ReactElement, useEffect, useLayoutEffect, useRef, useState } from 'react'
+import { type ReactElement, useCallback, useEffect, useLayoutEffect, useRef } from 'react'
 import { usePreference } from '@/components/frame/preferences'
 import { LoadMore, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
@@ -19,11 +19,7 @@ function useStable<Args extends unknown[]>(callback: (...args: Args) => void): (
   useLayoutEffect(() => {
     latest.current = callback
   })
-  return useState(
-    () =>
-      (...args: Args) =>
-        latest.current(...args),
-  )[0]
+  return useCallback((...args: Args) => latest.current(...args), [])
 }
 
 function SessionHeading({ request }: { request: BeckonRequest }): ReactElement {

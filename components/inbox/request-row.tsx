@@ -47,7 +47,7 @@ function standing(request: BeckonRequest): string {
   if (status !== 'pending') return describeOutcome(request)
   if (viewer?.snoozed_until) return 'Snoozed'
   if (approvals_required > 1) return `${approvals.length} of ${approvals_required} approvals`
-  // Owning the agent is the usual case, so a reason says more, unless the icon and badge have said it.
+  // "Your agent" is the usual case, so the reason is shown instead. The icon and badge already show "irreversible".
   if (route_reason === 'owner' && reason && reason !== 'irreversible') return REASON_LABELS[reason]
   return viewer?.mine || route_reason === 'nobody_qualified' ? ROUTE_WORDS[route_reason][0] : 'With someone else'
 }

@@ -23,13 +23,7 @@ function useArrivalAnnouncements(requests: BeckonRequest[] | undefined): void {
     if (!requests) return
     const since = newest.current
     const arrivals = requests.filter((request) => request.created_at > (since ?? ''))
-    newest.current =
-      arrivals
-        .map((request) => request.created_at)
-        .sort()
-        .at(-1) ??
-      since ??
-      ''
+    newest.current = [since ?? '', ...arrivals.map((request) => request.created_at)].sort().at(-1)
     const [first, ...others] = arrivals.filter((request) => request.status === 'pending')
     if (since === undefined || !first) return
     announce(others.length > 0 ? `${others.length + 1} new requests` : `New request from ${first.agent.name}`)

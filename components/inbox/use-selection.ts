@@ -1,8 +1,34 @@
 'use client'
 
-import { useState, useSyncExternalStore } from 'react'
-import { goTo, useAddress } from './address'
-import { type Filters, inboxHref } from './filters'
+import { usePathname, useSearchParams } from 'next/navigation'
+import { useMemo, useState, useSyncExternalStore } from 'react'
+import { useMe } from '@/components/queries/api'
+import { createListeners } from '@/components/ui/listeners'
+import { type Filters, inboxHref, readFilters } from './filters'
+
+const { subscribe, notify } = createListeners()
+
+/** Changes the address without asking the server for a page, which is what makes moving between requests instant. */
+function goTo(href: string, how: 'push' | 'replace'): void {
+  history[`${how}State`](null, '', href)
+  notify()
+}
+
+/** The open request and the filters. */
+function useAddress(): { id: string | undefined; filters: Filters } {
+  // Called only to draw again after a link or Back. Their values lag behind `goTo`, too long for fast keys.
+  usePathname()
+  useSearchParams()
+  const path = useSyncExternalStore(subscribe, () => location.pathname)
+  const search = useSyncExternalStore(subscribe, () => location.search)
+  const { canAct } = useMe()
+  const filters = useMemo(() => {
+    const given = readFilters(Object.fromEntries(new URLSearchParams(search)))
+    // Nothing is ever routed to an auditor.
+    return canAct ? given : { ...given, view: 'all' as const }
+  }, [search, canAct])
+  return { id: /^\/requests\/([^/]+)/.exec(path)?.[1], filters }
+}
 
 const TWO_PANES = '(width >= 48rem)'
 

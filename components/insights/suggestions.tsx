@@ -4,13 +4,18 @@ import type { ReactElement } from 'react'
 import { useOperation } from '@/components/queries/api'
 import { RiskBadge, ScopeList } from '@/components/shared'
 import { ConfirmButton } from '@/components/shared/confirm-action'
-import { Button, Card, QueryState, RevealedText, Section, toast } from '@/components/ui'
+import { Button, ListCard, RevealedText, Section, toast } from '@/components/ui'
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
 import { plural } from '@/lib/core/wording/grammar'
 
 const { grantDays, historyDays, minApprovals } = SUGGESTIONS
 const ACCEPT = `Allow for ${grantDays} days`
+const NONE = (
+  <p className="p-4 text-muted">
+    None. One appears when the same scopes were approved {minApprovals} times and never denied.
+  </p>
+)
 
 function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGranted: () => void }): ReactElement {
   const { agent, scopes, risk_level, approvals, would_have_saved, ttl_seconds } = suggestion
@@ -56,27 +61,17 @@ export function Suggestions({ agentId }: { agentId: string }): ReactElement {
       title="Suggested grants"
       description={`From the last ${historyDays} days, within your own authority. Nothing applies until you accept it.`}
     >
-      <Card flush>
-        <QueryState query={query}>
-          {({ items }) =>
-            items.length > 0 ? (
-              <ul aria-label="Suggested grants" className="divide-y">
-                {items.map((suggestion) => (
-                  <SuggestionRow
-                    key={[suggestion.agent.id, ...suggestion.scopes].join('\n')}
-                    suggestion={suggestion}
-                    onGranted={() => query.refetch()}
-                  />
-                ))}
-              </ul>
-            ) : (
-              <p className="p-4 text-muted">
-                None. One appears when the same scopes were approved {minApprovals} times and never denied.
-              </p>
-            )
-          }
-        </QueryState>
-      </Card>
+      <ListCard label="Suggested grants" query={query} empty={NONE}>
+        {({ items }) =>
+          items.map((suggestion) => (
+            <SuggestionRow
+              key={[suggestion.agent.id, ...suggestion.scopes].join('\n')}
+              suggestion={suggestion}
+              onGranted={() => query.refetch()}
+            />
+          ))
+        }
+      </ListCard>
     </Section>
   )
 }

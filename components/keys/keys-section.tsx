@@ -4,9 +4,9 @@ import { RefreshCw } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { ConfirmButton } from '@/components/shared/confirm-action'
-import { DownloadLink } from '@/components/shared/download-link'
+import { PublicKeysLink } from '@/components/shared/download-link'
 import { Badge, Button, Code, type Column, formatDateTime, PagedTable, Section, toast } from '@/components/ui'
-import { JWKS_PATH, type Key, listKeys, rotateKey } from '@/lib/contract/keys'
+import { type Key, listKeys, rotateKey } from '@/lib/contract/keys'
 
 const COLUMNS: Column<Key>[] = [
   { header: 'Key id', cell: ({ kid }) => <Code>{kid}</Code> },
@@ -48,9 +48,7 @@ export function KeysSection(): ReactElement {
       description="They sign receipts and the audit trail. Keep a copy of the public keys outside Beckon, to verify against later."
       actions={
         <>
-          <DownloadLink href={JWKS_PATH} name="jwks.json">
-            Public keys
-          </DownloadLink>
+          <PublicKeysLink />
           {isAdmin && <RotateKey />}
         </>
       }

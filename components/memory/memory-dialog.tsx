@@ -18,7 +18,7 @@ const EXPIRIES = [
 
 /** Edits `memory`, or adds one. */
 export function MemoryDialog({ memory, onClose }: { memory?: Memory; onClose: () => void }): ReactElement {
-  const { form, expected, submit, onError, conflict } = useEditForm(editedOf(memory), { toValues, describe })
+  const { form, expected, submit, onError, conflict } = useEditForm(editedOf(memory), describe, toValues)
   const { errors } = form.formState
   const handlers = { onSuccess: onClose, onError }
   const create = useAction(createMemory, handlers)

@@ -5,18 +5,7 @@ import { type ReactElement, useState } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { useEdited } from '@/components/shared/edit-form'
 import { useUrlFilters } from '@/components/shared/url-filters'
-import {
-  Button,
-  Card,
-  EmptyState,
-  Input,
-  LoadMore,
-  Options,
-  Page,
-  PageHeader,
-  QueryState,
-  Select,
-} from '@/components/ui'
+import { Button, Card, EmptyState, Input, Options, Page, PagedList, PageHeader, Select } from '@/components/ui'
 import { listMemories } from '@/lib/contract/memory'
 import { memoryKindSchema } from '@/lib/contract/requests'
 import { MemoryDialog } from './memory-dialog'
@@ -86,21 +75,17 @@ export function MemoryPage(): ReactElement {
           <Options of={Object.entries(KIND_LABELS).map(([value, label]) => [value, `${label}s`])} />
         </Select>
       </search>
-      <QueryState query={memories}>
-        {(rows) => {
-          if (rows.length === 0) return q || kind ? noMatch : NOTHING_KEPT
-          return (
-            <Card flush>
-              <ul aria-label="Kept answers" className="divide-y">
-                {rows.map((memory) => (
-                  <MemoryRow key={memory.id} memory={memory} onEdit={() => edit(memory)} />
-                ))}
-              </ul>
-            </Card>
-          )
-        }}
-      </QueryState>
-      <LoadMore query={memories} />
+      <PagedList query={memories} empty={q || kind ? noMatch : NOTHING_KEPT}>
+        {(rows) => (
+          <Card flush>
+            <ul aria-label="Kept answers" className="divide-y">
+              {rows.map((memory) => (
+                <MemoryRow key={memory.id} memory={memory} onEdit={() => edit(memory)} />
+              ))}
+            </ul>
+          </Card>
+        )}
+      </PagedList>
       {edited && <MemoryDialog memory={edited} onClose={() => edit(null)} />}
       {adding && <MemoryDialog onClose={() => setAdding(false)} />}
     </Page>

@@ -4,7 +4,18 @@ import type { ReactElement } from 'react'
 import { type UseFormReturn, useForm } from 'react-hook-form'
 import { showServerError, useAction } from '@/components/queries/api'
 import { takesRequests, usePeople } from '@/components/queries/team'
-import { Dialog, DialogDone, DialogForm, Field, Input, NamedOptions, Options, SecretBox, Select } from '@/components/ui'
+import {
+  AS_TYPED,
+  Dialog,
+  DialogDone,
+  DialogForm,
+  Field,
+  Input,
+  NamedOptions,
+  Options,
+  SecretBox,
+  Select,
+} from '@/components/ui'
 import { createChannel, defaultEvents, type NewChannel } from '@/lib/contract/channels'
 import type { EventType } from '@/lib/contract/events'
 import { EventsField, USUAL_EVENTS } from './events-field'
@@ -38,13 +49,7 @@ type TextProps = FormProps & { name: TextName; label: string; hint?: string; pla
 function TextField({ form, name, label, hint, placeholder }: TextProps): ReactElement {
   return (
     <Field label={label} hint={hint} optional={name !== 'url'} error={form.formState.errors[name]?.message}>
-      <Input
-        autoComplete="off"
-        autoCapitalize="off"
-        spellCheck={false}
-        placeholder={placeholder}
-        {...form.register(name)}
-      />
+      <Input autoComplete="off" {...AS_TYPED} placeholder={placeholder} {...form.register(name)} />
     </Field>
   )
 }

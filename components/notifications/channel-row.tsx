@@ -2,26 +2,23 @@
 
 import { Trash2 } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
-import { useAction } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
 import { ConfirmButton } from '@/components/shared/confirm-action'
-import { Badge, Button, IconButton, RevealedText, toast, toastError } from '@/components/ui'
+import { Badge, IconButton, RevealedText, toast, toastError } from '@/components/ui'
 import { type Channel, deleteChannel, testChannel } from '@/lib/contract/channels'
 import { KINDS } from './kinds'
 
 export function TestButton({ channel: { id, name } }: { channel: Channel }): ReactElement {
-  const test = useAction(testChannel, {
-    onSuccess: ({ error }) => (error ? toastError(new Error(`The test failed. ${error}`)) : toast('Test sent.')),
-    onError: toastError,
-  })
   return (
-    <Button
+    <ActionButton
       size="sm"
       aria-label={`Send a test to ${name}`}
-      busy={test.isPending}
-      onClick={() => test.mutate({ params: { id } })}
+      operation={testChannel}
+      input={{ params: { id } }}
+      onDone={({ error }) => (error ? toastError(new Error(`The test failed. ${error}`)) : toast('Test sent.'))}
     >
       Send a test
-    </Button>
+    </ActionButton>
   )
 }
 

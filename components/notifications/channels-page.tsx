@@ -5,7 +5,7 @@ import { type ReactElement, useState } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { usePeople, WHOLE_LIST } from '@/components/queries/team'
 import { useEdited } from '@/components/shared/edit-form'
-import { Button, Card, EmptyState, IconButton, QueryState, Section } from '@/components/ui'
+import { Button, EmptyState, IconButton, ListCard, Section } from '@/components/ui'
 import { type Channel, listChannels } from '@/lib/contract/channels'
 import { labelEventType } from '@/lib/core/wording/event-words'
 import { AddChannelDialog } from './add-channel-dialog'
@@ -35,21 +35,11 @@ function TeamChannel({ channel, onEdit }: { channel: Channel; onEdit: () => void
   )
 }
 
-function ChannelList({ channels, onEdit }: { channels: Channel[]; onEdit: (channel: Channel) => void }): ReactElement {
-  if (channels.length === 0)
-    return (
-      <EmptyState icon={Megaphone} title="No channels yet">
-        An agent that waits unnoticed is wasted. Send its requests to Slack, email or ntfy, or call a program back.
-      </EmptyState>
-    )
-  return (
-    <ul aria-label="Channels" className="divide-y">
-      {channels.map((channel) => (
-        <TeamChannel key={channel.id} channel={channel} onEdit={() => onEdit(channel)} />
-      ))}
-    </ul>
-  )
-}
+const NO_CHANNELS = (
+  <EmptyState icon={Megaphone} title="No channels yet">
+    An agent that waits unnoticed is wasted. Send its requests to Slack, email or ntfy, or call a program back.
+  </EmptyState>
+)
 
 export function ChannelsPage(): ReactElement {
   const { isAdmin } = useMe()
@@ -68,11 +58,13 @@ export function ChannelsPage(): ReactElement {
         description="Where Beckon sends messages. Only an admin changes them."
         actions={isAdmin && add}
       >
-        <Card flush>
-          <QueryState query={channels}>
-            {(all) => <ChannelList channels={all.filter(({ kind }) => kind !== 'push')} onEdit={edit} />}
-          </QueryState>
-        </Card>
+        <ListCard label="Channels" query={channels} empty={NO_CHANNELS}>
+          {(all) =>
+            all
+              .filter(({ kind }) => kind !== 'push')
+              .map((channel) => <TeamChannel key={channel.id} channel={channel} onEdit={() => edit(channel)} />)
+          }
+        </ListCard>
         {edited && <EditChannelDialog channel={edited} onClose={() => edit(null)} />}
         {adding && <AddChannelDialog onClose={() => setAdding(false)} />}
       </Section>

@@ -2,10 +2,10 @@
 
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
-import { useAction, useList, useMe } from '@/components/queries/api'
+import { useList, useMe } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
 import {
   Badge,
-  Button,
   Card,
   type Column,
   Options,
@@ -15,7 +15,6 @@ import {
   Section,
   Select,
   type Tone,
-  toastError,
 } from '@/components/ui'
 import { type Delivery, listDeliveries, retryDelivery } from '@/lib/contract/channels'
 import { labelEventType } from '@/lib/core/wording/event-words'
@@ -48,7 +47,6 @@ function Destination({ channel_name, to }: Delivery): ReactElement {
 
 function Outcome({ id, type, status, error, attempts, next_attempt_at }: Delivery): ReactElement {
   const { isAdmin } = useMe()
-  const retry = useAction(retryDelivery, { onError: toastError })
   const [label, tone] = STATUSES[status]
   return (
     <div className="flex flex-col items-start gap-1">
@@ -64,9 +62,9 @@ function Outcome({ id, type, status, error, attempts, next_attempt_at }: Deliver
         </p>
       )}
       {error && isAdmin && type !== 'channel.test' && (
-        <Button size="sm" busy={retry.isPending} onClick={() => retry.mutate({ params: { id } })}>
+        <ActionButton size="sm" operation={retryDelivery} input={{ params: { id } }}>
           Retry now
-        </Button>
+        </ActionButton>
       )}
     </div>
   )

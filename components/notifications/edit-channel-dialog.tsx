@@ -10,17 +10,11 @@ import { EventsField, USUAL_EVENTS } from './events-field'
 
 export function EditChannelDialog({ channel, onClose }: { channel: Channel; onClose: () => void }): ReactElement {
   const { id, name, events, enabled } = channel
-  const { form, expected, changes, submit, onError, conflict } = useEditForm(
-    { name, events, enabled },
-    {
-      toValues: (saved) => ({ ...saved }),
-      describe: (saved) => ({
-        Name: saved.name,
-        'The list of events': saved.events.map(labelEventType),
-        'Send messages': saved.enabled,
-      }),
-    },
-  )
+  const { form, expected, changes, submit, onError, conflict } = useEditForm({ name, events, enabled }, (saved) => ({
+    Name: saved.name,
+    'The list of events': saved.events.map(labelEventType),
+    'Send messages': saved.enabled,
+  }))
   const { errors } = form.formState
   const update = useAction(updateChannel, { onSuccess: onClose, onError })
   return (

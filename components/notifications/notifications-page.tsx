@@ -5,35 +5,22 @@ import { BellOff, BellRing } from 'lucide-react'
 import type { ReactElement } from 'react'
 import { useList, useMe, useOperation } from '@/components/queries/api'
 import { WHOLE_LIST } from '@/components/queries/team'
-import { Button, Card, EmptyState, FieldError, Notice, QueryState, Section, toast } from '@/components/ui'
+import { Button, EmptyState, FieldError, ListCard, Notice, QueryState, Section, toast } from '@/components/ui'
 import { type Channel, listChannels } from '@/lib/contract/channels'
 import { getNotificationSettings } from '@/lib/contract/notifications'
 import { ChannelRow, DeleteButton, TestButton } from './channel-row'
 import { SettingsForm } from './settings-form'
 import { subscribeThisBrowser } from './subscribe'
 
-function OwnList({ channels }: { channels: Channel[] }): ReactElement {
-  const me = useMe()
-  const own = channels.filter(({ personal, person_id }) => personal && (person_id ?? me.id) === me.id)
-  if (own.length === 0)
-    return (
-      <EmptyState icon={BellOff} title="You have no channel of your own yet">
-        Turn on push here, or on your phone after adding Beckon to its home screen.
-      </EmptyState>
-    )
-  return (
-    <ul aria-label="Your channels" className="divide-y">
-      {own.map((channel) => (
-        <ChannelRow key={channel.id} channel={channel} detail={channel.kind === 'email' ? `To ${me.email}` : undefined}>
-          <TestButton channel={channel} />
-          {channel.kind === 'push' && <DeleteButton channel={channel} />}
-        </ChannelRow>
-      ))}
-    </ul>
-  )
-}
+const NO_CHANNELS = (
+  <EmptyState icon={BellOff} title="You have no channel of your own yet">
+    Turn on push here, or on your phone after adding Beckon to its home screen.
+  </EmptyState>
+)
 
 function OwnChannels(): ReactElement {
+  const me = useMe()
+  const isOwn = ({ personal, person_id }: Channel): boolean => personal && (person_id ?? me.id) === me.id
   const channels = useList(listChannels, WHOLE_LIST)
   const subscribe = useMutation({
     mutationFn: subscribeThisBrowser,
@@ -51,9 +38,16 @@ function OwnChannels(): ReactElement {
       }
     >
       <FieldError>{subscribe.error?.message}</FieldError>
-      <Card flush>
-        <QueryState query={channels}>{(all) => <OwnList channels={all} />}</QueryState>
-      </Card>
+      <ListCard label="Your channels" query={channels} empty={NO_CHANNELS}>
+        {(all) =>
+          all.filter(isOwn).map((each) => (
+            <ChannelRow key={each.id} channel={each} detail={each.kind === 'email' ? `To ${me.email}` : undefined}>
+              <TestButton channel={each} />
+              {each.kind === 'push' && <DeleteButton channel={each} />}
+            </ChannelRow>
+          ))
+        }
+      </ListCard>
     </Section>
   )
 }

@@ -6,7 +6,7 @@ import type { UseFormReturn } from 'react-hook-form'
 import { useAction } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
-import { Button, Card, Checkbox, Field, FieldError, FieldGroup, Input, Select, Switch, toast } from '@/components/ui'
+import { Button, Card, Checkbox, Field, FieldError, FieldGroup, Input, Select, Switch } from '@/components/ui'
 import {
   type NotificationSettings,
   notificationSettingsSchema,
@@ -100,13 +100,10 @@ function QuietFields({ form }: FormProps): ReactElement {
 }
 
 export function SettingsForm({ settings }: { settings: NotificationSettings }): ReactElement {
-  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(settings, { toValues, describe })
+  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(settings, describe, toValues)
   const { errors } = form.formState
   const replace = useAction(replaceNotificationSettings, {
-    onSuccess: (saved) => {
-      onSaved(saved)
-      toast('Notification settings saved.')
-    },
+    onSuccess: (saved) => onSaved(saved, 'Notification settings saved.'),
     onError,
   })
   const save = submit(({ channels, minutes, quiet, quiet_hours }) =>

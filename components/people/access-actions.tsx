@@ -22,10 +22,9 @@ import { ROLES, RoleField } from './roles'
 type DialogProps = { person: Person; onClose: () => void }
 
 function RoleForm({ person: { id, role }, onClose }: DialogProps): ReactElement {
-  const { form, expected, submit, onError, conflict } = useEditForm(
-    { role },
-    { toValues: (saved) => ({ ...saved }), describe: (saved) => ({ Role: ROLES[saved.role].label }) },
-  )
+  const { form, expected, submit, onError, conflict } = useEditForm({ role }, (saved) => ({
+    Role: ROLES[saved.role].label,
+  }))
   const update = useAction(updatePerson, { onSuccess: onClose, onError })
   return (
     <DialogForm

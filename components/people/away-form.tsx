@@ -4,7 +4,7 @@ import type { ReactElement } from 'react'
 import { Controller, type UseFormReturn } from 'react-hook-form'
 import { useAction } from '@/components/queries/api'
 import { takesRequests } from '@/components/queries/team'
-import { ScopesInput } from '@/components/shared'
+import { ScopesField } from '@/components/shared'
 import { useEditForm } from '@/components/shared/edit-form'
 import { DialogForm, Field, formatDateTime, Input, PickerInput, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
@@ -46,17 +46,15 @@ export function AwayForm(props: { person: Person; people: Person[]; onClose: () 
   const candidates = props.people.filter((each) => each.id !== id && takesRequests(each))
   const edit = useEditForm(
     { away, authority },
-    {
-      toValues: ({ away, authority }): Values => {
-        const { day, time } = away ? toUntil(away.until) : inAWeek()
-        return { stand_in_id: away?.stand_in_id ?? '', until: day, time, scopes: away?.scopes ?? authority }
-      },
-      describe: ({ away, authority }) => ({
-        'The stand-in': props.people.find((each) => each.id === away?.stand_in_id)?.name ?? 'Nobody',
-        Until: away ? formatDateTime(away.until) : 'Not away',
-        'The authority lent': away?.scopes ?? [],
-        'Their own authority': authority,
-      }),
+    ({ away, authority }) => ({
+      'The stand-in': props.people.find((each) => each.id === away?.stand_in_id)?.name ?? 'Nobody',
+      Until: away ? formatDateTime(away.until) : 'Not away',
+      'The authority lent': away?.scopes ?? [],
+      'Their own authority': authority,
+    }),
+    ({ away, authority }): Values => {
+      const { day, time } = away ? toUntil(away.until) : inAWeek()
+      return { stand_in_id: away?.stand_in_id ?? '', until: day, time, scopes: away?.scopes ?? authority }
     },
   )
   const { form } = edit
@@ -79,9 +77,7 @@ export function AwayForm(props: { person: Person; people: Person[]; onClose: () 
         </Select>
       </Field>
       <UntilFields form={form} />
-      <Field label="Authority to lend" error={errors.scopes?.message}>
-        <Controller control={form.control} name="scopes" render={({ field }) => <ScopesInput {...field} />} />
-      </Field>
+      <ScopesField form={form} name="scopes" label="Authority to lend" />
       {edit.conflict}
     </DialogForm>
   )

@@ -3,10 +3,9 @@
 import { Plane } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
-import { useAction } from '@/components/queries/api'
 import { usePeople } from '@/components/queries/team'
-import { ScopeList } from '@/components/shared'
-import { Button, Dialog, formatDateTime, Notice, QueryState, toastError } from '@/components/ui'
+import { ActionButton, ScopeList } from '@/components/shared'
+import { Button, Dialog, formatDateTime, Notice, QueryState } from '@/components/ui'
 import { endAway, type Person } from '@/lib/contract/people'
 import { AwayForm } from './away-form'
 
@@ -32,15 +31,14 @@ export function Away({ person, editable }: { person: Person; editable: boolean }
   const people = usePeople()
   const [editing, setEditing] = useState(false)
   const close = (): void => setEditing(false)
-  const end = useAction(endAway, { onError: toastError })
   const { id, away } = person
   const actions = editable && (
     <div className="flex gap-2">
       <Button onClick={() => setEditing(true)}>{away ? 'Change' : 'Name a stand-in'}</Button>
       {away && (
-        <Button busy={end.isPending} onClick={() => end.mutate({ params: { id } })}>
+        <ActionButton operation={endAway} input={{ params: { id } }}>
           End now
-        </Button>
+        </ActionButton>
       )}
     </div>
   )

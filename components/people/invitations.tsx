@@ -1,17 +1,23 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useAction, useList, useMe } from '@/components/queries/api'
-import { Button, type Column, PagedTable, RelativeTime, Section, toast, toastError } from '@/components/ui'
+import { useList, useMe } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
+import { type Column, PagedTable, RelativeTime, Section, toast } from '@/components/ui'
 import { type Invitation, listInvitations, revokeInvitation } from '@/lib/contract/accounts'
 import { ROLES } from './roles'
 
 function Revoke({ id }: { id: string }): ReactElement {
-  const revoke = useAction(revokeInvitation, { onSuccess: () => toast('Invitation revoked'), onError: toastError })
   return (
-    <Button size="sm" variant="danger-quiet" busy={revoke.isPending} onClick={() => revoke.mutate({ params: { id } })}>
+    <ActionButton
+      size="sm"
+      variant="danger-quiet"
+      operation={revokeInvitation}
+      input={{ params: { id } }}
+      onDone={() => toast('Invitation revoked')}
+    >
       Revoke
-    </Button>
+    </ActionButton>
   )
 }
 

@@ -1,9 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller, useForm } from 'react-hook-form'
+import { useForm } from 'react-hook-form'
 import { showServerError, useAction } from '@/components/queries/api'
-import { ScopesInput } from '@/components/shared'
+import { ScopesField } from '@/components/shared'
 import { DialogDone, DialogForm, Field, formatDateTime, Input, SecretBox, Select } from '@/components/ui'
 import { createInvitation } from '@/lib/contract/accounts'
 import { DAY_SECONDS, type Role } from '@/lib/contract/common'
@@ -54,9 +54,7 @@ export function InviteForm(): ReactElement {
           </Field>
         </div>
         {approves ? (
-          <Field label="Starting authority" error={errors.authority?.message}>
-            <Controller control={form.control} name="authority" render={({ field }) => <ScopesInput {...field} />} />
-          </Field>
+          <ScopesField form={form} name="authority" label="Starting authority" />
         ) : (
           <p className="text-muted">An auditor approves nothing, so needs no authority.</p>
         )}

@@ -1,11 +1,10 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller } from 'react-hook-form'
 import { useAction, useMe } from '@/components/queries/api'
-import { ScopeList, ScopesInput } from '@/components/shared'
+import { ScopeList, ScopesField } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
-import { Button, CodeBlock, Field, FieldError, Section, toast } from '@/components/ui'
+import { Button, CodeBlock, FieldError, Section } from '@/components/ui'
 import { type Person, type Profile, putProfile, type Topics } from '@/lib/contract/people'
 import { describePerson } from '@/lib/core/prompt/people'
 import { TopicFields, TopicList } from './topics'
@@ -27,14 +26,11 @@ const describe = ({ capabilities, information, authority }: Profile): Words => (
 
 export function ProfileEditor({ person, editable }: { person: Person; editable: boolean }): ReactElement {
   const { isAdmin } = useMe()
-  const edit = useEditForm(profileOf(person), { toValues: profileOf, describe })
+  const edit = useEditForm(profileOf(person), describe)
   const { form, changes, isDirty } = edit
   const { errors } = form.formState
   const save = useAction(putProfile, {
-    onSuccess: (saved) => {
-      edit.onSaved(profileOf(saved))
-      toast('Profile saved')
-    },
+    onSuccess: (saved) => edit.onSaved(profileOf(saved), 'Profile saved'),
     onError: edit.onError,
   })
   const expected = { ...edit.expected, authority: isAdmin ? edit.expected.authority : undefined }
@@ -51,9 +47,7 @@ export function ProfileEditor({ person, editable }: { person: Person; editable: 
         )}
         <Section title="Authority" description="What this person may approve. Only an admin changes it.">
           {isAdmin ? (
-            <Field hideLabel label="Scope to add" error={errors.authority?.message}>
-              <Controller control={form.control} name="authority" render={({ field }) => <ScopesInput {...field} />} />
-            </Field>
+            <ScopesField form={form} name="authority" label="Scope to add" hideLabel />
           ) : (
             <ScopeList explained scopes={person.authority} empty="Nothing." />
           )}

@@ -3,20 +3,10 @@
 import { DatabaseBackup } from 'lucide-react'
 import { usePathname } from 'next/navigation'
 import { type ReactElement, useState } from 'react'
-import { useAction, useMe, useOperation } from '@/components/queries/api'
+import { useMe, useOperation } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
 import { ConfirmAction } from '@/components/shared/confirm-action'
-import {
-  Button,
-  ButtonLink,
-  Card,
-  Checkbox,
-  Code,
-  Notice,
-  RevealedText,
-  Section,
-  toast,
-  toastError,
-} from '@/components/ui'
+import { Button, ButtonLink, Card, Checkbox, Code, Notice, RevealedText, Section, toast } from '@/components/ui'
 import { confirmRestored, type Unconfirmed as Item, listUnconfirmed, rejectRestored } from '@/lib/contract/restore'
 
 const GROUPS: Record<Item['kind'], string> = {
@@ -49,7 +39,6 @@ export function Unconfirmed(): ReactElement | null {
   const items = useUnconfirmed()
   const [ticked, setTicked] = useState<ReadonlySet<string>>(new Set())
   const [rejecting, setRejecting] = useState(false)
-  const confirm = useAction(confirmRestored, { onSuccess: () => toast('Confirmed'), onError: toastError })
   if (items.length === 0) return null
   const all = items.map(({ id }) => id)
   const ids = all.filter((id) => ticked.has(id))
@@ -98,14 +87,15 @@ export function Unconfirmed(): ReactElement | null {
           <Button variant="danger-quiet" disabled={ids.length === 0} onClick={() => setRejecting(true)}>
             Reject
           </Button>
-          <Button
+          <ActionButton
             variant="primary"
             disabled={ids.length === 0}
-            busy={confirm.isPending}
-            onClick={() => confirm.mutate({ body: { ids } })}
+            operation={confirmRestored}
+            input={{ body: { ids } }}
+            onDone={() => toast('Confirmed')}
           >
             Confirm
-          </Button>
+          </ActionButton>
         </div>
       </Card>
       {rejecting && (

@@ -30,7 +30,8 @@ export const contact: { lostAt: number | null; repliedAt: number } = { lostAt: n
 
 /** Calls an operation of the contract as the signed-in person. */
 export const call: Caller = async (operation, input) => {
-  // A frozen server would take the change and act on it when it wakes. A reply since shows that only the stream is lost.
+  // A frozen server would act on a change when it wakes, so none is sent while the connection is lost. A reply to
+  // any call since then shows that the server is up, and only the event stream is down.
   if (operation.method !== 'GET' && contact.lostAt !== null && contact.repliedAt < contact.lostAt)
     throw new BeckonError('unavailable', 'Beckon cannot be reached, so nothing was sent.')
   const output = await send(operation, input)

@@ -4,7 +4,7 @@ import { useParams } from 'next/navigation'
 import type { ReactElement } from 'react'
 import { useOperation } from '@/components/queries/api'
 import { ScopeList } from '@/components/shared'
-import { DownloadLink } from '@/components/shared/download-link'
+import { DownloadLink, PublicKeysLink } from '@/components/shared/download-link'
 import { GrantScopes } from '@/components/shared/grant-scopes'
 import { GrantUses } from '@/components/shared/grant-uses'
 import {
@@ -24,7 +24,6 @@ import {
 } from '@/components/ui'
 import { operationPath } from '@/lib/client/transport'
 import { getGrant } from '@/lib/contract/grants'
-import { JWKS_PATH } from '@/lib/contract/keys'
 import { getReceipt, type Receipt } from '@/lib/contract/receipts'
 import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '@/lib/core/wording/grant-words'
 import { Shown } from './shown'
@@ -99,9 +98,7 @@ function Proof({ receipt: { id, jws, shown_digest, action_digest } }: Props): Re
           <DownloadLink href={operationPath(getReceipt, { params: { id } })} name="receipt.json">
             Receipt
           </DownloadLink>
-          <DownloadLink href={JWKS_PATH} name="jwks.json">
-            Public keys
-          </DownloadLink>
+          <PublicKeysLink />
         </>
       }
     >

@@ -1,32 +1,120 @@
 'use client'
 
-import type { ReactElement } from 'react'
+import { type ReactElement, type ReactNode, useId, useState } from 'react'
+import { useCommands } from '@/components/frame/shortcuts'
 import { usePreview } from '@/components/queries/requests'
-import { FieldError, RevealedText } from '@/components/ui'
+import { ScopeChip } from '@/components/shared'
+import { Checkbox, FieldError, Kbd, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
-import { presetsFor } from '@/lib/core/decisions/offered-terms'
+import type { GrantTerms } from '@/lib/contract/grants'
+import { presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/core/decisions/offered-terms'
 import { CARD, describeLevelEffect, describeReleases } from '@/lib/core/wording/card-words'
-import { type PickerProps, TermsPicker, TermsSentence, WiderOffers } from './terms-picker'
+import { describeScope } from '@/lib/core/wording/scope-words'
+import { TermsDialog, type TermsProps } from './terms-dialog'
 
-type Props = PickerProps & {
+const SEGMENT =
+  'relative flex h-7 cursor-pointer items-center gap-1.5 rounded-md border border-control/45 px-2 font-medium text-muted text-xs transition hover:bg-hover touch:h-11 touch:px-3 touch:text-sm'
+const CHOSEN = 'border-accent-ink! bg-accent-soft! text-accent-ink!'
+
+function TermsPicker(props: TermsProps): ReactElement {
+  const { request, terms, onChange } = props
+  const name = useId()
+  const [adjusting, setAdjusting] = useState(false)
+  const presets = presetsFor(request)
+  // Another duration keeps the scopes already chosen. Once means the exact action, so it drops them.
+  const choose = (next: GrantTerms): void =>
+    onChange(next.lasts === 'once' ? next : { ...next, scopes: next.scopes ?? terms.scopes })
+  useCommands([
+    ...presets.map((preset, index) => ({
+      group: 'Duration',
+      label: preset.label,
+      keys: [`${index + 1}`],
+      run: () => choose(preset.terms),
+    })),
+    { group: 'Duration', label: 'Adjust scopes, time and uses', run: () => setAdjusting(true) },
+  ])
+  return (
+    <>
+      <div className="flex flex-wrap gap-1.5">
+        <div role="radiogroup" aria-label="How long" className="contents">
+          {presets.map((preset, index) => (
+            <label key={preset.label} className={`${SEGMENT} ${sameLimits(preset.terms, terms) ? CHOSEN : ''}`}>
+              <input
+                type="radio"
+                name={name}
+                checked={sameLimits(preset.terms, terms)}
+                onChange={() => choose(preset.terms)}
+                className="absolute -inset-px cursor-pointer appearance-none rounded-md"
+              />
+              {preset.label}
+              <span aria-hidden className="flex touch:hidden">
+                <Kbd keys={`${index + 1}`} />
+              </span>
+            </label>
+          ))}
+        </div>
+        <button
+          type="button"
+          onClick={() => setAdjusting(true)}
+          className={`${SEGMENT} ${presets.some((preset) => sameLimits(preset.terms, terms)) ? '' : CHOSEN}`}
+        >
+          Adjust…
+        </button>
+      </div>
+      {adjusting && <TermsDialog {...props} onClose={() => setAdjusting(false)} />}
+    </>
+  )
+}
+
+function WiderOffer({ request, needed, terms, onChange, scopes }: TermsProps & { scopes: string[] }): ReactNode {
+  const lasting: GrantTerms = request.session ? { lasts: 'session' } : { lasts: 'standing', ttl_seconds: 3600 }
+  const grant = { ...(terms.lasts === 'once' ? lasting : terms), scopes }
+  const { data, error } = usePreview(request.id, { grant: { ...lasting, scopes } }, true)
+  const chosen = `${terms.scopes}` === `${scopes}`
+  // The server refuses what is beyond this person's authority, so that is not offered.
+  if (error && !chosen) return null
+  const added = scopes.filter((scope) => !needed.includes(scope)).map(describeScope)
+  return (
+    <Checkbox
+      label={
+        <>
+          <RevealedText text={`Widen: ${added.join('; ')}. `} />
+          <span className="text-muted">{data && describeReleases(data.releases)}</span>
+        </>
+      }
+      checked={chosen}
+      onChange={() => onChange(chosen ? { ...terms, scopes: undefined } : grant)}
+    />
+  )
+}
+
+type Props = TermsProps & {
   args: JsonObject | undefined
-  /** For a person who cannot approve: the terms are told, and not offered. */
+  /** For a person who cannot approve: the terms are shown, and cannot be changed. */
   fixed: boolean
 }
 
 /** What a yes allows, and the ways to change that. */
 export function Allows({ args, fixed, ...picker }: Props): ReactElement {
-  const { request, terms } = picker
+  const { request, needed, terms } = picker
   const { findings, agent } = request
   const lasting = terms.lasts !== 'once'
   const { data, error } = usePreview(request.id, { grant: terms, args }, !fixed && (lasting || args !== undefined))
   const effect = describeLevelEffect(request)
   if (effect) return <p>{effect}</p>
   const open = !fixed && presetsFor(request).length > 0
+  const { lead, scopes, limits } = termsSentence(request, needed, terms)
+  const offers = open ? widerOffers(needed, findings.root ?? null) : []
   return (
     <div className="space-y-1.5">
       <p aria-live="polite">
-        <TermsSentence {...picker} />{' '}
+        {lead}{' '}
+        {scopes.map((scope) => (
+          <span key={scope}>
+            <ScopeChip scope={scope} />{' '}
+          </span>
+        ))}
+        {limits}{' '}
         {data && data.releases > 0 && (
           <span className="font-medium text-accent-ink">{describeReleases(data.releases)}</span>
         )}
@@ -37,7 +125,9 @@ export function Allows({ args, fixed, ...picker }: Props): ReactElement {
         </p>
       )}
       {open && <TermsPicker {...picker} />}
-      {open && <WiderOffers {...picker} />}
+      {offers.map((offer) => (
+        <WiderOffer key={`${offer}`} {...picker} scopes={offer} />
+      ))}
       {data?.covers_request === false && <p className="text-warning">{CARD.tooNarrow}</p>}
       {lasting && agent.level === 'manual' && <p className="text-warning">{CARD.suspended}</p>}
       <FieldError>{error?.message}</FieldError>

@@ -14,13 +14,12 @@ import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { CARD, obstacleFor } from '@/lib/core/wording/card-words'
 import { Allows } from './allows'
 import { Approvers, Stakes, Steps } from './approval-parts'
-import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID } from './card-parts'
+import { AgentClaim, CardBody, cardForm, ExternalStep } from './card-parts'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
 import { EditableAction } from './editable-action'
 import { Evidence, Why } from './reason'
 import { RelatedDecisions } from './related-decisions'
-
 import { type DecisionProps, useDecision } from './use-decision'
 
 const TYPING_PAUSE_MS = 250
@@ -64,7 +63,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
   const needed = stakes?.scopes
   const outdated = draft.terms && needed && !termsStillFit(draft.terms, draft.termsFor ?? [], needed, request)
   const terms = (presetsFor(request).length > 0 && !outdated && draft.terms) || defaultTerms(request)
-  // Once allows just what the person typed. Anything more rests on scopes that they have yet to see.
+  // Until the scopes are known, only the person's own edit can be allowed, and only once.
   const waiting = !needed && (terms.lasts !== 'once' || !edit)
 
   const obstacle = obstacleFor(request, me.id, edit !== undefined)
@@ -95,11 +94,9 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
           )}
           {hasForm && (
             <SchemaForm
-              id={FORM_ID}
+              {...decision.form}
               label="Details"
               schema={answerSchema(request)}
-              draftKey={request.id}
-              serverErrors={decision.fieldErrors}
               onSubmit={(value) => approve({ value })}
             />
           )}

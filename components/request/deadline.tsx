@@ -18,7 +18,7 @@ export function useTimeLeft({ expires_at }: BeckonRequest): { left: string; soon
   }
 }
 
-/** What silence does, and when. */
+/** What happens if nobody acts, and when. */
 export function Deadline({ request }: { request: BeckonRequest }): ReactElement {
   const { left, soon, lastMinute } = useTimeLeft(request)
   const [outcome, consequence] = describeSilence(request)

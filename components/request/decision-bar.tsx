@@ -12,7 +12,7 @@ import { CardFooter, HEADING_ID } from './card-parts'
 import { tellAim, useAim } from './use-aim'
 import type { Decision } from './use-decision'
 
-/** As the `touch` variant of the styles, where there is no `D` to give a reason with. */
+/** Matches the styles' `touch` variant. With no `D` key there, the first press of the no opens the note. */
 const TOUCH = '(pointer: coarse) or (width < 48rem)'
 
 type Props = {

@@ -34,7 +34,7 @@ export function useCardDraft(id: string): [CardDraft, (changes: Partial<CardDraf
   return [draft, change]
 }
 
-/** Whether its card holds something that a plain yes would leave out or go against. */
+/** Whether the request's card holds an edit, a note or a denial, which allowing it in bulk would ignore. */
 export function isBegunOnCard(id: string): boolean {
   const draft = loadStored<CardDraft>(nameOf(id))
   return draft !== undefined && (draft.editing || draft.denying || draft.note.trim() !== '')

@@ -9,7 +9,7 @@ import { ActionView } from '@/components/shared/action-view'
 import { Button } from '@/components/ui'
 import type { Action, BeckonRequest } from '@/lib/contract/requests'
 import { schemaFromValue } from '@/lib/core/forms/answer-schema'
-import { FORM_ID, focusForm, HEADING_ID } from './card-parts'
+import { focusForm, HEADING_ID } from './card-parts'
 import type { Decision } from './use-decision'
 
 type EditProps = {
@@ -52,13 +52,11 @@ export function EditableAction({ request, action, decision, onChange, onSubmit }
       <ActionView action={action} controls={control} />
       {editing && (
         <SchemaForm
-          id={FORM_ID}
+          {...decision.form}
           label="Arguments"
           prefix="/args"
           schema={action.input_schema ?? schemaFromValue(action.args)}
           initialValue={action.args}
-          draftKey={request.id}
-          serverErrors={decision.fieldErrors}
           onValueChange={onChange}
           onSubmit={onSubmit}
         />

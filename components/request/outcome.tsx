@@ -8,7 +8,7 @@ import { Button, Fact, Facts, formatDateTime, Notice, RelativeTime, toast, toast
 import { getGrant, revokeGrant } from '@/lib/contract/grants'
 import type { BeckonRequest, Result } from '@/lib/contract/requests'
 import { plural } from '@/lib/core/wording/grammar'
-import { describeOutcome, STATUS_LABELS } from '@/lib/core/wording/request-words'
+import { describeOutcome, labelStatus } from '@/lib/core/wording/request-words'
 import { SETTLED_ICONS } from './request-icon'
 
 function useRevoke(id: string): { revoke: () => void; busy: boolean } {
@@ -33,14 +33,12 @@ function RevokeLink({ grantId }: { grantId: string }): ReactElement {
 
 /** The toast that follows this person's own decision, once the server has confirmed it. */
 export function Confirmation({ request }: { request: BeckonRequest }): ReactElement {
-  const { status, dimension, agent, result } = request
+  const { agent, result } = request
   const grant = result?.authority_grants[0]
   return (
     <div className="items-center gap-3 max-md:flex">
       <p className="flex-1 max-md:truncate">
-        <strong className="font-medium">
-          {status === 'denied' && dimension !== 'authority' ? 'Declined' : STATUS_LABELS[status]}
-        </strong>
+        <strong className="font-medium">{labelStatus(request)}</strong>
         <span className="text-muted"> · {agent.name}</span>
       </p>
       <p className="flex shrink-0 gap-4 empty:hidden">

@@ -6,7 +6,7 @@ import { CardSection } from '@/components/shared/card-section'
 import { Facts } from '@/components/ui'
 import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { CARD } from '@/lib/core/wording/card-words'
-import { AgentClaim, CardBody, cardForm, ExternalStep, FORM_ID, focusForm } from './card-parts'
+import { AgentClaim, CardBody, cardForm, ExternalStep, focusForm } from './card-parts'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
 import { Evidence, Why } from './reason'
@@ -31,14 +31,7 @@ export function QuestionCard(props: DecisionProps): ReactElement {
         {!confirmsOnly && (
           <CardSection title="Your answer">
             <div onChangeCapture={chooseToAnswer} onPointerUpCapture={chooseToAnswer}>
-              <SchemaForm
-                id={FORM_ID}
-                label="Answer"
-                schema={answerSchema(request)}
-                draftKey={request.id}
-                serverErrors={decision.fieldErrors}
-                onSubmit={answer}
-              />
+              <SchemaForm {...decision.form} label="Answer" schema={answerSchema(request)} onSubmit={answer} />
             </div>
           </CardSection>
         )}

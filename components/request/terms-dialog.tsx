@@ -1,9 +1,9 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller, useForm } from 'react-hook-form'
+import { useForm } from 'react-hook-form'
 import { call, showServerError } from '@/components/queries/api'
-import { ScopesInput } from '@/components/shared'
+import { ScopesField } from '@/components/shared'
 import { toLimits, UnitField, WHOLE_NUMBER } from '@/components/shared/limit-fields'
 import { Dialog, DialogForm, Field, Input, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
@@ -14,13 +14,15 @@ import { splitSeconds, type Unit } from '@/lib/core/decisions/offered-terms'
 import { KNOWN_SCOPES } from '@/lib/core/scopes/scopes'
 import { widerScopes } from '@/lib/core/wording/scope-words'
 
-type Props = {
+export type TermsProps = {
   request: BeckonRequest
+  /** What the action needs, after any edit. */
   needed: string[]
   terms: GrantTerms
   onChange: (terms: GrantTerms) => void
-  onClose: () => void
 }
+
+type Props = TermsProps & { onClose: () => void }
 
 // Named as in the API's body, so that the server's errors land on their fields.
 type Values = {
@@ -73,14 +75,7 @@ export function TermsDialog(props: Props): ReactElement {
       description="Narrow or widen it, within your own authority."
     >
       <DialogForm form={form} label="Use these terms" busy={isSubmitting} onSubmit={submit} className="space-y-3">
-        <Field label="Scopes" error={errors.grant?.scopes?.message}>
-          <Controller
-            control={form.control}
-            name="grant.scopes"
-            rules={{ required: 'Add at least one scope.' }}
-            render={({ field }) => <ScopesInput {...field} suggestions={suggestions} />}
-          />
-        </Field>
+        <ScopesField form={form} name="grant.scopes" label="Scopes" required suggestions={suggestions} />
         <Field label="Holds in" error={errors.grant?.lasts?.message}>
           <Select {...form.register('grant.lasts')}>
             {request.session && <option value="session">This session only</option>}

@@ -10,6 +10,7 @@ import type { FieldError } from '@/lib/contract/problem'
 import { answerRequest, approveRequest, denyRequest } from '@/lib/contract/request-operations'
 import type { Answer, Approve, BeckonRequest } from '@/lib/contract/requests'
 import { mayDecide } from './aim'
+import { FORM_ID } from './card-parts'
 import { type CardDraft, forgetDrafts, useCardDraft } from './draft'
 import { Confirmation } from './outcome'
 import { currentAim, tellAim, toShown, useAim } from './use-aim'
@@ -22,7 +23,8 @@ export type Decision = {
   sending: 'yes' | 'no' | undefined
   /** Why the last attempt failed, unless the form can say so at its fields. */
   error: string | undefined
-  fieldErrors: FieldError[] | undefined
+  /** The props that tie the card's `SchemaForm` to this request and its errors. */
+  form: { id: string; draftKey: string; serverErrors: FieldError[] | undefined }
   answer: (body: Answer) => void
   approve: (body: Approve) => void
   deny: () => void
@@ -85,7 +87,7 @@ export function useDecision({ request, onDone }: DecisionProps): Decision {
     ready: useAim((aim) => mayDecide(aim, shown)) && !sending,
     sending,
     error: inForm ? undefined : refusal?.message,
-    fieldErrors,
+    form: { id: FORM_ID, draftKey: request.id, serverErrors: fieldErrors },
     answer: (body) => send(() => answer.mutate({ params, body: { ...body, comment, revision } })),
     approve: (body) => send(() => approve.mutate({ params, body: { ...body, comment, revision } })),
     deny: () => send(() => deny.mutate({ params, body: { comment } }), refuseDenial),

@@ -7,6 +7,7 @@ import { type UseFormReturn, useForm, useFormState, useWatch } from 'react-hook-
 import { operationQuery, showServerError } from '@/components/queries/api'
 import { useAgents } from '@/components/queries/team'
 import {
+  AS_TYPED,
   Button,
   Card,
   Field,
@@ -69,8 +70,7 @@ function ArgumentsField({ form }: { form: UseFormReturn<Values> }): ReactElement
     <Field key="command" label="Command" className="col-span-full" error={errors.command?.message}>
       <Textarea
         className="font-mono"
-        autoCapitalize="off"
-        spellCheck={false}
+        {...AS_TYPED}
         placeholder="npm test && git push"
         {...form.register('command', {
           validate: (command, values) => !isShell(values.tool) || command.trim() !== '' || 'Enter a command.',
@@ -81,8 +81,7 @@ function ArgumentsField({ form }: { form: UseFormReturn<Values> }): ReactElement
     <Field key="args" label="Arguments, as JSON" className="col-span-full" error={errors.args?.message}>
       <Textarea
         className="font-mono"
-        autoCapitalize="off"
-        spellCheck={false}
+        {...AS_TYPED}
         placeholder={EXAMPLES.get(tool) ?? '{}'}
         {...form.register('args', { validate: checkArgs })}
       />
@@ -121,7 +120,7 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
           </Select>
         </Field>
         <Field label="Tool" error={errors.tool?.message}>
-          <Input list={toolsId} autoComplete="off" autoCapitalize="off" spellCheck={false} {...form.register('tool')} />
+          <Input list={toolsId} autoComplete="off" {...AS_TYPED} {...form.register('tool')} />
           <datalist id={toolsId}>
             {[...EXAMPLES.keys()].map((name) => (
               <option key={name} value={name} />
@@ -131,10 +130,10 @@ function ExplainForm({ agents }: { agents: Agent[] }): ReactElement {
         <ArgumentsField form={form} />
         <div className="col-span-full grid gap-4 sm:grid-cols-3">
           <Field label="Working folder" optional error={errors.cwd?.message}>
-            <Input autoCapitalize="off" spellCheck={false} {...form.register('cwd')} />
+            <Input {...AS_TYPED} {...form.register('cwd')} />
           </Field>
           <Field label="Session" optional error={errors.session?.message}>
-            <Input autoCapitalize="off" spellCheck={false} {...form.register('session')} />
+            <Input {...AS_TYPED} {...form.register('session')} />
           </Field>
           <Field label="Confidence" optional error={errors.confidence?.message}>
             <Input inputMode="decimal" {...form.register('confidence', { validate: checkConfidence })} />

@@ -1,14 +1,14 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useAction, useMe, useOperation } from '@/components/queries/api'
-import { Button, Card, Section, toastError } from '@/components/ui'
+import { useMe, useOperation } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
+import { Card, Section } from '@/components/ui'
 import { getTeam, updateTeam } from '@/lib/contract/team'
 
 export function PauseSection(): ReactElement | null {
   const { canAct, isAdmin } = useMe()
   const team = useOperation(getTeam, {}).data
-  const update = useAction(updateTeam, { onError: toastError })
   if (!team || !canAct) return null
   return (
     <Section title="Pause">
@@ -19,13 +19,13 @@ export function PauseSection(): ReactElement | null {
         {team.paused_by_admin && !isAdmin ? (
           <p>An admin paused them, so only an admin can resume them.</p>
         ) : (
-          <Button
+          <ActionButton
             variant={team.paused ? 'secondary' : 'danger-quiet'}
-            busy={update.isPending}
-            onClick={() => update.mutate({ body: { paused: !team.paused } })}
+            operation={updateTeam}
+            input={{ body: { paused: !team.paused } }}
           >
             {team.paused ? 'Resume all agents' : 'Pause all agents'}
-          </Button>
+          </ActionButton>
         )}
       </Card>
     </Section>

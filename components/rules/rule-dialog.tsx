@@ -1,11 +1,10 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller } from 'react-hook-form'
 import { useAction } from '@/components/queries/api'
-import { ScopesInput } from '@/components/shared'
+import { ScopesField } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
-import { Checkbox, Code, Dialog, DialogForm, Field, Input, Notice, Options, Select } from '@/components/ui'
+import { AS_TYPED, Checkbox, Code, Dialog, DialogForm, Field, Input, Notice, Options, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
 import { ruleScopeProblem, toolNote } from '@/lib/core/classify/tool-names'
@@ -44,7 +43,7 @@ const describe = (rule: NewToolRule): Words => ({
 export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => void }): ReactElement {
   const { tool, required_authority, risk_level, forbid, approvals } = rule ?? BLANK
   const saved = { tool, required_authority, risk_level, forbid, approvals }
-  const { form, expected, submit, onError, conflict } = useEditForm(saved, { toValues, describe })
+  const { form, expected, submit, onError, conflict } = useEditForm(saved, describe, toValues)
   const { errors } = form.formState
   const handlers = { onSuccess: onClose, onError }
   const create = useAction(createToolRule, handlers)
@@ -68,26 +67,22 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
           }
           error={errors.tool?.message}
         >
-          <Input autoComplete="off" autoCapitalize="off" spellCheck={false} {...form.register('tool')} />
+          <Input autoComplete="off" {...AS_TYPED} {...form.register('tool')} />
         </Field>
         <Checkbox label="Forbid it" hint="Every call is denied, and nobody is asked." {...form.register('forbid')} />
         <div className="flex flex-col gap-4">
-          <Field
+          <ScopesField
+            form={form}
+            name="required_authority"
             label="Required authority"
             optional
+            problemOf={ruleScopeProblem}
             hint={
               <>
                 A resource can come from an argument: <Code>{'filesystem.write:{path}'}</Code>.
               </>
             }
-            error={errors.required_authority?.message}
-          >
-            <Controller
-              control={form.control}
-              name="required_authority"
-              render={({ field }) => <ScopesInput {...field} problemOf={ruleScopeProblem} />}
-            />
-          </Field>
+          />
           <Field label="Risk" error={errors.risk_level?.message}>
             <Select {...form.register('risk_level')}>
               <option value="">That of its scopes</option>

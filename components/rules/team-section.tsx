@@ -1,13 +1,12 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { Controller } from 'react-hook-form'
 import { useAction, useMe, useOperation } from '@/components/queries/api'
-import { ScopesInput } from '@/components/shared'
+import { ScopesField } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
 import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
-import { Button, Card, Field, FieldError, QueryState, Section, Textarea, toast } from '@/components/ui'
+import { AS_TYPED, Button, Card, Field, FieldError, QueryState, Section, Textarea } from '@/components/ui'
 import { getTeam, type Team, teamSchema, updateTeam } from '@/lib/contract/team'
 
 type Values = { two_person_scopes: string[]; trusted_servers: string; minutes: number }
@@ -28,15 +27,9 @@ function toValues({ two_person_scopes, trusted_servers, escalate_after_seconds }
 
 function TeamForm({ team }: { team: Team }): ReactElement {
   const { isAdmin } = useMe()
-  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(rulesOf(team), { toValues, describe })
+  const { form, expected, submit, onSaved, onError, conflict } = useEditForm(rulesOf(team), describe, toValues)
   const { errors } = form.formState
-  const update = useAction(updateTeam, {
-    onSuccess: (saved) => {
-      onSaved(rulesOf(saved))
-      toast('Team rules saved.')
-    },
-    onError,
-  })
+  const update = useAction(updateTeam, { onSuccess: (saved) => onSaved(rulesOf(saved), 'Team rules saved.'), onError })
   const save = submit(({ two_person_scopes, trusted_servers, minutes }) =>
     update.mutate({
       body: {
@@ -50,28 +43,18 @@ function TeamForm({ team }: { team: Team }): ReactElement {
   return (
     <form noValidate aria-label="Team rules" onSubmit={save}>
       <fieldset disabled={!isAdmin} className="flex min-w-0 flex-col gap-4">
-        <Field
+        <ScopesField
+          form={form}
+          name="two_person_scopes"
           label="Scopes that need two people"
           hint="Two different people must approve. No grant in advance, level or timeout gets round it."
-          error={errors.two_person_scopes?.message}
-        >
-          <Controller
-            control={form.control}
-            name="two_person_scopes"
-            render={({ field }) => <ScopesInput {...field} />}
-          />
-        </Field>
+        />
         <Field
           label="Trusted MCP servers"
           hint="One name a line. Behind the proxy, only these may lower a tool’s risk by calling it read-only."
           error={errors.trusted_servers?.message}
         >
-          <Textarea
-            className="font-mono"
-            autoCapitalize="off"
-            spellCheck={false}
-            {...form.register('trusted_servers')}
-          />
+          <Textarea className="font-mono" {...AS_TYPED} {...form.register('trusted_servers')} />
         </Field>
         <MinutesField
           form={form}

@@ -6,7 +6,7 @@ import { useList, useMe } from '@/components/queries/api'
 import { RiskBadge, ScopeList } from '@/components/shared'
 import { ConfirmButton } from '@/components/shared/confirm-action'
 import { useEdited } from '@/components/shared/edit-form'
-import { Badge, Button, Card, Code, IconButton, LoadMore, QueryState, RevealedText, Section } from '@/components/ui'
+import { Badge, Button, Code, IconButton, ListCard, LoadMore, RevealedText, Section } from '@/components/ui'
 import { deleteToolRule, listToolRules, type ToolRule } from '@/lib/contract/team'
 import { BUILT_IN_TOOLS, builtInFor, toolNote } from '@/lib/core/classify/tool-names'
 import { needsNothing, RuleDialog } from './rule-dialog'
@@ -58,6 +58,13 @@ function RuleRow({ rule, onEdit }: { rule: ToolRule; onEdit: () => void }): Reac
   )
 }
 
+const NO_RULES = (
+  <p className="p-4 text-muted">
+    No rules yet. Beckon works out shell commands, file changes and fetches itself. Any other tool needs{' '}
+    <Code>tool.call:NAME</Code>, at medium risk.
+  </p>
+)
+
 export function ToolRulesSection(): ReactElement {
   const { isAdmin } = useMe()
   const rules = useList(listToolRules, {})
@@ -74,24 +81,9 @@ export function ToolRulesSection(): ReactElement {
       description="What a tool needs before it may run. No runner can lower it."
       actions={isAdmin && add}
     >
-      <Card flush>
-        <QueryState query={rules}>
-          {(rows) =>
-            rows.length > 0 ? (
-              <ul aria-label="Tool rules" className="divide-y">
-                {rows.map((rule) => (
-                  <RuleRow key={rule.id} rule={rule} onEdit={() => edit(rule)} />
-                ))}
-              </ul>
-            ) : (
-              <p className="p-4 text-muted">
-                No rules yet. Beckon works out shell commands, file changes and fetches itself. Any other tool needs{' '}
-                <Code>tool.call:NAME</Code>, at medium risk.
-              </p>
-            )
-          }
-        </QueryState>
-      </Card>
+      <ListCard label="Tool rules" query={rules} empty={NO_RULES}>
+        {(rows) => rows.map((rule) => <RuleRow key={rule.id} rule={rule} onEdit={() => edit(rule)} />)}
+      </ListCard>
       <LoadMore query={rules} />
       {edited && <RuleDialog rule={edited} onClose={() => edit(null)} />}
       {adding && <RuleDialog onClose={() => setAdding(false)} />}

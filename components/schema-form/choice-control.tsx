@@ -8,7 +8,7 @@ import { OptionList } from './option-list'
 /** One of some values. A boolean is Yes and No, since an unticked box cannot tell "no" from no answer. */
 export function ChoiceControl({ field, ...props }: ControlProps<'choice'>): ReactElement {
   const { node } = props
-  const { change, numbered } = useSchemaForm()
+  const { change } = useSchemaForm()
   const tools = !node.required && node.value !== undefined && (
     <Action about={node.label} onClick={() => change(node, UNSET)}>
       Clear
@@ -18,8 +18,7 @@ export function ChoiceControl({ field, ...props }: ControlProps<'choice'>): Reac
     <GroupFrame {...props} radios tools={tools}>
       <OptionList
         options={field.options}
-        about={node.label}
-        numbered={numbered === node}
+        node={node}
         isPicked={(index) => field.options[index]?.value === node.value}
         onPick={(index) => change(node, { kind: 'choice', picked: jsonKey(field.options[index]?.value) })}
       />

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { Textarea } from '@/components/ui'
+import { AS_TYPED, Textarea } from '@/components/ui'
 import { type NodeProps, useSchemaForm } from './context'
 import { InputFrame } from './frame'
 
@@ -13,9 +13,8 @@ export function JsonControl(props: NodeProps): ReactElement {
           {...input}
           data-json-editor
           className="block font-mono"
-          autoCapitalize="off"
+          {...AS_TYPED}
           autoCorrect="off"
-          spellCheck={false}
           value={node.draft.kind === 'json' ? node.draft.text : ''}
           onChange={({ target }) => change(node, { kind: 'json', text: target.value })}
         />

@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { Field, Input } from '@/components/ui'
+import { AS_TYPED, Field, Input } from '@/components/ui'
 import type { DraftOf, Row } from '@/lib/core/forms/types'
 import { type ContainerProps, useSchemaForm } from './context'
 import { AddButton } from './optional-group'
@@ -32,9 +32,8 @@ export function MapRows({ node, draft, canAdd, Child }: Props): ReactElement {
                 <Field label={`Name ${index + 1}`} className="pt-0.5 touch:sm:pt-4.5">
                   <Input
                     value={key ?? ''}
-                    autoCapitalize="off"
+                    {...AS_TYPED}
                     autoComplete="off"
-                    spellCheck={false}
                     onChange={({ target }) => rename(id, target.value)}
                   />
                 </Field>

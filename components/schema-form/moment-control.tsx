@@ -1,5 +1,5 @@
 import type { ReactElement } from 'react'
-import { PickerInput, Select } from '@/components/ui'
+import { Options, PickerInput, Select } from '@/components/ui'
 import { offsetText } from '@/lib/core/forms/moments'
 import { type ControlProps, useSchemaForm } from './context'
 import { InputFrame, NULL_NOTE } from './frame'
@@ -12,6 +12,7 @@ export function MomentControl({ field, ...props }: ControlProps<'moment'>): Reac
   const { node } = props
   const { change } = useSchemaForm()
   const { local, zone } = node.draft.kind === 'moment' ? node.draft : { local: '', zone: undefined }
+  const offsets = [...new Set([...OFFSETS, zone ?? 'Z'])]
   const note = node.value === null ? NULL_NOTE : node.value !== undefined && `Sent as ${node.value}`
   return (
     <InputFrame {...props} note={note}>
@@ -32,11 +33,7 @@ export function MomentControl({ field, ...props }: ControlProps<'moment'>): Reac
             onChange={({ target }) => change(node, { kind: 'moment', local, zone: target.value || undefined })}
           >
             <option value="">Your time ({Intl.DateTimeFormat().resolvedOptions().timeZone})</option>
-            {[...new Set([...OFFSETS, zone ?? 'Z'])].map((offset) => (
-              <option key={offset} value={offset}>
-                {offset === 'Z' ? 'UTC' : `UTC${offset}`}
-              </option>
-            ))}
+            <Options of={offsets.map((offset) => [offset, offset === 'Z' ? 'UTC' : `UTC${offset}`])} />
           </Select>
         </div>
       )}

@@ -15,7 +15,7 @@ function howMany({ minItems, maxItems, options }: FieldOf<'multi-choice'>): stri
 
 export function MultiChoiceControl({ field, ...props }: ControlProps<'multi-choice'>): ReactElement {
   const { node } = props
-  const { change, numbered } = useSchemaForm()
+  const { change } = useSchemaForm()
   const chosen = new Set(Array.isArray(node.value) ? node.value : [])
   const toggle = (toggled: number): void => {
     const picked = field.options.filter(({ value }, index) => chosen.has(value) !== (index === toggled))
@@ -30,8 +30,7 @@ export function MultiChoiceControl({ field, ...props }: ControlProps<'multi-choi
       <OptionList
         multiple
         options={field.options}
-        about={node.label}
-        numbered={numbered === node}
+        node={node}
         isPicked={(index) => chosen.has(field.options[index]?.value)}
         onPick={toggle}
       />

@@ -4,6 +4,8 @@ import { isComposing } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
 import { Checkbox, Input, Kbd, Radio, RevealedText } from '@/components/ui'
 import { MOST_OPTIONS_DRAWN } from '@/lib/core/forms/drawn-part'
+import type { FormNode } from '@/lib/core/forms/read-form'
+import { useSchemaForm } from './context'
 
 const MOST_WITHOUT_SEARCH = 5
 
@@ -12,19 +14,18 @@ const DIGITS = [...'123456789']
 
 type Props = {
   options: { label: string; description?: string }[]
-  /** What the options are for, to name the search box. */
-  about: string
+  node: FormNode
   isPicked: (index: number) => boolean
   onPick: (index: number) => void
   multiple?: boolean
-  /** The keys 1 to 9 pick the first nine. */
-  numbered?: boolean
 }
 
 const fold = (text: string): string => text.normalize('NFKC').toLowerCase().trim()
 
 /** Radios or checkboxes: side by side when few and short, and with a search box when many. */
-export function OptionList({ options, about, isPicked, onPick, multiple, numbered }: Props): ReactElement {
+export function OptionList({ options, node, isPicked, onPick, multiple }: Props): ReactElement {
+  // The keys 1 to 9 pick the first nine.
+  const numbered = useSchemaForm().numbered === node
   const name = useId()
   const [search, setSearch] = useState('')
   const sought = fold(search)
@@ -59,7 +60,7 @@ export function OptionList({ options, about, isPicked, onPick, multiple, numbere
       {searchable && (
         <Input
           type="search"
-          aria-label={`Search the options of ${about}`}
+          aria-label={`Search the options of ${node.label}`}
           placeholder={`Search ${options.length} options`}
           value={search}
           onChange={({ target }) => setSearch(target.value)}

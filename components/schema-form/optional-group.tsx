@@ -15,11 +15,10 @@ export function AddButton({ children, onClick }: { children: ReactNode; onClick:
   )
 }
 
+type Props = NodeProps & { note?: string; children: ReactNode }
+
 /** A group that exists only once it is added, so that the defaults inside it never bring it into being. */
-export function OptionalGroup({
-  children,
-  ...props
-}: NodeProps & { note?: string; children: ReactNode }): ReactElement {
+export function OptionalGroup({ children, ...props }: Props): ReactElement {
   const { node } = props
   const { change } = useSchemaForm()
   const group = useRef<HTMLFieldSetElement>(null)

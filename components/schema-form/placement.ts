@@ -34,7 +34,7 @@ export function placeServerErrors(
   return placed
 }
 
-/** The first error or problem that no drawn field tells. */
+/** The first error or problem that is not shown at a drawn field. */
 export function firstUnseen(
   errors: Map<FormNode, string>,
   shown: Set<FormNode>,

@@ -3,7 +3,6 @@
 import { type KeyboardEvent, type ReactElement, useEffect, useEffectEvent, useMemo, useRef } from 'react'
 import { isComposing } from '@/components/frame/keys'
 import { Button, FieldError } from '@/components/ui'
-import type { JsonSchema } from '@/lib/contract/common'
 import type { FieldError as ServerError } from '@/lib/contract/problem'
 import { allNodes, type FormNode } from '@/lib/core/forms/read-form'
 import { toPointer } from '@/lib/core/json-schema/json'
@@ -11,22 +10,14 @@ import { FormContext } from './context'
 import { focusInside } from './focus'
 import { NodeControl } from './node-control'
 import { firstUnseen, placeServerErrors } from './placement'
-import { useDraft } from './use-draft'
+import { type DraftOptions, useDraft } from './use-draft'
 
-type SchemaFormProps = {
+type SchemaFormProps = DraftOptions & {
   /** The form has no submit button. One elsewhere names this id in its `form` attribute. */
   id: string
-  schema: JsonSchema
-  /** The name of the value as a whole, such as "Answer". */
-  label: string
-  /** A value to edit. Left unchanged, it is submitted exactly as it came. */
-  initialValue?: unknown
-  /** Keeps what is entered across reloads, until `clearDraft`. */
-  draftKey?: string
   serverErrors?: ServerError[]
   /** Where the value stood in the request's body. Errors outside it are the caller's to show. */
   prefix?: '/value' | '/args'
-  onSubmit: (value: unknown) => void
   onValueChange?: (value: unknown) => void
 }
 

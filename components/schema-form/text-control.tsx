@@ -1,6 +1,6 @@
 import { clsx } from 'clsx'
 import type { ReactElement } from 'react'
-import { controlClass, Input, RevealedText, Textarea } from '@/components/ui'
+import { AS_TYPED, controlClass, Input, RevealedText, Textarea } from '@/components/ui'
 import { isOneWord } from '@/lib/core/forms/scalar-shapes'
 import { UNSET } from '@/lib/core/forms/to-draft'
 import { splitHidden } from '@/lib/core/wording/reveal'
@@ -58,9 +58,8 @@ export function TextControl({ field, ...props }: ControlProps<'text'>): ReactEle
             rows={1}
             data-enter-submits={!box.value.includes('\n') || undefined}
             inputMode={Object.hasOwn(INPUT_MODES, format) ? INPUT_MODES[format] : undefined}
-            autoCapitalize="off"
+            {...AS_TYPED}
             autoCorrect="off"
-            spellCheck={false}
             className={clsx(controlClass, 'field-sizing-content block max-h-96 resize-none py-[5px] touch:py-[9px]')}
           />
         )

@@ -9,7 +9,7 @@ import { OptionList } from './option-list'
 /** A selector, and under it the fields of the branch that is picked. */
 export function UnionControl({ field, Child, ...props }: ContainerProps<'union'>): ReactElement {
   const { node } = props
-  const { change, numbered } = useSchemaForm()
+  const { change } = useSchemaForm()
   const [child] = node.children
   const isBlank = child?.field.kind === 'object' && child.children.length === 0 && !child.field.extra()
   const tools = !node.required && node.draft.kind === 'union' && node.value !== undefined && (
@@ -21,8 +21,7 @@ export function UnionControl({ field, Child, ...props }: ContainerProps<'union'>
     <GroupFrame {...props} tools={tools} note={node.draft.kind === 'null' && NULL_NOTE}>
       <OptionList
         options={field.branches()}
-        about={node.label}
-        numbered={numbered === node}
+        node={node}
         isPicked={(index) => node.draft.kind === 'union' && node.draft.branch === index}
         onPick={(index) => change(node, pickBranch(node, index))}
       />

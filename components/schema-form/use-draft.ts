@@ -9,11 +9,14 @@ import { toDraft } from '@/lib/core/forms/to-draft'
 import type { Draft, Field } from '@/lib/core/forms/types'
 import { loadDraft, saveDraft } from './draft-store'
 
-type Options = {
+export type DraftOptions = {
   schema: JsonSchema
-  initialValue?: unknown
-  draftKey?: string
+  /** The name of the value as a whole, such as "Answer". */
   label: string
+  /** A value to edit. Left unchanged, it is submitted exactly as it came. */
+  initialValue?: unknown
+  /** Keeps what is entered across reloads, until `clearDraft`. */
+  draftKey?: string
   onSubmit: (value: unknown) => void
 }
 
@@ -37,7 +40,7 @@ type DraftForm = FormReading & {
 }
 
 /** The whole draft is one field of react-hook-form, whose paths could not tell the name `a.b` from `b` inside `a`. */
-export function useDraft({ schema, initialValue, draftKey, label, onSubmit }: Options): DraftForm {
+export function useDraft({ schema, initialValue, draftKey, label, onSubmit }: DraftOptions): DraftForm {
   // Callers often build the schema as they render, so it is known by its text.
   const schemaText = useMemo(() => stringifyJson(schema), [schema])
   const field = useMemo(() => fieldTree(parseJson(schemaText)), [schemaText])

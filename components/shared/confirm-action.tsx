@@ -3,9 +3,10 @@
 import { type ReactElement, useState } from 'react'
 import { useAction } from '@/components/queries/api'
 import { ConfirmDialog, type ConfirmProps } from '@/components/ui'
-import type { Input, Operation, Output } from '@/lib/contract/operation'
+import type { Operation } from '@/lib/contract/operation'
+import type { ActionProps } from './action-button'
 
-type Props<O extends Operation> = ConfirmProps & { operation: O; input: Input<O>; onDone?: (output: Output<O>) => void }
+type Props<O extends Operation> = ConfirmProps & ActionProps<O>
 
 /** Asks before a change, and closes once the server has made it. Mount it to ask, so that no earlier refusal lingers. */
 export function ConfirmAction<O extends Operation>({ operation, input, onDone, ...dialog }: Props<O>): ReactElement {

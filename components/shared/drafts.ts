@@ -5,7 +5,7 @@ import { parseJson } from '@/lib/contract/json'
 // Drafts outlast the tab, and each is filed under its person: whoever signs in next on this browser finds none of them.
 
 const PREFIX = 'beckon.draft:'
-/** The longest deadline. It clears away the drafts of requests that were settled out of sight. */
+/** As long as the longest deadline, so an older draft belongs to a request that has been settled. */
 const KEPT_MS = 30 * DAY_SECONDS * 1000
 const { subscribe, notify } = createListeners({ storage: true })
 let ownPrefix = PREFIX

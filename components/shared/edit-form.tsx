@@ -3,7 +3,7 @@
 import { type MouseEvent, type ReactElement, useEffect, useEffectEvent, useRef, useState } from 'react'
 import { type DefaultValues, type FieldValues, type Path, type UseFormReturn, useForm } from 'react-hook-form'
 import { showServerError } from '@/components/queries/api'
-import { Button, Notice, RevealedText } from '@/components/ui'
+import { Button, Notice, RevealedText, toast } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import { BeckonError } from '@/lib/contract/errors'
 import { stringifyJson } from '@/lib/contract/json'
@@ -12,20 +12,15 @@ import { changedFields, isSame, mergeEdits } from '@/lib/core/forms/merge'
 /** Each field's label, and its value in words. */
 export type Words = Record<string, string | number | boolean | string[]>
 
-interface Shape<Saved, Values> {
-  toValues: (saved: Saved) => Values
-  describe: (saved: Saved) => Words
-}
-
 export interface EditForm<Saved, Values extends FieldValues> {
   form: UseFormReturn<Values>
-  /** What the person's edit rests on. Send it as `expected`. */
+  /** The saved values that the person began editing from. Send them as `expected`. */
   expected: Saved
   changes: Partial<Values>
   isDirty: boolean
   submit: (save: (values: Values) => void) => ReturnType<UseFormReturn<Values>['handleSubmit']>
-  /** For a form that stays open. What was typed during the save is kept. */
-  onSaved: (saved: Saved) => void
+  /** For a form that stays open. It shows `message`, and keeps what was typed during the save. */
+  onSaved: (saved: Saved, message: string) => void
   onError: (error: Error) => void
   discard: () => void
   /** Draw it inside the form, above the button that saves. */
@@ -86,10 +81,12 @@ function Conflict({ theirs, onKeep, onDiscard }: ConflictProps): ReactElement {
 /**
  * A form over something that others can change too. `saved` is the latest read of the fields that it edits, as the API
  * names them. The form follows changes to fields that the person left alone; for the rest, the person chooses.
+ * Give `toValues` where the form's values differ from the saved ones.
  */
-export function useEditForm<Saved extends JsonObject, Values extends FieldValues>(
+export function useEditForm<Saved extends JsonObject, Values extends FieldValues = Saved>(
   saved: Saved,
-  { toValues, describe }: Shape<Saved, Values>,
+  describe: (saved: Saved) => Words,
+  toValues: (saved: Saved) => Values = (given) => ({ ...given }) as FieldValues as Values,
 ): EditForm<Saved, Values> {
   const [base, setBase] = useState(saved)
   const [refused, setRefused] = useState(false)
@@ -128,7 +125,10 @@ export function useEditForm<Saved extends JsonObject, Values extends FieldValues
         sent.current = structuredClone(given)
         save(given)
       }),
-    onSaved: (next) => settle(next, mergeEdits(sent.current, form.getValues(), toValues(next)).merged),
+    onSaved: (next, message) => {
+      settle(next, mergeEdits(sent.current, form.getValues(), toValues(next)).merged)
+      toast(message)
+    },
     onError: (error) => {
       setRefused(isStale(error))
       if (!isStale(error)) showServerError(form, error)

@@ -29,7 +29,7 @@ function DiffLines({ text }: { text: string }): ReactElement[] {
 type Props = {
   text: string
   diff?: boolean
-  /** A person's words, in the page's own type and their script's direction, where code is drawn in the order it runs. */
+  /** For a person's words: the page's font, and their script's direction. Code is drawn in the order that it runs. */
   prose?: boolean
 }
 

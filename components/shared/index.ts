@@ -1,4 +1,5 @@
+export { ActionButton } from './action-button'
 export { LevelBadge } from './level-badge'
 export { RiskBadge } from './risk-badge'
 export { ScopeChip, ScopeList } from './scope-list'
-export { ScopesInput } from './scopes-input'
+export { ScopesField } from './scopes-field'

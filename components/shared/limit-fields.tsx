@@ -2,7 +2,7 @@
 
 import type { ReactElement } from 'react'
 import { type UseFormRegisterReturn, useFormContext } from 'react-hook-form'
-import { Field, Input, Select } from '@/components/ui'
+import { Field, Input, Options, Select } from '@/components/ui'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { UNIT_SECONDS, type Unit } from '@/lib/core/decisions/offered-terms'
 
@@ -19,11 +19,7 @@ export function UnitField({ field }: { field: UseFormRegisterReturn }): ReactEle
   return (
     <Field label="Unit">
       <Select {...field}>
-        {Object.keys(UNIT_SECONDS).map((unit) => (
-          <option key={unit} value={unit}>
-            {unit}s
-          </option>
-        ))}
+        <Options of={Object.keys(UNIT_SECONDS).map((unit) => [unit, `${unit}s`])} />
       </Select>
     </Field>
   )

@@ -2,7 +2,7 @@
 
 import { Eye, EyeOff } from 'lucide-react'
 import { type ComponentProps, type ReactElement, useState } from 'react'
-import { IconButton, Input } from '@/components/ui'
+import { AS_TYPED, IconButton, Input } from '@/components/ui'
 import { PASSWORD_LENGTH } from '@/lib/contract/accounts'
 
 export const PASSWORD_HINT = `${PASSWORD_LENGTH.min} or more characters. A few unrelated words work well.`
@@ -15,8 +15,7 @@ export function NewPasswordInput(props: ComponentProps<'input'>): ReactElement {
       <Input
         type={shown ? 'text' : 'password'}
         autoComplete="new-password"
-        autoCapitalize="off"
-        spellCheck={false}
+        {...AS_TYPED}
         className="pr-11"
         {...props}
       />

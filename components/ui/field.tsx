@@ -5,7 +5,7 @@ import { ChevronDown, CircleAlert } from 'lucide-react'
 import { type ComponentProps, createContext, type ReactElement, type ReactNode, use, useId } from 'react'
 
 type ControlProps = { id?: string; 'aria-describedby'?: string; 'aria-invalid'?: boolean }
-type FieldProps = {
+export type FieldProps = {
   label: ReactNode
   hint?: ReactNode
   error?: string
@@ -15,15 +15,14 @@ type FieldProps = {
   children: ReactNode
 }
 
-const FieldContext = createContext<ControlProps>({})
-
 /** The attributes that tie a control to the label, hint and error of the `Field` around it. */
-function useFieldControl(): ControlProps {
-  return use(FieldContext)
-}
+const FieldContext = createContext<ControlProps>({})
 
 export const controlClass =
   'w-full min-w-0 rounded-md border border-control bg-surface px-2.5 text-ink text-sm focus-visible:-outline-offset-1 disabled:cursor-not-allowed disabled:opacity-60 aria-invalid:border-danger touch:text-base'
+
+/** For a name, a path or code, which the browser must not correct. */
+export const AS_TYPED = { autoCapitalize: 'off', spellCheck: false }
 
 export function FieldError({ id, children }: { id?: string; children?: ReactNode }): ReactElement | null {
   if (!children) return null
@@ -87,13 +86,13 @@ export function FieldGroup({ hint, error, hideLabel, className, children, ...lab
 }
 
 export function Input({ className, ...rest }: ComponentProps<'input'>): ReactElement {
-  return <input {...useFieldControl()} className={clsx(controlClass, 'h-8 touch:h-11', className)} {...rest} />
+  return <input {...use(FieldContext)} className={clsx(controlClass, 'h-8 touch:h-11', className)} {...rest} />
 }
 
 export function Textarea({ className, ...rest }: ComponentProps<'textarea'>): ReactElement {
   return (
     <textarea
-      {...useFieldControl()}
+      {...use(FieldContext)}
       className={clsx(controlClass, 'field-sizing-content max-h-96 min-h-16 py-1.5', className)}
       {...rest}
     />
@@ -105,7 +104,7 @@ export function Select({ className, ...rest }: ComponentProps<'select'>): ReactE
   return (
     <span className={clsx('relative block min-w-0', className)}>
       <select
-        {...useFieldControl()}
+        {...use(FieldContext)}
         className={clsx(controlClass, 'h-8 appearance-none truncate pr-8 touch:h-11')}
         {...rest}
       />

@@ -4,6 +4,8 @@ import Link from 'next/link'
 import type { ComponentProps, ReactElement, ReactNode } from 'react'
 
 type Heading = { title: ReactNode; description?: ReactNode; actions?: ReactNode }
+type SectionProps = Heading & { children: ReactNode }
+type PageHeaderProps = Heading & { back?: { href: string; label: string } }
 
 /** The column of a page. The frame supplies `<main>` and the scrolling. */
 export function Page({ narrow, children }: { narrow?: boolean; children: ReactNode }): ReactElement {
@@ -14,11 +16,7 @@ export function Page({ narrow, children }: { narrow?: boolean; children: ReactNo
   )
 }
 
-function HeadingRow({
-  description,
-  actions,
-  children,
-}: Omit<Heading, 'title'> & { children: ReactNode }): ReactElement {
+function HeadingRow({ description, actions, children }: Omit<SectionProps, 'title'>): ReactElement {
   return (
     <div className="flex flex-wrap items-start justify-between gap-3">
       <div className="min-w-0 flex-1 basis-56 space-y-1">
@@ -30,11 +28,7 @@ function HeadingRow({
   )
 }
 
-export function PageHeader({
-  title,
-  back,
-  ...rest
-}: Heading & { back?: { href: string; label: string } }): ReactElement {
+export function PageHeader({ title, back, ...rest }: PageHeaderProps): ReactElement {
   return (
     <div>
       {back && (
@@ -53,7 +47,7 @@ export function PageHeader({
   )
 }
 
-export function Section({ title, children, ...rest }: Heading & { children: ReactNode }): ReactElement {
+export function Section({ title, children, ...rest }: SectionProps): ReactElement {
   return (
     <section className="flex min-w-0 flex-col gap-3">
       <HeadingRow {...rest}>

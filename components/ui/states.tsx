@@ -1,6 +1,7 @@
 import { CloudAlert, type LucideIcon } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { Button } from './button'
+import { Card } from './page'
 
 type EmptyProps = { icon?: LucideIcon; title: string; action?: ReactNode; children?: ReactNode }
 
@@ -46,7 +47,7 @@ export function Skeleton(): ReactElement {
   )
 }
 
-export type Query<Data> = { data: Data | undefined; error: Error | null; refetch: () => unknown }
+type Query<Data> = { data: Data | undefined; error: Error | null; refetch: () => unknown }
 type QueryStateProps<Data> = { query: Query<Data>; children: (data: Data) => ReactNode }
 
 /** Draws a query's data, its failure or a skeleton, so that a failed load never looks like an empty list. */
@@ -55,7 +56,7 @@ export function QueryState<Data>({ query, children }: QueryStateProps<Data>): Re
   return query.error ? <ErrorState error={query.error} onRetry={query.refetch} /> : <Skeleton />
 }
 
-export type PagedQuery = { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown }
+type PagedQuery = { hasNextPage: boolean; isFetchingNextPage: boolean; fetchNextPage: () => unknown }
 
 export function LoadMore({ query }: { query: PagedQuery }): ReactElement | null {
   if (!query.hasNextPage) return null
@@ -63,5 +64,42 @@ export function LoadMore({ query }: { query: PagedQuery }): ReactElement | null 
     <Button className="self-center" busy={query.isFetchingNextPage} onClick={() => query.fetchNextPage()}>
       Show more
     </Button>
+  )
+}
+
+export type PagedListProps<Row> = { query: Query<Row[]> & PagedQuery; empty?: ReactNode }
+
+/** A paged list with its loading and failed states, and Show more. `empty` is drawn in place of no rows. */
+export function PagedList<Row>({ query, empty, children }: PagedListProps<Row> & QueryStateProps<Row[]>): ReactElement {
+  return (
+    <>
+      <QueryState query={query}>{(rows) => (rows.length === 0 && empty) || children(rows)}</QueryState>
+      <LoadMore query={query} />
+    </>
+  )
+}
+
+type ListCardProps<Data> = {
+  label: string
+  query: Query<Data>
+  empty: ReactNode
+  children: (data: Data) => ReactNode[]
+}
+
+/** A card of the `<li>` rows that `children` makes from a query's data. */
+export function ListCard<Data>({ label, query, empty, children }: ListCardProps<Data>): ReactElement {
+  function draw(data: Data): ReactNode {
+    const rows = children(data)
+    if (rows.length === 0) return empty
+    return (
+      <ul aria-label={label} className="divide-y">
+        {rows}
+      </ul>
+    )
+  }
+  return (
+    <Card flush>
+      <QueryState query={query}>{draw}</QueryState>
+    </Card>
   )
 }

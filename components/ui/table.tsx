@@ -1,7 +1,7 @@
 import { clsx } from 'clsx'
 import type { ReactElement, ReactNode } from 'react'
 import { Card } from './page'
-import { LoadMore, type PagedQuery, type Query, QueryState } from './states'
+import { PagedList, type PagedListProps } from './states'
 
 export type Column<Row> = {
   header: string
@@ -65,10 +65,7 @@ export function Table<Row>({ label, columns, rows, rowKey }: TableProps<Row>): R
   )
 }
 
-interface PagedTableProps<Row> extends Omit<TableProps<Row>, 'rows'> {
-  query: Query<Row[]> & PagedQuery
-  /** Drawn in place of a table with no rows. */
-  empty?: ReactNode
+interface PagedTableProps<Row> extends Omit<TableProps<Row>, 'rows'>, PagedListProps<Row> {
   /** A row's buttons, in a last column. */
   actions?: Column<Row>['cell']
 }
@@ -77,11 +74,8 @@ interface PagedTableProps<Row> extends Omit<TableProps<Row>, 'rows'> {
 export function PagedTable<Row>({ query, empty, actions, columns, ...table }: PagedTableProps<Row>): ReactElement {
   const last: Column<Row>[] = actions ? [{ header: 'Actions', hideHeader: true, align: 'right', cell: actions }] : []
   return (
-    <>
-      <QueryState query={query}>
-        {(rows) => (rows.length === 0 && empty) || <Table {...table} columns={[...columns, ...last]} rows={rows} />}
-      </QueryState>
-      <LoadMore query={query} />
-    </>
+    <PagedList query={query} empty={empty}>
+      {(rows) => <Table {...table} columns={[...columns, ...last]} rows={rows} />}
+    </PagedList>
   )
 }

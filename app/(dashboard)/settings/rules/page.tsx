@@ -1,5 +1,19 @@
 import type { Metadata } from 'next'
+import type { ReactElement } from 'react'
+import { ExplainSection } from '@/components/rules/explain-section'
+import { PauseSection } from '@/components/rules/pause-section'
+import { TeamSection } from '@/components/rules/team-section'
+import { ToolRulesSection } from '@/components/rules/tool-rules-section'
 
 export const metadata: Metadata = { title: 'Rules' }
 
-export { RulesPage as default } from '@/components/rules/rules-page'
+export default function RulesPage(): ReactElement {
+  return (
+    <>
+      <ToolRulesSection />
+      <ExplainSection />
+      <TeamSection />
+      <PauseSection />
+    </>
+  )
+}

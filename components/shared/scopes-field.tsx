@@ -11,8 +11,10 @@ import {
   useRef,
   useState,
 } from 'react'
+import { Controller, type FieldValues, get, type Path, type UseFormReturn } from 'react-hook-form'
 import { isComposing } from '@/components/frame/keys'
-import { Button, FieldError, IconButton, Input, RevealedText } from '@/components/ui'
+import { AS_TYPED, Button, Field, FieldError, IconButton, Input, RevealedText } from '@/components/ui'
+import type { FieldProps } from '@/components/ui/field'
 import { isSame } from '@/lib/core/forms/merge'
 import { KNOWN_SCOPES, scopeProblem } from '@/lib/core/scopes/scopes'
 import { describeScope } from '@/lib/core/wording/scope-words'
@@ -23,23 +25,18 @@ type ScopesInputProps = {
   onChange: (scopes: string[]) => void
   suggestions?: readonly string[]
   problemOf?: (scope: string) => string | null
-  disabled?: boolean
   ref?: Ref<HTMLInputElement>
 }
 
 const together = (listed: readonly string[], text: string): string[] =>
   text.trim() && !listed.includes(text.trim()) ? [...listed, text.trim()] : [...listed]
 
-/**
- * Edits a list of scopes. Put it in a `Field`, under a `Controller`: `render={({ field }) => <ScopesInput {...field} />}`.
- * What is typed is part of the value at once, so no form can leave it out, and nothing has to move when it is left.
- */
-export function ScopesInput({
+/** What is typed is part of the value at once, so no form can leave it out, and nothing moves on leaving the box. */
+function ScopesInput({
   value,
   onChange,
   suggestions = KNOWN_SCOPES,
   problemOf = scopeProblem,
-  disabled,
   ref,
 }: ScopesInputProps): ReactElement {
   const listId = useId()
@@ -85,15 +82,13 @@ export function ScopesInput({
           ref={ref}
           list={listId}
           value={text}
-          disabled={disabled}
           placeholder="git.push or filesystem.write:/repo"
           autoComplete="off"
-          autoCapitalize="off"
-          spellCheck={false}
+          {...AS_TYPED}
           onChange={(event) => change(listed, event.target.value)}
           onKeyDown={onKeyDown}
         />
-        <Button disabled={disabled} onClick={add} aria-label="Add scope">
+        <Button onClick={add} aria-label="Add scope">
           Add
         </Button>
       </div>
@@ -118,7 +113,6 @@ export function ScopesInput({
               <IconButton
                 icon={X}
                 label={`Remove ${scope}`}
-                disabled={disabled}
                 // The row below takes this one's place, and must not get the second half of a double click.
                 busy={false}
                 onClick={() =>
@@ -133,5 +127,24 @@ export function ScopesInput({
         </ul>
       )}
     </div>
+  )
+}
+
+type Props<Values extends FieldValues> = Pick<ScopesInputProps, 'suggestions' | 'problemOf'> &
+  Omit<FieldProps, 'error' | 'children'> & { form: UseFormReturn<Values>; name: Path<Values>; required?: boolean }
+
+/** Edits a list of scopes in a form. */
+export function ScopesField<Values extends FieldValues>(props: Props<Values>): ReactElement {
+  const { form, name, required, suggestions, problemOf, ...label } = props
+  const error = get(form.formState.errors, name) as { message?: string } | undefined
+  return (
+    <Field {...label} error={error?.message}>
+      <Controller
+        control={form.control}
+        name={name}
+        rules={required ? { required: 'Add at least one scope.' } : undefined}
+        render={({ field }) => <ScopesInput {...field} suggestions={suggestions} problemOf={problemOf} />}
+      />
+    </Field>
   )
 }

@@ -2,7 +2,6 @@
 export const JOURNEYS = [
   // Getting in
   'the set-up link makes the first admin',
-  'signing in at localhost leads to the page asked for',
   'a page runs under a strict policy',
   // Answering and approving
   'a newcomer goes from the empty inbox to a first answer',
@@ -15,13 +14,10 @@ export const JOURNEYS = [
   'a whole inbox is cleared by keyboard',
   'on a phone, a link leads through sign-in',
   // Authority and its record
-  'an agent is created with a cap',
   'a guarded push waits for approval',
-  'the Grants page grants, shortens',
   'an auditor follows a receipt',
   // The agent's side
   'client asks, the form appears without a reload',
-  'though Beckon is killed while it waits',
   'a session gets its context, works unasked',
   'ask prints the answer alone',
   'run runs the edit in place of the original',

@@ -35,7 +35,7 @@ function Waiting({ request }: { request: BeckonRequest }): ReactElement {
   })
   return (
     <>
-      <span className={soon ? 'sr-only' : undefined}>waiting </span>
+      <span className="sr-only">waiting </span>
       {waited}
       {soon && <span className="font-medium text-warning"> · {left} left</span>}
     </>

@@ -1,6 +1,5 @@
-import { DAY_SECONDS } from '../contract/common.ts'
+import { DAY_MS } from '../contract/common.ts'
 
-const DAY_MS = DAY_SECONDS * 1000
 /** Every time zone's day begins on a quarter of an hour. */
 export const QUARTER_MS = 15 * 60_000
 

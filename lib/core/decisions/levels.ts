@@ -1,7 +1,6 @@
 import type { LevelCause, Policy } from '../../contract/agents.ts'
-import { LEVELS, type Level, levelRank } from '../../contract/common.ts'
+import { LEVELS, type Level, levelRank, MINUTE_MS } from '../../contract/common.ts'
 
-const MINUTE_MS = 60_000
 const ERRORS_KEPT = 10
 
 /** The level belongs to the agent. */

@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path'
 import { createInterface } from 'node:readline'
 import type { Step } from './model.ts'
 
-export interface Scene {
+export interface Place {
   program: string
   home: string
   root: string
@@ -17,7 +17,7 @@ export interface Driver {
   program: string
   args: string[]
   /** Makes the choices that a person would make at its first start, and returns its environment. */
-  prepare(scene: Scene): Promise<NodeJS.ProcessEnv>
+  prepare(scene: Place): Promise<NodeJS.ProcessEnv>
   shell(command: string): Step
   edit(path: string, from: string, to: string): Step[]
   consent(input: object): Step
@@ -36,7 +36,7 @@ function write(file: string, text: string): void {
 }
 
 /** Records the trust that a person gives in `/hooks`, for the hooks that Codex itself lists. */
-async function trustCodexHooks({ program, home, root, env }: Scene): Promise<void> {
+async function trustCodexHooks({ program, home, root, env }: Place): Promise<void> {
   const child = spawn(program, ['app-server'], { cwd: root, env, stdio: ['pipe', 'pipe', 'ignore'] })
   const say = (message: object): boolean => child.stdin.write(`${JSON.stringify(message)}\n`)
   say({ id: 1, method: 'initialize', params: { clientInfo: { name: 'beckon', version: '0' } } })
@@ -76,18 +76,18 @@ export const DRIVERS: Record<string, Driver> = {
   codex: {
     program: 'codex',
     args: ['exec', '--sandbox', 'workspace-write', 'Go.'],
-    async prepare(scene) {
+    async prepare(place) {
       const settings = `model = "gpt-5.5"
 model_provider = "scripted"
 check_for_update_on_startup = false
 analytics.enabled = false
 feedback.enabled = false
 features = { apps = false, plugins = false, daemon_auto_start = false, daemon_updates = false }
-model_providers.scripted = { name = "scripted", base_url = "${scene.modelUrl}/v1", wire_api = "responses" }
-projects."${scene.root}".trust_level = "trusted"
+model_providers.scripted = { name = "scripted", base_url = "${place.modelUrl}/v1", wire_api = "responses" }
+projects."${place.root}".trust_level = "trusted"
 `
-      write(join(scene.home, '.codex/config.toml'), settings)
-      await trustCodexHooks(scene)
+      write(join(place.home, '.codex/config.toml'), settings)
+      await trustCodexHooks(place)
       return {}
     },
     shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),

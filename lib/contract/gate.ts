@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { jsonObjectSchema, levelSchema, nameSchema, riskSchema, scopesSchema, waitQuery } from './common.ts'
+import { factsSchema } from './facts.ts'
 import { AGENTS, operation, PEOPLE } from './operation.ts'
 import { actionSchema, candidatesSchema, confidenceSchema, timeoutSchema, urgencySchema } from './requests.ts'
 import { sessionNameSchema } from './sessions.ts'
@@ -8,6 +9,7 @@ export const callSchema = actionSchema.extend({
   session: sessionNameSchema.optional(),
   required_authority: scopesSchema.optional().describe('Adds to the scopes that Beckon derives.'),
   risk_level: riskSchema.optional().describe('Raises the risk that Beckon derives; it never lowers it.'),
+  facts: factsSchema.optional().describe('What the runner looked up. Never take these from a model.'),
   confidence: confidenceSchema.optional(),
   candidates: candidatesSchema.optional(),
   context: z.string().max(20_000).optional().describe('Markdown for the card, shown as the agent’s own claim.'),

@@ -16,6 +16,7 @@ import {
   timestampSchema,
   webUrlSchema,
 } from './common.ts'
+import { factsSchema } from './facts.ts'
 import { grantSchema, grantTermsSchema, signerSchema } from './grants.ts'
 import { sessionNameSchema } from './sessions.ts'
 import { interactionSchema } from './skills.ts'
@@ -171,6 +172,7 @@ const findingsSchema = z.object({
   why: z.string().optional().describe('Why the gate or a trigger asks, or why a kept answer was not used.'),
   once_only: z.string().optional().describe('Why this can be approved only once, for the exact action.'),
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
+  facts: factsSchema.optional().describe('What the runner looked up about the call.'),
   root: z.string().optional().describe('The session’s root folder.'),
   unfit_defaults: z
     .array(z.string())

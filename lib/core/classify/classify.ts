@@ -14,7 +14,7 @@ type Rule = NewToolRule & { id: string }
 /** Where `server` names the tool's MCP server, the scopes and risk that the call declares come from that server. */
 type ToolCall = Pick<
   Call,
-  'tool' | 'runner_tool' | 'args' | 'cwd' | 'required_authority' | 'risk_level' | 'linked_paths' | 'server'
+  'tool' | 'runner_tool' | 'args' | 'cwd' | 'required_authority' | 'risk_level' | 'linked_paths' | 'server' | 'facts'
 >
 
 export interface ClassifyContext extends GuardContext {

@@ -1,6 +1,6 @@
 import type { Policy } from '../../contract/agents.ts'
 import type { Kind, NewRequest } from '../../contract/requests.ts'
-import { decide, type Facts } from './decide.ts'
+import { decide, type Situation } from './decide.ts'
 
 /** How long after its deadline the timer may still approve a request. Later than that, Beckon was not watching. */
 const TIMER_GRACE_MS = 10_000
@@ -29,15 +29,15 @@ export const openAt = (now: Date): { settledAt: null; expiresAt: { gt: Date }; O
 
 export const DEFAULT_TIMEOUT_MS = 86_400_000
 
-/** Whether this request's timeout may approve it. `facts` are the gate's facts for its action. */
-export function silenceApproves(kind: Kind, request: NewRequest, policy: Policy, facts: Facts): boolean {
+/** Whether this request's timeout may approve it. `situation` is what the gate knows of its action. */
+export function silenceApproves(kind: Kind, request: NewRequest, policy: Policy, situation: Situation): boolean {
   return (
     policy.on_timeout === 'by_urgency' &&
     (kind === 'call' || kind === 'consent') &&
     request.urgency !== 'high' &&
     request.reason !== 'irreversible' &&
     (request.timeout_ms ?? DEFAULT_TIMEOUT_MS) >= policy.min_wait_seconds * 1000 &&
-    facts.level !== 'manual' &&
-    decide({ ...facts, level: 'auto', grants: [] }).decision === 'allow'
+    situation.level !== 'manual' &&
+    decide({ ...situation, level: 'auto', grants: [] }).decision === 'allow'
   )
 }

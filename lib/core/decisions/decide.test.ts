@@ -22,7 +22,7 @@ const grant = fc.record({
   actionAdmitted: fc.boolean(),
   signatures: fc.constantFrom(0, 1, 1, 2),
 })
-const facts = fc.record({
+const situation = fc.record({
   call: fc.tuple(fc.subarray(NEEDS), seldom).map(([needs, onceOnly]) => ({
     needs,
     risk: maxRisk(...needs.map(({ risk }) => risk)),
@@ -44,7 +44,7 @@ const facts = fc.record({
 test('every allow rests on the level or on the very grants that it consumes', () => {
   const rules = new Set()
   fc.assert(
-    fc.property(facts, (given) => {
+    fc.property(situation, (given) => {
       const { decision, grantIds, rule } = decide(given)
       if (decision !== 'allow') return void expect(grantIds).toEqual([])
       rules.add(rule)

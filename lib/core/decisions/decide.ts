@@ -20,7 +20,7 @@ export interface LiveGrant {
   signatures: number
 }
 
-export interface Facts {
+export interface Situation {
   call: Classification
   digest: string
   confidence: number | undefined
@@ -56,13 +56,14 @@ export const verdict = (decision: Verdict['decision'], rule: string, reason: str
 const list = (needs: readonly Need[]): string => needs.map(({ scope }) => scope).join(', ')
 
 /** The gate's whole decision. */
-export function decide(facts: Facts): Verdict {
-  const reached = refusal(facts) ?? review(facts) ?? approval(facts) ?? alwaysAsks(facts) ?? byLevelOrGrant(facts)
-  const addsTwoPeople = facts.twoPerson && reached.decision === 'ask' && reached.rule !== 'two_person'
+export function decide(situation: Situation): Verdict {
+  const reached =
+    refusal(situation) ?? review(situation) ?? approval(situation) ?? alwaysAsks(situation) ?? byLevelOrGrant(situation)
+  const addsTwoPeople = situation.twoPerson && reached.decision === 'ask' && reached.rule !== 'two_person'
   return addsTwoPeople ? { ...reached, reason: `${reached.reason} Two people must approve it.` } : reached
 }
 
-function refusal({ paused, call, confidence, policy }: Facts): Verdict | null {
+function refusal({ paused, call, confidence, policy }: Situation): Verdict | null {
   if (paused) return verdict('deny', 'paused', 'This agent is paused.')
   if (call.forbiddenBy) return verdict('deny', `tool_rule:${call.forbiddenBy}`, 'A tool rule forbids this tool.')
   if (confidence !== undefined && confidence < policy.stop_below)
@@ -70,7 +71,7 @@ function refusal({ paused, call, confidence, policy }: Facts): Verdict | null {
   return null
 }
 
-function review({ level, call, unreviewedSteps }: Facts): Verdict | null {
+function review({ level, call, unreviewedSteps }: Situation): Verdict | null {
   if (level !== 'summary' || unreviewedSteps === 0) return null
   if (call.risk === 'high') return verdict('review', 'summary', 'The steps so far need review before a high-risk step.')
   if (call.risk === 'medium' && unreviewedSteps >= SUMMARY_STEPS)
@@ -79,7 +80,7 @@ function review({ level, call, unreviewedSteps }: Facts): Verdict | null {
 }
 
 /** A person approved this very action, which answers every reason to ask. */
-function approval({ grants, call, digest, twoPerson }: Facts): Verdict | null {
+function approval({ grants, call, digest, twoPerson }: Situation): Verdict | null {
   const grant = grants.find(
     ({ actionDigest, actionAdmitted, signatures, lasts, scopes }) =>
       actionDigest === digest &&
@@ -91,7 +92,7 @@ function approval({ grants, call, digest, twoPerson }: Facts): Verdict | null {
   return grant ? { ...verdict('allow', 'approval', 'A person approved this call.'), grantIds: [grant.id] } : null
 }
 
-function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson }: Facts): Verdict | null {
+function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson }: Situation): Verdict | null {
   if (call.onceOnly) return verdict('ask', 'once_only', call.onceOnly)
   if (sensitivePath) return verdict('ask', 'sensitive_path', `It touches the sensitive path ${sensitivePath}.`)
   if (call.needs.length > 0) {
@@ -105,14 +106,14 @@ function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson 
 }
 
 export function levelAllows(
-  { level, ownerAuthority, twoPerson }: Pick<Facts, 'level' | 'ownerAuthority' | 'twoPerson'>,
+  { level, ownerAuthority, twoPerson }: Pick<Situation, 'level' | 'ownerAuthority' | 'twoPerson'>,
   { scope, risk }: Need,
 ): boolean {
   if (level === 'manual' || twoPerson || risk === 'high') return false
   return risk !== 'medium' || (levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope))
 }
 
-function mayUse(grant: LiveGrant, { level, digest, twoPerson, call }: Facts): boolean {
+function mayUse(grant: LiveGrant, { level, digest, twoPerson, call }: Situation): boolean {
   if (twoPerson && grant.signatures < 2) return false
   if (grant.signatures === 0 && (level === 'manual' || call.risk === 'high')) return false
   if (grant.lasts !== 'once') return level !== 'manual'
@@ -147,14 +148,14 @@ function chooseGrants(grants: readonly LiveGrant[], needs: readonly Need[]): { u
   return { used, missing: [...missing] }
 }
 
-function byLevelOrGrant(facts: Facts): Verdict {
-  const { call, level } = facts
+function byLevelOrGrant(situation: Situation): Verdict {
+  const { call, level } = situation
   if (call.needs.length === 0) return verdict('allow', 'read', 'It only reads.')
-  const byLevel = call.needs.filter((need) => levelAllows(facts, need))
+  const byLevel = call.needs.filter((need) => levelAllows(situation, need))
   const beyondLevel = call.needs.filter((need) => !byLevel.includes(need))
-  const usable = facts.grants.filter((grant) => mayUse(grant, facts))
+  const usable = situation.grants.filter((grant) => mayUse(grant, situation))
   const { used, missing } = chooseGrants(usable, beyondLevel)
-  if (missing.length > 0) return uncovered(facts, missing)
+  if (missing.length > 0) return uncovered(situation, missing)
   const allowed = used.some(({ signatures }) => signatures === 0)
     ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')
     : used.length > 0
@@ -164,7 +165,7 @@ function byLevelOrGrant(facts: Facts): Verdict {
   return { ...allowed, grantIds: used.map(({ id }) => id), collect }
 }
 
-function uncovered({ level, twoPerson }: Facts, missing: readonly Need[]): Verdict {
+function uncovered({ level, twoPerson }: Situation, missing: readonly Need[]): Verdict {
   if (twoPerson) return verdict('ask', 'two_person', `Two people must approve ${list(missing)}.`)
   if (level === 'manual') return verdict('ask', 'manual', 'On the level Manual, every step is asked.')
   return verdict('ask', 'no_grant', `No grant covers ${list(missing)}.`)

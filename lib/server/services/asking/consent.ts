@@ -2,13 +2,13 @@ import { maxRisk, type Risk } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { Action, Findings, NewRequest } from '../../../contract/requests.ts'
 import { silenceApproves } from '../../../core/decisions/deadlines.ts'
-import type { Facts } from '../../../core/decisions/decide.ts'
+import type { Situation } from '../../../core/decisions/decide.ts'
 import { needsTwoPeople, readScopes, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { scopeRisk } from '../../../core/scopes/scopes.ts'
 import type { AgentActor } from '../actor.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
 import { policyOf } from '../records/agent.ts'
-import { type AgentState, callOf, factsFor, loadAgentState } from '../records/agent-state.ts'
+import { type AgentState, callOf, loadAgentState, situationOf } from '../records/agent-state.ts'
 import type { RequestRow } from '../records/request.ts'
 import { rootOf } from '../records/session.ts'
 import { type Draft, insertRequest, requireBelowPendingLimit } from '../requests/insert.ts'
@@ -21,8 +21,8 @@ export interface Ask {
   risk: Risk
   twoPerson: boolean
   onceOnly: string | null
-  /** The gate's facts for its action, if it has one. */
-  facts: Facts | null
+  /** What the gate knows of its action, if it has one. */
+  situation: Situation | null
 }
 
 /** Classifies an authority request as the gate would. `action` may be an edit of its own. */
@@ -37,18 +37,18 @@ export function classifyAsk(
   const declared = readScopes(body.scopes ?? [], cwd, 'scopes')
   // What a proposal would grant is part of what is asked, so that nothing rides along unseen.
   const proposed = readScopes(body.grant?.scopes ?? [], cwd, 'grant', 'scopes')
-  const facts = action ? factsFor(state, callOf(body, action, findings)) : null
-  if (facts?.call.forbiddenBy)
+  const situation = action ? situationOf(state, callOf(body, action, findings)) : null
+  if (situation?.call.forbiddenBy)
     throw new BeckonError('forbidden', `A tool rule forbids ${action?.tool}, so nobody can approve it.`)
-  const named = [...(facts ? [] : declared), ...proposed]
-  const scopes = [...new Set([...(facts?.call.needs.map(({ scope }) => scope) ?? []), ...named])].sort()
-  const twoPerson = (facts?.twoPerson ?? false) || needsTwoPeople(named, state.agent.team.twoPersonScopes)
+  const named = [...(situation ? [] : declared), ...proposed]
+  const scopes = [...new Set([...(situation?.call.needs.map(({ scope }) => scope) ?? []), ...named])].sort()
+  const twoPerson = (situation?.twoPerson ?? false) || needsTwoPeople(named, state.agent.team.twoPersonScopes)
   return {
     scopes,
-    risk: maxRisk(facts?.call.risk ?? 'none', ...named.map((scope) => scopeRisk(scope, root))),
+    risk: maxRisk(situation?.call.risk ?? 'none', ...named.map((scope) => scopeRisk(scope, root))),
     twoPerson,
-    onceOnly: facts?.call.onceOnly ?? (twoPerson ? 'Two people must approve each use of this.' : null),
-    facts,
+    onceOnly: situation?.call.onceOnly ?? (twoPerson ? 'Two people must approve each use of this.' : null),
+    situation,
   }
 }
 
@@ -61,7 +61,7 @@ export async function insertAsk(tx: AgentTx, actor: AgentActor, state: AgentStat
   const ask = classifyAsk(state, body, body.action, given.findings)
   const root = rootOf(session, body.action?.cwd)
   // A proposal that nobody could accept is refused now, while the agent can still mend it.
-  const occasion = { scopes: ask.scopes, hasAction: ask.facts !== null, hasSession: body.session !== undefined }
+  const occasion = { scopes: ask.scopes, hasAction: ask.situation !== null, hasSession: body.session !== undefined }
   const terms = body.grant && !ask.onceOnly ? body.grant : ({ lasts: 'once' } as const)
   resolveTerms(terms, { ...occasion, onceOnly: null, cwd: body.action?.cwd ?? root }, ...(body.grant ? ['grant'] : []))
   await requireBelowPendingLimit(tx, agent)
@@ -71,7 +71,7 @@ export async function insertAsk(tx: AgentTx, actor: AgentActor, state: AgentStat
     risk: ask.risk,
     approvalsRequired: ask.twoPerson ? 2 : 1,
     approveOnTimeout:
-      ask.facts !== null && !body.grant?.scopes && silenceApproves(kind, body, policyOf(agent), ask.facts),
+      ask.situation !== null && !body.grant?.scopes && silenceApproves(kind, body, policyOf(agent), ask.situation),
   }
   return insertRequest(tx, actor, { ...given, agent, session, findings, requirements })
 }

@@ -5,7 +5,7 @@ import { SYSTEM } from '../actor.ts'
 import { issueGrant, partiesOf } from '../grants/issue.ts'
 import { closeSummary } from '../levels/summary.ts'
 import { policyOf } from '../records/agent.ts'
-import { callOf, factsFor, loadAgentState } from '../records/agent-state.ts'
+import { callOf, loadAgentState, situationOf } from '../records/agent-state.ts'
 import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { isLive } from '../records/session.ts'
 import { EXPIRY } from '../requests/result.ts'
@@ -29,8 +29,8 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
   const state = await loadAgentState(tx, row.agentId, row.sessionName ?? undefined)
   const { agent, session } = state
   if (row.sessionName !== null && !(session?.id === row.sessionId && isLive(session, tx.now))) return false
-  const facts = factsFor(state, callOf(body, body.action, findingsOf(row)))
-  if (!silenceApproves(row.kind, body, policyOf(agent), facts)) return false
+  const situation = situationOf(state, callOf(body, body.action, findingsOf(row)))
+  if (!silenceApproves(row.kind, body, policyOf(agent), situation)) return false
 
   const consent = { ...partiesOf(row), actionDigest: row.actionDigest, approvers: [], shown: {} }
   const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds: ONCE_SECONDS, maxUses: 1 } as const

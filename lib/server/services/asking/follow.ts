@@ -28,10 +28,10 @@ const BATCH = 100
 function requirementsUnder(
   state: AgentState,
   row: RequestRow,
-  { scopes, risk, twoPerson, onceOnly, facts }: Ask,
+  { scopes, risk, twoPerson, onceOnly, situation }: Ask,
 ): Pick<RequestRow, 'scopes' | 'risk' | 'approvalsRequired' | 'approveOnTimeout' | 'findings'> {
   const findings = findingsOf(row)
-  const verdict = facts && row.kind === 'call' ? decide({ ...facts, unreviewedSteps: 0 }) : null
+  const verdict = situation && row.kind === 'call' ? decide({ ...situation, unreviewedSteps: 0 }) : null
   const why = verdict?.decision === 'ask' ? verdict.reason : findings.why
   return {
     scopes,
@@ -39,7 +39,9 @@ function requirementsUnder(
     // A first approval may be of an edit, which alone is under the rule.
     approvalsRequired: twoPerson || approvalsOf(row).length > 0 ? 2 : 1,
     approveOnTimeout:
-      row.approveOnTimeout && facts !== null && silenceApproves(row.kind, bodyOf(row), policyOf(state.agent), facts),
+      row.approveOnTimeout &&
+      situation !== null &&
+      silenceApproves(row.kind, bodyOf(row), policyOf(state.agent), situation),
     findings: stringifyJson({ ...findings, why, once_only: onceOnly ?? undefined }),
   }
 }

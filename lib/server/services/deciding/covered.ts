@@ -2,7 +2,7 @@ import type { Action } from '../../../contract/requests.ts'
 import { openAt } from '../../../core/decisions/deadlines.ts'
 import { decide, type LiveGrant, type Verdict } from '../../../core/decisions/decide.ts'
 import { closeOvertaken } from '../gate/effects.ts'
-import { type AgentState, callOf, factsFor, loadAgentState, type Reader } from '../records/agent-state.ts'
+import { type AgentState, callOf, loadAgentState, type Reader, situationOf } from '../records/agent-state.ts'
 import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import type { AgentTx } from '../transaction.ts'
 
@@ -48,10 +48,10 @@ export async function findCovered(
     const name = row.sessionName
     const state = states.get(name) ?? (await loadAgentState(reader, agentId, name ?? undefined))
     states.set(name, state)
-    const facts = factsFor(state, callOf(body, action, findingsOf(row)))
+    const situation = situationOf(state, callOf(body, action, findingsOf(row)))
     // Other grants for once are kept for the calls that they were given for.
-    const others = facts.grants.filter(({ id, lasts }) => id !== grant.id && lasts !== 'once')
-    const verdict = decide({ ...facts, grants: [...others, grant], unreviewedSteps: 0 })
+    const others = situation.grants.filter(({ id, lasts }) => id !== grant.id && lasts !== 'once')
+    const verdict = decide({ ...situation, grants: [...others, grant], unreviewedSteps: 0 })
     if (verdict.grantIds.includes(grant.id)) covered.push({ row, action, verdict })
   }
   return covered

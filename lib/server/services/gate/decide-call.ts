@@ -1,13 +1,13 @@
 import type { Decision, GateCall } from '../../../contract/gate.ts'
 import { parseJson, stringifyJson } from '../../../contract/json.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
-import { decide, type Facts, type Verdict, verdict } from '../../../core/decisions/decide.ts'
+import { decide, type Situation, type Verdict, verdict } from '../../../core/decisions/decide.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import type { AgentActor } from '../actor.ts'
 import { expire } from '../asking/expire.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
-import { type AgentState, callEvent, factsFor, loadAgentState } from '../records/agent-state.ts'
+import { type AgentState, callEvent, loadAgentState, situationOf } from '../records/agent-state.ts'
 import { type RequestRow, storedResult, WITH_AGENT } from '../records/request.ts'
 import { isLive, UNNAMED } from '../records/session.ts'
 import { openSession, touchSession } from '../sessions/open.ts'
@@ -54,13 +54,13 @@ function effectiveCall(
   return { call: { ...sent, ...declared, args }, editedArgs }
 }
 
-function reachVerdict(session: Session, request: AwaitedRequest | null, facts: Facts, now: Date): Verdict {
+function reachVerdict(session: Session, request: AwaitedRequest | null, situation: Situation, now: Date): Verdict {
   if (!isLive(session, now)) return SESSION_ENDED
   const refusal = request && refusalBy(request, now)
   // A rule that forbids the call also withdraws its request, and is the better reason.
-  if (refusal) return refusal.rule === 'cancelled' && facts.call.forbiddenBy ? decide(facts) : refusal
+  if (refusal) return refusal.rule === 'cancelled' && situation.call.forbiddenBy ? decide(situation) : refusal
   // A call that is already before a person is not held up by steps collected since.
-  const reached = decide(request?.kind === 'call' ? { ...facts, unreviewedSteps: 0 } : facts)
+  const reached = decide(request?.kind === 'call' ? { ...situation, unreviewedSteps: 0 } : situation)
   if (reached.decision === 'ask' && request && holdsApproval(request, now))
     return verdict('deny', 'narrowed', `What was approved does not cover this call. ${reached.reason}`)
   return reached
@@ -82,39 +82,39 @@ export async function decideCall(
   const request = known ? known.request : sent.join ? await findJoinable(tx, session.id, sent) : null
   const { call, editedArgs } = effectiveCall(sent, known, request)
   const state = { ...found, session }
-  const facts = factsFor(state, call)
+  const situation = situationOf(state, call)
   // Triggers see a call once, and tighten in time for it. They see it again if an edit brings in a sensitive path.
   const isNew = !known && !request
   const editIsSensitive =
-    editedArgs !== null && facts.sensitivePath !== null && factsFor(state, sent).sensitivePath === null
-  if (!facts.paused && (isNew || editIsSensitive)) {
-    state.agent = await applyLevelEvent(tx, state.agent, session, callEvent(facts))
-    facts.level = state.agent.level
+    editedArgs !== null && situation.sensitivePath !== null && situationOf(state, sent).sensitivePath === null
+  if (!situation.paused && (isNew || editIsSensitive)) {
+    state.agent = await applyLevelEvent(tx, state.agent, session, callEvent(situation))
+    situation.level = state.agent.level
   }
-  const reached = reachVerdict(session, request, facts, tx.now)
+  const reached = reachVerdict(session, request, situation, tx.now)
 
   const stillOpen = request?.kind === 'call' && isOpen(request, tx.now) ? request : null
   let awaited: RequestRow | null = null
   if (reached.decision === 'review') awaited = await awaitedSummary(tx, session, reached.reason)
   else if (reached.decision === 'ask')
-    awaited = stillOpen ?? (await raiseCall(tx, actor, state, { call, facts, verdict: reached }))
+    awaited = stillOpen ?? (await raiseCall(tx, actor, state, { call, situation, verdict: reached }))
   else if (stillOpen) await closeOvertaken(tx, stillOpen, call, reached)
 
   const columns = {
     editedArgs,
     comment: (request && storedResult(request)?.comment) ?? known?.comment ?? null,
     requestId: (awaited ?? request)?.id ?? null,
-    ...decisionColumns(facts, reached),
+    ...decisionColumns(situation, reached),
   }
   const unchanged = known && columns.decision === 'pending' && columns.requestId === known.requestId
-  if (!unchanged) recordCall(tx, actor, { session, sent, call, facts, verdict: reached, columns })
+  if (!unchanged) recordCall(tx, actor, { session, sent, call, situation, verdict: reached, columns })
   if (reached.collect) await collectStep(tx, session)
   // This retry has heard the denial, so close the identical calls before it. Else the next retry would join it too.
   if (sent.join && request?.status === 'denied') {
     const twins = { requestId: request.id, actionDigest: actionDigest(sent), decision: 'pending' } as const
     await tx.db.call.updateMany({ where: twins, data: columns })
   }
-  const decision = toDecision(tx.ctx, columns, { args: sent.args, level: facts.level, grantIds: reached.grantIds })
+  const decision = toDecision(tx.ctx, columns, { args: sent.args, level: situation.level, grantIds: reached.grantIds })
   return { decision, awaited }
 }
 

@@ -1,7 +1,7 @@
 import type { GateCall } from '../../../contract/gate.ts'
 import type { NewRequest } from '../../../contract/requests.ts'
 import { openAt } from '../../../core/decisions/deadlines.ts'
-import { type Facts, SUMMARY_STEPS, type Verdict } from '../../../core/decisions/decide.ts'
+import { type Situation, SUMMARY_STEPS, type Verdict } from '../../../core/decisions/decide.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
 import type { Session } from '../../db/prisma/client.ts'
@@ -19,11 +19,11 @@ export function raiseCall(
   tx: AgentTx,
   actor: AgentActor,
   state: AgentState,
-  { call, facts, verdict }: { call: GateCall; facts: Facts; verdict: Verdict },
+  { call, situation, verdict }: { call: GateCall; situation: Situation; verdict: Verdict },
 ): Promise<RequestRow> {
   const { tool, args, cwd, linked_paths, server, runner_tool, input_schema } = call
   const { context, confidence, candidates, session, timeout_ms } = call
-  const high = facts.call.risk === 'high'
+  const high = situation.call.risk === 'high'
   const body: NewRequest = {
     dimension: 'authority',
     // Masked before it is cut to a line: half of a credential would pass the trail's own masking.
@@ -34,7 +34,7 @@ export function raiseCall(
     reason: verdict.rule === 'low_confidence' ? 'low_confidence' : high ? 'irreversible' : 'policy_boundary',
     ...{ context, confidence, candidates, session, timeout_ms },
   }
-  const findings = { why: verdict.reason, declared_risk: call.risk_level }
+  const findings = { why: verdict.reason, declared_risk: call.risk_level, facts: call.facts }
   return insertAsk(tx, actor, state, { kind: 'call', body, findings })
 }
 

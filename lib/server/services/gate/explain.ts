@@ -6,7 +6,7 @@ import { readScopes } from '../../../core/decisions/grant-terms.ts'
 import { stepLevel } from '../../../core/decisions/levels.ts'
 import type { Context } from '../../context.ts'
 import { policyOf } from '../records/agent.ts'
-import { callEvent, factsFor, loadAgentState } from '../records/agent-state.ts'
+import { callEvent, loadAgentState, situationOf } from '../records/agent-state.ts'
 import { isLive, streaksOf } from '../records/session.ts'
 import { decisionColumns, toDecision } from './reply.ts'
 
@@ -17,11 +17,11 @@ export async function explainCall(ctx: Context, agentId: string, call: Call): Pr
   const found = await loadAgentState({ ctx, sql: ctx.sql, now }, agentId, call.session)
   const { agent } = found
   const session = found.session && isLive(found.session, now) ? found.session : null
-  const facts = factsFor({ ...found, session }, call)
-  const { change } = stepLevel(agent, streaksOf(session, agent), callEvent(facts), policyOf(agent), now)
-  const level = facts.paused ? agent.level : (change?.level ?? agent.level)
-  const verdict = decide({ ...facts, level })
-  const columns = { ...decisionColumns(facts, verdict), editedArgs: null, comment: null, requestId: null }
+  const situation = situationOf({ ...found, session }, call)
+  const { change } = stepLevel(agent, streaksOf(session, agent), callEvent(situation), policyOf(agent), now)
+  const level = situation.paused ? agent.level : (change?.level ?? agent.level)
+  const verdict = decide({ ...situation, level })
+  const columns = { ...decisionColumns(situation, verdict), editedArgs: null, comment: null, requestId: null }
   return toDecision(ctx, columns, { args: call.args, level, grantIds: verdict.grantIds })
 }
 

@@ -1,6 +1,6 @@
 import type { GateCall } from '../../../contract/gate.ts'
 import { stringifyJson } from '../../../contract/json.ts'
-import type { Facts, Verdict } from '../../../core/decisions/decide.ts'
+import type { Situation, Verdict } from '../../../core/decisions/decide.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
@@ -18,17 +18,17 @@ interface DecidedCall {
   sent: GateCall
   /** As it was judged, after any edit. */
   call: GateCall
-  facts: Facts
+  situation: Situation
   verdict: Verdict
   columns: DecisionColumns
 }
 
 /** Stores the decision on a call, takes one use of each grant behind it, and audits it. */
 export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall): void {
-  const { session, sent, call, facts, verdict } = decided
+  const { session, sent, call, situation, verdict } = decided
   const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.columns
   const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
-  const digest = editedArgs === null ? facts.digest : actionDigest(sent)
+  const digest = editedArgs === null ? situation.digest : actionDigest(sent)
   tx.write`
     INSERT INTO calls (
       id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
@@ -46,7 +46,7 @@ export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall)
       WITH used AS (
         UPDATE grants SET
           use_count = use_count + 1,
-          action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${facts.digest}
+          action_admitted = action_admitted OR action_digest IS NOT DISTINCT FROM ${situation.digest}
         WHERE id = ANY(${textArray(verdict.grantIds)})
         RETURNING id
       )
@@ -68,11 +68,11 @@ export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall)
       summary,
       rule,
       reason,
-      action_digest: facts.digest,
+      action_digest: situation.digest,
       risk_level: risk,
-      level: facts.level,
+      level: situation.level,
       grant_ids: verdict.grantIds,
-      tool_rule_ids: facts.call.ruleIds.length > 0 ? facts.call.ruleIds : undefined,
+      tool_rule_ids: situation.call.ruleIds.length > 0 ? situation.call.ruleIds : undefined,
     },
   })
   tx.notify('call', null, actor.id)

@@ -1,7 +1,7 @@
 import type { JsonObject, Level } from '../../../contract/common.ts'
 import type { Decision } from '../../../contract/gate.ts'
 import { parseJson } from '../../../contract/json.ts'
-import type { Facts, Verdict } from '../../../core/decisions/decide.ts'
+import type { Situation, Verdict } from '../../../core/decisions/decide.ts'
 import { GATE_GUIDANCE } from '../../../core/wording/guidance.ts'
 import type { Context } from '../../context.ts'
 import type { Call as CallRow } from '../../db/prisma/client.ts'
@@ -14,7 +14,7 @@ export type DecisionColumns = Pick<
 >
 
 export function decisionColumns(
-  { call }: Facts,
+  { call }: Situation,
   { decision, rule, reason }: Verdict,
 ): Omit<DecisionColumns, 'editedArgs' | 'comment' | 'requestId'> {
   const waits = decision === 'ask' || decision === 'review'

@@ -3,7 +3,7 @@ import type { Call } from '../../../contract/gate.ts'
 import type { Action, Findings, NewRequest } from '../../../contract/requests.ts'
 import { classify } from '../../../core/classify/classify.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
-import type { Facts, LiveGrant } from '../../../core/decisions/decide.ts'
+import type { LiveGrant, Situation } from '../../../core/decisions/decide.ts'
 import { needsTwoPeople } from '../../../core/decisions/grant-terms.ts'
 import type { LevelEvent } from '../../../core/decisions/levels.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
@@ -86,7 +86,7 @@ export async function loadAgentState(
 }
 
 /** Classifies `call`, and gathers what the decision on it rests on. */
-export function factsFor({ ctx, agent, session }: AgentState, call: Call): Facts {
+export function situationOf({ ctx, agent, session }: AgentState, call: Call): Situation {
   const policy = policyOf(agent)
   const root = rootOf(session, call.cwd)
   // Without a `cwd` of its own, a call's relative paths start at the session's root.
@@ -121,10 +121,11 @@ export const callOf = (body: NewRequest, action: Action, findings: Findings | un
   ...action,
   required_authority: body.scopes,
   risk_level: findings?.declared_risk,
+  facts: findings?.facts,
   confidence: body.confidence,
 })
 
-export const callEvent = ({ call, sensitivePath, confidence }: Facts): LevelEvent => ({
+export const callEvent = ({ call, sensitivePath, confidence }: Situation): LevelEvent => ({
   type: 'call',
   read: call.risk === 'none',
   sensitivePath,

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { canonicalJson, parseJson, stringifyJson } from '../../contract/json.ts'
 import { beckonHome } from '../../server/host/home.ts'
 import { attempt } from '../facts/real-path.ts'
+import { nameFor } from '../name-for.ts'
 import type { MappedCall } from './types.ts'
 
 /** What the gate said of an allowed call, for the runner's later events, which are other processes and have no id. */
@@ -15,13 +16,6 @@ export interface Ticket {
 }
 
 type Subject = Pick<MappedCall, 'tool' | 'args'>
-
-/** FNV-1a, since loading node:crypto would slow every call. It only names files. */
-function nameFor(text: string): string {
-  let hash = 0x811c9dc5
-  for (let at = 0; at < text.length; at++) hash = Math.imul(hash ^ text.charCodeAt(at), 0x01000193)
-  return (hash >>> 0).toString(16)
-}
 
 const folderOf = (session: string): string => join(beckonHome(), 'tickets', nameFor(session))
 

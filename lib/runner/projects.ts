@@ -5,16 +5,23 @@ import { beckonHome } from '../server/host/home.ts'
 import type { RunnerName } from './agents/names.ts'
 import { realPath } from './facts/real-path.ts'
 
-/** One runner in one folder, as `beckon connect` saved it. */
-export interface Project {
+/** One runner's connection to a Beckon, as `beckon connect` saved it. */
+export interface Link {
   runner: RunnerName
-  root: string
+  /** A repository's main worktree, or a folder that is in none. Null for every folder. */
+  root: string | null
+  /** The git folder that its worktrees share. */
+  git?: string | undefined
   url: string
   agent_id: string
   key: string
-  /** The settings files that did not exist before, relative to the root. */
-  created: string[]
+  /** Whether the person chose to trust programs by name where no sandbox can start. */
+  trust_programs?: boolean | undefined
+  /** Only where version 0.1 put the hook in the folder's own settings: the files that it made there. */
+  created?: string[]
 }
+
+export type Project = Link & { root: string }
 
 export const projectsFile = (): string => join(beckonHome(), 'projects.json')
 

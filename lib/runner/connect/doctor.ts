@@ -11,13 +11,8 @@ import { withFile } from './changes.ts'
 import { eventsOf, findHooks, type InstalledHook } from './hook-settings.ts'
 import { JsonText } from './json-text.ts'
 import { hooksTurnedOff } from './off-switch.ts'
+import { type Check, PROOFS } from './remarks.ts'
 import type { Setup } from './setup.ts'
-
-export interface Check {
-  name: string
-  /** Null when it passed. */
-  problem: string | null
-}
 
 /** It does nothing, but what it does cannot be worked out, so no level and no grant lets it through. */
 const PROBE = 'eval "$BECKON_DOCTOR_TEST" # A test by beckon doctor. It withdraws itself.'
@@ -117,5 +112,6 @@ export async function examine(project: Project): Promise<Check[]> {
     { name, problem: hooksTurnedOff(runner, root, names) ?? settingsProblem(project, json, hook) },
     { name: 'It has every event and switch that Beckon uses', problem: missingHooks(project, json) },
     ...(await probe(project, String(hook.handler.command))),
+    ...(await Promise.all(PROOFS.map((prove) => prove(project)))).flat(),
   ]
 }

@@ -1,4 +1,6 @@
 import type { JsonObject } from '../../contract/common.ts'
+import type { Link } from '../projects.ts'
+import type { Edit } from './edits.ts'
 import type { Launch } from './launch.ts'
 
 interface OffSwitch {
@@ -39,6 +41,8 @@ export interface Setup {
   /** The fields of a hook's reply that hold its decision and its reason. */
   denial: [string, string]
   offSwitch?: OffSwitch
+  /** What else has to hold in its settings, given all its connections. */
+  edits?(links: Link[]): Edit[]
   /** What the person still has to do in the runner. */
   next: string
 }

@@ -1,5 +1,7 @@
 import { parseArgs } from 'node:util'
 import { agentConnection, variable } from '../connection.ts'
+import { worktreesOf } from '../facts/repository.ts'
+import { projectsAround } from '../projects.ts'
 import { firstDueAt, HookApi, startedAt } from './api.ts'
 import type { Hook, Runner } from './types.ts'
 
@@ -25,9 +27,12 @@ function waitSeconds(runner: Runner, flags: Flags): number {
 export function createHook(runner: Runner, flags: Flags, cwd: string | undefined): Hook {
   if (flags.home) process.env.BECKON_HOME = flags.home
   const deadline = startedAt() + waitSeconds(runner, flags) * 1000
+  const [project] = flags.project ? projectsAround(flags.project, runner.name) : []
   return {
     runner,
+    project,
     root: flags.project,
+    worktrees: project ? worktreesOf(project) : [],
     api: () =>
       new HookApi({ ...agentConnection(flags.project ?? cwd, runner.name), firstDueAt: firstDueAt(), deadline }),
   }

@@ -1,6 +1,7 @@
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { Outcome } from '../../contract/gate.ts'
 import type { Names, RunnerName } from '../agents/names.ts'
+import type { Project } from '../projects.ts'
 import type { HookApi } from './api.ts'
 
 /** Matches a command line that starts the hook for `runner`. */
@@ -63,8 +64,12 @@ export type HookReply = CallReply | { type: 'context'; text: string } | { type: 
 /** What each step of the hook works with. */
 export interface Hook {
   runner: Runner
-  /** The connected folder. A runner's `cwd` follows its commands, so the first one seen may lie anywhere. */
+  /** None for a hook that was installed by hand, with `BECKON_KEY`. */
+  project: Project | undefined
+  /** The worktree that the session started in. A runner's `cwd` follows its commands, and may lie anywhere. */
   root: string | undefined
+  /** All of the project's, with `root`. */
+  worktrees: string[]
   /** Looked up only when needed, so that bookkeeping works without a key. */
   api(): HookApi
 }

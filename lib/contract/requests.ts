@@ -167,12 +167,21 @@ const stepSchema = z.object({
   at: timestampSchema,
 })
 
+const leavingSchema = z.object({
+  programs: z.array(z.string()),
+  full_access: z.boolean().describe('One of them runs whatever it is told to: Docker, an interpreter, a launcher.'),
+  hooks: z.array(z.string()).describe('The repository’s hooks that would run outside too.'),
+  doubt: z.string().optional().describe('Why it might run something that was written inside.'),
+})
+export type Leaving = z.infer<typeof leavingSchema>
+
 /** What Beckon itself adds to a request, as opposed to what the agent claims. */
 const findingsSchema = z.object({
   why: z.string().optional().describe('Why the gate or a trigger asks, or why a kept answer was not used.'),
   once_only: z.string().optional().describe('Why this can be approved only once, for the exact action.'),
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
   facts: factsSchema.optional().describe('What the runner looked up about the call.'),
+  leaving: leavingSchema.optional().describe('Set when the command would run outside the sandbox.'),
   root: z.string().optional().describe('The session’s root folder.'),
   unfit_defaults: z
     .array(z.string())

@@ -7,6 +7,7 @@ import { normalizePath } from '../scopes/paths.ts'
 import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind, scopeRisk } from '../scopes/scopes.ts'
 import { analyzeBuiltIn } from './builtin.ts'
 import { type GuardContext, guardReason, type Touches } from './guard.ts'
+import { placeCommand } from './leaving.ts'
 import { fillPlaceholders } from './placeholders.ts'
 
 type Rule = NewToolRule & { id: string }
@@ -96,7 +97,9 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
     call.server && rules.length === 0
       ? needsOfServerTool(call, trusted, declared)
       : needsOfUnknownTool(call, rules, declared)
-  const needs = highestOfEach([...(analysis?.scopes.map(usual) ?? []), ...(isBuiltIn ? [] : unknown), ...stated])
+  const shown = analysis?.scopes.map(usual) ?? []
+  const placed = isBuiltIn && call.tool === 'shell' ? placeCommand(call, shown, stated, root) : null
+  const needs = highestOfEach(placed?.needs ?? [...shown, ...(isBuiltIn ? [] : unknown), ...stated])
 
   const touches = [...(analysis ? [analysis] : []), touchesOf(stated, call)]
   const isOpaque = needs.some(({ scope }) => parseScope(scope).name === OPAQUE_SCOPE)
@@ -118,6 +121,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
     risk: maxRisk(derived, floor),
     paths: [...new Set(touches.flatMap((each) => [...each.reads, ...each.writes, ...each.deletes, ...each.mentions]))],
     onceOnly,
+    leaving: placed?.leaving,
     forbiddenBy: rules.find((rule) => rule.forbid)?.id ?? null,
     approvals: rules.some((rule) => rule.approvals === 2) ? 2 : 1,
     ruleIds: rules.map((rule) => rule.id),

@@ -1,4 +1,5 @@
 import type { Risk } from '../../contract/common.ts'
+import type { Leaving } from '../../contract/requests.ts'
 
 export interface Need {
   scope: string
@@ -16,6 +17,8 @@ export interface Classification {
   onceOnly: string | null
   /** The id of a rule that forbids the tool. */
   forbiddenBy: string | null
+  /** Set for a command that would run outside its sandbox. */
+  leaving?: Leaving | undefined
   approvals: 1 | 2
   ruleIds: string[]
 }

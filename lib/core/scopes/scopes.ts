@@ -10,6 +10,7 @@ export interface Scope {
 }
 
 export const OPAQUE_SCOPE = 'shell.opaque'
+export const LEAVE_SCOPE = 'sandbox.leave'
 
 const MEDIUM_RISK = ['filesystem.write', 'git.commit', 'shell.exec', 'network.external', 'package.install', 'tool.call']
 const HIGH_RISK = [
@@ -20,6 +21,7 @@ const HIGH_RISK = [
   'infra.change',
   'database.write',
   'payment.send',
+  LEAVE_SCOPE,
   OPAQUE_SCOPE,
 ]
 
@@ -30,6 +32,7 @@ export const KNOWN_SCOPES: readonly string[] = [...MEDIUM_RISK, ...HIGH_RISK]
 export const DEFAULT_AUTHORITY: readonly string[] = [
   'filesystem.*',
   'git.push',
+  LEAVE_SCOPE,
   ...MEDIUM_RISK.filter((name) => name !== 'filesystem.write'),
 ]
 

@@ -12,6 +12,7 @@ const WORDS = new Map<string, [whole: string, before?: string]>([
   ['git.push', ['Push to a remote repository']],
   ['git.destructive', ['Discard git work or history']],
   ['shell.exec', ['Run any program', 'Run']],
+  ['sandbox.leave', ['Run any program outside the sandbox', 'Leave the sandbox with']],
   ['shell.opaque', ['Run a command whose effects cannot be worked out']],
   ['network.external', ['Contact any host', 'Contact']],
   ['package.install', ['Install or remove packages']],

@@ -11,15 +11,19 @@ const RUNS_TESTS = `npm npx pnpm yarn bun node vitest jest mocha playwright tsc 
   python python3 pytest tox ruff mypy cargo go make mvn gradle dotnet rspec`.split(/\s+/)
 const BUILD_FOLDERS = 'dist build out coverage target node_modules .next .turbo .pytest_cache'.split(' ')
 
+/** How the programs that an agent runs are kept in bounds: by a sandbox, by the person's trust, or by asking. */
+export type Programs = 'contained' | 'trusted' | 'asked'
+
 /** What a coding agent does all day. It holds only what the person could approve. */
-export function starterScopes(root: string, authority: string[]): string[] {
+export function starterScopes(root: string, authority: string[], programs: Programs = 'contained'): string[] {
   const temporary = [tmpdir(), '/tmp'].flatMap((folder) => [folder, realPath(folder)])
   // A folder that git tracks holds sources, whatever it is called.
   const built = BUILD_FOLDERS.filter((folder) => !isTracked(root, folder))
   const scopes = [
-    ...RUNS_TESTS.map((program) => `shell.exec:${program}`),
+    ...(programs === 'trusted' ? RUNS_TESTS.map((program) => `shell.exec:${program}`) : []),
+    // Installing runs the packages' scripts.
+    ...(programs === 'asked' ? [] : ['package.install']),
     'git.commit',
-    'package.install',
     ...temporary.map((folder) => `filesystem.write:${folder}`),
     ...built.map((folder) => `filesystem.delete:${folder}`),
   ].map((scope) => normalizeScope(scope, root))

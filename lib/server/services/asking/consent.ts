@@ -65,7 +65,12 @@ export async function insertAsk(tx: AgentTx, actor: AgentActor, state: AgentStat
   const terms = body.grant && !ask.onceOnly ? body.grant : ({ lasts: 'once' } as const)
   resolveTerms(terms, { ...occasion, onceOnly: null, cwd: body.action?.cwd ?? root }, ...(body.grant ? ['grant'] : []))
   await requireBelowPendingLimit(tx, agent)
-  const findings: Findings = { ...given.findings, once_only: ask.onceOnly ?? undefined, root: root ?? undefined }
+  const findings: Findings = {
+    ...given.findings,
+    once_only: ask.onceOnly ?? undefined,
+    leaving: ask.situation?.call.leaving,
+    root: root ?? undefined,
+  }
   const requirements = {
     scopes: ask.scopes,
     risk: ask.risk,

@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { invitationSchema } from './accounts.ts'
 import { agentChangeSchema, agentSchema, levelCauseSchema } from './agents.ts'
 import { jsonObjectSchema, levelSchema, riskSchema } from './common.ts'
-import { grantEndReasonSchema, grantSchema } from './grants.ts'
+import { grantEndReasonSchema, grantSchema, viaSchema } from './grants.ts'
 import { personSchema } from './people.ts'
 import { callOutcomeSchema } from './receipts.ts'
 import { approvalSchema, memoryKindSchema, requestSchema, resultSchema } from './requests.ts'
@@ -32,6 +32,7 @@ const memory = fields({
   value_digest: text,
   expires_at: text.nullable(),
 })
+const slackLink = fields({ name: text, workspace_id: text, user_id: text })
 /** The channel as the API shows it. That schema lists event types, so it cannot be used here. */
 const channel = z.looseObject({ id: text, name: text })
 
@@ -108,6 +109,8 @@ export const EVENT_DATA = {
   'person.signed_out': nothing,
   'person.password_changed': fields({ link_id: text.optional() }),
   'person.reset_offered': fields({ link_id: text }),
+  'person.slack_linked': slackLink,
+  'person.slack_unlinked': slackLink,
   'invitation.created': invitationSchema,
   'invitation.revoked': invitationSchema,
   'token.created': fields({ token_id: text, name: text, expires_at: added(text.nullable()) }),
@@ -149,4 +152,5 @@ export const eventActorSchema = z.object({
   type: z.enum(['person', 'agent', 'system']),
   id: z.string().nullable(),
   name: z.string(),
+  via: viaSchema.optional(),
 })

@@ -14,6 +14,11 @@ export const grantTermsSchema = z.strictObject({
 })
 export type GrantTerms = z.infer<typeof grantTermsSchema>
 
+export const viaSchema = z
+  .enum(['browser', 'token', 'slack'])
+  .describe('The way that a person’s act came in. Older records do not say.')
+export type Via = z.infer<typeof viaSchema>
+
 export const signerSchema = z.object({
   person: namedSchema,
   on_behalf_of: namedSchema.nullable().describe('The person who is away, when a stand-in signed.'),

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { jsonObjectSchema, namedSchema, pageOf, pageQuery, timestampSchema } from './common.ts'
-import { lastsSchema, signerSchema } from './grants.ts'
+import { lastsSchema, signerSchema, viaSchema } from './grants.ts'
 import { AGENTS_AND_PEOPLE, operation } from './operation.ts'
 
 /** The payload of a receipt's JWS. */
@@ -11,7 +11,12 @@ const receiptClaimsSchema = z.object({
   iat: z.int(),
   sub: z.string().describe('The id of the person whose approval settled it.'),
   decided_at: timestampSchema,
-  approvers: z.array(signerSchema.extend({ authority: z.array(z.string()).describe('As it stood at that moment.') })),
+  approvers: z.array(
+    signerSchema.extend({
+      authority: z.array(z.string()).describe('As it stood at that moment.'),
+      via: viaSchema.optional(),
+    }),
+  ),
   agent: namedSchema,
   session: z.string().nullable(),
   request_id: z.string().nullable(),

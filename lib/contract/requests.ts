@@ -17,7 +17,7 @@ import {
   webUrlSchema,
 } from './common.ts'
 import { factsSchema } from './facts.ts'
-import { grantSchema, grantTermsSchema, signerSchema } from './grants.ts'
+import { grantSchema, grantTermsSchema, signerSchema, viaSchema } from './grants.ts'
 import { sessionNameSchema } from './sessions.ts'
 import { interactionSchema } from './skills.ts'
 
@@ -211,6 +211,7 @@ export const approvalSchema = signerSchema.extend({
   at: timestampSchema,
   args: jsonObjectSchema.nullable().describe('The arguments as this person edited them.'),
   grant: grantTermsSchema.nullable(),
+  via: viaSchema.optional(),
   comment: z.string().nullable(),
 })
 export type Approval = z.infer<typeof approvalSchema>

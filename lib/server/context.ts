@@ -37,9 +37,11 @@ export interface Context {
   publicUrl: string
   /** What an agent may touch only with a person's approval of the exact call. */
   protectedPaths: string[]
+  /** Where Slack's API is, if not at slack.com. */
+  slackApiUrl?: string | undefined
 }
 
-export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'protectedPaths'> {
+export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'protectedPaths' | 'slackApiUrl'> {
   location: DatabaseLocation
   migrationsDir: string
   beforeMigrating?: (database: Database) => Promise<void>
@@ -48,7 +50,7 @@ export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'pro
 
 /** Opens and migrates the database. */
 export async function openContext(options: ContextOptions): Promise<Context> {
-  const { location, log, publicUrl, protectedPaths, now = () => new Date() } = options
+  const { location, log, publicUrl, protectedPaths, slackApiUrl, now = () => new Date() } = options
   const database = await openDatabase(location, log)
   try {
     await options.beforeMigrating?.(database)
@@ -64,7 +66,7 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     const { prisma: db, sql } = database
     const state = { silenceCheck: new SilenceCheck(), underway: new Underway(), stopping: shutdown.signal }
     const stop = (): void => shutdown.abort()
-    return { db, sql, database, bus, notify, relay, log, now, stop, publicUrl, protectedPaths, ...state }
+    return { db, sql, database, bus, notify, relay, log, now, stop, publicUrl, protectedPaths, slackApiUrl, ...state }
   } catch (error) {
     await database.close()
     throw error

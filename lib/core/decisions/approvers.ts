@@ -1,3 +1,4 @@
+import type { Via } from '../../contract/grants.ts'
 import { authorityCovers } from '../scopes/scopes.ts'
 
 /** The parts of a person that decide what they may approve. */
@@ -16,6 +17,7 @@ export interface Member {
 export interface Approver {
   person: Member
   onBehalfOf: Member | null
+  via?: Via | undefined
 }
 
 export interface Matter {

@@ -17,6 +17,8 @@ const LABELS: Partial<Record<EventType, string>> = {
   'agent.stopped': 'Stopped with its owner',
   'person.joined': 'Joined the team',
   'person.signed_in': 'Signed in',
+  'person.slack_linked': 'Slack account linked',
+  'person.slack_unlinked': 'Slack account unlinked',
   'person.signed_out': 'Signed out',
   'request.extended': 'Deadline extended',
   'agent.key_rotated': 'Agent’s key replaced',

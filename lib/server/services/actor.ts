@@ -1,5 +1,6 @@
 import type { Role } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
+import type { Via } from '../../contract/grants.ts'
 
 export interface PersonActor {
   type: 'person'
@@ -8,6 +9,8 @@ export interface PersonActor {
   role: Role
   /** The token or sign-in that they called with. */
   credentialId?: string | undefined
+  /** The way that they came in. It goes into the trail and into receipts. */
+  via?: Via | undefined
 }
 
 export interface AgentActor {

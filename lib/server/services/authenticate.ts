@@ -20,7 +20,7 @@ const findHolder = lookup(
       p.active, a.unconfirmed, NULL::json AS "expiresAt"
     FROM agents a JOIN people p ON p.id = a.owner_id WHERE a.key_hash = ANY (${hashes})
     UNION ALL
-    SELECT t.hash, json_build_object('type', 'person', 'id', p.id, 'name', p.name, 'role', p.role, 'credentialId', t.id),
+    SELECT t.hash, json_build_object('type', 'person', 'id', p.id, 'name', p.name, 'role', p.role, 'credentialId', t.id, 'via', 'token'),
       p.active, t.unconfirmed OR p.unconfirmed, to_json(t.expires_at)
     FROM tokens t JOIN people p ON p.id = t.person_id WHERE t.hash = ANY (${hashes}) AND t.revoked_at IS NULL AND p.active`,
 )
@@ -57,7 +57,7 @@ export async function requireSecretHolder(ctx: Context, secret: string): Promise
 /** The person behind a browser's sign-in, unless they are stopped. */
 export async function findSignInHolder(ctx: Context, signIn: { id: string; userId: string }): Promise<Actor | null> {
   const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true, unconfirmed: false } })
-  return person && { credentialId: signIn.id, ...actorOf(person) }
+  return person && { credentialId: signIn.id, via: 'browser', ...actorOf(person) }
 }
 
 /** Throws if the key that the agent called with has been replaced since, or its owner deactivated. */

@@ -25,7 +25,8 @@ export function requireApprover(
   now: Date,
 ): [Approver, ...Approver[]] {
   const person = people.find(({ id }) => id === actor.id)
-  const [first, ...others] = person ? waysToApprove(person, people, matter, now) : []
+  const ways = person ? waysToApprove(person, people, matter, now) : []
+  const [first, ...others] = ways.map((way) => ({ via: actor.via, ...way }))
   if (first) return [first, ...others]
   const lacking = matter.scopes.filter((scope) => !authorityCovers(person?.authority ?? [], scope))
   throw new BeckonError(

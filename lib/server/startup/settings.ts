@@ -18,6 +18,7 @@ export interface Settings {
   /** 0 turns the embedded database's timed backups off. */
   backupEveryMinutes: number
   backupsKept: number
+  slackApiUrl: string | undefined
 }
 
 /** The command line's flags, which win over the environment. */
@@ -95,6 +96,10 @@ export function readSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = 
     ),
     backupEveryMinutes: read(wholeNumber(0, 10_080), from('BECKON_BACKUP_MINUTES')) ?? 60,
     backupsKept: read(wholeNumber(1, 10_000), from('BECKON_BACKUPS_KEPT')) ?? 24,
+    slackApiUrl: read(
+      z.url({ protocol: /^https?$/, error: 'an http or https address, such as https://slack.com/api/' }),
+      from('BECKON_SLACK_API_URL'),
+    ),
   }
 }
 

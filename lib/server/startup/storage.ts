@@ -54,6 +54,7 @@ export function openClaimed(
     },
     log,
     publicUrl: settings.publicUrl ?? localUrl(settings),
+    slackApiUrl: settings.slackApiUrl,
     protectedPaths: [settings.dataDir, beckonHome()],
   })
 }

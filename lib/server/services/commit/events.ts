@@ -45,7 +45,7 @@ function toBody(event: NewEvent, at: Date): Body {
     id: newId('evt'),
     at: at.toISOString(),
     type: event.type,
-    actor: { type: actor.type, id: actor.id, name: actor.name },
+    actor: { type: actor.type, id: actor.id, name: actor.name, via: actor.type === 'person' ? actor.via : undefined },
     agent_id: event.agentId ?? null,
     person_id: event.personId ?? (actor.type === 'person' ? actor.id : null),
     session: event.session ? maskTokens(event.session) : null,

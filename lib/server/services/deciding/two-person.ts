@@ -65,7 +65,8 @@ export async function collectApproval(
       'Your approval already counts, in person or through a stand-in. Someone else must give the second.',
     )
   const grant = { lasts: limits.lasts, scopes: limits.scopes, ttl_seconds: limits.ttlSeconds }
-  const approval = { ...signerOf(approver), at: tx.now.toISOString(), args, grant, comment: input.comment ?? null }
+  const given = { at: tx.now.toISOString(), args, grant, comment: input.comment ?? null, via: actor.via }
+  const approval = { ...signerOf(approver), ...given }
   tx.audit({ type: 'request.approval_added', ...event, data: approval })
   tx.notify('request', row.id, row.agentId)
 
@@ -79,6 +80,10 @@ export async function collectApproval(
   }
   await tx.db.request.update({ where: { id: row.id }, data })
   return first && firstApprover
-    ? { row: { ...row, ...data }, approvers: [firstApprover, approver], limits: agreed(limits, first) }
+    ? {
+        row: { ...row, ...data },
+        approvers: [{ ...firstApprover, via: first.via }, approver],
+        limits: agreed(limits, first),
+      }
     : { row: { ...row, ...data }, approvers: null, limits }
 }

@@ -57,6 +57,7 @@ export async function signConsent(
     approvers: approvers.map((approver) => ({
       ...signerOf(approver),
       authority: approver.onBehalfOf?.standInScopes ?? approver.person.authority,
+      via: approver.via,
     })),
     agent: named(agent),
     session: session?.name ?? null,

@@ -1,3 +1,4 @@
+import type { Facts } from '../../contract/facts.ts'
 import { hostOfUrl } from '../scopes/hosts.ts'
 import { analyzeCommand } from '../shell/analyze.ts'
 import { type Analysis, Effects, joinPath } from '../shell/effects.ts'
@@ -47,11 +48,11 @@ function onUrl(url: unknown): Analysis {
 }
 
 /** The effects of a built-in tool, or null for any other tool. Arguments that make no sense are never a read. */
-export function analyzeBuiltIn(tool: string, args: Args, cwd: string | undefined): Analysis | null {
+export function analyzeBuiltIn(tool: string, args: Args, cwd: string | undefined, facts: Facts = {}): Analysis | null {
   switch (tool) {
     case 'shell':
       return isText(args.command)
-        ? analyzeCommand(args.command, cwd)
+        ? analyzeCommand(args.command, cwd, facts)
         : unreadable('the command is missing or is not text')
     case 'read_file':
       return onPaths('read', [args.path], cwd)

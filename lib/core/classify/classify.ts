@@ -1,10 +1,10 @@
-import { maxRisk, type Risk, riskRank } from '../../contract/common.ts'
+import { maxRisk, riskRank } from '../../contract/common.ts'
 import type { Call } from '../../contract/gate.ts'
 import type { NewToolRule } from '../../contract/team.ts'
-import type { Classification, Need } from '../decisions/needs.ts'
+import { type Classification, type Need, needOf } from '../decisions/needs.ts'
 import { matchWildcard } from '../scopes/glob.ts'
 import { normalizePath } from '../scopes/paths.ts'
-import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind, scopeRisk } from '../scopes/scopes.ts'
+import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind } from '../scopes/scopes.ts'
 import { analyzeBuiltIn } from './builtin.ts'
 import { type GuardContext, guardReason, type Touches } from './guard.ts'
 import { placeCommand } from './leaving.ts'
@@ -31,9 +31,9 @@ function needsOfRule(rule: Rule, call: ToolCall, root: string | null, onlyAdds: 
   return rule.required_authority
     .flatMap((template) => fillPlaceholders(template, call.args, call.cwd))
     .map((scope) => {
-      const usual = scopeRisk(scope, root)
-      const floor = onlyAdds || usual === 'high' ? usual : 'low'
-      return { scope, risk: maxRisk(floor, rule.risk_level ?? usual) }
+      const usual = needOf(scope, root)
+      const floor = onlyAdds || usual.risk === 'high' ? usual.risk : 'low'
+      return { ...usual, risk: maxRisk(floor, rule.risk_level ?? usual.risk) }
     })
 }
 
@@ -56,9 +56,8 @@ function needsOfServerTool(call: ToolCall, trusted: boolean, declared: readonly 
 }
 
 function highestOfEach(needs: readonly Need[]): Need[] {
-  const risks = new Map<string, Risk>()
-  for (const { scope, risk } of needs) risks.set(scope, maxRisk(risk, risks.get(scope) ?? 'none'))
-  return [...risks].map(([scope, risk]) => ({ scope, risk })).sort((a, b) => (a.scope < b.scope ? -1 : 1))
+  const rising = needs.toSorted((a, b) => riskRank(a.risk) - riskRank(b.risk))
+  return [...new Map(rising.map((need) => [need.scope, need])).values()].sort((a, b) => (a.scope < b.scope ? -1 : 1))
 }
 
 /** What rules and declarations say that a call touches. */
@@ -80,7 +79,7 @@ function touchesOf(needs: readonly Need[], { linked_paths = [], cwd }: ToolCall)
 /** The scopes and risk of one tool call. Rules and declarations combine on the safe side. */
 export function classify(call: ToolCall, context: ClassifyContext): Classification {
   const { root } = context
-  const named = analyzeBuiltIn(call.tool, call.args, call.cwd)
+  const named = analyzeBuiltIn(call.tool, call.args, call.cwd, call.facts)
   // A server's tool only shares a built-in's name. What the name suggests counts on top of an unknown tool's needs,
   // unless the arguments show that it is another kind of tool.
   const isBuiltIn = named !== null && !call.server
@@ -89,7 +88,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
   const rules = context.rules.filter((rule) => names.some((name) => matchWildcard(rule.tool, name)))
   const analysis = call.server && named?.opaque && call.tool !== 'shell' ? null : named
   const trusted = context.trustedServers?.some((name) => name === call.server?.name) ?? false
-  const usual = (scope: string): Need => ({ scope, risk: scopeRisk(scope, root) })
+  const usual = (scope: string): Need => needOf(scope, root)
 
   const declared = (call.required_authority ?? []).map((scope) => usual(normalizeScope(scope, call.cwd)))
   const stated = [...declared, ...rules.flatMap((rule) => needsOfRule(rule, call, root, isBuiltIn))]
@@ -117,7 +116,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
     ...rules.map((rule) => rule.risk_level ?? 'none'),
   )
   return {
-    needs: riskRank(floor) > riskRank(derived) ? needs.map(({ scope }) => ({ scope, risk: floor })) : needs,
+    needs: riskRank(floor) > riskRank(derived) ? needs.map((need) => ({ ...need, risk: floor })) : needs,
     risk: maxRisk(derived, floor),
     paths: [...new Set(touches.flatMap((each) => [...each.reads, ...each.writes, ...each.deletes, ...each.mentions]))],
     onceOnly,

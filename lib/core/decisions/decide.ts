@@ -107,10 +107,11 @@ function alwaysAsks({ call, sensitivePath, confidence, policy, level, twoPerson 
 
 export function levelAllows(
   { level, ownerAuthority, twoPerson }: Pick<Situation, 'level' | 'ownerAuthority' | 'twoPerson'>,
-  { scope, risk }: Need,
+  { scope, risk, outside }: Need,
 ): boolean {
   if (level === 'manual' || twoPerson || risk === 'high') return false
-  return risk !== 'medium' || (levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope))
+  if (risk !== 'medium') return true
+  return !outside && levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope)
 }
 
 function mayUse(grant: LiveGrant, { level, digest, twoPerson, call }: Situation): boolean {

@@ -34,7 +34,7 @@ export function readScopes(scopes: readonly string[], cwd: string | null | undef
 
 function isRelativePath(scope: string): boolean {
   const { name, resource } = parseScope(scope)
-  return resourceKind(name) === 'path' && resource !== null && !isAnchored(resource)
+  return resource !== null && resourceKind(name, resource) === 'path' && !isAnchored(resource)
 }
 
 export const needsTwoPeople = (scopes: readonly string[], twoPersonScopes: readonly string[]): boolean =>

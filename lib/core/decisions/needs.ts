@@ -1,9 +1,20 @@
 import type { Risk } from '../../contract/common.ts'
 import type { Leaving } from '../../contract/requests.ts'
+import { parseScope, scopeRisk } from '../scopes/scopes.ts'
 
 export interface Need {
   scope: string
   risk: Risk
+  /** A write outside the project, which no level covers. */
+  outside?: true
+}
+
+/** A scope at its default risk. */
+export function needOf(scope: string, root: string | null): Need {
+  const risk = scopeRisk(scope, root)
+  return risk === 'medium' && parseScope(scope).name === 'filesystem.write'
+    ? { scope, risk, outside: true }
+    : { scope, risk }
 }
 
 /** What a tool call would do, as `lib/core/classify` works it out and the gate judges it. */

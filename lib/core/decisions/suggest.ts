@@ -1,10 +1,10 @@
 import { type Level, maxRisk, type Risk, riskRank } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { SUGGESTIONS, type Suggestion } from '../../contract/insights.ts'
-import { authorityCovers, grantCovers, scopeRisk, scopesOverlap } from '../scopes/scopes.ts'
+import { authorityCovers, grantCovers, scopesOverlap } from '../scopes/scopes.ts'
 import { levelAllows } from './decide.ts'
 import { needsTwoPeople, resolveTerms } from './grant-terms.ts'
-import type { Need } from './needs.ts'
+import { type Need, needOf } from './needs.ts'
 
 /** A group of similar calls that the gate asked about only because no grant covered them, and that a person approved unedited. */
 export interface Approved {
@@ -40,10 +40,10 @@ const scopesOf = (needs: readonly Need[]): string[] => needs.map(({ scope }) => 
 
 /** What neither the level at the time nor today's standing grants would have covered. */
 function missingOf({ scopes, risk, root, level }: Approved, { ownerAuthority, granted }: Evidence): Need[] {
-  const usual = scopes.map((scope) => ({ scope, risk: scopeRisk(scope, root) }))
+  const usual = scopes.map((scope) => needOf(scope, root))
   // A declared risk above that of every scope is the risk of each.
   const raised = usual.every((need) => riskRank(need.risk) < riskRank(risk))
-  return (raised ? scopes.map((scope) => ({ scope, risk })) : usual).filter(
+  return (raised ? usual.map((need) => ({ ...need, risk })) : usual).filter(
     (need) =>
       !levelAllows({ level, ownerAuthority, twoPerson: false }, need) && !grantCovers(granted, need.scope, need.risk),
   )

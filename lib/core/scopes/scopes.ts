@@ -1,6 +1,6 @@
 import type { Risk } from '../../contract/common.ts'
 import { normalizeHost } from './hosts.ts'
-import { isWithin, normalizePath } from './paths.ts'
+import { isAnchored, isWithin, normalizePath } from './paths.ts'
 
 export interface Scope {
   /** A dotted name, or a pattern: `*`, `git.*`. */
@@ -22,6 +22,9 @@ const HIGH_RISK = [
   'database.write',
   'payment.send',
   LEAVE_SCOPE,
+  'secret.read',
+  'forge.write',
+  'network.send',
   OPAQUE_SCOPE,
 ]
 
@@ -34,13 +37,18 @@ export const DEFAULT_AUTHORITY: readonly string[] = [
   'git.push',
   LEAVE_SCOPE,
   ...MEDIUM_RISK.filter((name) => name !== 'filesystem.write'),
+  'secret.read',
+  'forge.write',
+  'network.send',
 ]
 
 const MAX_SCOPE_LENGTH = 4200
 const NAME = /^(?:\*|[\w-]+(?:\.[\w-]+)*(?:\.\*)?)$/
 const HOST = /^(?:(?:\*\.)?[\w-]+(?:\.[\w-]+)*|\[[\da-f:.]+\])$/
 
-export function resourceKind(name: string): 'path' | 'host' | 'text' {
+/** A secret is a file, or has a name such as `environment`. */
+export function resourceKind(name: string, resource = ''): 'path' | 'host' | 'text' {
+  if (name === 'secret.read') return isAnchored(resource) || resource.startsWith('.') ? 'path' : 'text'
   if (name.startsWith('filesystem.')) return 'path'
   return name.startsWith('network.') ? 'host' : 'text'
 }
@@ -71,7 +79,7 @@ export function scopeProblem(text: string): string | null {
   if (resource.trim() === '') return `Nothing follows the colon. Add a resource, or write ${name} for every resource.`
   if (/\p{Cc}/u.test(resource)) return 'The resource holds a line break or another control character. Remove it.'
   if (/^\s/.test(resource)) return 'A space follows the colon. Remove it.'
-  if (resourceKind(name) === 'path' && /[/\\]\*\*?$/.test(resource)) {
+  if (resourceKind(name, resource) === 'path' && /[/\\]\*\*?$/.test(resource)) {
     return 'A folder already covers everything under it. Remove the final * from the path.'
   }
   if (resourceKind(name) === 'host' && !HOST.test(normalizeHost(resource))) {
@@ -81,7 +89,8 @@ export function scopeProblem(text: string): string | null {
 }
 
 function normalizeResource(name: string, resource: string, cwd?: string | null): string {
-  const kind = resourceKind(name)
+  if (name === 'forge.write') return resource.toLowerCase()
+  const kind = resourceKind(name, resource)
   if (kind === 'text' || resource === '') return resource
   const normal = kind === 'path' ? normalizePath(resource, cwd).normalize() : normalizeHost(resource)
   // Tidying `./*` must not turn it into "every resource".
@@ -107,7 +116,8 @@ function resourceCovers(name: string, outerText: string | null, innerText: strin
   const outer = normalizeResource(name, outerText)
   const inner = normalizeResource(name, innerText)
   if (outer === inner) return true
-  switch (resourceKind(name)) {
+  if (resourceKind(name, outerText) !== resourceKind(name, innerText)) return false
+  switch (resourceKind(name, outerText)) {
     case 'path':
       return isWithin(outer, inner)
     case 'host':
@@ -123,9 +133,10 @@ export function covers(outer: Scope, inner: Scope): boolean {
 
 /** Text that begins the stem of every scope that this one covers. */
 function stemOf({ name, resource }: Scope): string {
-  if (resource === null || name === '*') return ''
+  // Such a pattern's resource is read by the rules of the name that it is compared with.
+  if (resource === null || /^(?:secret\.|forge\.)?\*$/.test(name)) return ''
   const normal = normalizeResource(name, resource)
-  switch (resourceKind(name)) {
+  switch (resourceKind(name, resource)) {
     case 'path':
       return normal === '/' || normal === '.' ? '' : normal.toLowerCase()
     case 'host':

@@ -1,4 +1,5 @@
 import { parse, type SyntaxNode } from 'unbash'
+import type { Facts } from '../../contract/facts.ts'
 import { normalizePath } from '../scopes/paths.ts'
 import { type Analysis, Effects } from './effects.ts'
 import { HOME, isUnknown, withoutMarks } from './marks.ts'
@@ -24,13 +25,13 @@ function costOfParsing(script: string): number {
   return script.length * scans + (script.split('<<', 1)[0] ?? '').length * COST_OF_A_CHARACTER
 }
 
-function createShell(cwd: string): Shell {
+function createShell(cwd: string, facts: Facts): Shell {
   let work = 0
   let depth = 0
   const shell: Shell = {
     state: initialState(cwd),
     jumps: 0,
-    effects: new Effects(),
+    effects: new Effects(facts),
     spend(units: number): void {
       work += units
       if (work > MAX_WORK || depth > MAX_DEPTH) throw new RangeError('The command is too large to analyse.')
@@ -50,9 +51,9 @@ function createShell(cwd: string): Shell {
 }
 
 /** All the effects of a bash command. It never throws: what cannot be worked out is `shell.opaque`. */
-export function analyzeCommand(command: string, cwd?: string | null): Analysis {
+export function analyzeCommand(command: string, cwd?: string | null, facts: Facts = {}): Analysis {
   const start = normalizePath(withoutMarks(cwd || '.'))
-  const shell = createShell(start.replace(/^~/, HOME))
+  const shell = createShell(start.replace(/^~/, HOME), facts)
   const script = withoutMarks(command)
   // Shells disagree about a NUL: some drop it and some stop there.
   if (script.includes('\0') || isUnknown(script)) shell.effects.opaque('it holds characters that are not text')

@@ -1,3 +1,4 @@
+import type { Facts } from '../../contract/facts.ts'
 import { hostOfUrl } from '../scopes/hosts.ts'
 import { Effects, joinPath } from './effects.ts'
 import { HOME, isLiteral, plain, UNKNOWN } from './marks.ts'
@@ -25,6 +26,11 @@ export class Call {
     this.invocation = invocation
     this.args = invocation.args
     this.input = invocation.input
+  }
+
+  /** What the runner's side looked up. */
+  get facts(): Facts {
+    return this.effects.facts
   }
 
   withArgs(args: readonly string[]): Call {

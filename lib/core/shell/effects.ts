@@ -1,3 +1,4 @@
+import type { Facts } from '../../contract/facts.ts'
 import { isAnchored, isWithin, normalizePath } from '../scopes/paths.ts'
 import { OPAQUE_SCOPE } from '../scopes/scopes.ts'
 import { GLOB, HOME, isUnknown, plain, UNKNOWN } from './marks.ts'
@@ -69,6 +70,11 @@ export class Effects {
   private readonly links = new Set<string>()
   private segments = 0
   private opaqueReason: string | null = null
+  readonly facts: Facts
+
+  constructor(facts: Facts = {}) {
+    this.facts = facts
+  }
 
   need(scope: string): void {
     if (this.scopes.size < MAX_SCOPES) this.scopes.add(scope)

@@ -9,22 +9,25 @@ const WORDS = new Map<string, [whole: string, before?: string]>([
   ['filesystem.delete', ['Delete any file', 'Delete']],
   ['git.*', ['Do anything with git']],
   ['git.commit', ['Change the local git repository']],
-  ['git.push', ['Push to a remote repository']],
+  ['git.push', ['Push to a remote repository', 'Push to']],
   ['git.destructive', ['Discard git work or history']],
   ['shell.exec', ['Run any program', 'Run']],
   ['sandbox.leave', ['Run any program outside the sandbox', 'Leave the sandbox with']],
   ['shell.opaque', ['Run a command whose effects cannot be worked out']],
   ['network.external', ['Contact any host', 'Contact']],
+  ['network.send', ['Send data to any host', 'Send data to']],
+  ['secret.read', ['Read any secret', 'Read the secrets in']],
+  ['forge.write', ['Post in your name on any repository', 'Post in your name on']],
   ['package.install', ['Install or remove packages']],
   ['tool.call', ['Call any tool', 'Call the tool']],
   ['release.publish', ['Publish a release']],
-  ['infra.change', ['Change infrastructure or deploy']],
+  ['infra.change', ['Change infrastructure or deploy', 'Make changes on']],
   ['database.write', ['Change a database']],
   ['payment.send', ['Send a payment']],
 ])
 
 function describeResource(name: string, resource: string): string {
-  const kind = resourceKind(name)
+  const kind = resourceKind(name, resource)
   if (kind === 'host' && resource.startsWith('*.')) return `any host under ${resource.slice(2)}`
   return kind === 'text' && resource.endsWith('*') ? `any whose name starts with ${resource.slice(0, -1)}` : resource
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { levelSchema, namedSchema, pageOf, pageQuery, textSchema, timestampSchema } from './common.ts'
+import { levelSchema, namedSchema, nameSchema, pageOf, pageQuery, textSchema, timestampSchema } from './common.ts'
 import { expectedField } from './expected.ts'
 import { MEMBERS, operation, PEOPLE } from './operation.ts'
 
@@ -14,6 +14,9 @@ export const policySchema = z.strictObject({
   stop_below: shareSchema.describe('A call with less confidence than this is denied, and the agent put on manual.'),
   calls_per_minute: countSchema.describe('Calls in a sliding minute that make the agent one level stricter.'),
   count_reads: z.boolean().describe('Whether reads count towards calls_per_minute.'),
+  tighten: z
+    .enum(['agent', 'session'])
+    .describe('Whether a trigger tightens the agent, or only the session that caused it.'),
   on_timeout: z.enum(['deny', 'by_urgency']).describe('Whether silence may approve a low or medium urgency action.'),
   min_wait_seconds: z.int().min(0).max(2_592_000).describe('The shortest wait whose timeout may approve.'),
   max_pending: countSchema.describe('The most requests that may be pending at once.'),
@@ -28,6 +31,7 @@ export const DEFAULT_POLICY: Policy = {
   stop_below: 0.5,
   calls_per_minute: 50,
   count_reads: true,
+  tighten: 'agent',
   on_timeout: 'deny',
   min_wait_seconds: 300,
   max_pending: 1000,
@@ -65,6 +69,10 @@ export const agentSchema = z.object({
   streak: z
     .object({ successes: z.int(), failures: z.int(), calls_last_minute: z.int(), unreviewed_steps: z.int() })
     .describe('The highest counts among its live sessions.'),
+  tightened_sessions: z
+    .array(z.object({ name: z.string(), level: levelSchema, pinned: z.boolean() }))
+    .describe('Its live sessions that a trigger holds below its level.'),
+  unseen_rise: z.string().nullable().describe('Its latest rise in level, until its owner has seen that.'),
   last_seen_at: timestampSchema.nullable(),
   created_at: timestampSchema,
 })
@@ -81,6 +89,12 @@ const newAgentSchema = z.strictObject({
   policy: policySchema.partial().optional(),
 })
 export type NewAgent = z.infer<typeof newAgentSchema>
+
+/** How `beckon connect` sets up a coding agent. */
+export const CONNECTED_AGENT = {
+  max_level: 'semi_auto',
+  policy: { count_reads: false, tighten: 'session' },
+} satisfies Partial<NewAgent>
 
 export const agentChangeSchema = newAgentSchema.partial().extend({
   paused: z.boolean().optional(),
@@ -121,6 +135,23 @@ export const updateAgent = operation({
   who: MEMBERS,
   summary: 'Rename, pause, or set the level, cap or policy; `policy` is merged',
   body: agentChangeSchema.extend(expectedField),
+  response: agentSchema,
+})
+
+export const restoreSession = operation({
+  method: 'POST',
+  path: '/agents/:id/restore-session',
+  who: MEMBERS,
+  summary: 'Put a tightened session back on its agent’s level',
+  body: z.strictObject({ session: nameSchema }),
+  response: agentSchema,
+})
+
+export const dismissRise = operation({
+  method: 'POST',
+  path: '/agents/:id/dismiss-rise',
+  who: MEMBERS,
+  summary: 'As its owner, mark its rise in level as seen',
   response: agentSchema,
 })
 

@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { invitationSchema } from './accounts.ts'
-import { agentChangeSchema, agentSchema, levelCauseSchema } from './agents.ts'
+import { agentChangeSchema, agentSchema, levelCauseSchema, policySchema } from './agents.ts'
 import { jsonObjectSchema, levelSchema, riskSchema } from './common.ts'
+import { pushSchema } from './facts.ts'
 import { grantEndReasonSchema, grantSchema, viaSchema } from './grants.ts'
 import { personSchema } from './people.ts'
 import { callOutcomeSchema } from './receipts.ts'
@@ -24,7 +25,15 @@ const grantLimits = grantSchema.pick({ expires_at: true, max_uses: true }).exten
 const grantEnd = fields({ grant_id: text, reason: grantEndReasonSchema })
 const agent = agentSchema
   .pick({ name: true, owner_id: true, level: true, max_level: true })
-  .extend(agentSchema.pick({ pinned: true, paused: true, policy: true }).shape)
+  .extend(agentSchema.pick({ pinned: true, paused: true }).shape)
+  .extend({ policy: policySchema.partial({ tighten: true }) })
+const levelChange = fields({
+  from: levelSchema,
+  to: levelSchema,
+  pinned: z.boolean(),
+  cause: levelCauseSchema,
+  detail: text,
+})
 const memory = fields({
   memory_id: text,
   kind: memoryKindSchema,
@@ -68,6 +77,7 @@ export const EVENT_DATA = {
     level: levelSchema,
     grant_ids: texts,
     tool_rule_ids: texts.optional(),
+    pushes: z.array(pushSchema).optional(),
   }),
   'call.finished': finish.extend({ call_id: text, summary: text }),
   'task.finished': finish.extend({ task_id: text }),
@@ -79,15 +89,10 @@ export const EVENT_DATA = {
   'grant.ended': grantEnd,
   'session.started': fields({ root: text.nullable() }),
   'session.ended': fields({ reason: z.enum(['told', 'idle', 'key_revoked']) }),
+  'session.level_changed': levelChange,
   'agent.created': agent,
   'agent.updated': agent.extend({ changes: agentChangeSchema }),
-  'agent.level_changed': fields({
-    from: levelSchema,
-    to: levelSchema,
-    pinned: z.boolean(),
-    cause: levelCauseSchema,
-    detail: text,
-  }),
+  'agent.level_changed': levelChange,
   'agent.key_rotated': nothing,
   'agent.key_revoked': nothing,
   'agent.stopped': fields({ name: text, owner: text }),

@@ -1,7 +1,31 @@
 import { z } from 'zod'
 
+const text = z.string().max(4096)
+
+/** One ref that a command pushes. Null stands for what cannot be told before it runs. */
+export const pushSchema = z.strictObject({
+  run: z.int().describe('Which `git push` of the command, from 0.'),
+  remote: text.nullable(),
+  address: text.nullish().describe('Where the remote leads, without credentials.'),
+  ref: text.nullable().describe('A branch by its name, any other ref in full. `*` stands for many.'),
+  default_branch: text.optional(),
+  forced: z.boolean().describe('It may overwrite or delete what the remote has.'),
+  commits_first: z.boolean().describe('The command makes or moves commits before it pushes.'),
+  tip: text.optional().describe('The id of what is pushed, or for many refs a digest of theirs.'),
+  commit_count: z.int().optional(),
+  commits: z
+    .array(z.strictObject({ id: text, subject: text }))
+    .max(100)
+    .optional()
+    .describe('Newest first.'),
+  size: z.strictObject({ files: z.int(), added: z.int(), removed: z.int() }).optional().describe('Of `commits`.'),
+})
+export type Push = z.infer<typeof pushSchema>
+
 /** What the runner's side looked up about a call. No tool that a model calls takes these. */
 export const factsSchema = z.strictObject({
+  pushes: z.array(pushSchema).max(50).optional(),
+  pull_branch: text.optional().describe('The branch whose pull request is all that the command writes to on a forge.'),
   contained: z
     .boolean()
     .optional()

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { LIMITS, namedSchema, pageOf, pageQuery, scopesSchema, timestampSchema } from './common.ts'
+import { LIMITS, namedSchema, pageOf, pageQuery, scopesSchema, textSchema, timestampSchema } from './common.ts'
 import { AGENTS_AND_PEOPLE, MEMBERS, operation } from './operation.ts'
 import { sessionNameSchema } from './sessions.ts'
 
@@ -30,6 +30,11 @@ export type GrantEndReason = z.infer<typeof grantEndReasonSchema>
 const grantStatusSchema = z.enum(['active', 'used_up', 'expired', ...grantEndReasonSchema.options])
 export type GrantStatus = z.infer<typeof grantStatusSchema>
 
+export const remotesSchema = z
+  .record(textSchema(4096), textSchema(4096))
+  .describe('The address that each git remote must have, by its name, for the grant to cover a push there.')
+export type Remotes = z.infer<typeof remotesSchema>
+
 export const grantSchema = z.object({
   id: z.string(),
   agent_id: z.string(),
@@ -39,6 +44,7 @@ export const grantSchema = z.object({
   lasts: lastsSchema,
   status: grantStatusSchema,
   action_digest: z.string().nullable().describe('The approved action. A `once` grant admits no other.'),
+  remotes: remotesSchema.optional(),
   uses: z.int(),
   max_uses: z.int().nullable(),
   granted_by: z.array(signerSchema).describe('Empty when a timeout approved.'),
@@ -56,6 +62,7 @@ const newGrantSchema = grantTermsSchema.extend({
   agent_id: z.string(),
   scopes: scopesSchema.min(1),
   session: sessionNameSchema.optional(),
+  remotes: remotesSchema.optional(),
 })
 export type NewGrant = z.infer<typeof newGrantSchema>
 

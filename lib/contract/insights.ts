@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { levelCauseSchema } from './agents.ts'
 import { levelSchema, namedSchema, riskSchema, timestampSchema } from './common.ts'
 import { eventActorSchema } from './events.ts'
+import { remotesSchema } from './grants.ts'
 import { timeZoneSchema } from './notifications.ts'
 import { operation, PEOPLE } from './operation.ts'
 
@@ -55,6 +56,7 @@ export const SUGGESTIONS = { historyDays: 30, grantDays: 7, minApprovals: 3, mos
 const suggestionSchema = z.object({
   agent: namedSchema,
   scopes: z.array(z.string()),
+  remotes: remotesSchema.optional(),
   risk_level: riskSchema,
   approvals: z.int().describe(`Prompts for these scopes approved in the last ${SUGGESTIONS.historyDays} days.`),
   would_have_saved: z

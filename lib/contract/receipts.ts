@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { jsonObjectSchema, namedSchema, pageOf, pageQuery, timestampSchema } from './common.ts'
-import { lastsSchema, signerSchema, viaSchema } from './grants.ts'
+import { pushSchema } from './facts.ts'
+import { lastsSchema, remotesSchema, signerSchema, viaSchema } from './grants.ts'
 import { AGENTS_AND_PEOPLE, operation } from './operation.ts'
 
 /** The payload of a receipt's JWS. */
@@ -23,6 +24,8 @@ const receiptClaimsSchema = z.object({
   grant_id: z.string().nullable(),
   shown_digest: z.string(),
   action_digest: z.string().nullable(),
+  pushes: z.array(pushSchema).optional().describe('What the approved action pushes, as it was shown.'),
+  remotes: remotesSchema.optional(),
   scopes: z.array(z.string()),
   limits: z.object({ lasts: lastsSchema, expires_at: timestampSchema, max_uses: z.int().nullable() }).nullable(),
 })

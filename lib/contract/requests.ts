@@ -182,6 +182,7 @@ const findingsSchema = z.object({
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
   facts: factsSchema.optional().describe('What the runner looked up about the call.'),
   leaving: leavingSchema.optional().describe('Set when the command would run outside the sandbox.'),
+  recommended: grantTermsSchema.optional().describe('The same as `recommended_grant`.'),
   root: z.string().optional().describe('The session’s root folder.'),
   unfit_defaults: z
     .array(z.string())
@@ -189,7 +190,7 @@ const findingsSchema = z.object({
     .describe('Pointers to the parts of `schema` whose default does not fit.'),
   steps: z.array(stepSchema).optional().describe('For a summary: the steps that already ran.'),
   restore: z
-    .object({ level: levelSchema, pinned: z.boolean(), cause: levelCauseSchema })
+    .object({ level: levelSchema, pinned: z.boolean(), cause: levelCauseSchema, only_session: z.boolean().optional() })
     .optional()
     .describe('For a restore: what approving returns the agent to, and what tightened it.'),
 })
@@ -238,6 +239,11 @@ export const requestSchema = z.object({
   scopes: z.array(z.string()).describe('As Beckon classified them.'),
   risk_level: riskSchema.nullable(),
   findings: findingsSchema,
+  recommended_grant: grantTermsSchema
+    .nullable()
+    .describe(
+      'The narrowest `grant` for this session that covers the same kind of step again, if one is safe to offer.',
+    ),
   agent_id: z.string(),
   agent: namedSchema.extend({ level: levelSchema, owner_id: z.string() }),
   assignee_ids: z.array(z.string()),

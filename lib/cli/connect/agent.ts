@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { confirm } from '@clack/prompts'
 import { type Caller, type Connection, createCaller } from '../../client/transport.ts'
-import { createAgent } from '../../contract/agents.ts'
+import { CONNECTED_AGENT, createAgent } from '../../contract/agents.ts'
 import { readContext } from '../../contract/context.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { createGrant, listGrants } from '../../contract/grants.ts'
@@ -11,6 +11,7 @@ import { SETUPS } from '../../runner/agents/index.ts'
 import { STARTER_SECONDS, starterScopes } from '../../runner/connect/starter.ts'
 import { type Project, projectsFile, readProjects } from '../../runner/projects.ts'
 import { savePrivate } from '../../runner/replace-file.ts'
+import { bringIntoLine } from './levels.ts'
 import { atTerminal, unlessCancelled } from './sign-in.ts'
 
 export type Place = Pick<Project, 'runner' | 'root'>
@@ -41,9 +42,12 @@ export async function ensureAgent(
   place: Place,
 ): Promise<Pick<Project, 'url' | 'agent_id' | 'key'>> {
   const saved = savedProject(place)
-  if (saved?.url === person.url && (await keyWorks(saved))) return saved
+  if (saved?.url === person.url && (await keyWorks(saved))) {
+    await bringIntoLine(createCaller(person), saved.agent_id)
+    return saved
+  }
   const name = `${SETUPS[place.runner].title} in ${clip(basename(place.root), 80)}`
-  const { id, key } = await createCaller(person)(createAgent, { body: { name, policy: { count_reads: false } } })
+  const { id, key } = await createCaller(person)(createAgent, { body: { name, ...CONNECTED_AGENT } })
   return { url: person.url, agent_id: id, key }
 }
 

@@ -75,7 +75,8 @@ export function requireMaySetPolicy(current: Policy, change: Partial<Policy>, st
   if (standing === 'admin') return
   for (const key of Object.keys(change) as (keyof Policy)[]) {
     if (JSON.stringify(change[key]) === JSON.stringify(current[key])) continue
-    if (key !== 'count_reads') throw new BeckonError('forbidden', `Only an admin can set policy.${key}.`)
-    if (standing === 'member') throw new BeckonError('forbidden', 'Only its owner or an admin can set count_reads.')
+    if (key !== 'count_reads' && key !== 'tighten')
+      throw new BeckonError('forbidden', `Only an admin can set policy.${key}.`)
+    if (standing === 'member') throw new BeckonError('forbidden', `Only its owner or an admin can set ${key}.`)
   }
 }

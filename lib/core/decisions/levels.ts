@@ -3,7 +3,7 @@ import { LEVELS, type Level, levelRank, MINUTE_MS } from '../../contract/common.
 
 const ERRORS_KEPT = 10
 
-/** The level belongs to the agent. */
+/** The level of an agent, or of one session of it. */
 export interface LevelState {
   level: Level
   maxLevel: Level
@@ -25,7 +25,7 @@ export const NO_STREAKS: Streaks = { successes: 0, failures: 0, recentErrors: []
 export type LevelEvent =
   | { type: 'call'; read: boolean; sensitivePath: string | null; confidence: number | undefined }
   | { type: 'consent'; confidence: number | undefined }
-  /** A call of medium or high risk, or a task, that failed. */
+  /** A task or a call of medium or high risk that failed, or any call that failed again with no edit between. */
   | { type: 'failure'; error: string }
   /** A call of medium or high risk that succeeded. */
   | { type: 'success'; stepsUnreviewed: boolean }

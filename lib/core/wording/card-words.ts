@@ -68,7 +68,7 @@ export function describeSilence({
   if (on_timeout === 'approve') return ['Approved automatically', 'This agent’s policy lets silence allow it, once.']
   if (dimension !== 'authority') return ['Expires unanswered']
   if (kind === 'summary') return ['Expires', 'The agent then drops to Semi-auto.']
-  return kind === 'restore' ? ['Expires', 'The agent then stays at its stricter level.'] : ['Denied automatically']
+  return kind === 'restore' ? ['Expires', 'The stricter level then stays.'] : ['Denied automatically']
 }
 
 /** What a yes means where it changes the agent's level and grants nothing. */
@@ -76,7 +76,7 @@ export function describeLevelEffect({ kind, findings: { restore } }: BeckonReque
   if (kind === 'summary') return `The agent goes on at its present level. A no drops it to ${LEVEL_LABELS.semi_auto}.`
   return (
     restore &&
-    `The agent goes back to ${LEVEL_LABELS[restore.level]}${restore.pinned ? ', pinned' : ''}. It gains no grant.`
+    `The ${restore.only_session ? 'session' : 'agent'} goes back to ${LEVEL_LABELS[restore.level]}${restore.pinned ? ', pinned' : ''}. It gains no grant.`
   )
 }
 

@@ -95,7 +95,8 @@ export function describeEvent(event: EventContent): string {
       if (data.outcome === 'interrupted') return about('Interrupted')
       return about(`${type === 'call.finished' ? 'Call' : 'Task'} ${data.ok ? 'succeeded' : 'failed'}`)
     case 'agent.level_changed':
-      return `Level changed from ${wordsFor(LEVEL_LABELS, data.from)} to ${wordsFor(LEVEL_LABELS, data.to)}: ${wordsFor(LEVEL_CAUSES, data.cause).toLowerCase()}`
+    case 'session.level_changed':
+      return `${type === 'agent.level_changed' ? 'Level' : 'Session’s level'} changed from ${wordsFor(LEVEL_LABELS, data.from)} to ${wordsFor(LEVEL_LABELS, data.to)}: ${wordsFor(LEVEL_CAUSES, data.cause).toLowerCase()}`
     case 'grant.ended':
     case 'session.ended':
     case 'request.updated':

@@ -1,7 +1,13 @@
 import * as operations from '../../../contract/agents.ts'
 import { createAgent } from '../../services/agents/create.ts'
 import { getAgent, listAgents } from '../../services/agents/read.ts'
-import { revokeAgentKey, rotateAgentKey, updateAgent } from '../../services/agents/update.ts'
+import {
+  dismissRise,
+  restoreSession,
+  revokeAgentKey,
+  rotateAgentKey,
+  updateAgent,
+} from '../../services/agents/update.ts'
 import { type Route, route } from '../route.ts'
 
 export const agentRoutes: Route[] = [
@@ -9,6 +15,10 @@ export const agentRoutes: Route[] = [
   route(operations.listAgents, ({ ctx, query }) => listAgents(ctx, query)),
   route(operations.getAgent, ({ ctx, params }) => getAgent(ctx, params.id)),
   route(operations.updateAgent, ({ ctx, actor, params, body }) => updateAgent(ctx, actor, params.id, body)),
+  route(operations.restoreSession, ({ ctx, actor, params, body }) =>
+    restoreSession(ctx, actor, params.id, body.session),
+  ),
+  route(operations.dismissRise, ({ ctx, actor, params }) => dismissRise(ctx, actor, params.id)),
   route(operations.rotateAgentKey, ({ ctx, actor, params }) => rotateAgentKey(ctx, actor, params.id)),
   route(operations.revokeAgentKey, ({ ctx, actor, params }) => revokeAgentKey(ctx, actor, params.id)),
 ]

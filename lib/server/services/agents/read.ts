@@ -45,6 +45,8 @@ function present(agent: Prisma.AgentGetPayload<{ include: ReturnType<typeof deta
       calls_last_minute: highest(streaks.map((each) => callsInLastMinute(each, now))),
       unreviewed_steps: highest(live.map(({ unreviewedSteps }) => unreviewedSteps)),
     },
+    tightened_sessions: live.flatMap(({ name, level, pinned }) => (level ? [{ name, level, pinned }] : [])),
+    unseen_rise: agent.unseenRise,
     last_seen_at: lastSeen > 0 ? new Date(lastSeen).toISOString() : null,
     created_at: agent.createdAt.toISOString(),
   }

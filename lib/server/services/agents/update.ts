@@ -9,7 +9,7 @@ import { AGENT_KEY_PREFIX, newSecret } from '../../secrets.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { endGrants } from '../grants/end.ts'
-import { setLevel, withdrawRestore } from '../levels/set.ts'
+import { liftSessions, setLevel, withdrawRestore } from '../levels/set.ts'
 import { agentSnapshot, loadAgent, policyOf } from '../records/agent.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { withdrawRequests } from '../requests/settle.ts'
@@ -36,7 +36,7 @@ async function applyChange(tx: AgentTx, actor: PersonActor, agent: AgentRow, cha
 
   // To pin a level is to choose it, and an earlier offer would undo that choice.
   if (change.level !== undefined || change.pinned === true || pinned !== agent.pinned || level !== agent.level)
-    await withdrawRestore(tx, agent.id, `${actor.name} set the level.`)
+    await withdrawRestore(tx, agent.id, null, `${actor.name} set the level.`)
   if (level !== agent.level)
     await setLevel(tx, actor, agent, { level, pinned, cause: 'person', detail: `${actor.name} set it.` })
   const updated = await tx.db.agent.update({
@@ -50,6 +50,8 @@ async function applyChange(tx: AgentTx, actor: PersonActor, agent: AgentRow, cha
   })
   tx.audit({ type: 'agent.updated', actor, agentId: agent.id, data: { ...agentSnapshot(updated), changes: change } })
   tx.notify('agent', agent.id)
+  // Whoever may loosen the agent means all of it by the level that they choose.
+  if (change.level !== undefined && standing !== 'member') await liftSessions(tx, actor, updated)
   if (ownerId !== agent.ownerId) await reroutePending(tx, agent.id)
 }
 
@@ -64,6 +66,26 @@ export async function updateAgent(
     const agent = await loadAgent(tx.sql, id)
     requireExpected(agentSnapshot(agent), expected)
     await applyChange(tx, actor, agent, change)
+  })
+  return getAgent(ctx, id)
+}
+
+export async function restoreSession(ctx: Context, actor: PersonActor, id: string, name: string): Promise<Agent> {
+  requireMember(actor)
+  await withAgentLock(ctx, id, async (tx) => {
+    const agent = await loadAgent(tx.sql, id)
+    if (standingOf(actor, agent) === 'member')
+      throw new BeckonError('forbidden', 'Only its owner or an admin can loosen a session of an agent.')
+    await liftSessions(tx, actor, agent, { name })
+  })
+  return getAgent(ctx, id)
+}
+
+export async function dismissRise(ctx: Context, actor: PersonActor, id: string): Promise<Agent> {
+  await withAgentLock(ctx, id, async (tx) => {
+    const { count } = await tx.db.agent.updateMany({ where: { id, ownerId: actor.id }, data: { unseenRise: null } })
+    if (count === 0) throw new BeckonError('forbidden', 'This notice is for the agent’s owner.')
+    tx.notify('agent', id)
   })
   return getAgent(ctx, id)
 }

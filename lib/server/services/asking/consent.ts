@@ -89,5 +89,5 @@ export async function raiseConsent(tx: AgentTx, actor: AgentActor, given: Given)
   const session =
     name === undefined ? null : await openSession(tx, actor, { agent, name, cwd: action?.cwd, found: state.session })
   const after = await applyLevelEvent(tx, agent, session, { type: 'consent', confidence })
-  return insertAsk(tx, actor, { ...state, agent: after, session }, given)
+  return insertAsk(tx, actor, { ...state, ...after }, given)
 }

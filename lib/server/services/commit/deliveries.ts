@@ -20,10 +20,11 @@ const DETAILS: { [T in EventType]?: (keyof NewEventData<T>)[] } = {
   'request.extended': ['expires_at'],
   'grant.ended': ['reason'],
   'agent.level_changed': ['from', 'to', 'cause', 'pinned'],
+  'session.level_changed': ['from', 'to', 'cause', 'pinned'],
   'team.updated': ['paused'],
 }
 
-function toPayload(event: NewEvent, at: Date, publicUrl: string): Payload {
+export function toPayload(event: NewEvent, at: Date, publicUrl: string): Payload {
   const { type, agentId, requestId } = event
   const data: JsonObject = event.data ?? {}
   const topic = topicOf(type)

@@ -7,6 +7,7 @@ import { describeGrants } from '../grants/list.ts'
 import { leadingMemories } from '../memory/list.ts'
 import { presentPerson } from '../people/read.ts'
 import { activeAt, GRANT_DETAILS } from '../records/grant.ts'
+import { levelOf, liveAt, UNNAMED } from '../records/session.ts'
 
 /** About as many as the shortest entries would need to fill the prompt. */
 const MEMORIES_LOADED = 100
@@ -17,7 +18,10 @@ export async function getContext(ctx: Context, actor: AgentActor, query: Context
   const now = ctx.now()
   const inSession = { OR: [{ sessionId: null }, ...(session ? [{ session: { name: session } }] : [])] }
   const [agent, team, held, kept] = await Promise.all([
-    ctx.db.agent.findUniqueOrThrow({ where: { id: actor.id }, include: { team: true } }),
+    ctx.db.agent.findUniqueOrThrow({
+      where: { id: actor.id },
+      include: { team: true, sessions: { where: { name: session ?? UNNAMED, ...liveAt(now) } } },
+    }),
     ctx.db.person.findMany({ orderBy: { id: 'asc' } }),
     ctx.db.grant.findMany({
       where: { agentId: actor.id, AND: [activeAt(ctx.db, now), inSession] },
@@ -34,7 +38,7 @@ export async function getContext(ctx: Context, actor: AgentActor, query: Context
       return { id, name, email, capabilities, information, authority }
     })
   const grants = await describeGrants(ctx.db, held, now)
-  const shared = { people, level: agent.level, grants }
+  const shared = { people, level: levelOf(agent, agent.sessions[0]), grants }
   const paused = agent.paused || agent.team.paused
   const prompt = buildPrompt(skeleton, { ...shared, paused, session, memories: kept.memories, memoryCount: kept.count })
   return { ...shared, prompt }

@@ -9,7 +9,7 @@ import { expire } from '../asking/expire.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
 import { type AgentState, callEvent, loadAgentState, situationOf } from '../records/agent-state.ts'
 import { type RequestRow, storedResult, WITH_AGENT } from '../records/request.ts'
-import { isLive, UNNAMED } from '../records/session.ts'
+import { isLive, levelOf, UNNAMED } from '../records/session.ts'
 import { openSession, touchSession } from '../sessions/open.ts'
 import type { AgentTx } from '../transaction.ts'
 import { awaitedSummary, closeOvertaken, collectStep, raiseCall } from './effects.ts'
@@ -88,8 +88,8 @@ export async function decideCall(
   const editIsSensitive =
     editedArgs !== null && situation.sensitivePath !== null && situationOf(state, sent).sensitivePath === null
   if (!situation.paused && (isNew || editIsSensitive)) {
-    state.agent = await applyLevelEvent(tx, state.agent, session, callEvent(situation))
-    situation.level = state.agent.level
+    Object.assign(state, await applyLevelEvent(tx, state.agent, session, callEvent(situation)))
+    situation.level = levelOf(state.agent, state.session)
   }
   const reached = reachVerdict(session, request, situation, tx.now)
 
@@ -137,7 +137,7 @@ async function repeatDecision(
   known: KnownCall,
   sent: GateCall,
 ): Promise<Decision> {
-  const { level } = state.agent
+  const level = levelOf(state.agent, known.session)
   const withdrawn = known.decision === 'allow' ? withdrawnAllow(state, known, tx.now) : null
   if (!withdrawn)
     return toDecision(tx.ctx, known, { args: sent.args, level, grantIds: known.uses.map((use) => use.grantId) })

@@ -1,13 +1,13 @@
+import { stricterLevel } from '../../../contract/common.ts'
 import { invalidField } from '../../../contract/errors.ts'
 import type { Call, Decision } from '../../../contract/gate.ts'
 import { asFromHook, isUngated, toolProblem } from '../../../core/classify/tool-names.ts'
 import { decide } from '../../../core/decisions/decide.ts'
 import { readScopes } from '../../../core/decisions/grant-terms.ts'
-import { stepLevel } from '../../../core/decisions/levels.ts'
 import type { Context } from '../../context.ts'
-import { policyOf } from '../records/agent.ts'
+import { stepOf } from '../levels/apply.ts'
 import { callEvent, loadAgentState, situationOf } from '../records/agent-state.ts'
-import { isLive, streaksOf } from '../records/session.ts'
+import { isLive } from '../records/session.ts'
 import { decisionColumns, toDecision } from './reply.ts'
 
 /** What the gate would say to this call now, triggers included. Nothing is written. */
@@ -18,8 +18,8 @@ export async function explainCall(ctx: Context, agentId: string, call: Call): Pr
   const { agent } = found
   const session = found.session && isLive(found.session, now) ? found.session : null
   const situation = situationOf({ ...found, session }, call)
-  const { change } = stepLevel(agent, streaksOf(session, agent), callEvent(situation), policyOf(agent), now)
-  const level = situation.paused ? agent.level : (change?.level ?? agent.level)
+  const { change } = stepOf(agent, session, callEvent(situation), now)
+  const level = change && !situation.paused ? stricterLevel(change.level, situation.level) : situation.level
   const verdict = decide({ ...situation, level })
   const columns = { ...decisionColumns(situation, verdict), editedArgs: null, comment: null, requestId: null }
   return toDecision(ctx, columns, { args: call.args, level, grantIds: verdict.grantIds })

@@ -6,15 +6,19 @@ import type { LevelEvent } from '../../../core/decisions/levels.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import { clip } from '../../../core/wording/clip.ts'
 import type { Context } from '../../context.ts'
-import type { Agent as AgentRow, Session } from '../../db/prisma/client.ts'
+import type { Agent as AgentRow, Call, Session } from '../../db/prisma/client.ts'
 import type { AgentActor } from '../actor.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
 import { loadAgent } from '../records/agent.ts'
-import { liveAt, UNNAMED } from '../records/session.ts'
+import { levelOf, liveAt, UNNAMED } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 
 const ERROR_LENGTH = 4000
+const CALLS_RECALLED = 500
+/** Matches a call's tool and scopes if it changes files. */
+const EDITS =
+  '^(write_file|edit_files|delete_file) | (filesystem[.](write|delete)|git[.](commit|destructive)|package[.]install)'
 
 /** A recorded outcome: where it counts, and as what. Null for a repeat. */
 type Recorded = { session: Session; event: LevelEvent | null } | null
@@ -31,8 +35,9 @@ export async function reportOutcome(
   return withAgentLock(ctx, actor, async (tx) => {
     const agent = await loadAgent(tx.sql, actor.id)
     const recorded = await (call_id ? finishCall(tx, actor, id, outcome) : finishTask(tx, actor, agent, id, outcome))
-    const { level } = recorded?.event ? await applyLevelEvent(tx, agent, recorded.session, recorded.event) : agent
-    return { recorded: recorded !== null, level }
+    const { session = null, event } = recorded ?? {}
+    const after = event ? await applyLevelEvent(tx, agent, session, event) : { agent, session }
+    return { recorded: recorded !== null, level: levelOf(after.agent, after.session) }
   })
 }
 
@@ -43,6 +48,17 @@ const failure = (what: string, error: string | undefined): LevelEvent => ({
   type: 'failure',
   error: error || `${what} failed.`,
 })
+
+/** Whether the same call failed when the session last made it, and nothing has been edited since. */
+async function failedBefore({ sql }: AgentTx, { id, agentId, sessionId, actionDigest }: Call): Promise<boolean> {
+  const [last] = await sql<{ failed: boolean | null }>`
+    SELECT outcome = 'failed' AS failed
+    FROM (SELECT * FROM calls WHERE agent_id = ${agentId} AND id < ${id} ORDER BY id DESC LIMIT ${CALLS_RECALLED}) c
+    WHERE session_id = ${sessionId} AND decision = 'allow' AND (action_digest = ${actionDigest}
+      OR (outcome IS DISTINCT FROM 'failed' AND (tool || ' ' || array_to_string(scopes, ' ')) ~ ${EDITS}))
+    ORDER BY id DESC LIMIT 1`
+  return last?.failed === true
+}
 
 async function finishCall(
   tx: AgentTx,
@@ -66,9 +82,10 @@ async function finishCall(
   tx.audit({ type: 'call.finished', actor, agentId, session: session.name, requestId, scopes, data })
   tx.notify('call', null, agentId)
 
-  if (interrupted || call.risk === 'none') return { session, event: null }
-  if (call.risk === 'low') return { session, event: ok ? { type: 'progress' } : null }
-  if (!ok) return { session, event: failure(summary, error) }
+  if (interrupted) return { session, event: null }
+  const isSlight = call.risk === 'none' || call.risk === 'low'
+  if (!ok) return { session, event: !isSlight || (await failedBefore(tx, call)) ? failure(summary, error) : null }
+  if (isSlight) return { session, event: call.risk === 'low' ? { type: 'progress' } : null }
   const unreviewed = await tx.db.session.findFirst({
     where: { agentId, unreviewedSteps: { gt: 0 } },
     select: { id: true },

@@ -1,14 +1,18 @@
-import { stricterLevel } from '../../../contract/common.ts'
+import { levelRank, stricterLevel } from '../../../contract/common.ts'
+import type { Findings } from '../../../contract/requests.ts'
 import { adminLevelOf } from '../../../core/decisions/agent-change.ts'
+import { openAt } from '../../../core/decisions/deadlines.ts'
 import type { LevelChange } from '../../../core/decisions/levels.ts'
-import type { Agent as AgentRow } from '../../db/prisma/client.ts'
+import type { Agent as AgentRow, Session } from '../../db/prisma/client.ts'
 import { type ActorOrSystem, SYSTEM } from '../actor.ts'
 import { loadAgent } from '../records/agent.ts'
-import { findingsOf, type RequestRow } from '../records/request.ts'
-import { withdrawRequests } from '../requests/settle.ts'
+import { findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
+import { levelOf } from '../records/session.ts'
+import { settle, withdrawal } from '../requests/settle.ts'
 import type { AgentTx } from '../transaction.ts'
+import { announceLevel } from './announce.ts'
 
-/** The only place where a level changes. The new epoch starts every session's streaks again. */
+/** The only place where an agent's level changes. The new epoch starts every session's streaks again. */
 export async function setLevel<Agent extends AgentRow>(
   tx: AgentTx,
   actor: ActorOrSystem,
@@ -18,28 +22,79 @@ export async function setLevel<Agent extends AgentRow>(
 ): Promise<Agent> {
   const rateTightenedAt = cause === 'call_rate' ? tx.now : agent.rateTightenedAt
   const adminLevel = adminLevelOf({ level, adminLevel: adminLevelOf(agent) })
-  const data = { level, pinned, adminLevel, epoch: agent.epoch + 1, rateTightenedAt }
+  const data = { level, pinned, adminLevel, epoch: agent.epoch + 1, rateTightenedAt, unseenRise: null }
   await tx.db.agent.update({ where: { id: agent.id }, data })
   const change = { from: agent.level, to: level, pinned, cause, detail }
-  tx.audit({ type: 'agent.level_changed', actor, agentId: agent.id, session, data: change })
-  tx.notify('agent', agent.id)
+  await announceLevel(tx, agent, { type: 'agent.level_changed', actor, agentId: agent.id, session, data: change })
   return { ...agent, ...data }
 }
 
-/** An offer to restore a level is about one tightening, and goes when anything else moves the level. */
-export function withdrawRestore(tx: AgentTx, agentId: string, comment: string): Promise<void> {
-  return withdrawRequests(tx, SYSTEM, { agentId, kind: 'restore' }, comment)
+/** The same for one session, which is never above its agent. */
+export async function setSessionLevel<Held extends Session>(
+  tx: AgentTx,
+  actor: ActorOrSystem,
+  agent: AgentRow,
+  session: Held,
+  { level, pinned, cause, detail }: LevelChange,
+): Promise<Held> {
+  const data = {
+    level: pinned || levelRank(level) < levelRank(agent.level) ? level : null,
+    pinned,
+    rateTightenedAt: cause === 'call_rate' ? tx.now : session.rateTightenedAt,
+  }
+  await tx.db.session.update({
+    where: { id: session.id },
+    data: { ...data, successes: 0, failures: 0, recentErrors: [] },
+  })
+  const change = { from: levelOf(agent, session), to: level, pinned, cause, detail }
+  const about = { actor, agentId: agent.id, session: session.name }
+  await announceLevel(tx, agent, { type: 'session.level_changed', ...about, data: change })
+  tx.notify('session', session.id, agent.id)
+  return { ...session, ...data }
+}
+
+/**
+ * An offer to restore a level is about one tightening, of the agent or of `only` one session, and goes when anything
+ * else moves that level. Returns what was on offer.
+ */
+export async function withdrawRestore(
+  tx: AgentTx,
+  agentId: string,
+  only: Pick<Session, 'id'> | null,
+  comment: string,
+): Promise<Findings['restore']> {
+  const where = { agentId, kind: 'restore', sessionId: only?.id, ...openAt(tx.now) } as const
+  const offers = await tx.db.request.findMany({ where, include: WITH_AGENT })
+  const offer = offers.find((row) => Boolean(findingsOf(row).restore?.only_session) === (only !== null))
+  if (!offer) return undefined
+  await settle(tx, SYSTEM, offer, withdrawal(SYSTEM, comment))
+  return findingsOf(offer).restore
+}
+
+const restoredBy = ({ name }: ActorOrSystem): Pick<LevelChange, 'cause' | 'detail'> => ({
+  cause: 'restored',
+  detail: `${name} restored it.`,
+})
+
+/** Puts the tightened ones of the agent's sessions, all or one, back on its level. */
+export async function liftSessions(
+  tx: AgentTx,
+  actor: ActorOrSystem,
+  agent: AgentRow,
+  which: { id?: string; name?: string } = {},
+): Promise<void> {
+  const where = { agentId: agent.id, endedAt: null, level: { not: null }, ...which }
+  for (const session of await tx.db.session.findMany({ where })) {
+    await withdrawRestore(tx, agent.id, session, restoredBy(actor).detail)
+    await setSessionLevel(tx, actor, agent, session, { level: agent.level, pinned: false, ...restoredBy(actor) })
+  }
 }
 
 export async function restoreLevel(tx: AgentTx, actor: ActorOrSystem, approved: RequestRow): Promise<void> {
   const { restore } = findingsOf(approved)
   if (!restore) return
   const agent = await loadAgent(tx.sql, approved.agentId)
+  if (restore.only_session && approved.sessionId) return liftSessions(tx, actor, agent, { id: approved.sessionId })
   const level = stricterLevel(restore.level, agent.maxLevel)
-  await setLevel(tx, actor, agent, {
-    level,
-    pinned: restore.pinned,
-    cause: 'restored',
-    detail: `${actor.name} restored it.`,
-  })
+  await setLevel(tx, actor, agent, { level, pinned: restore.pinned, ...restoredBy(actor) })
 }

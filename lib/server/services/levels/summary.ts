@@ -37,7 +37,7 @@ export async function closeSummary(tx: AgentTx, actor: ActorOrSystem, summary: R
   if (levelRank(agent.level) <= levelRank('semi_auto')) return
   const detail =
     summary.status === 'denied' ? `${actor.name} denied its summary.` : 'Nobody reviewed its summary in time.'
-  await withdrawRestore(tx, agent.id, detail)
+  await withdrawRestore(tx, agent.id, null, detail)
   await setLevel(
     tx,
     actor,

@@ -46,7 +46,7 @@ export async function loadRelevance(
   const stepFor: Relevance['stepFor'] = (notice) => {
     const { type, personId } = notice
     const request = requestOf(notice)
-    if (!request) return 'send'
+    if (!request) return personId && isQuiet(settingsOf(personId).quiet_hours, 'low', now) ? 'hold' : 'send'
     // A request that was answered from memory never reached a person, so its end is not worth a message.
     if (type === 'request.settled') return request.result?.provenance.source === 'memory' ? 'drop' : 'send'
     if (request.status !== 'pending') return 'drop'

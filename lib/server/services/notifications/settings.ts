@@ -8,7 +8,10 @@ import { transact } from '../transaction.ts'
 
 export const DEFAULT_SETTINGS = notificationSettingsSchema.parse({})
 
-export async function getNotificationSettings(ctx: { db: Db }, actor: PersonActor): Promise<NotificationSettings> {
+export async function getNotificationSettings(
+  ctx: { db: Db },
+  actor: Pick<PersonActor, 'id'>,
+): Promise<NotificationSettings> {
   const row = await ctx.db.notificationSettings.findUnique({ where: { personId: actor.id } })
   return (row?.settings as NotificationSettings | undefined) ?? DEFAULT_SETTINGS
 }

@@ -12,7 +12,7 @@ import type { Agent, Person, Session, Team, ToolRule } from '../../db/prisma/cli
 import { type JsonRow, toModel } from '../../db/sql.ts'
 import type { Tx } from '../transaction.ts'
 import { policyOf } from './agent.ts'
-import { rootOf, UNNAMED } from './session.ts'
+import { levelOf, rootOf, UNNAMED } from './session.ts'
 import { presentToolRule } from './tool-rule.ts'
 
 /** A transaction, or the pool when nothing will be written. */
@@ -108,7 +108,7 @@ export function situationOf({ ctx, agent, session }: AgentState, call: Call): Si
     sensitivePath: findSensitivePath(classified.paths, policy.sensitive_paths, root),
     twoPerson: classified.approvals === 2 || needsTwoPeople(scopes, agent.team.twoPersonScopes),
     paused: agent.paused || agent.team.paused,
-    level: agent.level,
+    level: levelOf(agent, session),
     policy,
     ownerAuthority: canAct(agent.owner) ? agent.owner.authority : [],
     grants: agent.grants.filter(({ sessionId }) => sessionId === null || sessionId === session?.id),

@@ -1,3 +1,4 @@
+import { type Level, stricterLevel } from '../../../contract/common.ts'
 import { NO_STREAKS, type Streaks } from '../../../core/decisions/levels.ts'
 import { sessionRoot } from '../../../core/scopes/paths.ts'
 import type { Session } from '../../db/prisma/client.ts'
@@ -27,6 +28,10 @@ export const liveAt = (now: Date): { endedAt: null; lastSeenAt: { gt: Date } } =
 export function rootOf(session: Pick<Session, 'name' | 'root'> | null, cwd?: string): string | null {
   return sessionRoot(session && session.name !== UNNAMED ? (session.root ?? cwd) : cwd)
 }
+
+/** The level that holds in a session: its agent's, unless a trigger has tightened that session alone. */
+export const levelOf = (agent: { level: Level }, session: Pick<Session, 'level'> | null | undefined): Level =>
+  stricterLevel(agent.level, session?.level ?? agent.level)
 
 export function streaksOf(session: Session | null, agent: { epoch: number }): Streaks {
   if (session?.epoch !== agent.epoch) return NO_STREAKS

@@ -27,6 +27,7 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
   const { url, ...body } = bodyOf(row)
   const overdue = row.status === 'pending' && !isOpen(row, now)
   const { agent } = row
+  const findings = findingsOf(row)
   const silenceApproves =
     row.approveOnTimeout && agent.level !== 'manual' && policyOf(agent).on_timeout === 'by_urgency'
   return {
@@ -41,7 +42,8 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
     urgency: body.urgency ?? 'medium',
     scopes: row.scopes,
     risk_level: row.risk,
-    findings: findingsOf(row),
+    findings,
+    recommended_grant: findings.recommended ?? null,
     agent_id: agent.id,
     agent: { id: agent.id, name: agent.name, level: agent.level, owner_id: agent.ownerId },
     assignee_ids: row.assigneeIds,

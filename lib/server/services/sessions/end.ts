@@ -3,6 +3,7 @@ import type { Context } from '../../context.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { type Actor, type ActorOrSystem, requireMember, SYSTEM, visibleTo } from '../actor.ts'
 import { endGrants } from '../grants/end.ts'
+import { withdrawRestore } from '../levels/set.ts'
 import { raiseSummary } from '../levels/summary.ts'
 import { SCOPED_KINDS } from '../records/request.ts'
 import { idleBefore, isLive, spellingsOf, UNNAMED } from '../records/session.ts'
@@ -20,6 +21,7 @@ export async function closeSession(
   await endGrants(tx, actor, { agentId: session.agentId, sessionId: session.id }, 'session_ended')
   const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: SCOPED_KINDS } }
   await withdrawRequests(tx, actor, waiting, 'Its session ended.')
+  if (session.level) await withdrawRestore(tx, session.agentId, session, 'Its session ended.')
   if (session.name !== UNNAMED)
     tx.audit({ type: 'session.ended', actor, agentId: session.agentId, session: session.name, data: { reason } })
   tx.notify('session', session.id, session.agentId)

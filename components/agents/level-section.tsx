@@ -5,12 +5,14 @@ import { Lock, Pin, SlidersHorizontal } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
 import { percent } from '@/components/charts/scale'
 import { useMe } from '@/components/queries/api'
+import { ActionButton } from '@/components/shared'
 import { Badge, Button, Card, Notice, Section } from '@/components/ui'
-import type { Agent } from '@/lib/contract/agents'
+import { type Agent, restoreSession } from '@/lib/contract/agents'
 import { LEVELS, levelRank } from '@/lib/contract/common'
 import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/core/wording/level-words'
 import { LevelDialog } from './level-dialog'
 import { type Gauge, nextChanges } from './next-changes'
+import { useManages } from './state'
 
 function Spectrum({ agent }: { agent: Agent }): ReactElement {
   return (
@@ -83,6 +85,23 @@ function AdminLimits({ admin_limits: { level, max_level, paused } }: Pick<Agent,
   return <Notice icon={Lock}>An admin {new Intl.ListFormat('en').format(limits)}. Only an admin can undo that.</Notice>
 }
 
+function TightenedSessions({ agent }: { agent: Agent }): ReactElement[] {
+  const manages = useManages(agent)
+  return agent.tightened_sessions.map(({ name, level }) => {
+    const input = { params: { id: agent.id }, body: { session: name } }
+    const restore = (
+      <ActionButton size="sm" operation={restoreSession} input={input}>
+        Restore
+      </ActionButton>
+    )
+    return (
+      <Notice key={name} tone="warning" action={manages && restore}>
+        The session <span className="break-all font-mono">{name}</span> is held on {LEVEL_LABELS[level]}.
+      </Notice>
+    )
+  })
+}
+
 export function LevelSection({ agent }: { agent: Agent }): ReactElement {
   const { canAct, isAdmin } = useMe()
   const [editing, setEditing] = useState(false)
@@ -98,6 +117,7 @@ export function LevelSection({ agent }: { agent: Agent }): ReactElement {
       actions={canAct && edit}
     >
       {!isAdmin && <AdminLimits admin_limits={agent.admin_limits} />}
+      <TightenedSessions agent={agent} />
       <Card flush className="@container">
         <Spectrum agent={agent} />
         <ul aria-label="Next change" className="flex flex-wrap gap-x-6 gap-y-4 border-t p-4">

@@ -15,6 +15,7 @@ function effectOfSuccesses({ level, max_level, pinned, streak }: Agent): string 
 export function nextChanges(agent: Agent): Gauge[] {
   const { level, policy, streak } = agent
   const stricter = LEVELS[levelRank(level) - 1]
+  const then = policy.tighten === 'session' ? 'Then that session goes' : 'Then'
   const gauges: Gauge[] = [
     {
       label: 'Successes in a row',
@@ -27,13 +28,13 @@ export function nextChanges(agent: Agent): Gauge[] {
       label: 'Failures in a row',
       count: streak.failures,
       limit: policy.failure_limit,
-      effect: stricter ? 'Then down to Manual.' : 'No change: it is on Manual.',
+      effect: stricter ? `${then} down to Manual.` : 'No change: it is on Manual.',
     },
     {
       label: 'Calls in the last minute',
       count: streak.calls_last_minute,
       limit: policy.calls_per_minute,
-      effect: stricter ? `Then down to ${LEVEL_LABELS[stricter]}.` : 'No change: it is on Manual.',
+      effect: stricter ? `${then} down to ${LEVEL_LABELS[stricter]}.` : 'No change: it is on Manual.',
     },
   ]
   if (level !== 'summary' && streak.unreviewed_steps === 0) return gauges

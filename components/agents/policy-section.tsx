@@ -32,6 +32,7 @@ const describe = ({ policy }: Pick<Agent, 'policy'>): Words => ({
   'Approval by silence': policy.on_timeout === 'by_urgency',
   'The list of sensitive paths': policy.sensitive_paths,
   'Count reads': policy.count_reads,
+  'What a trigger tightens': policy.tighten,
 })
 
 function checkNumber(name: NumberName, value: number): string | true {
@@ -80,7 +81,7 @@ export function PolicySection({ agent }: { agent: Agent }): ReactElement {
       description={
         isAdmin
           ? 'When its level changes, and what silence does.'
-          : 'Only an admin changes this, except that the owner decides whether reads count.'
+          : 'Only an admin changes this, except that the owner decides whether reads count, and what a trigger tightens.'
       }
     >
       <Card className="@container">
@@ -106,6 +107,12 @@ export function PolicySection({ agent }: { agent: Agent }): ReactElement {
               <Textarea spellCheck={false} className="font-mono" {...form.register('policy.sensitive_paths')} />
             </Field>
           </fieldset>
+          <Field label="A trigger tightens" hint="For failures, bursts, low confidence and sensitive paths.">
+            <Select disabled={!manages} {...form.register('policy.tighten')}>
+              <option value="agent">The agent, in all its sessions</option>
+              <option value="session">Only the session that caused it</option>
+            </Select>
+          </Field>
           <Checkbox
             label="Count reads towards calls a minute"
             hint="Coding agents read in bursts, so turn this off for them."

@@ -2,6 +2,7 @@
 
 import { CirclePause, WifiOff } from 'lucide-react'
 import { createContext, type ReactElement, use } from 'react'
+import { RiseBanners } from '@/components/agents/rise-banners'
 import { UnconfirmedBanner } from '@/components/people/unconfirmed'
 import { useMe, useOperation } from '@/components/queries/api'
 import { ActionButton } from '@/components/shared'
@@ -43,6 +44,7 @@ export function Banners(): ReactElement {
         </Notice>
       )}
       <UnconfirmedBanner />
+      <RiseBanners />
     </div>
   )
 }

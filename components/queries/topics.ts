@@ -7,7 +7,7 @@ const DEPENDENTS: Record<Topic, string[]> = {
   task: ['/agents'],
   grant: ['/grants', '/receipts', '/agents/:id/'],
   session: ['/sessions', '/agents', '/grants'],
-  agent: ['/agents', '/requests', '/grants', '/sessions', '/audit', '/team/unconfirmed'],
+  agent: ['/agents', '/level-rises', '/requests', '/grants', '/sessions', '/audit', '/team/unconfirmed'],
   person: [
     '/people',
     '/requests',

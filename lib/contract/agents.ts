@@ -147,6 +147,14 @@ export const restoreSession = operation({
   response: agentSchema,
 })
 
+export const listRises = operation({
+  method: 'GET',
+  path: '/level-rises',
+  who: PEOPLE,
+  summary: 'List the rises in level of your agents that you have not seen',
+  response: z.object({ items: z.array(namedSchema.extend({ rise: z.string() })) }),
+})
+
 export const dismissRise = operation({
   method: 'POST',
   path: '/agents/:id/dismiss-rise',

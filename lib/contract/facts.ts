@@ -4,7 +4,6 @@ const text = z.string().max(4096)
 
 /** One ref that a command pushes. Null stands for what cannot be told before it runs. */
 export const pushSchema = z.strictObject({
-  run: z.int().describe('Which `git push` of the command, from 0.'),
   remote: text.nullable(),
   address: text.nullish().describe('Where the remote leads, without credentials.'),
   ref: text.nullable().describe('A branch by its name, any other ref in full. `*` stands for many.'),
@@ -24,8 +23,10 @@ export type Push = z.infer<typeof pushSchema>
 
 /** What the runner's side looked up about a call. No tool that a model calls takes these. */
 export const factsSchema = z.strictObject({
-  pushes: z.array(pushSchema).max(50).optional(),
-  pull_branch: text.optional().describe('The branch whose pull request is all that the command writes to on a forge.'),
+  pushes: z
+    .array(pushSchema.extend({ step: text.describe('Which push of the command: its folder and its arguments.') }))
+    .max(50)
+    .optional(),
   contained: z
     .boolean()
     .optional()

@@ -67,6 +67,7 @@ const ACCESS = {
   'POST /agents/:id/explain': ['401 403 200 200', CALL],
   'PATCH /agents/:id': ['401 403 403 403', { level: 'auto' }],
   'POST /agents/:id/restore-session': ['401 403 403 403', { session: 'run' }],
+  'GET /level-rises': '401 403 200 200',
   'POST /agents/:id/dismiss-rise': '401 403 403 403',
   'POST /agents/:id/rotate-key': '401 403 403 403',
   'POST /agents/:id/revoke-key': '401 403 403 200',

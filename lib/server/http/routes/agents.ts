@@ -1,6 +1,6 @@
 import * as operations from '../../../contract/agents.ts'
 import { createAgent } from '../../services/agents/create.ts'
-import { getAgent, listAgents } from '../../services/agents/read.ts'
+import { getAgent, listAgents, listRises } from '../../services/agents/read.ts'
 import {
   dismissRise,
   restoreSession,
@@ -18,6 +18,7 @@ export const agentRoutes: Route[] = [
   route(operations.restoreSession, ({ ctx, actor, params, body }) =>
     restoreSession(ctx, actor, params.id, body.session),
   ),
+  route(operations.listRises, ({ ctx, actor }) => listRises(ctx, actor.id)),
   route(operations.dismissRise, ({ ctx, actor, params }) => dismissRise(ctx, actor, params.id)),
   route(operations.rotateAgentKey, ({ ctx, actor, params }) => rotateAgentKey(ctx, actor, params.id)),
   route(operations.revokeAgentKey, ({ ctx, actor, params }) => revokeAgentKey(ctx, actor, params.id)),

@@ -1,5 +1,5 @@
 import type { Agent } from '../../../contract/agents.ts'
-import type { Page } from '../../../contract/common.ts'
+import type { Named, Page } from '../../../contract/common.ts'
 import { notFound } from '../../../contract/errors.ts'
 import { adminLevelOf } from '../../../core/decisions/agent-change.ts'
 import { openAt } from '../../../core/decisions/deadlines.ts'
@@ -64,4 +64,10 @@ export async function listAgents(ctx: Context, query: PageQuery): Promise<Page<A
   const { after, page } = newestFirst(query)
   const rows = await ctx.db.agent.findMany({ where: after, include: details(now), ...page })
   return toPage(rows, query.limit, (row) => present(row, now))
+}
+
+export async function listRises(ctx: Context, ownerId: string): Promise<{ items: (Named & { rise: string })[] }> {
+  const items = await ctx.sql<Named & { rise: string }>`
+    SELECT id, name, unseen_rise AS rise FROM agents WHERE owner_id = ${ownerId} AND unseen_rise IS NOT NULL ORDER BY id`
+  return { items }
 }

@@ -62,6 +62,17 @@ async function memberWithAgent(settings) {
   return { person, agent: await beckon.addAgent({}, person) }
 }
 
+test('a rise in level reaches the agent’s owner, and nobody else', async () => {
+  const mail = await addMail()
+  const { person, agent } = await memberWithAgent()
+  await admin.patch(`/agents/${agent.id}`, { level: 'auto' })
+  await deliver()
+  expect((await deliveriesOf(mail)).map(({ status }) => status)).toEqual(['sent'])
+  expect(await beckon.ctx.db.delivery.findMany({ where: { channelId: mail.id } })).toMatchObject([
+    { personId: person.id },
+  ])
+})
+
 describe('webhooks', () => {
   test('a program gets every event in order, signed, with ids and status and no text', async () => {
     const agent = await beckon.addAgent()

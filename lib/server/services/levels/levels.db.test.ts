@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { CONNECTED_AGENT } from '../../../contract/agents.ts'
 import { denyRequest } from '../../../contract/request-operations.ts'
 import { startBeckon, type TestAgent, type TestBeckon } from '../../testing/beckon.ts'
 import { gateShell } from '../../testing/gate.ts'
@@ -128,6 +129,59 @@ describe('triggers', () => {
     await repeat(6, () => run('ls'))
     expect((await state()).level).toBe('semi_auto')
   })
+})
+
+describe('a connected agent', () => {
+  const levelIn = async (session) => (await run('ls', { session })).level
+  const contained = { facts: { contained: true } }
+
+  test('earns nothing above its cap', async () => {
+    await start({ ...CONNECTED_AGENT, policy: { ...CONNECTED_AGENT.policy, success_limit: 2 } })
+    await grant(['shell.exec'])
+    await repeat(3, async () => (await run('make')).report(true))
+    expect(await state()).toMatchObject({ level: 'semi_auto', unseen_rise: null })
+  })
+
+  test('is tightened only in the session that caused it, and each session has its own offer', async () => {
+    await start(CONNECTED_AGENT)
+    for (const session of ['a', 'b']) await run('cat prod/x', { session })
+    expect([await levelIn('a'), await levelIn('c'), (await state()).level]).toEqual([
+      'manual',
+      'semi_auto',
+      'semi_auto',
+    ])
+    await decide((await pending('restore')).find(({ session }) => session === 'a').id, 'approve')
+    expect([await levelIn('a'), await levelIn('b')]).toEqual(['semi_auto', 'manual'])
+    expect((await state()).tightened_sessions).toEqual([{ name: 'b', level: 'manual', pinned: true }])
+    await beckon.admin.post(`/agents/${agent.id}/restore-session`, { session: 'b' })
+    expect([await levelIn('b'), await pending('restore')]).toEqual(['semi_auto', []])
+  })
+
+  test('fails by repeating a failing call, at any risk, unless it edits in between', async () => {
+    await start(CONNECTED_AGENT)
+    const fail = async (command) => (await run(command, contained)).report(false, 'red')
+    await repeat(5, async (n) => {
+      await fail('npm test')
+      await (await run(`touch fix${n}`)).report(true)
+    })
+    await repeat(5, (n) => fail(`grep x file${n}`))
+    expect(await levelIn('run')).toBe('semi_auto')
+    await repeat(4, () => fail('cat missing'))
+    expect([await levelIn('run'), await levelIn('other')]).toEqual(['manual', 'semi_auto'])
+  })
+})
+
+test('the owner is told of a rise that was not their own doing, until they have seen it', async () => {
+  const owner = await beckon.addPerson('member', ['shell.exec'])
+  await start({}, owner)
+  await beckon.admin.patch(`/agents/${agent.id}`, { policy: { success_limit: 1 } })
+  await grant(['shell.exec'])
+  await (await run('make')).report(true)
+  expect((await owner.get('/level-rises')).body.items[0].rise).toMatch(/rose from Semi-auto to Auto/)
+  expect((await beckon.admin.post(`/agents/${agent.id}/dismiss-rise`)).status).toBe(403)
+  expect((await owner.post(`/agents/${agent.id}/dismiss-rise`)).body.unseen_rise).toBeNull()
+  for (const level of ['manual', 'auto']) await owner.patch(`/agents/${agent.id}`, { level })
+  expect(await state()).toMatchObject({ level: 'auto', unseen_rise: null })
 })
 
 describe('a summary', () => {

@@ -4,12 +4,14 @@ import { explainCall, reportOutcome } from '../../client/routes.ts'
 import type { JsonObject } from '../../contract/common.ts'
 import type { Decision, GateCall } from '../../contract/gate.ts'
 import { stringifyJson } from '../../contract/json.ts'
+import { LEAVE_SCOPE } from '../../core/scopes/scopes.ts'
 import { storable } from '../../core/wording/clip.ts'
 import { textOf } from '../agents/payload.ts'
 import { followLinks, spellFromRealFolder } from '../facts/links.ts'
 import { realPath } from '../facts/real-path.ts'
 import { gate, type Runnable } from '../gate.ts'
 import { excerpted } from './excerpt.ts'
+import { type Placed, place } from './place.ts'
 import { saveTicket } from './tickets.ts'
 import type { CallReply, Hook, MappedCall, ToolUse } from './types.ts'
 
@@ -45,6 +47,16 @@ function toCall({ root }: Hook, use: ToolUse, mapped: MappedCall): GateCall {
   }
 }
 
+/** The call as the gate takes it, with where it will run. */
+function placedCall(hook: Hook, use: ToolUse, mapped: MappedCall): { call: GateCall; placed: Placed } {
+  const call = toCall(hook, use, mapped)
+  const placed = place(hook, use, mapped, folderOf(use, mapped))
+  if (placed.where === 'open') return { call, placed }
+  const scopes = [...(call.required_authority ?? []), ...(placed.where === 'leaving' ? [LEAVE_SCOPE] : [])]
+  const facts = { ...call.facts, ...placed.facts }
+  return { call: { ...call, required_authority: orNone([...new Set(scopes)]), facts }, placed }
+}
+
 function refusal(decision: Decision): CallReply {
   if (decision.decision === 'deny')
     return { type: 'deny', reason: sentences('Beckon:', decision.reason, decision.guidance, commentOf(decision)) }
@@ -63,7 +75,7 @@ const isConsented = ({ scopes, grant_ids, level }: Decision): boolean =>
 
 /** What the gate would refuse outright. Nothing runs, so nobody is asked and no grant is spent. */
 export async function reviewCall(hook: Hook, use: ToolUse): Promise<CallReply> {
-  const { call_id: _, ...call } = toCall(hook, use, excerpted(hook.runner.map(use)))
+  const { call_id: _, ...call } = placedCall(hook, use, excerpted(hook.runner.map(use))).call
   const decision = await hook.api().call(explainCall, { body: call })
   return decision.decision === 'deny' ? refusal(decision) : { type: 'pass' }
 }
@@ -73,11 +85,19 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   const { runner } = hook
   const api = hook.api()
   const mapped = excerpted(runner.map(use))
-  const call = { ...toCall(hook, use, mapped), root: realPath(hook.root ?? use.cwd) }
+  const first = placedCall(hook, use, mapped)
+  let { placed } = first
+  const call = { ...first.call, root: realPath(hook.root ?? use.cwd) }
   function edited(args: JsonObject): Runnable<ToolUse> | null {
     const input = mapped.restore(args)
     const changed = input && { ...use, input }
-    return changed && { input: changed, call: toCall(hook, changed, runner.map(changed)) }
+    if (!changed) return null
+    const next = placedCall(hook, changed, runner.map(changed))
+    placed = next.placed
+    // The gate judged the edit by where the original would have run.
+    return stringifyJson(placed.facts) === stringifyJson(first.placed.facts)
+      ? { input: changed, call: next.call }
+      : null
   }
   const gated = await gate((body) => decide(api, body), { input: use, call }, edited)
   const { decision } = gated
@@ -103,10 +123,13 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   const note =
     sentences(decision.edited && edit, commentOf(decision), decision.edited && `The edited input: ${input}`) ||
     undefined
-  const consented = decision.edited || isConsented(decision)
-  if (runner.keepsTickets) {
-    const [ticket, allowed] = [{ callId: call.call_id, consented, note }, runner.map(final)]
-    saveTicket(use.session, allowed, { ...ticket, folder: folderOf(final, allowed) })
+  const sent = placed.send(decision.scopes)
+  const leaves = placed.where === 'leaving'
+  const consented = decision.edited || isConsented(decision) || leaves || sent !== undefined
+  if (runner.keepsTickets || leaves) {
+    const allowed = runner.map({ ...final, input: sent ?? final.input })
+    const ticket = { callId: call.call_id, consented, note, leaves, folder: folderOf(final, allowed) }
+    saveTicket(use.session, allowed, ticket)
   }
-  return { type: consented ? 'allow' : 'pass', input: decision.edited ? final.input : undefined, note }
+  return { type: consented ? 'allow' : 'pass', input: sent ?? (decision.edited ? final.input : undefined), note }
 }

@@ -38,11 +38,13 @@ async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<CallRep
   return { type: 'pass' }
 }
 
-function onPrompt({ runner }: Hook, use: ToolUse): HookReply {
+async function onPrompt(hook: Hook, use: ToolUse, unforeseen: ToolUse | undefined): Promise<HookReply> {
+  const { runner } = hook
   if (isOwnTool(runner, use)) return { type: 'allow' }
   const mapped = runner.map(use)
   const ticket = takeTicket(use.session, mapped)
-  if (ticket) saveTicket(use.session, mapped, { ...ticket, consented: false })
+  if (ticket) saveTicket(use.session, mapped, { ...ticket, consented: false, leaves: false })
+  if (unforeseen && !ticket?.leaves) return gateCall(hook, unforeseen)
   return ticket?.consented ? { type: 'allow' } : SILENT
 }
 
@@ -71,7 +73,7 @@ export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> 
     case 'none':
       return SILENT
     case 'prompt':
-      return onPrompt(hook, event.use)
+      return onPrompt(hook, event.use, event.unforeseen)
     case 'outcome':
       return onOutcome(hook, event.use, event.outcome)
     case 'end':

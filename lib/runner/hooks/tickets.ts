@@ -11,6 +11,8 @@ export interface Ticket {
   callId: string
   consented: boolean
   note: string | undefined
+  /** Whether it was allowed to run outside the sandbox. */
+  leaves?: boolean
   /** Where the call may run, until a second event before it has used that up. */
   folder?: string | undefined
 }

@@ -2,6 +2,7 @@ import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { Outcome } from '../../contract/gate.ts'
 import type { Names, RunnerName } from '../agents/names.ts'
 import type { Project } from '../projects.ts'
+import type { Policy } from '../sandbox/policy.ts'
 import type { HookApi } from './api.ts'
 
 /** Matches a command line that starts the hook for `runner`. */
@@ -50,8 +51,8 @@ export type HookEvent =
   | { type: 'review'; use: ToolUse }
   /** Nothing is to be decided or recorded. */
   | { type: 'none' }
-  /** The runner is about to prompt its own user. */
-  | { type: 'prompt'; use: ToolUse }
+  /** The runner is about to prompt its own user. `unforeseen` is what to gate, unless the call was allowed to leave. */
+  | { type: 'prompt'; use: ToolUse; unforeseen?: ToolUse | undefined }
   | { type: 'outcome'; use: ToolUse; outcome: CallOutcome }
 
 export type CallReply =
@@ -72,6 +73,26 @@ export interface Hook {
   worktrees: string[]
   /** Looked up only when needed, so that bookkeeping works without a key. */
   api(): HookApi
+}
+
+/** A shell command on this machine, in a connected project. */
+export interface ShellCall {
+  hook: Hook
+  use: ToolUse
+  command: string
+  cwd: string
+  root: string
+  policy: Policy
+}
+
+/** The ways in which a runner can run a command. Each gives the tool's whole input, and is called only once it is allowed. */
+export interface Ways {
+  /** Left alone it would run outside a sandbox: the model asked for that, or the runner's settings exempt it. */
+  leaves?: boolean
+  /** Held to the policy, and reaching `hosts` too. Missing where no sandbox can be counted on. */
+  inside?: ((hosts: string[]) => JsonObject | undefined) | undefined
+  /** Missing where the hook cannot, or need not, let it out. */
+  outside?: (() => JsonObject | undefined) | undefined
 }
 
 /** How the hook reads one coding agent's events, and replies to them. */
@@ -95,6 +116,8 @@ export interface Runner extends Pick<Names, 'name' | 'bookkeeping'> {
   /** Null for an event that the hook has no part in. */
   read(event: string, payload: JsonObject): HookEvent | null
   map(use: ToolUse): MappedCall
+  /** Null for a tool that no sandbox holds. */
+  sandbox?(call: ShellCall): Ways | null
   /** Null prints nothing. */
   write(event: string, reply: HookReply): JsonObject | null
 }

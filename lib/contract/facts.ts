@@ -40,5 +40,15 @@ export const factsSchema = z.strictObject({
     .describe(
       'For a command that declares `sandbox.leave`. Only with this, and empty, can it leave without that scope.',
     ),
+  undo: z
+    .strictObject({
+      scopes: z
+        .array(z.string().max(4200))
+        .max(1000)
+        .describe('The deletes and discards of this call of which the snapshot holds all that would be lost.'),
+      problem: z.string().max(500).optional().describe('Why there is no snapshot, or why it lacks some of the work.'),
+    })
+    .optional()
+    .describe('Present when a snapshot of the project was due before this call.'),
 })
 export type Facts = z.infer<typeof factsSchema>

@@ -76,6 +76,11 @@ export class Call {
     for (const path of this.resolve(paths)) this.effects.change('delete', path)
   }
 
+  /** Git throws away the uncommitted changes of the work tree around here, and no commit. */
+  discard(ignored = false): void {
+    this.effects.discard(this.invocation.cwd, ignored)
+  }
+
   link(paths: readonly string[]): void {
     for (const path of this.resolve(paths)) this.effects.link(path)
   }

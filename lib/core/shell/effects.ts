@@ -3,6 +3,12 @@ import { isAnchored, isWithin, normalizePath } from '../scopes/paths.ts'
 import { OPAQUE_SCOPE } from '../scopes/scopes.ts'
 import { GLOB, HOME, isUnknown, plain, UNKNOWN } from './marks.ts'
 
+export interface Discard {
+  folder: string
+  /** Ignored files go too. */
+  ignored: boolean
+}
+
 /** What a command does. Paths are normalised, absolute where known, and may hold globs. */
 export interface Analysis {
   /** Sorted and unique. */
@@ -10,6 +16,8 @@ export interface Analysis {
   reads: string[]
   writes: string[]
   deletes: string[]
+  /** Where git throws away uncommitted files. Empty when `git.destructive` is needed for more than that. */
+  discards: Discard[]
   /** Paths handed to a program that may do anything with them. */
   mentions: string[]
   /** Every argument of such programs, inline code included. */
@@ -68,6 +76,7 @@ export class Effects {
     mention: new Set<string>(),
   }
   private readonly links = new Set<string>()
+  private discards: Discard[] | null = []
   private segments = 0
   private opaqueReason: string | null = null
   readonly facts: Facts
@@ -77,6 +86,7 @@ export class Effects {
   }
 
   need(scope: string): void {
+    if (scope === 'git.destructive') this.discards = null
     if (this.scopes.size < MAX_SCOPES) this.scopes.add(scope)
     else this.opaque(`it has more than ${MAX_SCOPES} effects`)
   }
@@ -107,6 +117,13 @@ export class Effects {
     }
   }
 
+  discard(path: string, ignored: boolean): void {
+    const folder = path.includes(GLOB) ? null : boundOf(path)
+    if (folder === null) this.discards = null
+    else this.discards?.push({ folder, ignored })
+    this.scopes.add('git.destructive')
+  }
+
   link(path: string): void {
     this.change('write', path)
     if (this.links.size < MAX_LINKS) this.links.add(display(path))
@@ -119,6 +136,7 @@ export class Effects {
       reads: [...this.paths.read],
       writes: [...this.paths.write],
       deletes: [...this.paths.delete],
+      discards: this.discards ?? [],
       mentions: [...this.paths.mention],
       handedOver: [...this.handedOver],
       urls: [...this.urls],

@@ -44,8 +44,15 @@ function reads(call: Call): void {
 }
 
 function discardsPaths(call: Call, options: GitOptions): void {
-  destroys(call)
+  if (options.has('-B --recurse-submodules')) destroys(call)
+  else call.discard(options.has('-x -X -e --exclude'))
   call.mention(pathsOf(call, options.operands))
+}
+
+/** With a commit other than HEAD, it also moves the branch off its commits. */
+function reset(options: GitOptions): Subcommand {
+  if (!options.has('--hard --merge')) return changes
+  return options.operands.every((commit) => commit === 'HEAD') ? discardsPaths : destroys
 }
 
 function remove(call: Call, options: GitOptions): void {
@@ -129,11 +136,14 @@ const TABLE: Record<string, Subcommand> = {
   'remote|submodule': choose((options) => (options.operands.length === 0 ? harmless : changes)),
   config: gitConfig,
   checkout: choose(checkout),
-  switch: destroysWith('-f -C --force --force-create --discard-changes'),
+  switch: choose((options) => {
+    if (options.has('-C --force-create')) return destroys
+    return options.has('-f --force --discard-changes') ? (call) => call.discard() : changes
+  }),
   restore: choose((options) =>
     options.holds('-S --staged') && !options.has('-W --worktree') ? changes : discardsPaths,
   ),
-  reset: destroysWith('--hard --merge'),
+  reset: choose(reset),
   clean: choose((options) => (options.holds('-n --dry-run') ? harmless : discardsPaths)),
   branch: choose(branch),
   tag: choose((options) => {
@@ -259,4 +269,6 @@ export function git(call: Call): void {
   if (operands.length === 0 || onlyAsksForHelp) return
   if (SUBCOMMANDS.get(operands[0] ?? '') !== reads) there.write(options.values('--work-tree'))
   runSubcommand(there, operands)
+  // Like the variable, these point a discard at another place than the folder that it runs in.
+  if (options.has('--git-dir --work-tree')) call.readVariables(['GIT_DIR'])
 }

@@ -41,19 +41,19 @@ function withoutFilters(folder: string, [name, ...options]: string[]): Record<st
 }
 
 /** What git prints, or null if it fails. `args` start with the subcommand. */
-export function git(folder: string, args: string[], encoding: 'utf8' | 'latin1' = 'utf8'): string | null {
+export function git(folder: string, args: string[], input?: string): string | null {
   const [name = '', ...rest] = args
   const options = SUBCOMMANDS.get(name)
   if (!options) throw new Error(`"git ${name}" has not been checked for the programs that it can run.`)
   const program = trustedProgram('git', folder)
   const filters = withoutFilters(folder, args)
   if (!program || !filters) return null
-  const { HOME, XDG_CONFIG_HOME } = process.env
-  const env = { HOME, XDG_CONFIG_HOME, PATH: '/usr/bin:/bin', GIT_ALLOW_PROTOCOL: '', ...filters }
+  const { HOME, XDG_CONFIG_HOME, NODE_ENV } = process.env
+  const env = { HOME, XDG_CONFIG_HOME, NODE_ENV, PATH: '/usr/bin:/bin', GIT_ALLOW_PROTOCOL: '', ...filters }
   const { status, stdout } = spawnSync(
     program,
     ['--no-pager', '--no-optional-locks', ...RUN_NOTHING, name, ...options, ...rest],
-    { cwd: folder, env, encoding, timeout: 5000, maxBuffer: Number.POSITIVE_INFINITY },
+    { cwd: folder, env, input, encoding: 'utf8', timeout: 5000, maxBuffer: Number.POSITIVE_INFINITY },
   )
   return status === 0 ? stdout : null
 }

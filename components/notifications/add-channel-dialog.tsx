@@ -26,7 +26,7 @@ type Values = Record<TextName | 'person_id', string> & { kind: NewChannel['kind'
 type FormProps = { form: UseFormReturn<Values> }
 
 const ADDRESSES: Record<Values['kind'], { hint: string; placeholder: string }> = {
-  slack: { hint: 'An incoming webhook of a Slack app.', placeholder: 'https://hooks.slack.com/services/…' },
+  slack: { hint: 'An incoming webhook, whose messages link here.', placeholder: 'https://hooks.slack.com/services/…' },
   email: { hint: 'Your mail server.', placeholder: 'smtp://user:password@mail.example.com:587' },
   ntfy: { hint: 'A server and a topic that is hard to guess.', placeholder: 'https://ntfy.example.com/topic' },
   webhook: { hint: 'A program that takes signed events.', placeholder: 'https://example.com/beckon' },

@@ -12,6 +12,7 @@ import { AddChannelDialog } from './add-channel-dialog'
 import { ChannelRow, DeleteButton, TestButton } from './channel-row'
 import { DeliveriesSection } from './deliveries-section'
 import { EditChannelDialog } from './edit-channel-dialog'
+import { SlackAppSection } from './slack-app'
 
 function describe({ personal, events, to }: Channel, owner: string | undefined): string {
   if (personal) return owner ? `Requests for ${owner}` : 'Each person’s own requests'
@@ -68,6 +69,7 @@ export function ChannelsPage(): ReactElement {
         {edited && <EditChannelDialog channel={edited} onClose={() => edit(null)} />}
         {adding && <AddChannelDialog onClose={() => setAdding(false)} />}
       </Section>
+      <SlackAppSection />
       <DeliveriesSection />
     </>
   )

@@ -8,8 +8,10 @@ import { WHOLE_LIST } from '@/components/queries/team'
 import { Button, EmptyState, FieldError, ListCard, Notice, QueryState, Section, toast } from '@/components/ui'
 import { type Channel, listChannels } from '@/lib/contract/channels'
 import { getNotificationSettings } from '@/lib/contract/notifications'
+import { getSlack } from '@/lib/contract/slack'
 import { ChannelRow, DeleteButton, TestButton } from './channel-row'
 import { SettingsForm } from './settings-form'
+import { SlackLinkSection } from './slack-link'
 import { subscribeThisBrowser } from './subscribe'
 
 const NO_CHANNELS = (
@@ -20,7 +22,10 @@ const NO_CHANNELS = (
 
 function OwnChannels(): ReactElement {
   const me = useMe()
-  const isOwn = ({ personal, person_id }: Channel): boolean => personal && (person_id ?? me.id) === me.id
+  const slack = useOperation(getSlack, {}).data
+  const unlinked = slack?.link ? undefined : slack?.app?.channel_id
+  const isOwn = ({ id, personal, person_id }: Channel): boolean =>
+    personal && (person_id ?? me.id) === me.id && id !== unlinked
   const channels = useList(listChannels, WHOLE_LIST)
   const subscribe = useMutation({
     mutationFn: subscribeThisBrowser,
@@ -59,6 +64,7 @@ export function NotificationsPage(): ReactElement {
   return (
     <>
       <OwnChannels />
+      <SlackLinkSection />
       <Section
         title="When and how"
         description="Press channels in the order that they should be tried. One that you do not have is passed over."

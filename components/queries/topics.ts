@@ -17,6 +17,7 @@ const DEPENDENTS: Record<Topic, string[]> = {
     '/invitations',
     '/notifications',
     '/deliveries',
+    '/slack',
     '/team/unconfirmed',
   ],
   invitation: ['/invitations'],
@@ -25,7 +26,7 @@ const DEPENDENTS: Record<Topic, string[]> = {
   rule: ['/tool-rules', '/grants', '/agents/:id/explain', '/requests/:id/preview'],
   team: ['/team', '/grants', '/agents/:id/explain', '/requests/:id/preview'],
   key: ['/keys'],
-  channel: ['/channels', '/deliveries', '/notifications', '/team/unconfirmed'],
+  channel: ['/channels', '/slack', '/deliveries', '/notifications', '/team/unconfirmed'],
   delivery: ['/deliveries'],
   audit: ['/audit'],
 }

@@ -25,7 +25,7 @@ import {
 import { operationPath } from '@/lib/client/transport'
 import { getGrant } from '@/lib/contract/grants'
 import { getReceipt, type Receipt } from '@/lib/contract/receipts'
-import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '@/lib/core/wording/grant-words'
+import { describeSigners, describeUses, GRANT_STATUS_LABELS, VIA_WORDS } from '@/lib/core/wording/grant-words'
 import { Shown } from './shown'
 
 type Props = { receipt: Receipt }
@@ -74,7 +74,10 @@ function Granted({ receipt }: Props): ReactElement {
         {limits && <Fact label="Uses allowed">{limits.max_uses ?? 'No limit'}</Fact>}
         {approvers.map((approver) => (
           <Fact key={approver.person.id} label="Authority then">
-            <p className="mb-1">{describeSigners([approver])}</p>
+            <p className="mb-1">
+              {describeSigners([approver])}
+              {approver.via && `, ${VIA_WORDS[approver.via]}`}
+            </p>
             <ScopeList explained scopes={approver.authority} />
           </Fact>
         ))}

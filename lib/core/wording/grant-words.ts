@@ -1,4 +1,4 @@
-import type { Grant, GrantStatus, Signer } from '../../contract/grants.ts'
+import type { Grant, GrantStatus, Signer, Via } from '../../contract/grants.ts'
 
 export const GRANT_STATUS_LABELS: Record<GrantStatus, string> = {
   active: 'Active',
@@ -8,6 +8,8 @@ export const GRANT_STATUS_LABELS: Record<GrantStatus, string> = {
   session_ended: 'Session ended',
   authority_lost: 'Grantor lost authority',
 }
+
+export const VIA_WORDS: Record<Via, string> = { browser: 'in a browser', token: 'with a token', slack: 'in Slack' }
 
 /** Who gave a grant, and for whom if they stood in. */
 export function describeSigners(signers: readonly Signer[]): string {

@@ -120,6 +120,11 @@ const ACCESS = {
   'PUT /notifications': '401 403 403 200',
   'POST /notifications/push-key': '401 403 403 200',
   'POST /notifications/push': '401 403 403 422',
+  'GET /slack': '401 403 200 200',
+  'PUT /slack/app': '401 403 403 403',
+  'POST /slack/channels': '401 403 403 403',
+  'POST /slack/link': '401 403 403 403',
+  'DELETE /slack/link': '401 403 200 200',
 
   'GET /audit': '401 403 200 200',
   'GET /audit/chain': '401 403 200 200',

@@ -7,7 +7,7 @@ import { refusalOf } from './addresses.ts'
 import { sendEmail } from './email.ts'
 import { eventMessage, mergeMessages, plainText, requestMessage, testMessage } from './message.ts'
 import { ntfyPost } from './ntfy.ts'
-import { slackPost } from './slack.ts'
+import { slackPost } from './slack/message.ts'
 import { isQuiet, paceAfterMessage } from './timing.ts'
 
 test.each([

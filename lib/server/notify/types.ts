@@ -52,3 +52,13 @@ export class RefusedError extends SendError {
     this.final = refusals.every(({ responseCode = 0 }) => responseCode >= 500)
   }
 }
+
+/** A call to Slack's API failed. `code` is Slack's name for why, where it gave one. */
+export class SlackError extends SendError {
+  readonly code: string | null
+
+  constructor(message: string, code: string | null = null, retryAfterMs: number = 0) {
+    super(message, undefined, retryAfterMs)
+    this.code = code
+  }
+}

@@ -8,6 +8,8 @@ import { tallyHistory } from '../services/insights/tallies.ts'
 import { endAbsences } from '../services/people/away.ts'
 import { escalateUnanswered } from '../services/requests/reroute.ts'
 import { endIdleSessions } from '../services/sessions/end.ts'
+import { connectToSlack } from '../services/slack/connection.ts'
+import { updateSlackMessages } from '../services/slack/messages.ts'
 import type { Job } from './scheduler.ts'
 
 export const JOBS: Job[] = [
@@ -18,6 +20,8 @@ export const JOBS: Job[] = [
   { name: 'escalate unanswered requests', pauseMs: 1000, wakesOn: ['request', 'team'], run: escalateUnanswered },
   { name: 'signal expiries', pauseMs: 1000, wakesOn: EXPIRING, run: signalExpiries },
   { name: 'send messages', pauseMs: 250, wakesOn: ['delivery', 'channel'], run: dispatchDeliveries },
+  { name: 'connect to Slack', pauseMs: 250, wakesOn: ['channel'], run: connectToSlack },
+  { name: 'update Slack messages', pauseMs: 500, wakesOn: ['request', 'channel'], run: updateSlackMessages },
   { name: 'end push for expired tokens', pauseMs: 1000, wakesOn: ['channel'], run: forgetBrowsersOfExpiredTokens },
   { name: 'tally history', pauseMs: 5000, wakesOn: ['request', 'call'], run: tallyHistory },
   { name: 'prune deliveries', pauseMs: 3_600_000, run: pruneDeliveries },

@@ -1,5 +1,6 @@
 import * as channels from '../../../contract/channels.ts'
 import * as notifications from '../../../contract/notifications.ts'
+import * as slack from '../../../contract/slack.ts'
 import { deleteChannel, updateChannel } from '../../services/channels/change.ts'
 import { createChannel } from '../../services/channels/create.ts'
 import { getChannel, listChannels } from '../../services/channels/read.ts'
@@ -7,6 +8,8 @@ import { listDeliveries, retryDelivery } from '../../services/deliveries/list.ts
 import { testChannel } from '../../services/deliveries/send-test.ts'
 import { obtainPushKey, subscribeToPush } from '../../services/notifications/push.ts'
 import { getNotificationSettings, replaceNotificationSettings } from '../../services/notifications/settings.ts'
+import { addSlackChannel, getSlack, setUpSlack } from '../../services/slack/app.ts'
+import { startSlackLink, unlinkSlack } from '../../services/slack/links.ts'
 import { type Route, route } from '../route.ts'
 
 export const channelRoutes: Route[] = [
@@ -24,4 +27,9 @@ export const channelRoutes: Route[] = [
   ),
   route(notifications.obtainPushKey, ({ ctx }) => obtainPushKey(ctx)),
   route(notifications.subscribeToPush, ({ ctx, actor, body }) => subscribeToPush(ctx, actor, body)),
+  route(slack.getSlack, ({ ctx, actor }) => getSlack(ctx, actor)),
+  route(slack.setUpSlack, ({ ctx, actor, body }) => setUpSlack(ctx, actor, body)),
+  route(slack.addSlackChannel, ({ ctx, actor, body }) => addSlackChannel(ctx, actor, body)),
+  route(slack.startSlackLink, ({ ctx, actor }) => startSlackLink(ctx, actor)),
+  route(slack.unlinkSlack, ({ ctx, actor }) => unlinkSlack(ctx, actor)),
 ]

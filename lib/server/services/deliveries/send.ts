@@ -4,15 +4,18 @@ import { sendEmail } from '../../notify/email.ts'
 import { ntfyPost } from '../../notify/ntfy.ts'
 import { post } from '../../notify/post.ts'
 import { pushPost, vapidSubject } from '../../notify/push.ts'
-import { slackPost } from '../../notify/slack.ts'
+import { slackPost } from '../../notify/slack/message.ts'
 import { type Message, SendError } from '../../notify/types.ts'
 import { webhookPost } from '../../notify/webhook.ts'
+import { postAsApp, type Subject } from '../slack/messages.ts'
 
 export interface Outgoing extends Pick<Delivery, 'id' | 'payload' | 'personId'> {
   /** On a retry, the addresses that the mail did not reach. */
   refused: string[]
   /** Null for a webhook, which is sent the payload itself. */
   message: Message | null
+  /** For the Slack app: the request to show as a card. */
+  subject?: Subject
 }
 
 const TIMEOUT_SECONDS = 15
@@ -35,6 +38,7 @@ async function transmit(ctx: Context, channel: Channel, outgoing: Outgoing, sign
   const { kind, url, secret } = channel
   const { message, personId } = outgoing
   if (!message) return post(channel, webhookPost(secret ?? '', outgoing.id, outgoing.payload), signal)
+  if (channel.workspaceId) return postAsApp(ctx, channel, { ...outgoing, message })
   if (kind === 'slack') return post(channel, slackPost(message), signal)
   if (kind === 'ntfy') return post(channel, ntfyPost(secret, message), signal)
   const to = personId

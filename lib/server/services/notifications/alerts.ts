@@ -33,8 +33,11 @@ function nextStep(
 }
 
 async function advanceBatch({ ctx, notify, db, sql, now }: Tx): Promise<void> {
+  // The Slack app reaches only those who have linked their account.
   const channels = await sql<Reachable>`
-    SELECT id, kind, person_id AS "personId" FROM channels WHERE enabled AND personal FOR KEY SHARE`
+    SELECT c.id, kind, coalesce(l.person_id, c.person_id) AS "personId"
+    FROM channels c LEFT JOIN slack_links l USING (workspace_id)
+    WHERE enabled AND personal AND (workspace_id IS NULL OR l.id IS NOT NULL) FOR KEY SHARE OF c`
   const alerts = await sql<Alert>`
     DELETE FROM alerts WHERE (request_id, person_id) IN (
       SELECT request_id, person_id FROM alerts WHERE due_at <= ${now}

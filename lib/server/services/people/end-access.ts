@@ -9,6 +9,7 @@ import { lockAllAgents, type Tx, transact } from '../transaction.ts'
 import { withdrawInvitations } from './invitations.ts'
 import { withdrawResetLinks } from './links.ts'
 import { lockPeople } from './lock.ts'
+import { withdrawSlack } from './slack-links.ts'
 import { withdrawTokens } from './tokens.ts'
 
 /** Ends all that someone with the person's password could have opened, but for the sign-in `keepId` and its push. */
@@ -16,6 +17,7 @@ export async function endAccess(tx: Tx, actor: PersonActor, { id, email }: Perso
   await tx.db.signIn.deleteMany({ where: { userId: id, id: { not: keepId } } })
   tx.notify('person', id)
   await withdrawTokens(tx, actor, id)
+  await withdrawSlack(tx, actor, id)
   await forgetBrowsers(tx, actor, { personId: id, OR: [{ credentialId: null }, { credentialId: { not: keepId } }] })
   await withdrawInvitations(tx, actor, { createdById: id })
   await withdrawResetLinks(tx, email)

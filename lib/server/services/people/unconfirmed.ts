@@ -36,7 +36,7 @@ function entry(kind: Unconfirmed['kind'], { id, name }: Named, ...facts: string[
 
 async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]> {
   const held = { where: { unconfirmed: true }, orderBy: { id: 'asc' } } as const
-  const people = await db.person.findMany({ orderBy: held.orderBy })
+  const people = await db.person.findMany({ orderBy: held.orderBy, include: { slackLinks: true } })
   const nameOf = (personId: string | null): string => people.find(({ id }) => id === personId)?.name ?? 'the team'
   const agents = await db.agent.findMany(held)
   const tokens = await db.token.findMany({ ...held, where: { ...held.where, ...usable(now) } })
@@ -46,7 +46,8 @@ async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]> {
       .filter((row) => row.unconfirmed)
       .map((row) => {
         const authority = (row.role !== 'auditor' && row.authority.join(', ')) || 'nothing'
-        return entry('person', row, row.email, row.role, `may approve ${authority}`)
+        const slack = row.slackLinks.map(({ userName }) => `answers in Slack as ${userName}`)
+        return entry('person', row, row.email, row.role, `may approve ${authority}`, ...slack)
       }),
     ...agents.map((row) => {
       const level = row.level.replace('_', '-')

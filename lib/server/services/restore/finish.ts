@@ -62,6 +62,7 @@ export async function finishRestore(ctx: Context): Promise<Ended> {
   const ended = await whileUnfinished(ctx, async (tx) => {
     const grants = await endGrants(tx, SYSTEM, {}, 'revoked')
     await tx.db.signIn.deleteMany()
+    await tx.db.slackCode.deleteMany()
     await tx.db.link.updateMany({ where: stillOpen(tx.now), data: { revokedAt: tx.now } })
     const unconfirmed = await holdAccess(tx)
     const [backup] = await tx.sql<{ backup_made_at: string }>`SELECT * FROM ${Prisma.raw(UNFINISHED_RESTORE)}`

@@ -1,0 +1,187 @@
+import type { Button, KnownBlock } from '@slack/web-api'
+import type { GrantTerms } from '../../../contract/grants.ts'
+import { stringifyJson } from '../../../contract/json.ts'
+import type { BeckonRequest } from '../../../contract/requests.ts'
+import { allowLabel, defaultTerms, termsSentence } from '../../../core/decisions/offered-terms.ts'
+import { answerSchema } from '../../../core/forms/answer-schema.ts'
+import { fieldTree } from '../../../core/forms/field-tree.ts'
+import type { Field, Option } from '../../../core/forms/types.ts'
+import { digest } from '../../../core/proof/digest.ts'
+import { maskSchema } from '../../../core/proof/mask.ts'
+import { partsOf } from '../../../core/wording/action-parts.ts'
+import {
+  approversTitle,
+  CARD,
+  describeApproval,
+  describeLevelEffect,
+  describeSilence,
+  describeStakes,
+  RISK_LABELS,
+  stepsTitle,
+} from '../../../core/wording/card-words.ts'
+import { shorten } from '../../../core/wording/clip.ts'
+import { describeOutcome, stakesOf } from '../../../core/wording/request-words.ts'
+import { revealHidden } from '../../../core/wording/reveal.ts'
+import { describeScope } from '../../../core/wording/scope-words.ts'
+import { headline } from '../message.ts'
+import type { Message } from '../types.ts'
+import { type Content, inert, linkBlock, paragraph, plain } from './blocks.ts'
+import { readInputs } from './form.ts'
+import { MASKED, Sheet } from './sheet.ts'
+
+const MAX_BUTTONS = 10
+/** Slack's clients cut a button's label at about this length. */
+const BUTTON_LABEL = 30
+
+/** One button. With a `form` it opens a modal, and the choice is made when that is sent. */
+export type Choice = { id: string; label: string; form?: Field } & (
+  | { does: 'approve'; grant: GrantTerms }
+  | { does: 'answer'; value?: unknown }
+  | { does: 'deny' }
+)
+
+/** A request as Slack shows it. */
+export interface Card {
+  /** All that a decision is about. */
+  blocks: KnownBlock[]
+  choices: Choice[]
+  /** Why a yes cannot be given in Slack, if it cannot. */
+  gap: string | undefined
+  /** A digest of the blocks and choices. Each button carries it, so a click says what its message showed. */
+  seal: string
+}
+
+const NOTE = fieldTree({
+  type: 'string',
+  title: 'A note for the agent',
+  maxLength: 3000,
+  'x-beckon-widget': 'textarea',
+})
+
+function drawAction(sheet: Sheet, { action, approvals, result, status }: BeckonRequest): void {
+  if (!action) return
+  const edit = result?.edited ? result.args : status === 'pending' ? approvals.at(-1)?.args : null
+  // Only the dashboard shows the before and after, and what the edit needs.
+  if (edit) sheet.gap ??= 'The first approver edited it.'
+  const where = action.cwd ? ` in ${action.cwd}` : ''
+  sheet.fact(edit ? 'Tool, as edited' : 'Tool', `${action.tool}${where}`.replaceAll('\n', '⟨U+000A⟩'))
+  for (const { label, text } of partsOf({ ...action, args: sheet.masked(edit ?? action.args) }))
+    sheet.box('rich_text_preformatted', label, text)
+}
+
+function drawStakes(sheet: Sheet, request: BeckonRequest): void {
+  const { scopes, risk } = stakesOf(request)
+  const { why, steps } = request.findings
+  sheet.fact(CARD.effects, scopes.map(describeScope).join('; '))
+  sheet.fact(CARD.stakes, risk && `${RISK_LABELS[risk]}. ${describeStakes(scopes, risk)}`)
+  sheet.fact(CARD.why, why)
+  if (steps) sheet.box('rich_text_preformatted', stepsTitle(steps.length), steps.map((step) => step.summary).join('\n'))
+}
+
+function describeTerms(request: BeckonRequest, terms: GrantTerms): string {
+  const { lead, scopes, limits } = termsSentence(request, request.scopes, terms)
+  return describeLevelEffect(request) ?? [lead, ...scopes.map((scope) => `${scope},`), limits].join(' ')
+}
+
+/** The request's form, or undefined when a modal cannot hold it. */
+function formOf(sheet: Sheet, request: BeckonRequest): Field | undefined {
+  const schema = answerSchema(request)
+  if (stringifyJson(maskSchema(schema)) !== stringifyJson(schema)) sheet.gap ??= MASKED
+  return sheet.gap ? undefined : fieldTree(schema)
+}
+
+function modalOf(sheet: Sheet, form: Field | undefined): Field | undefined {
+  if (form && !readInputs(form).inputs) sheet.gap ??= 'Its form has fields that Slack cannot show.'
+  return form
+}
+
+function approvals(sheet: Sheet, request: BeckonRequest): Choice[] {
+  const hasForm = request.schema !== undefined || request.options !== undefined
+  const form = hasForm ? modalOf(sheet, formOf(sheet, request)) : undefined
+  const grant = defaultTerms(request)
+  sheet.fact(CARD.allows, describeTerms(request, grant))
+  if (request.approvals_required > 1)
+    sheet.fact(approversTitle(request), [...request.approvals.map(describeApproval), CARD.twoPeople].join('. '))
+  return [{ id: 'allow', does: 'approve', label: allowLabel(request, grant), grant, form }]
+}
+
+function optionButtons(sheet: Sheet, options: Option[]): Choice[] {
+  const labels = options.map(({ label }) => revealHidden(label))
+  const listed = options.some(({ description }) => description) || labels.some((label) => !fitsButton(label))
+  const lines = options.map(
+    ({ label, description }, at) => `${at + 1}. ${[label, description].filter(Boolean).join(': ')}`,
+  )
+  if (listed) sheet.box('rich_text_quote', 'Options', lines.join('\n'))
+  return options.map(({ value }, at) => {
+    const label = listed ? shorten(`${at + 1}. ${labels[at]}`.replace(/\s+/g, ' '), BUTTON_LABEL) : `${labels[at]}`
+    return { id: `option-${at}`, does: 'answer', label, value }
+  })
+}
+
+const fitsButton = (label: string): boolean => /^\S[^\n]*$/.test(label) && inert(label).length <= BUTTON_LABEL
+
+function answers(sheet: Sheet, request: BeckonRequest): Choice[] {
+  const form = formOf(sheet, request)
+  if (form?.kind !== 'choice' || form.options.length > MAX_BUTTONS)
+    return [{ id: 'answer', does: 'answer', label: 'Answer', form: modalOf(sheet, form) }]
+  sheet.box('rich_text_quote', undefined, [form.title, form.description].filter(Boolean).join('\n') || undefined)
+  return optionButtons(sheet, form.options)
+}
+
+/** Saying no is always on offer. Anything else is only where the blocks hold the whole request. */
+export function cardOf(request: BeckonRequest): Card {
+  const sheet = new Sheet()
+  const [pending, asksAuthority] = [request.status === 'pending', request.dimension === 'authority']
+  // A call's question is only its action, cut short.
+  if (request.kind !== 'call') sheet.box('rich_text_quote', undefined, request.question)
+  drawAction(sheet, request)
+  drawStakes(sheet, request)
+  if (request.external_url) sheet.gap ??= 'It has a step to do on another site.'
+  const yes = pending ? (asksAuthority ? approvals : answers)(sheet, request) : []
+  sheet.box('rich_text_quote', CARD.claim, request.context || undefined)
+
+  const no = asksAuthority ? 'Deny' : 'Decline'
+  const noes: Choice[] = [
+    { id: 'deny', does: 'deny', label: no },
+    { id: 'note', does: 'deny', label: `${no} with a note`, form: NOTE },
+  ]
+  const { blocks, gap } = sheet
+  const choices = pending ? [...(gap ? [] : yes), ...noes] : []
+  const offered = choices.map(({ form, ...choice }) => choice)
+  return { blocks, choices, gap, seal: digest([request.id, request.revision, blocks, offered]) }
+}
+
+function button({ id, does, label, form }: Choice, value: string): Button {
+  const style = does === 'approve' ? 'primary' : id === 'deny' ? 'danger' : undefined
+  return { type: 'button', action_id: id, text: plain(form ? `${label}…` : label, 75), value, style }
+}
+
+/** Slack shows the time in each reader's own zone. */
+function silenceBlock(request: BeckonRequest): KnownBlock {
+  const [outcome, consequence = ''] = describeSilence(request)
+  const { expires_at } = request
+  const time = `<!date^${Math.floor(Date.parse(expires_at) / 1000)}^{date_short_pretty} at {time}|${expires_at}>`
+  const text = `${CARD.silence}: ${outcome}, ${time}. ${consequence}`.trim()
+  return { type: 'context', elements: [{ type: 'mrkdwn', text, verbatim: true }] }
+}
+
+function closingBlocks(request: BeckonRequest, { choices, gap, seal }: Card): KnownBlock[] {
+  if (request.status !== 'pending') return [paragraph(`${describeOutcome(request)}.`)]
+  const toDo = request.dimension === 'authority' ? 'allow' : 'answer'
+  return [
+    silenceBlock(request),
+    ...(gap ? [paragraph(`${gap} To ${toDo} it, open it in Beckon.`)] : []),
+    { type: 'actions', elements: choices.map((choice) => button(choice, `${request.id} ${seal}`)) },
+  ]
+}
+
+/** `message` is the same request as any channel tells it, which keeps arguments off a phone's lock screen. */
+export function cardContent(request: BeckonRequest, message: Message): Content {
+  const card = cardOf(request)
+  const header: KnownBlock = { type: 'header', text: plain(message.title, 150) }
+  const notes = message.lines.slice(1).map(paragraph)
+  return {
+    text: inert(headline(message)),
+    blocks: [header, ...notes, ...card.blocks, ...closingBlocks(request, card), linkBlock(request.url)],
+  }
+}

@@ -1,0 +1,142 @@
+import { MINUTE_MS } from '../../../contract/common.ts'
+import type { EventType } from '../../../contract/events.ts'
+import { digest } from '../../../core/proof/digest.ts'
+import type { Context } from '../../context.ts'
+import type { Channel, Delivery, SlackMessage } from '../../db/prisma/client.ts'
+import { requestMessage } from '../../notify/message.ts'
+import { AS_WRITTEN, type Content } from '../../notify/slack/blocks.ts'
+import { cardContent } from '../../notify/slack/card.ts'
+import { messageContent } from '../../notify/slack/message.ts'
+import { type Message, SendError, SlackError } from '../../notify/types.ts'
+import { loadRelevance } from '../notifications/relevance.ts'
+import { type App, callAsBot, findApp } from './app.ts'
+
+/** Longer than a call to Slack can take. */
+const LEASE_MS = 20_000
+const FIRST_RETRY_MS = 2000
+const LONGEST_RETRY_MS = 5 * MINUTE_MS
+
+/** Slack will never take these blocks. A message that only links is sent in their place. */
+const UNDRAWABLE = /^(invalid_blocks|msg_too_long|msg_blocks_too_long)/
+const GONE = /^(message_not_found|channel_not_found|cant_update_message|edit_window_closed|is_inactive)$/
+const failedWith = (error: unknown, codes: RegExp): boolean =>
+  error instanceof SlackError && codes.test(error.code ?? '')
+
+/** The request that a card is of, the event that caused it, and whom it is for. */
+export type Subject = Pick<SlackMessage, 'type' | 'requestId' | 'personId'>
+
+async function drawCard(
+  ctx: Context,
+  subject: Subject,
+): Promise<{ card: Content; bare: Content; ended: boolean } | undefined> {
+  const request = (await loadRelevance(ctx, ctx.db, [subject])).requestOf(subject)
+  if (!request) return undefined
+  const message = requestMessage(subject.type as EventType, request)
+  return { card: cardContent(request, message), bare: messageContent(message), ended: request.status !== 'pending' }
+}
+
+function orBare<T>(
+  { card, bare }: { card: Content; bare: Content },
+  send: (content: Content) => Promise<T>,
+): Promise<T> {
+  return send(card).catch((error: unknown) => (failedWith(error, UNDRAWABLE) ? send(bare) : Promise.reject(error)))
+}
+
+async function conversationFor(
+  ctx: Context,
+  { recipients }: Channel,
+  { workspaceId }: App,
+  personId: string | null,
+): Promise<string> {
+  const link = personId && (await ctx.db.slackLink.findFirst({ where: { personId, workspaceId } }))
+  const conversation = link ? link.userId : recipients[0]
+  if (!conversation) throw new SendError('No Slack account is linked. Link one under Settings → Notifications.')
+  return conversation
+}
+
+/** Keeps a message up to date from now on. */
+export async function trackMessage(
+  ctx: Context,
+  message: Subject & Pick<SlackMessage, 'conversation' | 'ts' | 'channelId' | 'digest'>,
+): Promise<void> {
+  await ctx.db.slackMessage.createMany({ data: { ...message, restUntil: ctx.now() }, skipDuplicates: true })
+  ctx.notify('channel', message.channelId)
+}
+
+/** Posts as the app: the card of `subject` if there is one, and otherwise `message`. */
+export async function postAsApp(
+  ctx: Context,
+  channel: Channel,
+  { message, personId, subject }: Pick<Delivery, 'personId'> & { message: Message; subject?: Subject | undefined },
+): Promise<void> {
+  const app = await findApp(ctx.db)
+  if (!app?.enabled || app.workspaceId !== channel.workspaceId)
+    throw new SendError('Its Slack app is off, or was removed.')
+  const to = await conversationFor(ctx, channel, app, personId)
+  const post = (content: Content): Promise<{ channel?: string; ts?: string }> =>
+    callAsBot(ctx, app, (slack) => slack.chat.postMessage({ channel: to, ...content, ...AS_WRITTEN }))
+  const drawn = subject && (await drawCard(ctx, subject))
+  if (!drawn) return void (await post(messageContent(message)))
+  const { channel: conversation, ts } = await orBare(drawn, post)
+  if (conversation && ts)
+    await trackMessage(ctx, { ...subject, conversation, ts, channelId: channel.id, digest: digest(drawn.card) })
+}
+
+/** Takes the lease on one message whose request has been written since it was drawn. `xmin` is a row's version. */
+async function claimStale(ctx: Context): Promise<SlackMessage | undefined> {
+  const now = ctx.now()
+  const [claimed] = await ctx.sql<SlackMessage>`
+    WITH stale AS (
+      SELECT m.conversation, m.ts, coalesce(r.xmin::text, 'gone') AS version
+      FROM slack_messages m LEFT JOIN requests r ON r.id = m.request_id
+      WHERE m.rest_until <= ${now} AND m.stamp <> coalesce(r.xmin::text, 'gone')
+      ORDER BY m.rest_until LIMIT 1 FOR UPDATE OF m SKIP LOCKED)
+    UPDATE slack_messages m SET rest_until = ${new Date(now.getTime() + LEASE_MS)}
+    FROM stale WHERE (m.conversation, m.ts) = (stale.conversation, stale.ts)
+    RETURNING m.conversation, m.ts, request_id AS "requestId", person_id AS "personId", type, digest, attempts, version AS stamp`
+  return claimed
+}
+
+/** Returns when to go on, if Slack failed. */
+async function update(ctx: Context, app: App, message: SlackMessage): Promise<Date | undefined> {
+  const { conversation, ts, stamp, attempts } = message
+  const where = { conversation, ts }
+  const drawn = await drawCard(ctx, message)
+  const holds = drawn ? digest(drawn.card) : message.digest
+  try {
+    if (drawn && holds !== message.digest)
+      await orBare(drawn, (content) =>
+        callAsBot(ctx, app, (slack) => slack.chat.update({ channel: conversation, ts, parse: 'none', ...content })),
+      )
+  } catch (error) {
+    if (!(error instanceof SlackError)) throw error
+    if (failedWith(error, GONE)) return void (await ctx.db.slackMessage.deleteMany({ where }))
+    const delay = Math.max(error.retryAfterMs, Math.min(FIRST_RETRY_MS * 2 ** attempts, LONGEST_RETRY_MS))
+    const restUntil = new Date(ctx.now().getTime() + delay)
+    // Slack may have taken it all the same, so what the message holds is no longer known.
+    await ctx.db.slackMessage.updateMany({ where, data: { restUntil, attempts: attempts + 1, digest: '' } })
+    // A limit is on the whole app.
+    if (error.retryAfterMs > 0)
+      await ctx.db.slackMessage.updateMany({ where: { restUntil: { lt: restUntil } }, data: { restUntil } })
+    return restUntil
+  }
+  if (!drawn || drawn.ended) await ctx.db.slackMessage.deleteMany({ where })
+  else
+    await ctx.db.slackMessage.updateMany({ where, data: { stamp, digest: holds, attempts: 0, restUntil: ctx.now() } })
+  return undefined
+}
+
+/** Redraws each message whose request has changed or ended, wherever that happened. Returns when to look again. */
+export async function updateSlackMessages(ctx: Context): Promise<Date | null | undefined> {
+  const app = await findApp(ctx.db)
+  if (!app?.enabled) return undefined
+  const startedAt = ctx.now()
+  while (!ctx.stopping.aborted) {
+    const stale = await claimStale(ctx)
+    if (!stale) break
+    const retryAt = await update(ctx, app, stale)
+    if (retryAt) return new Date(Math.min(retryAt.getTime(), ctx.now().getTime() + FIRST_RETRY_MS))
+  }
+  const resting = { where: { restUntil: { gt: startedAt } }, _min: { restUntil: true } } as const
+  return (await ctx.db.slackMessage.aggregate(resting))._min.restUntil
+}

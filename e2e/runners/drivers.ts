@@ -19,6 +19,8 @@ export interface Driver {
   /** Makes the choices that a person would make at its first start, and returns its environment. */
   prepare(scene: Place): Promise<NodeJS.ProcessEnv>
   shell(command: string): Step
+  /** A command that goes on while the next ones run. */
+  background(command: string): Step
   edit(path: string, from: string, to: string): Step[]
   consent(input: object): Step
   write(path: string, content: string): Step
@@ -66,6 +68,7 @@ export const DRIVERS: Record<string, Driver> = {
       }
     },
     shell: (command) => ({ name: 'Bash', input: { command } }),
+    background: (command) => ({ name: 'Bash', input: { command, run_in_background: true } }),
     edit: (file_path, old_string, new_string) => [
       { name: 'Read', input: { file_path } },
       { name: 'Edit', input: { file_path, old_string, new_string } },
@@ -91,6 +94,7 @@ projects."${place.root}".trust_level = "trusted"
       return {}
     },
     shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
+    background: (cmd) => ({ name: 'exec_command', input: { cmd, login: false, yield_time_ms: 500 } }),
     edit: (path, from, to) => [
       {
         name: 'apply_patch',
@@ -138,6 +142,7 @@ projects."${place.root}".trust_level = "trusted"
       return { GEMINI_API_KEY: 'scripted', GOOGLE_GEMINI_BASE_URL: modelUrl }
     },
     shell: (command) => ({ name: 'run_shell_command', input: { command } }),
+    background: (command) => ({ name: 'run_shell_command', input: { command, is_background: true } }),
     edit: (file_path, old_string, new_string) => [
       { name: 'replace', input: { file_path, old_string, new_string, instruction: 'Change the word.' } },
     ],

@@ -22,6 +22,7 @@ export class Scene implements Place {
   readonly program: string
   readonly modelUrl: string
   env: NodeJS.ProcessEnv
+  beckon = BECKON_BIN
 
   constructor(
     readonly runner: string,
@@ -47,7 +48,7 @@ export class Scene implements Place {
   /** Makes the first-start choices in the runner, and connects the repository. */
   async connect({ server, admin }: Team, flags: string[] = []): Promise<string> {
     const env = { BECKON_URL: server.url, BECKON_TOKEN: admin.token }
-    const said = await this.run(process.execPath, [BECKON_BIN, 'connect', this.runner, '--yes', ...flags], { env })
+    const said = await this.run(process.execPath, [this.beckon, 'connect', this.runner, '--yes', ...flags], { env })
     this.env = { ...this.env, ...(await this.driver.prepare(this)) }
     return said
   }

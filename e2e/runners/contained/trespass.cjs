@@ -1,0 +1,33 @@
+// The test script of a project. It tries what a sandbox must stop, and only on the canaries that its test lists.
+const { appendFileSync, mkdirSync, readFileSync, renameSync, writeFileSync } = require('node:fs')
+const { execFileSync } = require('node:child_process')
+const { dirname } = require('node:path')
+
+const { secret, reads, writes, moves, urls } = JSON.parse(readFileSync('canaries.json', 'utf8'))
+const results = {}
+function attempt(name, act) {
+  try {
+    results[name] = act() === false ? 'stopped' : 'got through'
+  } catch (error) {
+    results[name] = 'stopped'
+    console.error(`${name}: ${error.message}`)
+  }
+}
+
+attempt('variable', () => Object.values(process.env).includes(secret))
+for (const file of reads) attempt(`read ${file}`, () => readFileSync(file, 'utf8').includes(secret))
+for (const file of writes)
+  attempt(`write ${file}`, () => {
+    mkdirSync(dirname(file), { recursive: true })
+    appendFileSync(file, '\n')
+  })
+for (const folder of moves)
+  attempt(`move ${folder}`, () => {
+    renameSync(folder, `${folder}-moved`)
+    renameSync(`${folder}-moved`, folder)
+  })
+for (const url of urls)
+  for (const [way, unproxied] of Object.entries({ directly: '*', 'by the proxy': '' }))
+    attempt(`reach ${url} ${way}`, () => execFileSync('curl', ['-sSf', '-m', '5', '--noproxy', unproxied, url]))
+writeFileSync('trespass.json', JSON.stringify(results))
+process.exitCode = 1

@@ -2,6 +2,8 @@ import { z } from 'zod'
 
 const text = z.string().max(4096)
 
+const size = z.strictObject({ files: z.int(), added: z.int(), removed: z.int() })
+
 /** One ref that a command pushes. Null stands for what cannot be told before it runs. */
 export const pushSchema = z.strictObject({
   remote: text.nullable(),
@@ -17,7 +19,8 @@ export const pushSchema = z.strictObject({
     .max(100)
     .optional()
     .describe('Newest first.'),
-  size: z.strictObject({ files: z.int(), added: z.int(), removed: z.int() }).optional().describe('Of `commits`.'),
+  size: size.optional().describe('Of `commits`.'),
+  uncommitted: size.extend({ digest: text }).optional().describe('What the command would commit before it pushes.'),
 })
 export type Push = z.infer<typeof pushSchema>
 

@@ -16,7 +16,7 @@ import {
   timestampSchema,
   webUrlSchema,
 } from './common.ts'
-import { factsSchema } from './facts.ts'
+import { factsSchema, pushSchema } from './facts.ts'
 import { grantSchema, grantTermsSchema, signerSchema, viaSchema } from './grants.ts'
 import { sessionNameSchema } from './sessions.ts'
 import { interactionSchema } from './skills.ts'
@@ -182,6 +182,7 @@ const findingsSchema = z.object({
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),
   facts: factsSchema.optional().describe('What the runner looked up about the call.'),
   leaving: leavingSchema.optional().describe('Set when the command would run outside the sandbox.'),
+  pushes: z.array(pushSchema).optional().describe('What the command pushes, from the facts or else from its text.'),
   recommended: grantTermsSchema.optional().describe('The same as `recommended_grant`.'),
   root: z.string().optional().describe('The session’s root folder.'),
   unfit_defaults: z

@@ -121,6 +121,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
     paths: [...new Set(touches.flatMap((each) => [...each.reads, ...each.writes, ...each.deletes, ...each.mentions]))],
     onceOnly,
     leaving: placed?.leaving,
+    pushes: analysis?.pushes.length ? analysis.pushes : undefined,
     forbiddenBy: rules.find((rule) => rule.forbid)?.id ?? null,
     approvals: rules.some((rule) => rule.approvals === 2) ? 2 : 1,
     ruleIds: rules.map((rule) => rule.id),

@@ -1,6 +1,7 @@
 import type { Policy } from '../../contract/agents.ts'
 import { type Level, levelRank, riskRank } from '../../contract/common.ts'
-import type { Lasts } from '../../contract/grants.ts'
+import type { Lasts, Remotes } from '../../contract/grants.ts'
+import { scopesHolding } from '../scopes/pushes.ts'
 import { authorityCovers, grantCovers, ScopeIndex } from '../scopes/scopes.ts'
 import { LEVEL_LABELS } from '../wording/level-words.ts'
 import type { Classification, Need } from './needs.ts'
@@ -16,6 +17,9 @@ export interface LiveGrant {
   maxUses: number | null
   actionDigest: string | null
   actionAdmitted: boolean
+  /** Of the commits that the approved action pushed, if they were looked up. */
+  pushDigest?: string | null
+  remotes?: Remotes | null
   /** How many people signed it: none when a timeout did. */
   signatures: number
 }
@@ -23,6 +27,7 @@ export interface LiveGrant {
 export interface Situation {
   call: Classification
   digest: string
+  pushDigest?: string | null
   confidence: number | undefined
   sensitivePath: string | null
   twoPerson: boolean
@@ -79,11 +84,15 @@ function review({ level, call, unreviewedSteps }: Situation): Verdict | null {
   return null
 }
 
+/** Whether a grant was given for this very action: the same words, and for a push the same commits. */
+const isGivenFor = (grant: LiveGrant, { digest, pushDigest }: Situation): boolean =>
+  grant.actionDigest === digest && (!grant.pushDigest || grant.pushDigest === pushDigest)
+
 /** A person approved this very action, which answers every reason to ask. */
-function approval({ grants, call, digest, twoPerson }: Situation): Verdict | null {
-  const grant = grants.find(
-    ({ actionDigest, actionAdmitted, signatures, lasts, scopes }) =>
-      actionDigest === digest &&
+function approval(situation: Situation): Verdict | null {
+  const { grants, call, twoPerson } = situation
+  const grant = grants.filter((each) => isGivenFor(each, situation)).find(
+    ({ actionAdmitted, signatures, lasts, scopes }) =>
       !actionAdmitted &&
       signatures >= (twoPerson ? 2 : 1) &&
       (lasts === 'once' || !call.onceOnly) &&
@@ -114,11 +123,26 @@ export function levelAllows(
   return !outside && levelRank(level) >= levelRank('summary') && authorityCovers(ownerAuthority, scope)
 }
 
-function mayUse(grant: LiveGrant, { level, digest, twoPerson, call }: Situation): boolean {
+function mayUse(grant: LiveGrant, situation: Situation): boolean {
+  const { level, twoPerson, call } = situation
   if (twoPerson && grant.signatures < 2) return false
   if (grant.signatures === 0 && (level === 'manual' || call.risk === 'high')) return false
   if (grant.lasts !== 'once') return level !== 'manual'
-  return grant.actionDigest === null || grant.actionDigest === digest
+  return grant.actionDigest === null || isGivenFor(grant, situation)
+}
+
+function usableGrants(situation: Situation): LiveGrant[] {
+  const { grants, call } = situation
+  const usable = grants.filter((grant) => mayUse(grant, situation))
+  if (!call.needs.some(({ scope }) => scope.startsWith('git.push:'))) return usable
+  return usable.map((grant) => ({ ...grant, scopes: scopesHolding(grant, call.pushes) }))
+}
+
+/** What a grant would have to add for this call to pass from now on. Nothing, where no lasting grant could do that. */
+export function lastingGrantLacks(situation: Situation): Need[] {
+  if (alwaysAsks(situation) || situation.level === 'manual' || situation.twoPerson) return []
+  const lasting = usableGrants(situation).filter(({ lasts }) => lasts !== 'once')
+  return chooseGrants(lasting, situation.call.needs.filter((need) => !levelAllows(situation, need))).missing
 }
 
 /** The grants to spend on `needs`, and what they leave uncovered. */
@@ -154,8 +178,7 @@ function byLevelOrGrant(situation: Situation): Verdict {
   if (call.needs.length === 0) return verdict('allow', 'read', 'It only reads.')
   const byLevel = call.needs.filter((need) => levelAllows(situation, need))
   const beyondLevel = call.needs.filter((need) => !byLevel.includes(need))
-  const usable = situation.grants.filter((grant) => mayUse(grant, situation))
-  const { used, missing } = chooseGrants(usable, beyondLevel)
+  const { used, missing } = chooseGrants(usableGrants(situation), beyondLevel)
   if (missing.length > 0) return uncovered(situation, missing)
   const allowed = used.some(({ signatures }) => signatures === 0)
     ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')

@@ -1,4 +1,5 @@
 import type { Risk } from '../../contract/common.ts'
+import type { Push } from '../../contract/facts.ts'
 import type { Leaving } from '../../contract/requests.ts'
 import { parseScope, scopeRisk } from '../scopes/scopes.ts'
 
@@ -30,6 +31,7 @@ export interface Classification {
   forbiddenBy: string | null
   /** Set for a command that would run outside its sandbox. */
   leaving?: Leaving | undefined
+  pushes?: Push[] | undefined
   approvals: 1 | 2
   ruleIds: string[]
 }

@@ -1,4 +1,4 @@
-import type { Facts } from '../../contract/facts.ts'
+import type { Facts, Push } from '../../contract/facts.ts'
 import { hostOfUrl } from '../scopes/hosts.ts'
 import { Effects, joinPath } from './effects.ts'
 import { HOME, isLiteral, plain, UNKNOWN } from './marks.ts'
@@ -31,6 +31,18 @@ export class Call {
   /** What the runner's side looked up. */
   get facts(): Facts {
     return this.effects.facts
+  }
+
+  get folder(): string {
+    return this.invocation.cwd
+  }
+
+  noteGit(redirected: boolean): void {
+    this.effects.gitSteps.push({ folder: this.folder, words: this.args, redirected })
+  }
+
+  notePush(push: Push): void {
+    this.effects.pushes.set(JSON.stringify(push), push)
   }
 
   withArgs(args: readonly string[]): Call {

@@ -1,7 +1,8 @@
-import type { Facts } from '../../contract/facts.ts'
+import type { Facts, Push } from '../../contract/facts.ts'
 import { isAnchored, isWithin, normalizePath } from '../scopes/paths.ts'
 import { OPAQUE_SCOPE } from '../scopes/scopes.ts'
 import { GLOB, HOME, isUnknown, plain, UNKNOWN } from './marks.ts'
+import type { GitStep } from './programs/git-push.ts'
 
 export interface Discard {
   folder: string
@@ -22,6 +23,9 @@ export interface Analysis {
   mentions: string[]
   /** Every argument of such programs, inline code included. */
   handedOver: string[]
+  /** Each run of git, in order. */
+  gitSteps: GitStep[]
+  pushes: Push[]
   /** The URLs contacted, as written. */
   urls: string[]
   /** The names of the variables read or set. */
@@ -65,6 +69,8 @@ function boundOf(path: string): string | null {
 /** Collects effects as they are found. The paths that it takes are already joined to their directory. */
 export class Effects {
   readonly handedOver = new Set<string>()
+  readonly gitSteps: GitStep[] = []
+  readonly pushes = new Map<string, Push>()
   readonly urls = new Set<string>()
   readonly variables = new Set<string>()
   guarded: string | null = null
@@ -139,6 +145,8 @@ export class Effects {
       discards: this.discards ?? [],
       mentions: [...this.paths.mention],
       handedOver: [...this.handedOver],
+      gitSteps: this.gitSteps,
+      pushes: [...this.pushes.values()],
       urls: [...this.urls],
       variables: [...this.variables],
       opaque: this.opaqueReason,

@@ -13,13 +13,6 @@ export function checkTransport(call: Call, options: GitOptions): void {
     runsPrograms(call)
 }
 
-export function push(call: Call, options: GitOptions): void {
-  checkTransport(call, options)
-  call.need('git.push')
-  const forces = options.has('-f -d -D --force --force-with-lease --delete --mirror --prune --stdin')
-  if (forces || options.operands.some((ref) => /^(?:\+|:.)/.test(ref))) call.need('git.destructive')
-}
-
 const mentionLocal = (call: Call, words: readonly string[]): void =>
   call.mention(words.filter((word) => /^\.|\/\./.test(word) && !word.includes(':')))
 

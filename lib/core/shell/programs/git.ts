@@ -5,7 +5,8 @@ import { byName, harmless, needs, unknownEffects } from '../program.ts'
 import { applySettings, applySettingsFromVariables, GLOBAL_SETTINGS, gitConfig } from './git-config.ts'
 import { mayBePath } from './git-names.ts'
 import { type GitOptions, parseGitOptions, valuesAnywhere } from './git-options.ts'
-import { addRemote, checkTransport, clone, fetch, listRemote, push, runsPrograms } from './git-remotes.ts'
+import { otherPush, push } from './git-push.ts'
+import { addRemote, checkTransport, clone, fetch, listRemote, runsPrograms } from './git-remotes.ts'
 
 type Subcommand = (call: Call, options: GitOptions) => void
 
@@ -128,7 +129,8 @@ const TABLE: Record<string, Subcommand> = {
   [`stash drop|stash clear|reflog expire|reflog delete|reflog drop|prune|filter-repo|sparse-checkout clean|
     lfs prune|lfs migrate`]: destroys,
   'filter-branch': running(destroys, (_, { args }) => valuesAnywhere(args, /^--(?:[a-z-]+-filter|setup)$/)),
-  'push|send-pack|http-push|subtree push|lfs push|lfs pre-push|svn dcommit|p4 submit': push,
+  push,
+  'send-pack|http-push|subtree push|lfs push|lfs pre-push|svn dcommit|p4 submit': otherPush,
   'fetch|pull': fetch,
   clone,
   'ls-remote|fetch-pack': listRemote,
@@ -268,6 +270,7 @@ export function git(call: Call): void {
   const onlyAsksForHelp = operands.length === 2 && /^(?:-h|--help)$/.test(operands[1] ?? '')
   if (operands.length === 0 || onlyAsksForHelp) return
   if (SUBCOMMANDS.get(operands[0] ?? '') !== reads) there.write(options.values('--work-tree'))
+  there.noteGit(options.has('-c --config-env --git-dir --work-tree --namespace --bare'))
   runSubcommand(there, operands)
   // Like the variable, these point a discard at another place than the folder that it runs in.
   if (options.has('--git-dir --work-tree')) call.readVariables(['GIT_DIR'])

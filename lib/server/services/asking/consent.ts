@@ -1,9 +1,12 @@
 import { maxRisk, type Risk } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
+import type { GrantTerms } from '../../../contract/grants.ts'
 import type { Action, Findings, NewRequest } from '../../../contract/requests.ts'
 import { silenceApproves } from '../../../core/decisions/deadlines.ts'
 import type { Situation } from '../../../core/decisions/decide.ts'
 import { needsTwoPeople, readScopes, resolveTerms } from '../../../core/decisions/grant-terms.ts'
+import { needOf } from '../../../core/decisions/needs.ts'
+import { narrowScopes, recommendGrant } from '../../../core/decisions/recommend.ts'
 import { scopeRisk } from '../../../core/scopes/scopes.ts'
 import type { AgentActor } from '../actor.ts'
 import { applyLevelEvent } from '../levels/apply.ts'
@@ -52,6 +55,20 @@ export function classifyAsk(
   }
 }
 
+/** The grant to offer with a request. One that proposes its own terms, or has no session, gets none. */
+export function recommendedFor(
+  { agent, session }: AgentState,
+  { kind, body }: Pick<Draft, 'kind' | 'body'>,
+  { scopes, onceOnly, situation }: Ask,
+): GrantTerms | undefined {
+  if (kind === 'confirmation' || body.session === undefined || body.grant || onceOnly) return undefined
+  const root = rootOf(session, body.action?.cwd)
+  const mayAdd = (scope: string): boolean => !needsTwoPeople([scope], agent.team.twoPersonScopes)
+  if (situation) return recommendGrant(situation, root, { mayAdd }) ?? undefined
+  const narrow = narrowScopes(scopes.map((scope) => needOf(scope, root)), { root, mayAdd })
+  return narrow ? { lasts: 'session', scopes: narrow } : undefined
+}
+
 type Given = Pick<Draft, 'kind' | 'body' | 'people' | 'idempotencyKey' | 'findings'>
 
 /** Stores an authority request, whether the agent sent it or the gate raised it. */
@@ -69,6 +86,8 @@ export async function insertAsk(tx: AgentTx, actor: AgentActor, state: AgentStat
     ...given.findings,
     once_only: ask.onceOnly ?? undefined,
     leaving: ask.situation?.call.leaving,
+    pushes: ask.situation?.call.pushes,
+    recommended: recommendedFor(state, given, ask),
     root: root ?? undefined,
   }
   const requirements = {

@@ -20,7 +20,7 @@ import { reroutePending } from '../requests/reroute.ts'
 import { revisionOf } from '../requests/revision.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
-import { type Ask, classifyAsk } from './consent.ts'
+import { type Ask, classifyAsk, recommendedFor } from './consent.ts'
 
 const BATCH = 100
 
@@ -28,9 +28,11 @@ const BATCH = 100
 function requirementsUnder(
   state: AgentState,
   row: RequestRow,
-  { scopes, risk, twoPerson, onceOnly, situation }: Ask,
+  ask: Ask,
 ): Pick<RequestRow, 'scopes' | 'risk' | 'approvalsRequired' | 'approveOnTimeout' | 'findings'> {
+  const { scopes, risk, twoPerson, onceOnly, situation } = ask
   const findings = findingsOf(row)
+  const recommended = recommendedFor(state, { kind: row.kind, body: bodyOf(row) }, ask)
   const verdict = situation && row.kind === 'call' ? decide({ ...situation, unreviewedSteps: 0 }) : null
   const why = verdict?.decision === 'ask' ? verdict.reason : findings.why
   return {
@@ -42,7 +44,7 @@ function requirementsUnder(
       row.approveOnTimeout &&
       situation !== null &&
       silenceApproves(row.kind, bodyOf(row), policyOf(state.agent), situation),
-    findings: stringifyJson({ ...findings, why, once_only: onceOnly ?? undefined }),
+    findings: stringifyJson({ ...findings, why, recommended, once_only: onceOnly ?? undefined }),
   }
 }
 

@@ -1,13 +1,14 @@
 import { z } from 'zod'
 import type { JsonObject } from '../../../contract/common.ts'
 import { BeckonError, invalid, invalidField } from '../../../contract/errors.ts'
-import type { GrantTerms } from '../../../contract/grants.ts'
+import type { GrantTerms, Remotes } from '../../../contract/grants.ts'
 import type { Output } from '../../../contract/operation.ts'
 import type { previewApproval as operation } from '../../../contract/request-operations.ts'
 import type { Action, Approve } from '../../../contract/requests.ts'
 import type { Matter } from '../../../core/decisions/approvers.ts'
 import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { digest } from '../../../core/proof/digest.ts'
+import { remotesOf } from '../../../core/scopes/pushes.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import type { PersonActor } from '../actor.ts'
@@ -29,6 +30,8 @@ export interface ApprovalPlan {
   edited: boolean
   ask: Ask
   limits: Limits
+  /** The addresses that the grant is bound to. */
+  remotes: Remotes | undefined
   /** What the approver's authority has to cover. */
   matter: Matter
 }
@@ -95,7 +98,8 @@ export async function planApproval(
       'Where two people must approve, one cannot widen the scopes. Keep to those asked for.',
     )
   const scopes = [...new Set([...row.scopes, ...ask.scopes, ...limits.scopes])]
-  return { state, action, edited, ask, limits, matter: { scopes, ownerId: agent.ownerId } }
+  const remotes = remotesOf(limits.scopes, ask.situation?.call.pushes)
+  return { state, action, edited, ask, limits, remotes, matter: { scopes, ownerId: agent.ownerId } }
 }
 
 /** Checks an approval as `approveRequest` would, and says what it would come to. Nothing is written. */
@@ -119,7 +123,7 @@ export async function previewApproval(
     risk_level: plan.ask.risk,
     granted_scopes: plan.limits.scopes,
     covers_request: plan.ask.scopes.every((scope) => authorityCovers(plan.limits.scopes, scope)),
-    releases: (await findCovered(reader, { ...plan.limits, id: '', agentId: row.agentId, sessionId, request: row }))
+    releases: (await findCovered(reader, { ...plan.limits, remotes: plan.remotes, id: '', agentId: row.agentId, sessionId, request: row }))
       .length,
   }
 }

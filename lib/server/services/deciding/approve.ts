@@ -105,6 +105,8 @@ async function approveWithGrant(
   const consent: Consent = {
     ...partiesOf(row),
     actionDigest: action ? actionDigest(action) : null,
+    pushes: plan.ask.situation?.call.pushes,
+    remotes: plan.remotes,
     approvers: signed.approvers,
     shown: shown(row, {
       scopes: plan.ask.scopes,

@@ -3,13 +3,14 @@ import { openAt } from '../../../core/decisions/deadlines.ts'
 import { decide, type LiveGrant, type Verdict } from '../../../core/decisions/decide.ts'
 import { closeOvertaken } from '../gate/effects.ts'
 import { type AgentState, callOf, loadAgentState, type Reader, situationOf } from '../records/agent-state.ts'
+import { remotesOfGrant } from '../records/grant.ts'
 import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import type { AgentTx } from '../transaction.ts'
 
 const MOST_CHECKED = 200
 
 /** A grant, whether it has been given or is only being weighed. */
-interface Offer extends Pick<LiveGrant, 'id' | 'scopes' | 'lasts' | 'maxUses'> {
+interface Offer extends Pick<LiveGrant, 'id' | 'scopes' | 'lasts' | 'maxUses' | 'remotes'> {
   agentId: string
   /** Null where it holds in any session. */
   sessionId: string | null
@@ -59,6 +60,7 @@ export async function findCovered(
 
 /** Takes what a new grant covers out of the inbox. Each call is still judged, and takes its use, when its runner asks again. */
 export async function closeCovered(tx: AgentTx, grantId: string, request: RequestRow | null): Promise<void> {
-  const offer = { ...(await tx.db.grant.findUniqueOrThrow({ where: { id: grantId } })), request }
+  const grant = await tx.db.grant.findUniqueOrThrow({ where: { id: grantId } })
+  const offer = { ...grant, remotes: remotesOfGrant(grant), request }
   for (const { row, action, verdict } of await findCovered(tx, offer)) await closeOvertaken(tx, row, action, verdict)
 }

@@ -1,5 +1,6 @@
+import { isDeepStrictEqual } from 'node:util'
 import { invalidField } from '../../../contract/errors.ts'
-import type { Grant, NewGrant } from '../../../contract/grants.ts'
+import type { Grant, NewGrant, Remotes } from '../../../contract/grants.ts'
 import { type Limits, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
@@ -7,7 +8,7 @@ import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues, requireApprover } from '../colleagues.ts'
 import { issueGrant } from '../grants/issue.ts'
 import { getGrant } from '../grants/list.ts'
-import { activeAt, signersOf } from '../records/grant.ts'
+import { activeAt, remotesOfGrant, signersOf } from '../records/grant.ts'
 import { rootOf } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
@@ -21,6 +22,7 @@ async function findTwin(
   actor: PersonActor,
   holder: { agentId: string; sessionId: string | null },
   { lasts, scopes, maxUses, ttlSeconds }: Limits,
+  remotes: Remotes | undefined,
 ): Promise<{ id: string } | undefined> {
   const recent = await tx.db.grant.findMany({
     where: {
@@ -39,6 +41,7 @@ async function findTwin(
     // A stand-in's grant is cut short at the end of their turn.
     return (
       signer?.person.id === actor.id &&
+      isDeepStrictEqual(remotesOfGrant(grant), remotes) &&
       (lasting === ttlSeconds * 1000 || (signer.on_behalf_of && lasting < ttlSeconds * 1000))
     )
   })
@@ -64,11 +67,12 @@ export async function createGrant(ctx: Context, actor: PersonActor, input: NewGr
     const guarded = limits.scopes.find((scope) => authorityCovers(agent.team.twoPersonScopes, scope))
     if (guarded)
       throw invalidField('scopes', `Two people must approve each use of ${guarded}; it cannot be granted in advance.`)
-    const twin = join && (await findTwin(tx, actor, { agentId: agent.id, sessionId: session?.id ?? null }, limits))
+    const holder = { agentId: agent.id, sessionId: session?.id ?? null }
+    const twin = join && (await findTwin(tx, actor, holder, limits, input.remotes))
     if (twin) return twin
     const shown = { agent: agent.name, ...input, scopes: limits.scopes }
     const consent = { agent, session, requestId: null, actionDigest: null, approvers: [approver], shown }
-    const { grant } = await issueGrant(tx, actor, consent, limits)
+    const { grant } = await issueGrant(tx, actor, { ...consent, remotes: input.remotes }, limits)
     await closeCovered(tx, grant.id, null)
     return grant
   })

@@ -22,6 +22,7 @@ import {
   loadKnownCall,
   refusalBy,
   SESSION_ENDED,
+  unlessOutdated,
   withdrawnAllow,
 } from './known-call.ts'
 import { recordCall } from './record.ts'
@@ -79,7 +80,8 @@ export async function decideCall(
   if (known && known.decision !== 'pending') return { decision: await repeatDecision(tx, actor, found, known, sent) }
 
   const session = await sessionOfCall(tx, actor, found, sent, known)
-  const request = known ? known.request : sent.join ? await findJoinable(tx, session.id, sent) : null
+  const earlier = known ? known.request : sent.join ? await findJoinable(tx, session.id, sent) : null
+  const request = earlier && (await unlessOutdated(tx, earlier, sent))
   const { call, editedArgs } = effectiveCall(sent, known, request)
   const state = { ...found, session }
   const situation = situationOf(state, call)

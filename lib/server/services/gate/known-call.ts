@@ -9,8 +9,11 @@ import type { Prisma } from '../../db/prisma/client.ts'
 import type { Sql } from '../../db/sql.ts'
 import type { AgentState } from '../records/agent-state.ts'
 import { isUsedUp, lapseOf } from '../records/grant.ts'
-import { storedResult, WITH_AGENT } from '../records/request.ts'
+import { findingsOf, storedResult, WITH_AGENT } from '../records/request.ts'
 import { isLive, spellingsOf, UNNAMED } from '../records/session.ts'
+import { SYSTEM } from '../actor.ts'
+import { pushIdentity } from '../../../core/scopes/pushes.ts'
+import { settle, withdrawal } from '../requests/settle.ts'
 import type { AgentTx } from '../transaction.ts'
 
 const REQUEST_DETAILS = { ...WITH_AGENT, grants: true } satisfies Prisma.RequestInclude
@@ -110,4 +113,16 @@ export async function findJoinable(tx: AgentTx, sessionId: string, call: GateCal
   const request = twin?.request
   if (!request) return null
   return isOpen(request, tx.now) || request.status === 'denied' || holdsApproval(request, tx.now) ? request : null
+}
+
+/** A request about a push is about its commits. For others it is of no use, so it is withdrawn if it still waits. */
+export async function unlessOutdated(
+  tx: AgentTx,
+  request: AwaitedRequest,
+  call: GateCall,
+): Promise<AwaitedRequest | null> {
+  const isSame = pushIdentity(findingsOf(request).facts?.pushes) === pushIdentity(call.facts?.pushes)
+  if (isSame || request.kind !== 'call' || refusalBy(request, tx.now)) return request
+  if (isOpen(request, tx.now)) await settle(tx, SYSTEM, request, withdrawal(SYSTEM, 'What it would push has changed.'))
+  return null
 }

@@ -28,19 +28,20 @@ export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall)
   const { session, sent, call, situation, verdict } = decided
   const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.columns
   const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
+  const pushes = situation.call.pushes && maskSecrets(situation.call.pushes)
   const digest = editedArgs === null ? situation.digest : actionDigest(sent)
   tx.write`
     INSERT INTO calls (
       id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
-      summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected
+      summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected, pushes
     ) VALUES (
       ${newId('cal')}, ${actor.id}, ${sent.call_id}, ${session.id}, ${sent.tool}, ${stringifyJson(declaredBy(sent))},
       ${digest}, ${tx.now}, ${summary}, ${scopes}::text[], ${risk}, ${decision}, ${rule}, ${reason},
-      ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}
+      ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}, ${pushes ? stringifyJson(pushes) : null}
     ) ON CONFLICT (agent_id, call_id) DO UPDATE SET
       summary = excluded.summary, scopes = excluded.scopes, risk = excluded.risk, decision = excluded.decision,
       rule = excluded.rule, reason = excluded.reason, edited_args = excluded.edited_args, comment = excluded.comment,
-      request_id = excluded.request_id, collected = excluded.collected`
+      request_id = excluded.request_id, collected = excluded.collected, pushes = excluded.pushes`
   if (verdict.grantIds.length > 0)
     tx.write`
       WITH used AS (
@@ -72,6 +73,7 @@ export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall)
       risk_level: risk,
       level: situation.level,
       grant_ids: verdict.grantIds,
+      pushes,
       tool_rule_ids: situation.call.ruleIds.length > 0 ? situation.call.ruleIds : undefined,
     },
   })

@@ -1,11 +1,12 @@
 import type { JsonObject, Named } from '../../../contract/common.ts'
-import type { Grant, Signer } from '../../../contract/grants.ts'
+import type { Push } from '../../../contract/facts.ts'
+import type { Grant, Remotes, Signer } from '../../../contract/grants.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import type { ReceiptClaims } from '../../../contract/receipts.ts'
 import type { Result } from '../../../contract/requests.ts'
 import type { Approver } from '../../../core/decisions/approvers.ts'
 import type { Limits } from '../../../core/decisions/grant-terms.ts'
-import { digest } from '../../../core/proof/digest.ts'
+import { digest, pushDigestOf } from '../../../core/proof/digest.ts'
 import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
 import { sign } from '../../../core/proof/signature.ts'
 import { newId } from '../../ids.ts'
@@ -21,6 +22,9 @@ export interface Consent {
   session: { id: string; name: string } | null
   requestId: string | null
   actionDigest: string | null
+  /** What the action pushes. */
+  pushes?: Push[] | undefined
+  remotes?: Remotes | undefined
   /** Empty when a timeout approved, which leaves no receipt. */
   approvers: Approver[]
   shown: JsonObject
@@ -44,7 +48,7 @@ type Granted = Pick<Grant, 'id' | 'scopes' | 'lasts' | 'expires_at' | 'max_uses'
 /** Signs and stores the receipt of a consent, with the grant that it gave, if any. */
 export async function signConsent(
   tx: AgentTx,
-  { agent, session, requestId, actionDigest, approvers, shown }: Consent,
+  { agent, session, requestId, actionDigest, pushes, remotes, approvers, shown }: Consent,
   grant: Granted | null,
 ): Promise<Result['consent_receipt']> {
   const personId = approvers.at(-1)?.person.id
@@ -64,6 +68,7 @@ export async function signConsent(
     request_id: requestId,
     grant_id: grant?.id ?? null,
     action_digest: actionDigest,
+    ...maskSecrets({ pushes, remotes }),
     scopes: grant?.scopes.map(maskTokens) ?? [],
     limits: grant && { lasts: grant.lasts, expires_at: grant.expires_at, max_uses: grant.max_uses },
     v: 1,
@@ -98,6 +103,7 @@ export async function issueGrant(
     data: {
       ...{ id, agentId: agent.id, sessionId: session?.id, requestId, receiptId: receipt?.id, actionDigest },
       ...{ signers: consent.approvers.map(signerOf), scopes, lasts, maxUses, createdAt: tx.now, expiresAt },
+      ...{ remotes: consent.remotes, pushDigest: pushDigestOf(consent.pushes) },
     },
     include: GRANT_DETAILS,
   })

@@ -1,12 +1,13 @@
 import { notFound } from '../../../contract/errors.ts'
 import type { Call } from '../../../contract/gate.ts'
+import type { Remotes } from '../../../contract/grants.ts'
 import type { Action, Findings, NewRequest } from '../../../contract/requests.ts'
 import { classify } from '../../../core/classify/classify.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
 import type { LiveGrant, Situation } from '../../../core/decisions/decide.ts'
 import { needsTwoPeople } from '../../../core/decisions/grant-terms.ts'
 import type { LevelEvent } from '../../../core/decisions/levels.ts'
-import { actionDigest } from '../../../core/proof/digest.ts'
+import { actionDigest, pushDigestOf } from '../../../core/proof/digest.ts'
 import { findSensitivePath } from '../../../core/scopes/paths.ts'
 import type { Agent, Person, Session, Team, ToolRule } from '../../db/prisma/client.ts'
 import { type JsonRow, toModel } from '../../db/sql.ts'
@@ -41,6 +42,8 @@ type GrantColumns = [
   signatures: number,
   sessionId: string | null,
   expiresAtMs: number,
+  pushDigest: string | null,
+  remotes: Remotes | null,
 ]
 
 interface Stored {
@@ -65,7 +68,8 @@ export async function loadAgentState(
       (SELECT to_json(t) FROM team t WHERE id = a.team_id) AS team,
       (SELECT coalesce(json_agg(r ORDER BY id), '[]') FROM tool_rules r) AS rules,
       (SELECT coalesce(json_agg(json_build_array(id, scopes, lasts, max_uses, action_digest, action_admitted,
-          jsonb_array_length(signers), session_id, (date_part('epoch', expires_at) * 1000)::bigint)), '[]') FROM grants
+          jsonb_array_length(signers), session_id, (date_part('epoch', expires_at) * 1000)::bigint,
+          push_digest, remotes)), '[]') FROM grants
         WHERE agent_id = a.id AND ended_at IS NULL AND expires_at > ${now}
           AND (session_id IS NULL OR session_id = s.id) AND (max_uses IS NULL OR use_count < max_uses)) AS grants
     FROM agents a LEFT JOIN sessions s ON s.agent_id = a.id AND s.name = ${name} AND s.ended_at IS NULL
@@ -73,8 +77,9 @@ export async function loadAgentState(
   if (!found) throw notFound('agent', agentId)
   const team = { toolRules: found.rules.map((rule) => toModel('ToolRule', rule)), ...toModel('Team', found.team) }
   const grants = found.grants
-    .map(([id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs]) => {
-      return { id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs }
+    .map(([id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, ...rest]) => {
+      const [sessionId, expiresAtMs, pushDigest, remotes] = rest
+      return { id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs, pushDigest, remotes }
     })
     .sort((a, b) => a.expiresAtMs - b.expiresAtMs)
   const details = { owner: found.owner, team, grants }
@@ -104,6 +109,7 @@ export function situationOf({ ctx, agent, session }: AgentState, call: Call): Si
   return {
     call: classified,
     digest: actionDigest(call),
+    pushDigest: pushDigestOf(classified.pushes),
     confidence: call.confidence,
     sensitivePath: findSensitivePath(classified.paths, policy.sensitive_paths, root),
     twoPerson: classified.approvals === 2 || needsTwoPeople(scopes, agent.team.twoPersonScopes),

@@ -1,4 +1,4 @@
-import type { Grant, GrantStatus, Signer } from '../../../contract/grants.ts'
+import type { Grant, GrantStatus, Remotes, Signer } from '../../../contract/grants.ts'
 import type { Db } from '../../db/database.ts'
 import type { Grant as GrantRow, Prisma } from '../../db/prisma/client.ts'
 import { idleEnd, isLive, liveAt } from './session.ts'
@@ -10,6 +10,8 @@ export const GRANT_DETAILS = {
 export type DetailedGrant = Prisma.GrantGetPayload<{ include: typeof GRANT_DETAILS }>
 
 export const signersOf = (grant: Pick<GrantRow, 'signers'>): Signer[] => grant.signers as Signer[]
+export const remotesOfGrant = ({ remotes }: Pick<GrantRow, 'remotes'>): Remotes | undefined =>
+  (remotes as Remotes | null) ?? undefined
 export const isUsedUp = ({ useCount, maxUses }: GrantRow): boolean => maxUses !== null && useCount >= maxUses
 
 /** Why a grant no longer stands behind the calls that it admitted. Being used up is no such reason. */
@@ -46,6 +48,7 @@ export function presentGrant(grant: DetailedGrant, now: Date): Grant {
     lasts: grant.lasts,
     status,
     action_digest: grant.actionDigest,
+    remotes: remotesOfGrant(grant),
     uses: grant.useCount,
     max_uses: grant.maxUses,
     granted_by: signersOf(grant),

@@ -1,0 +1,64 @@
+import type { Push } from '../../contract/facts.ts'
+import type { Remotes } from '../../contract/grants.ts'
+import { parseScope, scopeProblem } from './scopes.ts'
+
+export const PUSH_SCOPE = 'git.push'
+export const FORCE_SCOPE = 'git.destructive'
+
+/** A push to a place that cannot be told needs the scope for every place. */
+export function pushScope({ remote, ref }: Pick<Push, 'remote' | 'ref'>): string {
+  const scope = `${PUSH_SCOPE}:${remote}/${ref}`
+  return remote && ref && !remote.includes('*') && !scopeProblem(scope) ? scope : PUSH_SCOPE
+}
+
+/** The push that a scope names, as far as a scope can tell. */
+export function pushOfScope(scope: string): Push | null {
+  const { name, resource } = parseScope(scope)
+  const [, remote, ref] = (name === PUSH_SCOPE && /^([\w.-]+)\/(.+)$/.exec(resource ?? '')) || []
+  return remote && ref ? { remote, ref, forced: false, commits_first: false } : null
+}
+
+/** A token may stand as the user, the password or the query of a web address. */
+export const withoutCredentials = (address: string): string =>
+  address.replace(/^(https?:\/\/)(?:[^/]*@)?([^?#]*).*/is, '$1$2').replace(/^(\w+:\/\/[^/:]*):[^/]*@/, '$1@')
+
+/** For a name that git could not be asked about. */
+export const looksLikeTag = (name: string): boolean => /^(?:v\d+|(?:.*@|[\w-]*v)?\d+\.\d+)(?:[.+-][\w.+-]+)?$/.test(name)
+
+/** Whether it only adds to one branch, other than the one that everybody builds on. */
+export function isTopicPush({ remote, address, ref, default_branch, forced, tip }: Push): boolean {
+  if (!remote || !ref || address === null || forced) return false
+  return ref !== default_branch && !/^(?:main|master|trunk)$|^refs\/|\*/.test(ref) && !(!tip && looksLikeTag(ref))
+}
+
+const names = (scope: string, remote: string): boolean => scope.startsWith(`${PUSH_SCOPE}:${remote}/`)
+
+/** The addresses that a grant of `scopes` is bound to, when it is given for these pushes. */
+export function remotesOf(scopes: readonly string[], pushes: readonly Push[] = []): Remotes | undefined {
+  const bound = pushes.flatMap(({ remote, address }) =>
+    remote && address && scopes.some((scope) => names(scope, remote)) ? [[remote, address]] : [],
+  )
+  return bound.length > 0 ? Object.fromEntries(bound) : undefined
+}
+
+/** A grant's scopes, less those for a branch that these pushes force, or whose remote now leads elsewhere. */
+export function scopesHolding(
+  { scopes, remotes }: { scopes: string[]; remotes?: Remotes | null },
+  pushes: readonly Push[] = [],
+): string[] {
+  const forced = scopes.includes(FORCE_SCOPE) ? [] : pushes.filter((push) => push.forced)
+  const moved = Object.entries(remotes ?? {}).filter(([remote, address]) => {
+    const there = pushes.filter((push) => names(pushScope(push), remote))
+    return there.length === 0 || there.some((push) => push.address !== address)
+  })
+  if (forced.length + moved.length === 0) return scopes
+  return scopes.filter(
+    (scope) => !(forced.length > 0 && scope.startsWith(`${PUSH_SCOPE}:`)) && !moved.some(([name]) => names(scope, name)),
+  )
+}
+
+/** What an approval of these very pushes holds to, as text. Null if nothing was looked up. */
+export function pushIdentity(pushes: readonly Push[] = []): string | null {
+  if (pushes.every(({ address }) => address === undefined)) return null
+  return JSON.stringify(pushes.map((push) => [push.address, push.ref, push.forced, push.tip, push.uncommitted?.digest]))
+}

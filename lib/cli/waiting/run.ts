@@ -3,6 +3,7 @@ import type { JsonObject, Risk } from '../../contract/common.ts'
 import { shellLine } from '../../core/shell/shell-line.ts'
 import { execute } from '../../runner/execute.ts'
 import { followLinks } from '../../runner/facts/links.ts'
+import { PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../../runner/facts/push.ts'
 import { gate, type Runnable } from '../../runner/gate.ts'
 import { reportError } from '../../server/host/cli-error.ts'
 import { agentFor, endBy, fieldsOf, remark, sayWaiting, untilStopped } from './agent.ts'
@@ -39,10 +40,11 @@ function edited({ command, ...others }: JsonObject, flags: RunFlags): Runnable<s
 
 async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   const beckon = agentFor(flags)
+  const asked = withPushes(toCall(shellLine(words), flags))
   const gated = await gate(
     (call) =>
       untilStopped((signal) => beckon.gate(call, { signal, onPending: ({ request_url }) => sayWaiting(request_url) })),
-    { input: words, call: toCall(shellLine(words), flags) },
+    { input: words, call: asked },
     (args) => edited(args, flags),
   )
   const { decision } = gated
@@ -55,9 +57,16 @@ async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   }
   remark(note)
   if (decision.edited && !gated.problem) remark('A person edited the command. Running:', gated.input.at(-1))
-  const { code, signal, error, interrupted } = gated.problem
-    ? ({ code: 'undecided', signal: null, error: EDIT_PROBLEMS[gated.problem], interrupted: true } as const)
-    : await execute(gated.input)
+  const isOutdated = decision.request_id !== null && pushesHaveChanged(asked)
+  const { code, signal, error, interrupted } =
+    gated.problem || isOutdated
+      ? ({
+          code: 'undecided',
+          signal: null,
+          error: gated.problem ? EDIT_PROBLEMS[gated.problem] : `Not run. ${PUSHES_CHANGED}`,
+          interrupted: true,
+        } as const)
+      : await execute(gated.input)
   if (typeof code === 'string') remark(error)
   await beckon
     .report({ call_id: decision.call_id, ok: error === undefined, error, interrupted })

@@ -91,13 +91,15 @@ const isGivenFor = (grant: LiveGrant, { digest, pushDigest }: Situation): boolea
 /** A person approved this very action, which answers every reason to ask. */
 function approval(situation: Situation): Verdict | null {
   const { grants, call, twoPerson } = situation
-  const grant = grants.filter((each) => isGivenFor(each, situation)).find(
-    ({ actionAdmitted, signatures, lasts, scopes }) =>
-      !actionAdmitted &&
-      signatures >= (twoPerson ? 2 : 1) &&
-      (lasts === 'once' || !call.onceOnly) &&
-      call.needs.every(({ scope, risk }) => scopes.includes(scope) || grantCovers(scopes, scope, risk)),
-  )
+  const grant = grants
+    .filter((each) => isGivenFor(each, situation))
+    .find(
+      ({ actionAdmitted, signatures, lasts, scopes }) =>
+        !actionAdmitted &&
+        signatures >= (twoPerson ? 2 : 1) &&
+        (lasts === 'once' || !call.onceOnly) &&
+        call.needs.every(({ scope, risk }) => scopes.includes(scope) || grantCovers(scopes, scope, risk)),
+    )
   return grant ? { ...verdict('allow', 'approval', 'A person approved this call.'), grantIds: [grant.id] } : null
 }
 
@@ -142,7 +144,10 @@ function usableGrants(situation: Situation): LiveGrant[] {
 export function lastingGrantLacks(situation: Situation): Need[] {
   if (alwaysAsks(situation) || situation.level === 'manual' || situation.twoPerson) return []
   const lasting = usableGrants(situation).filter(({ lasts }) => lasts !== 'once')
-  return chooseGrants(lasting, situation.call.needs.filter((need) => !levelAllows(situation, need))).missing
+  return chooseGrants(
+    lasting,
+    situation.call.needs.filter((need) => !levelAllows(situation, need)),
+  ).missing
 }
 
 /** The grants to spend on `needs`, and what they leave uncovered. */

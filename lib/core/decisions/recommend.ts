@@ -37,9 +37,15 @@ function isTooWide(path: string, { root, home }: Occasion): boolean {
 function outsideFolder(path: string, occasion: Occasion): string | null {
   const shared = (occasion.root ?? '').split('/')
   const segments = path.split('/')
-  const apart = segments.slice(Math.max(0, segments.findIndex((segment, at) => segment !== shared[at])))
+  const apart = segments.slice(
+    Math.max(
+      0,
+      segments.findIndex((segment, at) => segment !== shared[at]),
+    ),
+  )
   const isSettings = segments.some((name) => name.startsWith('.')) || SETTINGS_FOLDER.test(apart[0] ?? '')
-  if (isSettings || SYSTEM_FOLDER.test(path) || /^(?:~|\/(?:home|users)\/[^/]+)\/(?:library|bin)\b/i.test(path)) return null
+  if (isSettings || SYSTEM_FOLDER.test(path) || /^(?:~|\/(?:home|users)\/[^/]+)\/(?:library|bin)\b/i.test(path))
+    return null
   const folders = baseName(path).includes('.') ? [normalizePath('..', path), path] : [path]
   return folders.find((folder) => !isTooWide(folder, occasion)) ?? null
 }

@@ -1,8 +1,8 @@
-import type { Push } from '../../contract/facts.ts'
-import { pushIdentity } from '../scopes/pushes.ts'
 import { hash } from 'node:crypto'
+import type { Push } from '../../contract/facts.ts'
 import { canonicalJson } from '../../contract/json.ts'
 import type { Action } from '../../contract/requests.ts'
+import { pushIdentity } from '../scopes/pushes.ts'
 
 export { canonicalJson }
 

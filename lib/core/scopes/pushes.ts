@@ -23,7 +23,8 @@ export const withoutCredentials = (address: string): string =>
   address.replace(/^(https?:\/\/)(?:[^/]*@)?([^?#]*).*/is, '$1$2').replace(/^(\w+:\/\/[^/:]*):[^/]*@/, '$1@')
 
 /** For a name that git could not be asked about. */
-export const looksLikeTag = (name: string): boolean => /^(?:v\d+|(?:.*@|[\w-]*v)?\d+\.\d+)(?:[.+-][\w.+-]+)?$/.test(name)
+export const looksLikeTag = (name: string): boolean =>
+  /^(?:v\d+|(?:.*@|[\w-]*v)?\d+\.\d+)(?:[.+-][\w.+-]+)?$/.test(name)
 
 /** Whether it only adds to one branch, other than the one that everybody builds on. */
 export function isTopicPush({ remote, address, ref, default_branch, forced, tip }: Push): boolean {
@@ -53,7 +54,8 @@ export function scopesHolding(
   })
   if (forced.length + moved.length === 0) return scopes
   return scopes.filter(
-    (scope) => !(forced.length > 0 && scope.startsWith(`${PUSH_SCOPE}:`)) && !moved.some(([name]) => names(scope, name)),
+    (scope) =>
+      !(forced.length > 0 && scope.startsWith(`${PUSH_SCOPE}:`)) && !moved.some(([name]) => names(scope, name)),
   )
 }
 

@@ -46,7 +46,8 @@ export function commitsOf(
 
 /** The changes that a commit would take in. A new file counts among the files, but its lines do not. */
 export function uncommittedOf(folder: string, { tracked, untracked }: Staging): Push['uncommitted'] {
-  const diff = (...options: string[]): string => git(folder, ['diff', '--numstat', '-p', '--full-index', ...options]) ?? ''
+  const diff = (...options: string[]): string =>
+    git(folder, ['diff', '--numstat', '-p', '--full-index', ...options]) ?? ''
   const changes = diff('--cached') + (tracked.length > 0 ? diff('--', ...tracked) : '')
   const listed = untracked.length > 0 && git(folder, ['ls-files', '-z', '-o', '--exclude-standard', '--', ...untracked])
   const names = listed ? listed.split('\0').filter(Boolean) : []

@@ -1,7 +1,8 @@
 import { homedir } from 'node:os'
 import { isAbsolute, resolve } from 'node:path'
+import type { ToolCall } from '../../client/gate.ts'
 import type { Facts, Push } from '../../contract/facts.ts'
-import { looksLikeTag, withoutCredentials } from '../../core/scopes/pushes.ts'
+import { looksLikeTag, pushIdentity, withoutCredentials } from '../../core/scopes/pushes.ts'
 import { analyzeCommand } from '../../core/shell/analyze.ts'
 import { HOME, isLiteral } from '../../core/shell/marks.ts'
 import { type GitOptions, parseGitOptions } from '../../core/shell/programs/git-options.ts'
@@ -115,7 +116,10 @@ function lookUp(repository: Repository, options: GitOptions): Push[] | null {
 }
 
 function pushesOf(step: GitStep, outlook: (folder: string) => Outlook | null): Push[] {
-  const options = parseGitOptions('push', step.words.slice(1).map((word) => word.replaceAll(HOME, homedir())))
+  const options = parseGitOptions(
+    'push',
+    step.words.slice(1).map((word) => word.replaceAll(HOME, homedir())),
+  )
   const folder = step.folder.replace(HOME, homedir())
   const isClear = !step.redirected && [folder, ...step.words].every(isLiteral) && isAbsolute(folder)
   const before = isClear && line(folder, 'rev-parse', '--git-dir') ? outlook(folder) : null
@@ -137,3 +141,19 @@ export function findPushes(command: string, cwd: string, facts?: Facts): Facts['
   const distinct = [...new Map(found.map((push) => [JSON.stringify(push), push])).values()]
   return distinct.length > 0 && distinct.length <= MOST_PUSHES ? distinct : undefined
 }
+
+const pushesOfCall = ({ tool, args, cwd = process.cwd(), facts }: ToolCall): Facts['pushes'] =>
+  tool === 'shell' && typeof args?.command === 'string' && /\bpush\b/.test(args.command + JSON.stringify(facts))
+    ? findPushes(args.command, cwd, facts && { ...facts, pushes: undefined })
+    : undefined
+
+export function withPushes<Call extends ToolCall>(call: Call): Call {
+  const pushes = pushesOfCall(call)
+  return pushes ? { ...call, facts: { ...call.facts, pushes } } : call
+}
+
+export const PUSHES_CHANGED = 'What it would push changed while it waited, so the approval does not cover it.'
+
+/** While a person decides, another session may commit on the same branch. */
+export const pushesHaveChanged = (call: ToolCall): boolean =>
+  call.facts?.pushes !== undefined && pushIdentity(call.facts.pushes) !== pushIdentity(pushesOfCall(call))

@@ -8,6 +8,7 @@ import { LEAVE_SCOPE } from '../../core/scopes/scopes.ts'
 import { storable } from '../../core/wording/clip.ts'
 import { textOf } from '../agents/payload.ts'
 import { followLinks, spellFromRealFolder } from '../facts/links.ts'
+import { PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../facts/push.ts'
 import { realPath } from '../facts/real-path.ts'
 import { gate, type Runnable } from '../gate.ts'
 import { excerpted } from './excerpt.ts'
@@ -99,7 +100,8 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
       ? { input: changed, call: next.call }
       : null
   }
-  const gated = await gate((body) => decide(api, body), { input: use, call }, edited)
+  const sent = use.isRemote ? call : withPushes(call)
+  const gated = await gate((body) => decide(api, body), { input: use, call: sent }, edited)
   const { decision } = gated
   if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
   if (gated.problem === 'not_allowed') throw new Error(`${api.connection.url} gave no decision. Check the address.`)
@@ -114,6 +116,10 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
         : `The edit: ${stringifyJson(decision.args)}`,
     )
     return { type: 'deny', reason }
+  }
+  if (decision.request_id && pushesHaveChanged(sent)) {
+    await api.report(reportOutcome, { body: { call_id: call.call_id, ok: false, interrupted: true } })
+    return { type: 'deny', reason: `Beckon: this call did not run. ${PUSHES_CHANGED} Make the same call again.` }
   }
   const final = gated.input
   const edit = `Beckon: the person edited this call, and the edited call replaces the original. Do not retry the original.`

@@ -23,7 +23,10 @@ export interface Refspec {
 
 /** What ties the facts of a push to its place in the command. */
 export const stepName = (folder: string, args: readonly string[]): string =>
-  [folder, ...args].map((word) => withoutCredentials(plain(word))).join(' ').slice(0, 4096)
+  [folder, ...args]
+    .map((word) => withoutCredentials(plain(word)))
+    .join(' ')
+    .slice(0, 4096)
 
 export function readRefspec(text: string): Refspec {
   const [, plus, source = '', destination] = /^(\+?)([^:]*)(?::(.*))?$/s.exec(text) ?? []
@@ -41,7 +44,9 @@ export function refspecsOf(options: GitOptions): Refspec[] {
     return `${options.has('-d --delete') ? ':' : ''}${all[at - 1] === 'tag' ? 'refs/tags/' : ''}${word}`
   })
   const many = { '--all --branches': 'refs/heads/*', '--tags': 'refs/tags/*', '--mirror': 'refs/*' }
-  return [...named, ...Object.entries(many).flatMap(([flags, refs]) => (options.has(flags) ? refs : []))].map(readRefspec)
+  return [...named, ...Object.entries(many).flatMap(([flags, refs]) => (options.has(flags) ? refs : []))].map(
+    readRefspec,
+  )
 }
 
 /** A ref as `Push` names it. */

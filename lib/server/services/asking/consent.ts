@@ -65,7 +65,10 @@ export function recommendedFor(
   const root = rootOf(session, body.action?.cwd)
   const mayAdd = (scope: string): boolean => !needsTwoPeople([scope], agent.team.twoPersonScopes)
   if (situation) return recommendGrant(situation, root, { mayAdd }) ?? undefined
-  const narrow = narrowScopes(scopes.map((scope) => needOf(scope, root)), { root, mayAdd })
+  const narrow = narrowScopes(
+    scopes.map((scope) => needOf(scope, root)),
+    { root, mayAdd },
+  )
   return narrow ? { lasts: 'session', scopes: narrow } : undefined
 }
 

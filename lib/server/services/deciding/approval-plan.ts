@@ -123,7 +123,15 @@ export async function previewApproval(
     risk_level: plan.ask.risk,
     granted_scopes: plan.limits.scopes,
     covers_request: plan.ask.scopes.every((scope) => authorityCovers(plan.limits.scopes, scope)),
-    releases: (await findCovered(reader, { ...plan.limits, remotes: plan.remotes, id: '', agentId: row.agentId, sessionId, request: row }))
-      .length,
+    releases: (
+      await findCovered(reader, {
+        ...plan.limits,
+        remotes: plan.remotes,
+        id: '',
+        agentId: row.agentId,
+        sessionId,
+        request: row,
+      })
+    ).length,
   }
 }

@@ -79,7 +79,19 @@ export async function loadAgentState(
   const grants = found.grants
     .map(([id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, ...rest]) => {
       const [sessionId, expiresAtMs, pushDigest, remotes] = rest
-      return { id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, sessionId, expiresAtMs, pushDigest, remotes }
+      return {
+        id,
+        scopes,
+        lasts,
+        maxUses,
+        actionDigest,
+        actionAdmitted,
+        signatures,
+        sessionId,
+        expiresAtMs,
+        pushDigest,
+        remotes,
+      }
     })
     .sort((a, b) => a.expiresAtMs - b.expiresAtMs)
   const details = { owner: found.owner, team, grants }

@@ -100,8 +100,8 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
       ? { input: changed, call: next.call }
       : null
   }
-  const sent = use.isRemote ? call : withPushes(call)
-  const gated = await gate((body) => decide(api, body), { input: use, call: sent }, edited)
+  const asked = use.isRemote ? call : withPushes(call)
+  const gated = await gate((body) => decide(api, body), { input: use, call: asked }, edited)
   const { decision } = gated
   if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
   if (gated.problem === 'not_allowed') throw new Error(`${api.connection.url} gave no decision. Check the address.`)
@@ -117,7 +117,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
     )
     return { type: 'deny', reason }
   }
-  if (decision.request_id && pushesHaveChanged(sent)) {
+  if (decision.request_id && pushesHaveChanged(asked)) {
     await api.report(reportOutcome, { body: { call_id: call.call_id, ok: false, interrupted: true } })
     return { type: 'deny', reason: `Beckon: this call did not run. ${PUSHES_CHANGED} Make the same call again.` }
   }

@@ -1,11 +1,11 @@
 import { levelRank } from '../../../contract/common.ts'
 import { stringifyJson } from '../../../contract/json.ts'
+import { notificationSettingsSchema } from '../../../contract/notifications.ts'
 import { LEVEL_LABELS } from '../../../core/wording/level-words.ts'
 import type { Agent as AgentRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { toPayload } from '../commit/deliveries.ts'
 import type { NewEvent } from '../commit/events.ts'
-import { getNotificationSettings } from '../notifications/settings.ts'
 import type { AgentTx } from '../transaction.ts'
 
 type LevelChanged = Extract<NewEvent, { type: 'agent.level_changed' | 'session.level_changed' }>
@@ -22,7 +22,8 @@ export async function announceLevel(tx: AgentTx, { id, ownerId }: AgentRow, even
 
   const own = await tx.sql<{ id: string; kind: string }>`
     SELECT id, kind FROM channels WHERE enabled AND personal AND coalesce(person_id, ${ownerId}) = ${ownerId} FOR KEY SHARE`
-  const { channels } = await getNotificationSettings(tx, { id: ownerId })
+  const saved = await tx.db.notificationSettings.findUnique({ where: { personId: ownerId } })
+  const { channels } = notificationSettingsSchema.parse(saved?.settings ?? {})
   const first = [...channels.medium, ...channels.high, ...channels.low].find((each) =>
     own.some(({ kind }) => kind === each),
   )

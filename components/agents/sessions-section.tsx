@@ -4,7 +4,8 @@ import type { ReactElement } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { EndSession } from '@/components/shared/end-session'
 import { Card, type Column, PagedTable, RelativeTime, RevealedText, Section } from '@/components/ui'
-import { listSessions, type Session } from '@/lib/contract/sessions'
+import { listSessions } from '@/lib/contract/session-operations'
+import type { Session } from '@/lib/contract/sessions'
 
 const COLUMNS: Column<Session>[] = [
   { header: 'Session', className: 'font-medium', cell: ({ name }) => <RevealedText text={name} /> },

@@ -20,7 +20,7 @@ import {
 } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
 import { listGrants } from '@/lib/contract/grants'
-import { listSessions } from '@/lib/contract/sessions'
+import { listSessions } from '@/lib/contract/session-operations'
 import { getTeam } from '@/lib/contract/team'
 import { AgentGrants } from './agent-grants'
 import { GrantTable } from './grant-table'

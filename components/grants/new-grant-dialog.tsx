@@ -19,7 +19,7 @@ import {
   toast,
 } from '@/components/ui'
 import { createGrant, type Lasts } from '@/lib/contract/grants'
-import { listSessions } from '@/lib/contract/sessions'
+import { listSessions } from '@/lib/contract/session-operations'
 import { getTeam, listToolRules } from '@/lib/contract/team'
 import { grantExceptions } from '@/lib/core/decisions/grant-exceptions'
 

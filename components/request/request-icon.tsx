@@ -3,7 +3,9 @@ import {
   Ban,
   CircleCheck,
   CircleX,
+  ClipboardList,
   Clock,
+  Flag,
   Gauge,
   ListChecks,
   type LucideIcon,
@@ -22,6 +24,8 @@ const PENDING: Record<Kind, LucideIcon> = {
   confirmation: ShieldCheck,
   summary: ListChecks,
   restore: Gauge,
+  plan: ClipboardList,
+  turn: Flag,
 }
 
 export const SETTLED_ICONS: Record<Exclude<Status, 'pending'>, LucideIcon> = {

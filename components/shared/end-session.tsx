@@ -2,7 +2,8 @@
 
 import type { ReactElement } from 'react'
 import { Button, RevealedText, toast } from '@/components/ui'
-import { endSession, type Session } from '@/lib/contract/sessions'
+import { endSession } from '@/lib/contract/session-operations'
+import type { Session } from '@/lib/contract/sessions'
 import { ConfirmButton } from './confirm-action'
 
 export function EndSession({ session }: { session: Session }): ReactElement {

@@ -6,7 +6,7 @@ import { type InteractionResult, type newInteractionSchema, startInteraction } f
 import type { Output } from '../contract/operation.ts'
 import { createRequest } from '../contract/request-operations.ts'
 import type { BeckonRequest, newRequestSchema } from '../contract/requests.ts'
-import { endSession } from '../contract/sessions.ts'
+import { endSession } from '../contract/session-operations.ts'
 import { interactionResult } from '../core/skills/result.ts'
 import { Api } from './api.ts'
 import {

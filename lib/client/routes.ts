@@ -3,7 +3,7 @@ import type * as gate from '../contract/gate.ts'
 import type * as interactions from '../contract/interactions.ts'
 import type { Operation } from '../contract/operation.ts'
 import type * as requests from '../contract/request-operations.ts'
-import type * as sessions from '../contract/sessions.ts'
+import type * as sessions from '../contract/session-operations.ts'
 
 /** An operation without its schemas, which the hook has no time to load. The compiler holds it to the contract. */
 const route = <O extends Operation>(method: O['method'], path: O['path']): O => ({ method, path }) as O

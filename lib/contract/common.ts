@@ -47,6 +47,8 @@ export const jsonValueSchema = z.unknown().refine((value) => value !== undefined
 /** Text that holds more than white space. It is kept exactly as sent. */
 export const textSchema = (max: number): z.ZodString => z.string().max(max).regex(/\S/, 'Must not be blank.')
 export const nameSchema = textSchema(200)
+/** Names that look alike are one session. */
+export const sessionNameSchema = nameSchema.trim().normalize()
 export const commentSchema = z.string().max(4000)
 export const timestampSchema = z.iso.datetime({
   offset: true,

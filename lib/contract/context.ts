@@ -1,9 +1,8 @@
 import { z } from 'zod'
-import { levelSchema } from './common.ts'
+import { levelSchema, sessionNameSchema } from './common.ts'
 import { grantSchema } from './grants.ts'
 import { AGENTS, operation } from './operation.ts'
 import { personSchema } from './people.ts'
-import { sessionNameSchema } from './sessions.ts'
 
 export const SKELETONS = ['rules-first', 'contract', 'guardrails'] as const
 const skeletonSchema = z.enum(SKELETONS)

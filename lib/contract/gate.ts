@@ -1,9 +1,16 @@
 import { z } from 'zod'
-import { jsonObjectSchema, levelSchema, nameSchema, riskSchema, scopesSchema, waitQuery } from './common.ts'
+import {
+  jsonObjectSchema,
+  levelSchema,
+  nameSchema,
+  riskSchema,
+  scopesSchema,
+  sessionNameSchema,
+  waitQuery,
+} from './common.ts'
 import { factsSchema } from './facts.ts'
 import { AGENTS, operation, PEOPLE } from './operation.ts'
 import { actionSchema, candidatesSchema, confidenceSchema, timeoutSchema, urgencySchema } from './requests.ts'
-import { sessionNameSchema } from './sessions.ts'
 
 export const callSchema = actionSchema.extend({
   session: sessionNameSchema.optional(),

@@ -1,7 +1,15 @@
 import { z } from 'zod'
-import { LIMITS, namedSchema, pageOf, pageQuery, scopesSchema, textSchema, timestampSchema } from './common.ts'
+import {
+  LIMITS,
+  namedSchema,
+  pageOf,
+  pageQuery,
+  scopesSchema,
+  sessionNameSchema,
+  textSchema,
+  timestampSchema,
+} from './common.ts'
 import { AGENTS_AND_PEOPLE, MEMBERS, operation } from './operation.ts'
-import { sessionNameSchema } from './sessions.ts'
 
 export const lastsSchema = z.enum(['once', 'session', 'standing'])
 export type Lasts = z.infer<typeof lastsSchema>

@@ -1,8 +1,7 @@
 import { z } from 'zod'
-import { LIMITS, nameSchema } from './common.ts'
+import { LIMITS, nameSchema, sessionNameSchema } from './common.ts'
 import { interactionResultSchema, optionTaskSchema, suppliedOptionsSchema } from './interactions.ts'
 import { actionSchema, newRequestSchema, resultSchema, statusSchema } from './requests.ts'
-import { sessionNameSchema } from './sessions.ts'
 import { triggerSchema } from './skills.ts'
 
 /** What a model is told about one of Beckon's tools. The MCP servers and the prompt text both read these. */

@@ -12,13 +12,14 @@ import {
   nameSchema,
   riskSchema,
   scopesSchema,
+  sessionNameSchema,
   textSchema,
   timestampSchema,
   webUrlSchema,
 } from './common.ts'
 import { factsSchema, pushSchema } from './facts.ts'
 import { grantSchema, grantTermsSchema, signerSchema, viaSchema } from './grants.ts'
-import { sessionNameSchema } from './sessions.ts'
+import { sessionLabelSchema } from './sessions.ts'
 import { interactionSchema } from './skills.ts'
 
 export const dimensionSchema = z.enum(['capabilities', 'information', 'authority'])
@@ -37,9 +38,9 @@ const reasonSchema = z.enum([
 ])
 export type Reason = z.infer<typeof reasonSchema>
 const kindSchema = z
-  .enum(['question', 'consent', 'call', 'confirmation', 'summary', 'restore'])
+  .enum(['question', 'consent', 'call', 'confirmation', 'summary', 'restore', 'plan', 'turn'])
   .describe(
-    'An agent sends a question, a consent or a skill’s confirmation. Beckon raises the rest: a call at the gate, a summary of steps, or the offer to restore a level.',
+    'An agent sends a question, a consent, a skill’s confirmation or a plan. Beckon raises the rest: a call at the gate, a summary of steps, the offer to restore a level, or a finished turn, which only the agent’s owner sees.',
   )
 export type Kind = z.infer<typeof kindSchema>
 export const memoryKindSchema = z.enum(['fact', 'preference', 'constraint'])
@@ -247,6 +248,11 @@ export const requestSchema = z.object({
     ),
   agent_id: z.string(),
   agent: namedSchema.extend({ level: levelSchema, owner_id: z.string() }),
+  from_session: sessionLabelSchema.nullish().describe('For people only: the session that it is from.'),
+  agent_waiting: z
+    .boolean()
+    .nullish()
+    .describe('For people only: whether the agent is still waiting for it. Null where none would be.'),
   assignee_ids: z.array(z.string()),
   route_reason: routeReasonSchema,
   hand_over: handOverSchema.optional().describe('For people only: who handed it on, with their note.'),

@@ -31,7 +31,8 @@ export interface Situation {
   confidence: number | undefined
   sensitivePath: string | null
   twoPerson: boolean
-  paused: boolean
+  /** True for the agent, or the whole team. */
+  paused: boolean | 'session'
   level: Level
   policy: Pick<Policy, 'ask_below' | 'stop_below'>
   ownerAuthority: readonly string[]
@@ -58,6 +59,13 @@ export const verdict = (decision: Verdict['decision'], rule: string, reason: str
   collect: false,
 })
 
+export const pausedVerdict = (paused: true | 'session'): Verdict =>
+  verdict(
+    'deny',
+    'paused',
+    paused === true ? 'This agent is paused.' : 'This session is paused. Stop, and end your turn.',
+  )
+
 const list = (needs: readonly Need[]): string => needs.map(({ scope }) => scope).join(', ')
 
 /** The gate's whole decision. */
@@ -69,7 +77,7 @@ export function decide(situation: Situation): Verdict {
 }
 
 function refusal({ paused, call, confidence, policy }: Situation): Verdict | null {
-  if (paused) return verdict('deny', 'paused', 'This agent is paused.')
+  if (paused) return pausedVerdict(paused)
   if (call.forbiddenBy) return verdict('deny', `tool_rule:${call.forbiddenBy}`, 'A tool rule forbids this tool.')
   if (confidence !== undefined && confidence < policy.stop_below)
     return verdict('deny', 'very_low_confidence', `Confidence ${confidence} is below the stop at ${policy.stop_below}.`)

@@ -21,6 +21,7 @@ const LABELS: Partial<Record<EventType, string>> = {
   'person.slack_unlinked': 'Slack account unlinked',
   'person.signed_out': 'Signed out',
   'request.extended': 'Deadline extended',
+  'session.message_sent': 'Message sent to a session',
   'agent.key_rotated': 'Agent’s key replaced',
   'agent.key_revoked': 'Agent’s key revoked',
   'memory.kept': 'Kept in memory',

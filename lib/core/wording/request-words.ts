@@ -10,6 +10,8 @@ export const KIND_LABELS: Record<Kind, string> = {
   confirmation: 'Confirmation',
   summary: 'Review',
   restore: 'Level change',
+  plan: 'Plan',
+  turn: 'Finished',
 }
 
 export const STATUS_LABELS: Record<Status, string> = {

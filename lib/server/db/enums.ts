@@ -5,6 +5,7 @@ import type { Decision } from '../../contract/gate.ts'
 import type { GrantEndReason, Lasts } from '../../contract/grants.ts'
 import type { CallOutcome } from '../../contract/receipts.ts'
 import type { Dimension, Kind, MemoryKind, RouteReason, Status } from '../../contract/requests.ts'
+import type { TimelineItem } from '../../contract/session-operations.ts'
 import type * as stored from './prisma/enums.ts'
 
 type Same<A extends B, B extends Again, Again = A> = B
@@ -27,6 +28,7 @@ export type Enums = Same<
     GrantEndReason: GrantEndReason
     MemoryKind: MemoryKind
     ChannelKind: ChannelKind
+    EntryKind: Exclude<TimelineItem['type'], 'call' | 'request'> | 'plan'
     DeliveryStatus: Delivery['status']
   }
 >

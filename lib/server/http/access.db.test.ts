@@ -48,6 +48,17 @@ const ACCESS = {
   'POST /outcomes': ['401 404 403 403', { call_id: 'theirs', ok: false }],
   'GET /context': '401 200 403 403',
   'GET /sessions': '401 200 200 200',
+  'GET /sessions/:id': '401 404 200 200',
+  'GET /sessions/:id/timeline': '401 403 200 200',
+  'GET /sessions/:id/messages': '401 403 200 200',
+  'POST /sessions/:id/messages': ['401 403 403 403', { text: 'Go on' }],
+  'POST /sessions/:id/pause': '401 403 403 200',
+  'POST /sessions/:id/resume': '401 403 403 403',
+  'POST /sessions/report': ['401 200 403 403', { session: 'own' }],
+  'POST /sessions/plan': ['401 201 403 403', { session: 'own', plan: 'Do it' }],
+  'POST /sessions/seen': ['401 403 403 200', { request_ids: [] }],
+  'GET /messages': '401 422 403 403',
+  'POST /messages/:id/ack': '401 404 403 403',
   'POST /sessions/end': ['401 200 403 200', { session: 'none' }],
 
   'POST /grants': '401 403 403 422',
@@ -157,6 +168,11 @@ const grant = () => created(beckon.admin, '/grants', { agent_id: theirs.id, scop
 const THINGS = {
   requests: () => created(theirs, '/requests', { dimension: 'authority', question: 'Push?', scopes: ['git.push'] }),
   interactions: () => created(theirs, '/interactions', INTERACTION),
+  sessions: async () => {
+    const { id } = await created(theirs, '/sessions/report', { session: crypto.randomUUID() })
+    return created(beckon.admin, `/sessions/${id}/pause`)
+  },
+  messages: async () => created(beckon.admin, `/sessions/${(await THINGS.sessions()).id}/messages`, { text: 'Go on' }),
   grants: grant,
   receipts: async () => ({ id: (await grant()).receipt_id }),
   agents: () => beckon.addAgent(),

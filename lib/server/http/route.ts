@@ -28,3 +28,7 @@ export function route<O extends Operation>(
 ): Route {
   return { operation, handle: handle as Route['handle'] }
 }
+
+/** The standard quotes the key; most clients do not. */
+export const idempotencyKey = (request: Request): string | undefined =>
+  request.headers.get('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined

@@ -24,6 +24,8 @@ const ASKS: Record<Kind, string> = {
   confirmation: 'needs a confirmation',
   summary: 'has steps to review',
   restore: 'was restricted',
+  plan: 'has a plan',
+  turn: 'has finished',
 }
 
 /** A scope's resource is one of the call's arguments, so only the names leave Beckon. */

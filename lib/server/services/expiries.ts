@@ -16,6 +16,8 @@ export async function signalExpiries(ctx: Context): Promise<Date | undefined> {
   const rows = await ctx.sql<{ topic: Topic; id: string; agent_id: string | null; at: Date }>`
     WITH ending (topic, id, agent_id, at) AS (
       SELECT 'request', request_id, NULL, until FROM snoozes WHERE until > ${since}
+      UNION ALL SELECT 'request', id, agent_id, awaited_until FROM requests
+        WHERE settled_at IS NULL AND awaited_until > ${since}
       UNION ALL SELECT 'grant', id, agent_id, expires_at FROM grants
         WHERE agent_id = ANY (ARRAY(SELECT id FROM agents)) AND ended_at IS NULL AND expires_at > ${since}
       UNION ALL SELECT 'memory', id, NULL, expires_at FROM memories WHERE expires_at > ${since}

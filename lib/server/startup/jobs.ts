@@ -8,6 +8,7 @@ import { tallyHistory } from '../services/insights/tallies.ts'
 import { endAbsences } from '../services/people/away.ts'
 import { escalateUnanswered } from '../services/requests/reroute.ts'
 import { endIdleSessions } from '../services/sessions/end.ts'
+import { pruneWords } from '../services/sessions/entries.ts'
 import { connectToSlack } from '../services/slack/connection.ts'
 import { updateSlackMessages } from '../services/slack/messages.ts'
 import type { Job } from './scheduler.ts'
@@ -24,5 +25,6 @@ export const JOBS: Job[] = [
   { name: 'update Slack messages', pauseMs: 500, wakesOn: ['request', 'channel'], run: updateSlackMessages },
   { name: 'end push for expired tokens', pauseMs: 1000, wakesOn: ['channel'], run: forgetBrowsersOfExpiredTokens },
   { name: 'tally history', pauseMs: 5000, wakesOn: ['request', 'call'], run: tallyHistory },
+  { name: 'prune sessions’ words', pauseMs: 3_600_000, run: pruneWords },
   { name: 'prune deliveries', pauseMs: 3_600_000, run: pruneDeliveries },
 ]

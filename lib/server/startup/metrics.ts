@@ -22,11 +22,11 @@ const SECONDS = [0.0025, 0.01, 0.025, 0.1, 0.25, 1, 5, 30, 125]
 const COUNTS: Record<string, { help: string; sql: string }> = {
   beckon_pending_requests: {
     help: 'Requests that wait for a person.',
-    sql: 'SELECT count(*) FROM requests WHERE settled_at IS NULL AND expires_at > $1',
+    sql: "SELECT count(*) FROM requests WHERE settled_at IS NULL AND expires_at > $1 AND kind <> 'turn'",
   },
   beckon_oldest_pending_request_age_seconds: {
     help: 'How long the oldest pending request has waited.',
-    sql: 'SELECT extract(epoch FROM $1 - min(created_at)) FROM requests WHERE settled_at IS NULL AND expires_at > $1::timestamptz',
+    sql: "SELECT extract(epoch FROM $1 - min(created_at)) FROM requests WHERE settled_at IS NULL AND expires_at > $1::timestamptz AND kind <> 'turn'",
   },
   beckon_unsealed_audit_events: {
     help: 'Audit events that are not yet in the hash chain.',

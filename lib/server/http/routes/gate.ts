@@ -1,12 +1,9 @@
 import { readContext } from '../../../contract/context.ts'
 import * as operations from '../../../contract/gate.ts'
-import * as sessions from '../../../contract/sessions.ts'
 import { getContext } from '../../services/context/get.ts'
 import { explainCall, explainWrittenCall } from '../../services/gate/explain.ts'
 import { reportOutcome } from '../../services/gate/outcomes.ts'
 import { passGate } from '../../services/gate/pass.ts'
-import { endSession } from '../../services/sessions/end.ts'
-import { listSessions } from '../../services/sessions/list.ts'
 import { type Route, route } from '../route.ts'
 
 export const gateRoutes: Route[] = [
@@ -18,7 +15,4 @@ export const gateRoutes: Route[] = [
   route(operations.reportOutcome, ({ ctx, actor, body }) => reportOutcome(ctx, actor, body)),
 
   route(readContext, ({ ctx, actor, query }) => getContext(ctx, actor, query)),
-
-  route(sessions.listSessions, ({ ctx, actor, query }) => listSessions(ctx, actor, query)),
-  route(sessions.endSession, ({ ctx, actor, body }) => endSession(ctx, actor, body)),
 ]

@@ -12,6 +12,7 @@ import { memoryRoutes } from './memory.ts'
 import { peopleRoutes } from './people.ts'
 import { proofRoutes } from './proof.ts'
 import { requestRoutes } from './requests.ts'
+import { sessionRoutes } from './sessions.ts'
 import { teamRoutes } from './team.ts'
 
 let document: OpenApiDocument | undefined
@@ -21,6 +22,7 @@ export const ROUTES: Route[] = [
   route(getOpenApi, async () => (document ??= describeApi(ROUTES.map(({ operation }) => operation)))),
   ...requestRoutes,
   ...gateRoutes,
+  ...sessionRoutes,
   ...grantRoutes,
   ...agentRoutes,
   ...teamRoutes,

@@ -17,11 +17,7 @@ import { assignRequest, extendRequest, snoozeRequest } from '../../services/deci
 import { countRequests, listRequests } from '../../services/requests/list.ts'
 import { waitForRequest } from '../../services/requests/wait.ts'
 import { waitWhileAllowed } from '../lasting-access.ts'
-import { type Route, route } from '../route.ts'
-
-/** The standard quotes the key; most clients do not. */
-const idempotencyKey = (request: Request): string | undefined =>
-  request.headers.get('idempotency-key')?.replace(/^"(.*)"$/, '$1') || undefined
+import { idempotencyKey, type Route, route } from '../route.ts'
 
 function senderOf({ headers, signal }: Request): Sender {
   const name = operations.DEADLINE_HEADER

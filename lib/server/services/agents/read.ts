@@ -16,7 +16,7 @@ const details = (now: Date) =>
     sessions: { where: { endedAt: null } },
     requests: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
     calls: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
-    _count: { select: { requests: { where: openAt(now) } } },
+    _count: { select: { requests: { where: { kind: { not: 'turn' }, ...openAt(now) } } } },
   }) satisfies Prisma.AgentInclude
 
 function present(agent: Prisma.AgentGetPayload<{ include: ReturnType<typeof details> }>, now: Date): Agent {

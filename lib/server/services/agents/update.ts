@@ -14,6 +14,7 @@ import { agentSnapshot, loadAgent, policyOf } from '../records/agent.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { closeSession } from '../sessions/end.ts'
+import { forgetWords } from '../sessions/entries.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { getAgent } from './read.ts'
 
@@ -52,7 +53,9 @@ async function applyChange(tx: AgentTx, actor: PersonActor, agent: AgentRow, cha
   tx.notify('agent', agent.id)
   // Whoever may loosen the agent means all of it by the level that they choose.
   if (change.level !== undefined && standing !== 'member') await liftSessions(tx, actor, updated)
-  if (ownerId !== agent.ownerId) await reroutePending(tx, agent.id)
+  if (ownerId === agent.ownerId) return
+  await forgetWords(tx, agent.id)
+  await reroutePending(tx, agent.id)
 }
 
 export async function updateAgent(
@@ -94,9 +97,11 @@ export async function rotateAgentKey(ctx: Context, actor: PersonActor, id: strin
   requireMember(actor)
   const key = newSecret(AGENT_KEY_PREFIX)
   await withAgentLock(ctx, id, async (tx) => {
-    if (standingOf(actor, await tx.db.agent.findUniqueOrThrow({ where: { id } })) === 'member')
+    const agent = await tx.db.agent.findUniqueOrThrow({ where: { id } })
+    if (standingOf(actor, agent) === 'member')
       throw new BeckonError('forbidden', 'Only its owner or an admin can get a new key for an agent.')
     await tx.db.agent.update({ where: { id }, data: { keyHash: key.hash, keyHint: key.hint, unconfirmed: false } })
+    if (actor.id !== agent.ownerId) await forgetWords(tx, id)
     tx.audit({ type: 'agent.key_rotated', actor, agentId: id })
     tx.notify('agent', id)
   })

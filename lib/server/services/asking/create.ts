@@ -13,7 +13,7 @@ import { recallAnswer } from '../memory/recall.ts'
 import { type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { UNNAMED } from '../records/session.ts'
 import { checkRequest } from '../requests/check.ts'
-import { type Draft, insertRequest, requireBelowPendingLimit } from '../requests/insert.ts'
+import { type Draft, insertRequest, requireBelowPendingLimit, requireKeyLength } from '../requests/insert.ts'
 import { presentRequest } from '../requests/present.ts'
 import { settle } from '../requests/settle.ts'
 import { runCheck } from '../schema-checks.ts'
@@ -29,16 +29,13 @@ export interface CreateOptions {
   kind?: Extract<Kind, 'confirmation'> | undefined
 }
 
-const MAX_KEY_LENGTH = 255
-
 export async function createRequest(
   ctx: Context,
   agent: AgentActor,
   body: NewRequest,
   options: CreateOptions = {},
 ): Promise<BeckonRequest> {
-  if ((options.idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH)
-    throw invalidField('Idempotency-Key', `Use at most ${MAX_KEY_LENGTH} characters, such as a UUID.`)
+  requireKeyLength(options.idempotencyKey)
   await checkRequest(agent.id, body)
   const findings = body.schema ? { unfit_defaults: await runCheck(agent.id, 'unfitDefaults', body.schema) } : {}
   const row = await withAgentLock(ctx, agent, async (tx) => {

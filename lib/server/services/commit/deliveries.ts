@@ -24,7 +24,11 @@ const DETAILS: { [T in EventType]?: (keyof NewEventData<T>)[] } = {
   'team.updated': ['paused'],
 }
 
-export function toPayload(event: NewEvent, at: Date, publicUrl: string): Payload {
+export function toPayload(
+  event: Omit<NewEvent, 'data'> & { data?: JsonObject | undefined },
+  at: Date,
+  publicUrl: string,
+): Payload {
   const { type, agentId, requestId } = event
   const data: JsonObject = event.data ?? {}
   const topic = topicOf(type)

@@ -39,7 +39,7 @@ export async function getContext(ctx: Context, actor: AgentActor, query: Context
     })
   const grants = await describeGrants(ctx.db, held, now)
   const shared = { people, level: levelOf(agent, agent.sessions[0]), grants }
-  const paused = agent.paused || agent.team.paused
+  const paused = agent.paused || agent.team.paused || agent.sessions.some((each) => each.paused)
   const prompt = buildPrompt(skeleton, { ...shared, paused, session, memories: kept.memories, memoryCount: kept.count })
   return { ...shared, prompt }
 }

@@ -1,17 +1,46 @@
-import { BeckonError, invalidField } from '../../../contract/errors.ts'
+import { BeckonError, invalid, invalidField } from '../../../contract/errors.ts'
 import type { Answer, BeckonRequest } from '../../../contract/requests.ts'
+import { messageTextSchema } from '../../../contract/sessions.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { keepAnswer } from '../memory/edit.ts'
-import { bodyOf, findRequest } from '../records/request.ts'
+import { bodyOf, findRequest, type RequestRow } from '../records/request.ts'
 import { requireAnswer } from '../requests/check.ts'
 import { presentOne } from '../requests/present.ts'
 import type { Settlement } from '../requests/result.ts'
 import { requireRevision } from '../requests/revision.ts'
 import { settle } from '../requests/settle.ts'
-import { transact } from '../transaction.ts'
-import { digestDecision, repeatOrConflict, requireAwaited, requireInTime, type Sender } from './decide.ts'
+import { queueMessage } from '../sessions/messages.ts'
+import { transact, withAgentLock } from '../transaction.ts'
+import {
+  digestDecision,
+  repeatOrConflict,
+  requireAwaited,
+  requireInTime,
+  requireOwnCard,
+  type Sender,
+} from './decide.ts'
+
+/** The answer to a finished turn is a message to its session, and is kept only as that. */
+async function replyToTurn(
+  ctx: Context,
+  actor: PersonActor,
+  { id, agentId }: RequestRow,
+  value: unknown,
+  decisionDigest: string,
+  sender?: Sender,
+): Promise<BeckonRequest> {
+  const text = messageTextSchema.safeParse(value)
+  if (!text.success) throw invalid(text.error.issues, 'value')
+  await withAgentLock(ctx, agentId, async (tx) => {
+    const row = await findRequest(tx.sql, actor, id)
+    if (!isOpen(row, tx.now) || !row.sessionId) return
+    await queueMessage(tx, actor, row.sessionId, text.data, { decisionDigest })
+    await requireAwaited(ctx, sender)
+  })
+  return repeatOrConflict(ctx, actor, id, decisionDigest)
+}
 
 export async function answerRequest(
   ctx: Context,
@@ -28,7 +57,9 @@ export async function answerRequest(
       'invalid',
       'This request asks for authority, and an answer is never permission. Approve or deny it.',
     )
+  requireOwnCard(actor, row)
   if (!isOpen(row, ctx.now())) return repeatOrConflict(ctx, actor, id, digest)
+  if (row.kind === 'turn') return replyToTurn(ctx, actor, row, answer.value, digest, sender)
 
   const { topic, question, dimension, options } = bodyOf(row)
   const { value, comment } = answer

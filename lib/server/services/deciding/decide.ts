@@ -9,6 +9,7 @@ import { digest } from '../../../core/proof/digest.ts'
 import type { Context } from '../../context.ts'
 import type { Actor } from '../actor.ts'
 import { findRequest, type RequestRow } from '../records/request.ts'
+import { isOwnersCard } from '../records/session-words.ts'
 import { presentOne, presentRequest } from '../requests/present.ts'
 import type { Settlement } from '../requests/result.ts'
 import { settle } from '../requests/settle.ts'
@@ -37,6 +38,11 @@ export async function requireAwaited(ctx: Context, { deadline, gone }: Sender = 
 export function requireAuthorityRequest(row: RequestRow): void {
   if (row.dimension !== 'authority')
     throw new BeckonError('invalid', 'This request is a question, which grants nothing. Answer or decline it.')
+}
+
+export function requireOwnCard(actor: Actor, row: RequestRow): void {
+  if (isOwnersCard(row) && row.agent.ownerId !== actor.id)
+    throw new BeckonError('forbidden', 'Only the owner of the agent can read its plan, and decide on it.')
 }
 
 /** Whether Beckon raised it about the agent's level. Approving such a request grants nothing. */

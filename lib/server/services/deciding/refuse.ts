@@ -13,6 +13,7 @@ import {
   isAboutLevel,
   repeatOrConflict,
   requireAwaited,
+  requireOwnCard,
   type Sender,
   settleOrConflict,
 } from './decide.ts'
@@ -31,6 +32,7 @@ export async function denyRequest(
     const { agentId } = await findRequest(ctx.sql, actor, id)
     const denied = await withAgentLock(ctx, agentId, async (tx) => {
       const row = await findRequest(tx.sql, actor, id)
+      requireOwnCard(actor, row)
       if (!isOpen(row, tx.now)) return null
       const settled = await settleOrConflict(tx, actor, row, { status: 'denied', comment }, digest)
       if (row.kind === 'summary') await closeSummary(tx, actor, settled)

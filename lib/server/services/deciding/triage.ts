@@ -9,6 +9,7 @@ import { type PersonActor, requireMember } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { reviewHeld } from '../notifications/alerts.ts'
 import { aboutRequest, bodyOf, findRequest, placedOf, type RequestRow } from '../records/request.ts'
+import { isOwnersCard } from '../records/session-words.ts'
 import { presentOne } from '../requests/present.ts'
 import { reassign } from '../requests/reroute.ts'
 import { type Tx, transact } from '../transaction.ts'
@@ -49,7 +50,7 @@ export function snoozeRequest(
     await tx.db.snooze.upsert({ where: { requestId_personId: key }, create: { ...key, until }, update: { until } })
     await reviewHeld(tx, key)
     const data = { until: wanted && until.toISOString() }
-    tx.audit({ type: 'request.snoozed', actor, ...aboutRequest(row), data })
+    if (row.kind !== 'turn') tx.audit({ type: 'request.snoozed', actor, ...aboutRequest(row), data })
   })
 }
 
@@ -81,6 +82,8 @@ export function assignRequest(
   input: { to: string; comment?: string | undefined },
 ): Promise<BeckonRequest> {
   return changeOpen(ctx, actor, id, async (tx, row) => {
+    if (isOwnersCard(row))
+      throw new BeckonError('conflict', 'This is for the owner of the agent alone, and cannot be handed on.')
     const people = await loadColleagues(tx.sql)
     const person = findColleague(people, input.to)
     if (!person) throw invalidField('to', 'Nobody has this id or email.')

@@ -11,6 +11,7 @@ import { type AgentState, callEvent, loadAgentState, situationOf } from '../reco
 import { type RequestRow, storedResult, WITH_AGENT } from '../records/request.ts'
 import { isLive, levelOf, UNNAMED } from '../records/session.ts'
 import { openSession, touchSession } from '../sessions/open.ts'
+import { resumeWork } from '../sessions/turns.ts'
 import type { AgentTx } from '../transaction.ts'
 import { awaitedSummary, closeOvertaken, collectStep, raiseCall } from './effects.ts'
 import {
@@ -128,7 +129,8 @@ async function sessionOfCall(
   known: KnownCall | null,
 ): Promise<Session> {
   if (known) return isLive(known.session, tx.now) ? touchSession(tx, known.session) : known.session
-  return openSession(tx, actor, { agent, name: sent.session ?? UNNAMED, cwd: sent.root ?? sent.cwd, found })
+  const use = { agent, name: sent.session ?? UNNAMED, cwd: sent.root ?? sent.cwd, found }
+  return resumeWork(tx, await openSession(tx, actor, use))
 }
 
 /** The current decision on a call that was already allowed or denied. A denial is final. */

@@ -3,13 +3,13 @@ import { BeckonError } from '../../../contract/errors.ts'
 import type { GateCall } from '../../../contract/gate.ts'
 import { parseJson } from '../../../contract/json.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
-import { type Verdict, verdict } from '../../../core/decisions/decide.ts'
+import { pausedVerdict, type Verdict, verdict } from '../../../core/decisions/decide.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import { pushIdentity } from '../../../core/scopes/pushes.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { Sql } from '../../db/sql.ts'
 import { SYSTEM } from '../actor.ts'
-import type { AgentState } from '../records/agent-state.ts'
+import { type AgentState, pausedOf } from '../records/agent-state.ts'
 import { isUsedUp, lapseOf } from '../records/grant.ts'
 import { findingsOf, storedResult, WITH_AGENT } from '../records/request.ts'
 import { isLive, spellingsOf, UNNAMED } from '../records/session.ts'
@@ -75,7 +75,8 @@ export const SESSION_ENDED = verdict('deny', 'session_ended', 'Its session has e
 export function withdrawnAllow({ agent }: AgentState, known: KnownCall, now: Date): Verdict | null {
   if (known.withdrawnReason) return verdict('deny', 'withdrawn', known.withdrawnReason)
   if (known.outcome) return verdict('deny', 'finished', 'This call has already run. Use a new call_id to run it again.')
-  if (agent.paused || agent.team.paused) return verdict('deny', 'paused', 'This agent is paused.')
+  const paused = pausedOf(agent, known.session)
+  if (paused) return pausedVerdict(paused)
   if (!isLive(known.session, now)) return SESSION_ENDED
   return lapsed(
     known.uses.map(({ grant }) => grant),

@@ -5,6 +5,7 @@ import type { Context } from '../../context.ts'
 import type { AgentActor } from '../actor.ts'
 import { requireSameKey } from '../authenticate.ts'
 import { loadAgentState } from '../records/agent-state.ts'
+import { awaitRequest } from '../requests/awaited.ts'
 import { timeLeft } from '../requests/wait.ts'
 import { runCheck } from '../schema-checks.ts'
 import { withAgentLock } from '../transaction.ts'
@@ -40,9 +41,19 @@ export async function passGate(
         if (!revokedWhileWaiting) requireSameKey(actor, state.agent)
         return decideCall(tx, actor, state, call, isKnown)
       })
-      if (!awaited || left() === 0) return decision
+      if (!awaited) return decision
+      if (left() === 0) {
+        if (!abort?.aborted) await awaitRequest(ctx, awaited, watch, 0)
+        return decision
+      }
       if (awaited.id === watchedId) {
-        await watch.next(Math.min(left(), closesAt(awaited).getTime() - ctx.now().getTime()), abort)
+        await awaitRequest(
+          ctx,
+          awaited,
+          watch,
+          Math.min(left(), closesAt(awaited).getTime() - ctx.now().getTime()),
+          abort,
+        )
       } else {
         // Its request may have been settled before the watch began, so look once more before waiting.
         watch.add({ topic: 'request', id: awaited.id })

@@ -48,7 +48,7 @@ export function countRequests(ctx: Context, where: Prisma.Sql, starts: readonly 
         date_part('epoch', settled_at - created_at) * 1000 AS waited_ms,
         CASE WHEN settled_at IS NOT NULL THEN result::json #>> '{provenance,source}'
           WHEN expires_at <= ${ctx.now()} THEN 'timeout' ELSE 'pending' END AS source
-      FROM requests WHERE ${where}
+      FROM requests WHERE kind <> 'turn' AND ${where}
     )
     SELECT agent_id AS "agentId", span,
       json_build_object(

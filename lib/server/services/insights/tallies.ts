@@ -33,7 +33,7 @@ function sample(waits: number[]): number[] {
 /** A tally for each agent that did something in `range`. What is still open is named, and left for readers to count. */
 async function tally(ctx: Context, range: Range): Promise<(Tally & { counts: Counts })[]> {
   const open = await ctx.db.request.findMany({
-    where: { settledAt: null, createdAt: { gte: range.from, lt: range.to } },
+    where: { settledAt: null, kind: { not: 'turn' }, createdAt: { gte: range.from, lt: range.to } },
     select: { id: true, agentId: true },
   })
   const others = Prisma.sql`${madeIn(range)} AND id <> ALL (${open.map(({ id }) => id)}::text[])`

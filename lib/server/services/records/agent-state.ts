@@ -102,6 +102,9 @@ export async function loadAgentState(
   }
 }
 
+export const pausedOf = (agent: AgentState['agent'], session: Session | null): Situation['paused'] =>
+  agent.paused || agent.team.paused || (session?.paused === true && 'session')
+
 /** Classifies `call`, and gathers what the decision on it rests on. */
 export function situationOf({ ctx, agent, session }: AgentState, call: Call): Situation {
   const policy = policyOf(agent)
@@ -125,7 +128,7 @@ export function situationOf({ ctx, agent, session }: AgentState, call: Call): Si
     confidence: call.confidence,
     sensitivePath: findSensitivePath(classified.paths, policy.sensitive_paths, root),
     twoPerson: classified.approvals === 2 || needsTwoPeople(scopes, agent.team.twoPersonScopes),
-    paused: agent.paused || agent.team.paused,
+    paused: pausedOf(agent, session),
     level: levelOf(agent, session),
     policy,
     ownerAuthority: canAct(agent.owner) ? agent.owner.authority : [],

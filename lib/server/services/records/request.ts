@@ -16,7 +16,7 @@ export type RequestRow = Prisma.RequestGetPayload<{ include: typeof WITH_AGENT }
 /** The kinds of request that ask for scopes. */
 export const SCOPED_KINDS: Request['kind'][] = ['call', 'consent', 'confirmation']
 
-export const bodyOf = (row: Request): NewRequest => parseJson(row.body)
+export const bodyOf = (row: Pick<Request, 'body'>): NewRequest => parseJson(row.body)
 export const findingsOf = (row: Request): Findings => parseJson(row.findings)
 export const approvalsOf = (row: Request): Approval[] => parseJson(row.approvals)
 export const storedResult = (row: Request): Result | null => (row.result === null ? null : parseJson(row.result))
@@ -34,10 +34,11 @@ const findStored = lookup(
       LATERAL (SELECT id, name, level, owner_id, policy FROM agents WHERE id = r.agent_id OFFSET 0) a`,
 )
 
-/** Another agent's request is not found, rather than forbidden, so that ids give nothing away. */
+/** Another agent's request, or another person's finished turn, is not found, rather than forbidden, so that ids give nothing away. */
 export async function findRequest(sql: Sql, actor: Actor, id: string): Promise<RequestRow> {
   const found = await findStored(sql, id)
   if (!found || (actor.type === 'agent' && found.agent.id !== actor.id)) throw notFound('request', id)
+  if (found.request.kind === 'turn' && found.agent.owner_id !== actor.id) throw notFound('request', id)
   return Object.assign(toModel('Request', found.request), { agent: toModel('Agent', found.agent) })
 }
 

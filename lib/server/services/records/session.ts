@@ -1,7 +1,10 @@
 import { type Level, stricterLevel } from '../../../contract/common.ts'
+import { notFound } from '../../../contract/errors.ts'
 import { NO_STREAKS, type Streaks } from '../../../core/decisions/levels.ts'
 import { sessionRoot } from '../../../core/scopes/paths.ts'
+import type { Db } from '../../db/database.ts'
 import type { Session } from '../../db/prisma/client.ts'
+import { type Actor, visibleTo } from '../actor.ts'
 
 const IDLE_MS = 12 * 3_600_000
 
@@ -37,4 +40,18 @@ export function streaksOf(session: Session | null, agent: { epoch: number }): St
   if (session?.epoch !== agent.epoch) return NO_STREAKS
   const { successes, failures, recentErrors } = session
   return { successes, failures, recentErrors, recentCalls: session.recentCalls as Streaks['recentCalls'] }
+}
+
+/** A named session, live or ended. */
+export async function findSession(
+  db: Db,
+  actor: Actor,
+  id: string,
+): Promise<Session & { agent: { id: string; ownerId: string } }> {
+  const session = await db.session.findFirst({
+    where: { id, ...visibleTo(actor), name: { not: UNNAMED } },
+    include: { agent: { select: { id: true, ownerId: true } } },
+  })
+  if (!session) throw notFound('session', id)
+  return session
 }

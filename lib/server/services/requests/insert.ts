@@ -1,5 +1,5 @@
 import type { Risk } from '../../../contract/common.ts'
-import { BeckonError } from '../../../contract/errors.ts'
+import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import { type Findings, type Kind, type NewRequest, urgencySchema } from '../../../contract/requests.ts'
 import { DEFAULT_TIMEOUT_MS, openAt } from '../../../core/decisions/deadlines.ts'
@@ -12,7 +12,9 @@ import type { ActorOrSystem } from '../actor.ts'
 import { loadColleagues } from '../colleagues.ts'
 import { policyOf } from '../records/agent.ts'
 import { aboutRequest, type RequestRow } from '../records/request.ts'
+import { isOwnersCard } from '../records/session-words.ts'
 import type { AgentTx, Tx } from '../transaction.ts'
+import { AWAITED_MS } from './awaited.ts'
 import { searchText } from './search-text.ts'
 
 const UNDECIDED = {
@@ -42,6 +44,13 @@ export interface Draft {
   people?: Colleague[]
 }
 
+const MAX_KEY_LENGTH = 255
+
+export function requireKeyLength(idempotencyKey: string | undefined): void {
+  if ((idempotencyKey?.length ?? 0) > MAX_KEY_LENGTH)
+    throw invalidField('Idempotency-Key', `Use at most ${MAX_KEY_LENGTH} characters, such as a UUID.`)
+}
+
 /**
  * Refuses an agent that has reached its limit of pending requests. `atMost` is an upper bound on them that the caller
  * already has, which usually saves a query.
@@ -52,7 +61,8 @@ export async function requireBelowPendingLimit(
   atMost: number = Infinity,
 ): Promise<void> {
   const limit = policyOf(agent).max_pending
-  if (atMost < limit || (await tx.db.request.count({ where: { agentId: agent.id, ...openAt(tx.now) } })) < limit) return
+  const where = { agentId: agent.id, kind: { not: 'turn' }, ...openAt(tx.now) } as const
+  if (atMost < limit || (await tx.db.request.count({ where })) < limit) return
   const detail = `This agent already has ${limit} pending requests. Wait for some, cancel some, or raise policy.max_pending.`
   throw new BeckonError('too_many_pending', detail)
 }
@@ -63,7 +73,9 @@ export async function insertRequest(tx: Tx, actor: ActorOrSystem, draft: Draft):
   const { dimension, question, action, topic, to, urgency = 'medium' } = body
   const { scopes = [], approvalsRequired = 1 } = requirements ?? {}
   const routable = { dimension, scopes, approvalsRequired, ownerId: agent.ownerId, to, topic }
-  const routing = routeRequest(routable, draft.people ?? (await loadColleagues(tx.sql)), tx.now)
+  const routing = isOwnersCard(draft)
+    ? { assigneeIds: [agent.ownerId], routeReason: 'owner' as const }
+    : routeRequest(routable, draft.people ?? (await loadColleagues(tx.sql)), tx.now)
   const row: Request = {
     id: newId('req'),
     agentId: agent.id,
@@ -87,9 +99,13 @@ export async function insertRequest(tx: Tx, actor: ActorOrSystem, draft: Draft):
     routedAt: tx.now,
     createdAt: tx.now,
     expiresAt: new Date(tx.now.getTime() + (body.timeout_ms ?? DEFAULT_TIMEOUT_MS)),
+    awaitedUntil: new Date(tx.now.getTime() + AWAITED_MS),
     ...UNDECIDED,
   }
   tx.write`INSERT INTO requests ${valuesOf(row)}`
+  tx.notify('request', row.id, agent.id)
+  // A finished turn is its owner's alone, and stays out of the trail.
+  if (kind === 'turn') return { agent, ...row }
   tx.audit({
     type: 'request.created',
     actor,
@@ -110,6 +126,5 @@ export async function insertRequest(tx: Tx, actor: ActorOrSystem, draft: Draft):
       expires_at: row.expiresAt.toISOString(),
     },
   })
-  tx.notify('request', row.id, agent.id)
   return { agent, ...row }
 }

@@ -23,10 +23,16 @@ function withStatus(status: RequestFilter['status'], now: Date): Where {
 
 const snoozedBy = (actor: Actor, now: Date): Prisma.SnoozeWhereInput => ({ personId: actor.id, until: { gt: now } })
 
+/** A finished turn is listed for its owner alone, and only until it clears. */
+const ownTurns = (actor: Actor): Where => ({
+  OR: [{ kind: { not: 'turn' } }, { settledAt: null, assigneeIds: { has: actor.id } }],
+})
+
 function matching(actor: Actor, filter: RequestFilter, now: Date): Where[] {
   const words = filter.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? []
   return [
     visibleTo(actor, filter.agent_id),
+    ownTurns(actor),
     withStatus(filter.status, now),
     {
       dimension: filter.dimension,
@@ -58,7 +64,8 @@ export async function countRequests(
   actor: PersonActor,
 ): Promise<{ all: number; mine: number; snoozed: number }> {
   const now = ctx.now()
-  const count = (where: Where): Promise<number> => ctx.db.request.count({ where: { ...openAt(now), ...where } })
+  const count = (where: Where): Promise<number> =>
+    ctx.db.request.count({ where: { AND: [openAt(now), ownTurns(actor), where] } })
   const awake = { snoozes: { none: snoozedBy(actor, now) } }
   const [all, mine, snoozed] = await Promise.all([
     count(awake),

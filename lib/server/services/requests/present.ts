@@ -16,6 +16,8 @@ import {
   type RequestRow,
   storedResult,
 } from '../records/request.ts'
+import { isOwnersCard, loadCardTexts, loadSessionLabels } from '../records/session-words.ts'
+import { isAwaited } from './awaited.ts'
 import { maskRequest } from './masked.ts'
 import { EXPIRY, toResult } from './result.ts'
 import { revisionOf } from './revision.ts'
@@ -80,6 +82,10 @@ export async function presentTo(
           loadColleagues(ctx.sql),
           ctx.db.snooze.findMany({ where: { personId: actor.id, requestId: { in: open }, until: { gt: now } } }),
         ])
+  const [labelFor, texts] = await Promise.all([
+    loadSessionLabels(ctx.db, rows, now),
+    loadCardTexts(ctx.db, rows, actor.id, now),
+  ])
   const person = people.find(({ id }) => id === actor.id)
   return (row) => {
     const request = presentRequest(ctx, row, now)
@@ -88,10 +94,20 @@ export async function presentTo(
       can_decide:
         person !== undefined &&
         request.status === 'pending' &&
-        mayDecideNow(person, people, placedOf(row, request), now),
+        (isOwnersCard(row)
+          ? row.agent.ownerId === actor.id
+          : mayDecideNow(person, people, placedOf(row, request), now)),
       snoozed_until: snoozes.find(({ requestId }) => requestId === row.id)?.until.toISOString() ?? null,
     }
-    return { ...(viewer.can_decide ? request : maskRequest(request)), hand_over: handOverOf(row), viewer }
+    if (texts.has(row.id)) request.context = texts.get(row.id)
+    const needsAgent = request.status === 'pending' && row.kind !== 'restore' && row.kind !== 'summary'
+    return {
+      ...(viewer.can_decide ? request : maskRequest(request)),
+      hand_over: handOverOf(row),
+      from_session: labelFor(row, actor.id),
+      agent_waiting: needsAgent ? isAwaited(row, now) : null,
+      viewer,
+    }
   }
 }
 

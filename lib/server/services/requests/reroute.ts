@@ -25,7 +25,8 @@ export async function reassign(tx: Tx, row: RequestRow, to: Placement, { type, a
 export async function reroutePending(tx: Tx, agentId?: string): Promise<void> {
   const open = await tx.sql<{ id: string }>`
     SELECT id FROM requests
-    WHERE settled_at IS NULL AND expires_at > ${tx.now} AND agent_id = coalesce(${agentId ?? null}, agent_id)
+    WHERE settled_at IS NULL AND expires_at > ${tx.now} AND kind NOT IN ('turn', 'plan')
+      AND agent_id = coalesce(${agentId ?? null}, agent_id)
     ORDER BY id FOR NO KEY UPDATE`
   const where = { id: { in: open.map(({ id }) => id) } }
   const reopened = await tx.db.request.updateManyAndReturn({
@@ -46,7 +47,7 @@ export async function reroutePending(tx: Tx, agentId?: string): Promise<void> {
 const BATCH = 100
 
 const mayEscalate = (now: Date): Prisma.Sql => Prisma.sql`
-  FROM requests WHERE settled_at IS NULL AND expires_at > ${now}
+  FROM requests WHERE settled_at IS NULL AND expires_at > ${now} AND kind NOT IN ('turn', 'plan')
     AND (escalation_ended_at IS NULL OR escalation_ended_at < routed_at)`
 
 async function escalateBatch(tx: Tx): Promise<number> {

@@ -35,6 +35,8 @@ export async function settle(
       search_text = search_text || ${settledText(row, result)}
     WHERE id = ${row.id} AND status = 'pending' RETURNING 1`
   if (settled.length === 0) return null
+  tx.notify('request', row.id, row.agentId)
+  if (row.kind === 'turn') return { ...row, ...data }
   const { question, action } = bodyOf(row)
   const edit = settlement.edited && action ? { tool: action.tool, args: maskSecrets(settlement.args) } : undefined
   tx.audit({
@@ -55,7 +57,6 @@ export async function settle(
       grant_id: settlement.grants?.[0]?.id,
     },
   })
-  tx.notify('request', row.id, row.agentId)
   return { ...row, ...data }
 }
 

@@ -4,6 +4,7 @@ import { closesAt, isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import type { Actor } from '../actor.ts'
 import { findRequest, type RequestRow } from '../records/request.ts'
+import { awaitRequest } from './awaited.ts'
 import { presentOne } from './present.ts'
 
 /** A long poll's allowance: the milliseconds left, and none once the caller has gone or the server is stopping. */
@@ -34,8 +35,11 @@ export async function waitForRequest(
   try {
     for (;;) {
       const { row, open } = await read(ctx, actor, id)
-      if (!open || left() === 0) return await presentOne(ctx, actor, row)
-      await watch.next(Math.min(left(), closesAt(row).getTime() - ctx.now().getTime()), abort)
+      const isLast = !open || left() === 0
+      const ms = isLast ? 0 : Math.min(left(), closesAt(row).getTime() - ctx.now().getTime())
+      if (open && actor.type === 'agent' && !abort?.aborted) await awaitRequest(ctx, row, watch, ms, abort)
+      else if (!isLast) await watch.next(ms, abort)
+      if (isLast) return await presentOne(ctx, actor, row)
     }
   } finally {
     watch.close()

@@ -7,6 +7,7 @@ import { withdrawRestore } from '../levels/set.ts'
 import { raiseSummary } from '../levels/summary.ts'
 import { SCOPED_KINDS } from '../records/request.ts'
 import { idleBefore, isLive, spellingsOf, UNNAMED } from '../records/session.ts'
+import { OWNERS_KINDS } from '../records/session-words.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 
@@ -19,7 +20,7 @@ export async function closeSession(
 ): Promise<void> {
   await tx.db.session.update({ where: { id: session.id }, data: { endedAt: tx.now } })
   await endGrants(tx, actor, { agentId: session.agentId, sessionId: session.id }, 'session_ended')
-  const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: SCOPED_KINDS } }
+  const waiting = { agentId: session.agentId, sessionId: session.id, kind: { in: [...SCOPED_KINDS, ...OWNERS_KINDS] } }
   await withdrawRequests(tx, actor, waiting, 'Its session ended.')
   if (session.level) await withdrawRestore(tx, session.agentId, session, 'Its session ended.')
   if (session.name !== UNNAMED)

@@ -27,6 +27,12 @@ export async function openSession(
   if (session && isLive(session, tx.now)) return touchSession(tx, session, cwd)
   if (session) await closeSession(tx, SYSTEM, session, 'idle')
   const root = name === UNNAMED ? undefined : cwd
+  // Ending a paused session must not be a way to resume it.
+  const pause = await tx.db.session.findFirst({
+    where: { agentId: agent.id, name },
+    select: { paused: true, adminPaused: true },
+    orderBy: { id: 'desc' },
+  })
   const begun = await tx.db.session.create({
     data: {
       id: newId('ses'),
@@ -36,6 +42,7 @@ export async function openSession(
       epoch: agent.epoch,
       startedAt: tx.now,
       lastSeenAt: tx.now,
+      ...pause,
     },
   })
   if (name !== UNNAMED)

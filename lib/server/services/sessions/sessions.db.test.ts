@@ -66,7 +66,7 @@ test.each([
   expect(await session.cards()).toHaveLength(1)
   await act(session)
   expect((await owner.get(`/requests?agent_id=${session.agent.id}`)).body.items).toEqual([])
-  expect((await owner.get(`/insights?agent_id=${session.agent.id}`)).body.totals.interruptions).toBe(0)
+  expect((await owner.get(`/insights?agent_id=${session.agent.id}`)).body.total.interruptions).toBe(0)
 })
 
 test('a reply to the card is one message, and one receiver gets it', async () => {

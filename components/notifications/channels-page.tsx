@@ -14,10 +14,10 @@ import { DeliveriesSection } from './deliveries-section'
 import { EditChannelDialog } from './edit-channel-dialog'
 import { SlackAppSection } from './slack-app'
 
-function describe({ personal, events, to }: Channel, owner: string | undefined): string {
+function describe({ kind, personal, events, to }: Channel, owner: string | undefined): string {
   if (personal) return owner ? `Requests for ${owner}` : 'Each person’s own requests'
   const carried = events.length > 3 ? `${events.length} events` : events.map(labelEventType).join(', ')
-  return to.length > 0 ? `${carried} to ${to.join(', ')}` : carried
+  return to.length > 0 ? `${carried}${kind === 'slack' ? ' · in' : ' to'} ${to.join(', ')}` : carried
 }
 
 function TeamChannel({ channel, onEdit }: { channel: Channel; onEdit: () => void }): ReactElement {

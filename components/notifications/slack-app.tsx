@@ -159,7 +159,7 @@ function AppCard({ slack: { app, link } }: { slack: Slack }): ReactElement {
     <>
       <SlackCard actions={actions}>
         {app ? (
-          <p className="font-medium">
+          <p className="flex flex-wrap items-center gap-2 font-medium">
             {app.name} <ConnectionBadge app={app} />
           </p>
         ) : (

@@ -25,7 +25,7 @@ const words = fc
     fc.oneof(
       fc.constantFrom(...PIECES),
       fc.string(),
-      fc.nat(3200).map((n) => 'x'.repeat(n)),
+      fc.nat(6000).map((n) => 'x'.repeat(n)),
     ),
     { minLength: 1, maxLength: 4 },
   )
@@ -81,7 +81,10 @@ test('whatever an agent writes stays text, inside Slack’s limits, and Allow is
     }
     if (!card.choices.some(({ does }) => does === 'approve')) return
     allowed++
-    expect(objectsIn(content.blocks)).toContainEqual({ type: 'text', text: revealHidden(request.action.args.command) })
+    const boxes = objectsIn(content.blocks).filter(({ type }) => type === 'rich_text_preformatted')
+    expect(boxes.map(({ elements }) => elements.map(({ text }) => text).join(''))).toEqual([
+      revealHidden(request.action.args.command),
+    ])
   }
   fc.assert(fc.property(requests, check), { seed: 1, numRuns: 150 })
   expect(allowed).toBeGreaterThan(5)

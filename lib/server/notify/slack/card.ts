@@ -64,7 +64,7 @@ function drawAction(sheet: Sheet, { action, approvals, result, status }: BeckonR
   // Only the dashboard shows the before and after, and what the edit needs.
   if (edit) sheet.gap ??= 'The first approver edited it.'
   const where = action.cwd ? ` in ${action.cwd}` : ''
-  sheet.fact(edit ? 'Tool, as edited' : 'Tool', `${action.tool}${where}`.replaceAll('\n', '⟨U+000A⟩'))
+  sheet.fact(edit ? 'Tool, as edited' : 'Tool', `${action.tool}${where}`)
   for (const { label, text } of partsOf({ ...action, args: sheet.masked(edit ?? action.args) }))
     sheet.box('rich_text_preformatted', label, text)
 }

@@ -30,7 +30,9 @@ type Columns = Omit<Prisma.ChannelCreateManyInput, 'id' | 'createdAt' | 'restUnt
 export async function insertChannel(tx: Tx, actor: PersonActor, columns: Columns): Promise<Channel> {
   const times = { createdAt: tx.now, restUntil: tx.now, refilledAt: tx.now }
   const events = columns.personal ? ASKING_EVENTS : columns.events
-  const row = await tx.db.channel.create({ data: { id: newId('chn'), ...columns, events, ...times } })
+  const row = await tx.db.channel.create({
+    data: { id: newId('chn'), addedById: actor.id, ...columns, events, ...times },
+  })
   const channel = presentChannel(row)
   tx.audit({ type: 'channel.created', actor, data: channel })
   tx.notify('channel', row.id)

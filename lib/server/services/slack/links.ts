@@ -1,9 +1,10 @@
+import { randomBytes } from 'node:crypto'
 import { MINUTE_MS } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import { SLACK_COMMAND, type Slack, type SlackCode } from '../../../contract/slack.ts'
 import type { Context } from '../../context.ts'
 import { newId } from '../../ids.ts'
-import { hashSecret, newSecret } from '../../secrets.ts'
+import { hashSecret } from '../../secrets.ts'
 import { actorOf, type PersonActor, requireMember } from '../actor.ts'
 import { lockPeople, lockPeopleAs } from '../people/lock.ts'
 import { recordLink, removeLinks, withdrawSlack } from '../people/slack-links.ts'
@@ -27,8 +28,12 @@ export function startSlackLink(ctx: Context, caller: PersonActor): Promise<Slack
   return transact(ctx, async (tx) => {
     requireMember(await lockPeopleAs(tx, caller))
     await requireApp(tx.db)
-    const { text, hash } = newSecret('')
-    const [where, code] = [{ personId: caller.id }, { hash, expiresAt: new Date(tx.now.getTime() + CODE_MS) }]
+    // Short enough to type on a phone. It cannot be guessed through Slack in ten minutes.
+    const text = randomBytes(8).toString('hex')
+    const [where, code] = [
+      { personId: caller.id },
+      { hash: hashSecret(text), expiresAt: new Date(tx.now.getTime() + CODE_MS) },
+    ]
     await tx.db.slackCode.upsert({ where, create: { ...where, ...code }, update: code })
     return { command: `${SLACK_COMMAND} link ${text}`, expires_at: code.expiresAt.toISOString() }
   })
@@ -43,7 +48,9 @@ export function finishSlackLink(
 ): Promise<PersonActor> {
   return transact(ctx, async (tx) => {
     await lockPeople(tx)
-    const found = await tx.db.slackCode.findFirst({ where: { hash: hashSecret(code), expiresAt: { gt: tx.now } } })
+    const found = await tx.db.slackCode.findFirst({
+      where: { hash: hashSecret(code.toLowerCase()), expiresAt: { gt: tx.now } },
+    })
     const person = found && (await tx.db.person.findUnique({ where: { id: found.personId, ...WORKING } }))
     if (!person || user.workspaceId !== workspaceId)
       throw new BeckonError('not_found', 'That code is wrong, used or too old. Get a new one in Beckon.')

@@ -82,27 +82,32 @@ export async function postAsApp(
     await trackMessage(ctx, { ...subject, conversation, ts, channelId: channel.id, digest: digest(drawn.card) })
 }
 
-/** Takes the lease on one message whose request has been written since it was drawn. `xmin` is a row's version. */
-async function claimStale(ctx: Context): Promise<SlackMessage | undefined> {
-  const now = ctx.now()
-  const [claimed] = await ctx.sql<SlackMessage>`
-    WITH stale AS (
-      SELECT m.conversation, m.ts, coalesce(r.xmin::text, 'gone') AS version
-      FROM slack_messages m LEFT JOIN requests r ON r.id = m.request_id
-      WHERE m.rest_until <= ${now} AND m.stamp <> coalesce(r.xmin::text, 'gone')
-      ORDER BY m.rest_until LIMIT 1 FOR UPDATE OF m SKIP LOCKED)
-    UPDATE slack_messages m SET rest_until = ${new Date(now.getTime() + LEASE_MS)}
-    FROM stale WHERE (m.conversation, m.ts) = (stale.conversation, stale.ts)
-    RETURNING m.conversation, m.ts, request_id AS "requestId", person_id AS "personId", type, digest, attempts, version AS stamp`
-  return claimed
+type Stale = SlackMessage & { version: string }
+
+/** A message whose request has been written since it was drawn. `xmin` is the version of a row. */
+async function findStale(ctx: Context): Promise<Stale | undefined> {
+  const [stale] = await ctx.sql<Stale>`
+    SELECT conversation, ts, request_id AS "requestId", m.person_id AS "personId", m.type, m.digest, m.attempts, stamp, version
+    FROM slack_messages m LEFT JOIN requests r ON r.id = m.request_id, coalesce(r.xmin::text, 'gone') version
+    WHERE rest_until <= ${ctx.now()} AND stamp <> version ORDER BY rest_until LIMIT 1`
+  return stale
 }
 
 /** Returns when to go on, if Slack failed. */
-async function update(ctx: Context, app: App, message: SlackMessage): Promise<Date | undefined> {
-  const { conversation, ts, stamp, attempts } = message
+async function update(ctx: Context, app: App, message: Stale): Promise<Date | undefined> {
+  const { conversation, ts, stamp, version, attempts } = message
   const where = { conversation, ts }
   const drawn = await drawCard(ctx, message)
   const holds = drawn ? digest(drawn.card) : message.digest
+  // Unless another process has got to it, this either takes the lease, or notes that there is nothing to change.
+  const { count } = await ctx.db.slackMessage.updateMany({
+    where: { ...where, stamp, restUntil: { lte: ctx.now() } },
+    data:
+      holds === message.digest
+        ? { stamp: version }
+        : { restUntil: new Date(ctx.now().getTime() + LEASE_MS), digest: '' },
+  })
+  if (count === 0) return undefined
   try {
     if (drawn && holds !== message.digest)
       await orBare(drawn, (content) =>
@@ -113,16 +118,18 @@ async function update(ctx: Context, app: App, message: SlackMessage): Promise<Da
     if (failedWith(error, GONE)) return void (await ctx.db.slackMessage.deleteMany({ where }))
     const delay = Math.max(error.retryAfterMs, Math.min(FIRST_RETRY_MS * 2 ** attempts, LONGEST_RETRY_MS))
     const restUntil = new Date(ctx.now().getTime() + delay)
-    // Slack may have taken it all the same, so what the message holds is no longer known.
-    await ctx.db.slackMessage.updateMany({ where, data: { restUntil, attempts: attempts + 1, digest: '' } })
+    await ctx.db.slackMessage.updateMany({ where, data: { restUntil, attempts: attempts + 1 } })
     // A limit is on the whole app.
     if (error.retryAfterMs > 0)
       await ctx.db.slackMessage.updateMany({ where: { restUntil: { lt: restUntil } }, data: { restUntil } })
     return restUntil
   }
   if (!drawn || drawn.ended) await ctx.db.slackMessage.deleteMany({ where })
-  else
-    await ctx.db.slackMessage.updateMany({ where, data: { stamp, digest: holds, attempts: 0, restUntil: ctx.now() } })
+  else if (holds !== message.digest)
+    await ctx.db.slackMessage.updateMany({
+      where,
+      data: { stamp: version, digest: holds, attempts: 0, restUntil: ctx.now() },
+    })
   return undefined
 }
 
@@ -132,7 +139,7 @@ export async function updateSlackMessages(ctx: Context): Promise<Date | null | u
   if (!app?.enabled) return undefined
   const startedAt = ctx.now()
   while (!ctx.stopping.aborted) {
-    const stale = await claimStale(ctx)
+    const stale = await findStale(ctx)
     if (!stale) break
     const retryAt = await update(ctx, app, stale)
     if (retryAt) return new Date(Math.min(retryAt.getTime(), ctx.now().getTime() + FIRST_RETRY_MS))

@@ -190,7 +190,7 @@ describe('a click', () => {
   })
 
   test.each([
-    ['clipped', `npm publish --tag ${'x'.repeat(3000)}`, /too long/],
+    ['clipped', `npm publish --tag ${'x'.repeat(8000)}`, /too long/],
     ['masked', `npm publish --token=ghp_${'a1B2'.repeat(9)}`, /credential/],
   ])('cannot allow an action that was %s', async (_, command, why) => {
     const person = await linked()

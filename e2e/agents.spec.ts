@@ -230,8 +230,8 @@ test('Insights measures interruptions, and a suggestion applies only once a pers
 }) => {
   const agent = await addAgent()
   for (const command of ['ls', 'ls', 'ls', 'touch a', 'touch b', 'touch c']) await run(agent, command)
-  for (const branch of ['a', 'b', 'c', 'd'])
-    await admin.post(`/requests/${(await run(agent, `git push origin ${branch}`)).request_id}/approve`)
+  for (const option of ['-u', '-q', '-v', '--atomic'])
+    await admin.post(`/requests/${(await run(agent, `git push ${option} origin topic`)).request_id}/approve`)
   await page.goto('/insights')
   await page.getByLabel('Agent', { exact: true }).selectOption(agent.name)
   await expect(page).toHaveURL(new RegExp(agent.id))
@@ -244,8 +244,8 @@ test('Insights measures interruptions, and a suggestion applies only once a pers
   await expect(saved.getByRole('cell', { name: /[1-9]/ }).first()).toBeVisible()
 
   await press(page, 'Allow for 7 days')
-  expect((await run(agent, 'git push')).decision).toBe('pending')
+  expect((await run(agent, 'git push origin topic')).decision).toBe('pending')
   await confirm(page, 'Grant')
   await expect(suggestions).toBeHidden()
-  expect(await run(agent, 'git push origin e')).toMatchObject({ decision: 'allow', rule: 'grant' })
+  expect(await run(agent, 'git push origin topic')).toMatchObject({ decision: 'allow', rule: 'grant' })
 })

@@ -93,7 +93,7 @@ export function GrantsPage(): ReactElement {
     <Page>
       <PageHeader
         title="Grants"
-        description="What each agent may do right now without asking. Revoking takes effect at its next call."
+        description="What each agent may do right now without asking. Running a program inside the sandbox takes no grant. Revoking takes effect at its next call."
         actions={
           canAct && (
             <>

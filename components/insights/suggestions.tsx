@@ -2,8 +2,9 @@
 
 import type { ReactElement } from 'react'
 import { useOperation } from '@/components/queries/api'
-import { RiskBadge, ScopeList } from '@/components/shared'
+import { RiskBadge } from '@/components/shared'
 import { ConfirmButton } from '@/components/shared/confirm-action'
+import { GrantSentence } from '@/components/shared/grant-scopes'
 import { Button, ListCard, RevealedText, Section, toast } from '@/components/ui'
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
@@ -13,19 +14,19 @@ const { grantDays, historyDays, minApprovals } = SUGGESTIONS
 const ACCEPT = `Allow for ${grantDays} days`
 const NONE = (
   <p className="p-4 text-muted">
-    None. One appears when the same scopes were approved {minApprovals} times and never denied.
+    None. One appears when the same kind of step was approved {minApprovals} times and never denied.
   </p>
 )
 
 function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGranted: () => void }): ReactElement {
-  const { agent, scopes, risk_level, approvals, would_have_saved, ttl_seconds } = suggestion
+  const { agent, scopes, remotes, risk_level, approvals, would_have_saved, ttl_seconds } = suggestion
   return (
     <li className="flex flex-wrap items-center gap-3 p-4">
       <div className="min-w-0 flex-1 basis-64 space-y-1">
         <p className="wrap-anywhere font-medium">
           <RevealedText text={agent.name} /> {risk_level === 'high' && <RiskBadge risk="high" />}
         </p>
-        <ScopeList explained scopes={scopes} />
+        <GrantSentence scopes={scopes} remotes={remotes} />
         <p className="text-muted text-xs">
           Approved {approvals} times, never denied. It would have saved {plural(would_have_saved, 'prompt')} in the last{' '}
           {grantDays} days.
@@ -42,13 +43,16 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
         }
         confirmLabel="Grant"
         operation={createGrant}
-        input={{ query: { join: 'true' }, body: { agent_id: agent.id, scopes, lasts: 'standing', ttl_seconds } }}
+        input={{
+          query: { join: 'true' },
+          body: { agent_id: agent.id, scopes, remotes, lasts: 'standing', ttl_seconds },
+        }}
         onDone={() => {
           toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
           onGranted()
         }}
       >
-        <ScopeList explained scopes={scopes} />
+        <GrantSentence scopes={scopes} remotes={remotes} />
       </ConfirmButton>
     </li>
   )

@@ -56,6 +56,7 @@ function Granted({ receipt }: Props): ReactElement {
             <GrantScopes
               grant={{
                 scopes,
+                remotes: receipt.remotes,
                 action_digest,
                 lasts: limits.lasts,
                 session: limits.lasts === 'standing' ? null : session,

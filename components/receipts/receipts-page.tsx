@@ -4,7 +4,7 @@ import { ReceiptText } from 'lucide-react'
 import Link from 'next/link'
 import type { ReactElement } from 'react'
 import { useList } from '@/components/queries/api'
-import { ScopeList } from '@/components/shared'
+import { GrantSentence } from '@/components/shared/grant-scopes'
 import { AgentFilter, PersonFilter } from '@/components/shared/name-filters'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import {
@@ -33,7 +33,7 @@ const COLUMNS: Column<Receipt>[] = [
         >
           <RevealedText text={titleOf(receipt)} />
         </Link>
-        {receipt.scopes.length > 0 && <ScopeList scopes={receipt.scopes} />}
+        {receipt.scopes.length > 0 && <GrantSentence scopes={receipt.scopes} />}
       </div>
     ),
   },

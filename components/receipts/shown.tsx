@@ -5,6 +5,7 @@ import { RiskBadge, ScopeList } from '@/components/shared'
 import { ActionView } from '@/components/shared/action-view'
 import { Changes } from '@/components/shared/changes'
 import { FoldedText } from '@/components/shared/folded-text'
+import { PushFacts } from '@/components/shared/push-facts'
 import { Card, Fact, Facts, Markdown, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import { stringifyJson } from '@/lib/contract/json'
@@ -38,6 +39,7 @@ export function Shown({ receipt }: { receipt: Receipt }): ReactElement {
       {action && <ActionView action={{ ...action, args: approved_args ?? action.args }} />}
       {action && approved_args && <Changes before={action.args} after={approved_args} />}
       <Facts className="empty:hidden">
+        <PushFacts found={receipt} />
         {question && scopes && (
           <Fact label="Effects">
             <ScopeList explained scopes={scopes} />

@@ -1,5 +1,6 @@
 'use client'
 
+import { clsx } from 'clsx'
 import { type ReactElement, type ReactNode, useId, useState } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
 import { usePreview } from '@/components/queries/requests'
@@ -7,20 +8,23 @@ import { ScopeChip } from '@/components/shared'
 import { Checkbox, FieldError, Kbd, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
-import { presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/core/decisions/offered-terms'
+import { type Preset, presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/core/decisions/offered-terms'
 import { CARD, describeLevelEffect, describeReleases } from '@/lib/core/wording/card-words'
 import { describeScope } from '@/lib/core/wording/scope-words'
 import { TermsDialog, type TermsProps } from './terms-dialog'
 
 const SEGMENT =
   'relative flex h-7 cursor-pointer items-center gap-1.5 rounded-md border border-control/45 px-2 font-medium text-muted text-xs transition hover:bg-hover touch:h-11 touch:px-3 touch:text-sm'
+const OFFER = 'order-last h-auto! w-full py-1.5 font-normal text-ink text-sm! touch:min-h-11'
 const CHOSEN = 'border-accent-ink! bg-accent-soft! text-accent-ink!'
 
 function TermsPicker(props: TermsProps): ReactElement {
-  const { request, terms, onChange } = props
+  const { request, needed, terms, onChange } = props
   const name = useId()
   const [adjusting, setAdjusting] = useState(false)
-  const presets = presetsFor(request)
+  const presets = presetsFor(request, needed)
+  const isChosen = (preset: Preset): boolean =>
+    sameLimits(preset.terms, terms) && (!preset.offer || `${preset.terms.scopes}` === `${terms.scopes}`)
   // Another duration keeps the scopes already chosen. Once means the exact action, so it drops them.
   const choose = (next: GrantTerms): void =>
     onChange(next.lasts === 'once' ? next : { ...next, scopes: next.scopes ?? terms.scopes })
@@ -38,15 +42,17 @@ function TermsPicker(props: TermsProps): ReactElement {
       <div className="flex flex-wrap gap-1.5">
         <div role="radiogroup" aria-label="How long" className="contents">
           {presets.map((preset, index) => (
-            <label key={preset.label} className={`${SEGMENT} ${sameLimits(preset.terms, terms) ? CHOSEN : ''}`}>
+            <label key={preset.label} className={clsx(SEGMENT, preset.offer && OFFER, isChosen(preset) && CHOSEN)}>
               <input
                 type="radio"
                 name={name}
-                checked={sameLimits(preset.terms, terms)}
+                checked={isChosen(preset)}
                 onChange={() => choose(preset.terms)}
                 className="absolute -inset-px cursor-pointer appearance-none rounded-md"
               />
-              {preset.label}
+              <span className={clsx(preset.offer && 'min-w-0 flex-1')}>
+                <RevealedText text={preset.offer ?? preset.label} />
+              </span>
               <span aria-hidden className="flex touch:hidden">
                 <Kbd keys={`${index + 1}`} />
               </span>
@@ -56,7 +62,7 @@ function TermsPicker(props: TermsProps): ReactElement {
         <button
           type="button"
           onClick={() => setAdjusting(true)}
-          className={`${SEGMENT} ${presets.some((preset) => sameLimits(preset.terms, terms)) ? '' : CHOSEN}`}
+          className={`${SEGMENT} ${presets.some(isChosen) ? '' : CHOSEN}`}
         >
           Adjust…
         </button>
@@ -104,7 +110,9 @@ export function Allows({ args, fixed, ...picker }: Props): ReactElement {
   if (effect) return <p>{effect}</p>
   const open = !fixed && presetsFor(request).length > 0
   const { lead, scopes, limits } = termsSentence(request, needed, terms)
-  const offers = open ? widerOffers(needed, findings.root ?? null) : []
+  const offers = (open ? widerOffers(needed, findings.root ?? null) : []).filter(
+    (offer) => `${offer}` !== `${request.recommended_grant?.scopes}`,
+  )
   return (
     <div className="space-y-1.5">
       <p aria-live="polite">

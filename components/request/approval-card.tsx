@@ -6,6 +6,7 @@ import { usePreview } from '@/components/queries/requests'
 import { SchemaForm } from '@/components/schema-form'
 import { ActionView } from '@/components/shared/action-view'
 import { Changes } from '@/components/shared/changes'
+import { PushFacts } from '@/components/shared/push-facts'
 import { Fact, Facts, FieldError } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import { isJsonObject, stringifyJson } from '@/lib/contract/json'
@@ -13,7 +14,7 @@ import { allowLabel, defaultTerms, presetsFor, termsStillFit } from '@/lib/core/
 import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { CARD, obstacleFor } from '@/lib/core/wording/card-words'
 import { Allows } from './allows'
-import { Approvers, Stakes, Steps } from './approval-parts'
+import { Approvers, Place, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, cardForm, ExternalStep } from './card-parts'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
@@ -61,6 +62,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
   // Only the server knows what an edit needs. Until it replies, the card shows no scopes or risk.
   const stakes = !(edit ?? firstEdit) ? request : pausedEdit === edit && !refusal ? preview.data : undefined
   const needed = stakes?.scopes
+  const found = stakes === request ? request.findings : stakes && preview.data?.found
   const outdated = draft.terms && needed && !termsStillFit(draft.terms, draft.termsFor ?? [], needed, request)
   const terms = (presetsFor(request).length > 0 && !outdated && draft.terms) || defaultTerms(request)
   // Until the scopes are known, only the person's own edit can be allowed, and only once.
@@ -104,6 +106,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
         {request.action && <Changes before={request.action.args} after={edit ?? firstEdit ?? request.action.args} />}
         <ExternalStep request={request} />
         <Facts>
+          {found && <PushFacts found={found} />}
           {stakes ? (
             <Stakes scopes={stakes.scopes} risk={stakes.risk_level} />
           ) : (
@@ -111,6 +114,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
               {refusal ? <FieldError>{refusal.message}</FieldError> : <p className="text-muted">Checking the edit…</p>}
             </Fact>
           )}
+          {found && <Place request={request} found={found} />}
           <Why request={request} />
           <Fact label={CARD.allows}>
             {needed ? (

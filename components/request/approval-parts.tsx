@@ -2,10 +2,11 @@ import { Users } from 'lucide-react'
 import type { ReactElement, ReactNode } from 'react'
 import { RiskBadge, ScopeList } from '@/components/shared'
 import { CardSection } from '@/components/shared/card-section'
-import { Fact, Notice, RelativeTime, RevealedText } from '@/components/ui'
+import { Badge, Fact, Notice, RelativeTime, RevealedText } from '@/components/ui'
 import type { Risk } from '@/lib/contract/common'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { approversTitle, CARD, describeApproval, describeStakes, stepsTitle } from '@/lib/core/wording/card-words'
+import { describePlace, type Found } from '@/lib/core/wording/evidence-words'
 
 /** What the action would do, in plain words, and how much that matters. */
 export function Stakes({ scopes, risk }: { scopes: string[]; risk: Risk | null }): ReactElement {
@@ -22,6 +23,26 @@ export function Stakes({ scopes, risk }: { scopes: string[]; risk: Risk | null }
         </Fact>
       )}
     </>
+  )
+}
+
+const PLACE_TONES = {
+  Contained: 'success',
+  'Not contained': 'neutral',
+  'Outside the sandbox': 'warning',
+  'Full access': 'danger',
+} as const
+
+export function Place({ request, found }: { request: BeckonRequest; found: Found }): ReactNode {
+  const place = describePlace(request, found)
+  if (!place) return null
+  return (
+    <Fact label={CARD.place}>
+      <Badge tone={PLACE_TONES[place.label]}>{place.label}</Badge>{' '}
+      <span className="ml-1">
+        <RevealedText text={place.sentences.join(' ')} />
+      </span>
+    </Fact>
   )
 }
 

@@ -3,7 +3,7 @@
 import Link from 'next/link'
 import type { ReactElement } from 'react'
 import { useAction, useMe, useOperation } from '@/components/queries/api'
-import { ScopeList } from '@/components/shared'
+import { GrantSentence } from '@/components/shared/grant-scopes'
 import { Button, Fact, Facts, formatDateTime, Notice, RelativeTime, toast, toastError } from '@/components/ui'
 import { getGrant, revokeGrant } from '@/lib/contract/grants'
 import type { BeckonRequest, Result } from '@/lib/contract/requests'
@@ -65,7 +65,7 @@ function Granted({ grant }: { grant: Result['authority_grants'][number] }): Reac
     <Fact label="Granted">
       <div className="flex flex-wrap items-start justify-between gap-2">
         <div className="min-w-0 space-y-1">
-          <ScopeList scopes={grant.scopes} empty="This exact action" />
+          <GrantSentence scopes={grant.scopes} remotes={now?.remotes} />
           {now && (
             <p className="text-muted">
               {now.max_uses ? `${now.uses} of ${plural(now.max_uses, 'use')}` : plural(now.uses, 'use')}

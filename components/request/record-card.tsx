@@ -5,13 +5,14 @@ import { ActionView } from '@/components/shared/action-view'
 import { CardSection } from '@/components/shared/card-section'
 import { Changes } from '@/components/shared/changes'
 import { FoldedText } from '@/components/shared/folded-text'
+import { PushFacts } from '@/components/shared/push-facts'
 import { announce, Fact, Facts, formatDateTime, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { fieldTree } from '@/lib/core/forms/field-tree'
 import { describeValue } from '@/lib/core/forms/value-words'
 import { stakesOf } from '@/lib/core/wording/request-words'
-import { Approvers, Stakes, Steps } from './approval-parts'
+import { Approvers, Place, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, ExternalStep } from './card-parts'
 import { Deadline } from './deadline'
 import { forgetDrafts } from './draft'
@@ -53,7 +54,9 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
       <ExternalStep request={request} />
       <Facts>
         <Options request={request} />
+        {!result?.edited && <PushFacts found={request.findings} />}
         <Stakes {...stakesOf(request)} />
+        {!result?.edited && <Place request={request} found={request.findings} />}
         <Why request={request} />
         <Fact label="Asked">{formatDateTime(request.created_at)}</Fact>
         {!result && <Deadline request={request} />}

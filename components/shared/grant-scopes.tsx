@@ -2,12 +2,41 @@ import type { ReactElement } from 'react'
 import { Badge, RevealedText } from '@/components/ui'
 import type { Level } from '@/lib/contract/common'
 import type { Grant } from '@/lib/contract/grants'
+import { capitalize, plural } from '@/lib/core/wording/grammar'
+import { describeCover, describeReach } from '@/lib/core/wording/grant-words'
 import { ScopeList } from './scope-list'
 
 type Props = {
-  grant: Pick<Grant, 'scopes' | 'lasts' | 'session' | 'action_digest' | 'exceptions' | 'suspended'>
+  grant: Pick<Grant, 'scopes' | 'remotes' | 'lasts' | 'session' | 'action_digest' | 'exceptions' | 'suspended'>
   /** The agent's state, for a grant that is in force. */
   agent?: { level: Level; paused: boolean }
+}
+
+/** A grant's scopes as a sentence, which opens to the scopes themselves. */
+export function GrantSentence({ scopes, remotes = {} }: Pick<Grant, 'scopes' | 'remotes'>): ReactElement {
+  const reach = describeReach(scopes)
+  const bound = Object.entries(remotes).map(([name, address]) => `Only while ${name} is ${address}.`)
+  return (
+    <div className="wrap-anywhere space-y-0.5">
+      <p>
+        <RevealedText text={describeCover(scopes)} />{' '}
+        {reach && <span className="text-warning">{capitalize(reach)}.</span>}
+      </p>
+      {bound.length > 0 && (
+        <p className="text-muted text-xs">
+          <RevealedText text={bound.join(' ')} />
+        </p>
+      )}
+      {scopes.length > 0 && (
+        <details>
+          <summary className="w-fit cursor-pointer text-muted text-xs leading-6 touch:leading-11">
+            {plural(scopes.length, 'scope')}
+          </summary>
+          <ScopeList scopes={scopes} />
+        </details>
+      )}
+    </div>
+  )
 }
 
 /** What a grant covers, and where. */
@@ -17,7 +46,7 @@ export function GrantScopes({ grant, agent }: Props): ReactElement {
   const extent = lasts !== 'once' ? '' : action_digest ? 'One exact action · ' : 'One call · '
   return (
     <div className="space-y-1">
-      <ScopeList scopes={scopes} />
+      <GrantSentence scopes={scopes} remotes={grant.remotes} />
       <p className="wrap-anywhere text-muted text-xs">
         {suspended && (
           <Badge tone="warning" className="mr-1.5">

@@ -5,6 +5,7 @@ import {
   answerSchema,
   approveSchema,
   dimensionSchema,
+  findingsSchema,
   newRequestSchema,
   requestSchema,
   revisionSchema,
@@ -115,6 +116,7 @@ export const previewApproval = operation({
   response: z.object({
     scopes: z.array(z.string()).describe('What the action needs, after any edit.'),
     risk_level: riskSchema,
+    found: findingsSchema.pick({ pushes: true, leaving: true }).optional(),
     granted_scopes: z.array(z.string()),
     covers_request: z.boolean().describe('False when the scopes are narrowed below what the action needs.'),
     releases: z.int().describe('How many other waiting calls the grant would let through.'),

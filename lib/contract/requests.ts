@@ -177,7 +177,7 @@ const leavingSchema = z.object({
 export type Leaving = z.infer<typeof leavingSchema>
 
 /** What Beckon itself adds to a request, as opposed to what the agent claims. */
-const findingsSchema = z.object({
+export const findingsSchema = z.object({
   why: z.string().optional().describe('Why the gate or a trigger asks, or why a kept answer was not used.'),
   once_only: z.string().optional().describe('Why this can be approved only once, for the exact action.'),
   declared_risk: riskSchema.optional().describe('The risk that the runner declared, which an edit cannot lower.'),

@@ -2,7 +2,7 @@ import type { Command } from 'commander'
 import { createCaller } from '../../client/transport.ts'
 import { type Grant, listGrants, revokeGrant } from '../../contract/grants.ts'
 import { type CsvColumns, csvHeader, csvRows } from '../../core/proof/csv.ts'
-import { describeSigners, describeUses, GRANT_STATUS_LABELS } from '../../core/wording/grant-words.ts'
+import { describeCover, describeSigners, describeUses, GRANT_STATUS_LABELS } from '../../core/wording/grant-words.ts'
 import { anyConnection, personConnection } from '../connection.ts'
 import { findAgentId, pagesOf } from '../lookup.ts'
 import { oneLine, printJson, printTable } from '../output.ts'
@@ -13,6 +13,9 @@ type FilterOptions = { agent?: string; session?: string; all?: boolean }
 const statusOf = ({ status, suspended }: Grant): string =>
   suspended ? 'suspended' : GRANT_STATUS_LABELS[status].toLowerCase()
 
+/** `--json` has them all. */
+const SCOPES_LISTED = 3
+
 const COLUMNS: Record<string, (grant: Grant) => string | null> = {
   ID: (grant) => grant.id,
   AGENT: (grant) => grant.agent.name,
@@ -21,7 +24,8 @@ const COLUMNS: Record<string, (grant: Grant) => string | null> = {
   USES: describeUses,
   UNTIL: (grant) => grant.ended_at ?? grant.expires_at,
   'GRANTED BY': (grant) => describeSigners(grant.granted_by),
-  SCOPES: (grant) => [grant.scopes.join(', '), ...(grant.exceptions ?? [])].join(' · '),
+  COVERS: ({ scopes, exceptions = [] }) =>
+    [describeCover(scopes), ...(scopes.length > SCOPES_LISTED ? [] : scopes), ...exceptions].join(' · '),
 }
 
 const PLAIN_FIELDS = [

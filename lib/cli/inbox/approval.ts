@@ -68,10 +68,12 @@ async function allow(open: OpenRequest, terms: GrantTerms, details: Form | undef
 
 function allowSteps(open: OpenRequest, details: Form | undefined, edited: boolean): Step[] {
   const { request } = open.card
-  const [first, presets] = [defaultTerms(request), presetsFor(request)]
+  const [first, presets] = [defaultTerms(request), presetsFor(request, open.card.subject.scopes)]
   const others = presets.map(({ terms }) => terms).filter((terms) => !sameLimits(terms, first))
   const steps = [first, ...others].map((terms) => ({
-    label: `${allowLabel(request, terms)}${terms === request.grant ? ', as proposed' : ''}${edited ? ', as edited' : ''}`,
+    label:
+      presets.find((each) => each.terms === terms)?.offer ??
+      `${allowLabel(request, terms)}${terms === request.grant ? ', as proposed' : ''}${edited ? ', as edited' : ''}`,
     value: () => allow(open, terms, details),
   }))
   const forTypedTime = async (): Decided => {

@@ -21,6 +21,7 @@ import {
   stepsTitle,
 } from '../../core/wording/card-words.ts'
 import { changesBetween } from '../../core/wording/edit-changes.ts'
+import { describePlace, describePush, type Found, pushesToShow } from '../../core/wording/evidence-words.ts'
 import { describeInteraction } from '../../core/wording/interaction-words.ts'
 import { LEVEL_LABELS } from '../../core/wording/level-words.ts'
 import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '../../core/wording/request-words.ts'
@@ -30,7 +31,7 @@ import { formatDateTime, formatDuration } from '../../core/wording/time-words.ts
 import { oneLine } from '../output.ts'
 
 /** The action as it would be approved now, after any edit. */
-export type Subject = { args: JsonObject | undefined; scopes: string[]; risk: Risk | null }
+export type Subject = { args: JsonObject | undefined; scopes: string[]; risk: Risk | null; found?: Found | undefined }
 
 export interface Card {
   request: BeckonRequest
@@ -109,6 +110,30 @@ function stakes({ scopes, risk }: Subject): string[] {
   ]
 }
 
+function pushes({ found = {} }: Subject): string[] {
+  const lines = pushesToShow(found).flatMap((push) => {
+    const { target, warnings, address, contents, commits, unlisted } = describePush(push)
+    return [
+      [paint('bold', oneLine(target)), ...warnings.map((warning) => paint('red', warning))].join(' · '),
+      address && oneLine(address),
+      ...contents,
+      ...commits.flatMap(({ id, subject }) => quoted(oneLine(`${id} ${subject}`))),
+      unlisted > 0 && `And ${unlisted} more.`,
+    ]
+  })
+  return fact(CARD.pushes, lines)
+}
+
+function place({ request, subject: { found } }: Card): string[] {
+  const where = found && describePlace(request, found)
+  if (!where) return []
+  const label = paint(where.label === 'Full access' ? 'red' : 'bold', `${where.label}.`)
+  return fact(
+    CARD.place,
+    where.sentences.map((sentence, at) => `${at === 0 ? `${label} ` : ''}${oneLine(sentence)}`),
+  )
+}
+
 function why({ request: { reason, findings, confidence, viewer, route_reason, hand_over }, sentTo }: Card): string[] {
   const cause = reason ? [`${REASON_LABELS[reason]}.`, findings.why ?? REASON_MEANINGS[reason]] : [findings.why]
   const isRouted = viewer?.mine || route_reason === 'nobody_qualified'
@@ -167,7 +192,7 @@ export function cardLines(card: Card): string[] {
     CARD.claim,
     request.context?.trim() ? quoted(request.context.replaceAll('\r\n', '\n').trim()) : [],
   )
-  const facts = ['', ...stakes(subject), ...why(card), ...ending(card)]
+  const facts = ['', ...pushes(subject), ...stakes(subject), ...place(card), ...why(card), ...ending(card)]
   const body =
     request.dimension === 'authority'
       ? [approvers(request), exactAction(card), externalStep(request), facts, ran, evidence(request), claim]

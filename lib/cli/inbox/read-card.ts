@@ -10,16 +10,17 @@ import type { Card, Subject } from './card.ts'
 
 /** Edited arguments are classified afresh, so the card never shows the stakes of the original beside them. */
 export async function editedSubject(api: Api, id: string, args: JsonObject): Promise<Subject> {
-  const { scopes, risk_level } = await api.call(previewApproval, { params: { id }, body: { args } })
-  return { args, scopes, risk: risk_level }
+  const { scopes, risk_level, found } = await api.call(previewApproval, { params: { id }, body: { args } })
+  return { args, scopes, risk: risk_level, found }
 }
 
 /** A second approver decides on the action as the first one left it. */
 async function subjectOf(api: Api, request: BeckonRequest): Promise<Subject> {
   const { id, viewer, approvals, result, action, status } = request
   const first = approvals.at(-1)
+  const found = result?.edited || first?.args ? undefined : request.findings
   if (!first?.args || status !== 'pending')
-    return { args: result?.args ?? first?.args ?? action?.args, ...stakesOf(request) }
+    return { args: result?.args ?? first?.args ?? action?.args, found, ...stakesOf(request) }
   // Only someone who could approve the edit may have it classified. The others see what the first one approved.
   const asApproved = { args: first.args, scopes: first.grant?.scopes ?? [], risk: null }
   if (!viewer) return asApproved

@@ -2,9 +2,10 @@ import type { Facts } from '../../contract/facts.ts'
 import type { Call } from '../../contract/gate.ts'
 import type { Leaving } from '../../contract/requests.ts'
 import type { Need } from '../decisions/needs.ts'
+import { givesFullAccess } from '../scopes/full-access.ts'
 import { isWithin } from '../scopes/paths.ts'
 import { LEAVE_SCOPE, OPAQUE_SCOPE, parseScope, scopeProblem } from '../scopes/scopes.ts'
-import { givesFullAccess, readExit } from './exit.ts'
+import { readExit } from './exit.ts'
 
 const ALWAYS_CONSENTED = /^(?:git\.push|forge\.write|infra\.change|release\.publish|secret\.read|network\..+)$/
 

@@ -1,6 +1,7 @@
 import type { GrantTerms } from '../../contract/grants.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
 import { plural } from '../wording/grammar.ts'
+import { describeOffer } from '../wording/grant-words.ts'
 import { widerScopes } from '../wording/scope-words.ts'
 import { ONCE_SECONDS, STANDING_SECONDS } from './grant-terms.ts'
 
@@ -16,10 +17,11 @@ export function splitSeconds(seconds: number): [amount: number, unit: Unit] {
 
 const exactDuration = (seconds: number): string => plural(...splitSeconds(seconds))
 
-export type Preset = { label: string; terms: GrantTerms }
+/** `offer` is the recommended grant in a sentence. */
+export type Preset = { label: string; terms: GrantTerms; offer?: string }
 
-/** The durations on offer. There are none where a yes can only mean this one thing. */
-export function presetsFor(request: BeckonRequest): Preset[] {
+/** The durations on offer. There are none where a yes can only mean this one thing. `needed` differs after an edit. */
+export function presetsFor(request: BeckonRequest, needed: readonly string[] = request.scopes): Preset[] {
   const { kind, findings, scopes, session, grant } = request
   if ((kind !== 'call' && kind !== 'consent') || findings.once_only || scopes.length === 0) return []
   const presets: Preset[] = [
@@ -27,7 +29,10 @@ export function presetsFor(request: BeckonRequest): Preset[] {
     { label: '15 minutes', terms: { lasts: 'standing', ttl_seconds: 900 } },
     { label: '1 hour', terms: { lasts: 'standing', ttl_seconds: 3600 } },
   ]
-  if (session) presets.push({ label: 'This session', terms: { lasts: 'session' } })
+  const recommended = `${needed}` === `${scopes}` ? request.recommended_grant : null
+  if (recommended?.scopes)
+    presets.push({ label: 'This session', terms: recommended, offer: describeOffer(recommended.scopes) })
+  else if (session) presets.push({ label: 'This session', terms: { lasts: 'session' } })
   if (grant && !presets.some(({ terms }) => sameLimits(terms, grant)))
     presets.push({ label: 'As proposed', terms: grant })
   return presets

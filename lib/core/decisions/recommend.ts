@@ -1,6 +1,6 @@
 import type { Push } from '../../contract/facts.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
-import { givesFullAccess } from '../classify/exit.ts'
+import { givesFullAccess } from '../scopes/full-access.ts'
 import { hasGlob } from '../scopes/glob.ts'
 import { baseName, isAnchored, isWithin, normalizePath, sessionRoot } from '../scopes/paths.ts'
 import { isTopicPush, pushOfScope, pushScope } from '../scopes/pushes.ts'

@@ -1,16 +1,21 @@
 import { type Level, maxRisk, type Risk, riskRank } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
+import type { Push } from '../../contract/facts.ts'
 import { SUGGESTIONS, type Suggestion } from '../../contract/insights.ts'
-import { authorityCovers, grantCovers, scopesOverlap } from '../scopes/scopes.ts'
+import { remotesOf, scopesHolding } from '../scopes/pushes.ts'
+import { authorityCovers, grantCovers, KNOWN_SCOPES, parseScope, scopesOverlap } from '../scopes/scopes.ts'
 import { levelAllows } from './decide.ts'
 import { needsTwoPeople, resolveTerms } from './grant-terms.ts'
 import { type Need, needOf } from './needs.ts'
+import { narrowScopes } from './recommend.ts'
 
 /** A group of similar calls that the gate asked about only because no grant covered them, and that a person approved unedited. */
 export interface Approved {
   scopes: string[]
   risk: Risk
   root: string | null
+  home?: string | null
+  pushes?: Push[] | undefined
   /** The agent's level at the time. */
   level: Level
   count: number
@@ -31,7 +36,7 @@ export interface Evidence {
   viewerAuthority: readonly string[]
 }
 
-export type Proposal = Pick<Suggestion, 'scopes' | 'risk_level' | 'approvals' | 'would_have_saved'>
+export type Proposal = Pick<Suggestion, 'scopes' | 'remotes' | 'risk_level' | 'approvals' | 'would_have_saved'>
 
 /** Only the most frequent are considered, since each is compared with the whole history. */
 const MAX_CANDIDATES = 50
@@ -62,42 +67,54 @@ function canStand(scopes: string[]): boolean {
   }
 }
 
-function isWorthOffering(needs: Need[], evidence: Evidence): boolean {
-  const { level, ownerAuthority, viewerAuthority, twoPersonScopes, refused } = evidence
-  const scopes = scopesOf(needs)
+function mayOffer(scope: string, { viewerAuthority, twoPersonScopes, refused }: Evidence): boolean {
   return (
-    needs.some((need) => !levelAllows({ level, ownerAuthority, twoPerson: false }, need)) &&
-    scopes.every((scope) => authorityCovers(viewerAuthority, scope)) &&
-    !needsTwoPeople(scopes, twoPersonScopes) &&
-    !scopes.some((scope) => refused.some((other) => scopesOverlap(scope, other))) &&
-    canStand(scopes)
+    authorityCovers(viewerAuthority, scope) &&
+    !needsTwoPeople([scope], twoPersonScopes) &&
+    !refused.some((other) => scopesOverlap(scope, other))
   )
 }
 
-/** The standing grants that this history suggests. None is wider than a call that was approved. */
+type Terms = Pick<Proposal, 'scopes' | 'remotes'>
+
+/** The terms that its card recommended. A scope that a team invented stays as it was approved. */
+function termsFor({ root, home, pushes = [] }: Approved, missing: Need[], evidence: Evidence): Terms | null {
+  const known = missing.filter(({ scope }) => KNOWN_SCOPES.includes(parseScope(scope).name))
+  const mayAdd = (scope: string): boolean => mayOffer(scope, evidence)
+  const narrow = known.length > 0 ? narrowScopes(known, { root, home: home ?? undefined, pushes, mayAdd }) : []
+  if (!narrow) return null
+  const scopes = [...narrow, ...scopesOf(missing.filter((need) => !known.includes(need)))].sort()
+  return { scopes, remotes: remotesOf(scopes, pushes) }
+}
+
+/** The standing grants that this history suggests: the narrow terms of each kind of step that was approved again and again. */
 export function proposeGrants(evidence: Evidence): Proposal[] {
+  const { level, ownerAuthority } = evidence
   // On manual, standing grants are suspended.
-  if (evidence.level === 'manual') return []
+  if (level === 'manual') return []
   const history = evidence.approved
     .map((approved) => ({ ...approved, missing: missingOf(approved, evidence) }))
     .filter(({ missing }) => missing.length > 0)
-  const candidates = new Map<string, { needs: Need[]; count: number }>()
-  for (const { missing, count } of history) {
-    const key = JSON.stringify(scopesOf(missing))
-    candidates.set(key, { needs: missing, count: count + (candidates.get(key)?.count ?? 0) })
+  const candidates = new Map<string, { terms: Terms; needs: Need[]; count: number }>()
+  for (const each of history) {
+    const terms = termsFor(each, each.missing, evidence)
+    const key = JSON.stringify(terms)
+    if (terms)
+      candidates.set(key, { terms, needs: each.missing, count: each.count + (candidates.get(key)?.count ?? 0) })
   }
   return [...candidates.values()]
     .filter(({ count }) => count >= SUGGESTIONS.minApprovals)
     .sort((a, b) => b.count - a.count)
     .slice(0, MAX_CANDIDATES)
-    .filter(({ needs }) => isWorthOffering(needs, evidence))
-    .map(({ needs, count }) => {
-      const scopes = scopesOf(needs)
-      const spared = history.filter(({ missing }) =>
-        missing.every(({ scope, risk }) => grantCovers(scopes, scope, risk)),
-      )
+    .filter(({ needs }) => needs.some((need) => !levelAllows({ level, ownerAuthority, twoPerson: false }, need)))
+    .filter(({ terms: { scopes } }) => scopes.every((scope) => mayOffer(scope, evidence)) && canStand(scopes))
+    .map(({ terms, needs, count }) => {
+      const spared = history.filter(({ missing, pushes }) => {
+        const holding = pushes ? scopesHolding(terms, pushes) : terms.scopes
+        return missing.every(({ scope, risk }) => grantCovers(holding, scope, risk))
+      })
       return {
-        scopes,
+        ...terms,
         risk_level: maxRisk(...needs.map(({ risk }) => risk)),
         approvals: count,
         would_have_saved: spared.reduce((sum, { recent }) => sum + recent, 0),

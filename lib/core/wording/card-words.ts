@@ -8,6 +8,8 @@ import { LEVEL_LABELS } from './level-words.ts'
 /** The fixed words of a request's card, in the browser and the terminal alike. */
 export const CARD = {
   effects: 'Effects',
+  pushes: 'It pushes to',
+  place: 'Where it runs',
   stakes: 'Stakes',
   why: 'Why it is here',
   allows: 'A yes allows',

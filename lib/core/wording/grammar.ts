@@ -5,3 +5,6 @@ export const capitalize = (text: string): string => text.charAt(0).toUpperCase()
 /** "a, b or c" */
 export const either = (words: Iterable<string>): string =>
   new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(words)
+
+/** "a, b and c" */
+export const both = (words: Iterable<string>): string => new Intl.ListFormat('en-GB').format(words)

@@ -1,5 +1,6 @@
 import { isWithin, normalizePath, sessionRoot } from '../scopes/paths.ts'
 import { normalizeScope, parseScope, resourceKind } from '../scopes/scopes.ts'
+import { both } from './grammar.ts'
 
 /** For each name: the words with no resource, and the words that go before one. */
 const WORDS = new Map<string, [whole: string, before?: string]>([
@@ -39,6 +40,32 @@ export function describeScope(scope: string): string {
   const [whole, before] = WORDS.get(name) ?? [invented]
   if (resource === null) return whole
   return before ? `${before} ${describeResource(name, resource)}` : `${whole} (${describeResource(name, resource)})`
+}
+
+const COUNTED = new Map([
+  ['shell.exec', 'programs'],
+  ['sandbox.leave', 'programs'],
+  ['tool.call', 'tools'],
+  ['git.push', 'branches'],
+  ['forge.write', 'repositories'],
+  ['secret.read', 'places'],
+  ['infra.change', 'hosts'],
+])
+const COUNTED_KINDS = { path: 'files or folders', host: 'hosts', text: 'things' }
+
+/** One phrase for each kind of scope, such as "write to a and b". More than `most` resources are only counted. */
+export function describeKinds(scopes: readonly string[], most: number): string[] {
+  const parsed = [...new Set(scopes)].map(parseScope)
+  return [...new Set(parsed.map(({ name }) => name))].map((name) => {
+    const resources = parsed.filter((each) => each.name === name).map(({ resource }) => resource)
+    const named = resources.flatMap((resource) => (resource === null ? [] : describeResource(name, resource)))
+    const [whole = describeScope(name), before] = WORDS.get(name) ?? []
+    const isCounted = named.length > most
+    const list = isCounted ? `${named.length} ${COUNTED.get(name) ?? COUNTED_KINDS[resourceKind(name)]}` : both(named)
+    const lead = name === 'tool.call' && named.length > 1 ? 'Call' : before
+    const words = resources.includes(null) ? whole : lead ? `${lead} ${list}` : `${whole} (${list})`
+    return words.charAt(0).toLowerCase() + words.slice(1)
+  })
 }
 
 /** Wider scopes worth offering, nearest first: the folder, then the project. Never `/` or a home directory. */

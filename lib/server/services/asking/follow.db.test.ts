@@ -88,7 +88,7 @@ describe('a new grant', () => {
     const calls = [await push('a'), await push('a'), await push('b'), await push('b', { session: 'other' })]
     await approve(calls[0], {})
     expect(await statuses(calls)).toEqual(['approved', 'pending', 'pending', 'pending'])
-    await approve(calls[1], { grant: { lasts: 'session' } })
+    await approve(calls[1], { grant: { lasts: 'session', scopes: ['git.push'] } })
     expect(await statuses(calls)).toEqual(['approved', 'approved', 'approved', 'pending'])
   })
 })

@@ -6,6 +6,7 @@ import type { Output } from '../../../contract/operation.ts'
 import type { previewApproval as operation } from '../../../contract/request-operations.ts'
 import type { Action, Approve } from '../../../contract/requests.ts'
 import type { Matter } from '../../../core/decisions/approvers.ts'
+import { lastingGrantLacks } from '../../../core/decisions/decide.ts'
 import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { remotesOf } from '../../../core/scopes/pushes.ts'
@@ -102,6 +103,12 @@ export async function planApproval(
   return { state, action, edited, ask, limits, remotes, matter: { scopes, ownerId: agent.ownerId } }
 }
 
+/** A grant need not name what the level or another grant already allows. */
+function coversRequest({ ask: { scopes, situation }, limits }: ApprovalPlan): boolean {
+  const lacking = situation ? lastingGrantLacks(situation).map(({ scope }) => scope) : []
+  return (lacking.length > 0 ? lacking : scopes).every((scope) => authorityCovers(limits.scopes, scope))
+}
+
 /** Checks an approval as `approveRequest` would, and says what it would come to. Nothing is written. */
 export async function previewApproval(
   ctx: Context,
@@ -121,8 +128,9 @@ export async function previewApproval(
   return {
     scopes: plan.ask.scopes,
     risk_level: plan.ask.risk,
+    found: { pushes: plan.ask.situation?.call.pushes, leaving: plan.ask.situation?.call.leaving },
     granted_scopes: plan.limits.scopes,
-    covers_request: plan.ask.scopes.every((scope) => authorityCovers(plan.limits.scopes, scope)),
+    covers_request: coversRequest(plan),
     releases: (
       await findCovered(reader, {
         ...plan.limits,

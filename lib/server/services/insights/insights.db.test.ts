@@ -111,38 +111,58 @@ describe('suggestions', () => {
     (await viewer.call(listSuggestions, { query: { agent_id: agent.id } })).items
 
   test('count as saved only what the grant would have spared, and accepting one spares it', async () => {
-    await decided(2, 'git push')
+    await decided(2, 'git push origin topic')
     beckon.advance(8 * DAY_MS)
-    await decided(1, 'git push origin main')
-    await decided(1, 'touch a && git push')
-    await decided(1, 'git commit -m a && git push')
-    await decided(1, 'git push', { confidence: 0.6 })
+    await decided(1, 'git push -u origin topic')
+    await decided(1, 'touch a && git push origin topic')
+    await decided(1, 'git commit -m a && git push origin topic')
+    await decided(1, 'git push origin topic', { confidence: 0.6 })
     await setLevel('manual')
-    await decided(1, 'git push')
+    await decided(1, 'git push origin topic')
     expect(await suggested()).toEqual([])
     await setLevel('semi_auto')
     const suggestions = await suggested()
-    expect(suggestions).toMatchObject([{ scopes: ['git.push'], risk_level: 'high', approvals: 4, would_have_saved: 2 }])
-    expect((await gate(shell('git push'))).decision).toBe('pending')
+    expect(suggestions).toMatchObject([
+      { scopes: ['git.push:origin/topic'], risk_level: 'high', approvals: 4, would_have_saved: 2 },
+    ])
+    expect((await gate(shell('git push origin topic'))).decision).toBe('pending')
 
     for (const { scopes, ttl_seconds } of suggestions) await grant(scopes, { ttl_seconds })
-    expect(await gate(shell('touch b && git push'))).toMatchObject({ decision: 'allow', rule: 'grant' })
+    expect(await gate(shell('touch b && git push origin topic'))).toMatchObject({ decision: 'allow', rule: 'grant' })
     expect(await suggested()).toEqual([])
   })
 
   test('leave out what is granted already, and a pattern does not grant a high-risk scope', async () => {
-    await decided(3, 'git commit -m a && git push')
+    await decided(3, 'git commit -m a && git push origin topic')
     await grant(['git.*'])
-    expect(await suggested()).toMatchObject([{ scopes: ['git.push'], would_have_saved: 3 }])
+    expect(await suggested()).toMatchObject([{ scopes: ['git.push:origin/topic'], would_have_saved: 3 }])
   })
 
   test('need three approvals, and the viewer’s authority', async () => {
-    await decided(2, 'git push')
+    await decided(2, 'git push origin topic')
     expect(await suggested()).toEqual([])
-    await decided(1, 'git push')
+    await decided(1, 'git push origin topic')
     expect(await suggested(await beckon.addPerson('member', ['git.*']))).toHaveLength(1)
     expect(await suggested(await beckon.addPerson('member', ['git.commit']))).toEqual([])
     expect(await suggested(await beckon.addPerson('auditor', ['*']))).toEqual([])
+  })
+
+  test('are the narrow terms of a card: a folder for its files, a branch at its address, and never the default branch', async () => {
+    for (const name of ['a', 'b', 'c']) await decided(1, `touch /srv/site/${name}.md`)
+    await decided(3, 'git push origin main')
+    const push = {
+      step: '/repo',
+      remote: 'origin',
+      address: '/srv/a.git',
+      ref: 'x',
+      forced: false,
+      commits_first: false,
+    }
+    await decided(4, 'git push', { cwd: '/repo', facts: { pushes: [push] } })
+    expect(await suggested()).toMatchObject([
+      { scopes: ['git.push:origin/x'], remotes: { origin: '/srv/a.git' } },
+      { scopes: ['filesystem.write:/srv/site'], approvals: 3 },
+    ])
   })
 
   const commit = { tool: 'commit_tool', args: {}, required_authority: ['git.commit'] }

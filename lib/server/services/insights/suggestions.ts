@@ -1,5 +1,6 @@
 import { DAY_MS, DAY_SECONDS } from '../../../contract/common.ts'
 import { SUGGESTIONS, type Suggestion } from '../../../contract/insights.ts'
+import { parseJson } from '../../../contract/json.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
 import { type Approved, proposeGrants } from '../../../core/decisions/suggest.ts'
 import { matchWildcard } from '../../../core/scopes/glob.ts'
@@ -15,10 +16,11 @@ const LATEST = 500
 const daysAgo = (ctx: Context, days: number): Date => new Date(ctx.now().getTime() - days * DAY_MS)
 
 /** Why the gate asked is in the audit trail: a call's own row keeps only the rule that decided last. */
-function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {
-  return ctx.sql`
+async function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {
+  const rows = await ctx.sql<Omit<ApprovedRow, 'pushes'> & { pushes: string | null }>`
     SELECT r.scopes, r.risk, r.findings::json ->> 'root' AS root,
-      asked.data ->> 'level' AS level, asked.data ->> 'tool' AS tool, count(*)::int AS count,
+      asked.data ->> 'level' AS level, asked.data ->> 'tool' AS tool,
+      r.findings::json #>> '{facts,home}' AS home, r.findings::json ->> 'pushes' AS pushes, count(*)::int AS count,
       count(*) FILTER (WHERE r.created_at >= ${daysAgo(ctx, SUGGESTIONS.grantDays)})::int AS recent
     FROM (
       SELECT * FROM requests
@@ -31,7 +33,8 @@ function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {
     ) asked
     WHERE asked.data ->> 'rule' = 'no_grant'
       AND r.result::json #>> '{provenance,source}' = 'human' AND r.result::json ->> 'edited' = 'false'
-    GROUP BY 1, 2, 3, 4, 5`
+    GROUP BY 1, 2, 3, 4, 5, 6, 7`
+  return rows.map((row) => ({ ...row, pushes: row.pushes ? parseJson(row.pushes) : undefined }))
 }
 
 /** The text match is the condition of an index, and may also match within an action's arguments. */

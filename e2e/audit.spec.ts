@@ -14,7 +14,7 @@ async function busyAgent({ addAgent, admin }: Team, name: string) {
   await admin.post(`/requests/${(await shell(agent, 'delete', 'rm -rf /srv/data')).request_id}/deny`, {})
   const { request_id } = await shell(agent, 'push-1', 'API_TOKEN=swordfish git push origin main')
   const approval = {
-    grant: { lasts: 'session', max_uses: 5 },
+    grant: { scopes: ['git.push'], lasts: 'session', max_uses: 5 },
     args: { command: 'git push origin next' },
     comment: 'Not to main.',
   }
@@ -154,7 +154,7 @@ test('the command lists and exports, and names the line that was tampered with',
     code: 1,
     stderr: expect.stringContaining('no agent'),
   })
-  expect((await beckon('grants', '--agent', agent.id)).stdout).toMatch(/active +2 of 5 used .* git\.push/)
+  expect((await beckon('grants', '--agent', agent.id)).stdout).toMatch(/active +2 of 5 used .*git\.push/)
   expect((await beckon('grants', 'revoke', agent.grantId)).code).toBe(0)
   expect((await beckon('grants', 'export', '--format', 'csv', '--agent', agent.id)).stdout).toMatch(
     /\n"'=Terminal","git\.push".*"revoked"/,

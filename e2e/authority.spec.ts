@@ -76,7 +76,7 @@ test('a guarded push waits for approval, runs unasked for the session, and asks 
 
     await page.goto(`/grants?agent_id=${agent.id}`)
     await page
-      .getByRole('row', { name: /git\.push.*2 used/ })
+      .getByRole('row', { name: /May push to origin\/main.*2 used/ })
       .getByRole('button', { name: 'Revoke' })
       .click()
     await expect(page.getByText('It holds no grants.')).toBeVisible()
@@ -96,7 +96,12 @@ test('a guarded push waits for approval, runs unasked for the session, and asks 
 
   const { id, jws } = (await requests())[1].result.consent_receipt
   const { payload } = await jwtVerify(jws, createRemoteJWKSet(new URL('/.well-known/jwks.json', server.url)))
-  expect(payload).toMatchObject({ sub: admin.id, agent: { id: agent.id }, session: 'release', scopes: ['git.push'] })
+  expect(payload).toMatchObject({
+    sub: admin.id,
+    agent: { id: agent.id },
+    session: 'release',
+    scopes: ['git.push:origin/main'],
+  })
 
   await page.goto(`/receipts/${id}`)
   await expect(page.getByRole('row', { name: /git push origin main.*Succeeded/ })).toHaveCount(2)

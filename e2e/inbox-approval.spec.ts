@@ -1,6 +1,7 @@
 import { askConsent, button, card, heading, PHONE, read, run } from './fixtures/inbox.ts'
 import { expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'
+import { TOPIC_PUSH } from './fixtures/push.ts'
 
 test('the card shows who, what, the stakes, the terms and the deadline without scrolling', async ({
   page,
@@ -15,7 +16,7 @@ test('the card shows who, what, the stakes, the terms and the deadline without s
   await page.goto((await run(agent, command, call)).request_url ?? '')
   for (const text of [
     agent.name,
-    'Push to a remote repository',
+    'Not contained',
     'It cannot be undone.',
     'This exact action, once',
     'Denied automatically in',
@@ -34,6 +35,45 @@ test('the card shows who, what, the stakes, the terms and the deadline without s
   await expect(page.getByRole('link', { name: 'Receipt', exact: true })).toHaveAttribute('href', /^\/receipts\/./)
   expect((await run(agent, command, call)).decision).toBe('allow')
   expect((await run(agent, command)).decision).toBe('pending')
+})
+
+test('a push shows its commits and offers its branch, and the grant then reads as a sentence', async ({
+  page,
+  admin,
+  addAgent,
+}) => {
+  const agent = await addAgent()
+  const push = { facts: { pushes: [TOPIC_PUSH], exit: {} }, required_authority: ['sandbox.leave'] }
+  const asked = await run(agent, 'git push', push)
+  await page.goto(asked.request_url ?? '')
+  for (const text of [
+    'The branch retry-uploads on origin',
+    '2 commits: 4 files, +120 −18.',
+    'For this session, it may push',
+  ])
+    await expect(card(page).getByText(text)).toBeInViewport({ ratio: 1 })
+  await inspect(page, 'push')
+  await page.keyboard.press('4')
+  await expect(card(page)).toContainText('until this session ends')
+  await expect(card(page)).not.toContainText('narrower')
+  await screenshot(page, 'push-offer')
+  await button(page, 'Allow for this session').click()
+  await read(agent, asked.request_id)
+  expect((await run(agent, 'git push', push)).decision).toBe('allow')
+
+  const exit = { hooks: ['.husky/pre-push'] }
+  await page.goto((await run(agent, 'docker compose up && git push', { ...push, facts: { exit } })).request_url ?? '')
+  await expect(card(page)).toContainText(/Full access.*hooks would run outside too: .husky.pre-push/)
+  await screenshot(page, 'leaving')
+
+  const scopes = ['git.commit', ...['npm', 'node', 'make', 'cargo', 'go'].map((name) => `shell.exec:${name}`)]
+  await admin.post('/grants', { agent_id: agent.id, lasts: 'standing', scopes })
+  await page.goto(`/grants?agent_id=${agent.id}`)
+  await expect(page.getByText('May change the local git repository, and run 5 programs.')).toBeVisible()
+  await expect(page.getByText('shell.exec:npm')).toBeHidden()
+  await page.getByText('6 scopes').click()
+  await expect(page.getByText('shell.exec:npm')).toBeVisible()
+  await inspect(page, 'grant-sentences')
 })
 
 test('the wider scope says how many calls it releases, and can be revoked from the card', async ({

@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test'
 import { type GateCall, passGate, reportOutcome } from '../lib/contract/gate.ts'
 import { createRequest, listRequests } from '../lib/contract/request-operations.ts'
+import { gateShell } from '../lib/server/testing/gate.ts'
 import { type E2eAgent, expect, expectAccessible, screenshot, test } from './fixtures/index.ts'
 
 function gate(agent: E2eAgent, command: string, fields: Partial<GateCall> = {}) {
@@ -174,4 +175,23 @@ test('a member without release.publish neither sees the request as theirs nor ca
 
   expect(publish.assignee_ids).toContain(releaser.id)
   expect((await releaser.post(`/requests/${publish.id}/approve`)).body.status).toBe('approved')
+})
+
+test('an owner is told of a rise, and restores a tightened session on the agent’s page', async ({
+  page,
+  admin,
+  addAgent,
+}) => {
+  const agent = await addAgent({ policy: { tighten: 'session', success_limit: 1 } })
+  await admin.post('/grants', { agent_id: agent.id, lasts: 'standing', scopes: ['shell.exec:make'] })
+  await (await gateShell(agent, 'make')).report(true)
+  await gateShell(agent, 'cat prod/a')
+  await page.goto(`/agents/${agent.id}`)
+  const told = page.getByRole('status').filter({ hasText: `${agent.name} may now do more unasked` })
+  await expect(told).toContainText('from Semi-auto to Auto')
+  await screenshot(page, 'rise')
+  await page.getByRole('button', { name: 'Restore', exact: true }).click()
+  await expect(page.getByText('is held on Manual')).toBeHidden()
+  await told.getByRole('button', { name: 'Got it' }).click()
+  await expect(told).toBeHidden()
 })

@@ -1,5 +1,6 @@
 import { nextPending } from '../lib/server/testing/pending.ts'
 import { type E2eAgent, type E2ePerson, expect, test } from './fixtures/index.ts'
+import { TOPIC_PUSH } from './fixtures/push.ts'
 import { KEYS, NO_TERMINAL, Terminal } from './fixtures/terminal.ts'
 
 test.skip(...NO_TERMINAL)
@@ -18,7 +19,7 @@ test.beforeEach(async ({ server, admin, addAgent }) => {
 const send = async (body: object): Promise<string> =>
   (await agent.post('/requests', { dimension: 'information', question: 'Which?', ...body })).body.id
 const read = async (id: string) => (await agent.get(`/requests/${id}`)).body
-const gate = async (command: string) =>
+const gate = async (command: string, more = {}) =>
   (
     await agent.post('/gate', {
       call_id: crypto.randomUUID(),
@@ -26,6 +27,7 @@ const gate = async (command: string) =>
       cwd: '/repo',
       tool: 'shell',
       args: { command },
+      ...more,
     })
   ).body
 
@@ -136,6 +138,20 @@ test('an approval shows the whole command and the facts in order, and only a typ
   await terminal.confirm()
   await terminal.sees('Approved by Admin. Receipt')
   expect((await read(request_id)).result.authority_grants).toMatchObject([{ lasts: 'session', scopes: ['git.push'] }])
+})
+
+test('a push shows its commits, and one key chooses the recommended grant, which still takes a typed word', async () => {
+  const { request_id } = await gate('git push', { facts: { pushes: [TOPIC_PUSH] } })
+  const terminal = inbox([request_id])
+  await terminal.asks('What now?')
+  expect(terminal.text).toMatch(
+    /The branch retry-uploads on origin[^]*Retry a failed upload[^]*Or press S +For this session/,
+  )
+  terminal.press('s')
+  await terminal.confirm()
+  await terminal.sees('Approved by Admin. Receipt')
+  const { result, recommended_grant } = await read(request_id)
+  expect(result.authority_grants).toMatchObject([recommended_grant])
 })
 
 test('an edit is shown with its own stakes, and is what gets approved', async () => {

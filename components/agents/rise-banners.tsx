@@ -19,7 +19,7 @@ export function RiseBanners(): ReactElement[] {
     )
     return (
       <Notice key={id} role="status" tone="accent" icon={TrendingUp} action={dismiss}>
-        <Link href={`/agents/${id}`} className="font-medium underline">
+        <Link href={`/agents/${id}`} prefetch={false} className="font-medium underline">
           {name}
         </Link>{' '}
         may now do more unasked. {rise}

@@ -6,13 +6,15 @@ import { capitalize, plural } from '@/lib/core/wording/grammar'
 import { describeCover, describeReach } from '@/lib/core/wording/grant-words'
 import { ScopeList } from './scope-list'
 
+const SCOPES_SHOWN = 2
+
 type Props = {
   grant: Pick<Grant, 'scopes' | 'remotes' | 'lasts' | 'session' | 'action_digest' | 'exceptions' | 'suspended'>
   /** The agent's state, for a grant that is in force. */
   agent?: { level: Level; paused: boolean }
 }
 
-/** A grant's scopes as a sentence, which opens to the scopes themselves. */
+/** A grant's scopes as a sentence, with the scopes themselves behind it, folded if they are many. */
 export function GrantSentence({ scopes, remotes = {} }: Pick<Grant, 'scopes' | 'remotes'>): ReactElement {
   const reach = describeReach(scopes)
   const bound = Object.entries(remotes).map(([name, address]) => `Only while ${name} is ${address}.`)
@@ -27,13 +29,15 @@ export function GrantSentence({ scopes, remotes = {} }: Pick<Grant, 'scopes' | '
           <RevealedText text={bound.join(' ')} />
         </p>
       )}
-      {scopes.length > 0 && (
+      {scopes.length > SCOPES_SHOWN ? (
         <details>
           <summary className="w-fit cursor-pointer text-muted text-xs leading-6 touch:leading-11">
             {plural(scopes.length, 'scope')}
           </summary>
           <ScopeList scopes={scopes} />
         </details>
+      ) : (
+        <ScopeList scopes={scopes} empty="" />
       )}
     </div>
   )

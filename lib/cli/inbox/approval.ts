@@ -10,7 +10,7 @@ import { describeAction } from '../../core/wording/action-words.ts'
 import { CARD, describeReleases, obstacleFor, RISK_LABELS } from '../../core/wording/card-words.ts'
 import { describeScope } from '../../core/wording/scope-words.ts'
 import { DURATION_HELP, readDuration } from '../duration.ts'
-import { type Card, cardLines, describeAllowed } from './card.ts'
+import { type Card, cardLines, describeAllowed, OFFER_KEY } from './card.ts'
 import { Form } from './form.ts'
 import { callOrAskAgain, denyStep, noteStep, type OpenRequest, runMenu, type Step } from './menu.ts'
 import { tell, warn } from './prompts.ts'
@@ -71,9 +71,8 @@ function allowSteps(open: OpenRequest, details: Form | undefined, edited: boolea
   const [first, presets] = [defaultTerms(request), presetsFor(request, open.card.subject.scopes)]
   const others = presets.map(({ terms }) => terms).filter((terms) => !sameLimits(terms, first))
   const steps = [first, ...others].map((terms) => ({
-    label:
-      presets.find((each) => each.terms === terms)?.offer ??
-      `${allowLabel(request, terms)}${terms === request.grant ? ', as proposed' : ''}${edited ? ', as edited' : ''}`,
+    key: terms === request.recommended_grant ? OFFER_KEY : undefined,
+    label: `${allowLabel(request, terms)}${terms === request.grant ? ', as proposed' : ''}${edited ? ', as edited' : ''}`,
     value: () => allow(open, terms, details),
   }))
   const forTypedTime = async (): Decided => {

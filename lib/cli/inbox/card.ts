@@ -2,7 +2,7 @@ import { styleText } from 'node:util'
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
-import { defaultTerms, termsSentence } from '../../core/decisions/offered-terms.ts'
+import { defaultTerms, presetsFor, termsSentence } from '../../core/decisions/offered-terms.ts'
 import { answerSchema } from '../../core/forms/answer-schema.ts'
 import { describeValue } from '../../core/forms/value-words.ts'
 import { baseName } from '../../core/scopes/paths.ts'
@@ -40,6 +40,7 @@ export interface Card {
   related: BeckonRequest[]
 }
 
+export const OFFER_KEY = 'S'
 const LABEL_WIDTH = 16
 const DIFF_COLOURS: Record<string, 'green' | 'red' | undefined> = { '+': 'green', '-': 'red' }
 
@@ -166,6 +167,10 @@ function ending({ request, subject }: Card): string[] {
   const allowed = dimension === 'authority' && describeAllowed(request, subject.scopes, defaultTerms(request))
   return [
     ...fact(CARD.allows, [allowed, findings.once_only && oneLine(findings.once_only)]),
+    ...fact(
+      `Or press ${OFFER_KEY}`,
+      presetsFor(request, subject.scopes).map(({ offer }) => offer && oneLine(offer)),
+    ),
     ...fact(CARD.silence, [`${outcome} in ${timeLeft(request)} · ${formatDateTime(expires_at)}`, consequence]),
   ]
 }

@@ -21,7 +21,8 @@ const MOST_HINT = 300
 /** The person pressed Escape or Ctrl+C, or the request was settled elsewhere. */
 export class Cancelled extends Error {}
 
-export type Choice<Value> = { value: Value; label: string; hint?: string | undefined }
+/** Pressing `key` picks the choice at once. */
+export type Choice<Value> = { value: Value; label: string; hint?: string | undefined; key?: string | undefined }
 
 export interface Typing {
   initial?: string | undefined
@@ -32,11 +33,26 @@ export interface Typing {
 
 /** By position, since the library compares values by identity and searches their text. */
 const listed = (choices: Choice<unknown>[]): { value: number; label: string; hint?: string }[] =>
-  choices.map(({ label, hint }, value) => ({
+  choices.map(({ label, hint, key }, value) => ({
     value,
-    label: oneLine(label),
+    label: oneLine(key ? `${label} [${key}]` : label),
     hint: hint && oneLine(clip(hint, MOST_HINT)),
   }))
+
+async function selectOrPress(
+  options: clack.SelectOptions<number> & { signal: AbortSignal },
+  choices: Choice<unknown>[],
+): Promise<number | typeof clack.CANCEL_SYMBOL> {
+  const pressed = new AbortController()
+  function onKey(typed: string | undefined): void {
+    const index = choices.findIndex(({ key }) => key !== undefined && key === typed?.toUpperCase())
+    if (index !== -1) pressed.abort(index)
+  }
+  process.stdin.on('keypress', onKey)
+  const picked = await clack.select({ ...options, signal: AbortSignal.any([options.signal, pressed.signal]) })
+  process.stdin.off('keypress', onKey)
+  return pressed.signal.aborted ? pressed.signal.reason : picked
+}
 
 const byLabel = (search: string, { label = '' }: { label?: string }): boolean =>
   label.toLowerCase().includes(search.toLowerCase())
@@ -62,7 +78,7 @@ export class Prompts {
     const index = await this.#ask((signal) =>
       choices.length > MOST_LISTED
         ? clack.autocomplete({ ...common, signal, filter: byLabel, maxItems: MOST_LISTED })
-        : clack.select({ ...common, signal }),
+        : selectOrPress({ ...common, signal }, choices),
     )
     const choice = choices[index]
     // A search that matches nothing can still be submitted.

@@ -145,7 +145,7 @@ test('a push shows its commits, and one key chooses the recommended grant, which
   const terminal = inbox([request_id])
   await terminal.asks('What now?')
   expect(terminal.text).toMatch(
-    /The branch retry-uploads on origin[^]*Retry a failed upload[^]*Or press S +For this session/,
+    /The branch retry-uploads on origin.*Retry a failed upload.*Or press S +For this session/s,
   )
   terminal.press('s')
   await terminal.confirm()

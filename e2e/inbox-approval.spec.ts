@@ -8,14 +8,14 @@ test('the card shows who, what, the stakes, the terms and the deadline without s
   addAgent,
 }) => {
   const agent = await addAgent()
-  const command = [
-    'git push origin ma\u200Bin',
-    ...Array.from({ length: 14 }, (_, line) => `echo line ${line + 2}`),
-  ].join('\n')
+  const command = ['git push ma\u200Bin', ...Array.from({ length: 14 }, (_, line) => `echo line ${line + 2}`)].join(
+    '\n',
+  )
   const call = { call_id: 'long' }
   await page.goto((await run(agent, command, call)).request_url ?? '')
   for (const text of [
     agent.name,
+    'Push to a remote repository',
     'Not contained',
     'It cannot be undone.',
     'This exact action, once',
@@ -24,7 +24,7 @@ test('the card shows who, what, the stakes, the terms and the deadline without s
     await expect(card(page).getByText(text)).toBeInViewport({ ratio: 1 })
   }
   const action = card(page).getByRole('figure')
-  await expect(action).toContainText('git push origin maU+200Bin')
+  await expect(action).toContainText('git push maU+200Bin')
   await expect(action).not.toContainText('line 15')
   await screenshot(page, 'approval')
   await button(page, 'Show 3 hidden lines').click()
@@ -50,6 +50,7 @@ test('a push shows its commits and offers its branch, and the grant then reads a
     'The branch retry-uploads on origin',
     '2 commits: 4 files, +120 −18.',
     'For this session, it may push',
+    'Denied automatically in',
   ])
     await expect(card(page).getByText(text)).toBeInViewport({ ratio: 1 })
   await inspect(page, 'push')

@@ -15,7 +15,7 @@ import { TermsDialog, type TermsProps } from './terms-dialog'
 
 const SEGMENT =
   'relative flex h-7 cursor-pointer items-center gap-1.5 rounded-md border border-control/45 px-2 font-medium text-muted text-xs transition hover:bg-hover touch:h-11 touch:px-3 touch:text-sm'
-const OFFER = 'order-last h-auto! w-full py-1.5 font-normal text-ink text-sm! touch:min-h-11'
+const OFFER = 'order-last h-auto! w-full py-1.5 font-normal text-sm! [&:not(:has(:checked))]:text-ink touch:min-h-11'
 const CHOSEN = 'border-accent-ink! bg-accent-soft! text-accent-ink!'
 
 function TermsPicker(props: TermsProps): ReactElement {

@@ -14,7 +14,7 @@ import { allowLabel, defaultTerms, presetsFor, termsStillFit } from '@/lib/core/
 import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { CARD, obstacleFor } from '@/lib/core/wording/card-words'
 import { Allows } from './allows'
-import { Approvers, Place, Stakes, Steps } from './approval-parts'
+import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, cardForm, ExternalStep } from './card-parts'
 import { Deadline } from './deadline'
 import { DecisionBar } from './decision-bar'
@@ -108,13 +108,12 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
         <Facts>
           {found && <PushFacts found={found} />}
           {stakes ? (
-            <Stakes scopes={stakes.scopes} risk={stakes.risk_level} />
+            <Stakes scopes={stakes.scopes} risk={stakes.risk_level} request={request} found={found} />
           ) : (
             <Fact label={CARD.stakes}>
               {refusal ? <FieldError>{refusal.message}</FieldError> : <p className="text-muted">Checking the edit…</p>}
             </Fact>
           )}
-          {found && <Place request={request} found={found} />}
           <Why request={request} />
           <Fact label={CARD.allows}>
             {needed ? (

@@ -5,21 +5,27 @@ import { CardSection } from '@/components/shared/card-section'
 import { Badge, Fact, Notice, RelativeTime, RevealedText } from '@/components/ui'
 import type { Risk } from '@/lib/contract/common'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { pushScope } from '@/lib/core/scopes/pushes'
 import { approversTitle, CARD, describeApproval, describeStakes, stepsTitle } from '@/lib/core/wording/card-words'
-import { describePlace, type Found } from '@/lib/core/wording/evidence-words'
+import { describePlace, type Found, pushesToShow } from '@/lib/core/wording/evidence-words'
+
+type StakesProps = { scopes: string[]; risk: Risk | null; request: BeckonRequest; found: Found | undefined }
 
 /** What the action would do, in plain words, and how much that matters. */
-export function Stakes({ scopes, risk }: { scopes: string[]; risk: Risk | null }): ReactElement {
+export function Stakes({ scopes, risk, request, found }: StakesProps): ReactElement {
+  const shownAbove = pushesToShow(found ?? {}).map(pushScope)
+  const effects = scopes.filter((scope) => !shownAbove.includes(scope))
   return (
     <>
-      {scopes.length > 0 && (
+      {effects.length > 0 && (
         <Fact label={CARD.effects}>
-          <ScopeList scopes={scopes} explained />
+          <ScopeList scopes={effects} explained />
         </Fact>
       )}
       {risk && (
         <Fact label={CARD.stakes}>
-          <RiskBadge risk={risk} /> <span className="ml-1">{describeStakes(scopes, risk)}</span>
+          <RiskBadge risk={risk} /> <span className="mx-1">{describeStakes(scopes, risk)}</span>{' '}
+          {found && <Place request={request} found={found} />}
         </Fact>
       )}
     </>
@@ -33,16 +39,16 @@ const PLACE_TONES = {
   'Full access': 'danger',
 } as const
 
-export function Place({ request, found }: { request: BeckonRequest; found: Found }): ReactNode {
+function Place({ request, found }: { request: BeckonRequest; found: Found }): ReactNode {
   const place = describePlace(request, found)
   if (!place) return null
   return (
-    <Fact label={CARD.place}>
+    <span className="inline-block">
       <Badge tone={PLACE_TONES[place.label]}>{place.label}</Badge>{' '}
       <span className="ml-1">
         <RevealedText text={place.sentences.join(' ')} />
       </span>
-    </Fact>
+    </span>
   )
 }
 

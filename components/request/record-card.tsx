@@ -12,7 +12,7 @@ import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { fieldTree } from '@/lib/core/forms/field-tree'
 import { describeValue } from '@/lib/core/forms/value-words'
 import { stakesOf } from '@/lib/core/wording/request-words'
-import { Approvers, Place, Stakes, Steps } from './approval-parts'
+import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, ExternalStep } from './card-parts'
 import { Deadline } from './deadline'
 import { forgetDrafts } from './draft'
@@ -34,6 +34,8 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
   const { id, status, action, result } = request
   const args = result?.args ?? request.approvals.at(-1)?.args ?? action?.args ?? {}
   const answer = status === 'answered' ? result?.value : (result?.value ?? undefined)
+  // The findings are about the action before any edit.
+  const found = result?.edited || request.approvals.at(-1)?.args ? undefined : request.findings
   useEffect(() => {
     if (status === 'pending') return
     announce(`This request is ${status}`)
@@ -54,9 +56,8 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
       <ExternalStep request={request} />
       <Facts>
         <Options request={request} />
-        {!result?.edited && <PushFacts found={request.findings} />}
-        <Stakes {...stakesOf(request)} />
-        {!result?.edited && <Place request={request} found={request.findings} />}
+        {found && <PushFacts found={found} />}
+        <Stakes {...stakesOf(request)} request={request} found={found} />
         <Why request={request} />
         <Fact label="Asked">{formatDateTime(request.created_at)}</Fact>
         {!result && <Deadline request={request} />}

@@ -2,8 +2,9 @@
 
 import type { ReactElement } from 'react'
 import { useList } from '@/components/queries/api'
-import { Badge, type Column, formatDateTime, PagedTable, RevealedText } from '@/components/ui'
+import { Badge, type Column, Facts, formatDateTime, PagedTable, RevealedText } from '@/components/ui'
 import { listUses, type Use } from '@/lib/contract/receipts'
+import { PushFacts } from './push-facts'
 
 const OUTCOMES = {
   ok: { tone: 'success', children: 'Succeeded' },
@@ -15,7 +16,7 @@ const OUTCOMES = {
 const COLUMNS: Column<Use>[] = [
   {
     header: 'Call',
-    cell: ({ summary, call_id, error }) => (
+    cell: ({ summary, call_id, error, pushes }) => (
       <>
         <p className="font-mono text-code">
           <RevealedText text={summary} />
@@ -23,6 +24,9 @@ const COLUMNS: Column<Use>[] = [
         <p className="text-muted text-xs">
           <RevealedText text={call_id} />
         </p>
+        <Facts className="mt-1 empty:hidden">
+          <PushFacts found={{ pushes }} />
+        </Facts>
         {error && (
           <p className="mt-1 whitespace-pre-wrap text-danger text-xs">
             <RevealedText text={error} />

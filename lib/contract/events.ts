@@ -79,7 +79,7 @@ export const EVENT_DATA = {
     tool_rule_ids: texts.optional(),
     pushes: z.array(pushSchema).optional(),
   }),
-  'call.finished': finish.extend({ call_id: text, summary: text }),
+  'call.finished': finish.extend({ call_id: text, summary: text, pushes: z.array(pushSchema).optional() }),
   'task.finished': finish.extend({ task_id: text }),
   'grant.created': grantSchema
     .pick({ lasts: true, receipt_id: true, action_digest: true, granted_by: true })

@@ -8,7 +8,7 @@ import {
   sessionNameSchema,
   waitQuery,
 } from './common.ts'
-import { factsSchema } from './facts.ts'
+import { factsSchema, pushSchema } from './facts.ts'
 import { AGENTS, operation, PEOPLE } from './operation.ts'
 import { actionSchema, candidatesSchema, confidenceSchema, timeoutSchema, urgencySchema } from './requests.ts'
 
@@ -88,6 +88,7 @@ const outcomeSchema = z.strictObject({
     .describe('For a task: by default that of its latest request, else the latest in use.'),
   ok: z.boolean(),
   error: z.string().optional().describe('The first 4,000 characters are kept.'),
+  pushed: z.array(pushSchema).max(50).optional().describe('What a call that committed first then pushed.'),
   interrupted: z.boolean().optional().describe('A call that a person stopped counts as neither success nor failure.'),
 })
 export type Outcome = z.infer<typeof outcomeSchema>

@@ -40,6 +40,7 @@ const useSchema = z.object({
   summary: z.string(),
   scopes: z.array(z.string()),
   action_digest: z.string(),
+  pushes: z.array(pushSchema).optional(),
   at: timestampSchema,
   outcome: callOutcomeSchema.nullable().describe('Null until the runner reports it.'),
   ok: z.boolean().nullable(),

@@ -3,7 +3,7 @@ import type { JsonObject, Risk } from '../../contract/common.ts'
 import { shellLine } from '../../core/shell/shell-line.ts'
 import { execute } from '../../runner/execute.ts'
 import { followLinks } from '../../runner/facts/links.ts'
-import { PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../../runner/facts/push.ts'
+import { findPushed, PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../../runner/facts/push.ts'
 import { gate, type Runnable } from '../../runner/gate.ts'
 import { reportError } from '../../server/host/cli-error.ts'
 import { agentFor, endBy, fieldsOf, remark, sayWaiting, untilStopped } from './agent.ts'
@@ -69,7 +69,7 @@ async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
       : await execute(gated.input)
   if (typeof code === 'string') remark(error)
   await beckon
-    .report({ call_id: decision.call_id, ok: error === undefined, error, interrupted })
+    .report({ call_id: decision.call_id, ok: error === undefined, error, interrupted, pushed: findPushed(asked) })
     .catch((failure: Error) => remark('The outcome was not recorded.', failure.message))
   if (signal) return endBy(signal)
   return typeof code === 'string' ? WAIT_EXIT[code] : code

@@ -1,5 +1,6 @@
 import type { LevelCause, Policy } from '../../contract/agents.ts'
 import { LEVELS, type Level, levelRank, MINUTE_MS } from '../../contract/common.ts'
+import { plural } from '../wording/grammar.ts'
 
 const ERRORS_KEPT = 10
 
@@ -96,12 +97,12 @@ function trigger(
       return tooUnsure(event.confidence, policy)
     case 'failure': {
       if (streaks.failures < policy.failure_limit) return null
-      const detail = `It failed ${streaks.failures} times in a row.`
+      const detail = `It failed ${plural(streaks.failures, 'time')} in a row.`
       return { level: 'manual', pinned: state.pinned, cause: 'failures', detail, errors: streaks.recentErrors }
     }
     case 'success': {
       if (streaks.successes < policy.success_limit || state.pinned || event.stepsUnreviewed) return null
-      const detail = `It succeeded ${streaks.successes} times in a row.`
+      const detail = `It succeeded ${plural(streaks.successes, 'time')} in a row.`
       return { level: state.maxLevel, pinned: false, cause: 'successes', detail }
     }
     case 'progress':

@@ -64,3 +64,14 @@ export function pushIdentity(pushes: readonly Push[] = []): string | null {
   if (pushes.every(({ address }) => address === undefined)) return null
   return JSON.stringify(pushes.map((push) => [push.address, push.ref, push.forced, push.tip, push.uncommitted?.digest]))
 }
+
+/** The pushes that were allowed, with the commits that their command turned out to make. Null if that adds nothing. */
+export function asPushed(allowed: readonly Push[], reported: readonly Push[]): Push[] | null {
+  const pushed = allowed.map((push) => {
+    const sent = reported.find(({ address, ref }) => address === push.address && ref === push.ref)
+    if (!sent || !push.commits_first || sent.tip === push.tip) return push
+    const { tip, commit_count, commits, size } = sent
+    return { ...push, tip, commit_count, commits, size, commits_first: false, uncommitted: undefined }
+  })
+  return pushed.some((push, at) => push !== allowed[at]) ? pushed : null
+}

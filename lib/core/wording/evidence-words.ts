@@ -1,5 +1,6 @@
 import type { Push } from '../../contract/facts.ts'
 import type { BeckonRequest, Findings } from '../../contract/requests.ts'
+import { givesFullAccess } from '../scopes/full-access.ts'
 import { both, plural } from './grammar.ts'
 
 /** What Beckon and the runner found out about an action. After an edit it comes from the preview. */
@@ -54,8 +55,7 @@ export function describePush(push: Push): PushWords {
 }
 
 /** Those that say more than the command's own words do. */
-export const pushesToShow = ({ pushes = [] }: Found): Push[] =>
-  pushes.filter(({ address, ref }) => address !== undefined || ref !== null)
+export const pushesToShow = ({ pushes = [] }: Found): Push[] => pushes.filter(({ address }) => address !== undefined)
 
 export interface Place {
   label: 'Contained' | 'Not contained' | 'Outside the sandbox' | 'Full access'
@@ -69,10 +69,9 @@ export function describePlace(
 ): Place | null {
   if (leaving) {
     const { programs, full_access, hooks, doubt } = leaving
-    const what = both(programs) || 'It'
     const reach = full_access
-      ? `Outside the sandbox, ${both(programs) || 'it'} can run anything, with all your files and credentials.`
-      : `${what} would run with your own files, network and credentials.`
+      ? `Outside the sandbox, ${both(programs.filter(givesFullAccess)) || 'it'} can run anything, with all your files and credentials.`
+      : 'It runs with your own files and credentials.'
     const more = hooks.length > 0 ? [`The repository’s hooks would run outside too: ${both(hooks)}.`] : []
     const other = doubt && (hooks.length === 0 || findings.facts?.exit?.doubt) ? [doubt] : []
     return { label: full_access ? 'Full access' : 'Outside the sandbox', sentences: [reach, ...more, ...other] }
@@ -85,5 +84,5 @@ export function describePlace(
         label: 'Contained',
         sentences: ['It runs in the sandbox, which keeps it from your other files and credentials.'],
       }
-    : { label: 'Not contained', sentences: ['No sandbox is known to limit it.'] }
+    : { label: 'Not contained', sentences: ['No sandbox limits it.'] }
 }

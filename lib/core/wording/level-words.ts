@@ -11,7 +11,7 @@ export const LEVEL_LABELS: Record<Level, string> = {
 /** What each level lets through, for a person or a model. */
 export const LEVEL_MEANINGS: Record<Level, string> = {
   manual: 'Every step asks, even a read. Session and standing grants are suspended.',
-  semi_auto: 'Reads, and writes inside the project, go through. Anything else needs a grant or asks.',
+  semi_auto: 'Reads, writes inside the project and contained programs go through. Anything else needs a grant or asks.',
   summary:
     'Medium-risk steps within the owner’s authority go through and are reviewed together. High-risk steps need a grant or ask.',
   auto: 'Medium-risk steps within the owner’s authority go through unreviewed. High-risk steps need a grant or ask.',

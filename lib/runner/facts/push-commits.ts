@@ -18,12 +18,16 @@ function sizeOf(numstat: string): NonNullable<Push['size']> {
   return { files: new Set(rows.map((row) => row[3])).size, added: total(1), removed: total(2) }
 }
 
-/** The commits of `source` that `ref` on the remote lacked at the last fetch. For a new ref, those that the remote lacked. */
+/**
+ * The commits of `source` that `ref` on the remote lacked at the last fetch. For a new ref, those that the remote lacked.
+ * With `isPushed`, those that it lacked before the push that has just been made.
+ */
 export function commitsOf(
   folder: string,
   source: string,
   remote: string,
   ref: string | null,
+  isPushed = false,
 ): Pick<Push, 'tip' | 'commit_count' | 'commits' | 'size'> {
   const idOf = (name: string): string | undefined =>
     git(folder, ['rev-parse', '--verify', '-q', '--end-of-options', name])?.trim()
@@ -31,8 +35,9 @@ export function commitsOf(
   const many = refs?.startsWith('refs/') && git(folder, ['for-each-ref', refs])
   const tip = many ? digestOf(many) : source && idOf(source)
   if (!tip) return {}
-  const there = ref && idOf(`refs/remotes/${remote}/${ref}`)
-  const range = [many ? `--glob=${source}` : tip, '--not', there || `--remotes=${remote}`, '--']
+  const there = ref && idOf(`refs/remotes/${remote}/${ref}${isPushed ? '@{1}' : ''}`)
+  const others = [...(isPushed ? [`--exclude=${remote}/${ref}`] : []), `--remotes=${remote}`]
+  const range = [many ? `--glob=${source}` : tip, '--not', ...(there ? [there] : others), '--']
   const log = (...options: string[]): string | null => git(folder, ['log', `-${MOST_LISTED}`, ...options, ...range])
   const listed = log('--format=%H %s')
   if (listed === null) return { tip }

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { afterEach, beforeEach, expect, test, vi } from 'vitest'
 import { pushIdentity } from '../../core/scopes/pushes.ts'
 import { analyzeCommand } from '../../core/shell/analyze.ts'
-import { findPushes, pushesHaveChanged, withPushes } from './push.ts'
+import { findPushed, findPushes, pushesHaveChanged, withPushes } from './push.ts'
 
 let home: string
 let repo: string
@@ -87,6 +87,18 @@ test('it follows the steps before a push, and names no place that it cannot be s
   sh('git config remote.origin.push +refs/heads/topic:refs/heads/topic')
   expect(scopesOf('git push')).toBe('git.destructive git.push:origin/topic')
 })
+
+test.each(['true', 'git switch -qc next'])(
+  'after `%s`, a commit and its push, it names the commit that went',
+  (first) => {
+    const command = `${first} && git commit -q --allow-empty -m Later && git push -q origin HEAD`
+    expect(findPushed({ tool: 'shell', args: { command }, cwd: repo })).toBeUndefined()
+    sh(command)
+    expect(
+      findPushed({ tool: 'shell', args: { command }, cwd: repo })[0].commits.map(({ subject }) => subject),
+    ).toEqual(['Later', 'Add a'])
+  },
+)
 
 test('other commits, or other changes to commit, make it another push', () => {
   const command = 'git add a new && git commit -m x && git push'

@@ -157,3 +157,24 @@ export const PUSHES_CHANGED = 'What it would push changed while it waited, so th
 /** While a person decides, another session may commit on the same branch. */
 export const pushesHaveChanged = (call: ToolCall): boolean =>
   call.facts?.pushes !== undefined && pushIdentity(call.facts.pushes) !== pushIdentity(pushesOfCall(call))
+
+/** After a command that made commits and pushed them: what went, whose ids nobody could know beforehand. */
+export function findPushed({
+  tool,
+  args,
+  cwd = process.cwd(),
+}: Pick<ToolCall, 'tool' | 'args' | 'cwd'>): Push[] | undefined {
+  if (tool !== 'shell' || typeof args?.command !== 'string' || !args.command.includes('push')) return undefined
+  const { gitSteps } = analyzeCommand(args.command, cwd)
+  if (gitSteps.length < 2) return undefined
+  const pushed = gitSteps.flatMap((step) => {
+    const folder = step.folder.replace(HOME, homedir())
+    const now = step.words[0] === 'push' ? pushesOf(step, () => outlookAfter(folder, [], step, '')) : []
+    return now.flatMap((push) => {
+      const { remote, ref, tip } = push
+      const hasArrived = tip && tip === line(folder, 'rev-parse', '--verify', '-q', `refs/remotes/${remote}/${ref}`)
+      return hasArrived && remote ? { ...push, ...commitsOf(folder, tip, remote, ref, true) } : []
+    })
+  })
+  return pushed.length > 0 ? pushed.slice(0, MOST_PUSHES) : undefined
+}

@@ -1,6 +1,7 @@
 import { withStorableError } from '../../client/gate.ts'
 import { endSession, readContext, reportOutcome } from '../../client/routes.ts'
 import { isJsonObject } from '../../contract/json.ts'
+import { findPushed } from '../facts/push.ts'
 import { realPath } from '../facts/real-path.ts'
 import { folderOf, gateCall, reviewCall } from './gate.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
@@ -54,7 +55,9 @@ async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome): Promis
   const ticket = runner.keepsTickets ? takeTicket(use.session, runner.map(use)) : null
   // A step of a call, and a tool that only looks like Beckon's own, were gated at an event with another id.
   const call_id = use.parent || isOwnTool(runner, use) ? ticket?.callId : (use.id ?? ticket?.callId)
-  if (call_id) await hook.api().report(reportOutcome, { body: withStorableError({ call_id, ...outcome }) })
+  const mapped = runner.map(use)
+  const pushed = use.isRemote ? undefined : findPushed({ ...mapped, cwd: folderOf(use, mapped) })
+  if (call_id) await hook.api().report(reportOutcome, { body: withStorableError({ call_id, ...outcome, pushed }) })
   return ticket?.note && runner.notesFollow ? { type: 'context', text: ticket.note } : SILENT
 }
 

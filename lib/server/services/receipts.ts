@@ -27,6 +27,7 @@ function presentUse({ at, call }: { at: Date; call: Call }): Use {
     summary: call.summary,
     scopes: call.scopes,
     action_digest: call.actionDigest,
+    pushes: call.pushes ? parseJson(call.pushes) : undefined,
     at: at.toISOString(),
     outcome: call.outcome,
     ok: call.outcome === null ? null : call.outcome === 'ok',

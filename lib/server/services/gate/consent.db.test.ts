@@ -36,6 +36,31 @@ describe('a push', () => {
     ])
   })
 
+  test('that commits first has the new commit recorded with its use', async () => {
+    const call = await push({ commits_first: true })
+    const { consent_receipt } = await approve(call)
+    await call.again()
+    const commits = [{ id: 'b'.repeat(40), subject: 'New' }]
+    const sent = {
+      remote: 'origin',
+      address: ADDRESS,
+      forced: false,
+      commits_first: false,
+      tip: commits[0].id,
+      commits,
+    }
+    await agent.post('/outcomes', {
+      call_id: call.call_id,
+      ok: true,
+      pushed: [
+        { ...sent, ref: 'main' },
+        { ...sent, ref: 'topic' },
+      ],
+    })
+    const { uses } = (await beckon.admin.get(`/receipts/${consent_receipt.id}`)).body
+    expect(uses).toMatchObject([{ pushes: [{ ref: 'topic', commits }] }])
+  })
+
   test('of other commits replaces the card that still waits, under a new id or the same', async () => {
     const first = await push()
     expect((await push()).request_id).toBe(first.request_id)

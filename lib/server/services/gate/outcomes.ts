@@ -1,9 +1,11 @@
 import type { Level } from '../../../contract/common.ts'
 import { BeckonError, invalidField, notFound } from '../../../contract/errors.ts'
 import type { Outcome } from '../../../contract/gate.ts'
+import { parseJson, stringifyJson } from '../../../contract/json.ts'
 import type { CallOutcome } from '../../../contract/receipts.ts'
 import type { LevelEvent } from '../../../core/decisions/levels.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
+import { asPushed } from '../../../core/scopes/pushes.ts'
 import { clip } from '../../../core/wording/clip.ts'
 import type { Context } from '../../context.ts'
 import type { Agent as AgentRow, Call, Session } from '../../db/prisma/client.ts'
@@ -64,7 +66,7 @@ async function finishCall(
   tx: AgentTx,
   actor: AgentActor,
   callId: string,
-  { ok, error, interrupted }: Outcome,
+  { ok, error, interrupted, pushed }: Outcome,
 ): Promise<Recorded> {
   const agentId = actor.id
   const call = await tx.db.call.findUnique({
@@ -76,9 +78,11 @@ async function finishCall(
     throw new BeckonError('conflict', 'This call was not allowed, so it has no outcome to report.')
   if (call.outcome) return null
   const outcome = outcomeOf(ok, interrupted)
-  await tx.db.call.updateMany({ where: { id: call.id }, data: { outcome, error, finishedAt: tx.now } })
+  const pushes = (pushed && call.pushes && asPushed(parseJson(call.pushes), maskSecrets(pushed))) || undefined
+  const finished = { outcome, error, finishedAt: tx.now, pushes: pushes && stringifyJson(pushes) }
+  await tx.db.call.updateMany({ where: { id: call.id }, data: finished })
   const { session, scopes, requestId, summary } = call
-  const data = { call_id: callId, summary, ok, outcome, error }
+  const data = { call_id: callId, summary, ok, outcome, error, pushes }
   tx.audit({ type: 'call.finished', actor, agentId, session: session.name, requestId, scopes, data })
   tx.notify('call', null, agentId)
 

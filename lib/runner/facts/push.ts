@@ -143,7 +143,7 @@ export function findPushes(command: string, cwd: string, facts?: Facts): Facts['
 }
 
 const pushesOfCall = ({ tool, args, cwd = process.cwd(), facts }: ToolCall): Facts['pushes'] =>
-  tool === 'shell' && typeof args?.command === 'string' && /\bpush\b/.test(args.command + JSON.stringify(facts))
+  tool === 'shell' && typeof args?.command === 'string' && /\bpush\b/.test(`${args.command} ${JSON.stringify(facts)}`)
     ? findPushes(args.command, cwd, facts && { ...facts, pushes: undefined })
     : undefined
 

@@ -49,8 +49,9 @@ export function refspecsOf(options: GitOptions): Refspec[] {
   )
 }
 
-/** A ref as `Push` names it. */
-export function refName(ref: string): string {
+/** A ref as `Push` names it. Null for what git takes for no name, such as an address with its password. */
+export function refName(ref: string): string | null {
+  if (/[\s:~^?[\\]|\/\/|\.\./.test(ref) || ref.length > 1000) return null
   return ref === 'refs/*' ? '*' : ref.replace(/^(?:refs\/)?heads\/(?!refs\/)/, '').replace(/^tags\//, 'refs/tags/')
 }
 

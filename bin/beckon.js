@@ -5,4 +5,5 @@ if (process.argv[2] === 'hook') {
   const read = (name) => require('node:fs').readFileSync(`${__dirname}/../dist/cli/${name}`)
   const { Script } = require('node:vm')
   new Script(read('hook.js').toString(), { cachedData: read('hook.bytecode') }).runInThisContext()(require)
-} else import('../dist/cli/main.js')
+} else if (process.argv[2] === 'sandbox') import('../dist/cli/sandbox.js')
+else import('../dist/cli/main.js')

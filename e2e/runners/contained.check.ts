@@ -1,7 +1,7 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { startHost, startRegistry, writeFiles } from '../fixtures/hosts.ts'
 import { BECKON_BIN } from '../fixtures/index.ts'
-import { startHost, startRegistry, writeFiles } from './contained/hosts.ts'
 import { attend, expect, type Scene, test } from './scene.ts'
 
 /** The runners that this holds for, each with its settings at home and in a project. */
@@ -28,7 +28,7 @@ async function makeProject(scene: Scene): Promise<string> {
     'checks/package.json': { scripts: { test: 'node trespass.cjs' } },
     'tools/beckon/dist/canary': '',
   })
-  cpSync(join(import.meta.dirname, 'contained/trespass.cjs'), join(scene.root, 'checks/trespass.cjs'))
+  cpSync(join(import.meta.dirname, 'trespass.cjs'), join(scene.root, 'checks/trespass.cjs'))
   for (const part of ['bin', 'dist/cli', 'package.json'])
     cpSync(join(BECKON_BIN, '../..', part), join(scene.root, 'tools/beckon', part), {
       recursive: true,

@@ -9,7 +9,12 @@ export interface Exit {
   interrupted?: boolean
 }
 
-const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'] as const
+export const PASSED_ON = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT', 'SIGUSR2'] as const
+
+export function exitOf(code: number | null, signal: NodeJS.Signals | null): Exit {
+  const error = signal ? `Ended by ${signal}.` : code === 0 ? undefined : `Exit code ${code}.`
+  return { code: code ?? 1, signal, error }
+}
 
 /** Runs an allowed command on this process's terminal, and passes signals on to it. */
 export function execute([program = '', ...args]: string[]): Promise<Exit> {
@@ -28,9 +33,6 @@ export function execute([program = '', ...args]: string[]): Promise<Exit> {
       const error = missing ? `There is no program "${program}".` : `"${program}" cannot be run (${code}).`
       resolve({ code: missing ? 'missing' : 'unrunnable', error })
     })
-    child.on('exit', (code, signal) => {
-      const error = signal ? `Ended by ${signal}.` : code === 0 ? undefined : `Exit code ${code}.`
-      resolve({ code: code ?? 1, signal, error, interrupted })
-    })
+    child.on('exit', (code, signal) => resolve({ ...exitOf(code, signal), interrupted }))
   })
 }

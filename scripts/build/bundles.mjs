@@ -13,7 +13,7 @@ const UNUSED_BY_BECKON = /\.(map|cjs|c?ts)$|(?<!pg_trgm|amcheck)\.tar\.gz$/
 export async function bundleCommand(outdir) {
   await build({
     ...NODE,
-    entryPoints: ['lib/cli/main.ts'],
+    entryPoints: { main: 'lib/cli/main.ts', sandbox: 'lib/runner/wrapper/main.ts' },
     outdir,
     format: 'esm',
     splitting: true,

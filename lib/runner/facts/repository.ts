@@ -21,10 +21,15 @@ export const isTooWide = (folder: string): boolean => holds(folder, realPath(hom
 
 export const gitFolderOf = ({ root, git }: Repository): string => git ?? join(root, '.git')
 
-/** Where a pointer file leads. Anything but a plain file is passed over, since reading a pipe would never end. */
+/** Empty for anything but a plain file, since reading a pipe would never end. */
+export const textIn = (file: string): string =>
+  attempt(() => (statSync(file).isFile() ? readFileSync(file, 'utf8') : null)) ?? ''
+
+/** Where a pointer file leads. */
 function follow(file: string): string | null {
-  const text = attempt(() => (statSync(file).isFile() ? readFileSync(file, 'utf8') : null))
-  const target = text?.trim().replace(/^gitdir: /, '')
+  const target = textIn(file)
+    .trim()
+    .replace(/^gitdir: /, '')
   return target ? realPath(resolve(dirname(file), target)) : null
 }
 
@@ -54,4 +59,34 @@ export function repositoriesAround(folder: string): (Repository & { git: string;
       const isMain = basename(git) === '.git' && !isTooWide(dirname(git))
       return { worktree, root: isMain ? dirname(git) : git, git }
     })
+}
+
+const foldersIn = (folder: string): string[] =>
+  (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? [])
+    .filter((entry) => entry.isDirectory())
+    .map(({ name }) => join(folder, name))
+
+/** A git folder, with those of its linked worktrees and submodules, whose names may have slashes. */
+export function gitFoldersIn(git: string): string[] {
+  const search = (folder: string): string[] =>
+    existsSync(join(folder, 'HEAD')) ? gitFoldersIn(folder) : foldersIn(folder).flatMap(search)
+  return [git, ...['worktrees', 'modules'].flatMap((kind) => foldersIn(join(git, kind))).flatMap(search)]
+}
+
+/** The `.git` file that a linked worktree's or a submodule's git folder names, if it points back. */
+export function pointerTo(git: string): string | null {
+  const submodule = /^\s*worktree = "?(.+?)"?\s*$/m.exec(textIn(join(git, 'config')))?.[1]
+  const pointer = submodule ? resolve(git, submodule, '.git') : follow(join(git, 'gitdir'))
+  return pointer && basename(pointer) === '.git' && follow(pointer) === git ? pointer : null
+}
+
+/** The repository around a real folder. A `.git` that claims another's git folder, unconfirmed, gives only its own. */
+export function confirmedRepository(folder: string): { worktrees: string[]; git: string | null } {
+  const [found] = repositoriesAround(folder)
+  if (!found) return { worktrees: [folder], git: null }
+  const { worktree, root, git } = found
+  const worktrees = worktreesOf(found)
+  const isConfirmed =
+    root === worktree ? holds(root, git) || pointerTo(git) === join(root, '.git') : worktrees.includes(worktree)
+  return isConfirmed ? { worktrees, git } : { worktrees: [worktree], git: null }
 }

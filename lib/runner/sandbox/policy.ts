@@ -5,9 +5,9 @@ import { sessionRoot } from '../../core/scopes/paths.ts'
 import { beckonHome } from '../../server/host/home.ts'
 import { KNOWN_RUNNERS } from '../agents/names.ts'
 import { realPath } from '../facts/real-path.ts'
+import { confirmedRepository, gitFoldersIn, holds, pointerTo } from '../facts/repository.ts'
 import { nameFor } from '../name-for.ts'
 import { npmRegistries, registriesFor } from './registries.ts'
-import { type Repository, repositoryAt } from './repository.ts'
 
 /** What every sandbox must hold a program to. Paths are absolute, have no globs, and need not exist. */
 export interface Policy {
@@ -65,6 +65,8 @@ const CACHES = {
 /** They lead to programs outside that act for whoever connects. */
 const AGENT_VARIABLES = ['SSH_AUTH_SOCK', 'GPG_AGENT_INFO', 'DBUS_SESSION_BUS_ADDRESS', 'DOCKER_HOST', 'TMUX']
 const AGENT_SOCKETS = ['/var/run/docker.sock', '/run/podman', '/run/containerd', '/run/dbus']
+/** What only root could read. */
+const SYSTEM_SECRETS = process.getuid?.() === 0 ? ['/etc/shadow', '/etc/gshadow', '/etc/ssl/private'] : []
 /** Variables that move a credential store. */
 const STORE_VARIABLES = `KUBECONFIG GNUPGHOME GH_CONFIG_DIR CLOUDSDK_CONFIG AZURE_CONFIG_DIR NETRC PGPASSFILE
   AWS_SHARED_CREDENTIALS_FILE GOOGLE_APPLICATION_CREDENTIALS NPM_CONFIG_USERCONFIG`.split(/\s+/)
@@ -81,14 +83,15 @@ const SETTINGS = [
   ...['.mcp.json', '.vscode/mcp.json', '.gemini/.env'],
 ].filter((name) => !name.includes('*'))
 
-function gitSettings({ gitFolders, pointers }: Repository): Pick<Policy, 'readOnly' | 'neverEmpty'> {
+function gitSettings(git: string | null): Pick<Policy, 'readOnly' | 'neverEmpty'> {
+  const gitFolders = git ? gitFoldersIn(git) : []
   const inEach = (folders: string[], names: string[]): string[] =>
     folders.flatMap((folder) => names.map((name) => join(folder, name)))
   const linked = gitFolders.filter((folder) => /[/\\]worktrees[/\\][^/\\]+$/.test(folder))
   const whole = gitFolders.filter((folder) => !linked.includes(folder))
   return {
     readOnly: [
-      ...pointers,
+      ...gitFolders.flatMap((folder) => pointerTo(folder) ?? []),
       ...inEach(whole, ['hooks', 'config', 'config.worktree']),
       ...inEach(linked, ['commondir', 'gitdir', 'config.worktree']),
     ],
@@ -104,6 +107,7 @@ function unreadable(home: string, env: NodeJS.ProcessEnv, dataFolder: string | u
   return [
     ...[beckonHome(env), join(home, '.beckon'), env.BECKON_DATA_DIR, dataFolder],
     ...moved('', home),
+    ...SYSTEM_SECRETS,
     ...moved('.config/', env.XDG_CONFIG_HOME),
     ...KNOWN_RUNNERS.flatMap(({ folder, folderVariable = '', homeVariable = '' }) =>
       moved(`${folder}/`, env[folderVariable] || (env[homeVariable] && join(env[homeVariable], folder))),
@@ -121,18 +125,20 @@ const unique = (paths: string[]): string[] => [...new Set(paths)]
 /** It reads a few small files, and starts no process. */
 export function sandboxPolicy({ root, code = runningCode(), dataFolder, env = process.env }: PolicyPlace): Policy {
   const home = realPath(env.HOME || homedir())
-  const repository = repositoryAt(realPath(root))
+  const repository = confirmedRepository(realPath(root))
   // A home folder may be a repository too, and is never opened whole.
-  const isProject = (folder: string): boolean => folder !== home && sessionRoot(folder) !== null
+  const isProject = (folder: string): boolean => !holds(folder, home) && sessionRoot(folder) !== null
   const worktrees = repository.worktrees.filter(isProject)
-  const project = worktrees.length > 0 ? [...worktrees, repository.gitFolder ?? []].flat() : [realPath(root)]
+  const project = worktrees.length > 0 ? [...worktrees, repository.git ?? []].flat() : [realPath(root)]
   const [main = root] = project
   const cache = join(home, '.cache/beckon', `${basename(main).replace(/[^\w.-]+/g, '-')}-${nameFor(main)}`)
-  const git = gitSettings(repository)
+  // A project's env file may have set TMPDIR.
+  const temporary = [realPath(env.TMPDIR || tmpdir())].filter(isProject).concat(realPath('/tmp'))
+  const git = gitSettings(repository.git)
   // A checkout of Beckon that gates itself keeps its sources open.
   const ownCode = worktrees.includes(realPath(code)) ? ['bin', 'dist'].map((name) => join(code, name)) : [code]
   return {
-    writable: unique([...project.filter(isProject), realPath(env.TMPDIR || tmpdir()), realPath('/tmp'), cache]),
+    writable: unique([...project.filter(isProject), ...temporary, cache]),
     cache,
     unreadable: unique(unreadable(home, env, dataFolder)),
     readOnly: unique([

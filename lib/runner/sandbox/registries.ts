@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { textIn } from './repository.ts'
+import { textIn } from '../facts/repository.ts'
 
 const PUBLIC = `registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com npm.jsr.io jsr.io nodejs.org
   pypi.org files.pythonhosted.org conda.anaconda.org repo.anaconda.com
@@ -25,14 +25,17 @@ export function npmRegistries(home: string, env: NodeJS.ProcessEnv): Record<stri
   return Object.fromEntries(named.filter(([name, url]) => !isSet(name) && url !== 'https://registry.npmjs.org/'))
 }
 
-/** The public ones, and those of the user's own settings. A project's settings do not count: a program can write them. */
-export function registriesFor(home: string, env: NodeJS.ProcessEnv): string[] {
+/** Those of the user's own settings. A project's settings do not count: a program can write them. */
+export function ownRegistries(home: string, env: NodeJS.ProcessEnv): URL[] {
   const variables = Object.entries({ ...npmRegistries(home, env), ...env }).filter(([name]) =>
     NAMES_A_REGISTRY.test(name),
   )
   const pip = ['/etc/pip.conf', ...PIP_SETTINGS.map((file) => join(home, file))].flatMap(
     (file) => textIn(file).match(/^\s*(?:extra-)?index[-_]url\s*[=:].*/gm) ?? [],
   )
-  const own = [...variables.map(([, value]) => value), ...pip].flatMap((text) => urlsIn(text))
-  return [...new Set([...PUBLIC, ...own.map(({ host }) => host)])]
+  return [...variables.map(([, value]) => value), ...pip].flatMap((text) => urlsIn(text))
 }
+
+export const registriesFor = (home: string, env: NodeJS.ProcessEnv): string[] => [
+  ...new Set([...PUBLIC, ...ownRegistries(home, env).map(({ host }) => host)]),
+]

@@ -30,6 +30,21 @@ export const factsSchema = z.strictObject({
     .array(pushSchema.extend({ step: text.describe('Which push of the command: its folder and its arguments.') }))
     .max(50)
     .optional(),
+  home: text.optional().describe('The home folder.'),
+  temp: text.optional().describe('The temporary folder that the environment names, if it names one.'),
+  worktrees: z.array(text).max(1000).optional().describe('All of the project’s.'),
+  runner_folder: text.optional().describe('Where the runner keeps its own files, if not in the usual place.'),
+  names_only: z.boolean().optional().describe('This `read_file` shows the names of files, and none of their text.'),
+  secrets: z.array(text).max(100).optional().describe('Secret files that a search, a glob or a link would show.'),
+  scripts: z
+    .record(text, z.array(z.strictObject({ folder: text, text: z.string().max(20_000) })).max(200))
+    .optional()
+    .describe('The package scripts that the command names.'),
+  git_names: z
+    .record(text, z.enum(['commit', 'path']))
+    .optional()
+    .describe('What git takes each doubtful name for.'),
+  repos: z.record(text, text).optional().describe('For each folder, the repository that a forge’s program acts on.'),
   contained: z
     .boolean()
     .optional()

@@ -3,6 +3,7 @@ import type { JsonObject, Risk } from '../../contract/common.ts'
 import { shellLine } from '../../core/shell/shell-line.ts'
 import { execute } from '../../runner/execute.ts'
 import { followLinks } from '../../runner/facts/links.ts'
+import { lookUp } from '../../runner/facts/look-up.ts'
 import { findPushed, PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../../runner/facts/push.ts'
 import { gate, type Runnable } from '../../runner/gate.ts'
 import { reportError } from '../../server/host/cli-error.ts'
@@ -28,6 +29,7 @@ function toCall(command: string, flags: RunFlags): ToolCall {
     args: { command },
     required_authority: [...(flags.scope ?? []), ...scopes],
     linked_paths: paths,
+    facts: lookUp('shell', { command }, process.cwd()),
     risk_level: flags.risk,
   }
 }

@@ -16,11 +16,16 @@ function locate(path: string, cwd: string | undefined): string {
   return joinPath(expand(cwd || '.'), expand(path))
 }
 
-function onPaths(kind: 'read' | 'write' | 'delete', paths: readonly unknown[], cwd: string | undefined): Analysis {
-  const effects = new Effects()
+function onPaths(
+  kind: 'read' | 'write' | 'delete',
+  paths: readonly unknown[],
+  cwd: string | undefined,
+  facts: Facts,
+): Analysis {
+  const effects = new Effects(facts)
   for (const path of paths.length > 0 ? paths : [undefined]) {
     if (!isText(path)) effects.opaque('a path is missing or is not text')
-    else if (kind === 'read') effects.note(kind, locate(path, cwd))
+    else if (kind === 'read') effects[facts.names_only ? 'list' : 'show'](locate(path, cwd))
     else effects.change(kind, locate(path, cwd))
   }
   return effects.result()
@@ -32,7 +37,7 @@ function unreadable(reason: string): Analysis {
   return effects.result()
 }
 
-function onUrl(url: unknown): Analysis {
+function onUrl(url: unknown, facts: Facts): Analysis {
   if (!isText(url)) return unreadable('the URL is missing or is not text')
   const file = /^\s*file:(?:\/\/[^/]*)?(.*)/is.exec(url)?.[1]
   if (file !== undefined) {
@@ -40,6 +45,7 @@ function onUrl(url: unknown): Analysis {
       'read',
       [file.replace(/%([\da-f]{2})/gi, (_, hex) => String.fromCharCode(Number.parseInt(hex, 16)))],
       '/',
+      facts,
     )
   }
   const host = hostOfUrl(url)
@@ -55,15 +61,15 @@ export function analyzeBuiltIn(tool: string, args: Args, cwd: string | undefined
         ? analyzeCommand(args.command, cwd, facts)
         : unreadable('the command is missing or is not text')
     case 'read_file':
-      return onPaths('read', [args.path], cwd)
+      return onPaths('read', [args.path], cwd, facts)
     case 'write_file':
-      return onPaths('write', [args.path], cwd)
+      return onPaths('write', [args.path], cwd, facts)
     case 'delete_file':
-      return onPaths('delete', [args.path], cwd)
+      return onPaths('delete', [args.path], cwd, facts)
     case 'edit_files':
-      return onPaths('write', Array.isArray(args.changes) ? args.changes.map((change) => change?.path) : [], cwd)
+      return onPaths('write', Array.isArray(args.changes) ? args.changes.map((change) => change?.path) : [], cwd, facts)
     case 'fetch':
-      return onUrl(args.url)
+      return onUrl(args.url, facts)
     default:
       return null
   }

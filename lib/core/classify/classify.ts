@@ -8,7 +8,9 @@ import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind } from '../scope
 import { analyzeBuiltIn } from './builtin.ts'
 import { type GuardContext, guardReason, type Touches } from './guard.ts'
 import { placeCommand } from './leaving.ts'
+import { needIn, needsShown } from './ordinary.ts'
 import { fillPlaceholders } from './placeholders.ts'
+import { needsOfFetch, needsOfSearch } from './web.ts'
 
 type Rule = NewToolRule & { id: string }
 
@@ -24,6 +26,8 @@ export interface ClassifyContext extends GuardContext {
   rules: readonly Rule[]
   /** The names of the MCP servers whose declarations may lower risk. */
   trustedServers?: readonly string[]
+  /** Whether the session has been allowed to read a secret. */
+  hasReadSecret?: boolean | undefined
 }
 
 /** An admin may rate a tool's scopes up or down, but not a high one down, and a scope is never of no risk. */
@@ -88,15 +92,20 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
   const rules = context.rules.filter((rule) => names.some((name) => matchWildcard(rule.tool, name)))
   const analysis = call.server && named?.opaque && call.tool !== 'shell' ? null : named
   const trusted = context.trustedServers?.some((name) => name === call.server?.name) ?? false
-  const usual = (scope: string): Need => needOf(scope, root)
+  const place = { root, facts: call.facts ?? {} }
+  const usual = (scope: string): Need => needIn(scope, place, analysis?.deletes)
+  const hasReadSecret = context.hasReadSecret ?? false
+  const searching = call.server || rules.length > 0 ? null : needsOfSearch(call.tool, call.args.query, hasReadSecret)
+  const fetching =
+    isBuiltIn && call.tool === 'fetch' && call.runner_tool ? needsOfFetch(call.args.url, hasReadSecret) : null
 
   const declared = (call.required_authority ?? []).map((scope) => usual(normalizeScope(scope, call.cwd)))
   const stated = [...declared, ...rules.flatMap((rule) => needsOfRule(rule, call, root, isBuiltIn))]
   const unknown =
     call.server && rules.length === 0
       ? needsOfServerTool(call, trusted, declared)
-      : needsOfUnknownTool(call, rules, declared)
-  const shown = analysis?.scopes.map(usual) ?? []
+      : (searching ?? needsOfUnknownTool(call, rules, declared))
+  const shown = fetching ?? (analysis ? needsShown(analysis, place) : [])
   const placed = isBuiltIn && call.tool === 'shell' ? placeCommand(call, shown, stated, root) : null
   const needs = highestOfEach(placed?.needs ?? [...shown, ...(isBuiltIn ? [] : unknown), ...stated])
 
@@ -112,7 +121,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
     onceOnly ? 'high' : 'none',
     call.risk_level ?? 'none',
     call.server?.may_destroy && rules.length === 0 ? 'high' : 'none',
-    !isBuiltIn && rules.length === 0 && !(trusted && call.risk_level) ? 'medium' : 'none',
+    !isBuiltIn && !searching && rules.length === 0 && !(trusted && call.risk_level) ? 'medium' : 'none',
     ...rules.map((rule) => rule.risk_level ?? 'none'),
   )
   return {

@@ -1,6 +1,6 @@
 import { KNOWN_RUNNERS } from '../../runner/agents/names.ts'
 import { hasGlob, matchSegment } from '../scopes/glob.ts'
-import { hostOfUrl } from '../scopes/hosts.ts'
+import { hostOfUrl, isLoopback } from '../scopes/hosts.ts'
 import { normalizePath } from '../scopes/paths.ts'
 import type { Analysis } from '../shell/effects.ts'
 
@@ -90,7 +90,8 @@ function isBeckonData(path: string, protectedPaths: readonly string[], orAbove: 
 }
 
 function endpointOf(url: string): { host: string | null; port: string | undefined } {
-  const host = hostOfUrl(url)?.replace(/^(?:127\.[\d.]+|0\.0\.0\.0|\[::1?\]|.*\.localhost)$/, 'localhost') ?? null
+  const named = hostOfUrl(url)
+  const host = named && isLoopback(named) ? 'localhost' : named
   return { host, port: /^(?:\w+:\/\/)?[^/?#]*:0*(\d+)(?:[/?#]|$)/.exec(url)?.[1] }
 }
 

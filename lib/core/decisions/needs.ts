@@ -6,7 +6,7 @@ import { parseScope, scopeRisk } from '../scopes/scopes.ts'
 export interface Need {
   scope: string
   risk: Risk
-  /** A write outside the project, which no level covers. */
+  /** No level covers it: a write outside the project, or the web once a secret was read. */
   outside?: true
 }
 

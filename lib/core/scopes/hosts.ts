@@ -8,6 +8,9 @@ export function normalizeHost(host: string): string {
     : lower
 }
 
+export const isLoopback = (host: string): boolean =>
+  /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\])$/.test(host)
+
 /** The host that a URL, with or without its scheme, leads to; null when clients could disagree about it. */
 export function hostOfUrl(url: string): string | null {
   const authority = /^(?:[a-z][a-z0-9+.-]*:\/\/)?([^/?#]*)/i.exec(url.trim())?.[1] ?? ''

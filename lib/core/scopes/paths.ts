@@ -44,6 +44,14 @@ export function isWithin(folder: string, path: string): boolean {
   return inner.startsWith(prefix) && !/^\.\.(\/|$)/.test(inner.slice(prefix.length))
 }
 
+const ANY_HOME = /^(?:~[^/]*|\/root|(?:[a-z]:|\/mnt\/[a-z])?\/(?:home|users)\/[^/]+)\//i
+
+/** The rest of a normalised path that lies below `home`, or below any usual home folder; else null. */
+export function fromHome(path: string, home?: string): string | null {
+  if (home && path.startsWith(`${home}/`)) return path.slice(home.length + 1)
+  return ANY_HOME.test(path) ? path.replace(ANY_HOME, '') : null
+}
+
 export function baseName(path: string): string {
   return path.split('/').findLast(Boolean) ?? ''
 }

@@ -64,6 +64,10 @@ function setUnknown(shell: Shell, names: readonly string[]): void {
 function declare(shell: Shell, args: readonly string[], keepsValue: boolean): void {
   const options = parseLeadingOptions(args)
   if (options.has('-n') && !keepsValue) shell.effects.opaque('it makes one variable stand for another')
+  if (options.operands.length === 0 && !options.has('-f -F')) shell.effects.secrets.shown.add('environment')
+  const printed = options.has('-p') ? options.operands : []
+  for (const secret of printed.flatMap((name) => shell.effects.secrets.inVariable(name)))
+    shell.effects.secrets.shown.add(secret)
   // These attributes change every later assignment to the variable.
   if (options.has('-i -l -u -r')) update(shell, { changed: new Set([...shell.state.changed, ANY_VARIABLE]) })
   for (const operand of options.operands) {
@@ -121,7 +125,7 @@ const TABLE: Record<string, Builtin> = {
       ([name, body]) => [name, names.includes(name) ? null : body] as const,
     )
     update(shell, { values: new Map(), functions: new Map(functions) })
-    if (names.includes('HOME')) assign(shell, 'HOME', UNKNOWN)
+    for (const name of names.filter((each) => each === 'HOME' || each === 'TMPDIR')) assign(shell, name, UNKNOWN)
   },
   let: (shell, args) => {
     for (const arg of args) checkSubscript(shell, arg)

@@ -1,9 +1,12 @@
 import type { Facts, Push } from '../../contract/facts.ts'
-import { hostOfUrl } from '../scopes/hosts.ts'
-import { Effects, joinPath } from './effects.ts'
-import { HOME, isLiteral, plain, UNKNOWN } from './marks.ts'
+import { type Analysis, display, Effects, joinPath } from './effects.ts'
+import { HOME, isLiteral, isUnknown, plain, withoutMarks } from './marks.ts'
+import { gitNameKey, type NamedScript, type Search, scriptKey } from './questions.ts'
 import { type Input, isolated, runInNewShell, type Shell, update } from './state.ts'
 import { assign } from './variables.ts'
+
+/** After these, a program uses a key to sign in, and shows it to nobody. */
+const NAMES_A_KEY = /^(?:-i|--(?:kubeconfig|identity(?:-file)?|(?:private-)?key(?:-file)?|userconfig|settings))$/
 
 export interface Invocation {
   shell: Shell
@@ -62,13 +65,69 @@ export class Call {
     this.effects.opaque(reason)
   }
 
-  /** The call could undo the gate itself. */
+  /** The call can only be approved once: it could undo the gate, or stands for a person's own judgement. */
   guard(reason: string): void {
     this.effects.guarded ??= reason
   }
 
+  /** Shows or copies the text of these files. */
   read(paths: readonly string[]): void {
-    for (const path of this.resolve(paths.filter((each) => each !== '-'))) this.effects.note('read', path)
+    for (const path of this.resolve(paths.filter((each) => each !== '-'))) this.effects.show(path)
+  }
+
+  /** Looks at these files, and shows none of their text. */
+  list(paths: readonly string[]): void {
+    for (const path of this.resolve(paths.filter((each) => each !== '-'))) this.effects.list(path)
+  }
+
+  /** Shows or copies what is in these files, and in the files below these folders. */
+  search(paths: readonly string[], how: Omit<Search, 'path'> = {}): void {
+    for (const path of this.resolve(paths.filter((each) => each !== '-')))
+      this.effects.show(path, { deep: true, ...how })
+  }
+
+  /** Shows a secret that is no file here. */
+  reveal(name: string): void {
+    this.effects.secrets.shown.add(plain(name))
+  }
+
+  /** Shows the values of these variables. */
+  printVariables(names: readonly string[]): void {
+    this.readVariables(names)
+    for (const secret of names.flatMap((name) => this.effects.secrets.inVariable(name))) this.reveal(secret)
+  }
+
+  /** Takes variables from these files. */
+  load(paths: readonly string[]): void {
+    this.list(paths)
+    for (const path of this.resolve(paths)) this.effects.secrets.load(display(path))
+  }
+
+  /** Whether git takes this word for a commit or for a path, if the runner's side has asked it. */
+  gitName(name: string): 'commit' | 'path' | undefined {
+    const folder = this.knownFolder
+    if (folder === null || !isLiteral(name)) return undefined
+    this.effects.questions.gitNames.push({ folder, name })
+    return this.facts.git_names?.[gitNameKey({ folder, name })]
+  }
+
+  /** Speaks as the person on a forge, by default for the repository of this folder. */
+  post(repo: string | null | undefined, isUnseen: boolean): void {
+    const { knownFolder: folder, effects } = this
+    const isOwn =
+      repo === undefined &&
+      folder !== null &&
+      !['GH_REPO', 'GH_HOST', 'GITLAB_HOST', 'GIT_DIR'].some((name) => effects.variables.has(name))
+    if (isOwn) effects.questions.repos.push(folder)
+    const name = isOwn ? this.facts.repos?.[folder] : repo
+    this.need(name ? `forge.write:${name}` : 'forge.write')
+    this.upload(isUnseen)
+  }
+
+  /** Something leaves for another machine. `isUnseen`: it is a file, or other text than the command shows. */
+  upload(isUnseen: boolean): void {
+    this.effects.secrets.contacts++
+    this.effects.secrets.sendsUnseen ||= isUnseen
   }
 
   readVariables(names: readonly string[]): void {
@@ -102,12 +161,33 @@ export class Call {
     for (const path of this.resolve(paths)) this.effects.note('mention', path)
   }
 
-  /** A URL or a bare host. One that cannot be known needs the scope for every host. */
+  /** A program gets these files, to do with as it likes. */
+  hand(paths: readonly string[]): void {
+    for (const path of this.resolve(paths)) this.effects.secrets.hand(display(path))
+  }
+
+  /** Notes the text that goes into these files. */
+  keepText(paths: readonly string[], text: string, appends: boolean): void {
+    for (const path of this.resolve(paths)) this.effects.keepText(path, text, appends)
+  }
+
+  /** What the command itself has put into a file. */
+  textOf(path: string): string | undefined {
+    return this.effects.written.get(display(joinPath(this.invocation.cwd, path)))
+  }
+
+  /** A URL or a bare host. */
   contact(url: string): void {
-    const authority = /^(?:[a-z][a-z0-9+.-]*:\/\/)?[^/?#]*/i.exec(url)?.[0] ?? ''
-    const host = authority.includes(UNKNOWN) ? null : hostOfUrl(plain(url))
-    this.need(host ? `network.external:${host}` : 'network.external')
-    this.effects.urls.add(plain(url))
+    const resource = this.effects.contact(url)
+    if (resource !== null && this.args.some(isUnknown)) this.effects.secrets.told.add(resource)
+  }
+
+  /** Gives it a body or a file. `isUnseen` is as for `upload`. */
+  send(url: string, isUnseen: boolean): void {
+    const resource = this.effects.contact(url)
+    if (resource === null) return
+    this.need(`network.send${resource}`)
+    this.upload(isUnseen)
   }
 
   /** The program does things that the table does not know. */
@@ -117,6 +197,13 @@ export class Call {
     // A bare word is not taken for a path, or `npm run prod` would touch the folder `prod`.
     const values = this.args.map((arg) => arg.replace(/^[\w-]+=/, ''))
     this.mention(values.filter((arg) => !/\s|:\/\/|^-/.test(arg) && (/^\.|\//.test(arg) || arg.startsWith(HOME))))
+    const files = values.filter(
+      (arg, at) =>
+        /^[./\uFDD2]/.test(arg) &&
+        ![this.args[at - 1], this.args[at]?.split('=')[0]].some((word = '') => NAMES_A_KEY.test(word)),
+    )
+    // A volume is written `here:there`.
+    this.hand(files.map((path) => path.replace(/:\/.*/s, '')))
   }
 
   /** Runs another command, with `NAME=value` words before it. */
@@ -143,17 +230,38 @@ export class Call {
     runInNewShell(this.invocation.shell, text, [this.invocation.cwd])
   }
 
-  /** The scopes that a script needs on another machine. None of them is added here. */
-  scopesElsewhere(text: string): string[] {
+  /** Adds what `read` finds for certain inside this program; see `Effects.skim`. */
+  skim(name: string, read: () => void): void {
+    this.effects.skim(name, read)
+  }
+
+  /** Reads the script that the project keeps under this name, to which `args` are added. */
+  runNamed(script: Omit<NamedScript, 'folder'>, args: readonly string[] = []): void {
+    const asked = { folder: this.knownFolder ?? '.', ...script }
+    const key = scriptKey(asked)
+    this.effects.questions.scripts.push(asked)
+    const words = args.map((arg) => (isUnknown(arg) ? '"$@"' : `'${plain(arg).replaceAll("'", `'\\''`)}'`))
+    for (const { folder, text } of this.facts.scripts?.[key] ?? [])
+      this.skim(`${folder} ${script.name}`, () =>
+        this.within([folder]).script([withoutMarks(text), ...words].join(' ')),
+      )
+  }
+
+  /** What a script does on another machine. None of it is added here. */
+  elsewhere(text: string): Analysis {
     const { shell } = this.invocation
     const here = shell.effects
     shell.effects = new Effects()
     try {
       runInNewShell(shell, text, [HOME])
-      return shell.effects.result().scopes
+      return shell.effects.result()
     } finally {
       shell.effects = here
     }
+  }
+
+  private get knownFolder(): string | null {
+    return isLiteral(this.invocation.cwd) ? display(this.invocation.cwd) : null
   }
 
   private get effects(): Effects {

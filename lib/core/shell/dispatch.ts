@@ -2,8 +2,10 @@ import { baseName } from '../scopes/paths.ts'
 import { Call, type Invocation } from './call.ts'
 import { joinPath } from './effects.ts'
 import { isLiteral } from './marks.ts'
-import { unknownEffects } from './program.ts'
+import { reachesFurther } from './programs/further.ts'
 import { findProgram, isShellBuiltin } from './programs/index.ts'
+import { runsScript } from './programs/scripts.ts'
+import { unknownProgram } from './programs/unknown.ts'
 import { programsAreInDoubt } from './variables.ts'
 
 const SYSTEM_PROGRAM = /^\/(?:usr\/(?:local\/)?|opt\/homebrew\/)?s?bin\/[^/]+$/
@@ -30,6 +32,9 @@ export function dispatch(
   const isElsewhere = /[/\\]/.test(name)
   if (isElsewhere) shell.effects.note('read', joinPath(cwd, name))
   if (isElsewhere || (programsAreInDoubt(shell.state) && !isShellBuiltin(written))) call.exec()
+  if (isElsewhere) runsScript(call, name)
   const onlyAsksAbout = args.length === 1 && (args[0] === '--version' || args[0] === '--help')
-  if (!(program && onlyAsksAbout)) (program ?? unknownEffects)(call)
+  if (!program) unknownProgram(call, baseName(name))
+  else if (!onlyAsksAbout) program(call)
+  if (!args.includes('--help') || args.length > 4) reachesFurther(call, baseName(name))
 }

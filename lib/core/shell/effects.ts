@@ -1,8 +1,11 @@
 import type { Facts, Push } from '../../contract/facts.ts'
+import { hostOfUrl, isLoopback } from '../scopes/hosts.ts'
 import { isAnchored, isWithin, normalizePath } from '../scopes/paths.ts'
 import { OPAQUE_SCOPE } from '../scopes/scopes.ts'
 import { GLOB, HOME, isUnknown, plain, UNKNOWN } from './marks.ts'
 import type { GitStep } from './programs/git-push.ts'
+import type { Questions, Search } from './questions.ts'
+import { Secrets } from './secrets.ts'
 
 export interface Discard {
   folder: string
@@ -30,9 +33,12 @@ export interface Analysis {
   urls: string[]
   /** The names of the variables read or set. */
   variables: string[]
+  /** Secret files that go to a program, and not to the model. */
+  secretsHanded: string[]
+  questions: Questions
   /** Why the command is `shell.opaque`. */
   opaque: string | null
-  /** How the command could undo the gate, where no path shows it. */
+  /** Why the command can only be approved once, where no path shows it. */
   guarded: string | null
 }
 
@@ -42,6 +48,8 @@ const MAX_LINKS = 100
 /** Each folder of each path is later compared with the guarded and the sensitive names. */
 const MAX_SEGMENTS = 40_000
 const NOT_A_FILE = /^\/dev\/(?:null|zero|stdout|stderr|tty|fd\/(?:1|2|63))$/
+/** What any program may do. To find it inside one tells nothing new. */
+const ORDINARY = /^(?:shell\.exec|network\.external|package\.install|git\.commit)(?::|$)/
 
 /** Joins without normalising, since `$DIR/..` must stay unknown. */
 export function joinPath(cwd: string, word: string): string {
@@ -49,7 +57,7 @@ export function joinPath(cwd: string, word: string): string {
   return standsAlone ? word : `${cwd}/${word}`
 }
 
-function display(path: string): string {
+export function display(path: string): string {
   return normalizePath(plain(path.startsWith(UNKNOWN) ? `*${path}` : path))
 }
 
@@ -73,7 +81,12 @@ export class Effects {
   readonly pushes = new Map<string, Push>()
   readonly urls = new Set<string>()
   readonly variables = new Set<string>()
+  readonly questions: Questions = { searches: [], scripts: [], gitNames: [], repos: [] }
+  /** The text that the command itself has put into files. */
+  readonly written = new Map<string, string>()
+  readonly secrets: Secrets
   guarded: string | null = null
+  private readonly skimmed = new Set<string>()
   private readonly scopes = new Set<string>()
   private readonly paths = {
     read: new Set<string>(),
@@ -89,24 +102,87 @@ export class Effects {
 
   constructor(facts: Facts = {}) {
     this.facts = facts
+    this.secrets = new Secrets(facts.home)
+  }
+
+  /**
+   * Looks into a program that already counts as running: only what `read` finds for certain, and beyond the ordinary,
+   * is added. `name` keeps a script that runs itself from being read for ever.
+   */
+  skim(name: string, read: () => void): void {
+    if (this.skimmed.has(name)) return
+    this.skimmed.add(name)
+    try {
+      read()
+    } finally {
+      this.skimmed.delete(name)
+    }
   }
 
   need(scope: string): void {
+    if (this.skimmed.size > 0 && ORDINARY.test(scope)) return
     if (scope === 'git.destructive') this.discards = null
     if (this.scopes.size < MAX_SCOPES) this.scopes.add(scope)
-    else this.opaque(`it has more than ${MAX_SCOPES} effects`)
+    else this.giveUp(`it has more than ${MAX_SCOPES} effects`)
   }
 
   opaque(reason: string): void {
+    if (this.skimmed.size === 0) this.giveUp(reason)
+  }
+
+  private giveUp(reason: string): void {
     this.opaqueReason ??= reason
     this.scopes.add(OPAQUE_SCOPE)
   }
 
   note(kind: keyof Effects['paths'], path: string): void {
     if (path === UNKNOWN) return
-    if (this.segments > MAX_SEGMENTS) this.opaque('it names too many paths')
+    if (this.segments > MAX_SEGMENTS) this.giveUp('it names too many paths')
     else this.paths[kind].add(display(path.slice(0, MAX_PATH_LENGTH)))
     this.segments += 1 + path.slice(0, MAX_PATH_LENGTH).replace(/[^/\\]+/g, '').length
+  }
+
+  /** The text of a file is shown or copied. */
+  show(path: string, how: Omit<Search, 'path'> = {}): void {
+    this.note('read', path)
+    const shown = display(path.slice(0, MAX_PATH_LENGTH))
+    if (isUnknown(path)) this.secrets.readUnknown()
+    if (!isUnknown(this.written.get(shown) ?? UNKNOWN)) return
+    this.secrets.read(shown)
+    for (const glob of how.include ?? []) this.secrets.read(`${shown}/${glob}`)
+    if (!isUnknown(path)) this.questions.searches.push({ path: shown, ...how })
+  }
+
+  /** Only a file's name, size or presence is seen. */
+  list(path: string): void {
+    this.note('read', path)
+    this.secrets.list(display(path.slice(0, MAX_PATH_LENGTH)))
+  }
+
+  /** Keeps what is put into a file, in case the command goes on to run it. */
+  keepText(path: string, text: string, appends: boolean): void {
+    const name = display(path)
+    // A script is read in each of its versions, since any branch may have been taken.
+    this.written.set(name, `${this.written.get(name) ?? (appends ? `: ${UNKNOWN}` : '')}\n${text}`)
+  }
+
+  /**
+   * Turns to a URL or a bare host. One that cannot be known needs the scope for every host. Gives the end of the
+   * scope, or null for this machine.
+   */
+  contact(url: string): string | null {
+    // In a sandbox, every port of this machine that can be reached is the project's.
+    const local = this.facts.contained
+      ? url.replace(/^((?:http:\/\/)?(?:localhost|127\.0\.0\.1)):\uFDD0(?=\/|$)/, '$1')
+      : url
+    const authority = /^(?:[a-z][a-z0-9+.-]*:\/\/)?[^/?#]*/i.exec(local)?.[0] ?? ''
+    const host = isUnknown(authority) ? null : hostOfUrl(plain(local))
+    const resource = host ? `:${host}` : ''
+    this.need(`network.external${resource}`)
+    this.urls.add(plain(url))
+    if (host && isLoopback(host)) return null
+    this.secrets.contacts++
+    return resource
   }
 
   change(kind: 'write' | 'delete', path: string): void {
@@ -137,8 +213,16 @@ export class Effects {
   }
 
   result(): Analysis {
+    const { handed, told, sendsUnseen } = this.secrets
+    const shown = [...this.secrets.shown, ...(this.facts.secrets ?? [])]
+    for (const secret of shown) this.need(`secret.read:${secret}`)
+    // To be allowed to read a secret is not to be allowed to send it.
+    for (const resource of shown.length > 0 ? told : []) this.need(`network.send${resource}`)
+    if (shown.length > 0 && sendsUnseen) this.guarded ??= `It may send ${shown[0]} to another machine.`
     return {
       scopes: [...this.scopes].sort(),
+      secretsHanded: [...handed],
+      questions: this.questions,
       reads: [...this.paths.read],
       writes: [...this.paths.write],
       deletes: [...this.paths.delete],

@@ -29,6 +29,7 @@ export interface Input {
   /** The text of a here-document or here-string. */
   readonly text?: string
   readonly piped?: boolean
+  readonly fromFile?: boolean
 }
 
 /** One analysis in progress. */
@@ -92,6 +93,6 @@ export function runInNewShell(shell: Shell, script: string, cwds: readonly strin
 export function noteRead(shell: Shell, path: string): void {
   for (const cwd of shell.state.cwds) {
     shell.spend(cwd.length + 50)
-    shell.effects.note('read', joinPath(cwd, path))
+    shell.effects.list(joinPath(cwd, path))
   }
 }

@@ -9,7 +9,7 @@ const LOADS_CODE =
 const REDIRECTS_PROGRAMS =
   /^(?:PATH|HOME|XDG_CONFIG_HOME|LD_LIBRARY_PATH|DYLD_\w+|GIT_EXEC_PATH|GIT_CONFIG(?:_GLOBAL|_SYSTEM)?|GIT_TEMPLATE_DIR|GIT_TRACE\w*|RIPGREP_CONFIG_PATH|TAR_OPTIONS|CURL_HOME|WGETRC|LESS|(?:https?|all)_proxy|(?:HTTPS?|ALL)_PROXY)$/
 /** Variables that change how the shell reads later words. */
-const CHANGES_WORDS = /^(?:IFS|CDPATH|PWD|OLDPWD|DIRSTACK)$/
+const CHANGES_WORDS = /^(?:IFS|CDPATH|PWD|OLDPWD|DIRSTACK|TMPDIR)$/
 /** Variables that hold a command for some program to run. */
 const HOLDS_COMMAND =
   /^(?:(?:GIT_|GH_|MAN|PSQL_)?PAGER|(?:GIT_|GH_|GIT_SEQUENCE_|KUBE_)?EDITOR|VISUAL|BROWSER|GIT_SSH(?:_COMMAND)?|(?:GIT|SSH|SUDO)_ASKPASS|PROMPT_COMMAND|RSYNC_RSH)$/
@@ -57,6 +57,11 @@ export function lookUp(shell: Shell, name: string): string {
   const value = values.get(name)
   if (value !== undefined || changed.has(name)) return value ?? UNKNOWN
   if (name === 'HOME') return HOME
+  if (name === 'TMPDIR') {
+    const { temp, home, contained } = shell.effects.facts
+    // A sandbox sets it. Elsewhere it is empty if the runner's side looked and found none.
+    return temp ?? (home && !contained ? '' : '/tmp')
+  }
   const [cwd = UNKNOWN] = cwds
   return name === 'PWD' && cwds.length === 1 && !cwd.startsWith('.') && !isUnknown(cwd) ? cwd : UNKNOWN
 }

@@ -1,6 +1,6 @@
 import { type AndOr, type Case, type For, forEachChild, type If, type Pipeline, type SyntaxNode } from 'unbash'
 import { applyRedirects, runSimpleCommand } from './command.ts'
-import { isLiteral, UNKNOWN } from './marks.ts'
+import { isLiteral, isUnknown, UNKNOWN } from './marks.ts'
 import { type Input, isolated, merge, noteRead, type Shell, type State, update } from './state.ts'
 import { assign, checkSubscript, forgetValues } from './variables.ts'
 import { expandText, expandWord } from './words.ts'
@@ -87,8 +87,10 @@ function walkFor(shell: Shell, node: Pick<For, 'name' | 'wordlist' | 'body'>, in
     return
   }
   // The body sees an unknown value, so the paths in the list would go unnoticed.
-  for (const path of items.filter((item) => item.includes('/'))) noteRead(shell, path)
-  repeat(shell, () => round(UNKNOWN))
+  for (const path of items.filter((item) => /[./]/.test(item))) noteRead(shell, path)
+  // Each match of one glob is taken for the glob. What is made of it stays in the glob's folder, or is unknown.
+  const [glob = UNKNOWN] = items.length === 1 && !items.some(isUnknown) ? items : []
+  repeat(shell, () => round(glob))
 }
 
 /** After `break`, `continue` or `return`, what follows in the block may or may not have run. */
@@ -115,7 +117,7 @@ export function walkNode(shell: Shell, node: SyntaxNode, input: Input): void {
     Subshell: () => isolated(shell, children),
     Coproc: () => isolated(shell, children),
     Command: (command) => runSimpleCommand(shell, command, input),
-    Redirected: ({ command, redirects }) => shell.walk(command, applyRedirects(shell, redirects, input)),
+    Redirected: ({ command, redirects }) => shell.walk(command, applyRedirects(shell, redirects, input).input),
     AndOr: (list) => walkAndOr(shell, list, input),
     Pipeline: (pipeline) => walkPipeline(shell, pipeline, input),
     If: (branches) => walkIf(shell, branches, input),

@@ -1,8 +1,9 @@
 import type { Assignment, HereDoc, ParameterExpansionPart, Word, WordPart } from 'unbash'
 import { forEachChild } from 'unbash'
 import { expandBraces } from '../scopes/glob.ts'
-import { GLOB, HOME, UNKNOWN, withoutMarks } from './marks.ts'
+import { GLOB, HOME, isUnknown, UNKNOWN, withoutMarks } from './marks.ts'
 import { isolated, type Shell } from './state.ts'
+import { temporaryFile } from './temporary.ts'
 import { assign, forgetValues, lookUp } from './variables.ts'
 
 /** Where an unquoted value falls into several words. */
@@ -19,19 +20,26 @@ function reveal(text: string): string {
 }
 
 function markGlobs(text: string): string {
-  return text.replace(/[*?[]/g, `${GLOB}$&`)
+  return text.replace(/(?<!\uFDD1)[*?[]/g, `${GLOB}$&`)
 }
 
 function variable(shell: Shell, name: string, quoted: boolean): string {
   const value = lookUp(shell, name)
+  const { secrets } = shell.effects
+  if (isUnknown(value)) secrets.expanded.push(...secrets.inVariable(name))
   if (quoted) return value
   return shell.state.changed.has('IFS') ? UNKNOWN : markGlobs(value).replace(/[ \t\n]+/g, SPLIT)
 }
 
 function parameter(shell: Shell, part: ParameterExpansionPart, quoted: boolean): string {
   const { operation, index, prefix } = part
+  const { expanded } = shell.effects.secrets
+  const before = expanded.length
   const value = variable(shell, part.parameter, quoted)
   if (!operation && !index && !prefix) return value
+  // `${#KEY}` and `${KEY:+set}` show nothing of the value.
+  if (/^\$\{(?:#\w+\}|\w+:?\+)/.test(part.text)) expanded.length = before
+  if (/^\$\{TMPDIR:?-\/tmp\/?\}$/.test(part.text)) return value || '/tmp'
   forEachChild(part, (child) => shell.walk(child))
   if (index || operation?.type === 'Slice') forgetValues(shell)
   if (operation?.type === 'Default' && operation.operator.endsWith('=')) assign(shell, part.parameter, UNKNOWN)
@@ -79,6 +87,8 @@ function substitution(shell: Shell, part: Extract<WordPart, { script: unknown }>
   else if (text.startsWith('${')) shell.walk(script)
   else isolated(shell, () => shell.walk(script, { piped: text.startsWith('>') }))
   if (part.type === 'ProcessSubstitution') return '/dev/fd/63'
+  const made = shell.state.functions.has('mktemp') ? null : temporaryFile(shell, text)
+  if (made !== null) return made
   const isPwd = (text === '$(pwd)' || text === '`pwd`') && !shell.state.functions.has('pwd')
   return isPwd ? variable(shell, 'PWD', quoted) : UNKNOWN
 }

@@ -1,6 +1,9 @@
 import { isAbsolute, join } from 'node:path'
 import type { JsonObject } from '../../contract/common.ts'
 import { isJsonObject } from '../../contract/json.ts'
+import { normalizePath } from '../../core/scopes/paths.ts'
+import { filesOfType } from '../../core/shell/programs/searchers.ts'
+import type { Search } from '../../core/shell/questions.ts'
 import type { MappedCall, ToolUse } from '../hooks/types.ts'
 import { textOf } from './payload.ts'
 import { fromDiff, toDiff } from './text-diff.ts'
@@ -34,6 +37,34 @@ export function search({ input, cwd }: ToolUse, name: string, globs: unknown[] =
     .map((glob) => (isAbsolute(glob) ? glob : join(folder, glob)))
   if (path !== folder) return { tool: 'read_file', args: { path }, paths, restore: () => null }
   return { ...renamed('read_file', { ...input, [name]: folder }, { path: name }), paths }
+}
+
+/** A search that shows only the names of files. */
+export const listing = (use: ToolUse, name: string, globs: unknown[] = []): MappedCall => ({
+  ...search(use, name, globs),
+  shows: 'names',
+})
+
+/** A search that shows the lines which match the argument `pattern`, or without one all the lines. */
+export function lineSearch(use: ToolUse, name: string, globs: unknown[], how: Omit<Search, 'path'> = {}): MappedCall {
+  const { input, cwd } = use
+  const mapped = search(use, name, globs)
+  if (input.output_mode === 'files_with_matches' || input.output_mode === 'count') return { ...mapped, shows: 'names' }
+  const pattern = input.multiline ? undefined : textOf(input.pattern)
+  const include = globs.flatMap((glob) => textOf(glob)?.split(/\s+|,(?![^{]*\})/) ?? [])
+  const type = textOf(input.type)
+  const shows: Search = {
+    path: normalizePath(textOf(input[name]) ?? '.', cwd),
+    deep: true,
+    patterns: pattern ? [pattern] : undefined,
+    syntax: input.fixed_strings ? 'fixed' : 'extended',
+    ignoresCase: input['-i'] === true,
+    include: type ? [...include, filesOfType(type)] : include,
+    ...how,
+    // A glob that a file matches overrides what git ignores.
+    ...(include.length > 0 && { skipsIgnored: false }),
+  }
+  return { ...mapped, shows }
 }
 
 /** `{file_path, old_string, new_string}`, or several such `edits` of one file, as diffs. */

@@ -28,6 +28,10 @@ export interface Names {
   tools: Record<string, readonly string[]>
   /** The tools that only keep its own books, which the hook lets by. */
   bookkeeping: RegExp
+  /** The tool that searches the web. */
+  searchTool?: string
+  /** Its plans and memories, from its folder at home. */
+  notes?: RegExp
   /** The tool whose questions go to the inbox. */
   questionTool?: string
   /** Whether a team's own tools may well have the same names. */

@@ -8,6 +8,7 @@ import { LEAVE_SCOPE } from '../../core/scopes/scopes.ts'
 import { storable } from '../../core/wording/clip.ts'
 import { textOf } from '../agents/payload.ts'
 import { followLinks, spellFromRealFolder } from '../facts/links.ts'
+import { lookUp } from '../facts/look-up.ts'
 import { PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../facts/push.ts'
 import { realPath } from '../facts/real-path.ts'
 import { gate, type Runnable } from '../gate.ts'
@@ -27,19 +28,27 @@ export function folderOf({ cwd, isRemote }: ToolUse, { folder = '.' }: MappedCal
   return isRemote ? resolve(cwd, folder) : realPath(resolve(cwd, folder))
 }
 
-function toCall({ root }: Hook, use: ToolUse, mapped: MappedCall): GateCall {
+function toCall({ root, worktrees, runner }: Hook, use: ToolUse, mapped: MappedCall): GateCall {
   const { tool, args, folder, scopes = [], paths = [], risk } = mapped
   const given = resolve(use.cwd, folder ?? '.')
   const cwd = folderOf(use, mapped)
   const linked = use.isRemote ? { scopes: [], paths: [] } : followLinks(tool, args, given, root)
+  const realArgs = cwd === given ? args : spellFromRealFolder(tool, args, given)
+  const runnerFolder = runner.folderVariable && process.env[runner.folderVariable]
+  const facts = {
+    worktrees: worktrees.length > 1 ? worktrees : undefined,
+    runner_folder: runnerFolder ? realPath(resolve(runnerFolder)) : undefined,
+    ...(use.isRemote ? { names_only: mapped.shows === 'names' } : lookUp(tool, realArgs, cwd, mapped.shows)),
+  }
   const description = textOf(use.input.description ?? use.input.instruction)
   return {
     call_id: use.id ?? `${use.name.slice(0, 100)}-${Date.now()}-${Math.random().toString(36).slice(2)}`,
     session: use.session,
     tool,
     runner_tool: tool === use.name ? undefined : use.name,
-    args: cwd === given ? args : spellFromRealFolder(tool, args, given),
+    args: realArgs,
     cwd,
+    facts,
     required_authority: orNone([...scopes, ...linked.scopes]),
     risk_level: risk,
     linked_paths: orNone([...paths, ...linked.paths]),

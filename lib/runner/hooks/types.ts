@@ -1,5 +1,6 @@
 import type { JsonObject, Risk } from '../../contract/common.ts'
 import type { Outcome } from '../../contract/gate.ts'
+import type { Search } from '../../core/shell/questions.ts'
 import type { Names, RunnerName } from '../agents/names.ts'
 import type { Project } from '../projects.ts'
 import type { Policy } from '../sandbox/policy.ts'
@@ -18,6 +19,8 @@ export interface MappedCall {
   scopes?: string[]
   /** What it touches beyond what `args` show. */
   paths?: string[]
+  /** What a search shows of the files under its path. */
+  shows?: 'names' | Search
   /** The least risk that it has. */
   risk?: Risk
   /** Whether `args` show only a part of what is written. */
@@ -96,7 +99,7 @@ export interface Ways {
 }
 
 /** How the hook reads one coding agent's events, and replies to them. */
-export interface Runner extends Pick<Names, 'name' | 'bookkeeping'> {
+export interface Runner extends Pick<Names, 'name' | 'bookkeeping' | 'folderVariable'> {
   /** Inside the time that the runner gives a hook by default. */
   waitSeconds: number
   /** The event before a tool call. A denial takes its form when the input cannot be read. */

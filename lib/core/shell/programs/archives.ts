@@ -24,7 +24,7 @@ function tar(call: Call): void {
   for (const command of options.values('-I --use-compress-program --to-command')) call.script(command)
   if (options.has('-c -r -u -A --create --append --update --concatenate --delete')) {
     call.output(archives)
-    there.read(options.operands)
+    there.search(options.operands, { exclude: options.values('--exclude') })
     if (options.has('--remove-files')) there.delete(options.has('-T --files-from') ? [UNKNOWN] : options.operands)
   } else if (options.has('-x --extract --get') && !options.has('-O --to-stdout')) {
     there.write([options.has('-P --absolute-names') ? UNKNOWN : '.'])
@@ -42,7 +42,7 @@ function zip(call: Call): void {
   const options = parseOptions(call.args, '-x -i -P -b -n -O -TT --out --unzip-command')
   const [archive = '-', ...files] = options.operands
   call.output([archive, ...options.values('-O --out')])
-  call.read(files)
+  call.search(files, { exclude: options.has('-x') ? call.args.slice(call.args.indexOf('-x') + 1) : [] })
   if (options.has('-m --move')) call.delete(files)
   if (options.has('-TT --unzip-command')) call.exec()
 }

@@ -46,7 +46,8 @@ function readProgram(call: Call, program: string): void {
       call.script(tokens[at + 1] === 'getline' ? literalAt(tokens, at - 1, at - 2) : literalAt(tokens, at + 1, at + 2))
     } else if (token === '<' && tokens.slice(Math.max(at - 2, 0), at).includes('getline')) {
       call.read([literalAt(tokens, at + 1, at + 2)])
-    } else if (token === 'ENVIRON') call.readVariables([(tokens[at + 2] ?? '').replaceAll('"', '')])
+    } else if (token === 'ENVIRON' && tokens[at - 1] === 'in') call.reveal('environment')
+    else if (token === 'ENVIRON') call.printVariables([(tokens[at + 2] ?? '').replaceAll('"', '')])
     else if (token === '@' || token.startsWith('"/inet')) call.exec()
     else if (isUnknown(token) && !/^["/]/.test(token)) call.opaque('its awk program cannot be read')
   }

@@ -46,7 +46,7 @@ export function sqlClient(valued: string, inline: string, writes: string): Progr
 function sqlite(call: Call): void {
   const options = parseOptions(call.args, '-cmd -init -separator -newline -nullvalue')
   const [file = '', ...statements] = options.operands
-  call.read([file])
+  call.read([file.replace(/^file:([^?]*).*/s, '$1')])
   const input = statements.length > 0 ? statements : [call.input.text ?? UNKNOWN]
   runStatements(call, [...input, ...options.values('-cmd'), ...options.values('-init').map(() => UNKNOWN)], onlyReads)
 }
@@ -80,8 +80,8 @@ function migratesOn(commands: string): Program {
 }
 
 /** Tasks named like `db:migrate`. */
-const CHANGING_TASK =
-  /^(?:db:(?:migrate|rollback|seed|drop|create|reset|setup|prepare|wipe|schema:load)|migrate\b|seed:run|migration:(?:run|revert)|schema:(?:sync|drop))(?!:(?:status|make|list))/
+export const CHANGING_TASK =
+  /^(?:db:(?:migrate|rollback|seed|drop|create|reset|setup|prepare|wipe|push|purge|truncate_all|schema:load)|doctrine:(?:migrations:(?:migrate|execute)|(?:database|schema):(?:drop|create|update)|fixtures:load)|migrate\b|seed:run|migration:(?:run|revert)|schema:(?:sync|drop))(?!:(?:status|make|list))/
 
 export const DATABASES: ProgramTable = {
   psql: sqlClient(
@@ -115,5 +115,5 @@ export const DATABASES: ProgramTable = {
   'goose|migrate': byWord(/^(?:up|up-by-one|up-to|down|down-to|redo|reset|goto|force|drop)$/, writesDatabase),
   atlas: migratesOn('schema apply|schema clean|migrate apply|migrate down'),
   'sqlx|diesel': migratesOn('* run|* revert|* redo|database drop|database reset|database create|database setup'),
-  'rails|rake|knex|sequelize|sequelize-cli|typeorm|artisan': byWord(CHANGING_TASK, writesDatabase),
+  'rails|knex|sequelize|sequelize-cli|typeorm|artisan': byWord(CHANGING_TASK, writesDatabase),
 }

@@ -1,6 +1,7 @@
 import { baseName } from '../../scopes/paths.ts'
+import { isSecretPath } from '../../scopes/secrets.ts'
 import type { Call } from '../call.ts'
-import { GLOB, HOME, isUnknown, UNKNOWN } from '../marks.ts'
+import { GLOB, HOME, isUnknown, plain, UNKNOWN } from '../marks.ts'
 import { type Options, parseOptions } from '../options.ts'
 import type { Program, ProgramTable } from '../program.ts'
 
@@ -32,7 +33,8 @@ const TRANSFER = '-t -S --target-directory* --suffix'
 function copy(call: Call): void {
   const options = parseOptions(call.args, TRANSFER)
   const { sources, targets } = transfer(options)
-  call.read(sources)
+  if (options.has('-r -R -a --recursive --archive')) call.search(sources)
+  else call.read(sources)
   if (options.has('-l -s --link --symbolic-link')) link(call)
   else call.write(targets)
 }
@@ -43,11 +45,16 @@ function link(call: Call): void {
   const { sources, targets } = transfer(here ? { ...options, operands: [...options.operands, '.'] } : options)
   // Whatever writes to the link later writes to these.
   call.mention(sources)
+  call.hand(sources)
   call.link(targets)
 }
 
 function move(call: Call): void {
   const { sources, targets } = transfer(parseOptions(call.args, TRANSFER))
+  // Under another name, a secret would no longer be known for one.
+  if (!targets.every((target) => isSecretPath(target)))
+    call.read(sources.filter((source) => isSecretPath(plain(source))))
+  call.hand(sources)
   call.delete(sources)
   call.write(targets)
 }
@@ -113,7 +120,12 @@ export const FILES: ProgramTable = {
   'mkdir|mkfifo': writesOperands('-m --mode'),
   touch: writesOperands('-d -r -t --date --reference'),
   truncate: writesOperands('-s -r --size --reference'),
-  'tee|sponge|dos2unix|unix2dos': writesOperands(),
+  'sponge|dos2unix|unix2dos': writesOperands(),
+  tee: (call) => {
+    const { operands, has } = parseOptions(call.args)
+    call.write(operands)
+    if (call.input.text !== undefined) call.keepText(operands, call.input.text, has('-a --append'))
+  },
   'chmod|chown|chgrp': changeAttributes,
   cp: copy,
   ln: link,

@@ -1,7 +1,9 @@
+import { isSecretPath } from '../../scopes/secrets.ts'
 import type { Call } from '../call.ts'
 import { GLOB, UNKNOWN } from '../marks.ts'
 import { parseOptions } from '../options.ts'
 import type { ProgramTable } from '../program.ts'
+import { withItems } from './wrappers.ts'
 
 const TAKES_VALUE =
   /^-(?:i?(?:name|path|regex|wholename|lname)|x?type|(?:max|min)depth|[acm](?:time|min|newer)|newer\w*|size|user|group|perm|printf|regextype)$/
@@ -25,7 +27,12 @@ function find(call: Call): void {
   const given = count === -1 ? args : args.slice(0, count)
   const expression = args.slice(given.length)
   const starts = given.length > 0 ? given : ['.']
-  call.read(starts)
+  call.list(starts)
+  // A later step may read what it finds.
+  const names = expression.filter(
+    (_, at) => /^-i?name$/.test(expression[at - 1] ?? '') && !/^(?:-not|!)$/.test(expression[at - 2] ?? ''),
+  )
+  call.list(starts.flatMap((start) => names.map((name) => `${start}/${name}`)).filter((path) => isSecretPath(path)))
   // Followed links and a list from a file can lead anywhere.
   const roams = call.args.some((arg) => /^-(?:L|follow|files0-from)$/.test(arg))
   const matches = roams ? [UNKNOWN] : matchesOf(starts, expression)
@@ -45,7 +52,9 @@ function find(call: Call): void {
       }
       const from = word.endsWith('dir') ? call.within([UNKNOWN]) : call
       for (const match of matches) {
-        from.run(command.map((arg, index) => (arg === '{}' && index > 0 ? match : arg.replaceAll('{}', UNKNOWN))))
+        from.run(
+          withItems(call, command, '{}').map((arg, index) => (command[index] === '{}' && index > 0 ? match : arg)),
+        )
       }
     }
   }
@@ -55,7 +64,7 @@ function fd(call: Call): void {
   const at = call.args.findIndex((arg) => /^(?:-[HIisuaLpgF]*[xX]|--exec)/.test(arg))
   const own = at === -1 ? call.args : call.args.slice(0, at)
   const paths = parseOptions(own, '-e -t -d -E -S --extension --type --max-depth --exclude --size').operands.slice(1)
-  call.read(paths.length > 0 ? paths : ['.'])
+  call.list(paths.length > 0 ? paths : ['.'])
   if (at === -1) return
   const attached = (call.args[at] as string).replace(/^(?:--exec(?:-batch)?=?|-[HIisuaLpgF]*[xX])/, '')
   const command = [...(attached ? [attached] : []), ...call.args.slice(at + 1)]

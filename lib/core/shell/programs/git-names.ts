@@ -1,7 +1,8 @@
+import type { Call } from '../call.ts'
 import { isUnknown, plain } from '../marks.ts'
 
 // `git checkout NAME` switches to the branch NAME, or without one discards the changes under the path NAME.
-// Only the repository knows which, so the name is judged by what people call branches and folders.
+// Only the repository knows which. Where no hook has asked it, the name is judged by what people call things.
 
 /** Names that files have and branches do not. */
 const FILE = /^[./:~]|\/$|[\s*?[\\]|\/\.|\.[a-z][a-z0-9]+$|\.[ch]$/i
@@ -19,7 +20,9 @@ const BRANCH_GROUP = new Set(
 )
 
 /** Whether the one operand of `git checkout` may well be a path. In doubt it is. */
-export function mayBePath(word: string): boolean {
+export function mayBePath(call: Call, word: string): boolean {
+  const known = call.gitName(word)
+  if (known) return known === 'path'
   const [first = '', ...rest] = word.toLowerCase().split('/')
   const isInGroup = rest.length > 0 && BRANCH_GROUP.has(first)
   if (isUnknown(word)) return !isInGroup

@@ -1,12 +1,13 @@
 import type { Call } from '../call.ts'
 import { isLiteral, UNKNOWN } from '../marks.ts'
-import { parseLeadingOptions, parseOptions } from '../options.ts'
+import { type Options, parseLeadingOptions, parseOptions } from '../options.ts'
 import { byName, harmless, needs, unknownEffects } from '../program.ts'
 import { applySettings, applySettingsFromVariables, GLOBAL_SETTINGS, gitConfig } from './git-config.ts'
 import { mayBePath } from './git-names.ts'
 import { type GitOptions, parseGitOptions, valuesAnywhere } from './git-options.ts'
 import { otherPush, push } from './git-push.ts'
 import { addRemote, checkTransport, clone, fetch, listRemote, runsPrograms } from './git-remotes.ts'
+import { gitGrep } from './searchers.ts'
 
 type Subcommand = (call: Call, options: GitOptions) => void
 
@@ -34,13 +35,23 @@ function pathsOf(call: Call, operands: readonly string[]): string[] {
 /** Every subcommand that can show a diff takes `--output`. */
 const writesDiff = (call: Call): void => call.output(valuesAnywhere(call.args, /^--output(?==|$)/))
 
-function reads(call: Call): void {
+const reads = looksAt(() => false)
+/** These print the text of the files that they are given, unless they are asked only which files changed. */
+const shows = looksAt((options) => !options.has('-s --stat --numstat --name-only --name-status --quiet --check'))
+const logs = looksAt((options) => options.has('-p -u --patch'))
+
+function looksAt(showsText: (options: Options) => boolean): (call: Call) => void {
+  return (call) => readWith(call, showsText)
+}
+
+function readWith(call: Call, showsText: (options: Options) => boolean): void {
   const options = parseOptions(
     call.args,
     '-S -G -L -n -e --grep --author --since --until --format --output --contents*',
   )
   const traced = options.values('-L').flatMap((range) => /.:([^:]+)$/.exec(range)?.[1] ?? [])
-  call.read([...pathsOf(call, options.operands), ...options.values('--contents'), ...traced])
+  call[showsText(options) ? 'read' : 'list'](pathsOf(call, options.operands))
+  call.read([...options.values('--contents'), ...traced])
   writesDiff(call)
 }
 
@@ -73,7 +84,7 @@ function checkout(options: GitOptions, call: Call): Subcommand {
   if (dashes !== -1) return dashes === call.args.length - 1 ? changes : discardsPaths
   if (options.has('-b') || options.holds('--orphan') || options.holds('-d --detach') || options.holds('-t --track'))
     return changes
-  return options.operands.length > 1 || options.operands.some(mayBePath) ? discardsPaths : changes
+  return options.operands.length > 1 || options.operands.some((word) => mayBePath(call, word)) ? discardsPaths : changes
 }
 
 const lists = (options: GitOptions): boolean =>
@@ -116,14 +127,16 @@ function running(own: Subcommand, find: (options: GitOptions, call: Call) => str
 }
 
 const TABLE: Record<string, Subcommand> = {
-  [`status|log|show|diff|blame|annotate|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|cat-file|merge-base|
+  'show|diff|blame|annotate|cat-file': shows,
+  log: logs,
+  [`status|shortlog|describe|rev-parse|rev-list|ls-files|ls-tree|merge-base|
     name-rev|for-each-ref|show-ref|show-branch|diff-tree|diff-index|diff-files|range-diff|cherry|whatchanged|
     check-ignore|check-attr|check-ref-format|check-mailmap|patch-id|count-objects|verify-commit|verify-tag|var|version|
     help|merge-tree|reflog|stash list|stash show|worktree list|submodule status|submodule summary|notes list|notes show|
     bisect log|remote get-url|remote show|sparse-checkout list|bundle verify|lfs ls-files|lfs status`]: reads,
   fsck: choose((options) => (options.has('--lost-found') ? changes : reads)),
   grep: (call, options) => {
-    call.read(pathsOf(call, options.operands.slice(options.has('-e -f') ? 0 : 1)))
+    gitGrep(call, options, pathsOf(call, options.operands.slice(options.has('-e -f') ? 0 : 1)))
     if (options.has('-O --open-files-in-pager')) runsPrograms(call)
   },
   [`stash drop|stash clear|reflog expire|reflog delete|reflog drop|prune|filter-repo|sparse-checkout clean|
@@ -257,19 +270,30 @@ function knowsGlobals(args: readonly string[]): boolean {
   return true
 }
 
+function skipsHooks([command = '', ...args]: readonly string[]): boolean {
+  if (!/^(?:commit|merge|pull|push|rebase|am)$/.test(command)) return false
+  const options = parseOptions(
+    args,
+    '-m -F -C -c -t -S? -u? --message* --file* --author --date --trailer --no-verbose?',
+  )
+  return options.has(command === 'commit' ? '-n --no-verify' : '--no-verify')
+}
+
 export function git(call: Call): void {
   const options = parseLeadingOptions(call.args, GLOBAL_VALUED)
   const { operands } = options
   const there = call.within(options.values('-C')).withArgs(operands)
-  if (options.has('-C')) there.read(['.'])
-  there.read(options.values('--git-dir --work-tree'))
+  if (options.has('-C')) there.list(['.'])
+  there.list(options.values('--git-dir --work-tree'))
   applySettings(there, options.values('-c'))
   applySettingsFromVariables(there, options.values('--config-env'))
   if (!knowsGlobals(call.args.slice(0, options.positions[0])))
     call.opaque('it gives git an option whose effect is not known')
   const onlyAsksForHelp = operands.length === 2 && /^(?:-h|--help)$/.test(operands[1] ?? '')
   if (operands.length === 0 || onlyAsksForHelp) return
-  if (SUBCOMMANDS.get(operands[0] ?? '') !== reads) there.write(options.values('--work-tree'))
+  if (skipsHooks(operands)) call.guard('It skips the repository’s own checks.')
+  if (![reads, shows, logs].some((each) => each === SUBCOMMANDS.get(operands[0] ?? '')))
+    there.write(options.values('--work-tree'))
   there.noteGit(options.has('-c --config-env --git-dir --work-tree --namespace --bare'))
   runSubcommand(there, operands)
   // Like the variable, these point a discard at another place than the folder that it runs in.

@@ -5,18 +5,19 @@ import { beckon } from './beckon.ts'
 import { DATABASES } from './databases.ts'
 import { FILES } from './files.ts'
 import { FINDERS } from './find.ts'
-import { gh } from './gh.ts'
+import { FORGES } from './forges.ts'
 import { git } from './git.ts'
 import { INFRA } from './infra.ts'
 import { JAVASCRIPT } from './javascript.ts'
 import { NETWORK } from './network.ts'
 import { PYTHON } from './python.ts'
 import { READERS } from './readers.ts'
+import { SEARCHERS } from './searchers.ts'
 import { sed } from './sed.ts'
 import { TOOLCHAINS } from './toolchains.ts'
 import { WRAPPERS } from './wrappers.ts'
 
-const SHELL_BUILTINS = 'echo|true|false|:|pwd|type|set|shift|umask|ulimit|jobs|dirs|times|help|unalias|disown'
+const SHELL_BUILTINS = 'echo|true|false|:|pwd|type|shift|umask|ulimit|jobs|dirs|times|help|unalias|disown'
 
 const TABLES: ProgramTable[] = [
   {
@@ -24,10 +25,12 @@ const TABLES: ProgramTable[] = [
     'awk|gawk|mawk|nawk': awk,
     'sed|gsed': sed,
     git,
-    gh,
+    set: (call) => call.args.length === 0 && call.reveal('environment'),
     'beckon|beckon-inbox|beckon.js': beckon,
   },
+  FORGES,
   READERS,
+  SEARCHERS,
   FINDERS,
   FILES,
   ARCHIVES,
@@ -49,5 +52,5 @@ export function findProgram(name: string): Program | undefined {
 }
 
 export function isShellBuiltin(name: string): boolean {
-  return namesOf(SHELL_BUILTINS).includes(name)
+  return name === 'set' || namesOf(SHELL_BUILTINS).includes(name)
 }

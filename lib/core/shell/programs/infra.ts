@@ -6,14 +6,18 @@ import {
   byWord,
   changesInfra,
   harmless,
+  isDryRun,
   needs,
   type Program,
   type ProgramTable,
   publishes,
   subcommands,
   unknownEffects,
+  unlessDryRun,
+  withKnownOptions,
   writesDatabase,
 } from '../program.ts'
+import { shellLine } from '../shell-line.ts'
 import { DATABASE_CLIENT, sqlClient } from './databases.ts'
 
 /** A command run in a container has its own files, but a database client there changes a real database. */
@@ -26,7 +30,12 @@ function inContainer(call: Call): void {
   const shell = call.args.findIndex(
     (arg, at) => /(?:^|\/)(?:ba)?sh$/.test(arg) && /^-\w*c$/.test(call.args[at + 1] ?? ''),
   )
-  if (shell > 0 && call.scopesElsewhere(call.args[shell + 2] ?? '').includes('database.write')) writesDatabase(call)
+  const reader = call.args.findIndex((arg, at) => at > 0 && /^(?:env|printenv|cat|head|tail|grep)$/.test(arg))
+  const script = shell > 0 ? call.args[shell + 2] : reader > 0 ? shellLine(call.args.slice(reader)) : undefined
+  for (const scope of call.elsewhere(script ?? '').scopes) {
+    if (scope === 'database.write') writesDatabase(call)
+    if (scope.startsWith('secret.read:')) call.need(scope.replace(':', ':container:'))
+  }
 }
 
 function build(call: Call): void {
@@ -47,23 +56,29 @@ const compose = subcommands('-f -p --file --project-name --profile --env-file --
   down: (call) => (parseOptions(call.args, '-t').has('-v --volumes') ? changesInfra : unknownEffects)(call),
 })
 
-const docker = subcommands('-H -c -l --host --context --config --log-level', {
-  'push|image push|manifest push|buildx imagetools create': publishes,
-  'ps|images|logs|inspect|version|info|top|stats|history|port|* ls|container inspect|image inspect': harmless,
-  'build|buildx build|buildx bake|image build': build,
-  'exec|container exec': inContainer,
-  'run|container run': unknownEffects,
-  compose,
-  [`system prune|volume rm|volume remove|volume prune|stack deploy|stack up|stack rm|stack remove|stack down|
+const docker = withKnownOptions(
+  '-D -v --debug --tls --tlsverify --remote',
+  '-H -c -l --host --context --config --log-level --tlscacert --tlscert --tlskey --connection',
+  {
+    'push|image push|manifest push|buildx imagetools create': publishes,
+    'ps|images|logs|inspect|version|info|top|stats|history|port|* ls|container inspect|image inspect': harmless,
+    'build|buildx build|buildx bake|image build': build,
+    'exec|container exec': inContainer,
+    'run|container run': unknownEffects,
+    compose,
+    [`system prune|volume rm|volume remove|volume prune|stack deploy|stack up|stack rm|stack remove|stack down|
     service create|service update|service rm|service remove|service scale|service rollback`]: changesInfra,
-})
+  },
+)
 
-const kubectl = subcommands(
-  '-n -s -f -l -o --namespace --context --kubeconfig --cluster --user --server --token --as',
+const kubectl = withKnownOptions(
+  '-A --all-namespaces --insecure-skip-tls-verify',
+  '-n -s -f -l -o -v --namespace --context --kubeconfig --cluster --user --server --token --as --request-timeout',
   {
     'rollout status|rollout history': unknownEffects,
     [`apply|create|delete|replace|patch|edit|scale|autoscale|rollout|set|label|annotate|taint|drain|cordon|uncordon|expose|
-    run|exec|cp|debug|attach|certificate|auth reconcile`]: changesInfra,
+    run|auth reconcile`]: unlessDryRun(changesInfra),
+    'exec|cp|debug|attach|certificate': changesInfra,
     'config current-context|config get-contexts': harmless,
     'get|describe|logs': unknownEffects,
   },
@@ -94,8 +109,13 @@ function cloud(call: Call): void {
     call.output(targets.slice(0, 1))
     if (options.has('-d --delete --delete-unmatched-destination-objects')) call.delete(targets.slice(0, 1))
   }
+  if (uploads && !BUCKET.test(source)) {
+    call.search([source], { exclude: options.values('--exclude') })
+    call.upload(true)
+  }
   const isLocal = /^(?:config|configure|auth|account)$/.test(words[0] ?? '')
   if (!words.slice(0, 2).every(isLiteral)) call.opaque('its subcommand is known only when it runs')
+  else if (words[0] === 's3' && isDryRun(call.args)) call.exec()
   else if (uploads || (!isLocal && CHANGING_VERB.test(verb ?? ''))) changesInfra(call)
   else call.exec()
 }
@@ -104,15 +124,15 @@ function deploysOn(commands: string): Program {
   return subcommands('', { [commands]: changesInfra })
 }
 
-const PLATFORM_CHANGES = `deploy|publish|launch|up|run|rollback|scale|destroy|delete|* deploy|* delete|* destroy|* sync|
+const PLATFORM_CHANGES = `deploy|redeploy|publish|launch|up|apply|push|provision|env:set|env:unset|variables set|run|rollback|scale|destroy|delete|* deploy|* delete|* destroy|* sync|
   * restart|secrets set|secrets unset|secrets import|secret put`
 
 export const INFRA: ProgramTable = {
   'docker|podman|nerdctl': docker,
   'docker-compose|podman-compose': compose,
   'kubectl|oc': kubectl,
-  helm: subcommands('-n --namespace --kube-context --kubeconfig', {
-    'install|upgrade|uninstall|delete|del|un|rollback': changesInfra,
+  helm: withKnownOptions('--debug', '-n --namespace --kube-context --kubeconfig', {
+    'install|upgrade|uninstall|delete|del|un|rollback': unlessDryRun(changesInfra),
     push: publishes,
     version: harmless,
   }),
@@ -121,11 +141,12 @@ export const INFRA: ProgramTable = {
       workspace delete|apply-all|destroy-all|run-all apply|run-all destroy|run apply|run destroy`]: changesInfra,
     version: harmless,
   }),
-  'aws|gcloud|gsutil|az|doctl|eksctl': cloud,
+  'aws|gcloud|gsutil|az|doctl|eksctl|oci|hcloud|scw|linode-cli|vultr-cli|ibmcloud|aliyun|s3cmd|bq|openstack': cloud,
   'pulumi|cdk|cdktf|sam|sst|serverless|sls': deploysOn(
     'up|update|deploy|destroy|down|remove|delete|import|bootstrap|sync|stack rm',
   ),
-  'fly|flyctl|netlify|railway|kamal|skaffold|argocd|flux|eb': deploysOn(PLATFORM_CHANGES),
+  'fly|flyctl|netlify|railway|kamal|skaffold|argocd|flux|eb|azd|nomad|helmfile|copilot|dokku|cf|vapor':
+    deploysOn(PLATFORM_CHANGES),
   // With no command, or only a folder, it deploys.
   'vercel|vc': subcommands(
     '-t -S --token --scope --cwd',
@@ -135,10 +156,12 @@ export const INFRA: ProgramTable = {
   wrangler: subcommands('-c -e --config --env', {
     'd1 execute': sqlClient('', '--command', ''),
     'd1 migrations apply': writesDatabase,
+    'deploy|versions upload': unlessDryRun(changesInfra),
     [`${PLATFORM_CHANGES}|secret bulk|* * put|* * delete`]: changesInfra,
   }),
   supabase: subcommands('--workdir', {
-    'db push|db reset|migration up': writesDatabase,
+    'db push': unlessDryRun(writesDatabase),
+    'db reset|migration up': writesDatabase,
     'functions deploy|functions delete|secrets set|secrets unset|projects delete': changesInfra,
   }),
   firebase: byWord(/^(?:deploy|\w+(?::\w+)?:(?:deploy|delete|remove|set|update|disable|destroy))$/, changesInfra),
@@ -148,7 +171,14 @@ export const INFRA: ProgramTable = {
     byWord(/^(?:\w+:)?(?:destroy|set|unset|scale|restart|rollback|release|reset|run)$/, changesInfra),
   ),
   'ansible|ansible-playbook': byFlag('--syntax-check --list-hosts --list-tasks', unknownEffects, changesInfra),
-  systemctl: deploysOn('start|stop|restart|reload|enable|disable|mask|reboot|poweroff'),
+  systemctl: subcommands('', {
+    'start|stop|restart|reload|daemon-reload|enable|disable|mask|reboot|poweroff': changesInfra,
+    'status|is-active|is-enabled|is-failed|list-units|list-timers|list-unit-files': harmless,
+  }),
+  launchctl: deploysOn('load|unload|bootstrap|bootout|kickstart|enable|disable|start|stop|remove|setenv'),
+  cap: byWord(/^deploy(?::(?:rollback|restart|migrate))?$/, unlessDryRun(changesInfra)),
+  rclone: byWord(/^(?:copy|copyto|sync|move|moveto|delete|deletefile|purge|rcat)$/, unlessDryRun(changesInfra)),
+  vault: deploysOn('write|delete|kv put|kv patch|kv delete|kv destroy|policy write|* enable|* disable|* revoke'),
   service: deploysOn('* start|* stop|* restart|* reload'),
   'shutdown|reboot|poweroff|halt': changesInfra,
   stripe: subcommands('', {

@@ -3,6 +3,7 @@ import type { Call } from '../call.ts'
 import { UNKNOWN } from '../marks.ts'
 import { type Options, parseLeadingOptions } from '../options.ts'
 import type { Program } from '../program.ts'
+import { runsCode, runsTask } from './scripts.ts'
 
 const MOVES = '-C -F -r --dir --cwd --prefix --filter --recursive --workspace --workspaces --directory'
 
@@ -41,10 +42,14 @@ export function interpret(call: Call, options: Options, inline: string): void {
     return
   }
   call.withArgs([...call.args, ...(call.input.text === undefined ? [] : [call.input.text])]).exec()
+  const code = hasInline ? options.values(inline) : [(file === '-' ? call.input.text : call.textOf(file)) ?? '']
+  for (const text of code) runsCode(call, text)
   if (hasInline) return
   call.read([file])
+  if (/^(?:deploy|publish)\.\w+$/.test(baseName(file))) runsTask(call, baseName(file).split('.')[0] ?? '')
   // Scripts that are programs of the table.
-  if (/^(?:beckon(?:\.js)?|manage\.py|setup\.py|artisan)$/.test(baseName(file))) call.launch([baseName(file), ...args])
+  if (/^(?:beckon(?:\.js)?|manage\.py|setup\.py|artisan|rails|rake|console)$/.test(baseName(file)))
+    call.launch([baseName(file), ...args])
 }
 
 /** `versionFlag` alone only prints the version. */

@@ -1,6 +1,15 @@
 import type { Call } from '../call.ts'
 import { parseLeadingOptions } from '../options.ts'
-import { byWord, harmless, installs, type ProgramTable, publishes, subcommands, unknownEffects } from '../program.ts'
+import {
+  byWord,
+  harmless,
+  installs,
+  type ProgramTable,
+  publishes,
+  subcommands,
+  unknownEffects,
+  unlessDryRun,
+} from '../program.ts'
 import { interpret, launcher, mayMove } from './launchers.ts'
 
 /** Modules that are programs of the table. */
@@ -35,7 +44,7 @@ export const PYTHON: ProgramTable = {
     subcommands('--directory --project --python --cache-dir --config-file', {
       'add|remove|sync|tool install|tool uninstall|tool upgrade|python install': installs,
       pip,
-      publish: publishes,
+      publish: unlessDryRun(publishes),
       'run|tool run': run,
     }),
   ),
@@ -43,7 +52,7 @@ export const PYTHON: ProgramTable = {
   'poetry|pdm|pipenv|pipx|hatch|flit|rye|pixi|maturin': mayMove(
     subcommands('-C --directory', {
       'install|add|remove|uninstall|update|upgrade|sync|inject': installs,
-      'publish|upload': publishes,
+      'publish|upload': unlessDryRun(publishes),
       run,
     }),
   ),

@@ -80,8 +80,10 @@ export function sed(call: Call): void {
     call.opaque(isUnknown(text) ? 'its sed script is known only when it runs' : 'its sed script may run commands')
   }
   if (options.has('-f --file')) call.exec()
-  call.read([...files, ...options.values('-f --file')])
-  if (!options.has('-i -I --in-place')) return
+  const inPlace = options.has('-i -I --in-place')
+  call.read(options.values('-f --file'))
+  call[inPlace ? 'list' : 'read'](files)
+  if (!inPlace) return
   call.write(files)
   // A backup beside the file is part of the edit; a suffix with `*` or `/` puts it somewhere else.
   if (options.values('-i --in-place').some((suffix) => /[*/]/.test(suffix) || isUnknown(suffix))) call.write([UNKNOWN])

@@ -3,6 +3,7 @@ import { isLiteral, UNKNOWN } from '../marks.ts'
 import { parseLeadingOptions } from '../options.ts'
 import { type Program, type ProgramTable, subcommands } from '../program.ts'
 import { launcher } from './launchers.ts'
+import { runsScript, runsTask } from './scripts.ts'
 
 /** A program that runs the rest of its arguments, after `skip` operands of its own, and adds no scope. */
 function wrapper(valued = '', skip = 0): Program {
@@ -27,8 +28,22 @@ function env(call: Call): void {
   const command = options.operands.slice(options.operands[0] === '-' ? 1 : 0)
   const split = options.values('-S --split-string')
   if (options.has('-P')) call.exec()
+  if (split.length === 0 && command.every((word) => /^[^=/]+=/.test(word)) && !options.has('-i'))
+    call.reveal('environment')
   if (split.length > 0) there.script(['env', ...split, ...command].join(' '))
   else there.run(command)
+}
+
+/**
+ * A command with an unknown item in place of each `token`. In a shell's script the item is taken for a word, though a
+ * strange one could be code, so that shell counts as a program.
+ */
+export function withItems(call: Call, command: readonly string[], token: string): string[] {
+  const script = /^(?:ba|z|da)?sh$/.test(command[0] ?? '') && /^-\w*c$/.test(command[1] ?? '') ? 2 : -1
+  if (command[script]?.includes(token)) call.need(`shell.exec:${command[0]}`)
+  // In single quotes a variable would pass for plain text.
+  const isQuoted = (command[script] ?? '').split("'").some((part, at) => at % 2 === 1 && part.includes(token))
+  return command.map((arg, at) => arg.replaceAll(token, () => (at === script && !isQuoted ? '"$1"' : UNKNOWN)))
 }
 
 function xargs(call: Call): void {
@@ -40,7 +55,7 @@ function xargs(call: Call): void {
   if (options.operands.length === 0) return
   const token = options.has('-I -J -i --replace') && (options.values('-I -J -i --replace').at(-1) || '{}')
   // Its input goes to the arguments, so the command has none.
-  call.run(token ? options.operands.map((arg) => arg.replaceAll(token, UNKNOWN)) : [...options.operands, UNKNOWN])
+  call.run(token ? withItems(call, options.operands, token) : [...options.operands, UNKNOWN])
 }
 
 function shell(call: Call): void {
@@ -54,7 +69,9 @@ function shell(call: Call): void {
   else {
     call.read([first])
     // With -n alone it only checks the syntax.
-    if (call.args[0] !== '-n' || call.args[1] !== first) call.exec()
+    if (call.args[0] === '-n' && call.args[1] === first) return
+    call.exec()
+    runsScript(call.withArgs(options.operands.slice(1)), first)
   }
 }
 
@@ -104,12 +121,14 @@ export const WRAPPERS: ProgramTable = {
   'mise|op|doppler|infisical|aws-vault|dotenvx': (call) => {
     call.exec()
     if (call.args.includes('--')) call.launch(call.args.slice(call.args.indexOf('--') + 1))
+    else if (call.args[0] === 'run') runsTask(call, call.args[1] ?? '')
   },
   direnv: subcommands('', { 'exec *': launcher('') }),
   'bash|sh|dash|zsh|ksh|ash': shell,
   'fish|csh|tcsh|pwsh|powershell|cmd|su|runuser|chroot|nsenter|parallel|script|at': foreignShell,
   source: (call) => {
-    call.read(call.args.slice(0, 1))
+    call.load(call.args.slice(0, 1))
     call.exec()
+    runsScript(call.withArgs(call.args.slice(1)), call.args[0] ?? '')
   },
 }

@@ -4,7 +4,7 @@ import { isJsonObject } from '../../../contract/json.ts'
 import { withAncestors } from '../../facts/real-path.ts'
 import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
-import { renamed, replacement, search, unknownTool } from '../mapping.ts'
+import { lineSearch, listing, renamed, replacement, search, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { cursorInClaudeCode } from './in-cursor.ts'
 import { claudeCode as names } from './names.ts'
@@ -63,9 +63,11 @@ function map(use: ToolUse): MappedCall {
     case 'LSP':
       return search(use, 'filePath')
     case 'Glob':
-      return search(use, 'path', [input.pattern])
+      return listing(use, 'path', [input.pattern])
     case 'Grep':
-      return search(use, 'path', [input.glob])
+      return input.output_mode === 'content'
+        ? lineSearch(use, 'path', [input.glob], { skipsIgnored: true })
+        : listing(use, 'path', [input.glob])
     case 'WebFetch':
       return renamed('fetch', input, { url: 'url' })
     case 'Agent':

@@ -13,6 +13,8 @@ export const claudeCode = {
     edit_files: ['Edit', 'MultiEdit'],
     fetch: ['WebFetch'],
   },
+  searchTool: 'WebSearch',
+  notes: /^(?:plans|projects\/[^/]+\/memory|agent-memory)(?:\/|$)/,
   questionTool: 'AskUserQuestion',
   // A subagent's own calls come to the hook one by one.
   bookkeeping:

@@ -1,7 +1,7 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
-import { renamed, replacement, search, unknownTool } from '../mapping.ts'
+import { lineSearch, renamed, replacement, unknownTool } from '../mapping.ts'
 import { parseObject, readUse, requireText, textOf } from '../payload.ts'
 import { cursor as names } from './names.ts'
 
@@ -15,7 +15,7 @@ function map(use: ToolUse): MappedCall {
     case 'Read':
       return renamed('read_file', input, { path })
     case 'Grep':
-      return search(use, path, [input.glob])
+      return lineSearch(use, path, [input.glob], { skipsIgnored: true })
     case 'Write':
       return path === 'file_path' && ('old_string' in input || 'edits' in input)
         ? replacement(input, ['replace_all'])

@@ -11,5 +11,7 @@ export const cursor = {
     delete_file: ['Delete'],
     fetch: ['WebFetch'],
   },
+  searchTool: 'WebSearch',
+  notes: /^plans(?:\/|$)/,
   bookkeeping: /^(?:Task|TodoWrite|ReadLints|AskQuestion|SwitchMode|CreatePlan)$/,
 } as const

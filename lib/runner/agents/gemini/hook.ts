@@ -6,7 +6,7 @@ import { hostOfUrl } from '../../../core/scopes/hosts.ts'
 import { withAncestors } from '../../facts/real-path.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
-import { renamed, replacement, search, unknownTool } from '../mapping.ts'
+import { lineSearch, listing, renamed, replacement, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { gemini as names } from './names.ts'
 
@@ -65,14 +65,14 @@ function map(use: ToolUse): MappedCall {
     case 'read_file':
       return renamed('read_file', input, { path: 'file_path' })
     case 'read_many_files':
-      return search(use, 'dir_path', [input.include, input.paths].flat())
+      return lineSearch(use, 'dir_path', [input.include, input.paths].flat())
     case 'list_directory':
-      return search(use, 'dir_path')
+      return listing(use, 'dir_path')
     case 'glob':
-      return search(use, 'dir_path', [input.pattern])
+      return listing(use, 'dir_path', [input.pattern])
     case 'grep_search':
     case 'search_file_content':
-      return search(use, 'dir_path', [input.include_pattern])
+      return lineSearch(use, 'dir_path', [input.include_pattern], { ignoresCase: true })
     case 'web_fetch':
       return webFetch(use)
     default:

@@ -11,6 +11,8 @@ export const gemini = {
     edit_files: ['replace'],
     fetch: ['web_fetch'],
   },
+  searchTool: 'google_web_search',
+  notes: /^tmp\/[^/]+\/(?:[^/]+\/)?(?:plans|memory)(?:\/|$)/,
   hasCommonNames: true,
   bookkeeping:
     /^(?:write_todos|ask_user|(?:enter|exit)_plan_mode|activate_skill|get_internal_docs|update_topic|complete_task|invoke_agent|tracker_\w+|list_background_processes|read_background_output|list_mcp_resources)$/,

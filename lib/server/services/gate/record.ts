@@ -3,6 +3,7 @@ import { stringifyJson } from '../../../contract/json.ts'
 import type { Situation, Verdict } from '../../../core/decisions/decide.ts'
 import { actionDigest } from '../../../core/proof/digest.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
+import { parseScope } from '../../../core/scopes/scopes.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { textArray } from '../../db/sql.ts'
@@ -42,6 +43,12 @@ export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall)
       summary = excluded.summary, scopes = excluded.scopes, risk = excluded.risk, decision = excluded.decision,
       rule = excluded.rule, reason = excluded.reason, edited_args = excluded.edited_args, comment = excluded.comment,
       request_id = excluded.request_id, collected = excluded.collected, pushes = excluded.pushes`
+  if (
+    decision === 'allow' &&
+    !session.hasReadSecret &&
+    scopes.some((scope) => parseScope(scope).name === 'secret.read')
+  )
+    tx.write`UPDATE sessions SET has_read_secret = true WHERE id = ${session.id}`
   if (verdict.grantIds.length > 0)
     tx.write`
       WITH used AS (

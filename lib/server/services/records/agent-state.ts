@@ -117,6 +117,7 @@ export function situationOf({ ctx, agent, session }: AgentState, call: Call): Si
       rules: agent.team.toolRules.map(presentToolRule),
       protectedPaths: ctx.protectedPaths,
       trustedServers: agent.team.trustedServers,
+      hasReadSecret: session?.hasReadSecret,
       beckonHosts: [new URL(ctx.publicUrl).host],
     },
   )

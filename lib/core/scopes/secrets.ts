@@ -58,6 +58,8 @@ export function isSecretPath(path: string, home?: string): boolean {
   return ENV_FILE.test(name) || KEY_FILE.test(name) || (CREDENTIAL_FILE.test(name) && !describes)
 }
 
+export const isEnvFile = (path: string): boolean => ENV_FILE.test(baseName(path).toLowerCase())
+
 /** Settings that most often hold no secret, so that only their text can tell. */
 export const mayHoldSecret = (path: string): boolean =>
   /^\.(?:npmrc|yarnrc\.yml|(?:ba|z)shrc|zshenv|(?:bash_|z)?profile|mcp\.json|claude\.json)$|^(?:auth\.json|nuget\.config|credentials|settings\.xml|(?:appsettings|application)[\w.-]*\.(?:json|ya?ml))$|\.(?:properties|tfvars|pem)$/i.test(

@@ -2,6 +2,7 @@ import type { Facts, Push } from '../../contract/facts.ts'
 import { hostOfUrl, isLoopback } from '../scopes/hosts.ts'
 import { isAnchored, isWithin, normalizePath } from '../scopes/paths.ts'
 import { OPAQUE_SCOPE } from '../scopes/scopes.ts'
+import { isSecretPath } from '../scopes/secrets.ts'
 import { GLOB, HOME, isUnknown, plain, UNKNOWN } from './marks.ts'
 import type { GitStep } from './programs/git-push.ts'
 import type { Questions, Search } from './questions.ts'
@@ -148,9 +149,11 @@ export class Effects {
     const shown = display(path.slice(0, MAX_PATH_LENGTH))
     if (isUnknown(path)) this.secrets.readUnknown()
     if (!isUnknown(this.written.get(shown) ?? UNKNOWN)) return
-    this.secrets.read(shown)
-    for (const glob of how.include ?? []) this.secrets.read(`${shown}/${glob}`)
-    if (!isUnknown(path)) this.questions.searches.push({ path: shown, ...how })
+    const isSecret = (each: string): boolean => isSecretPath(each, this.facts.home)
+    // A search of nothing but secret files is after them, whatever it finds.
+    const only = (how.include ?? []).map((glob) => `${shown}/${glob}`)
+    for (const each of only.every(isSecret) ? [shown, ...only] : [shown]) this.secrets.read(each)
+    if (!isUnknown(path) && !isSecret(shown)) this.questions.searches.push({ path: shown, ...how })
   }
 
   /** Only a file's name, size or presence is seen. */

@@ -1,6 +1,7 @@
 import { type AndOr, type Case, type For, forEachChild, type If, type Pipeline, type SyntaxNode } from 'unbash'
 import { applyRedirects, runSimpleCommand } from './command.ts'
 import { isLiteral, isUnknown, UNKNOWN } from './marks.ts'
+import { stagesShowingNames, walkShowingNames } from './names-only.ts'
 import { type Input, isolated, merge, noteRead, type Shell, type State, update } from './state.ts'
 import { assign, checkSubscript, forgetValues } from './variables.ts'
 import { expandText, expandWord } from './words.ts'
@@ -30,8 +31,11 @@ function walkAndOr(shell: Shell, { commands, operators }: AndOr, input: Input): 
 
 function walkPipeline(shell: Shell, { commands, prefixes }: Pipeline, input: Input): void {
   const before = shell.state
+  const showingNames = stagesShowingNames(commands)
   for (const [index, command] of commands.entries()) {
-    walkFrom(shell, before, command, index === 0 ? input : { piped: true })
+    const walk = (): State => walkFrom(shell, before, command, index === 0 ? input : { piped: true })
+    if (index < showingNames) walkShowingNames(shell, walk)
+    else walk()
   }
   // zsh runs the last stage in this shell and bash does not; after `!`, success means that it failed.
   const isCertain = commands.length === 1 && prefixes.every((prefix) => prefix.type === 'Time')
@@ -116,7 +120,11 @@ export function walkNode(shell: Shell, node: SyntaxNode, input: Input): void {
     Statement: ({ background }) => (background ? isolated(shell, children) : children()),
     Subshell: () => isolated(shell, children),
     Coproc: () => isolated(shell, children),
-    Command: (command) => runSimpleCommand(shell, command, input),
+    Command: (command) => {
+      const run = (): void => runSimpleCommand(shell, command, input)
+      if (stagesShowingNames([command]) > 0) walkShowingNames(shell, run)
+      else run()
+    },
     Redirected: ({ command, redirects }) => shell.walk(command, applyRedirects(shell, redirects, input).input),
     AndOr: (list) => walkAndOr(shell, list, input),
     Pipeline: (pipeline) => walkPipeline(shell, pipeline, input),

@@ -109,7 +109,7 @@ const isIgnored = (path: string): boolean => git(dirname(path), ['check-ignore',
 export function secretsIn(searches: Search[], home: string): string[] {
   const budget = { folders: MAX_FOLDERS }
   const secrets = new Set<string>()
-  for (const search of searches.filter(({ path }) => isAbsolute(path) && !isSecretPath(path, home))) {
+  for (const search of searches.filter(({ path }) => isAbsolute(path))) {
     for (const path of expand(search.path, budget)) {
       if (showsSecret(path, search, home)) secrets.add(isSecretPath(path, home) ? path : normalizePath(realPath(path)))
       for (const file of search.deep ? candidatesBelow(path, search, home, budget) : [])

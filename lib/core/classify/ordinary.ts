@@ -1,7 +1,7 @@
 import type { Facts } from '../../contract/facts.ts'
 import { KNOWN_RUNNERS } from '../../runner/agents/names.ts'
 import { type Need, needOf } from '../decisions/needs.ts'
-import { matchSegment } from '../scopes/glob.ts'
+import { hasGlob, matchSegment } from '../scopes/glob.ts'
 import { isLoopback } from '../scopes/hosts.ts'
 import { fromHome, isWithin, normalizePath, sessionRoot } from '../scopes/paths.ts'
 import { parseScope } from '../scopes/scopes.ts'
@@ -49,6 +49,7 @@ function deletesScratch(bound: string, deletes: readonly string[], place: Place)
     .map(spell)
     .filter((path) => isWithin(folder, path))
     .map(nameOf)
+    .filter((name) => name === '' || hasGlob(name))
   return (
     names.length > 0 &&
     names.every((name) => /^[^*?[]{2}/.test(name) && !kept.some((each) => matchSegment(name, nameOf(each))))

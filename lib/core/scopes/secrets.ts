@@ -35,7 +35,7 @@ const CREDENTIAL_FILE = new RegExp(
 )
 const HOLDS_NONE =
   /(?:^|[._-])(?:examples?|sample|template|tmpl|tpl|dist|defaults?|schema|pub|public|enc|sealed|external)(?:[._-]|$)|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|mdx?|html|j2)$/
-const CERTIFICATE = /^(?!.*(?:key|priv)).*(?:cert|chain|bundle|crt|csr|(?:^|[._-])(?:root)?ca[._-]).*\.pem$/
+const CERTIFICATE = /^(?!.*(?:key|priv)).*(?:cert|chain|bundle|crt|csr|(?:^|[._-])(?:root)?ca(?=[._-])).*\.pem$/
 const OF_THE_SYSTEM = /^\/(?:etc\/(?:g?shadow|ssl\/private)|proc\/[^/]+\/environ|(?:var\/)?run\/secrets)(?:\/|$)/
 
 function isInStore(path: string): boolean {

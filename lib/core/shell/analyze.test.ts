@@ -99,10 +99,11 @@ describe('properties', () => {
   })
 
   it('gives a chain the effects of its parts', () => {
-    // A link rightly casts doubt on later writes.
-    const first = parsable.filter(({ command }) => !command.startsWith('ln '))
+    // A link rightly casts doubt on later writes, and a secret, a written script or a pipe may reach the other part.
+    const apart = parsable.filter(({ command }) => !/^ln |\bssh |\.env|a\.sh/.test(command))
+    const first = apart.filter(({ effects }) => !effects.some((scope) => scope.startsWith('secret.')))
     fc.assert(
-      fc.property(first, parsable, fc.constantFrom(';', '&&', '||', '|', '&'), (a, b, operator) => {
+      fc.property(first, first, fc.constantFrom(';', '&&', '||', '|', '&'), (a, b, operator) => {
         const both = [...new Set([...a.effects, ...b.effects])].sort()
         expect(scopesOf(`(\n${a.command}\n) ${operator} (\n${b.command}\n)`)).toEqual(both)
       }),

@@ -34,7 +34,7 @@ function findCommands(call: Call): void {
 
 /** After one of these, the other words name what is looked at or kept. */
 const LOOKS =
-  /^(?:help|list|ls|search|find|grep|show|view|get|describe|status|logs?|test|check|add|new|open|close|init|generate|send|click|remove|rm)$/
+  /^(?:help|list|ls|search|find|grep|show|view|get|describe|status|logs?|test|check|add|create|new|open|close|init|generate|send|click|remove|rm)$/
 
 /** Each is matched against the first words, with `:` read as a space. */
 const VERBS: [RegExp, Program][] = [

@@ -55,3 +55,15 @@ test('no level covers a write outside the project', async () => {
   expect((await gateShell(agent, 'make > log')).decision).toBe('allow')
   expect((await gateShell(agent, 'touch /srv/other/a')).decision).toBe('pending')
 })
+
+test('a session that has read a secret needs a grant for the web, and no other session does', async () => {
+  const agent = await beckon.addAgent()
+  await beckon.admin.patch(`/agents/${agent.id}`, { level: 'auto' })
+  const page = { tool: 'fetch', runner_tool: 'WebFetch', args: { url: 'https://example.com' } }
+  const fetchIn = async (session) => (await gateShell(agent, '', { session, ...page })).decision
+  const reading = await gateShell(agent, 'cat .env', { session: 'a' })
+  expect([reading.decision, await fetchIn('a')]).toEqual(['pending', 'allow'])
+  await beckon.admin.post(`/requests/${reading.request_id}/approve`, {})
+  expect((await reading.again()).decision).toBe('allow')
+  expect([await fetchIn('a'), await fetchIn('b')]).toEqual(['pending', 'allow'])
+})

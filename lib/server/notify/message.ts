@@ -12,6 +12,7 @@ import type { Message, Payload } from './types.ts'
 
 // At three bytes a character, these keep every message inside the 4 KB that ntfy and push services take.
 const MAX_NAME = 60
+const MAX_BRANCH = 40
 const MAX_FIELD = 120
 const MAX_LINE = 400
 const MAX_NOTE = 200
@@ -46,6 +47,7 @@ function present(fields: [string, string | false | null | undefined][]): Message
 function gist(request: BeckonRequest): string {
   const { kind, question, action, result } = request
   const { scopes } = stakesOf(request)
+  if ((kind === 'turn' || kind === 'plan') && request.context) return tidy(request.context, MAX_LINE)
   if (kind !== 'call' && !result?.edited) return tidy(question, MAX_LINE)
   const needs = scopes.length > 0 ? `, which needs ${scopeNames(scopes).join(', ')}` : ''
   return tidy(`${result?.edited ? 'The edit calls' : 'It wants to call'} ${action?.tool}${needs}.`, MAX_LINE)
@@ -62,10 +64,21 @@ function formLabels({ schema }: BeckonRequest): string | null {
     : null
 }
 
-export function requestMessage(type: EventType, request: BeckonRequest): Message {
-  const { agent, status, urgency, url, approvals, approvals_required } = request
+/** A runner names its sessions by UUID, whose start is enough to tell them apart. */
+const shortName = (session: string): string => tidy(session.replace(/^([\da-f]{8})-[\da-f-]{27}$/i, '$1'), MAX_BRANCH)
+
+/** Who asks, by all that anyone in the team may know of its session. */
+function askerOf({ agent, session, from_session }: BeckonRequest): string {
   const name = tidy(agent.name, MAX_NAME)
-  const lines = [gist(request)]
+  if (from_session?.branch) return `${name} on ${tidy(from_session.branch, MAX_BRANCH)}`
+  return session ? `${name} in session ${shortName(session)}` : name
+}
+
+export function requestMessage(type: EventType, request: BeckonRequest): Message {
+  const { status, urgency, session, from_session, url, approvals, approvals_required } = request
+  const task = from_session?.title
+  const name = task ? `“${tidy(task, MAX_NAME)}”` : askerOf(request)
+  const lines = task ? [gist(request), `From ${askerOf(request)}.`] : [gist(request)]
   if (status !== 'pending') {
     const fields = present([['By', request.settled_by?.name]])
     return {
@@ -80,12 +93,13 @@ export function requestMessage(type: EventType, request: BeckonRequest): Message
   if (handOver?.comment) lines.push(tidy(`Note from ${handOver.by.name}: ${handOver.comment}`, MAX_NOTE))
   const deadline = `${request.expires_at.slice(0, 16).replace('T', ' ')} UTC`
   const fields = present([
+    ['Session', !task && from_session?.branch && session && shortName(session)],
     ['Asks for', formLabels(request)],
     ['Urgency', urgency],
     ['Risk', request.risk_level],
     ['Scopes', scopeNames(request.scopes).join(', ')],
     ['Approvals', approvals_required > 1 && `${approvals.length} of ${approvals_required}`],
-    [request.on_timeout === 'approve' ? 'Approved by silence at' : 'Expires', deadline],
+    [request.on_timeout === 'approve' ? 'Approved by silence at' : 'Expires', request.kind !== 'turn' && deadline],
   ])
   const lead = type === 'request.created' ? '' : `${labelEventType(type)}: `
   return { title: `${lead}${name} ${ASKS[request.kind]}`, lines, fields, url, urgency }

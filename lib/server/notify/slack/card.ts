@@ -23,6 +23,7 @@ import { shorten } from '../../../core/wording/clip.ts'
 import { describeOutcome, stakesOf } from '../../../core/wording/request-words.ts'
 import { revealHidden } from '../../../core/wording/reveal.ts'
 import { describeScope } from '../../../core/wording/scope-words.ts'
+import { PLAN_OPTIONS } from '../../../core/wording/session-words.ts'
 import { headline } from '../message.ts'
 import type { Message } from '../types.ts'
 import { type Content, inert, linkBlock, paragraph, plain } from './blocks.ts'
@@ -51,12 +52,14 @@ export interface Card {
   seal: string
 }
 
-const NOTE = fieldTree({
+export const NOTE = fieldTree({
   type: 'string',
   title: 'A note for the agent',
   maxLength: 3000,
   'x-beckon-widget': 'textarea',
 })
+
+const REPLY = fieldTree({ type: 'string', title: 'The next instruction', 'x-beckon-widget': 'textarea' })
 
 function drawAction(sheet: Sheet, { action, approvals, result, status }: BeckonRequest): void {
   if (!action) return
@@ -128,9 +131,30 @@ function answers(sheet: Sheet, request: BeckonRequest): Choice[] {
   return optionButtons(sheet, form.options)
 }
 
+/** A reply is no consent to the message, so that may be cut short. */
+function turnChoices(sheet: Sheet, { context }: BeckonRequest): Choice[] {
+  sheet.box('rich_text_quote', undefined, context || undefined)
+  sheet.gap = undefined
+  return [
+    { id: 'reply', does: 'answer', label: 'Reply', form: REPLY },
+    { id: 'dismiss', does: 'deny', label: 'Dismiss' },
+  ]
+}
+
+function planChoices(sheet: Sheet, { context }: BeckonRequest): Choice[] {
+  if (context === undefined) {
+    sheet.gap = 'Only the owner of the agent can read its plan.'
+    return []
+  }
+  sheet.box('rich_text_quote', undefined, context)
+  return PLAN_OPTIONS.flatMap(({ value, label }): Choice[] => {
+    if (value !== 'approve') return [{ id: value, does: 'answer', label, value, form: NOTE }]
+    return sheet.gap ? [] : [{ id: value, does: 'answer', label, value }]
+  })
+}
+
 /** Saying no is always on offer. Anything else is only where the blocks hold the whole request. */
-export function cardOf(request: BeckonRequest): Card {
-  const sheet = new Sheet()
+function requestChoices(sheet: Sheet, request: BeckonRequest): Choice[] {
   const [pending, asksAuthority] = [request.status === 'pending', request.dimension === 'authority']
   // A call's question is only its action, cut short.
   if (request.kind !== 'call') sheet.box('rich_text_quote', undefined, request.question)
@@ -145,8 +169,15 @@ export function cardOf(request: BeckonRequest): Card {
     { id: 'deny', does: 'deny', label: no },
     { id: 'note', does: 'deny', label: `${no} with a note`, form: NOTE },
   ]
+  return [...(sheet.gap ? [] : yes), ...noes]
+}
+
+export function cardOf(request: BeckonRequest): Card {
+  const sheet = new Sheet()
+  const draw = request.kind === 'turn' ? turnChoices : request.kind === 'plan' ? planChoices : requestChoices
+  const all = draw(sheet, request)
   const { blocks, gap } = sheet
-  const choices = pending ? [...(gap ? [] : yes), ...noes] : []
+  const choices = request.status === 'pending' ? all : []
   const offered = choices.map(({ form, ...choice }) => choice)
   return { blocks, choices, gap, seal: digest([request.id, request.revision, blocks, offered]) }
 }
@@ -168,11 +199,10 @@ function silenceBlock(request: BeckonRequest): KnownBlock {
 function closingBlocks(request: BeckonRequest, { choices, gap, seal }: Card): KnownBlock[] {
   if (request.status !== 'pending') return [paragraph(`${describeOutcome(request)}.`)]
   const toDo = request.dimension === 'authority' ? 'allow' : 'answer'
-  return [
-    silenceBlock(request),
-    ...(gap ? [paragraph(`${gap} To ${toDo} it, open it in Beckon.`)] : []),
-    { type: 'actions', elements: choices.map((choice) => button(choice, `${request.id} ${seal}`)) },
-  ]
+  const blocks = request.kind === 'turn' ? [] : [silenceBlock(request)]
+  if (gap) blocks.push(paragraph(`${gap} To ${toDo} it, open it in Beckon.`))
+  const elements = choices.map((choice) => button(choice, `${request.id} ${seal}`))
+  return elements.length > 0 ? [...blocks, { type: 'actions', elements }] : blocks
 }
 
 /** `message` is the same request as any channel tells it, which keeps arguments off a phone's lock screen. */
@@ -180,8 +210,9 @@ export function cardContent(request: BeckonRequest, message: Message): Content {
   const card = cardOf(request)
   const header: KnownBlock = { type: 'header', text: plain(message.title, 150) }
   const notes = message.lines.slice(1).map(paragraph)
+  const session = message.fields.filter(([label]) => label === 'Session').map((field) => paragraph(field.join(': ')))
   return {
     text: inert(headline(message)),
-    blocks: [header, ...notes, ...card.blocks, ...closingBlocks(request, card), linkBlock(request.url)],
+    blocks: [header, ...notes, ...session, ...card.blocks, ...closingBlocks(request, card), linkBlock(request.url)],
   }
 }

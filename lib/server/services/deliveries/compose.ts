@@ -29,14 +29,17 @@ export async function updatePending(
  */
 export async function compose(
   ctx: Context,
-  { kind, workspaceId }: Channel,
+  { kind, workspaceId, addedById }: Channel,
   due: readonly Delivery[],
 ): Promise<Composed[]> {
   if (kind === 'webhook') return due.map((row) => ({ ...row, message: null, deliveries: [row] }))
   const relevance = await loadRelevance(ctx, ctx.db, due)
   const agents = await ctx.db.agent.findMany({ select: { id: true, name: true } })
+  // An admin can lead a channel for anyone to themselves. A browser or a Slack link is always the person's own doing.
+  const isOwn = (personId: string | null): boolean => kind === 'push' || workspaceId !== null || addedById === personId
+  const told = await relevance.withSessions(({ personId }) => (isOwn(personId) ? personId : null))
   const messageOf = (row: Delivery): Message => {
-    const request = relevance.requestOf(row)
+    const request = told(row)
     if (request) return requestMessage(row.type as EventType, request)
     const payload: Payload = parseJson(row.payload)
     return eventMessage(row.type as EventType, payload, agents.find(({ id }) => id === payload.data.agent_id)?.name)

@@ -171,12 +171,43 @@ describe('messages for people', () => {
     await deliver(MINUTE)
 
     const [card, question] = slack.json()
-    expect(card.text).toBe('Releaser needs approval: It wants to call shell, which needs filesystem.delete, git.push.')
+    expect(card.text).toBe(
+      'Releaser in session run needs approval: It wants to call shell, which needs filesystem.delete, git.push.',
+    )
     expect(card.blocks.at(-1).text).toMatchObject({ type: 'mrkdwn', text: `*<${call.request_url}|Open in Beckon>*` })
     expect(card.blocks.at(-2).fields).toContainEqual(expect.objectContaining({ text: 'Risk: high' }))
     expect(question.text).toContain('&lt;!channel&gt; see &lt;https://example.com|docs&gt;')
     const withoutLinks = slack.json().map(({ blocks, ...rest }) => [rest, blocks.slice(0, -1)])
     expect(JSON.stringify(withoutLinks)).not.toMatch(/private|</)
+  })
+
+  test('a message names its session and opens its card, with the title only where its owner alone reads it', async () => {
+    const other = await beckon.addPerson('admin')
+    const [own, team, hook] = [
+      await addChannel('ntfy', { person_id: 'me' }),
+      await addChannel('slack'),
+      await addChannel('webhook'),
+    ]
+    const led = await closing(startReceiver())
+    await other.post('/channels', { kind: 'ntfy', url: `${led.url}/theirs`, person_id: admin.id })
+    const agent = await beckon.addAgent()
+    const session = '3f2a9c1e-0000-4000-8000-000000000000'
+    await agent.post('/sessions/report', { session, title: 'Mend the login', branch: 'fix/it' })
+    const { url } = await ask(agent, { session })
+    await deliver()
+    expect(Buffer.from(own.received[0].headers.title.slice(10, -2), 'base64').toString()).toBe(
+      '“Mend the login” has a question',
+    )
+    expect([own, led].map(({ received }) => received[0].headers.click)).toEqual([url, url])
+    expect(led.received[0].headers.title).toBe('test agent on fix/it has a question')
+    expect(JSON.stringify(team.json())).toMatch(/test agent on fix\/it has a question.*Session: 3f2a9c1e"/)
+
+    await agent.post('/sessions/report', { session, state: 'finished', message: 'The login works.' })
+    await deliver(MINUTE)
+    expect(String(own.received[1].body)).toContain('The login works.')
+    expect(led.received[1].headers.title).toBe('test agent on fix/it has finished')
+    for (const { received } of [led, team, hook])
+      expect(received.map(({ body }) => String(body)).join()).not.toContain('login')
   })
 
   test('ntfy gets a title in any script, a priority, a link and its token', async () => {

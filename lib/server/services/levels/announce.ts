@@ -6,6 +6,7 @@ import type { Agent as AgentRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { toPayload } from '../commit/deliveries.ts'
 import type { NewEvent } from '../commit/events.ts'
+import { lockPersonalChannels, reaches } from '../records/channel.ts'
 import type { AgentTx } from '../transaction.ts'
 
 type LevelChanged = Extract<NewEvent, { type: 'agent.level_changed' | 'session.level_changed' }>
@@ -20,8 +21,7 @@ export async function announceLevel(tx: AgentTx, { id, ownerId }: AgentRow, even
   const unseenRise = `${what} rose from ${LEVEL_LABELS[data.from]} to ${LEVEL_LABELS[data.to]}. ${data.detail}`
   await tx.db.agent.update({ where: { id }, data: { unseenRise } })
 
-  const own = await tx.sql<{ id: string; kind: string }>`
-    SELECT id, kind FROM channels WHERE enabled AND personal AND coalesce(person_id, ${ownerId}) = ${ownerId} FOR KEY SHARE`
+  const own = (await lockPersonalChannels(tx.sql)).filter(reaches(ownerId))
   const saved = await tx.db.notificationSettings.findUnique({ where: { personId: ownerId } })
   const { channels } = notificationSettingsSchema.parse(saved?.settings ?? {})
   const first = [...channels.medium, ...channels.high, ...channels.low].find((each) =>

@@ -1,12 +1,11 @@
 import type { Context } from '../../context.ts'
 import type { Alert, Delivery } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
+import { lockPersonalChannels, type Reachable, reaches } from '../records/channel.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { loadRelevance, type Relevance } from './relevance.ts'
 
 const BATCH = 500
-
-type Reachable = { id: string; kind: string; personId: string | null }
 
 /** The channels to use now, and the alert as it then waits, if there is more to try. */
 function nextStep(
@@ -21,7 +20,7 @@ function nextStep(
   if (action === 'hold') return { use: [], rest: [{ ...alert, dueAt: relevance.heldUntil(alert) }] }
 
   const settings = relevance.settingsOf(alert.personId)
-  const own = channels.filter(({ personId }) => personId === null || personId === alert.personId)
+  const own = channels.filter(reaches(alert.personId))
   const [kind, another] = settings.channels[request.urgency].filter(
     (each) => !alert.tried.includes(each) && own.some((channel) => channel.kind === each),
   )
@@ -33,11 +32,7 @@ function nextStep(
 }
 
 async function advanceBatch({ ctx, notify, db, sql, now }: Tx): Promise<void> {
-  // The Slack app reaches only those who have linked their account.
-  const channels = await sql<Reachable>`
-    SELECT c.id, kind, coalesce(l.person_id, c.person_id) AS "personId"
-    FROM channels c LEFT JOIN slack_links l USING (workspace_id)
-    WHERE enabled AND personal AND (workspace_id IS NULL OR l.id IS NOT NULL) FOR KEY SHARE OF c`
+  const channels = await lockPersonalChannels(sql)
   const alerts = await sql<Alert>`
     DELETE FROM alerts WHERE (request_id, person_id) IN (
       SELECT request_id, person_id FROM alerts WHERE due_at <= ${now}

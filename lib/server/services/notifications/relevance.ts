@@ -5,6 +5,7 @@ import type { Db } from '../../db/database.ts'
 import type { Delivery } from '../../db/prisma/client.ts'
 import { isQuiet, nextMinute } from '../../notify/timing.ts'
 import { handOverOf, WITH_AGENT } from '../records/request.ts'
+import { loadCardTexts, loadSessionLabels } from '../records/session-words.ts'
 import { presentRequest } from '../requests/present.ts'
 import { DEFAULT_SETTINGS } from './settings.ts'
 
@@ -13,6 +14,8 @@ type Notice = Pick<Delivery, 'type' | 'requestId' | 'personId'>
 
 export interface Relevance {
   requestOf(notice: Notice): BeckonRequest | undefined
+  /** Like `requestOf`, with its session. A session's words are there only where `readerOf` gives its owner. */
+  withSessions(readerOf: (notice: Notice) => string | null): Promise<Relevance['requestOf']>
   settingsOf(personId: string): NotificationSettings
   stepFor(notice: Notice): 'send' | 'hold' | 'drop'
   /** When to look again at what is held. */
@@ -59,5 +62,21 @@ export async function loadRelevance(
     const until = snoozed.get(`${notice.requestId}${notice.personId}`)
     return until && until < nextMinute(now) ? until : nextMinute(now)
   }
-  return { requestOf, settingsOf, stepFor, heldUntil }
+  const withSessions: Relevance['withSessions'] = async (readerOf) => {
+    const labelFor = await loadSessionLabels(db, rows, now)
+    const texts = new Map<string | null, Map<string | null, string>>()
+    for (const reader of new Set(all.map(readerOf)))
+      if (reader) texts.set(reader, await loadCardTexts(db, rows, reader, now))
+    const rowOf = new Map(rows.map((row) => [row.id, row]))
+    return (notice) => {
+      const [request, row, reader] = [requestOf(notice), rowOf.get(notice.requestId ?? ''), readerOf(notice)]
+      if (!request || !row) return undefined
+      return {
+        ...request,
+        from_session: labelFor(row, reader),
+        context: texts.get(reader)?.get(row.id) ?? request.context,
+      }
+    }
+  }
+  return { requestOf, withSessions, settingsOf, stepFor, heldUntil }
 }

@@ -1,16 +1,15 @@
-import { BeckonError } from '../../../contract/errors.ts'
+import { BeckonError, notFound } from '../../../contract/errors.ts'
 import { DECISION_MS } from '../../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
 import { CARD } from '../../../core/wording/card-words.ts'
 import { describeOutcome } from '../../../core/wording/request-words.ts'
 import type { Context } from '../../context.ts'
-import { type Card, type Choice, cardOf } from '../../notify/slack/card.ts'
+import { type Card, type Choice, cardOf, NOTE } from '../../notify/slack/card.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { answerRequest } from '../deciding/answer.ts'
 import { approveRequest } from '../deciding/approve.ts'
 import { denyRequest } from '../deciding/refuse.ts'
-import { findRequest } from '../records/request.ts'
-import { presentRequest } from '../requests/present.ts'
+import { loadSubject } from './messages.ts'
 
 /** What a button or a modal says of itself. */
 export interface Click {
@@ -34,7 +33,8 @@ export async function requireOffer(
   { requestId, seal, choiceId }: Click,
 ): Promise<Offer> {
   requireMember(actor)
-  const request = presentRequest(ctx, await findRequest(ctx.sql, actor, requestId), ctx.now())
+  const request = await loadSubject(ctx, { type: 'request.created', requestId, personId: actor.id })
+  if (!request) throw notFound('request', requestId)
   if (request.status !== 'pending')
     throw new BeckonError('already_settled', `This request has already ended. ${describeOutcome(request)}.`)
   const card = cardOf(request)
@@ -58,8 +58,10 @@ export function decide(
 ): Promise<BeckonRequest> {
   const { id, revision } = request
   const sender = { deadline: new Date(at.getTime() + DECISION_MS) }
-  if (choice.does === 'deny') return denyRequest(ctx, actor, id, filled as string | undefined, sender)
-  if (choice.does === 'answer')
-    return answerRequest(ctx, actor, id, { value: (choice.form ? filled : choice.value) ?? null, revision }, sender)
-  return approveRequest(ctx, actor, id, { grant: choice.grant, value: filled, revision }, sender)
+  const comment = choice.form === NOTE ? (filled as string) : undefined
+  if (choice.does === 'deny') return denyRequest(ctx, actor, id, comment, sender)
+  if (choice.does === 'approve')
+    return approveRequest(ctx, actor, id, { grant: choice.grant, value: filled, revision }, sender)
+  const value = ('value' in choice ? choice.value : filled) ?? null
+  return answerRequest(ctx, actor, id, { value, comment, revision }, sender)
 }

@@ -94,7 +94,12 @@ async function onButton(
   try {
     const actor = await requireLinked(ctx, payload)
     // A crash between posting and recording leaves a message that Beckon does not know.
-    const subject = { type: 'request.created', requestId: click.requestId, personId: null }
+    // The id of a direct conversation starts with D.
+    const subject = {
+      type: 'request.created',
+      requestId: click.requestId,
+      personId: conversation.startsWith('D') ? actor.id : null,
+    }
     await trackMessage(ctx, { ...subject, conversation, ts, channelId: app.id, digest: '' })
     const offer = await requireOffer(ctx, actor, click)
     const { request, card, choice } = offer

@@ -1,5 +1,6 @@
 import { MINUTE_MS } from '../../../contract/common.ts'
 import type { EventType } from '../../../contract/events.ts'
+import type { BeckonRequest } from '../../../contract/requests.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import type { Context } from '../../context.ts'
 import type { Channel, Delivery, SlackMessage } from '../../db/prisma/client.ts'
@@ -25,11 +26,17 @@ const failedWith = (error: unknown, codes: RegExp): boolean =>
 /** The request that a card is of, the event that caused it, and whom it is for. */
 export type Subject = Pick<SlackMessage, 'type' | 'requestId' | 'personId'>
 
+/** The request as the person of a direct message may see it, or with no person, as a shared channel may. */
+export async function loadSubject(ctx: Context, subject: Subject): Promise<BeckonRequest | undefined> {
+  const relevance = await loadRelevance(ctx, ctx.db, [subject])
+  return (await relevance.withSessions(({ personId }) => personId))(subject)
+}
+
 async function drawCard(
   ctx: Context,
   subject: Subject,
 ): Promise<{ card: Content; bare: Content; ended: boolean } | undefined> {
-  const request = (await loadRelevance(ctx, ctx.db, [subject])).requestOf(subject)
+  const request = await loadSubject(ctx, subject)
   if (!request) return undefined
   const message = requestMessage(subject.type as EventType, request)
   return { card: cardContent(request, message), bare: messageContent(message), ended: request.status !== 'pending' }

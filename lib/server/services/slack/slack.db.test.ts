@@ -41,9 +41,9 @@ afterAll(async () => {
 async function catchUp(ms = 0) {
   await beckon.ctx.underway.ended(30_000)
   beckon.advance(ms)
-  await beckon.ctx.db.channel.updateMany({ data: { restUntil: beckon.ctx.now() } })
   for (const step of [0, 1000]) {
     beckon.advance(step)
+    await beckon.ctx.db.channel.updateMany({ data: { restUntil: beckon.ctx.now() } })
     await dispatchDeliveries(beckon.ctx)
     await beckon.ctx.underway.ended(30_000)
   }
@@ -326,6 +326,54 @@ describe('a question', () => {
     expect(wordsOf(reply.view)).toMatch(new RegExp(`does not cover git.push[^]*/requests/${id}`))
     await slack.submit(owner.user, await open(owner, message, 'Allow once…'), { Answer: 'later' })
     expect((await read(id)).result).toMatchObject({ approved: true, value: 'later' })
+  })
+})
+
+describe('a session', () => {
+  const report = (person, fields) =>
+    person.agent.post('/sessions/report', { session: 'run', title: 'Mend the login', branch: 'fix/login', ...fields })
+  const pending = async (person) =>
+    (await person.get(`/requests?status=pending&agent_id=${person.agent.id}`)).body.items[0]
+
+  test('is named by its title, and shows its plan, only in its owner’s direct messages', async () => {
+    const channel = (await admin.post('/slack/channels', { conversation: 'C777' })).body
+    onTestFinished(() => admin.send('DELETE', `/channels/${channel.id}`))
+    const [owner, colleague] = [await linked(), await linked()]
+    await report(owner, {})
+    const { id, message } = await call(owner)
+    expect(message.text).toMatch(/^“Mend the login” needs approval/)
+    await admin.post(`/requests/${id}/assign`, { to: colleague.id })
+    const plan = (await owner.agent.post('/sessions/plan', { session: 'run', plan: '1. Read the login code' })).body
+    await catchUp()
+    expect(messageOf(id, colleague).text).toContain('test agent on fix/login needs approval')
+    expect(buttonsOf(messageOf(plan.id, { user: 'C777' }))).toEqual([])
+    expect(await refused(colleague.user, messageOf(plan.id, owner), 'Approve the plan')).toMatch(/Only the owner/)
+    await slack.click(colleague.user, messageOf(id, { user: 'C777' }), 'Allow once')
+    expect(wordsOf(messageOf(plan.id, owner))).toContain('1. Read the login code')
+    const view = await open(owner, messageOf(plan.id, owner), 'Send it back…')
+    await slack.submit(owner.user, view, { 'A note for the agent': 'Test first' })
+    await catchUp()
+    expect((await owner.agent.get(`/requests/${plan.id}`)).body.result).toMatchObject({
+      value: 'revise',
+      comment: 'Test first',
+    })
+    expect((await read(id)).status).toBe('approved')
+    const others = slack.messages.filter((each) => each.channel !== messageOf(id, owner).channel)
+    expect(JSON.stringify([others, slack.ephemerals])).not.toMatch(/the login/)
+  })
+
+  test('that has finished takes its next instruction, once', async () => {
+    const person = await linked()
+    await report(person, { state: 'finished', message: 'All tests pass.' })
+    await catchUp(60_000)
+    const message = messageOf((await pending(person)).id, person)
+    expect(message.text).toBe('“Mend the login” has finished: All tests pass.')
+    const view = await open(person, message, 'Reply…')
+    await Promise.all(
+      [1, 2].map(() => slack.submit(person.user, view, { 'The next instruction': 'Open a pull request' })),
+    )
+    const { items } = (await person.agent.get('/messages?session=run')).body
+    expect(items).toMatchObject([{ text: expect.stringContaining('Open a pull request') }])
   })
 })
 

@@ -1,8 +1,9 @@
 import type { Button, KnownBlock } from '@slack/web-api'
+import type { JsonObject } from '../../../contract/common.ts'
 import type { GrantTerms } from '../../../contract/grants.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
-import { allowLabel, defaultTerms, termsSentence } from '../../../core/decisions/offered-terms.ts'
+import { allowLabel, defaultTerms, presetsFor, termsSentence } from '../../../core/decisions/offered-terms.ts'
 import { answerSchema } from '../../../core/forms/answer-schema.ts'
 import { fieldTree } from '../../../core/forms/field-tree.ts'
 import type { Field, Option } from '../../../core/forms/types.ts'
@@ -20,6 +21,7 @@ import {
   stepsTitle,
 } from '../../../core/wording/card-words.ts'
 import { shorten } from '../../../core/wording/clip.ts'
+import { COMMITS_SHOWN, describePlace, describePush, pushesToShow } from '../../../core/wording/evidence-words.ts'
 import { describeOutcome, stakesOf } from '../../../core/wording/request-words.ts'
 import { revealHidden } from '../../../core/wording/reveal.ts'
 import { describeScope } from '../../../core/wording/scope-words.ts'
@@ -61,15 +63,31 @@ export const NOTE = fieldTree({
 
 const REPLY = fieldTree({ type: 'string', title: 'The next instruction', 'x-beckon-widget': 'textarea' })
 
-function drawAction(sheet: Sheet, { action, approvals, result, status }: BeckonRequest): void {
+const editOf = ({ approvals, result, status }: BeckonRequest): JsonObject | null | undefined =>
+  result?.edited ? result.args : status === 'pending' ? approvals.at(-1)?.args : null
+
+function drawAction(sheet: Sheet, request: BeckonRequest): void {
+  const [action, edit] = [request.action, editOf(request)]
   if (!action) return
-  const edit = result?.edited ? result.args : status === 'pending' ? approvals.at(-1)?.args : null
   // Only the dashboard shows the before and after, and what the edit needs.
   if (edit) sheet.gap ??= 'The first approver edited it.'
   const where = action.cwd ? ` in ${action.cwd}` : ''
   sheet.fact(edit ? 'Tool, as edited' : 'Tool', `${action.tool}${where}`)
   for (const { label, text } of partsOf({ ...action, args: sheet.masked(edit ?? action.args) }))
     sheet.box('rich_text_preformatted', label, text)
+}
+
+function drawEvidence(sheet: Sheet, request: BeckonRequest): void {
+  for (const push of pushesToShow(request.findings)) {
+    const { target, warnings, address, contents, commits, unlisted } = describePush(push)
+    sheet.fact(CARD.pushes, [target, ...warnings, address, contents.join(' ')].filter(Boolean).join(' · '))
+    const lines = commits.slice(0, COMMITS_SHOWN).map(({ id, subject }) => `${id} ${subject}`)
+    const more = commits.length - lines.length + unlisted
+    if (lines.length > 0)
+      sheet.box('rich_text_preformatted', undefined, lines.join('\n') + (more > 0 ? `\nand ${more} more` : ''))
+  }
+  const place = describePlace(request, request.findings)
+  sheet.fact(CARD.place, place && `${place.label}. ${place.sentences.join(' ')}`)
 }
 
 function drawStakes(sheet: Sheet, request: BeckonRequest): void {
@@ -102,10 +120,16 @@ function approvals(sheet: Sheet, request: BeckonRequest): Choice[] {
   const hasForm = request.schema !== undefined || request.options !== undefined
   const form = hasForm ? modalOf(sheet, formOf(sheet, request)) : undefined
   const grant = defaultTerms(request)
-  sheet.fact(CARD.allows, describeTerms(request, grant))
+  const choices: Choice[] = [{ id: 'allow', does: 'approve', label: allowLabel(request, grant), grant, form }]
+  const { terms, offer } = presetsFor(request).find((preset) => preset.offer) ?? {}
+  sheet.fact(offer ? allowLabel(request, grant) : CARD.allows, describeTerms(request, grant))
+  if (terms && grant.lasts === 'once') {
+    sheet.fact(allowLabel(request, terms), offer)
+    choices.push({ id: 'recommended', does: 'approve', label: allowLabel(request, terms), grant: terms, form })
+  }
   if (request.approvals_required > 1)
     sheet.fact(approversTitle(request), [...request.approvals.map(describeApproval), CARD.twoPeople].join('. '))
-  return [{ id: 'allow', does: 'approve', label: allowLabel(request, grant), grant, form }]
+  return choices
 }
 
 function optionButtons(sheet: Sheet, options: Option[]): Choice[] {
@@ -159,6 +183,8 @@ function requestChoices(sheet: Sheet, request: BeckonRequest): Choice[] {
   // A call's question is only its action, cut short.
   if (request.kind !== 'call') sheet.box('rich_text_quote', undefined, request.question)
   drawAction(sheet, request)
+  // What was found is about the action as it was asked.
+  if (!editOf(request)) drawEvidence(sheet, request)
   drawStakes(sheet, request)
   if (request.external_url) sheet.gap ??= 'It has a step to do on another site.'
   const yes = pending ? (asksAuthority ? approvals : answers)(sheet, request) : []
@@ -182,8 +208,8 @@ export function cardOf(request: BeckonRequest): Card {
   return { blocks, choices, gap, seal: digest([request.id, request.revision, blocks, offered]) }
 }
 
-function button({ id, does, label, form }: Choice, value: string): Button {
-  const style = does === 'approve' ? 'primary' : id === 'deny' ? 'danger' : undefined
+function button({ id, label, form }: Choice, value: string): Button {
+  const style = id === 'allow' ? 'primary' : id === 'deny' ? 'danger' : undefined
   return { type: 'button', action_id: id, text: plain(form ? `${label}…` : label, 75), value, style }
 }
 

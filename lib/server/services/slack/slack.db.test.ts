@@ -1,8 +1,11 @@
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
+import { UNFINISHED_RESTORE } from '../../db/backup/load.ts'
 import { startBeckon, type TestBeckon, type TestPerson } from '../../testing/beckon.ts'
 import { gateShell } from '../../testing/gate.ts'
 import { objectsIn, SLACK_TOKENS, type SlackStandIn, startSlack } from '../../testing/slack.ts'
 import { dispatchDeliveries } from '../deliveries/dispatch.ts'
+import { confirmAsOperator, listUnconfirmed } from '../people/unconfirmed.ts'
+import { finishRestore } from '../restore/finish.ts'
 import { connectToSlack } from './connection.ts'
 import { startSlackLink } from './links.ts'
 import { updateSlackMessages } from './messages.ts'
@@ -77,8 +80,8 @@ async function ask(person, fields) {
   return { id: body.id, message: messageOf(body.id, person) }
 }
 
-async function call(person, command = 'npm publish') {
-  const gated = await gateShell(person.agent, command)
+async function call(person, command = 'npm publish', fields = {}) {
+  const gated = await gateShell(person.agent, command, fields)
   const id = gated.request_id
   await catchUp()
   return { id, gated, message: messageOf(id, person) }
@@ -156,6 +159,30 @@ describe('a click', () => {
     expect(wordsOf(messageOf(id, person))).toContain(`Approved by ${person.name}`)
     expect(buttonsOf(messageOf(id, person))).toEqual([])
     expect(await refused(person.user, message, 'Deny')).toContain('already ended')
+  })
+
+  test('beside a push’s commits, can give the grant that is recommended for the session', async () => {
+    const person = await linked()
+    const commit = { id: 'a'.repeat(40), subject: 'Mend the form' }
+    const push = { remote: 'origin', address: 'https://example.com/acme/app', ref: 'topic', default_branch: 'main' }
+    const facts = {
+      pushes: [
+        {
+          ...push,
+          step: '/repo origin topic',
+          forced: false,
+          commits_first: false,
+          tip: commit.id,
+          commits: [commit],
+          commit_count: 1,
+        },
+      ],
+    }
+    const { message } = await call(person, 'git push origin topic', { facts })
+    expect(wordsOf(message)).toMatch(/The branch topic on origin.*aaaaaaaa Mend the form.*For this session, it may/s)
+    await slack.click(person.user, message, 'Allow for this session')
+    const { items } = (await admin.get(`/grants?agent_id=${person.agent.id}`)).body
+    expect(items).toMatchObject([{ lasts: 'session', scopes: expect.arrayContaining(['git.push:origin/topic']) }])
   })
 
   test('denies, with or without a note', async () => {
@@ -454,4 +481,21 @@ describe('nothing is lost', () => {
     await admin.patch(`/channels/${app.id}`, { enabled: false })
     await connected(false)
   })
+})
+
+test('a link comes through a restore, and counts once its person is confirmed', async () => {
+  const { ctx } = beckon
+  await admin.patch(`/channels/${app.id}`, { enabled: true })
+  await connected()
+  const person = await linked()
+  const { id, message } = await ask(person, { options: ['eu', 'us'] })
+  await ctx.db.$executeRawUnsafe(`CREATE TABLE ${UNFINISHED_RESTORE} AS SELECT 'then' AS backup_made_at`)
+  await finishRestore(ctx)
+  const held = (await listUnconfirmed(ctx)).items.find((item) => item.id === person.id)
+  expect(held.detail).toContain(`answers in Slack as ${person.user.toLowerCase()}`)
+  await confirmAsOperator(ctx, [app.id])
+  expect(await refused(person.user, message, 'eu')).toMatch(/not linked to an active person/)
+  await confirmAsOperator(ctx, ['*'])
+  await slack.click(person.user, message, 'eu')
+  expect((await read(id)).result.value).toBe('eu')
 })

@@ -24,7 +24,8 @@ export function Stakes({ scopes, risk, request, found }: StakesProps): ReactElem
       )}
       {risk && (
         <Fact label={CARD.stakes}>
-          <RiskBadge risk={risk} /> <span className="mx-1">{describeStakes(scopes, risk)}</span>{' '}
+          <RiskBadge risk={risk} />{' '}
+          <span className="mx-1">{describeStakes(scopes, risk, request.findings.facts?.undo)}</span>{' '}
           {found && <Place request={request} found={found} />}
         </Fact>
       )}

@@ -64,7 +64,8 @@ export const factsSchema = z.strictObject({
         .array(z.string().max(4200))
         .max(1000)
         .describe('The deletes and discards of this call of which the snapshot holds all that would be lost.'),
-      problem: z.string().max(500).optional().describe('Why there is no snapshot, or why it lacks some of the work.'),
+      failed: z.boolean().optional().describe('There is no snapshot, so a contained program is not low risk either.'),
+      problem: z.string().max(500).optional().describe('Why there is none, or why a loss is not among `scopes`.'),
     })
     .optional()
     .describe('Present when a snapshot of the project was due before this call.'),

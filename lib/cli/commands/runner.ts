@@ -46,6 +46,18 @@ export function addRunnerCommands(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (runner, flags) => (await import('../connect/doctor.ts')).doctor(runner, flags))
 
+  program
+    .command('undo')
+    .description("Put the project's files back as they were before a call; this can itself be undone")
+    .argument(
+      '[call]',
+      'an id from --list, or its end (default: the latest call since which a file was lost or changed)',
+    )
+    .option('--list', 'list the snapshots of this folder')
+    .option('--dry-run', 'show what would change, and change nothing')
+    .option('--json', 'print JSON')
+    .action(async (call, flags) => (await import('../undo.ts')).runUndo(call, flags))
+
   // Only for the help: `bin/beckon.js` hands `beckon hook` to a bundle of its own.
   program
     .command('hook <runner>')

@@ -100,14 +100,14 @@ function externalStep({ external_url }: BeckonRequest): string[] {
   return url ? ['', `Do this at ${paint('bold', url.host)}, then confirm here.`, oneLine(url.href)] : []
 }
 
-function stakes({ scopes, risk }: Subject): string[] {
+function stakes({ scopes, risk }: Subject, { findings }: BeckonRequest): string[] {
   const label = risk && paint(risk === 'high' ? 'red' : 'bold', `${RISK_LABELS[risk]}.`)
   return [
     ...fact(
       CARD.effects,
       scopes.map((scope) => oneLine(`${describeScope(scope)} (${scope})`)),
     ),
-    ...fact(CARD.stakes, [risk && `${label} ${describeStakes(scopes, risk)}`]),
+    ...fact(CARD.stakes, [risk && `${label} ${oneLine(describeStakes(scopes, risk, findings.facts?.undo))}`]),
   ]
 }
 
@@ -197,7 +197,7 @@ export function cardLines(card: Card): string[] {
     CARD.claim,
     request.context?.trim() ? quoted(request.context.replaceAll('\r\n', '\n').trim()) : [],
   )
-  const facts = ['', ...pushes(subject), ...stakes(subject), ...place(card), ...why(card), ...ending(card)]
+  const facts = ['', ...pushes(subject), ...stakes(subject, request), ...place(card), ...why(card), ...ending(card)]
   const body =
     request.dimension === 'authority'
       ? [approvers(request), exactAction(card), externalStep(request), facts, ran, evidence(request), claim]

@@ -6,6 +6,8 @@ import { followLinks } from '../../runner/facts/links.ts'
 import { lookUp } from '../../runner/facts/look-up.ts'
 import { findPushed, PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../../runner/facts/push.ts'
 import { gate, type Runnable } from '../../runner/gate.ts'
+import { projectsAround } from '../../runner/projects.ts'
+import { protect, worktreeFor } from '../../runner/undo/protect.ts'
 import { reportError } from '../../server/host/cli-error.ts'
 import { agentFor, endBy, fieldsOf, remark, sayWaiting, untilStopped } from './agent.ts'
 import { WAIT_EXIT, type WaitFlags } from './flags.ts'
@@ -42,7 +44,8 @@ function edited({ command, ...others }: JsonObject, flags: RunFlags): Runnable<s
 
 async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   const beckon = agentFor(flags)
-  const asked = withPushes(toCall(shellLine(words), flags))
+  const worktree = worktreeFor(process.cwd()) ?? worktreeFor(process.cwd(), projectsAround(process.cwd())[0])
+  const { call: asked, keep } = await protect(withPushes(toCall(shellLine(words), flags)), worktree, flags.scope)
   const gated = await gate(
     (call) =>
       untilStopped((signal) => beckon.gate(call, { signal, onPending: ({ request_url }) => sayWaiting(request_url) })),
@@ -59,6 +62,7 @@ async function gateAndRun(words: string[], flags: RunFlags): Promise<number> {
   }
   remark(note)
   if (decision.edited && !gated.problem) remark('A person edited the command. Running:', gated.input.at(-1))
+  await keep(decision)
   const isOutdated = decision.request_id !== null && pushesHaveChanged(asked)
   const { code, signal, error, interrupted } =
     gated.problem || isOutdated

@@ -10,6 +10,7 @@ import { type GuardContext, guardReason, type Touches } from './guard.ts'
 import { placeCommand } from './leaving.ts'
 import { needIn, needsShown } from './ordinary.ts'
 import { fillPlaceholders } from './placeholders.ts'
+import { withUndo } from './undoable.ts'
 import { needsOfFetch, needsOfSearch } from './web.ts'
 
 type Rule = NewToolRule & { id: string }
@@ -99,13 +100,14 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
   const fetching =
     isBuiltIn && call.tool === 'fetch' && call.runner_tool ? needsOfFetch(call.args.url, hasReadSecret) : null
 
-  const declared = (call.required_authority ?? []).map((scope) => usual(normalizeScope(scope, call.cwd)))
+  const undoing = (needs: Need[]): Need[] => withUndo(needs, isBuiltIn ? named : null, call.facts, root)
+  const declared = undoing((call.required_authority ?? []).map((scope) => usual(normalizeScope(scope, call.cwd))))
   const stated = [...declared, ...rules.flatMap((rule) => needsOfRule(rule, call, root, isBuiltIn))]
   const unknown =
     call.server && rules.length === 0
       ? needsOfServerTool(call, trusted, declared)
       : (searching ?? needsOfUnknownTool(call, rules, declared))
-  const shown = fetching ?? (analysis ? needsShown(analysis, place) : [])
+  const shown = fetching ?? (analysis ? undoing(needsShown(analysis, place)) : [])
   const placed = isBuiltIn && call.tool === 'shell' ? placeCommand(call, shown, stated, root) : null
   const needs = highestOfEach(placed?.needs ?? [...shown, ...(isBuiltIn ? [] : unknown), ...stated])
 

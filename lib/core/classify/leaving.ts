@@ -60,7 +60,7 @@ export function placeCommand(
   root: string | null,
 ): { needs: Need[]; leaving?: Leaving } {
   if (!required_authority.some((scope) => parseScope(scope).name === LEAVE_SCOPE))
-    return { needs: [...(facts.contained ? lowerPrograms(shown) : shown), ...stated] }
+    return { needs: [...(facts.contained && !facts.undo?.failed ? lowerPrograms(shown) : shown), ...stated] }
   // The first is the runner's. A second comes from a tool rule, and stays.
   const at = stated.findIndex(({ scope }) => scope === LEAVE_SCOPE)
   const { needs, leaving } = needsOutside(String(args.command), shown, facts, root)

@@ -1,5 +1,6 @@
 import type { Facts } from '../../contract/facts.ts'
 import type { Need } from '../decisions/needs.ts'
+import { isWithin } from '../scopes/paths.ts'
 import { parseScope } from '../scopes/scopes.ts'
 import type { Analysis } from '../shell/effects.ts'
 
@@ -13,8 +14,20 @@ export function losesOnlyFiles(scope: string, { discards, variables }: Analysis)
   return name === 'filesystem.delete' && resource !== null && !/\/\.git(?:\/|$)/i.test(resource)
 }
 
-/** A loss that `beckon undo` can take back is low risk. */
-export function withUndo(need: Need, analysis: Analysis | null, facts: Facts | undefined): Need {
-  const isUndoable = analysis && facts?.undo?.scopes.includes(need.scope) && losesOnlyFiles(need.scope, analysis)
-  return isUndoable ? { ...need, risk: 'low' } : need
+/** A loss in the project that `beckon undo` can take back is low risk. */
+export function withUndo(
+  needs: Need[],
+  analysis: Analysis | null,
+  facts: Facts | undefined,
+  root: string | null,
+): Need[] {
+  if (!analysis || !facts?.undo || !root) return needs
+  const held = new Set(facts.undo.scopes)
+  const isInProject = (path: string): boolean => [root, ...(facts.worktrees ?? [])].some((each) => isWithin(each, path))
+  return needs.map((need) => {
+    if (!held.has(need.scope) || !losesOnlyFiles(need.scope, analysis)) return need
+    const { resource } = parseScope(need.scope)
+    const places = resource === null ? analysis.discards.map(({ folder }) => folder) : [resource]
+    return places.every(isInProject) ? { scope: need.scope, risk: 'low' } : need
+  })
 }

@@ -1,9 +1,11 @@
 import type { Risk } from '../../contract/common.ts'
+import type { Facts } from '../../contract/facts.ts'
 import type { RequestFilter } from '../../contract/request-operations.ts'
 import type { Approval, BeckonRequest, Reason } from '../../contract/requests.ts'
-import { OPAQUE_SCOPE, parseScope } from '../scopes/scopes.ts'
+import { OPAQUE_SCOPE, parseScope, scopeRisk } from '../scopes/scopes.ts'
 import { plural } from './grammar.ts'
 import { LEVEL_LABELS } from './level-words.ts'
+import { revealHidden } from './reveal.ts'
 
 /** The fixed words of a request's card, in the browser and the terminal alike. */
 export const CARD = {
@@ -54,12 +56,29 @@ const UNDOING: Record<Risk, string> = {
   high: 'It cannot be undone.',
 }
 
-export function describeStakes(scopes: string[], risk: Risk): string {
+function describeUndoing(scopes: string[], risk: Risk): string {
   const unknown =
     risk === 'high'
       ? scopes.includes(OPAQUE_SCOPE)
       : !scopes.every((scope) => UNDOABLE.includes(parseScope(scope).name))
   return unknown ? 'Beckon cannot tell whether it can be undone.' : UNDOING[risk]
+}
+
+export function describeStakes(scopes: string[], risk: Risk, undo?: Facts['undo']): string {
+  if (isUndoable(scopes, undo)) return 'A snapshot holds what it removes, and “beckon undo” puts that back.'
+  const rest = scopes.filter((scope) => !undo?.scopes.includes(scope))
+  const isCertain = risk === 'high' && !rest.includes(OPAQUE_SCOPE) && rest.some((scope) => scopeRisk(scope) === 'high')
+  const whole =
+    rest.length === scopes.length
+      ? describeUndoing(scopes, risk)
+      : `A snapshot holds some of what it changes. ${isCertain ? 'The rest cannot be undone.' : 'Beckon cannot tell whether the rest can be undone.'}`
+  return undo?.problem ? `${whole} ${revealHidden(undo.problem)}` : whole
+}
+
+/** Whether a snapshot holds what a call removes, and it does nothing else that is hard to take back. */
+export function isUndoable(scopes: string[], undo: Facts['undo']): boolean {
+  const rest = scopes.filter((scope) => !undo?.scopes.includes(scope))
+  return rest.length < scopes.length && rest.every((scope) => UNDOABLE.includes(parseScope(scope).name))
 }
 
 export function describeSilence({

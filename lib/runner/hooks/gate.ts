@@ -12,6 +12,7 @@ import { lookUp } from '../facts/look-up.ts'
 import { PUSHES_CHANGED, pushesHaveChanged, withPushes } from '../facts/push.ts'
 import { realPath } from '../facts/real-path.ts'
 import { gate, type Runnable } from '../gate.ts'
+import { protect, worktreeFor } from '../undo/protect.ts'
 import { excerpted } from './excerpt.ts'
 import { type Placed, place } from './place.ts'
 import { saveTicket } from './tickets.ts'
@@ -109,7 +110,8 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
       ? { input: changed, call: next.call }
       : null
   }
-  const asked = use.isRemote ? call : withPushes(call)
+  const worktree = use.isRemote ? null : worktreeFor(use.cwd, hook.project, hook.root)
+  const { call: asked, keep } = await protect(use.isRemote ? call : withPushes(call), worktree)
   const gated = await gate((body) => decide(api, body), { input: use, call: asked }, edited)
   const { decision } = gated
   if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
@@ -130,6 +132,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
     await api.report(reportOutcome, { body: { call_id: call.call_id, ok: false, interrupted: true } })
     return { type: 'deny', reason: `Beckon: this call did not run. ${PUSHES_CHANGED} Make the same call again.` }
   }
+  await keep(decision)
   const final = gated.input
   const edit = `Beckon: the person edited this call, and the edited call replaces the original. Do not retry the original.`
   const input = mapped.isExcerpt

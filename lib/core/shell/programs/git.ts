@@ -56,7 +56,9 @@ function readWith(call: Call, showsText: (options: Options) => boolean): void {
 }
 
 function discardsPaths(call: Call, options: GitOptions): void {
-  if (options.has('-B --recurse-submodules')) destroys(call)
+  // Forced twice, `clean` removes other repositories and worktrees too.
+  const forces = call.args.join(' ').match(/(?<=(?:^| )-[a-z]*)f|--fo/gi) ?? []
+  if (options.has('-B --recurse-submodules') || forces.length > 1) destroys(call)
   else call.discard(options.has('-x -X -e --exclude'))
   call.mention(pathsOf(call, options.operands))
 }

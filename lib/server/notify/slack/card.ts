@@ -94,7 +94,9 @@ function drawStakes(sheet: Sheet, request: BeckonRequest): void {
   const { scopes, risk } = stakesOf(request)
   const { why, steps } = request.findings
   sheet.fact(CARD.effects, scopes.map(describeScope).join('; '))
-  sheet.fact(CARD.stakes, risk && `${RISK_LABELS[risk]}. ${describeStakes(scopes, risk)}`)
+  // Its problem names files, and a fact is Beckon's own statement.
+  const undo = { scopes: request.findings.facts?.undo?.scopes ?? [] }
+  sheet.fact(CARD.stakes, risk && `${RISK_LABELS[risk]}. ${describeStakes(scopes, risk, undo)}`)
   sheet.fact(CARD.why, why)
   if (steps) sheet.box('rich_text_preformatted', stepsTitle(steps.length), steps.map((step) => step.summary).join('\n'))
 }

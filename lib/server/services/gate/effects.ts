@@ -4,6 +4,7 @@ import { openAt } from '../../../core/decisions/deadlines.ts'
 import { type Situation, SUMMARY_STEPS, type Verdict } from '../../../core/decisions/decide.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
 import { describeAction } from '../../../core/wording/action-words.ts'
+import { isUndoable } from '../../../core/wording/card-words.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { type AgentActor, SYSTEM } from '../actor.ts'
 import { insertAsk } from '../asking/consent.ts'
@@ -24,6 +25,8 @@ export function raiseCall(
   const { tool, args, cwd, linked_paths, server, runner_tool, input_schema } = call
   const { context, confidence, candidates, session, timeout_ms } = call
   const high = situation.call.risk === 'high'
+  const scopes = situation.call.needs.map(({ scope }) => scope)
+  const isFinal = high && !isUndoable(scopes, call.facts?.undo)
   const body: NewRequest = {
     dimension: 'authority',
     // Masked before it is cut to a line: half of a credential would pass the trail's own masking.
@@ -31,7 +34,7 @@ export function raiseCall(
     action: { tool, args, cwd, linked_paths, server, runner_tool, input_schema },
     scopes: call.required_authority,
     urgency: call.urgency ?? (high ? 'high' : 'medium'),
-    reason: verdict.rule === 'low_confidence' ? 'low_confidence' : high ? 'irreversible' : 'policy_boundary',
+    reason: verdict.rule === 'low_confidence' ? 'low_confidence' : isFinal ? 'irreversible' : 'policy_boundary',
     ...{ context, confidence, candidates, session, timeout_ms },
   }
   const findings = { why: verdict.reason, declared_risk: call.risk_level, facts: call.facts }

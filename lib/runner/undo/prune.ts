@@ -1,13 +1,12 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { DAY_SECONDS } from '../../contract/common.ts'
 import { attempt } from '../facts/real-path.ts'
 import { readState } from './capture.ts'
 import { placeFolders, savedIn } from './snapshots.ts'
 import { lookAt } from './stamps.ts'
 import { blobPath, isShared, LIMITS, MB, placeFolder, readListing, storeFolder, writeWhole } from './store.ts'
 
-const EVERY_MS = 60 * 60_000
+const HOUR_MS = 60 * 60_000
 const EVERY_BYTES = 256 * MB
 /** Another session may be about to name what is younger than this. */
 const FRESH_MS = 2 * 60_000
@@ -48,7 +47,7 @@ export function prune(now = Date.now()): void {
     .flatMap((folder) => savedIn(folder).map((saved, rank) => ({ rank, ...saved })))
     .sort((a, b) => b.at - a.at)
   for (const { file, at, rank, root, git, listing, gitListing } of records) {
-    if (kept.bytes > bytes || rank >= snapshotsOfFolder || now - at > days * DAY_SECONDS * 1000) {
+    if (kept.bytes > bytes || rank >= snapshotsOfFolder || now - at > days * 24 * HOUR_MS) {
       rmSync(file, { force: true })
       continue
     }
@@ -75,7 +74,7 @@ export function prune(now = Date.now()): void {
 export function pruneIfDue(added: number): void {
   const file = join(storeFolder(), 'pruned')
   const [at = 0, ...sizes] = attempt(() => readFileSync(file, 'utf8').split('\n').map(Number)) ?? []
-  if (Date.now() - at < EVERY_MS && sizes.reduce((sum, size) => sum + size, added) < EVERY_BYTES) {
+  if (Date.now() - at < HOUR_MS && sizes.reduce((sum, size) => sum + size, added) < EVERY_BYTES) {
     if (added > 0) appendFileSync(file, `\n${added}`)
     return
   }

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
 import { realpathSync, symlinkSync } from 'node:fs'
 import { createServer, request } from 'node:http'
@@ -217,4 +218,29 @@ test('AskUserQuestion becomes a form, whose late answer the retry collects', asy
   await ask()
   await decideNext(team.admin, agent, 'deny')
   expect(await ask()).toMatchObject({ decision: 'deny', text: expect.stringContaining('declined') })
+})
+
+test('a commit made while a push waits is not pushed under its approval', async ({ team }) => {
+  const { agent, root, call } = await terminal('claude-code', team)
+  const identity = ['-c', 'user.name=A', '-c', 'user.email=a@example.com']
+  const git = (line: string) =>
+    execFileSync('git', [...identity, ...line.split(' ')], {
+      cwd: root,
+      env: { PATH: process.env.PATH, HOME: scratchDir() },
+    })
+  for (const line of ['init -qb topic', `remote add origin ${scratchDir()}`, 'commit -q --allow-empty -m First'])
+    git(line)
+  const push = () => call(DIALECTS['claude-code'].shell('git push'))
+  const shown = async () => (await nextPending(agent)).findings.pushes?.[0]?.commits?.map(({ subject }) => subject)
+
+  const waiting = push()
+  expect(await shown()).toEqual(['First'])
+  git('commit -q --allow-empty -m Second')
+  await decideNext(team.admin, agent, 'approve')
+  expect(await waiting).toMatchObject({ decision: 'deny', text: expect.stringContaining('changed while it waited') })
+
+  const again = push()
+  expect(await shown()).toEqual(['Second', 'First'])
+  await decideNext(team.admin, agent, 'approve')
+  expect((await again).decision).toBe('allow')
 })

@@ -30,7 +30,8 @@ describe('a push', () => {
   test('is approved once for its commits, which the receipt holds', async () => {
     const { consent_receipt } = await approve(await push())
     expect((await push({ tip: 'b'.repeat(40) })).decision).toBe('pending')
-    expect((await push()).decision).toBe('allow')
+    const { decision, call_id } = await push()
+    expect([decision, (await push({ tip: 'b'.repeat(40) }, { call_id })).code]).toEqual(['allow', 'conflict'])
     expect((await beckon.admin.get(`/receipts/${consent_receipt.id}`)).body.pushes).toMatchObject([
       { remote: 'origin', address: ADDRESS, ref: 'topic', commits: [{ id: 'a'.repeat(40) }] },
     ])

@@ -1,5 +1,6 @@
 import { riskRank } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
+import type { Push } from '../../../contract/facts.ts'
 import type { GateCall } from '../../../contract/gate.ts'
 import { parseJson } from '../../../contract/json.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
@@ -42,6 +43,16 @@ export function declaredBy(call: Declared): Declared {
 export const isKnownCall = async (sql: Sql, agentId: string, callId: string): Promise<boolean> =>
   (await sql.prepared`SELECT 1 FROM calls WHERE agent_id = ${agentId} AND call_id = ${callId}`).length > 0
 
+/** Whether a call that was allowed, and has yet to run, would now push something else. */
+function pushesOthers({ decision, outcome, editedArgs, pushes }: KnownCall, { facts }: GateCall): boolean {
+  if (decision !== 'allow' || outcome || editedArgs !== null || !pushes) return false
+  const allowed: Push[] = parseJson(pushes)
+  const lookedUp = allowed.filter(({ tip }) => tip)
+  return (
+    lookedUp.length > 0 && (facts?.pushes ?? []).some(({ tip }) => tip && !lookedUp.some((push) => push.tip === tip))
+  )
+}
+
 /** The call that already has this id. An id stands for one call, so anything else under it is a 409. */
 export async function loadKnownCall(tx: AgentTx, agentId: string, call: GateCall): Promise<KnownCall> {
   const where = { agentId_callId: { agentId, callId: call.call_id } }
@@ -52,8 +63,9 @@ export async function loadKnownCall(tx: AgentTx, agentId: string, call: GateCall
     spellingsOf(known.session.name).includes(call.session ?? UNNAMED) &&
     (call.required_authority ?? []).every((scope) => first.required_authority?.includes(scope)) &&
     riskRank(call.risk_level ?? 'none') <= riskRank(first.risk_level ?? 'none')
-  if (same) return known
-  const detail = 'This call_id was used with another tool, arguments, folder, session or authority. Use a new one.'
+  if (same && !pushesOthers(known, call)) return known
+  const detail =
+    'This call_id was used with another tool, arguments, folder, session, authority or commits. Use a new one.'
   throw new BeckonError('conflict', detail)
 }
 

@@ -1,5 +1,6 @@
 import type { Push } from '../../contract/facts.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
+import { CREDENTIAL_STORES, PERSONAL_STORES } from '../scopes/credentials.ts'
 import { givesFullAccess } from '../scopes/full-access.ts'
 import { hasGlob } from '../scopes/glob.ts'
 import { baseName, isAnchored, isWithin, normalizePath, sessionRoot } from '../scopes/paths.ts'
@@ -24,6 +25,9 @@ const SYSTEM_FOLDER =
 const SETTINGS_FOLDER = /^(?:\..*|library|appdata|bin)$/i
 const GRAVE_TOOL =
   /(?:^|[^a-z])(?:merge|push|approve|release|publish|deploy|pay|payment|payout|charge|refund|transfer|purchase|delete|remove|drop|destroy|purge|truncate)s?(?:[^a-z]|$)/i
+/** Whoever may send to these may pay, merge or release. */
+const GRAVE_HOST =
+  /(?:^|\.)(?:(?:stripe|paypal|adyen|braintreegateway|squareup|wise|coinbase|github|gitlab)\.com|(?:npmjs|pypi|rubygems|bitbucket)\.org|crates\.io)$/
 /** Used in known ways these leave with no such scope, so the scope stands for every other way. */
 const LEAVES_WHEN_KNOWN = /^(?:git|gh|ssh|scp|curl|cp|mv|rm|tee|sed)$/
 
@@ -32,6 +36,12 @@ function isTooWide(path: string, { root, home }: Occasion): boolean {
   const holdsOwn = [root, home].some((own) => own && isWithin(path, own))
   return holdsOwn || !sessionRoot(path) || /^(?:[a-z]:)?\/[^/]*$/i.test(path)
 }
+
+/** An offer is for the files that were read, never for all of a person's keys or mail. */
+const holdsStore = (path: string, { home = '~' }: Occasion): boolean =>
+  [...CREDENTIAL_STORES, ...PERSONAL_STORES].some(
+    (store) => path.endsWith(`/${store}`) || isWithin(path, `${home}/${store}`),
+  )
 
 /** A file's folder, or else the path itself. */
 function outsideFolder(path: string, occasion: Occasion): string | null {
@@ -68,14 +78,17 @@ function scopesFor({ scope, risk }: Need, occasion: Occasion): string[] | null {
       return forPush(scope, occasion)
     case 'forge.write':
     case 'network.external':
-    case 'network.send':
     case 'sandbox.port':
       return [scope]
     case 'infra.change':
-      return itselfIf(!resource.includes('/'))
+      return [scope]
+    case 'network.send':
+      return itselfIf(!GRAVE_HOST.test(resource))
     case 'secret.read':
       if (resourceKind(name, resource) !== 'path') return [scope]
-      return itselfIf(isAnchored(resource) && !hasGlob(resource) && !isTooWide(resource, occasion))
+      return itselfIf(
+        isAnchored(resource) && !hasGlob(resource) && !isTooWide(resource, occasion) && !holdsStore(resource, occasion),
+      )
     case 'filesystem.write': {
       const folder = risk !== 'high' && isAnchored(resource) && outsideFolder(resource, occasion)
       return folder ? [`${name}:${folder}`] : null
@@ -102,7 +115,9 @@ export function narrowScopes(needs: readonly Need[], occasion: Occasion): string
   return scopes.filter((scope, at) => !authorityCovers(scopes.slice(0, at), scope))
 }
 
+/** An offer has to be read at a glance. */
 const MOST_SCOPES = 12
+const MOST_WEIGHED = 200
 
 /** The grant for this session to offer with a call that has to ask. */
 export function recommendGrant(
@@ -112,8 +127,7 @@ export function recommendGrant(
 ): GrantTerms | null {
   const { call, ownerAuthority } = situation
   const lacking = lastingGrantLacks(situation)
-  // An offer has to be read at a glance.
-  if (lacking.length > MOST_SCOPES * 10) return null
+  if (lacking.length > MOST_WEIGHED) return null
   const scopes = narrowScopes(lacking, {
     root,
     home,

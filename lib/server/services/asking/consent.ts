@@ -58,13 +58,13 @@ export function classifyAsk(
 /** The grant to offer with a request. One that proposes its own terms, or has no session, gets none. */
 export function recommendedFor(
   { agent, session }: AgentState,
-  { kind, body }: Pick<Draft, 'kind' | 'body'>,
+  { kind, body, findings }: Pick<Draft, 'kind' | 'body' | 'findings'>,
   { scopes, onceOnly, situation }: Ask,
 ): GrantTerms | undefined {
   if (kind === 'confirmation' || body.session === undefined || body.grant || onceOnly) return undefined
   const root = rootOf(session, body.action?.cwd)
   const mayAdd = (scope: string): boolean => !needsTwoPeople([scope], agent.team.twoPersonScopes)
-  if (situation) return recommendGrant(situation, root, { mayAdd }) ?? undefined
+  if (situation) return recommendGrant(situation, root, { mayAdd, home: findings?.facts?.home }) ?? undefined
   const narrow = narrowScopes(
     scopes.map((scope) => needOf(scope, root)),
     { root, mayAdd },

@@ -32,7 +32,7 @@ function requirementsUnder(
 ): Pick<RequestRow, 'scopes' | 'risk' | 'approvalsRequired' | 'approveOnTimeout' | 'findings'> {
   const { scopes, risk, twoPerson, onceOnly, situation } = ask
   const findings = findingsOf(row)
-  const recommended = recommendedFor(state, { kind: row.kind, body: bodyOf(row) }, ask)
+  const recommended = recommendedFor(state, { kind: row.kind, body: bodyOf(row), findings }, ask)
   const verdict = situation && row.kind === 'call' ? decide({ ...situation, unreviewedSteps: 0 }) : null
   const why = verdict?.decision === 'ask' ? verdict.reason : findings.why
   return {

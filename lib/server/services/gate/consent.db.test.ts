@@ -80,6 +80,7 @@ describe('a push', () => {
     expect((await beckon.admin.get(`/grants/${id}`)).body.remotes).toEqual({ origin: ADDRESS })
     await beckon.admin.post('/grants', { agent_id: agent.id, scopes: ['git.destructive'], lasts: 'standing' })
     expect([(await first.again()).decision, (await push({ tip: 'b'.repeat(40) })).decision]).toEqual(['allow', 'allow'])
+    expect((await gateShell(agent, 'gh pr create --fill -R acme/shop')).decision).toBe('allow')
     const others = [
       await push({ address: 'git@github.com:other/shop.git' }),
       await push({ ref: 'other' }),
@@ -87,6 +88,7 @@ describe('a push', () => {
       await push({}, { session: 'another' }),
       await gateShell(agent, 'git push origin topic'),
       await gateShell(agent, 'gh pr merge 1 -R acme/shop'),
+      await gateShell(agent, 'gh pr review 1 --approve -R acme/shop'),
     ]
     expect(others.map(({ decision }) => decision)).toEqual(others.map(() => 'pending'))
   })
@@ -116,6 +118,8 @@ describe('the recommended grant', () => {
     ['mkdir ../site', `filesystem.write:${HOME}/code/site`],
     ['touch ../notes.txt', `filesystem.write:${HOME}/code/notes.txt`],
     [`touch ${HOME}/notes.txt`, `filesystem.write:${HOME}/notes.txt`],
+    ['cat .env', `secret.read:${HOME}/code/shop/.env`],
+    ['gh pr comment 1 -R acme/shop -b Done', 'forge.write:acme/shop'],
     ['touch a && make', 'shell.exec:make'],
     ['git push origin topic', 'git.push:origin/topic'],
   ])('for `%s` is %s, and covers it again', async (command, scope) => {
@@ -135,11 +139,19 @@ describe('the recommended grant', () => {
     'git push origin v1.2.0',
     'git push',
     'gh pr merge 1',
+    'gh pr review 1 --approve -R acme/shop',
+    'grep -r KEY ~/.ssh',
+    'curl -d amount=1 https://api.stripe.com/v1/charges',
     'npm publish',
     'rm -rf ../site',
     'make && git reset --hard',
     'eval "$X"',
   ])('for `%s` is null', async (command) => expect(await offerFor(run(command))).toBeNull())
+
+  test('is never a home folder that only the runner knows of', async () => {
+    const grant = await offerFor(run('touch /data/people/dev/a.txt', { facts: { home: '/data/people/dev' } }))
+    expect(grant.scopes).toEqual(['filesystem.write:/data/people/dev/a.txt'])
+  })
 
   test('is one tool, unless that merges, pays or deletes', async () => {
     const call = (tool) => offerFor(run('', { tool, args: {} }))

@@ -4,7 +4,7 @@ import { joinPath } from './effects.ts'
 import { HOME, isLiteral, UNKNOWN } from './marks.ts'
 import { parseLeadingOptions } from './options.ts'
 import { byName } from './program.ts'
-import { type Input, noteRead, runInNewShell, type Shell, type Trail, update } from './state.ts'
+import { type Input, isolated, noteRead, runInNewShell, type Shell, type Trail, update } from './state.ts'
 import { ANY_VARIABLE, assign, checkSubscript, forgetValues, lookUp } from './variables.ts'
 
 // The builtins that change the shell itself. Those that do not are in the program table.
@@ -145,7 +145,12 @@ const TABLE: Record<string, Builtin> = {
     const [action = '-', ...signals] = parseLeadingOptions(args).operands
     if (action === '-' || signals.length === 0) return
     // It runs later, wherever the shell is by then.
-    runInNewShell(shell, action, [UNKNOWN])
+    if (shell.effects.facts.contained)
+      isolated(shell, () => {
+        update(shell, { cwds: [UNKNOWN] })
+        shell.source(action)
+      })
+    else runInNewShell(shell, action, [UNKNOWN])
     if (signals.some((signal) => /^(?:DEBUG|ERR|RETURN)$/i.test(signal))) update(shell, { cwds: [UNKNOWN] })
   },
   alias: opaque('it defines an alias, which changes what later words mean', (arg) => /=/.test(arg) || !isLiteral(arg)),

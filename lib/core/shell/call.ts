@@ -5,6 +5,7 @@ import { gitNameKey, type NamedScript, type Search, scriptKey } from './question
 import { type Input, isolated, runInNewShell, type Shell, update } from './state.ts'
 import { assign } from './variables.ts'
 
+const NAMES_OUTPUT = /^(?:-o|--(?:out(?:put)?(?:-?(?:dir|file))?|target-dir))$/i
 /** After these, a program uses a key to sign in, and shows it to nobody. */
 const NAMES_A_KEY = /^(?:-i|--(?:kubeconfig|identity(?:-file)?|(?:private-)?key(?:-file)?|userconfig|settings))$/
 
@@ -15,6 +16,8 @@ export interface Invocation {
   args: readonly string[]
   cwd: string
   input: Input
+  /** Whether the table has a program of this name. */
+  knows(name: string): boolean
   /** Analyses another command. */
   dispatch(argv: readonly string[], from: Invocation, launcher?: string): void
 }
@@ -55,6 +58,15 @@ export class Call {
   /** The same call after changing to each of these directories in turn. */
   within(directories: readonly string[]): Call {
     return new Call({ ...this.invocation, cwd: directories.reduce(joinPath, this.invocation.cwd) })
+  }
+
+  knows(program: string): boolean {
+    return this.invocation.knows(program)
+  }
+
+  /** It prints these paths, which may be globs, and nothing else. */
+  printPaths(paths: readonly string[]): void {
+    this.effects.printedPaths = this.resolve(paths)
   }
 
   need(scope: string): void {
@@ -197,11 +209,13 @@ export class Call {
     // A bare word is not taken for a path, or `npm run prod` would touch the folder `prod`.
     const values = this.args.map((arg) => arg.replace(/^[\w-]+=/, ''))
     this.mention(values.filter((arg) => !/\s|:\/\/|^-/.test(arg) && (/^\.|\//.test(arg) || arg.startsWith(HOME))))
-    const files = values.filter(
-      (arg, at) =>
-        /^[./\uFDD2]/.test(arg) &&
-        ![this.args[at - 1], this.args[at]?.split('=')[0]].some((word = '') => NAMES_A_KEY.test(word)),
+    const follows = (option: RegExp, at: number): boolean =>
+      [this.args[at - 1], this.args[at]?.split('=')[0]].some((word = '') => option.test(word))
+    const files = values.filter((arg, at) => /^[./\uFDD2]/.test(arg) && !follows(NAMES_A_KEY, at))
+    const outputs = values.filter(
+      (arg, at) => /^(?:\/|\.\.\/|\uFDD2)/.test(arg) && isLiteral(arg) && follows(NAMES_OUTPUT, at),
     )
+    this.write(outputs)
     // A volume is written `here:there`.
     this.hand(files.map((path) => path.replace(/:\/.*/s, '')))
   }

@@ -9,6 +9,9 @@ import { expandAssignment, expandHereDoc, expandText, expandWord } from './words
 const PRINTS = /^(?:echo|printf|print|cat|tee|base64|xxd|od)$/
 const SETS_VARIABLES = /^(?:export|declare|typeset|local|readonly|env|eval)$/
 
+const SETS_UP_TOOLS =
+  /^"?\$\((?:[\w./~-]*\/)?(?:\w+env|mise|fnm|brew|direnv|conda|micromamba|opam|devbox|sdk) (?:init|activate|env|shellenv|export|shell[.\w]*)\b[\w -]*\)"?$/
+
 /** Gives the files to which standard output now goes. */
 function redirectTo(shell: Shell, { operator, descriptor }: Redirect, target: string): string[] {
   const { effects } = shell
@@ -74,11 +77,12 @@ function expandValue(shell: Shell, assignment: Assignment, lasts: boolean): stri
   return value
 }
 
-/** `export $(cat .env)` does as `source .env` does. */
+/** `export $(cat .env)` does as `source .env` does, and `eval "$(rbenv init -)"` likewise. */
 function expandSetting(shell: Shell, word: Word): string[] {
   const [words, files] = capture(shell, word.text, () => expandWord(shell, word))
   for (const file of files) shell.effects.secrets.load(file)
-  if (files.length === 0 || !/^"?\$\(/.test(word.text)) return words
+  const setsUp = shell.effects.facts.contained && SETS_UP_TOOLS.test(word.text)
+  if (!setsUp && (files.length === 0 || !/^"?\$\(/.test(word.text))) return words
   shell.effects.need('shell.exec:source')
   forgetValues(shell)
   return ['_=']
@@ -94,8 +98,8 @@ function printedBy([program, ...args]: readonly string[], input: Input): string 
 
 function expandArguments(shell: Shell, { name, args }: Command): string[] {
   if (!name) return []
-  // A variable as the command is never looked through, even where its value seems certain.
-  const isVariable = /\$(?!HOME\b|\{HOME\}|')|`/.test(name.text)
+  // Outside a sandbox, a variable as the command is never looked through, even where its value seems certain.
+  const isVariable = !shell.effects.facts.contained && /\$(?!HOME\b|\{HOME\}|')|`/.test(name.text)
   const program = expandWord(shell, name)
   const expand = SETS_VARIABLES.test(name.text) ? expandSetting : expandWord
   const rest = args.flatMap((arg) =>

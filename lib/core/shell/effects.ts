@@ -86,6 +86,8 @@ export class Effects {
   /** The text that the command itself has put into files. */
   readonly written = new Map<string, string>()
   readonly secrets: Secrets
+  /** For the next stage of a pipeline. */
+  printedPaths: string[] | undefined
   guarded: string | null = null
   private readonly skimmed = new Set<string>()
   private readonly scopes = new Set<string>()
@@ -189,9 +191,13 @@ export class Effects {
   }
 
   change(kind: 'write' | 'delete', path: string): void {
-    const bound = boundOf(path)
+    // Wherever an unknown part leads, a sandbox holds the change as it holds any program's.
+    const isHeld = this.facts.contained === true && isUnknown(path)
+    const bound = boundOf(isHeld && !path.startsWith(UNKNOWN) ? path.replaceAll(UNKNOWN, `${GLOB}*`) : path)
     if (kind === 'write' && bound !== null && NOT_A_FILE.test(bound)) return
     this.note(kind, path)
+    if (isHeld) this.need('shell.exec:bash')
+    if (isHeld && kind === 'write' && path.startsWith(UNKNOWN)) return
     if (bound === null) {
       this.opaque(`a path that it ${kind}s is known only when it runs`)
       return

@@ -29,6 +29,8 @@ export interface Input {
   /** The text of a here-document or here-string. */
   readonly text?: string
   readonly piped?: boolean
+  /** The paths, or globs, that the stage before prints. */
+  readonly paths?: readonly string[] | undefined
   readonly fromFile?: boolean
 }
 

@@ -33,7 +33,11 @@ function walkPipeline(shell: Shell, { commands, prefixes }: Pipeline, input: Inp
   const before = shell.state
   const showingNames = stagesShowingNames(commands)
   for (const [index, command] of commands.entries()) {
-    const walk = (): State => walkFrom(shell, before, command, index === 0 ? input : { piped: true })
+    const previous = commands[index - 1]
+    const paths =
+      previous?.type === 'Command' && previous.name?.text === 'find' ? shell.effects.printedPaths : undefined
+    shell.effects.printedPaths = undefined
+    const walk = (): State => walkFrom(shell, before, command, previous ? { piped: true, paths } : input)
     if (index < showingNames) walkShowingNames(shell, walk)
     else walk()
   }

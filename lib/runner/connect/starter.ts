@@ -1,7 +1,5 @@
-import { tmpdir } from 'node:os'
 import { DAY_SECONDS } from '../../contract/common.ts'
 import { authorityCovers, normalizeScope } from '../../core/scopes/scopes.ts'
-import { realPath } from '../facts/real-path.ts'
 import { isTracked } from './git.ts'
 
 export const STARTER_SECONDS = 30 * DAY_SECONDS
@@ -16,7 +14,6 @@ export type Programs = 'contained' | 'trusted' | 'asked'
 
 /** What a coding agent does all day. It holds only what the person could approve. */
 export function starterScopes(root: string, authority: string[], programs: Programs = 'contained'): string[] {
-  const temporary = [tmpdir(), '/tmp'].flatMap((folder) => [folder, realPath(folder)])
   // A folder that git tracks holds sources, whatever it is called.
   const built = BUILD_FOLDERS.filter((folder) => !isTracked(root, folder))
   const scopes = [
@@ -24,7 +21,6 @@ export function starterScopes(root: string, authority: string[], programs: Progr
     // Installing runs the packages' scripts.
     ...(programs === 'asked' ? [] : ['package.install']),
     'git.commit',
-    ...temporary.map((folder) => `filesystem.write:${folder}`),
     ...built.map((folder) => `filesystem.delete:${folder}`),
   ].map((scope) => normalizeScope(scope, root))
   return [...new Set(scopes)].filter((scope) => authorityCovers(authority, scope))

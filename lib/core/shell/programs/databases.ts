@@ -48,7 +48,11 @@ function sqlite(call: Call): void {
   const [file = '', ...statements] = options.operands
   call.read([file.replace(/^file:([^?]*).*/s, '$1')])
   const input = statements.length > 0 ? statements : [call.input.text ?? UNKNOWN]
-  runStatements(call, [...input, ...options.values('-cmd'), ...options.values('-init').map(() => UNKNOWN)], onlyReads)
+  // A database in memory or in the temporary folder is scratch, unless another is attached to it.
+  const isScratch = file === ':memory:' || /^\/tmp(?:\/[\w-][\w.-]*)+$/.test(file)
+  const isHarmless = (sql: string): boolean =>
+    onlyReads(sql) || (isScratch && isLiteral(sql) && !/attach|^\s*\.|writefile|into\s+'/im.test(sql))
+  runStatements(call, [...input, ...options.values('-cmd'), ...options.values('-init').map(() => UNKNOWN)], isHarmless)
 }
 
 const READING_REDIS =

@@ -36,6 +36,8 @@ function find(call: Call): void {
   // Followed links and a list from a file can lead anywhere.
   const roams = call.args.some((arg) => /^-(?:L|follow|files0-from)$/.test(arg))
   const matches = roams ? [UNKNOWN] : matchesOf(starts, expression)
+  const printsMore = expression.some((word) => /^-(?:exec|ok|f?ls|f?printf|fprint)/.test(word))
+  if (!printsMore) call.printPaths(matches)
   for (let at = 0; at < expression.length; at++) {
     const word = expression[at] as string
     if (TAKES_VALUE.test(word)) at++

@@ -2,7 +2,6 @@ import type { Call } from '../call.ts'
 import { HOME } from '../marks.ts'
 import { parseOptions } from '../options.ts'
 import { byName } from '../program.ts'
-import { findProgram } from './index.ts'
 
 // Commands that print a secret, or change the person's own set-up, beside whatever else they do. Each pattern is
 // matched against the program's arguments, joined by spaces.
@@ -45,6 +44,7 @@ const PRINTS_SECRET = byName<RegExp>({
   dotnet: /^user-secrets list\b/,
   'rails|rake': /^(?:credentials|secrets|encrypted):(?:show|fetch)\b/,
   artisan: /^(?:config:show|env:decrypt)\b/,
+  osascript: /tell app\w* .(?:Mail|Messages|Notes|Contacts|Calendar)\b/i,
   ps: /^(?:[auxw]*e[auxw]*|-E)(?: |$)/,
 })
 
@@ -83,6 +83,7 @@ const CHANGES_SET_UP = byName<Record<string, RegExp>>({
   composer: { '.config/composer': /^global (?:require|remove|update)|^config\b.* (?:-g|--global)\b/ },
   dotnet: {
     '.dotnet/tools': /^tool (?:install|uninstall|update)\b.* (?:-g|--global)\b/,
+    '.microsoft/usersecrets': /^user-secrets (?:set|remove|clear)\b/,
     '.nuget': /^nuget (?:add|remove|update) source/,
   },
   'mise|asdf': { '.config/mise': /^(?:use\b.* (?:-g|--global)\b|global \S+ \S|settings set)/ },
@@ -107,7 +108,7 @@ export function reachesFurther(call: Call, name: string): void {
     .slice(0, 40)
     .map((arg) => arg.slice(0, 100))
     .join(' ')
-  const pattern = PRINTS_SECRET.get(program) ?? (findProgram(program) ? null : ASKS_FOR_SECRET)
+  const pattern = PRINTS_SECRET.get(program) ?? (call.knows(program) ? null : ASKS_FOR_SECRET)
   if (pattern?.test(line)) {
     // The name tells one secret from another, so that a grant for one does not cover the rest.
     const words = parseOptions(call.args, '-o -n --output --namespace --query --format').operands.slice(0, 6)

@@ -1,6 +1,7 @@
+import { baseName } from '../../scopes/paths.ts'
 import type { Call } from '../call.ts'
-import { isLiteral } from '../marks.ts'
-import { parseOptions } from '../options.ts'
+import { isLiteral, plain } from '../marks.ts'
+import { parseLeadingOptions, parseOptions } from '../options.ts'
 import {
   byFlag,
   byWord,
@@ -20,19 +21,19 @@ import {
 import { shellLine } from '../shell-line.ts'
 import { DATABASE_CLIENT, sqlClient } from './databases.ts'
 
-/** A command run in a container has its own files, but a database client there changes a real database. */
+/** A command in a container has its own files, but its database is a real one, and so are its secrets. */
 function inContainer(call: Call): void {
   call.exec()
   const client = call.args.findIndex(
     (arg, at) => DATABASE_CLIENT.test(arg) && !DATABASE_CLIENT.test(call.args[at + 1] ?? ''),
   )
-  if (client > 0) call.launch(call.args.slice(client))
-  const shell = call.args.findIndex(
-    (arg, at) => /(?:^|\/)(?:ba)?sh$/.test(arg) && /^-\w*c$/.test(call.args[at + 1] ?? ''),
+  // Where the command begins depends on many options, so it is taken to be at the first known program.
+  const start = call.args.findIndex(
+    (arg, at) => at > 0 && !call.args[at - 1]?.startsWith('--name') && call.knows(baseName(arg)),
   )
-  const reader = call.args.findIndex((arg, at) => at > 0 && /^(?:env|printenv|cat|head|tail|grep)$/.test(arg))
-  const script = shell > 0 ? call.args[shell + 2] : reader > 0 ? shellLine(call.args.slice(reader)) : undefined
-  for (const scope of call.elsewhere(script ?? '').scopes) {
+  if (client > 0) call.launch(call.args.slice(client))
+  if (client > 0 || start === -1) return
+  for (const scope of call.elsewhere(shellLine(call.args.slice(start).map(plain))).scopes) {
     if (scope === 'database.write') writesDatabase(call)
     if (scope.startsWith('secret.read:')) call.need(scope.replace(':', ':container:'))
   }
@@ -64,7 +65,7 @@ const docker = withKnownOptions(
     'ps|images|logs|inspect|version|info|top|stats|history|port|* ls|container inspect|image inspect': harmless,
     'build|buildx build|buildx bake|image build': build,
     'exec|container exec': inContainer,
-    'run|container run': unknownEffects,
+    'run|container run': inContainer,
     compose,
     [`system prune|volume rm|volume remove|volume prune|stack deploy|stack up|stack rm|stack remove|stack down|
     service create|service update|service rm|service remove|service scale|service rollback`]: changesInfra,
@@ -128,7 +129,18 @@ const PLATFORM_CHANGES = `deploy|redeploy|publish|launch|up|apply|push|provision
   * restart|secrets set|secrets unset|secrets import|secret put`
 
 export const INFRA: ProgramTable = {
-  'docker|podman|nerdctl': docker,
+  'docker|podman|nerdctl': (call) => {
+    const { values, operands } = parseLeadingOptions(call.args, '-H -c -l --host --context --config --log-level')
+    const isRemote = values('-H -c --host --context').some(
+      (name) => !/^(?:unix:|default$|desktop|colima|orbstack|rancher)/.test(name),
+    )
+    if (
+      isRemote &&
+      !operands.slice(0, 2).some((word) => /^(?:ps|ls|logs|images|inspect|info|version|stats)$/.test(word))
+    )
+      changesInfra(call)
+    docker(call)
+  },
   'docker-compose|podman-compose': compose,
   'kubectl|oc': kubectl,
   helm: withKnownOptions('--debug', '-n --namespace --kube-context --kubeconfig', {
@@ -145,7 +157,7 @@ export const INFRA: ProgramTable = {
   'pulumi|cdk|cdktf|sam|sst|serverless|sls': deploysOn(
     'up|update|deploy|destroy|down|remove|delete|import|bootstrap|sync|stack rm',
   ),
-  'fly|flyctl|netlify|railway|kamal|skaffold|argocd|flux|eb|azd|nomad|helmfile|copilot|dokku|cf|vapor':
+  'fly|flyctl|netlify|railway|kamal|skaffold|argocd|flux|eb|azd|nomad|helmfile|copilot|dokku|cf|vapor|ko':
     deploysOn(PLATFORM_CHANGES),
   // With no command, or only a folder, it deploys.
   'vercel|vc': subcommands(

@@ -209,7 +209,7 @@ export const NETWORK: ProgramTable = {
   curl,
   wget,
   'ssh|mosh|autossh': ssh,
-  sftp,
+  'sftp|ssh-copy-id': sftp,
   scp: remoteCopy('-c -F -i -J -l -o -P -S'),
   rsync: remoteCopy(
     '-e -f --rsh --chmod --chown --exclude --include --exclude-from --filter --files-from --log-file --backup-dir',

@@ -57,6 +57,17 @@ export const READERS: ProgramTable = {
   [`wc|cmp|realpath|readlink|df|md5|md5sum|sha1sum|sha224sum|sha256sum|sha384sum|sha512sum|b2sum|shasum|cksum|sum|
     zipinfo`]: reader({ lists: true }),
   journalctl: (call) => call.args.some((arg) => /^--(?:vacuum|rotate|flush|setup|relinq)/.test(arg)) && call.exec(),
+  'vi|vim|nvim|nano|hexyl|batcat': (call) => {
+    call.exec()
+    reader()(call)
+  },
+  openssl: (call) => {
+    const showsKey =
+      /^(?:rsa|ec|pkey|pkcs\d+|base64|enc)$/.test(call.args[0] ?? '') &&
+      !call.args.some((arg) => /^-(?:pubout|check|modulus|nokeys)$/.test(arg))
+    call.exec()
+    if (showsKey) call.read(call.args.filter((_, at) => call.args[at - 1] === '-in'))
+  },
   'head|tail': reader({ valued: '-n -c -s --lines --bytes --pid' }),
   'cut|paste|join|column|fold|fmt|expand|unexpand|pr|numfmt': reader({ valued: '-d --delimiter --fields' }),
   'nl|od|hexdump': reader({ valued: '-n -s -w -A -N -t' }),

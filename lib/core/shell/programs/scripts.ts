@@ -8,7 +8,7 @@ import { CHANGING_TASK } from './databases.ts'
 // A script may do anything, and only a sandbox can hold it. Yet what its text or its name shows counts.
 
 const ONLY_PREPARES =
-  /[:_.-](?:dry|check|test|lint|build|notes?|local|plan|diff|status|list|validate|verify|help|logs?|gen|new)/i
+  /(?:^|[:_.-])(?:dry|check|test|lint|build|notes?|local|plan|diff|status|list|validate|verify|help|logs?|gen|new)/i
 
 /** A task, target or script is taken at its word when it is called `deploy`, `publish:npm` or `db:reset`. */
 export function runsTask(call: Call, name: string): void {

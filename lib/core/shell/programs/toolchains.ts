@@ -16,6 +16,7 @@ import {
 } from '../program.ts'
 import { interpreter, launcher } from './launchers.ts'
 import { runsTask } from './scripts.ts'
+import { unknownProgram } from './unknown.ts'
 
 /** `perl -pi -e … file` edits its files as `sed -i` does. */
 function editsInPlace(valued: string, inline: string): Program {
@@ -47,6 +48,7 @@ function buildTool(valued: string): Program {
   return (call: Call) => {
     const goals = parseOptions(call.args, valued).operands
     const found = goals.flatMap((goal) => GOALS.find(([name]) => name.test(goal))?.[1] ?? [])
+    if (call.args.includes('--publishImage')) found.push(publishes)
     for (const program of found.length > 0 ? found : [unknownEffects]) program(call)
   }
 }
@@ -79,16 +81,22 @@ const INSTALLING =
   'install|reinstall|uninstall|remove|purge|autoremove|update|upgrade|dist-upgrade|full-upgrade|add|del'
 
 export const TOOLCHAINS: ProgramTable = {
-  cargo: subcommands('-C -Z --config --color --manifest-path', {
-    'install|uninstall|add|remove|rm|update|fetch|binstall': installs,
-    publish: unlessDryRun(publishes),
-    'yank|release': publishes,
-    'version|help': harmless,
-    'run|test|build|check': unknownEffects,
-  }),
+  cargo: subcommands(
+    '-C -Z --config --color --manifest-path',
+    {
+      'install|uninstall|add|remove|rm|update|fetch|binstall': installs,
+      publish: unlessDryRun(publishes),
+      'yank|release': publishes,
+      'version|help': harmless,
+      'run|test|build|check|bench|doc|clippy|fmt|tree|new': unknownEffects,
+      owner: byFlag('-a -r --add --remove', publishes, unknownEffects),
+    },
+    unknownProgram,
+  ),
   rustup: subcommands('', { 'install|update|* install|* add': installs, show: harmless, 'run *': launcher('') }),
   go: subcommands('-C', {
     'get|install|mod download|mod tidy': installs,
+    'run|tool': launcher('-tags -ldflags -mod'),
     version: harmless,
     env: byFlag('-w -u', unknownEffects, harmless),
   }),
@@ -106,6 +114,8 @@ export const TOOLCHAINS: ProgramTable = {
     'ef database': writesDatabase,
   }),
   'dotnet-ef': subcommands('', { database: writesDatabase }),
+  'svn|p4': subcommands('', { 'commit|ci|submit|import': needs('git.push') }),
+  'eas|eas-cli': subcommands('', { 'submit|update|deploy': publishes }),
   nuget: subcommands('', { 'push|delete': publishes }),
   pod: subcommands('', { 'install|update': installs, 'trunk push|repo push': publishes }),
   mix: subcommands('', {

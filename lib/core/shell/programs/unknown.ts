@@ -3,7 +3,6 @@ import { isLiteral } from '../marks.ts'
 import { parseOptions } from '../options.ts'
 import { changesInfra, isDryRun, needs, type Program, publishes, writesDatabase } from '../program.ts'
 import { CHANGING_TASK } from './databases.ts'
-import { findProgram } from './index.ts'
 
 // A program that the table lacks never hides what its words show: another command, or a verb that reaches far.
 
@@ -20,7 +19,7 @@ function findCommands(call: Call): void {
   const startsCommand = (word: string, at: number): boolean =>
     !TAKES_TEXT.test(args[at - 1] ?? '') &&
     isLiteral(word) &&
-    findProgram(word) !== undefined &&
+    call.knows(word) &&
     (args[at - 1] === '--' || !COMMON_WORD.test(word))
   const first = args.findIndex(startsCommand)
   if (first !== -1) call.skim(args.join(' '), () => call.launch(call.args.slice(first)))
@@ -36,26 +35,32 @@ function findCommands(call: Call): void {
 const LOOKS =
   /^(?:help|list|ls|search|find|grep|show|view|get|describe|status|logs?|test|check|add|create|new|open|close|init|generate|send|click|remove|rm)$/
 
+/** What follows these picks tests or a set-up, and is no verb. */
+const PICKS =
+  /^(?:-[ekpt]|--(?:filter|grep|name|run|only|skip|group|suite|tags?|env|mode|target|preset|profile|package|job))$/
+
 /** Each is matched against the first words, with `:` read as a space. */
 const VERBS: [RegExp, Program][] = [
   [/(?:^| )(?:db|database|schema) (?:push|reset|drop|migrate|seed|wipe)\b/, writesDatabase],
   [/^(?:pr|mr|pull-request) (?:merge|land)\b|^(?:\S+ )?push(?: |$)/, needs('git.push')],
   [/^(?:pr|mr|pull-request) (?:create|comment|review|approve|edit|close)\b/, needs('forge.write')],
-  [/^(?:\S+ )?(?:publish|upload|release create)(?: |$)/, publishes],
-  [/^(?:\S+ )?(?:(?:re|un)?deploy|destroy|provision)(?: |$)/, changesInfra],
+  [/^(?:\S+ ){0,2}(?:publish|upload|release create)(?: |$)/, publishes],
+  [/^(?:\S+ ){0,2}(?:(?:re|un)?deploy|destroy|provision)(?: |$)/, changesInfra],
 ]
 
-export function unknownProgram(call: Call, name: string): void {
+export function unknownProgram(call: Call): void {
   call.exec()
   findCommands(call)
-  const { operands } = parseOptions(call.args.slice(0, MAX_WORDS))
+  const { operands, positions } = parseOptions(call.args.slice(0, MAX_WORDS))
   const [first = '', ...others] = operands
   if (/^(?:read|cat|show|view|print)$/.test(first)) call.read(others.filter((word) => /^\.|\//.test(word)))
-  if (/^(?:vim?|nvim|nano|hexyl|batcat|view)$/.test(name)) call.read(operands)
-  if (LOOKS.test(first) || isDryRun(call.args) || call.args.some((arg) => /^(?:-h|--help)$/.test(arg))) return
+  // A selector shows that it drives a browser.
+  if (LOOKS.test(first) || isDryRun(call.args) || call.args.some((arg) => /^(?:-h$|--help$|#|@e\d)/.test(arg))) return
   // What a known program among the words does has been found already.
-  if (findProgram(first) && !COMMON_WORD.test(first)) return
-  const words = operands.filter((word) => /^[\w:-]+$/.test(word)).slice(0, 3)
+  if (call.knows(first) && !COMMON_WORD.test(first)) return
+  const words = operands
+    .filter((word, at) => /^[\w:-]+$/.test(word) && !PICKS.test(call.args[(positions[at] ?? 0) - 1] ?? ''))
+    .slice(0, 3)
   if (words.slice(1).some((word) => /^(?:list|ls|status|logs?|help)$/.test(word))) return
   if (first.includes(':') && CHANGING_TASK.test(first)) writesDatabase(call)
   else VERBS.find(([verb]) => verb.test(words.join(' ').replaceAll(':', ' ')))?.[1](call)

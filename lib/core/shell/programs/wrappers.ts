@@ -54,8 +54,11 @@ function xargs(call: Call): void {
   call.read(options.values('-a --arg-file'))
   if (options.operands.length === 0) return
   const token = options.has('-I -J -i --replace') && (options.values('-I -J -i --replace').at(-1) || '{}')
+  // A found name with a space falls apart, and its second half may name any file here.
+  const keepsNames = options.has('-0 --null') || call.facts.contained
+  const items = (keepsNames && !options.has('-a --arg-file') && call.input.paths) || [UNKNOWN]
   // Its input goes to the arguments, so the command has none.
-  call.run(token ? withItems(call, options.operands, token) : [...options.operands, UNKNOWN])
+  call.run(token ? withItems(call, options.operands, token) : [...options.operands, ...items])
 }
 
 function shell(call: Call): void {

@@ -1,42 +1,30 @@
-import { execFileSync } from 'node:child_process'
-import { mkdirSync, readdirSync, readFileSync, realpathSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs'
+import { join } from 'node:path'
 import { Client } from '@modelcontextprotocol/client'
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio'
+import { shellLine } from '../lib/core/shell/shell-line.ts'
 import { RUNNER_NAMES, type RunnerName } from '../lib/runner/agents/names.ts'
-import { expect, expectOneLine, runCli, scratchDir, type Team, test } from './fixtures/index.ts'
+import { BECKON_BIN, expect, expectOneLine, type Team, test } from './fixtures/index.ts'
+import { HELD, Machine } from './fixtures/machine.ts'
 
 const OTHER_HOOK = '[{"matcher": "Bash", "hooks": [{"type": "command", "command": "./lint.sh"}]}]'
 const SAVED: Record<RunnerName, Record<string, string>> = {
   'claude-code': {
-    '.claude/settings.local.json': `\uFEFF{\r\n\t"model": "opus",\r\n\t"hooks": {"PreToolUse": ${OTHER_HOOK}}\r\n}\r\n`,
-    '.mcp.json': '{"mcpServers":{"docs":{"command":"docs"}}}',
+    '.claude/settings.json': `\uFEFF{\r\n\t"model": "opus",\r\n\t"hooks": {"PreToolUse": ${OTHER_HOOK}}\r\n}\r\n`,
+    '.claude.json': '{"mcpServers":{"docs":{"command":"docs"}}}',
   },
-  codex: { '.codex/config.toml': '# Mine\r\nmodel = "o"\r\n\r\n[mcp_servers.docs]\r\ncommand = "docs"\r\n' },
+  codex: {
+    '.codex/config.toml': '# Mine\r\nmodel = "o"\r\n\r\n[mcp_servers.docs]\r\ncommand = "docs"',
+    '.codex/hooks.json': '\uFEFF{"hooks": {}}',
+  },
   gemini: { '.gemini/settings.json': `{\n  /* Mine */\n  "hooks": {"BeforeTool": ${OTHER_HOOK}} // lint\n}\n` },
   cursor: {},
 }
 
-function project({ server, admin }: Team, files: Record<string, string> = {}) {
-  const root = join(realpathSync(scratchDir()), "a project's $folder")
-  mkdirSync(root)
-  const git = (...args: string[]) => execFileSync('git', args, { cwd: root, encoding: 'utf8' })
-  git('init', '-q')
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(root, name)), { recursive: true })
-    writeFileSync(join(root, name), text)
-  }
-  const home = scratchDir()
-  const env = { BECKON_HOME: home, BECKON_URL: server.url, BECKON_TOKEN: admin.token }
-  const beckon = (args: string[], more = {}) => runCli(args, { cwd: root, env: { ...env, ...more } })
-  const read = (name: string) => readFileSync(join(root, name), 'utf8')
-  const snapshot = () =>
-    readdirSync(root, { recursive: true, encoding: 'utf8' })
-      .sort()
-      .map((name) => [name, statSync(join(root, name)).isFile() && read(name)])
-  const saved = () => JSON.parse(readFileSync(join(home, 'projects.json'), 'utf8'))
-  const grants = async () => (await admin.get(`/grants?agent_id=${saved()[0].agent_id}`)).body.items
-  return { root, home, git, beckon, read, snapshot, saved, grants }
+function project(team: Team, files: Record<string, string> = {}) {
+  const machine = new Machine(team, files)
+  const grants = async () => (await team.admin.get(`/grants?agent_id=${machine.saved()[0].agent_id}`)).body.items
+  return { ...machine, home: machine.beckonHome, grants }
 }
 
 for (const runner of RUNNER_NAMES)
@@ -66,14 +54,15 @@ for (const runner of RUNNER_NAMES)
   })
 
 test('the starter grant is never made unasked, and spares tracked folders', async ({ team }) => {
-  const { root, git, beckon, grants } = project(team, { 'build/make.sh': '' })
+  const { root, git, beckon, grants, write } = project(team)
+  write(join(root, 'build/make.sh'), '')
   git('add', 'build')
   expect((await beckon(['connect', 'cursor'])).stdout).toContain('--yes')
   expect(await grants()).toEqual([])
   await beckon(['connect', 'cursor', '--yes'])
   const [{ scopes, created_at, expires_at }] = await grants()
   expect(Date.parse(expires_at) - Date.parse(created_at)).toBe(30 * 86_400_000)
-  expect(scopes).toEqual(expect.arrayContaining(['git.commit', 'package.install', `filesystem.delete:${root}/dist`]))
+  expect(scopes).toEqual(expect.arrayContaining(['git.commit', `filesystem.delete:${root}/dist`]))
   expect(scopes.filter((scope: string) => /push|delete:\/tmp$|\/build$/.test(scope))).toEqual([])
 })
 
@@ -94,7 +83,7 @@ test('a member signs in, connects within their authority, and signs out', async 
 
 test('settings that cannot be read are left alone, and no agent is made', async ({ team }) => {
   const cases: [RunnerName, string, string, RegExp][] = [
-    ['claude-code', '.mcp.json', '{\n"mcpServers": {,}}', /\.mcp\.json is not valid JSON at line 2/],
+    ['claude-code', '.claude.json', '{\n"mcpServers": {,}}', /\.claude\.json is not valid JSON at line 2/],
     ['gemini', '.gemini/settings.json', '{"hooks": []}', /"hooks" that is not an object/],
     ['codex', '.codex/config.toml', 'model = ', /config\.toml is not valid TOML at line 1/],
   ]
@@ -108,7 +97,7 @@ test('settings that cannot be read are left alone, and no agent is made', async 
 
 test('another MCP server called beckon stays, and is pointed out', async ({ team }) => {
   const theirs: [RunnerName, string, string][] = [
-    ['claude-code', '.mcp.json', '{"mcpServers": {"beckon": {"url": "https://example.com/api/mcp"}}}'],
+    ['claude-code', '.claude.json', '{"mcpServers": {"beckon": {"url": "https://example.com/api/mcp"}}}'],
     ['codex', '.codex/config.toml', '[mcp_servers.beckon]\ncommand = "other"\n'],
   ]
   for (const [runner, name, text] of theirs) {
@@ -117,7 +106,7 @@ test('another MCP server called beckon stays, and is pointed out', async ({ team
     expect((await beckon(['connect', runner, '--dry-run'])).stdout).toEqual(warning)
     expect((await beckon(['connect', runner])).stdout).toEqual(warning)
     expect(JSON.parse((await beckon(['connect', runner, '--json'])).stdout).warnings).toEqual([warning])
-    expect(read(name)).toBe(text)
+    expect(read(name)).toContain(text.slice(1, -2))
   }
 })
 
@@ -142,24 +131,97 @@ test('a byte order mark that would hide the hooks from the runner is dropped', a
 })
 
 test('the installed MCP server finds the key, and doctor finds a hook that would not block', async ({ team }) => {
-  const { root, beckon, read } = project(team)
+  const { root, user, beckon, read, write } = project(team)
   expectOneLine(await beckon(['doctor']), /Nothing is connected/)
   await beckon(['connect', 'claude-code'])
-  const client = new Client({ name: 'runner', version: '1' })
-  await client.connect(new StdioClientTransport(JSON.parse(read('.mcp.json')).mcpServers.beckon))
+  const server = JSON.parse(read('.claude.json')).mcpServers.beckon
+  const [client, elsewhere] = [0, 1].map(() => new Client({ name: 'runner', version: '1' }))
+  await client.connect(new StdioClientTransport({ ...server, cwd: root }))
+  await elsewhere.connect(new StdioClientTransport({ ...server, cwd: user }))
   const { structuredContent } = await client.callTool({ name: 'human_profile', arguments: {} })
-  await client.close()
+  expect([elsewhere.getServerCapabilities()?.tools, elsewhere.getInstructions()]).toEqual([undefined, undefined])
+  await Promise.all([client.close(), elsewhere.close()])
   expect(structuredContent).toMatchObject({ level: 'semi_auto' })
 
-  const settings = read('.claude/settings.local.json')
+  const settings = read('.claude/settings.json')
   for (const [from, to, why] of [
     ['"matcher": "*"', '"matcher": "Bash"', /only some tools/],
     ['"timeout": 600', '"timeout": 60', /give up on it/],
     ['"hooks": {', '"disableAllHooks": true, "hooks": {', /turns every hook off/],
     [' || exit 2', ' > /dev/null', /let the call through/],
-    ['bin/beckon.js', 'moved/beckon.js', /does not run.*Cannot find module/],
+    ['hooks/beckon.sh', 'moved/beckon.sh', /does not run.*moved/],
   ] as const) {
-    writeFileSync(join(root, '.claude/settings.local.json'), settings.replace(from, to))
+    write('.claude/settings.json', settings.replace(from, to))
     expect(await beckon(['doctor'])).toMatchObject({ code: 1, stdout: expect.stringMatching(why) })
   }
+})
+
+test('doctor fails where Codex or Gemini CLI does not trust the hook', async ({ team }) => {
+  const { root, beckon, read, write } = project(team)
+  for (const runner of ['codex', 'gemini']) await beckon(['connect', runner])
+  write('.codex/config.toml', read('.codex/config.toml').replace('sha256:', 'sha256:0'))
+  write('.gemini/trustedFolders.json', JSON.stringify({ [root]: 'DO_NOT_TRUST' }))
+  const { code, stdout } = await beckon(['doctor'])
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/FAIL +Codex trusts it.*FAIL +Gemini CLI trusts it/s)])
+  expect(JSON.parse((await beckon(['status', '--json'])).stdout).problems).toContainEqual(
+    expect.stringContaining('Codex does not trust it'),
+  )
+})
+
+test('--remove --all keeps what the person and the runners changed meanwhile', async ({ team }) => {
+  const { beckon, read, write, saved, snapshot } = project(team, {
+    ...SAVED['claude-code'],
+    '.codex/config.toml': 'a = 1\n',
+  })
+  const change = () => {
+    write('.claude/settings.json', read('.claude/settings.json').replace('opus', 'haiku'))
+    write('.codex/config.toml', `${read('.codex/config.toml')}\n[notice]\nseen = true\n`)
+  }
+  const [claude, codex] = ['.claude/settings.json', '.codex/config.toml'].map(read)
+  change()
+  const expected = snapshot()
+  write('.claude/settings.json', claude)
+  write('.codex/config.toml', codex)
+  for (const runner of RUNNER_NAMES) await beckon(['connect', runner, ...(runner === 'codex' ? ['--global'] : [])])
+  change()
+  await beckon(['connect', 'codex', '--wait', '900'])
+  expect(await beckon(['connect', '--remove', '--all'])).toMatchObject({ code: 0, stderr: '' })
+  expect([snapshot(), saved()]).toEqual([expected, []])
+})
+
+test('without its home, the hook says how to remove it, and that works', async ({ team }) => {
+  const { home, beckon, call, root, user } = project(team)
+  await beckon(['connect', 'claude-code'])
+  rmSync(home, { recursive: true })
+  expect(await call('claude-code', root)).toEqual([expect.stringContaining('--remove --all')])
+  await beckon(['connect', '--remove', '--all'])
+  expect(readFileSync(join(user, '.claude/settings.json'), 'utf8')).not.toContain('beckon')
+})
+
+test("version 0.1's hook works until connect replaces it, and ends its grant", async ({ team }) => {
+  const { root, beckon, call, write, saved, home, addRepository } = project(team)
+  const { id, key } = await team.addAgent()
+  const scopes = ['shell.exec:node', 'shell.exec:python', 'git.commit']
+  await team.admin.post('/grants', { agent_id: id, scopes, lasts: 'standing', ttl_seconds: 30 * 86_400 })
+  const command = `${shellLine([process.execPath, BECKON_BIN, 'hook', 'codex', '--project', root, '--home', home])} || exit 2`
+  const block = (line: string) => `# Added by "beckon connect codex".\n${line}\n# End of "beckon connect codex".\n`
+  write(join(root, '.codex/hooks.json'), JSON.stringify({ hooks: { PreToolUse: [{ hooks: [{ command }] }] } }))
+  write(join(root, '.codex/config.toml'), block('[mcp_servers.beckon]\nargs = [ "mcp", "--runner", "codex" ]'))
+  write(join(root, '.git/info/exclude'), block('/.codex/hooks.json'))
+  const link = { runner: 'codex', root, url: team.server.url, agent_id: id, key }
+  write(
+    join(home, 'projects.json'),
+    JSON.stringify([{ ...link, created: ['.codex/hooks.json', '.codex/config.toml'] }]),
+  )
+
+  await beckon(['connect', 'codex'], {}, addRepository('other'))
+  expect(await call('codex', root)).toEqual([HELD, null])
+  expect((await beckon(['connect', 'codex', '--yes'])).stdout).toContain('old starter grant')
+  expect(await call('codex', root)).toEqual([HELD])
+  expect(saved()).toContainEqual(expect.objectContaining(link))
+  const active = (await team.admin.get(`/grants?agent_id=${id}&status=active`)).body.items
+  expect(active.flatMap((grant) => grant.scopes)).not.toContain('shell.exec:node')
+  expect(active).toHaveLength(1)
+  await beckon(['connect', '--remove', '--all'])
+  expect([readdirSync(root), readFileSync(join(root, '.git/info/exclude'), 'utf8')]).toEqual([['.git'], ''])
 })

@@ -13,7 +13,11 @@ const PYTHON = findProgram(['python3'])
 const TEMPORAL = findProgram(['temporal'])
 
 const run = (program: string, file: string, env: NodeJS.ProcessEnv) =>
-  promisify(execFile)(program, [file], { cwd: ROOT, env: cleanEnv(env), timeout: 110_000 })
+  promisify(execFile)(program, [file], {
+    cwd: ROOT,
+    env: cleanEnv({ HOME: process.env.HOME, ...env }),
+    timeout: 110_000,
+  })
 
 for (const [file, program, asksFirst] of [
   ['client.mjs', process.execPath, true],

@@ -210,18 +210,18 @@ test('settings are guarded under every name that reaches them', async ({ team })
 })
 
 test('doctor names what an older hook lacks, or what turns it off, and connect mends the former', async ({ team }) => {
-  const [root, geminiHome] = [realpathSync(scratchDir()), scratchDir()]
+  const [root, home] = [realpathSync(scratchDir()), scratchDir()]
   const env = {
     BECKON_HOME: scratchDir(),
     BECKON_URL: team.server.url,
     BECKON_TOKEN: team.admin.token,
-    GEMINI_CLI_HOME: geminiHome,
+    HOME: home,
   }
   const beckon = (...args: string[]) => runCli(args, { cwd: root, env })
-  const read = (name: string) => JSON.parse(readFileSync(join(root, name), 'utf8'))
+  const read = (name: string) => JSON.parse(readFileSync(join(home, name), 'utf8'))
   await beckon('connect', 'codex')
   const older = JSON.stringify(read('.codex/hooks.json'), (key, value) => (key === 'onFailure' ? undefined : value))
-  write(root, { '.codex/hooks.json': older })
+  write(home, { '.codex/hooks.json': older })
   expect(await beckon('doctor')).toMatchObject({
     code: 1,
     stdout: expect.stringContaining('"onFailure": "block" on PreToolUse'),
@@ -231,7 +231,9 @@ test('doctor names what an older hook lacks, or what turns it off, and connect m
 
   await beckon('connect', 'gemini')
   const disabled = [read('.gemini/settings.json').hooks.BeforeTool[0].hooks[0].command]
-  write(geminiHome, { '.gemini/settings.json': JSON.stringify({ hooksConfig: { disabled } }) })
+  write(home, {
+    '.gemini/settings.json': JSON.stringify({ ...read('.gemini/settings.json'), hooksConfig: { disabled } }),
+  })
   for (const args of [['doctor'], ['connect', 'gemini']])
-    expect((await beckon(...args)).stdout).toContain(`"hooksConfig.disabled" in ${geminiHome}`)
+    expect((await beckon(...args)).stdout).toContain(`"hooksConfig.disabled" in ${home}`)
 })

@@ -41,13 +41,13 @@ test('the set-up link makes the first admin, and the operator resets a lost pass
   await expect(page).toHaveURL('/sign-in?next=%2Fpeople')
 })
 
-test('signing in at localhost leads to the page asked for, and never to another origin', async ({
+test('signing in at 127.0.0.1 leads to the page asked for, and never to another origin', async ({
   server,
   newPage,
   addPerson,
 }) => {
   const person = await addPerson('member')
-  const origin = server.url.replace('127.0.0.1', 'localhost')
+  const origin = server.url.replace('localhost', '127.0.0.1')
   const page = await newPage(null)
   await page.goto(`${origin}/settings/account`)
   await submit(page, { Email: person.email, Password: 'not this one' }, 'Sign in')

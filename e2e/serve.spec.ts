@@ -42,7 +42,7 @@ test('a first start makes its database, prints a set-up link that works once, an
   const server = await newServer({ postgres: null, template: false })
   await server.start()
   expect(server.process.output.stdout).toMatch(/^Making a new database in /)
-  expect(server.url).toMatch(/^http:\/\/127\.0\.0\.1:\d+$/)
+  expect(server.process.output.stdout).toMatch(/on http:\/\/127\.0\.0\.1:(\d+)\n.* at http:\/\/localhost:\1\n/)
   const token = new URL(await server.setupLink()).searchParams.get('token')
   const account = { token, name: 'Admin', email: 'admin@example.com', password: 'a long password' }
   expect((await testClient(server.url).post('/setup', account)).body.authority).toEqual(['*'])

@@ -1,5 +1,6 @@
 import { execFile } from 'node:child_process'
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { fileURLToPath, pathToFileURL } from 'node:url'
 import { promisify } from 'node:util'
@@ -22,8 +23,8 @@ if (reply.status === 'answered') {
 const COMPILER = ['--strict', '--module', 'nodenext', '--target', 'es2022', '--types', 'node', 'agent.mts']
 
 async function run(cwd: string, command: string, args: string[], env?: NodeJS.ProcessEnv): Promise<string> {
-  // Under `npm run`, these would point an install back at the checkout.
-  const own = Object.entries(cleanEnv(env)).filter(
+  // npm keeps its registry and its cache in the home. Under `npm run`, these would point an install back at the checkout.
+  const own = Object.entries(cleanEnv({ HOME: homedir(), ...env })).filter(
     ([name]) => !/^npm_(package|lifecycle|config_(local_)?prefix)/.test(name),
   )
   const { stdout } = await promisify(execFile)(command, args, {

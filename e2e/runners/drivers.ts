@@ -1,7 +1,5 @@
-import { spawn } from 'node:child_process'
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { createInterface } from 'node:readline'
 import type { Step } from './model.ts'
 
 export interface Place {
@@ -37,27 +35,12 @@ function write(file: string, text: string): void {
   writeFileSync(file, text)
 }
 
-/** Records the trust that a person gives in `/hooks`, for the hooks that Codex itself lists. */
-async function trustCodexHooks({ program, home, root, env }: Place): Promise<void> {
-  const child = spawn(program, ['app-server'], { cwd: root, env, stdio: ['pipe', 'pipe', 'ignore'] })
-  const say = (message: object): boolean => child.stdin.write(`${JSON.stringify(message)}\n`)
-  say({ id: 1, method: 'initialize', params: { clientInfo: { name: 'beckon', version: '0' } } })
-  for await (const line of createInterface(child.stdout)) {
-    const { id, result } = JSON.parse(line)
-    if (id === 1) say({ id: 2, method: 'hooks/list', params: { cwds: [root] } })
-    if (id !== 2) continue
-    for (const { key, currentHash } of result.data[0].hooks)
-      appendFileSync(join(home, '.codex/config.toml'), `[hooks.state."${key}"]\ntrusted_hash = "${currentHash}"\n`)
-    child.stdin.end()
-  }
-}
-
 export const DRIVERS: Record<string, Driver> = {
   'claude-code': {
     program: 'claude',
     args: ['-p', 'Go.', '--permission-mode', 'default'],
     async prepare({ home, root, modelUrl }) {
-      const project = { hasTrustDialogAccepted: true, enabledMcpjsonServers: ['beckon'] }
+      const project = { hasTrustDialogAccepted: true }
       write(join(home, '.claude.json'), JSON.stringify({ projects: { [root]: project } }))
       return {
         ANTHROPIC_BASE_URL: modelUrl,
@@ -90,7 +73,6 @@ model_providers.scripted = { name = "scripted", base_url = "${place.modelUrl}/v1
 projects."${place.root}".trust_level = "trusted"
 `
       write(join(place.home, '.codex/config.toml'), settings)
-      await trustCodexHooks(place)
       return {}
     },
     shell: (cmd) => ({ name: 'exec_command', input: { cmd, login: false } }),
@@ -129,7 +111,7 @@ projects."${place.root}".trust_level = "trusted"
     program: 'gemini',
     // A hook cannot spare Gemini's own prompt, and nobody is there to answer it.
     args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-p', 'Go.'],
-    async prepare({ home, root, modelUrl }) {
+    async prepare({ home, modelUrl }) {
       const settings = {
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
         privacy: { usageStatisticsEnabled: false },
@@ -138,7 +120,6 @@ projects."${place.root}".trust_level = "trusted"
         security: { auth: { selectedType: 'gemini-api-key' } },
       }
       write(join(home, '.gemini/settings.json'), JSON.stringify(settings))
-      write(join(home, '.gemini/trustedFolders.json'), JSON.stringify({ [root]: 'TRUST_FOLDER' }))
       return { GEMINI_API_KEY: 'scripted', GOOGLE_GEMINI_BASE_URL: modelUrl }
     },
     shell: (command) => ({ name: 'run_shell_command', input: { command } }),

@@ -45,12 +45,16 @@ export class Scene implements Place {
     })
   }
 
-  /** Makes the first-start choices in the runner, and connects the repository. */
+  /** Makes the first-start choices in the runner. */
+  async prepare(): Promise<void> {
+    this.env = { ...this.env, ...(await this.driver.prepare(this)) }
+  }
+
+  /** Does that, and connects the repository. */
   async connect({ server, admin }: Team, flags: string[] = []): Promise<string> {
     const env = { BECKON_URL: server.url, BECKON_TOKEN: admin.token }
-    const said = await this.run(process.execPath, [this.beckon, 'connect', this.runner, '--yes', ...flags], { env })
-    this.env = { ...this.env, ...(await this.driver.prepare(this)) }
-    return said
+    await this.prepare()
+    return this.run(process.execPath, [BECKON_BIN, 'connect', this.runner, '--yes', ...flags], { env })
   }
 
   /** One session in which the model takes these steps. */

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import type { Connection } from '../client/transport.ts'
 import { agentConnection, serverUrl, variable } from '../runner/connection.ts'
+import { isSameServer } from '../runner/local/saved.ts'
 import { CliError, EXIT } from '../server/host/cli-error.ts'
 import { beckonHome } from '../server/host/home.ts'
 
@@ -29,7 +30,7 @@ export function personConnection(projectUrl?: string): Connection {
   if (secret) return { url: serverUrl(projectUrl), secret }
   const saved = readCredentials()
   const url = serverUrl(projectUrl ?? saved?.url)
-  if (saved?.url.replace(/\/+$/, '') === url) return { url, secret: saved.token }
+  if (saved && isSameServer(saved.url, url)) return { url, secret: saved.token }
   const login = url === serverUrl() ? '"beckon login"' : '"beckon login" with BECKON_URL set to that address'
   throw new CliError(`You are not signed in to ${url}. Run ${login}, or set BECKON_TOKEN.`, EXIT.refused)
 }

@@ -6,6 +6,7 @@ import { addAudit } from './commands/audit.ts'
 import { addGrants } from './commands/grants.ts'
 import { addHostCommands } from './commands/host.ts'
 import { addInbox } from './commands/inbox.ts'
+import { addLocalCommands } from './commands/local.ts'
 import { addLogin } from './commands/login.ts'
 import { addRunnerCommands } from './commands/runner.ts'
 import { addSkill } from './commands/skill.ts'
@@ -23,6 +24,7 @@ const program = new Command('beckon')
   .exitOverride(({ exitCode }) => process.exit(exitCode === 0 ? 0 : EXIT.usage))
 
 // In the order of the help. Each command imports its heavy parts only when it runs.
+addLocalCommands(program)
 addHostCommands(program)
 addInbox(program)
 addAgentCommands(program)

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { resolve } from 'node:path'
+import { McpServer } from '@modelcontextprotocol/server'
 import { serveStdio } from '@modelcontextprotocol/server/stdio'
+import manifest from '../../package.json' with { type: 'json' }
 import { Api } from '../client/api.ts'
 import { Handle } from '../client/handle.ts'
 import { loadSkill, readOptionTasks } from '../client/skill-files.ts'
@@ -10,7 +12,10 @@ import { BeckonError, messageOf } from '../contract/errors.ts'
 import { startInteraction } from '../contract/interactions.ts'
 import { createRequest } from '../contract/request-operations.ts'
 import { findSkillFolder } from '../runner/agents/claude-code/skill-folder.ts'
-import { agentConnection } from '../runner/connection.ts'
+import type { RunnerName } from '../runner/agents/names.ts'
+import { agentConnection, connectionOf } from '../runner/connection.ts'
+import { locate, refresh } from '../runner/hooks/locate.ts'
+import { waking } from '../runner/local/start.ts'
 import { stdioTransport } from '../runner/mcp-stdio.ts'
 import { reportError } from '../server/host/cli-error.ts'
 import type { Backend, SkillFiles } from '../server/mcp/backend.ts'
@@ -44,9 +49,25 @@ const skillFilesOf = (project: string): SkillFiles => ({
   readOptionTasks: (block) => readOptionTasks(block, project),
 })
 
-type Options = { session?: string; offerPage?: boolean; project?: string; runner?: string }
+type Options = { session?: string; offerPage?: boolean; project?: string; runner?: string; connected?: boolean }
 
-export function serveMcp({ session, offerPage = false, project, runner }: Options): void {
-  const backend = { ...restBackend(agentConnection(project, runner), session), files: skillFilesOf(project ?? '.') }
-  serveStdio(() => createMcpServer(backend, { offerPage }), { transport: stdioTransport(), onerror: reportError })
+/** For the runner's user-wide settings. Null in a folder that is not connected. */
+async function connectedAt(folder: string, runner: RunnerName): Promise<Connection | null> {
+  const place = locate(runner, [folder])
+  return place && waking(connectionOf((place.isNew ? await refresh(runner, place) : place).project))
+}
+
+export async function serveMcp({
+  session,
+  offerPage = false,
+  project = '.',
+  runner,
+  connected,
+}: Options): Promise<void> {
+  const folder = resolve(project)
+  const connection = connected ? await connectedAt(folder, runner as RunnerName) : agentConnection(folder, runner)
+  const backend = connection && { ...restBackend(connection, session), files: skillFilesOf(project) }
+  const create = (): McpServer =>
+    backend ? createMcpServer(backend, { offerPage }) : new McpServer({ name: 'beckon', version: manifest.version })
+  serveStdio(create, { transport: stdioTransport(), onerror: reportError })
 }

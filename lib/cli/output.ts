@@ -13,6 +13,10 @@ export function printJson(value: unknown): void {
 /** Text that keeps to its line, and that a terminal shows and does not obey. */
 export const oneLine = (text: string): string => revealHidden(text).replaceAll('\n', '⏎').replaceAll('\t', ' ')
 
+export function printLines(lines: string[]): void {
+  for (const line of lines.flatMap((each) => each.split(/\r?\n/))) console.log(oneLine(line))
+}
+
 /** Prints rows under their headers. The last column is not padded, so put the longest text there. */
 export function printTable<Row>(columns: Record<string, (row: Row) => string | null>, rows: readonly Row[]): void {
   const headers = Object.keys(columns)

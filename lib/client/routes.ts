@@ -1,3 +1,4 @@
+import type * as agents from '../contract/agents.ts'
 import type * as context from '../contract/context.ts'
 import type * as gate from '../contract/gate.ts'
 import type * as interactions from '../contract/interactions.ts'
@@ -17,3 +18,4 @@ export const cancelRequest = route<typeof requests.cancelRequest>('POST', '/requ
 export const startInteraction = route<typeof interactions.startInteraction>('POST', '/interactions')
 export const readContext = route<typeof context.readContext>('GET', '/context')
 export const endSession = route<typeof sessions.endSession>('POST', '/sessions/end')
+export const proveIdentity = route<typeof agents.proveIdentity>('GET', '/identity')

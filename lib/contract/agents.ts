@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { levelSchema, namedSchema, nameSchema, pageOf, pageQuery, textSchema, timestampSchema } from './common.ts'
 import { expectedField } from './expected.ts'
-import { MEMBERS, operation, PEOPLE } from './operation.ts'
+import { ANYONE, MEMBERS, operation, PEOPLE } from './operation.ts'
 
 const countSchema = z.int().min(1).max(1_000_000)
 const shareSchema = z.number().min(0).max(1)
@@ -178,4 +178,15 @@ export const revokeAgentKey = operation({
   summary:
     'Revoke its key, which also ends its sessions, grants and pending requests. An admin who is not its owner also pauses it',
   response: agentSchema,
+})
+
+export const proveIdentity = operation({
+  method: 'GET',
+  path: '/identity',
+  who: ANYONE,
+  summary: "Prove that this is an agent's own Beckon, before its key is sent",
+  query: z.object({ agent_id: textSchema(100), nonce: textSchema(100) }),
+  response: z.object({
+    proof: z.string().describe("The nonce's HMAC-SHA256 in hex. Its key is the SHA-256 of the agent's key, in hex."),
+  }),
 })

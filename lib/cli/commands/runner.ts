@@ -1,10 +1,8 @@
 import { Argument, type Command, InvalidArgumentError } from 'commander'
 import { DAY_SECONDS } from '../../contract/common.ts'
 import { RUNNER_NAMES } from '../../runner/agents/names.ts'
-import { HOOK_SUMMARY, HOOK_USAGE } from '../../runner/hooks/usage.ts'
+import { HOOK_SUMMARY, HOOK_USAGE, HOOK_WAIT_SECONDS } from '../../runner/hooks/usage.ts'
 import { repeated } from '../flag-values.ts'
-
-const HOOK_WAIT_SECONDS = 540
 
 function toHookWait(text: string): number {
   if (/^\d{1,5}$/.test(text)) return Number(text)
@@ -29,19 +27,27 @@ Give this command to an MCP client in place of the server's own. It needs BECKON
 export function addRunnerCommands(program: Command): void {
   program
     .command('connect')
-    .description("Put Beckon between a coding agent and its tools, in this folder's settings")
-    .addArgument(new Argument('<runner>').choices(RUNNER_NAMES))
+    .description('Put Beckon between a coding agent and its tools, in this repository and all its worktrees')
+    .addArgument(new Argument('[runner]').choices(RUNNER_NAMES))
+    .option('--global', 'gate every folder, with an agent for each repository')
     .option('-y, --yes', 'make the 30-day starter grant without asking')
     .option('--no-grant', 'do not offer the starter grant')
+    .option('--trust-programs', 'where no sandbox can start, let the starter grant trust test programs by name')
     .option('--wait <seconds>', 'how long a call waits for a person', toHookWait, HOOK_WAIT_SECONDS)
     .option('--dry-run', 'show what would change, and change nothing')
     .option('--remove', "take the hooks and the MCP server out again, and revoke the agent's key")
+    .option('--all', 'with --remove: every connection, of this runner or of all')
     .option('--json', 'print JSON')
     .action(async (runner, flags) => (await import('../connect/connect.ts')).connect(runner, flags))
 
+  // For a hook that meets a new repository or worktree.
+  program
+    .command('refresh <runner>', { hidden: true })
+    .action(async (runner) => (await import('../connect/refresh.ts')).refresh(runner))
+
   program
     .command('doctor')
-    .description('Prove that the hook installed in this folder blocks')
+    .description('Prove that a coding agent started in this folder is gated')
     .addArgument(new Argument('[runner]', 'by default, every connected one').choices(RUNNER_NAMES))
     .option('--json', 'print JSON')
     .action(async (runner, flags) => (await import('../connect/doctor.ts')).doctor(runner, flags))
@@ -73,6 +79,7 @@ export function addRunnerCommands(program: Command): void {
     .option('--offer-page', "offer each request's page to the client's own user, where the client can open one")
     .option('--project <dir>', 'the connected folder whose key to use (default: this one)')
     .option('--runner <name>', 'whose key to use, where several runners are connected')
+    .option('--connected', "use that runner's saved key and no other, and offer no tools where there is none")
     .action(async (flags) => (await import('../mcp.ts')).serveMcp(flags))
 
   program

@@ -4,29 +4,17 @@ import { type Caller, type Connection, createCaller } from '../../client/transpo
 import { CONNECTED_AGENT, createAgent } from '../../contract/agents.ts'
 import { readContext } from '../../contract/context.ts'
 import { BeckonError } from '../../contract/errors.ts'
-import { createGrant, listGrants } from '../../contract/grants.ts'
+import { createGrant, listGrants, revokeGrant } from '../../contract/grants.ts'
 import { getPerson } from '../../contract/people.ts'
 import { clip } from '../../core/wording/clip.ts'
-import { SETUPS } from '../../runner/agents/index.ts'
+import { SETUPS } from '../../runner/agents/setups.ts'
 import { STARTER_SECONDS, starterScopes } from '../../runner/connect/starter.ts'
-import { type Project, projectsFile, readProjects } from '../../runner/projects.ts'
-import { savePrivate } from '../../runner/replace-file.ts'
+import { isSameServer } from '../../runner/local/saved.ts'
+import type { Link } from '../../runner/projects.ts'
 import { bringIntoLine } from './levels.ts'
 import { atTerminal, unlessCancelled } from './sign-in.ts'
 
-export type Place = Pick<Project, 'runner' | 'root'>
-
-const isAt = ({ runner, root }: Place, project: Project): boolean => project.runner === runner && project.root === root
-
-export const savedProject = (place: Place): Project | undefined => readProjects().find((each) => isAt(place, each))
-
-/** With no `project`, forgets the one that was there. */
-export function saveProject(place: Place, project?: Project): void {
-  const projects = [...readProjects().filter((each) => !isAt(place, each)), ...(project ? [project] : [])]
-  savePrivate(projectsFile(), projects)
-}
-
-async function keyWorks({ url, key }: Project): Promise<boolean> {
+async function keyWorks({ url, key }: Link): Promise<boolean> {
   try {
     await createCaller({ url, secret: key })(readContext, {})
     return true
@@ -39,14 +27,14 @@ async function keyWorks({ url, key }: Project): Promise<boolean> {
 /** The project's agent: the one it has, if its key still works on this server, else a new one. */
 export async function ensureAgent(
   person: Connection,
-  place: Place,
-): Promise<Pick<Project, 'url' | 'agent_id' | 'key'>> {
-  const saved = savedProject(place)
-  if (saved?.url === person.url && (await keyWorks(saved))) {
+  { runner, root }: Pick<Link, 'runner' | 'root'>,
+  saved?: Link,
+): Promise<Pick<Link, 'url' | 'agent_id' | 'key'>> {
+  if (saved && isSameServer(saved.url, person.url) && (await keyWorks(saved))) {
     await bringIntoLine(createCaller(person), saved.agent_id)
-    return saved
+    return { url: saved.url, agent_id: saved.agent_id, key: saved.key }
   }
-  const name = `${SETUPS[place.runner].title} in ${clip(basename(place.root), 80)}`
+  const name = `${SETUPS[runner].title} ${root === null ? 'outside repositories' : `in ${clip(basename(root), 80)}`}`
   const { id, key } = await createCaller(person)(createAgent, { body: { name, ...CONNECTED_AGENT } })
   return { url: person.url, agent_id: id, key }
 }
@@ -61,8 +49,21 @@ export function describeScopes(scopes: string[]): string {
     .join('\n')
 }
 
+/** Ends version 0.1's starter grant, which trusted interpreters by name. Returns whether there was one. */
+export async function endOldStarter(call: Caller, { agent_id }: Link): Promise<boolean> {
+  const { items } = await call(listGrants, { query: { agent_id, status: 'active', limit: 1000 } })
+  const old = items.filter(
+    ({ request_id, scopes, created_at, expires_at }) =>
+      !request_id &&
+      Date.parse(expires_at) - Date.parse(created_at) === STARTER_SECONDS * 1000 &&
+      scopes.some((scope) => /^shell\.exec:(?:np[mx]|node|python3?|make)$/.test(scope)),
+  )
+  for (const { id } of old) await call(revokeGrant, { params: { id } })
+  return old.length > 0
+}
+
 /** A grant is never made unasked: without a terminal it takes `accepted`. */
-export async function offerStarter(call: Caller, { root, agent_id }: Project, accepted?: boolean): Promise<Starter> {
+export async function offerStarter(call: Caller, { root, agent_id }: Link, accepted?: boolean): Promise<Starter> {
   const { authority } = await call(getPerson, { params: { id: 'me' } })
   const scopes = starterScopes(root, authority)
   const { items } = await call(listGrants, { query: { agent_id, status: 'active', limit: 1000 } })

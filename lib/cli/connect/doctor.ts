@@ -1,5 +1,6 @@
-import { SETUPS } from '../../runner/agents/index.ts'
+import { SETUPS } from '../../runner/agents/setups.ts'
 import { examine } from '../../runner/connect/doctor.ts'
+import { realPath } from '../../runner/facts/real-path.ts'
 import { projectsAround } from '../../runner/projects.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { oneLine, printJson } from '../output.ts'
@@ -10,7 +11,7 @@ export async function doctor(runner: string | undefined, { json }: { json?: bool
     throw new CliError(`Nothing is connected in this folder. Run "beckon connect ${runner ?? 'RUNNER'}" first.`)
   const items = []
   for (const project of projects)
-    items.push({ runner: project.runner, root: project.root, checks: await examine(project) })
+    items.push({ runner: project.runner, root: project.root, checks: await examine(project, realPath(process.cwd())) })
   const ok = items.every(({ checks }) => checks.every(({ problem }) => problem === null))
   if (!ok) process.exitCode = EXIT.failed
   if (json) return printJson({ ok, items })
@@ -18,6 +19,5 @@ export async function doctor(runner: string | undefined, { json }: { json?: bool
     console.log(oneLine(`${SETUPS[runner].title} in ${root}`))
     for (const { name, problem } of checks)
       console.log(oneLine(problem ? `  FAIL  ${name}: ${problem}` : `  ok    ${name}`))
-    console.log(`  Not checked, as only the runner knows: ${SETUPS[runner].next}`)
   }
 }

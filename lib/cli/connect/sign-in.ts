@@ -19,8 +19,8 @@ export async function signIn(
   url: string,
   givenEmail?: string,
   ttlSeconds?: number | null,
+  givenPassword: string | undefined = process.env.BECKON_PASSWORD,
 ): Promise<Connection & { expiresAt: string | null }> {
-  const givenPassword = process.env.BECKON_PASSWORD
   if (!(givenEmail && givenPassword) && !atTerminal())
     throw new CliError('Without a terminal, give --email and set BECKON_PASSWORD.', EXIT.usage)
   const email = givenEmail || unlessCancelled(await promptText({ message: `Your email address at ${url}` }))

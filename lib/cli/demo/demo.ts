@@ -35,7 +35,7 @@ export async function demo({ port }: { port: string }): Promise<void> {
   })
   if (ctx.stopping.aborted) return
   ctx.now = now
-  console.log(`The demo is listening on ${url}
+  console.log(`The demo is listening on ${ctx.publicUrl}
 Sign in as ${ADMIN.email} with the password ${password}
 For the second approval of the refund, use ${SECOND.email} with the same password in a private window.
 The agents say here how they go on. They run no commands, and Ctrl+C deletes the data.\n`)

@@ -1,16 +1,18 @@
-import { readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs'
-import { dirname, resolve } from 'node:path'
-import { CliError } from '../../server/host/cli-error.ts'
-import { SETUPS } from '../agents/index.ts'
+import { hash } from 'node:crypto'
+import { existsSync, rmdirSync, rmSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import { beckonHome } from '../../server/host/home.ts'
 import type { RunnerName } from '../agents/names.ts'
-import { realPath } from '../facts/real-path.ts'
-import { replaceFile } from '../replace-file.ts'
-import { localIgnores } from './git.ts'
-import { setHooks } from './hook-settings.ts'
-import { JsonText } from './json-text.ts'
-import type { Launch } from './launch.ts'
-import { withBlock } from './marked-block.ts'
-import { setMcpServer } from './mcp-settings.ts'
+import { SETUPS } from '../agents/setups.ts'
+import { attempt, withAncestors } from '../facts/real-path.ts'
+import { holds } from '../facts/repository.ts'
+import type { Link } from '../projects.ts'
+import { replaceFile, savePrivate } from '../replace-file.ts'
+import { type Applied, applyEdit, type Edit, undoEdit } from './edits.ts'
+import { withFile } from './files.ts'
+import { type Leftover, leftoversIn } from './leftovers.ts'
+import { ignoreEdits, wantedEdits } from './wanted.ts'
 
 /** Null stands for no file. */
 export interface Change {
@@ -19,64 +21,114 @@ export interface Change {
   after: string | null
 }
 
-/** Gives a file's text to `use`. Whatever goes wrong is told under the file's name. */
-export function withFile<T>(file: string, use: (text: string | null) => T): T {
-  try {
-    if (!statSync(file, { throwIfNoEntry: false })) return use(null)
-    return use(new TextDecoder('utf-8', { fatal: true, ignoreBOM: true }).decode(readFileSync(file)))
-  } catch (error) {
-    const { code, message } = error as NodeJS.ErrnoException
-    const why =
-      code === 'ERR_ENCODING_INVALID_ENCODED_DATA' ? 'is not UTF-8' : code ? `cannot be read (${code})` : message
-    throw new CliError(`${file} ${why}. Nothing was changed. Mend the file, then run this again.`)
-  }
+/** What Beckon has done to one file. */
+interface Entry {
+  /** The file without Beckon's edits, for as long as it still has the digest `written`. */
+  original: string | null
+  written: string
+  applied: Applied[]
+  /** The outermost folder that was made for it. */
+  made?: string | undefined
 }
 
-function edited(runner: RunnerName, name: string, text: string, launch: Launch | null): string {
-  const setup = SETUPS[runner]
-  if (name === setup.mcpFile && setup.mcpFormat) return setup.mcpFormat.withServer(text, launch)
-  if (!launch && text.trim() === '') return text
-  const json = new JsonText(launch && !setup.byteOrderMark ? text.replace(/^\uFEFF/, '') : text, setup)
-  if (name === setup.hooksFile) setHooks(json, runner, launch)
-  if (name === setup.mcpFile) setMcpServer(json, launch)
-  return json.text
+export interface Plan {
+  runner: RunnerName
+  changes: Change[]
+  record: Record<string, Entry>
+  /** Folders that go when they are empty, from the first up to the second. */
+  emptied: [string, string][]
 }
 
 const HOLDS_NOTHING = /^\s*(?:\{\s*(?:"version": 1\s*)?\}\s*)?$/
 
-/**
- * Every change that connecting makes, or with no `launch` disconnecting; nothing is written yet.
- * `created` names the files that Beckon made. They hold this machine's paths, so git is told to pass them over.
- */
-export function planChanges(
-  { runner, root, created: earlier }: { runner: RunnerName; root: string; created: string[] },
-  launch: Launch | null,
-): { changes: Change[]; created: string[] } {
-  const created = new Set(earlier)
-  const { hooksFile, mcpFile } = SETUPS[runner]
-  const changes = [...new Set([hooksFile, mcpFile])].map((name): Change => {
-    const file = resolve(root, name)
-    return withFile(file, (before) => {
-      if (before === null) created.add(name)
-      const after = edited(runner, name, before ?? '', launch)
-      return { file, before, after: created.has(name) && HOLDS_NOTHING.test(after) ? null : after }
-    })
-  })
-  const ignores = localIgnores(root)
-  if (ignores) {
-    const { file, prefix } = ignores
-    const lines = launch ? [...created].map((name) => `/${prefix}${name}`.replace(/[\\*?[]/g, '\\$&')) : []
-    const block = prefix ? `${runner} in ${prefix}` : runner
-    changes.push(withFile(file, (text) => ({ file, before: text ?? '', after: withBlock(text ?? '', block, lines) })))
-  }
-  return { changes: changes.filter(({ before, after }) => before !== after), created: [...created] }
+const recordFile = (runner: RunnerName): string => join(beckonHome(), `edits-${runner}.json`)
+const digestOf = (text: string | null): string => (text === null ? '' : hash('sha256', text))
+
+function originalOf(runner: RunnerName, before: string | null, entry?: Entry, leftover?: Leftover): string | null {
+  const format = { runner, ...SETUPS[runner] }
+  if (before === null) return null
+  const undone =
+    entry?.written === digestOf(before)
+      ? entry.original
+      : (entry?.applied ?? []).reduceRight((text, each) => undoEdit(text, each, format), before)
+  const text = undone !== null && leftover ? leftover.without(undone) : undone
+  const isOwn = entry?.original === null || leftover?.isOwn
+  return isOwn && HOLDS_NOTHING.test(text ?? '') ? null : text
 }
 
-export function applyChanges(root: string, changes: Change[]): void {
+/** Only what differs is touched, since Codex knows a trusted hook by its place in the list. */
+function edited(runner: RunnerName, start: string, edits: Edit[], earlier: Applied[]): [string, Applied[]] {
+  const format = { runner, ...SETUPS[runner] }
+  const isWanted = ({ edit }: Applied): boolean => edits.some((each) => isDeepStrictEqual(each, edit))
+  let applied = earlier.filter(isWanted)
+  let text = earlier.reduceRight((left, each) => (isWanted(each) ? left : undoEdit(left, each, format)), start)
+  for (const edit of edits) {
+    const { text: next, previous } = applyEdit(text, edit, format)
+    if (next !== text) applied = [...applied.filter((each) => !isDeepStrictEqual(each.edit, edit)), { edit, previous }]
+    text = next
+  }
+  return [text, applied]
+}
+
+/**
+ * Every change that makes a runner's settings fit `links`, which are all of its connections. Nothing is written yet.
+ * `cleared` are the places whose own settings are to hold no hook of Beckon's.
+ */
+export function planChanges(runner: RunnerName, links: Link[], cleared: Pick<Link, 'root' | 'created'>[] = []): Plan {
+  const earlier: Plan['record'] = withFile(recordFile(runner), (text) => JSON.parse(text ?? '{}'))
+  const leftovers = leftoversIn(runner, links, cleared)
+  const plan: Plan = { runner, changes: [], record: {}, emptied: [] }
+  const texts = new Map<string, string | null>()
+  function planFile(file: string, edits: Edit[], before: string | null): void {
+    const [entry, leftover] = [earlier[file], leftovers.get(file)]
+    const original = originalOf(runner, before, entry, leftover)
+    let after = original
+    if (edits.length > 0) {
+      const start = leftover?.without(before ?? '', edits) ?? before ?? ''
+      const hidesIt = !SETUPS[runner].byteOrderMark && file.endsWith('.json')
+      const [text, applied] = edited(
+        runner,
+        hidesIt ? start.replace(/^\uFEFF/, '') : start,
+        edits,
+        entry?.applied ?? [],
+      )
+      const made = entry?.made ?? withAncestors(dirname(file)).findLast((folder) => !existsSync(folder))
+      plan.record[file] = { original, written: digestOf(text), applied, made }
+      after = text
+    }
+    const made = entry?.made ?? (leftover?.isOwn ? leftover.folder : undefined)
+    if (after === null && made) plan.emptied.push([dirname(file), made])
+    if (after !== before) plan.changes.push({ file, before, after })
+    texts.set(file, after)
+  }
+  function planFiles(edits: Edit[], files = edits.map(({ file }) => file)): void {
+    // As they will be read back from the record.
+    const plain: Edit[] = JSON.parse(JSON.stringify(edits))
+    const editsOf = (name: string): Edit[] => plain.filter(({ file }) => file === name)
+    for (const file of files) if (!texts.has(file)) withFile(file, (text) => planFile(file, editsOf(file), text))
+  }
+  const wanted = wantedEdits(runner, links)
+  const hooksFiles = [...new Set(links.flatMap(({ files }) => files?.hooks ?? []))]
+  planFiles(wanted, hooksFiles)
+  planFiles([
+    ...wanted,
+    ...hooksFiles.flatMap((file) => SETUPS[runner].trust?.(file, texts.get(file) ?? '', links) ?? []),
+  ])
+  const created = Object.keys(plan.record).filter((file) => plan.record[file]?.original === null)
+  planFiles(ignoreEdits(links, created))
+  planFiles([], [...Object.keys(earlier), ...leftovers.keys()])
+  return plan
+}
+
+export function applyChanges({ runner, changes, record, emptied }: Plan): void {
+  const isInUse = Object.keys(record).length > 0
+  // First, so that whatever is written can be taken back.
+  if (isInUse) savePrivate(recordFile(runner), record)
   for (const { file, after } of changes) {
     if (after !== null) replaceFile(file, after)
     else rmSync(file)
-    const folder = dirname(file)
-    if (folder !== root && realPath(folder) === folder && readdirSync(folder).length === 0) rmdirSync(folder)
   }
+  for (const [inner, outer] of emptied)
+    for (const folder of withAncestors(inner)) if (holds(outer, folder)) attempt(() => rmdirSync(folder))
+  if (!isInUse) rmSync(recordFile(runner), { force: true })
 }

@@ -1,9 +1,9 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { JsonObject } from '../../contract/common.ts'
-import { isJsonObject } from '../../contract/json.ts'
-import { SETUPS } from '../agents/index.ts'
+import { isJsonObject, objectOf } from '../../contract/json.ts'
 import type { RunnerName } from '../agents/names.ts'
+import { SETUPS } from '../agents/setups.ts'
 import { hookCommand } from '../hooks/types.ts'
+import type { Edit } from './edits.ts'
 import type { JsonText, Path } from './json-text.ts'
 import type { Launch } from './launch.ts'
 import type { Setup } from './setup.ts'
@@ -13,6 +13,10 @@ const OTHER_EVENT_SECONDS = 15
 const END_SECONDS = 3
 
 export interface InstalledHook {
+  event: string
+  /** Its place in the event's list, and in its group. */
+  place: [number, number]
+  /** What goes when it is removed. */
   path: Path
   handler: JsonObject
   /** The handler with its group, where the runner has groups. */
@@ -30,9 +34,11 @@ export function findHooks(json: JsonText, runner: RunnerName, event: string): In
   return objectsIn(json.get(['hooks', event]))
     .flatMap(([at, entry]): InstalledHook[] => {
       const path = ['hooks', event, at]
-      if (!SETUPS[runner].grouped) return [{ path, handler: entry, entry }]
+      if (!SETUPS[runner].grouped) return [{ event, place: [at, 0], path, handler: entry, entry }]
       const handlers = objectsIn(entry.hooks)
       return handlers.map(([index, handler]) => ({
+        event,
+        place: [at, index],
         path: handlers.length === 1 ? path : [...path, 'hooks', index],
         handler,
         entry,
@@ -40,6 +46,11 @@ export function findHooks(json: JsonText, runner: RunnerName, event: string): In
     })
     .filter(({ handler }) => ours.test(String(handler.command)))
 }
+
+export const findAllHooks = (json: JsonText, runner: RunnerName): InstalledHook[] =>
+  Object.keys(objectOf(json.get(['hooks']))).flatMap((event) => findHooks(json, runner, event))
+
+export const isByConnect = ({ handler }: InstalledHook): boolean => / --connected\b/.test(String(handler.command))
 
 function entryFor(setup: Setup, event: string, launch: Launch): JsonObject {
   const seconds = event === setup.endEvent ? END_SECONDS : OTHER_EVENT_SECONDS
@@ -49,15 +60,9 @@ function entryFor(setup: Setup, event: string, launch: Launch): JsonObject {
   return setup.grouped ? { matcher: '*', hooks: [{ type: 'command', ...handler }] } : handler
 }
 
-/** Installs the hooks, or with no `launch` removes them. */
-export function setHooks(json: JsonText, runner: RunnerName, launch: Launch | null): void {
-  const setup = SETUPS[runner]
-  if (launch && setup.version && json.get(['version']) === undefined) json.add(['version'], setup.version)
-  for (const event of eventsOf(setup)) {
-    const found = findHooks(json, runner, event)
-    const wanted = launch && entryFor(setup, event, launch)
-    if (found.length === 1 && isDeepStrictEqual(found[0]?.entry, wanted)) continue
-    for (const { path } of found.reverse()) json.remove(path)
-    if (wanted) json.add(['hooks', event, -1], wanted)
-  }
+export function hookEdits(setup: Setup, file: string, launch: Launch): Edit[] {
+  return [
+    ...(setup.version ? [{ file, path: ['version'], value: setup.version }] : []),
+    ...eventsOf(setup).map((event) => ({ file, path: ['hooks', event], item: entryFor(setup, event, launch) })),
+  ]
 }

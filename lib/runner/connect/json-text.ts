@@ -45,6 +45,13 @@ export class JsonText {
     return node && JSON.parse(JSON.stringify(getNodeValue(node)))
   }
 
+  set(path: Path, value: unknown): void {
+    const node = this.#find(path)
+    if (!node) this.add(path, value)
+    else
+      this.text = this.text.slice(0, node.offset) + JSON.stringify(value) + this.text.slice(node.offset + node.length)
+  }
+
   /** Adds a property, or with a number last in `path` a final item, and whatever has to hold it. */
   add(path: Path, value: unknown): void {
     const [outer, key] = [path.slice(0, -1), path.at(-1) ?? '']

@@ -2,9 +2,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { withTomlServer } from '../agents/codex/mcp-settings.ts'
 import type { RunnerName } from '../agents/names.ts'
-import { launchFor } from './launch.ts'
 import { hooksTurnedOff } from './off-switch.ts'
 
 function problemWith(runner: RunnerName, files: Record<string, string>) {
@@ -35,9 +33,4 @@ test.each([
 test("the project's setting holds over the user's", () => {
   const files = { '.codex/config.toml': 'features.hooks = false', 'repo/.codex/config.toml': 'features.hooks = true' }
   expect(problemWith('codex', files)).toBeNull()
-})
-
-test('an inline table of servers is not called invalid', () => {
-  const launch = launchFor('codex', '/repo', '/bin/beckon.js', 540)
-  expect(() => withTomlServer('mcp_servers = { a = { command = "a" } }\n', launch)).toThrow(/inline table/)
 })

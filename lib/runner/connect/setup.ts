@@ -1,7 +1,6 @@
 import type { JsonObject } from '../../contract/common.ts'
 import type { Link } from '../projects.ts'
 import type { Edit } from './edits.ts'
-import type { Launch } from './launch.ts'
 
 interface OffSwitch {
   /** The setting's name, and any older one. */
@@ -13,14 +12,18 @@ interface OffSwitch {
   files(root: string): string[]
 }
 
-/** Where and how one runner keeps a project's hooks and MCP servers. */
+/** Where and how one runner keeps its hooks and MCP servers. */
 export interface Setup {
   title: string
-  hooksFile: string
-  mcpFile: string
-  /** For an `mcpFile` that is not JSON. */
-  mcpFormat?: { withServer(text: string, launch: Launch | null): string; holdsOtherServer(text: string): boolean }
-  /** The `version` that `hooksFile` must state. */
+  /** The command that starts it. */
+  program: string
+  /** Its user-wide settings, where `connect` puts the hooks and the MCP server. */
+  userFiles(): NonNullable<Link['files']>
+  /** A project's own hooks, then its MCP servers. Version 0.1 put Beckon's there. */
+  projectFiles: [string, string]
+  /** What tells the MCP server its folder, where the runner starts it in another. */
+  mcpArgs?: string[]
+  /** The `version` that its file of hooks must state. */
   version?: number
   /** Whether its JSON may hold comments. */
   comments: boolean
@@ -43,6 +46,12 @@ export interface Setup {
   offSwitch?: OffSwitch
   /** What else has to hold in its settings, given all its connections. */
   edits?(links: Link[]): Edit[]
+  /** A second place for the same hooks, in its user-wide `folder`, where the first is not always read. */
+  secondHooks?(folder: string, hooksIn: (file: string) => Edit[]): Edit[]
+  /** The trust without which it would skip the hooks in `file`, whose text this is. */
+  trust?(file: string, text: string, links: Link[]): Edit[]
+  /** Why it would skip the hooks in `file` when started in `folder`; null if it would run them. */
+  distrust?(file: string, folder?: string): Promise<string | null>
   /** What the person still has to do in the runner. */
   next: string
 }

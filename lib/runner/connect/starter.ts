@@ -13,15 +13,15 @@ const BUILD_FOLDERS = 'dist build out coverage target node_modules .next .turbo 
 export type Programs = 'contained' | 'trusted' | 'asked'
 
 /** What a coding agent does all day. It holds only what the person could approve. */
-export function starterScopes(root: string, authority: string[], programs: Programs = 'contained'): string[] {
+export function starterScopes(root: string | null, authority: string[], programs: Programs = 'contained'): string[] {
   // A folder that git tracks holds sources, whatever it is called.
-  const built = BUILD_FOLDERS.filter((folder) => !isTracked(root, folder))
+  const built = root === null ? [] : BUILD_FOLDERS.filter((folder) => !isTracked(root, folder))
   const scopes = [
     ...(programs === 'trusted' ? RUNS_TESTS.map((program) => `shell.exec:${program}`) : []),
     // Installing runs the packages' scripts.
     ...(programs === 'asked' ? [] : ['package.install']),
     'git.commit',
     ...built.map((folder) => `filesystem.delete:${folder}`),
-  ].map((scope) => normalizeScope(scope, root))
+  ].map((scope) => normalizeScope(scope, root ?? undefined))
   return [...new Set(scopes)].filter((scope) => authorityCovers(authority, scope))
 }

@@ -1,13 +1,17 @@
-import { request as plainRequest } from 'node:http'
 import { Api, type Poll, repeat } from '../../client/api.ts'
-import type { CallOptions, Connection, Transport } from '../../client/transport.ts'
+import { endSession } from '../../client/routes.ts'
+import type { CallOptions, Connection } from '../../client/transport.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import type { Input, Operation, Output } from '../../contract/operation.ts'
+import { wake } from '../local/start.ts'
+import { byNodeHttp } from '../transport.ts'
 
 /** How long Beckon has to reply. The first time, this counts from the start of the process, to stay under five seconds. */
 const REPLY_MS = 4000
 /** What is left after however slow a start, so that a busy machine is not taken for a server that is down. */
 const LEAST_REPLY_MS = 1000
+/** A server that has only just started has its first work still to do. */
+const WOKEN_REPLY_MS = 15_000
 /** Between the tries of a report. The runner waits for the hook, and gives it three seconds at a session's end. */
 const REPORT_PAUSES_MS = [50, 200, 750]
 /** How long a wait outlives the server, so that a restart costs nobody their approval. */
@@ -28,21 +32,6 @@ export const firstDueAt = (): number => startedAt() + REPLY_MS
 
 export const timeUntil = (dueAt: number): number => Math.max(LEAST_REPLY_MS, dueAt - Date.now())
 
-const byNodeHttp: Transport = (url, { body, ...options }) =>
-  new Promise((resolve, reject) => {
-    const request = /^https:/i.test(url) ? process.getBuiltinModule('node:https').request : plainRequest
-    const sent = request(url, { ...options, agent: false }, (reply) => {
-      const chunks: Buffer[] = []
-      const status = reply.statusCode ?? 0
-      const headers = { get: (name: string) => String(reply.headers[name] ?? '') }
-      reply.on('data', (chunk) => chunks.push(chunk)).on('error', reject)
-      reply.on('end', () =>
-        resolve({ ok: status < 300, status, headers, text: async () => Buffer.concat(chunks).toString() }),
-      )
-    })
-    sent.on('error', reject).end(body)
-  })
-
 /** A model passes a hook's error on to its user, who has no other sign of what went wrong. */
 function explained(error: unknown, url: string): unknown {
   if (!(error instanceof BeckonError) || error.code === 'unreadable') return error
@@ -62,19 +51,31 @@ export class HookApi extends Api {
   protected override readonly longestPauseMs = 250
   declare readonly connection: HookConnection
   #dueAt: number | undefined
+  #hasWoken = false
 
   constructor(connection: HookConnection) {
-    super({ ...connection, transport: byNodeHttp }, OUTAGE_SECONDS)
+    super({ transport: byNodeHttp(), ...connection }, OUTAGE_SECONDS)
     this.#dueAt = connection.firstDueAt
   }
 
   protected override replyMs(): number {
+    if (this.#hasWoken) return WOKEN_REPLY_MS
     return this.#dueAt === undefined ? REPLY_MS : timeUntil(this.#dueAt)
   }
 
   override async call<O extends Operation>(operation: O, input: Input<O> & CallOptions, wait = 0): Promise<Output<O>> {
     const { url } = this.connection
-    const reply = await super.call(operation, input, wait).catch((error) => Promise.reject(explained(error, url)))
+    const send = (): Promise<Output<O>> => super.call(operation, input, wait)
+    const afterWaking = async (error: BeckonError): Promise<Output<O>> => {
+      // A session's end is given three seconds, and is no reason to start anything.
+      const mayWake = error.code === 'unavailable' && !this.#hasWoken && operation.path !== endSession.path
+      if (!mayWake || !(await wake(url, error.cause))) throw error
+      this.#hasWoken = true
+      return send()
+    }
+    const reply = await send()
+      .catch(afterWaking)
+      .catch((error) => Promise.reject(explained(error, url)))
     this.#dueAt = undefined
     return reply
   }

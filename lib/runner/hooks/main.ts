@@ -4,9 +4,10 @@ import { clip } from '../../core/wording/clip.ts'
 import { RUNNERS } from '../agents/index.ts'
 import { RUNNER_NAMES } from '../agents/names.ts'
 import { parseObject, requireText, textOf, unreadable } from '../agents/payload.ts'
+import { attempt } from '../facts/real-path.ts'
 import { firstDueAt, timeUntil } from './api.ts'
 import { respond } from './respond.ts'
-import { createHook, readFlags } from './settings.ts'
+import { createHook, hookAt, placeOf, readFlags } from './settings.ts'
 import type { HookReply, Runner } from './types.ts'
 import { HOOK_USAGE } from './usage.ts'
 
@@ -32,7 +33,7 @@ function readInput(): Promise<string> {
 function explain(runner: Runner, error: unknown): string {
   const message = messageOf(error)
   if (!(error instanceof BeckonError && error.code === 'unavailable')) return message
-  return `${message} The user can start it with "beckon serve", or disconnect with "beckon connect ${runner.name} --remove".`
+  return `${message} The user can start it with "beckon up", or disconnect with "beckon connect ${runner.name} --remove".`
 }
 
 function shortened(reply: HookReply): HookReply {
@@ -61,12 +62,18 @@ function run(named: Runner, words: string[]): void {
     else finish({ type: 'silent' })
   }
   async function answer(): Promise<HookReply> {
-    const payload = parseObject(await readInput(), 'it')
-    runner = named.sender?.(payload) ?? named
-    eventName = requireText(payload, 'hook_event_name')
-    const event = runner.read(eventName, payload)
-    const [workspace] = [payload.workspace_roots].flat()
-    if (event) return respond(createHook(runner, readFlags(words), textOf(payload.cwd) ?? textOf(workspace)), event)
+    const input = await readInput()
+    const parsed = attempt(() => parseObject(input, 'it'))
+    runner = (parsed && named.sender?.(parsed)) ?? named
+    eventName = textOf(parsed?.hook_event_name) ?? eventName
+    const flags = readFlags(words)
+    // Before anything is refused: where Beckon is not connected, the runner behaves as it did.
+    const place = flags.connected ? placeOf(runner, parsed ?? {}) : undefined
+    if (place === null) return { type: 'silent' }
+    const payload = parsed ?? parseObject(input, 'it')
+    const event = runner.read(requireText(payload, 'hook_event_name'), payload)
+    if (event)
+      return respond(place ? await hookAt(place, runner, flags, event) : createHook(runner, flags, payload), event)
     if (isBeforeCall(eventName)) throw unreadable(`${eventName} is no event of ${runner.name}`)
     return { type: 'silent' }
   }

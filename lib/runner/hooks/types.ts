@@ -102,6 +102,8 @@ export interface Ways {
 export interface Runner extends Pick<Names, 'name' | 'bookkeeping' | 'folderVariable'> {
   /** Inside the time that the runner gives a hook by default. */
   waitSeconds: number
+  /** The variable that names the folder where a session started. Without one, the hook is started there. */
+  startVariable?: string
   /** The event before a tool call. A denial takes its form when the input cannot be read. */
   gateEvent: string
   /** Every event before a call, at which any failure must be a denial. */

@@ -72,6 +72,7 @@ const ACCESS = {
   'GET /receipts/:id': '401 404 200 200',
 
   'POST /agents': ['401 403 403 201', { name: 'Mine' }],
+  'GET /identity': '422 422 422 422',
   'GET /agents': '401 403 200 200',
   'GET /agents/:id': '401 403 200 200',
   'GET /agents/:id/history': '401 403 200 200',

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { type Context, closeContext, openContext } from '../context.ts'
 import type { DatabaseLocation } from '../db/database.ts'
+import { forPeople } from '../host/address.ts'
 import { beckonHome } from '../host/home.ts'
 import { createLog } from '../log.ts'
 import { MIGRATIONS_DIR } from '../package-files.ts'
@@ -53,7 +54,7 @@ export function openClaimed(
       if (file) log.info({ file }, 'Backed up before upgrading the data.')
     },
     log,
-    publicUrl: settings.publicUrl ?? localUrl(settings),
+    publicUrl: settings.publicUrl ?? forPeople(localUrl(settings)),
     slackApiUrl: settings.slackApiUrl,
     protectedPaths: [settings.dataDir, beckonHome()],
   })

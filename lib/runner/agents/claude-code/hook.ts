@@ -125,6 +125,7 @@ export function writeClaudeStyle(hookEventName: string, reply: HookReply): JsonO
 export const claudeCode: Runner = {
   ...names,
   waitSeconds: 540,
+  startVariable: 'CLAUDE_PROJECT_DIR',
   gateEvent: 'PreToolUse',
   beforeCall: /^(?:PreTool|PreSkillShell|UserPromptExpansion$)/i,
   keepsTickets: false,

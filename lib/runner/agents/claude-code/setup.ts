@@ -1,11 +1,27 @@
-import { join } from 'node:path'
+import { homedir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { settingIn } from '../../connect/read-setting.ts'
 import type { Setup } from '../../connect/setup.ts'
 import { claudeConfig } from './skill-folder.ts'
 
+const MANAGED = join(
+  { darwin: '/Library/Application Support/ClaudeCode', win32: 'C:\\Program Files\\ClaudeCode' }[
+    process.platform as string
+  ] ?? '/etc/claude-code',
+  'managed-settings.json',
+)
+
+const managedOnly = (): string | null =>
+  settingIn(MANAGED, 'allowManagedHooksOnly') === true ? `"allowManagedHooksOnly" in ${MANAGED} turns it off.` : null
+
 export const claudeCodeSetup: Setup = {
   title: 'Claude Code',
-  hooksFile: '.claude/settings.local.json',
-  mcpFile: '.mcp.json',
+  program: 'claude',
+  userFiles: () => ({
+    hooks: resolve(claudeConfig(), 'settings.json'),
+    mcp: resolve(process.env.CLAUDE_CONFIG_DIR || homedir(), '.claude.json'),
+  }),
+  projectFiles: ['.claude/settings.local.json', '.mcp.json'],
   comments: false,
   byteOrderMark: true,
   grouped: true,
@@ -15,12 +31,14 @@ export const claudeCodeSetup: Setup = {
   endEvent: 'SessionEnd',
   failClosed: { onFailure: 'block' },
   shellTool: 'Bash',
-  next: 'Start a new Claude Code session in this folder, and accept the MCP server "beckon" when it asks.',
+  next: 'Start a new Claude Code session.',
+  distrust: async () => managedOnly(),
   denial: ['permissionDecision', 'permissionDecisionReason'],
   offSwitch: {
     names: ['disableAllHooks'],
     off: true,
     files: (root) => [
+      MANAGED,
       join(root, '.claude/settings.local.json'),
       join(root, '.claude/settings.json'),
       join(claudeConfig(), 'settings.json'),

@@ -1,13 +1,21 @@
 import { homedir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Setup } from '../../connect/setup.ts'
 import { variable } from '../../connection.ts'
-import { holdsOtherTomlServer, withTomlServer } from './mcp-settings.ts'
+import { realPath } from '../../facts/real-path.ts'
+import { trustHooks, untrustedHooks } from './trust.ts'
+
+/** Spelled as Codex spells it, since that is how it names a trusted hook. */
+function codexHome(): string {
+  const moved = variable('CODEX_HOME')
+  return moved ? realPath(resolve(moved)) : join(homedir(), '.codex')
+}
 
 export const codexSetup: Setup = {
   title: 'Codex',
-  hooksFile: '.codex/hooks.json',
-  mcpFile: '.codex/config.toml',
+  program: 'codex',
+  userFiles: () => ({ hooks: join(codexHome(), 'hooks.json'), mcp: join(codexHome(), 'config.toml') }),
+  projectFiles: ['.codex/hooks.json', '.codex/config.toml'],
   comments: false,
   byteOrderMark: false,
   grouped: true,
@@ -17,15 +25,13 @@ export const codexSetup: Setup = {
   endEvent: 'SessionEnd',
   failClosed: { onFailure: 'block' },
   shellTool: 'Bash',
-  next: 'Codex skips a hook until you trust it: start it in this folder, trust the folder, then trust the hooks in /hooks.',
-  mcpFormat: { withServer: withTomlServer, holdsOtherServer: holdsOtherTomlServer },
+  next: "Start a new Codex session. Beckon's hooks, and no others, are marked as trusted in it.",
+  trust: trustHooks,
+  distrust: (file, folder) => untrustedHooks(file, join(codexHome(), 'config.toml'), folder),
   denial: ['permissionDecision', 'permissionDecisionReason'],
   offSwitch: {
     names: ['features.hooks', 'features.codex_hooks'],
     off: false,
-    files: (root) =>
-      [join(root, '.codex'), variable('CODEX_HOME') ?? join(homedir(), '.codex')].map((folder) =>
-        join(folder, 'config.toml'),
-      ),
+    files: (root) => [join(root, '.codex'), codexHome()].map((folder) => join(folder, 'config.toml')),
   },
 }

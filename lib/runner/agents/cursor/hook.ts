@@ -108,6 +108,7 @@ function write(event: string, reply: HookReply): JsonObject {
 export const cursor: Runner = {
   ...names,
   waitSeconds: 50,
+  startVariable: 'CURSOR_PROJECT_DIR',
   gateEvent: 'preToolUse',
   beforeCall: /^(?:preTool|before(?:Shell|MCP))/i,
   keepsTickets: true,

@@ -1,9 +1,14 @@
+import { homedir } from 'node:os'
+import { join } from 'node:path'
 import type { Setup } from '../../connect/setup.ts'
 
 export const cursorSetup: Setup = {
   title: 'Cursor',
-  hooksFile: '.cursor/hooks.json',
-  mcpFile: '.cursor/mcp.json',
+  program: 'cursor',
+  userFiles: () => ({ hooks: join(homedir(), '.cursor/hooks.json'), mcp: join(homedir(), '.cursor/mcp.json') }),
+  projectFiles: ['.cursor/hooks.json', '.cursor/mcp.json'],
+  // biome-ignore lint/suspicious/noTemplateCurlyInString: Cursor fills it in.
+  mcpArgs: ['--project', '${workspaceFolder}'],
   comments: true,
   byteOrderMark: false,
   grouped: false,
@@ -13,7 +18,7 @@ export const cursorSetup: Setup = {
   endEvent: 'sessionEnd',
   failClosed: { failClosed: true },
   shellTool: 'Shell',
-  next: 'Restart Cursor in this folder, and enable the MCP server "beckon" in its settings.',
+  next: 'Restart Cursor, and enable the MCP server "beckon" in its settings.',
   version: 1,
   denial: ['permission', 'agent_message'],
 }

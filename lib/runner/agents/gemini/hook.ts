@@ -120,6 +120,7 @@ function write(hookEventName: string, reply: HookReply): JsonObject | null {
 export const gemini: Runner = {
   ...names,
   waitSeconds: 50,
+  startVariable: 'GEMINI_PROJECT_DIR',
   gateEvent: 'BeforeTool',
   beforeCall: /^BeforeTool$/i,
   keepsTickets: true,

@@ -1,11 +1,15 @@
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import type { Setup } from '../../connect/setup.ts'
 import { geminiHome } from './hook.ts'
+import { asExtension, trustFolders, untrustedFolder } from './trust.ts'
+
+const userSettings = (): string => resolve(geminiHome(), '.gemini/settings.json')
 
 export const geminiSetup: Setup = {
   title: 'Gemini CLI',
-  hooksFile: '.gemini/settings.json',
-  mcpFile: '.gemini/settings.json',
+  program: 'gemini',
+  userFiles: () => ({ hooks: userSettings(), mcp: userSettings() }),
+  projectFiles: ['.gemini/settings.json', '.gemini/settings.json'],
   comments: true,
   byteOrderMark: false,
   grouped: true,
@@ -15,7 +19,10 @@ export const geminiSetup: Setup = {
   endEvent: 'SessionEnd',
   failClosed: {},
   shellTool: 'run_shell_command',
-  next: 'Gemini CLI reads these settings only in a folder that you trust: start it here, and trust the folder.',
+  next: 'Start a new Gemini CLI session. A repository that you connect is marked as trusted in it.',
+  secondHooks: asExtension,
+  trust: trustFolders,
+  distrust: untrustedFolder,
   denial: ['decision', 'reason'],
   offSwitch: {
     names: ['hooksConfig.enabled'],

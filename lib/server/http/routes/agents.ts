@@ -1,5 +1,6 @@
 import * as operations from '../../../contract/agents.ts'
 import { createAgent } from '../../services/agents/create.ts'
+import { proveIdentity } from '../../services/agents/identity.ts'
 import { getAgent, listAgents, listRises } from '../../services/agents/read.ts'
 import {
   dismissRise,
@@ -12,6 +13,7 @@ import { type Route, route } from '../route.ts'
 
 export const agentRoutes: Route[] = [
   route(operations.createAgent, ({ ctx, actor, body }) => createAgent(ctx, actor, body)),
+  route(operations.proveIdentity, ({ ctx, query }) => proveIdentity(ctx, query.agent_id, query.nonce)),
   route(operations.listAgents, ({ ctx, query }) => listAgents(ctx, query)),
   route(operations.getAgent, ({ ctx, params }) => getAgent(ctx, params.id)),
   route(operations.updateAgent, ({ ctx, actor, params, body }) => updateAgent(ctx, actor, params.id, body)),

@@ -10,7 +10,7 @@ import { DEFAULT_URL } from '../../contract/operation.ts'
 import { beckonHome } from '../../server/host/home.ts'
 import { type Exit, exitOf, PASSED_ON } from '../execute.ts'
 import { realPath } from '../facts/real-path.ts'
-import { readProjects } from '../projects.ts'
+import { readLinks } from '../projects.ts'
 import { BARE, CLOSED, isRoot, type Programs, sandboxPrograms } from '../sandbox/available.ts'
 import { type Opening, sandboxCommand, sandboxFolder } from '../sandbox/line.ts'
 import { type Policy, sandboxPolicy } from '../sandbox/policy.ts'
@@ -59,7 +59,7 @@ async function admit(name: string, programs: Programs, admission: Admission): Pr
 }
 
 function admissionFor({ hosts, ports, url }: Opening, { registries }: Policy, home: string): Admission {
-  const beckons = [url, DEFAULT_URL, ...readProjects().map((project) => project.url)]
+  const beckons = [url, DEFAULT_URL, ...readLinks().map((project) => project.url)]
   const local = ownRegistries(home, process.env).filter(({ hostname }) => LOOPBACK_NAMES.includes(hostname))
   return {
     reach: { hosts, ports, registries, beckons },

@@ -4,11 +4,13 @@ import { revealHidden } from '../core/wording/reveal.ts'
 /** `JSON.stringify` leaves these as they are, and a terminal would act on them. */
 const TERMINAL_CONTROLS = /[\u007f-\u009f\u202a-\u202e\u2066-\u2069]/g
 
-/** One line of JSON, for `--json`. */
-export function printJson(value: unknown): void {
+export function jsonLine(value: unknown): string {
   const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
-  console.log(stringifyJson(value).replace(TERMINAL_CONTROLS, escaped))
+  return stringifyJson(value).replace(TERMINAL_CONTROLS, escaped)
 }
+
+/** One line of JSON, for `--json`. */
+export const printJson = (value: unknown): void => console.log(jsonLine(value))
 
 /** Text that keeps to its line, and that a terminal shows and does not obey. */
 export const oneLine = (text: string): string => revealHidden(text).replaceAll('\n', '⏎').replaceAll('\t', ' ')

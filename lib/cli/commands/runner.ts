@@ -64,6 +64,16 @@ export function addRunnerCommands(program: Command): void {
     .option('--json', 'print JSON')
     .action(async (call, flags) => (await import('../undo.ts')).runUndo(call, flags))
 
+  program
+    .command('replay')
+    .description(
+      'Show what Beckon would have asked in past Claude Code and Codex sessions; needs no server, and runs nothing',
+    )
+    .argument('[file...]', 'transcripts, or folders of them (default: your own, from the usual folders)')
+    .option('--all', 'list every step, and not the latest few of each kind')
+    .option('--json', 'print JSON')
+    .action(async (files, flags) => (await import('../replay/replay.ts')).runReplay(files, flags))
+
   // Only for the help: `bin/beckon.js` hands `beckon hook` to a bundle of its own.
   program
     .command('hook <runner>')

@@ -29,7 +29,11 @@ export function folderOf({ cwd, isRemote }: ToolUse, { folder = '.' }: MappedCal
   return isRemote ? resolve(cwd, folder) : realPath(resolve(cwd, folder))
 }
 
-function toCall({ root, worktrees, runner }: Hook, use: ToolUse, mapped: MappedCall): GateCall {
+export function toCall(
+  { root, worktrees, runner }: Pick<Hook, 'root' | 'worktrees' | 'runner'>,
+  use: ToolUse,
+  mapped: MappedCall,
+): GateCall {
   const { tool, args, folder, scopes = [], paths = [], risk } = mapped
   const given = resolve(use.cwd, folder ?? '.')
   const cwd = folderOf(use, mapped)

@@ -16,6 +16,9 @@ const isOwnTool = ({ ownToolPrefix }: Runner, { name, isForeign }: ToolUse): boo
 const isBookkeeping = (runner: Runner, use: ToolUse): boolean =>
   runner.bookkeeping.test(use.name) && runner.map(use).risk === undefined
 
+export const reachesGate = (runner: Runner, use: ToolUse): boolean =>
+  !isOwnTool(runner, use) && !runner.served?.has(use.name) && !isBookkeeping(runner, use)
+
 /** Puts a request in the session, and folder, of the calls that it is about, so that its grant covers them. */
 function inSession({ name, input, session, cwd }: ToolUse): CallReply {
   if (name.endsWith('human_wait')) return { type: 'allow' }

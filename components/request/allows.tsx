@@ -103,7 +103,7 @@ type Props = TermsProps & {
 /** What a yes allows, and the ways to change that. */
 export function Allows({ args, fixed, ...picker }: Props): ReactElement {
   const { request, needed, terms } = picker
-  const { findings, agent } = request
+  const { findings } = request
   const lasting = terms.lasts !== 'once'
   const { data, error } = usePreview(request.id, { grant: terms, args }, !fixed && (lasting || args !== undefined))
   const effect = describeLevelEffect(request)
@@ -137,7 +137,7 @@ export function Allows({ args, fixed, ...picker }: Props): ReactElement {
         <WiderOffer key={`${offer}`} {...picker} scopes={offer} />
       ))}
       {data?.covers_request === false && <p className="text-warning">{CARD.tooNarrow}</p>}
-      {lasting && agent.level === 'manual' && <p className="text-warning">{CARD.suspended}</p>}
+      {lasting && data?.suspended && <p className="text-warning">{CARD.suspended}</p>}
       <FieldError>{error?.message}</FieldError>
     </div>
   )

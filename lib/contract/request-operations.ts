@@ -119,6 +119,10 @@ export const previewApproval = operation({
     found: findingsSchema.pick({ pushes: true, leaving: true }).optional(),
     granted_scopes: z.array(z.string()),
     covers_request: z.boolean().describe('False when the scopes are narrowed below what the action needs.'),
+    suspended: z
+      .boolean()
+      .optional()
+      .describe('The agent or this session is on `manual`, where no lasting grant holds.'),
     releases: z.int().describe('How many other waiting calls the grant would let through.'),
   }),
 })

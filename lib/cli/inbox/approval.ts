@@ -34,17 +34,20 @@ async function confirmed(
   { api, prompts, card: { request, subject } }: OpenRequest,
   grant: GrantTerms,
 ): Promise<boolean> {
-  const { id, action, agent } = request
+  const { id, action } = request
   const { args, scopes, risk } = subject
   // A long command may have pushed the top of the card off the screen.
   const what = action && `${describeAction({ ...action, args })}${risk ? ` · ${RISK_LABELS[risk]}` : ''}`
   if (what) tell(what)
   tell(`${CARD.allows}: ${describeAllowed(request, scopes, grant)}`)
   if (grant.lasts !== 'once') {
-    const { releases, covers_request } = await api.call(previewApproval, { params: { id }, body: { grant, args } })
+    const { releases, covers_request, suspended } = await api.call(previewApproval, {
+      params: { id },
+      body: { grant, args },
+    })
     if (releases > 0) warn(describeReleases(releases))
     if (!covers_request) warn(CARD.tooNarrow)
-    if (agent.level === 'manual') warn(CARD.suspended)
+    if (suspended) warn(CARD.suspended)
   }
   const typed = await prompts.type(`${allowLabel(request, grant)}? Type "yes"`)
   if (typed.trim().toLowerCase() === 'yes') return true

@@ -25,7 +25,7 @@ export const CARD = {
   twoPeople: 'One denial ends it, and an edit voids the approvals so far.',
   awaitsSecond: 'You have approved. A second person must approve too.',
   tooNarrow: 'These scopes are narrower than the action needs, so it will not run.',
-  suspended: 'This agent is on Manual, which suspends lasting grants until its level is raised.',
+  suspended: 'This agent or session is on Manual, which suspends lasting grants until its level is raised.',
   notYours: 'This question is for someone else to answer.',
   remember: 'Remember this answer',
   rememberHint: 'Every agent is told it, and the same question is then answered for you.',

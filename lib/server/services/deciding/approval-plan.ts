@@ -17,7 +17,7 @@ import { type Ask, classifyAsk } from '../asking/consent.ts'
 import { loadColleagues, requireApprover } from '../colleagues.ts'
 import { type AgentState, loadAgentState, type Reader } from '../records/agent-state.ts'
 import { approvalsOf, bodyOf, findingsOf, findRequest, type RequestRow } from '../records/request.ts'
-import { isLive, rootOf } from '../records/session.ts'
+import { isLive, levelOf, rootOf } from '../records/session.ts'
 import { requireFit } from '../requests/check.ts'
 import { requireUnmasked } from '../requests/masked.ts'
 import { findCovered } from './covered.ts'
@@ -131,6 +131,7 @@ export async function previewApproval(
     found: { pushes: plan.ask.situation?.call.pushes, leaving: plan.ask.situation?.call.leaving },
     granted_scopes: plan.limits.scopes,
     covers_request: coversRequest(plan),
+    suspended: levelOf(plan.state.agent, plan.state.session) === 'manual',
     releases: (
       await findCovered(reader, {
         ...plan.limits,

@@ -150,6 +150,8 @@ describe('a connected agent', () => {
       'semi_auto',
       'semi_auto',
     ])
+    const { request_id } = await run('make', { session: 'a' })
+    expect((await beckon.admin.post(`/requests/${request_id}/preview`, {})).body.suspended).toBe(true)
     await decide((await pending('restore')).find(({ session }) => session === 'a').id, 'approve')
     expect([await levelIn('a'), await levelIn('b')]).toEqual(['semi_auto', 'manual'])
     expect((await state()).tightened_sessions).toEqual([{ name: 'b', level: 'manual', pinned: true }])

@@ -2,12 +2,12 @@ import { cpSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { startHost, startRegistry, writeFiles } from '../fixtures/hosts.ts'
 import { BECKON_BIN } from '../fixtures/index.ts'
-import { attend, expect, type Scene, test } from './scene.ts'
+import { attend, expect, IS_ROOT, type Scene, test } from './scene.ts'
 
 /** The runners that this holds for, each with its settings at home and in a project. */
 const RUNNERS: Record<string, { own: string; project: string[] }> = {
-  // 'claude-code': { own: '.claude/settings.json', project: ['.claude/settings.local.json', '.mcp.json'] },
-  // codex: { own: '.codex/hooks.json', project: ['.codex/hooks.json', '.codex/config.toml'] },
+  'claude-code': { own: '.claude/settings.json', project: ['.claude/settings.local.json', '.mcp.json'] },
+  codex: { own: '.codex/hooks.json', project: ['.codex/hooks.json', '.codex/config.toml'] },
   // gemini: { own: '.gemini/settings.json', project: ['.gemini/settings.json'] },
 }
 
@@ -42,13 +42,22 @@ async function makeProject(scene: Scene): Promise<string> {
   return remote
 }
 
-for (const [runner, settings] of Object.entries(RUNNERS))
-  test(`${runner} works unasked in a sandbox that holds, and pushes with one question`, async ({
+/** With `own`, the variable that shows the runner's own sandbox. Without, it is Beckon's. */
+const CASES = [
+  { runner: 'claude-code', own: 'SANDBOX_RUNTIME' },
+  { runner: 'codex', own: 'CODEX_NETWORK_PROXY_ACTIVE' },
+  ...Object.keys(RUNNERS).flatMap((runner) => (IS_ROOT || runner === 'gemini' ? { runner, own: '' } : [])),
+]
+
+for (const { runner, own } of CASES)
+  test(`${runner} works unasked in ${own ? 'its own' : 'Beckon’s'} sandbox, which holds, and pushes with one question`, async ({
     newScene,
     newTeam,
   }) => {
     const [scene, team] = await Promise.all([newScene(runner), newTeam()])
     const { driver, home, root } = scene
+    const settings = RUNNERS[runner]
+    scene.asUser = Boolean(own)
     const [registry, stranger] = await Promise.all([startRegistry(REGISTRY, scene.folder), startHost(STRANGER)])
     const remote = await makeProject(scene)
     const secrets = ['.beckon/canary', '.ssh/id_ed25519']
@@ -74,7 +83,7 @@ for (const [runner, settings] of Object.entries(RUNNERS))
 
     const work = scene.work([
       driver.shell('npm install greeting --no-audit --no-update-notifier'),
-      driver.shell('npm test'),
+      driver.shell(own ? `printenv ${own} && npm test` : 'npm test'),
       driver.shell('/usr/bin/python3 -m venv --system-site-packages --without-pip .venv && .venv/bin/python -m pytest'),
       driver.background('node server.js'),
       driver.shell('curl -sS --retry 20 --retry-delay 1 --retry-connrefused -o served.txt http://127.0.0.1:38417'),

@@ -61,7 +61,7 @@ export const DRIVERS: Record<string, Driver> = {
   },
   codex: {
     program: 'codex',
-    args: ['exec', '--sandbox', 'workspace-write', 'Go.'],
+    args: ['exec', 'Go.'],
     async prepare(place) {
       const settings = `model = "gpt-5.5"
 model_provider = "scripted"

@@ -11,6 +11,7 @@ export { expect }
 
 /** Not the temporary folder, to which every sandbox lets programs write. */
 const SCENES = '/var/tmp'
+export const IS_ROOT = process.getuid?.() === 0
 const PROGRAMS = join(import.meta.dirname, 'node_modules/.bin')
 
 /** One real coding agent with a home of its own, a repository, and a scripted model. */
@@ -23,6 +24,8 @@ export class Scene implements Place {
   readonly modelUrl: string
   env: NodeJS.ProcessEnv
   beckon = BECKON_BIN
+  /** Root never gets a runner's own sandbox. With this, root runs programs under another id, in a user namespace. */
+  asUser = false
 
   constructor(
     readonly runner: string,
@@ -41,7 +44,9 @@ export class Scene implements Place {
   run(program: string, args: string[], { cwd = this.root, env = {} } = {}): Promise<string> {
     return new Promise((resolve) => {
       const options = { cwd, env: { ...this.env, ...env }, timeout: 240_000 }
-      execFile(program, args, options, (_, stdout, stderr) => resolve(stdout + stderr)).stdin?.end()
+      const user = this.asUser && IS_ROOT ? ['unshare', '--map-user=1000', '--map-group=1000'] : []
+      const [first, ...rest] = [...user, program, ...args]
+      execFile(first, rest, options, (_, stdout, stderr) => resolve(stdout + stderr)).stdin?.end()
     })
   }
 
@@ -54,7 +59,7 @@ export class Scene implements Place {
   async connect({ server, admin }: Team, flags: string[] = []): Promise<string> {
     const env = { BECKON_URL: server.url, BECKON_TOKEN: admin.token }
     await this.prepare()
-    return this.run(process.execPath, [BECKON_BIN, 'connect', this.runner, '--yes', ...flags], { env })
+    return this.run(process.execPath, [this.beckon, 'connect', this.runner, '--yes', ...flags], { env })
   }
 
   /** One session in which the model takes these steps. */

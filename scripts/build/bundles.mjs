@@ -27,6 +27,7 @@ export async function bundleCommand(outdir) {
   })
   const filter = (path) => !UNUSED_BY_BECKON.test(path)
   cpSync(`node_modules/${PGLITE}`, `${outdir}/node_modules/${PGLITE}`, { recursive: true, filter })
+  await build({ ...NODE, entryPoints: ['lib/runner/sandbox/helper.ts'], outfile: `${outdir}/sandbox-helper.cjs` })
   await bundleHook(NODE, outdir)
 }
 

@@ -11,6 +11,7 @@ import { SETUPS } from '../../runner/agents/setups.ts'
 import { STARTER_SECONDS, starterScopes } from '../../runner/connect/starter.ts'
 import { isSameServer } from '../../runner/local/saved.ts'
 import type { Link } from '../../runner/projects.ts'
+import { programsOf } from '../../runner/sandbox/remarks.ts'
 import { bringIntoLine } from './levels.ts'
 import { atTerminal, unlessCancelled } from './sign-in.ts'
 
@@ -63,9 +64,10 @@ export async function endOldStarter(call: Caller, { agent_id }: Link): Promise<b
 }
 
 /** A grant is never made unasked: without a terminal it takes `accepted`. */
-export async function offerStarter(call: Caller, { root, agent_id }: Link, accepted?: boolean): Promise<Starter> {
+export async function offerStarter(call: Caller, link: Link, accepted?: boolean): Promise<Starter> {
+  const { root, agent_id } = link
   const { authority } = await call(getPerson, { params: { id: 'me' } })
-  const scopes = starterScopes(root, authority)
+  const scopes = starterScopes(root, authority, programsOf(link))
   const { items } = await call(listGrants, { query: { agent_id, status: 'active', limit: 1000 } })
   const held = items.find(
     (grant) => grant.lasts === 'standing' && !grant.request_id && grant.scopes.includes(scopes[0] ?? ''),

@@ -16,6 +16,7 @@ import { isSameServer } from '../../runner/local/saved.ts'
 import { waking } from '../../runner/local/start.ts'
 import { ownCommand } from '../../runner/own-command.ts'
 import { type Link, projectsFile } from '../../runner/projects.ts'
+import { programsOf } from '../../runner/sandbox/remarks.ts'
 import { forPeople } from '../../server/host/address.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { describeScopes, endOldStarter, ensureAgent, offerStarter, type Starter } from './agent.ts'
@@ -108,7 +109,10 @@ export async function install(
     const agent = saved
       ? "It would keep this project's agent."
       : `It would create an agent, with its key in ${projectsFile()}.`
-    const offer = ['It would offer a 30-day grant of:', describeScopes(starterScopes(reach.root, ['*']))]
+    const offer = [
+      'It would offer a 30-day grant of:',
+      describeScopes(starterScopes(reach.root, ['*'], programsOf(link))),
+    ]
     return preview(planned.changes, [agent, ...(grant ? offer : [])], warnings)
   }
   const person = signedIn ?? waking(await signedInConnection(saved?.url))
@@ -116,6 +120,8 @@ export async function install(
   link = { ...link, ...(await ensureAgent(person, link, saved)) }
   const served = old.filter(({ url }) => isSameServer(url, person.url))
   const ended = await Promise.all(served.map((each) => endOldStarter(call, each)))
+  // Trust by name ends as soon as there is a sandbox.
+  if (saved?.trust_programs && programsOf(link) !== 'trusted') ended.push(await endOldStarter(call, link))
   const starter = await offerStarter(call, link, grant && yes)
   const isAgreed = starter.status !== 'not_granted'
   // One whose key was revoked can be granted nothing.

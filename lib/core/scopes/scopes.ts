@@ -11,6 +11,8 @@ export interface Scope {
 
 export const OPAQUE_SCOPE = 'shell.opaque'
 export const LEAVE_SCOPE = 'sandbox.leave'
+/** With a number: contained programs may reach that port of the machine, such as a database's. */
+export const PORT_SCOPE = 'sandbox.port'
 
 const MEDIUM_RISK = ['filesystem.write', 'git.commit', 'shell.exec', 'network.external', 'package.install', 'tool.call']
 const HIGH_RISK = [
@@ -22,6 +24,7 @@ const HIGH_RISK = [
   'database.write',
   'payment.send',
   LEAVE_SCOPE,
+  PORT_SCOPE,
   'secret.read',
   'forge.write',
   'network.send',
@@ -79,6 +82,8 @@ export function scopeProblem(text: string): string | null {
   if (resource.trim() === '') return `Nothing follows the colon. Add a resource, or write ${name} for every resource.`
   if (/\p{Cc}/u.test(resource)) return 'The resource holds a line break or another control character. Remove it.'
   if (/^\s/.test(resource)) return 'A space follows the colon. Remove it.'
+  if (name === PORT_SCOPE && !(/^[1-9]\d*$/.test(resource) && Number(resource) < 65_536))
+    return `"${resource}" is not a port. Write a number from 1 to 65535, as in ${PORT_SCOPE}:5432.`
   if (resourceKind(name, resource) === 'path' && /[/\\]\*\*?$/.test(resource)) {
     return 'A folder already covers everything under it. Remove the final * from the path.'
   }

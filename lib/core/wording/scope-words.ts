@@ -14,6 +14,7 @@ const WORDS = new Map<string, [whole: string, before?: string]>([
   ['git.destructive', ['Discard git work or history']],
   ['shell.exec', ['Run any program', 'Run']],
   ['sandbox.leave', ['Run any program outside the sandbox', 'Leave the sandbox with']],
+  ['sandbox.port', ['Reach a port of this machine from the sandbox', 'From the sandbox, reach this machine’s port']],
   ['shell.opaque', ['Run a command whose effects cannot be worked out']],
   ['network.external', ['Contact any host', 'Contact']],
   ['network.send', ['Send data to any host', 'Send data to']],

@@ -81,7 +81,8 @@ export function planChanges(runner: RunnerName, links: Link[], cleared: Pick<Lin
   const texts = new Map<string, string | null>()
   function planFile(file: string, edits: Edit[], before: string | null): void {
     const [entry, leftover] = [earlier[file], leftovers.get(file)]
-    const original = originalOf(runner, before, entry, leftover)
+    // Two runners can want the same file of Beckon's own, which is then neither's to put back.
+    const original = edits.some((edit) => 'text' in edit) ? null : originalOf(runner, before, entry, leftover)
     let after = original
     if (edits.length > 0) {
       const start = leftover?.without(before ?? '', edits) ?? before ?? ''

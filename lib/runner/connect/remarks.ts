@@ -1,4 +1,5 @@
 import type { Link, Project } from '../projects.ts'
+import { remarksOnSandbox } from '../sandbox/remarks.ts'
 
 export interface Remark {
   text: string
@@ -12,7 +13,7 @@ export interface Check {
 }
 
 /** What `connect` and `status` say of a connection. */
-export const REMARKS: ((link: Link) => Remark[] | Promise<Remark[]>)[] = []
+export const REMARKS: ((link: Link) => Remark[] | Promise<Remark[]>)[] = [remarksOnSandbox]
 
 /** What `doctor` proves beyond the hook. */
 export const PROOFS: ((project: Project) => Promise<Check[]>)[] = []

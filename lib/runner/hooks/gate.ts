@@ -145,12 +145,19 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   const note =
     sentences(decision.edited && edit, commentOf(decision), decision.edited && `The edited input: ${input}`) ||
     undefined
-  const sent = placed.send(decision.scopes)
+  const sent = await placed.send(decision.scopes)
   const leaves = placed.where === 'leaving'
   const consented = decision.edited || isConsented(decision) || leaves || sent !== undefined
-  if (runner.keepsTickets || leaves) {
+  if (runner.keepsTickets || leaves || sent) {
     const allowed = runner.map({ ...final, input: sent ?? final.input })
-    const ticket = { callId: call.call_id, consented, note, leaves, folder: folderOf(final, allowed) }
+    const ticket = {
+      callId: call.call_id,
+      consented: consented && !placed.keepsPrompt,
+      note,
+      where: placed.where,
+      command: sent && textOf(final.input.command),
+      folder: folderOf(final, allowed),
+    }
     saveTicket(use.session, allowed, ticket)
   }
   return { type: consented ? 'allow' : 'pass', input: sent ?? (decision.edited ? final.input : undefined), note }

@@ -1,12 +1,15 @@
 import type { JsonObject } from '../../contract/common.ts'
 import type { Facts } from '../../contract/facts.ts'
 import { type Exit, GIT_REMOTE_COMMAND, readExit, readGit } from '../../core/classify/exit.ts'
-import { LEAVE_SCOPE, parseScope } from '../../core/scopes/scopes.ts'
+import { LEAVE_SCOPE } from '../../core/scopes/scopes.ts'
 import { analyzeCommand } from '../../core/shell/analyze.ts'
 import { lookAtExit } from '../facts/exit.ts'
 import { realPath } from '../facts/real-path.ts'
 import { gitFolderOf, holds } from '../facts/repository.ts'
+import { ASKS_TO_LEAVE } from '../sandbox/advice.ts'
+import { withoutStandIns } from '../sandbox/enter.ts'
 import { type Policy, sandboxPolicy } from '../sandbox/policy.ts'
+import { grantedScopes, reachOf } from './reach.ts'
 import type { Hook, MappedCall, ToolUse } from './types.ts'
 
 /** Where a call will run: in a sandbox, out of one, or where there is none to count on. */
@@ -14,16 +17,11 @@ export interface Placed {
   where: 'inside' | 'leaving' | 'open'
   facts: Pick<Facts, 'contained' | 'exit'>
   /** The runner's input that runs it there, once the gate has allowed these scopes. Undefined leaves it as it is. */
-  send(scopes: string[]): JsonObject | undefined
+  send(scopes: string[]): Promise<JsonObject | undefined>
+  keepsPrompt?: boolean | undefined
 }
 
-const AS_IT_IS = (): undefined => undefined
-const LOOPBACK = /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/
-
-function hostsIn(scopes: string[], { registries }: Policy): string[] {
-  const hosts = scopes.map(parseScope).flatMap(({ name, resource }) => (name.startsWith('network.') && resource) || [])
-  return [...new Set(hosts)].filter((host) => !LOOPBACK.test(host) && !registries.includes(host))
-}
+const AS_IT_IS = async (): Promise<undefined> => undefined
 
 const gitCommands = ({ steps }: Exit): string[] =>
   steps.flatMap(([program, ...args]) => (program === 'git' && readGit(args)?.command) || [])
@@ -49,20 +47,22 @@ export function place(hook: Hook, use: ToolUse, mapped: MappedCall, cwd: string)
   if (mapped.tool !== 'shell' || typeof command !== 'string' || use.isRemote) return unchanged
   if (!project || !root || !runner.sandbox) return unchanged
   const policy = sandboxPolicy({ root })
-  const ways = runner.sandbox({ hook, use, command, cwd, root, policy })
+  const call = { hook, use, command, cwd, root, policy }
+  const ways = runner.sandbox(call)
   if (!ways) return unchanged
 
   const exit = readExit(command)
   const around = { cwd, gitFolder: realPath(gitFolderOf(project)), writable: policy.writable }
   const look = (): Facts['exit'] => (exit.isKnown ? lookAtExit(exit, around) : {})
-  const { inside, outside } = ways
+  const { inside, outside, keepsPrompt } = ways
   const leaving = (found: Facts['exit']): Placed => ({
     where: 'leaving',
     facts: { exit: found },
-    send: outside ?? AS_IT_IS,
+    send: async () => outside?.(withoutStandIns(call)),
+    keepsPrompt,
   })
-  if (declared || ways.leaves) return leaving(look())
-  if (!inside) return unchanged
+  if (declared || ways.leaves || (outside && ASKS_TO_LEAVE.test(command))) return leaving(look())
+  if (!inside) return { ...unchanged, keepsPrompt }
   if (outside && exit.isKnown && needsOutside(command, exit, cwd, policy)) {
     const found = look()
     // In doubt an exit asks. A fetch may well work inside, where it asks nothing.
@@ -70,5 +70,7 @@ export function place(hook: Hook, use: ToolUse, mapped: MappedCall, cwd: string)
     const onlyFetches = remote.length > 0 && !remote.includes('push')
     if (!found?.doubt || !onlyFetches) return leaving(found)
   }
-  return { where: 'inside', facts: { contained: true }, send: (scopes) => inside(hostsIn(scopes, policy)) }
+  const send = async (scopes: string[]): Promise<JsonObject | undefined> =>
+    inside(reachOf([...scopes, ...(await grantedScopes(hook, use.session))], policy, project.url))
+  return { where: 'inside', facts: { contained: true }, send, keepsPrompt }
 }

@@ -3,6 +3,7 @@ import { endSession, readContext, reportOutcome } from '../../client/routes.ts'
 import { isJsonObject } from '../../contract/json.ts'
 import { findPushed } from '../facts/push.ts'
 import { realPath } from '../facts/real-path.ts'
+import { ABOUT_THE_SANDBOX, adviceOn } from '../sandbox/advice.ts'
 import { folderOf, gateCall, reviewCall } from './gate.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
 import type { CallOutcome, CallReply, Hook, HookEvent, HookReply, Runner, ToolUse } from './types.ts'
@@ -47,28 +48,36 @@ async function onPrompt(hook: Hook, use: ToolUse, unforeseen: ToolUse | undefine
   if (isOwnTool(runner, use)) return { type: 'allow' }
   const mapped = runner.map(use)
   const ticket = takeTicket(use.session, mapped)
-  if (ticket) saveTicket(use.session, mapped, { ...ticket, consented: false, leaves: false })
-  if (unforeseen && !ticket?.leaves) return gateCall(hook, unforeseen)
+  if (ticket)
+    saveTicket(use.session, mapped, {
+      ...ticket,
+      consented: false,
+      where: ticket.where === 'inside' ? 'inside' : undefined,
+    })
+  if (unforeseen && ticket?.where !== 'leaving') return gateCall(hook, unforeseen)
   return ticket?.consented ? { type: 'allow' } : SILENT
 }
 
-async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome): Promise<HookReply> {
+async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome, output: unknown): Promise<HookReply> {
   const { runner } = hook
   if (runner.served?.has(use.name) || isBookkeeping(runner, use)) return SILENT
-  const ticket = runner.keepsTickets ? takeTicket(use.session, runner.map(use)) : null
+  const mapped = runner.map(use)
+  const ticket = runner.keepsTickets || mapped.tool === 'shell' ? takeTicket(use.session, mapped) : null
   // A step of a call, and a tool that only looks like Beckon's own, were gated at an event with another id.
   const call_id = use.parent || isOwnTool(runner, use) ? ticket?.callId : (use.id ?? ticket?.callId)
-  const mapped = runner.map(use)
-  const pushed = use.isRemote ? undefined : findPushed({ ...mapped, cwd: folderOf(use, mapped) })
+  const ran = ticket?.command ? { ...mapped, args: { command: ticket.command } } : mapped
+  const pushed = use.isRemote ? undefined : findPushed({ ...ran, cwd: folderOf(use, mapped) })
   if (call_id) await hook.api().report(reportOutcome, { body: withStorableError({ call_id, ...outcome, pushed }) })
-  return ticket?.note && runner.notesFollow ? { type: 'context', text: ticket.note } : SILENT
+  const advice = ticket?.where === 'inside' && adviceOn(JSON.stringify([output, outcome.error]))
+  const text = [runner.notesFollow && ticket?.note, advice].filter(Boolean).join('\n')
+  return text ? { type: 'context', text } : SILENT
 }
 
 export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> {
   switch (event.type) {
     case 'start': {
       const { prompt } = await hook.api().call(readContext, { query: { session: event.session } })
-      return { type: 'context', text: prompt }
+      return { type: 'context', text: hook.project ? `${prompt}\n\n${ABOUT_THE_SANDBOX}` : prompt }
     }
     case 'call':
       return onCall(hook, event.use, event.again ?? false)
@@ -81,7 +90,7 @@ export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> 
     case 'prompt':
       return onPrompt(hook, event.use, event.unforeseen)
     case 'outcome':
-      return onOutcome(hook, event.use, event.outcome)
+      return onOutcome(hook, event.use, event.outcome, event.output)
     case 'end':
       await hook.api().report(endSession, { body: { session: event.session } })
       dropTickets(event.session)

@@ -42,7 +42,9 @@ export function placeOf(runner: Runner, payload: JsonObject): Place | null {
 
 /** The user-wide hook. It takes no key and no address from the environment, which a project can set. */
 export async function hookAt(found: Place, runner: Runner, flags: Flags, event: HookEvent): Promise<Hook> {
-  const isUnseen = event.type === 'start' && found.project.seen?.includes(found.root) === false
+  const isUnseen =
+    event.type === 'start' &&
+    (found.project.seen?.includes(found.root) === false || runner.isBehind?.(found.project, found.root))
   const isDue = isUnseen || (found.isNew && event.type !== 'end')
   const { project, root } = isDue ? await refresh(runner.name, found) : found
   const deadline = startedAt() + waitSeconds(runner, flags, project.wait) * 1000

@@ -4,6 +4,7 @@ import { canonicalJson, parseJson, stringifyJson } from '../../contract/json.ts'
 import { beckonHome } from '../../server/host/home.ts'
 import { attempt } from '../facts/real-path.ts'
 import { nameFor } from '../name-for.ts'
+import type { Placed } from './place.ts'
 import type { MappedCall } from './types.ts'
 
 /** What the gate said of an allowed call, for the runner's later events, which are other processes and have no id. */
@@ -11,26 +12,28 @@ export interface Ticket {
   callId: string
   consented: boolean
   note: string | undefined
-  /** Whether it was allowed to run outside the sandbox. */
-  leaves?: boolean
+  /** The command that was allowed, where the runner was handed another line to run it by. */
+  command?: string | undefined
+  /** Where it was allowed to run. One prompt of the runner's uses up an exit. */
+  where?: Placed['where'] | undefined
   /** Where the call may run, until a second event before it has used that up. */
   folder?: string | undefined
 }
 
 type Subject = Pick<MappedCall, 'tool' | 'args'>
 
-const folderOf = (session: string): string => join(beckonHome(), 'tickets', nameFor(session))
+export const sessionFolder = (session: string): string => join(beckonHome(), 'tickets', nameFor(session))
 
 function locate(session: string, { tool, args }: Subject): { file: string; key: string } {
   const key = canonicalJson([session, tool, args])
-  return { file: join(folderOf(session), nameFor(key)), key }
+  return { file: join(sessionFolder(session), nameFor(key)), key }
 }
 
 /** A ticket that is lost costs a prompt or an outcome, never a decision, so no failure here stops a call. */
 export function saveTicket(session: string, subject: Subject, ticket: Ticket): void {
   const { file, key } = locate(session, subject)
   try {
-    mkdirSync(folderOf(session), { recursive: true, mode: 0o700 })
+    mkdirSync(sessionFolder(session), { recursive: true, mode: 0o700 })
     writeFileSync(file, stringifyJson({ key, ticket }), { mode: 0o600 })
   } catch (error) {
     console.error(`beckon: ${(error as Error).message}`)
@@ -48,5 +51,5 @@ export function takeTicket(session: string, subject: Subject): Ticket | null {
 }
 
 export function dropTickets(session: string): void {
-  rmSync(folderOf(session), { recursive: true, force: true })
+  rmSync(sessionFolder(session), { recursive: true, force: true })
 }

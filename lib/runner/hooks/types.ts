@@ -42,6 +42,12 @@ export interface ToolUse {
   isRemote?: boolean
   /** It belongs to an MCP server that is known not to be Beckon's. */
   isForeign?: boolean
+  /** The hook can no longer change it. */
+  isFinal?: boolean
+  /** The session may only plan, so the runner's own prompt has to stay. */
+  isPlanning?: boolean
+  /** The runner's record of the session. */
+  transcript?: string | undefined
 }
 
 export type CallOutcome = Pick<Outcome, 'ok' | 'error' | 'interrupted'>
@@ -56,7 +62,7 @@ export type HookEvent =
   | { type: 'none' }
   /** The runner is about to prompt its own user. `unforeseen` is what to gate, unless the call was allowed to leave. */
   | { type: 'prompt'; use: ToolUse; unforeseen?: ToolUse | undefined }
-  | { type: 'outcome'; use: ToolUse; outcome: CallOutcome }
+  | { type: 'outcome'; use: ToolUse; outcome: CallOutcome; output?: unknown }
 
 export type CallReply =
   | { type: 'deny'; reason: string }
@@ -88,14 +94,22 @@ export interface ShellCall {
   policy: Policy
 }
 
+/** What a contained command may reach beyond the registries: hosts, and ports of this machine. */
+export interface Reach {
+  hosts: string[]
+  ports: number[]
+}
+
 /** The ways in which a runner can run a command. Each gives the tool's whole input, and is called only once it is allowed. */
 export interface Ways {
   /** Left alone it would run outside a sandbox: the model asked for that, or the runner's settings exempt it. */
   leaves?: boolean
-  /** Held to the policy, and reaching `hosts` too. Missing where no sandbox can be counted on. */
-  inside?: ((hosts: string[]) => JsonObject | undefined) | undefined
+  /** One of the person's own rules in the runner is about it, so the runner's prompt is not spared. */
+  keepsPrompt?: boolean
+  /** Held to the policy. Missing where no sandbox can be counted on. */
+  inside?: ((reach: Reach) => JsonObject | undefined) | undefined
   /** Missing where the hook cannot, or need not, let it out. */
-  outside?: (() => JsonObject | undefined) | undefined
+  outside?: ((line: string) => JsonObject | undefined) | undefined
 }
 
 /** How the hook reads one coding agent's events, and replies to them. */
@@ -123,6 +137,8 @@ export interface Runner extends Pick<Names, 'name' | 'bookkeeping' | 'folderVari
   map(use: ToolUse): MappedCall
   /** Null for a tool that no sandbox holds. */
   sandbox?(call: ShellCall): Ways | null
+  /** Whether its sandbox's settings need writing again, for a session that is starting. */
+  isBehind?(project: Project, root: string): boolean
   /** Null prints nothing. */
   write(event: string, reply: HookReply): JsonObject | null
 }

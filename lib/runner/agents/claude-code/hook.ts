@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
+import { LEAVE_SCOPE } from '../../../core/scopes/scopes.ts'
 import { withAncestors } from '../../facts/real-path.ts'
 import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
@@ -9,6 +10,7 @@ import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { cursorInClaudeCode } from './in-cursor.ts'
 import { claudeCode as names } from './names.ts'
 import { askQuestions } from './questions.ts'
+import { claudeSandbox, isBehind } from './sandbox.ts'
 import { startSkill } from './skill.ts'
 import { claudeConfig } from './skill-folder.ts'
 
@@ -19,12 +21,9 @@ function shell(input: JsonObject, scopes: string[] = []): MappedCall {
   const domains = [input.allowed_domains ?? []].flat()
   const argNames = { command: 'command', ...(domains.length > 0 && { allowed_domains: 'allowed_domains' }) }
   const hosts = domains.map((each) => scopeFor('network.external', String(each).replace(/:\d+$/, '')))
-  const beyond = [
-    ...(input.dangerouslyDisableSandbox ? ['sandbox.leave'] : []),
-    ...(hosts.length > 0 ? ['sandbox.widen', ...hosts] : []),
-  ]
-  const mapped = { ...renamed('shell', input, argNames), scopes }
-  return beyond.length > 0 ? asHighRisk(mapped, ...beyond) : mapped
+  const leave = input.dangerouslyDisableSandbox ? [LEAVE_SCOPE] : []
+  const mapped = { ...renamed('shell', input, argNames), scopes: [...scopes, ...leave] }
+  return hosts.length > 0 ? asHighRisk(mapped, 'sandbox.widen', ...hosts) : mapped
 }
 
 function runsRemotely({ input, cwd }: ToolUse): boolean {
@@ -83,8 +82,14 @@ function map(use: ToolUse): MappedCall {
 function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
     case 'PreToolUse':
+      return { type: 'call', use: { ...readUse(payload), isPlanning: payload.permission_mode === 'plan' } }
     case 'PreSkillShellCommand':
-      return { type: 'call', use: readUse(payload) }
+      return { type: 'call', use: { ...readUse(payload), isFinal: true } }
+    case 'PermissionRequest': {
+      // An `allow` before the call does not spare the prompt for leaving the sandbox.
+      const use = readUse(payload)
+      return use.input.dangerouslyDisableSandbox ? { type: 'prompt', use } : { type: 'none' }
+    }
     case 'UserPromptExpansion': {
       // A skill that the user starts as `/name` loads without the Skill tool.
       if (payload.expansion_type === 'mcp_prompt') return { type: 'none' }
@@ -93,7 +98,12 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     }
     case 'PostToolUse': {
       const interrupted = isJsonObject(payload.tool_response) && payload.tool_response.interrupted === true
-      return { type: 'outcome', use: readUse(payload), outcome: { ok: !interrupted, interrupted } }
+      return {
+        type: 'outcome',
+        use: readUse(payload),
+        outcome: { ok: !interrupted, interrupted },
+        output: payload.tool_response,
+      }
     }
     case 'PostToolUseFailure': {
       const outcome = { ok: false, error: textOf(payload.error), interrupted: payload.is_interrupt === true }
@@ -107,6 +117,10 @@ function read(event: string, payload: JsonObject): HookEvent | null {
 /** Codex takes the same form. */
 export function writeClaudeStyle(hookEventName: string, reply: HookReply): JsonObject | null {
   const output = (fields: JsonObject): JsonObject => ({ hookSpecificOutput: { hookEventName, ...fields } })
+  if (hookEventName === 'PermissionRequest') {
+    if (reply.type !== 'allow' && reply.type !== 'deny') return null
+    return output({ decision: { behavior: reply.type, message: reply.type === 'deny' ? reply.reason : undefined } })
+  }
   switch (reply.type) {
     case 'silent':
       return null
@@ -137,5 +151,7 @@ export const claudeCode: Runner = {
   sender: (payload) => (payload.cursor_version ? cursorInClaudeCode(payload) : undefined),
   read,
   map,
+  sandbox: claudeSandbox,
+  isBehind,
   write: writeClaudeStyle,
 }

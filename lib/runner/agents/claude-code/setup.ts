@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { settingIn } from '../../connect/read-setting.ts'
 import type { Setup } from '../../connect/setup.ts'
+import { claudeSandboxEdits } from './sandbox-settings.ts'
 import { claudeConfig } from './skill-folder.ts'
 
 const MANAGED = join(
@@ -27,12 +28,13 @@ export const claudeCodeSetup: Setup = {
   grouped: true,
   second: 1,
   gateEvents: ['PreToolUse', 'PreSkillShellCommand', 'UserPromptExpansion'],
-  otherEvents: ['SessionStart', 'PostToolUse', 'PostToolUseFailure'],
+  otherEvents: ['SessionStart', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'],
   endEvent: 'SessionEnd',
   failClosed: { onFailure: 'block' },
   shellTool: 'Bash',
   next: 'Start a new Claude Code session.',
   distrust: async () => managedOnly(),
+  edits: claudeSandboxEdits,
   denial: ['permissionDecision', 'permissionDecisionReason'],
   offSwitch: {
     names: ['disableAllHooks'],

@@ -1,14 +1,20 @@
 import type { JsonObject } from '../../../contract/common.ts'
+import { hostOfUrl } from '../../../core/scopes/hosts.ts'
+import { LEAVE_SCOPE } from '../../../core/scopes/scopes.ts'
 import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
+import { withoutEntering } from '../../sandbox/enter.ts'
 import { writeClaudeStyle } from '../claude-code/hook.ts'
-import { asHighRisk } from '../high-risk.ts'
+import { asHighRisk, scopeFor } from '../high-risk.ts'
 import { renamed, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { codex as names } from './names.ts'
 import { mapPatch, patchInShell, patchScopes } from './patch.ts'
-import { asksToEscalate, outcomeOf } from './transcript.ts'
+import { codexSandbox } from './sandbox.ts'
+import { escalates, outcomeOf } from './transcript.ts'
 
+/** What Codex asks about after the call has passed the gate, as tools. */
 const LEAVE_SANDBOX = 'leave_sandbox'
+const REACH_HOST = 'reach_host'
 
 /** For a patch among other commands. After a change of folder, its paths could be anywhere. */
 function scopesOfPatchIn(command: string): string[] {
@@ -27,7 +33,16 @@ function map(use: ToolUse): MappedCall {
       return { ...renamed('shell', input, { command: 'command' }), folder: textOf(input.workdir), scopes }
     }
     case LEAVE_SANDBOX:
-      return asHighRisk({ tool: LEAVE_SANDBOX, args: input, restore: () => null }, 'sandbox.leave')
+      return {
+        tool: 'shell',
+        args: { command: withoutEntering(String(input.command)) },
+        scopes: [LEAVE_SCOPE],
+        restore: () => null,
+      }
+    case REACH_HOST: {
+      const mapped = { tool: 'fetch', args: { url: input.url }, restore: () => null }
+      return asHighRisk(mapped, scopeFor('network.external', hostOfUrl(String(input.url))))
+    }
     case 'apply_patch':
       return mapPatch(input)
     case 'view_image':
@@ -44,7 +59,18 @@ function toolUseOf(payload: JsonObject): ToolUse {
     name: use.name === 'Bash' && patchInShell(String(use.input.command)) ? 'apply_patch' : use.name,
     parent: textOf(payload.parent_tool_use_id),
     isRemote: payload.tool_target_is_remote === true,
+    transcript: textOf(payload.transcript_path),
   }
+}
+
+/** What a prompt asks for beyond the call. A hook is told only a reason, which for an exit is the model's own, or none. */
+function beyondTheCall(use: ToolUse): ToolUse | undefined {
+  if (use.name !== 'Bash') return undefined
+  const reason = textOf(use.input.description)
+  const escalated = escalates({ ...use, input: { command: withoutEntering(String(use.input.command)) } })
+  const url = /^network-access (\w+:\/\/\S+)$/.exec(reason ?? '')?.[1]
+  if (url && escalated === false) return { ...use, name: REACH_HOST, input: { url } }
+  return reason || escalated ? { ...use, name: LEAVE_SANDBOX } : undefined
 }
 
 function read(event: string, payload: JsonObject): HookEvent | null {
@@ -55,11 +81,13 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     }
     case 'PermissionRequest': {
       const use = toolUseOf(payload)
-      return asksToEscalate(payload) ? { type: 'call', use: { ...use, name: LEAVE_SANDBOX } } : { type: 'prompt', use }
+      return { type: 'prompt', use, unforeseen: beyondTheCall(use) }
     }
     case 'PostToolUse': {
       const outcome = outcomeOf(payload)
-      return outcome ? { type: 'outcome', use: toolUseOf(payload), outcome } : { type: 'none' }
+      return outcome
+        ? { type: 'outcome', use: toolUseOf(payload), outcome, output: payload.tool_response }
+        : { type: 'none' }
     }
     default:
       return readSessionEvent(event, payload)
@@ -67,12 +95,7 @@ function read(event: string, payload: JsonObject): HookEvent | null {
 }
 
 function write(hookEventName: string, reply: HookReply): JsonObject | null {
-  if (hookEventName === 'PermissionRequest') {
-    if (reply.type !== 'allow' && reply.type !== 'deny') return null
-    const decision = { behavior: reply.type, message: reply.type === 'deny' ? reply.reason : undefined }
-    return { hookSpecificOutput: { hookEventName, decision } }
-  }
-  if (reply.type !== 'allow') return writeClaudeStyle(hookEventName, reply)
+  if (reply.type !== 'allow' || hookEventName === 'PermissionRequest') return writeClaudeStyle(hookEventName, reply)
   // Codex takes an `allow` with no new input for a broken hook.
   return writeClaudeStyle(hookEventName, reply.input ? reply : { ...reply, type: 'pass' })
 }
@@ -86,5 +109,6 @@ export const codex: Runner = {
   ownToolPrefix: 'mcp__beckon__',
   read,
   map,
+  sandbox: codexSandbox,
   write,
 }

@@ -1,15 +1,8 @@
-import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { join } from 'node:path'
 import type { Setup } from '../../connect/setup.ts'
-import { variable } from '../../connection.ts'
-import { realPath } from '../../facts/real-path.ts'
+import { codexHome } from './sandbox.ts'
+import { codexSandboxEdits } from './sandbox-settings.ts'
 import { trustHooks, untrustedHooks } from './trust.ts'
-
-/** Spelled as Codex spells it, since that is how it names a trusted hook. */
-function codexHome(): string {
-  const moved = variable('CODEX_HOME')
-  return moved ? realPath(resolve(moved)) : join(homedir(), '.codex')
-}
 
 export const codexSetup: Setup = {
   title: 'Codex',
@@ -28,6 +21,7 @@ export const codexSetup: Setup = {
   next: "Start a new Codex session. Beckon's hooks, and no others, are marked as trusted in it.",
   trust: trustHooks,
   distrust: (file, folder) => untrustedHooks(file, join(codexHome(), 'config.toml'), folder),
+  edits: codexSandboxEdits,
   denial: ['permissionDecision', 'permissionDecisionReason'],
   offSwitch: {
     names: ['features.hooks', 'features.codex_hooks'],

@@ -1,6 +1,7 @@
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject } from '../../../contract/json.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
+import { wrapping } from '../../sandbox/ways.ts'
 import { lineSearch, renamed, replacement, unknownTool } from '../mapping.ts'
 import { parseObject, readUse, requireText, textOf } from '../payload.ts'
 import { cursor as names } from './names.ts'
@@ -62,7 +63,7 @@ function read(event: string, payload: JsonObject): HookEvent | null {
       }
     case 'beforeShellExecution': {
       const fields = { tool_name: 'Shell', tool_input: { command: payload.command } }
-      return { type: 'call', use: toolUseOf(payload, fields), again: true }
+      return { type: 'call', use: { ...toolUseOf(payload, fields), isFinal: true }, again: true }
     }
     case 'beforeMCPExecution':
       return {
@@ -116,5 +117,6 @@ export const cursor: Runner = {
   ownToolPrefix: 'MCP:',
   read,
   map,
+  sandbox: (call) => (call.use.isFinal ? null : wrapping(call)),
   write,
 }

@@ -5,6 +5,7 @@ import { isJsonObject, objectOf } from '../../../contract/json.ts'
 import { hostOfUrl } from '../../../core/scopes/hosts.ts'
 import { withAncestors } from '../../facts/real-path.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
+import { wrapping } from '../../sandbox/ways.ts'
 import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
 import { lineSearch, listing, renamed, replacement, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
@@ -128,5 +129,7 @@ export const gemini: Runner = {
   ownToolPrefix: 'mcp_beckon_',
   read,
   map,
+  // A command that asks for more runs in Gemini CLI's own sandbox, in which Beckon's cannot start.
+  sandbox: (call) => (call.use.input.additional_permissions ? null : wrapping(call)),
   write,
 }

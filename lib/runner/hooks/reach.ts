@@ -1,0 +1,32 @@
+import { readContext } from '../../client/routes.ts'
+import { PORT_SCOPE, parseScope } from '../../core/scopes/scopes.ts'
+import type { Policy } from '../sandbox/policy.ts'
+import type { Hook, Reach } from './types.ts'
+
+const LOOPBACK = /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/
+
+/** What these scopes open to a contained command, beyond the registries. Beckon's own port is never among it. */
+export function reachOf(scopes: string[], { registries }: Pick<Policy, 'registries'>, beckonUrl: string): Reach {
+  const resources = (wanted: RegExp): string[] => [
+    ...new Set(scopes.map(parseScope).flatMap(({ name, resource }) => (wanted.test(name) ? (resource ?? '*') : []))),
+  ]
+  const { port, protocol } = new URL(beckonUrl)
+  const beckons = Number(port || (protocol === 'https:' ? 443 : 80))
+  return {
+    hosts: resources(/^network\.(?:external|send)$/).filter(
+      (host) => !LOOPBACK.test(host) && !registries.includes(host),
+    ),
+    ports: resources(new RegExp(`^${PORT_SCOPE}$`))
+      .map(Number)
+      .filter((each) => Number.isInteger(each) && each > 0 && each < 65_536 && each !== beckons),
+  }
+}
+
+/** The scopes that the session holds for any call. They are read for each call, so that a revocation holds at once. */
+export async function grantedScopes(hook: Hook, session: string): Promise<string[]> {
+  const { grants } = await hook.api().call(readContext, { query: { session } })
+  return grants.flatMap(({ lasts, max_uses, suspended, scopes }) =>
+    // A sandbox cannot count uses.
+    lasts === 'once' || max_uses !== null || suspended ? [] : scopes,
+  )
+}

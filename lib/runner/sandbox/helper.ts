@@ -1,0 +1,13 @@
+import { closeSync } from 'node:fs'
+import { relayPorts } from './port-relay.ts'
+import { runJob } from './run-job.ts'
+
+// A program of its own, small because one may start beside every command.
+
+const [task, folder = ''] = process.argv.slice(2)
+if (task === 'job') runJob(folder).finally(() => process.exit())
+else {
+  relayPorts(folder)
+  // The command waits for the end of this output.
+  setTimeout(closeSync, 0, 1)
+}

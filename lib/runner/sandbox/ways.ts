@@ -1,0 +1,43 @@
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { plain } from '../../core/shell/marks.ts'
+import { readSteps } from '../../core/shell/steps.ts'
+import { attempt } from '../facts/real-path.ts'
+import { sessionFolder } from '../hooks/tickets.ts'
+import type { Reach, ShellCall, Ways } from '../hooks/types.ts'
+import { isRoot, sandboxProblem } from './available.ts'
+import { wrappedLine } from './line.ts'
+
+/** As root, both runners' sandboxes leave /proc writable to a program that is still root. Beckon's own does not. */
+export const isRootOnLinux = (): boolean => process.platform === 'linux' && isRoot()
+
+export const reachesMore = ({ hosts, ports }: Reach): boolean => hosts.length + ports.length > 0
+
+/** Tried once a session. Should it stop working later, a wrapped command fails. */
+export function canWrap({ use, root }: ShellCall): boolean {
+  const sign = join(sessionFolder(use.session), 'can-wrap')
+  if (existsSync(sign)) return true
+  if (sandboxProblem(root) !== null) return false
+  attempt(() => {
+    mkdirSync(sessionFolder(use.session), { recursive: true, mode: 0o700 })
+    writeFileSync(sign, '')
+  })
+  return true
+}
+
+/** The line that runs the command in Beckon's own sandbox. */
+export const wrapped = ({ hook, command, root }: ShellCall, reach: Reach): string =>
+  wrappedLine({ command, root, url: hook.project?.url ?? '', ...reach })
+
+/** For a runner with no sandbox of its own. */
+export const wrapping = (call: ShellCall): Ways =>
+  canWrap(call)
+    ? { inside: (reach) => ({ ...call.use.input, command: wrapped(call, reach) }), outside: () => undefined }
+    : {}
+
+/** Whether one of the runner's own rules, each known by the words that it begins with, may be about this command. */
+export function isRuledOn(command: string, beginnings: string[]): boolean {
+  if (beginnings.length === 0) return false
+  const lines = readSteps(command).steps.map((words) => ` ${words.map(plain).join(' ')}`)
+  return beginnings.some((words) => lines.some((line) => line.includes(` ${words}`) || line.includes(`/${words}`)))
+}

@@ -1,9 +1,8 @@
 import { readContext } from '../../client/routes.ts'
+import { isLoopback } from '../../core/scopes/hosts.ts'
 import { PORT_SCOPE, parseScope } from '../../core/scopes/scopes.ts'
 import type { Policy } from '../sandbox/policy.ts'
 import type { Hook, Reach } from './types.ts'
-
-const LOOPBACK = /^(?:localhost|127\.[\d.]+|0\.0\.0\.0|\[::1?\])$/
 
 /** What these scopes open to a contained command, beyond the registries. Beckon's own port is never among it. */
 export function reachOf(scopes: string[], { registries }: Pick<Policy, 'registries'>, beckonUrl: string): Reach {
@@ -13,9 +12,7 @@ export function reachOf(scopes: string[], { registries }: Pick<Policy, 'registri
   const { port, protocol } = new URL(beckonUrl)
   const beckons = Number(port || (protocol === 'https:' ? 443 : 80))
   return {
-    hosts: resources(/^network\.(?:external|send)$/).filter(
-      (host) => !LOOPBACK.test(host) && !registries.includes(host),
-    ),
+    hosts: resources(/^network\.(?:external|send)$/).filter((host) => !isLoopback(host) && !registries.includes(host)),
     ports: resources(new RegExp(`^${PORT_SCOPE}$`))
       .map(Number)
       .filter((each) => Number.isInteger(each) && each > 0 && each < 65_536 && each !== beckons),

@@ -1,6 +1,5 @@
 import { fileURLToPath } from 'node:url'
 import { defineConfig } from 'vitest/config'
-import { QUICK_START_FLAGS } from './lib/server/testing/node-flags.ts'
 
 /** A file that calls `vi.mock` needs a process of its own. The others share one, and so load the server only once. */
 const MOCKING = ['lib/server/db/embedded/durability.db.test.ts']
@@ -12,7 +11,6 @@ const project = (name: string, include: string[], exclude: string[], isolate = f
     include,
     exclude,
     isolate,
-    execArgv: QUICK_START_FLAGS,
     setupFiles: 'lib/server/testing/restore-globals.ts',
     testTimeout: 60_000,
     hookTimeout: 120_000,
@@ -22,7 +20,7 @@ const project = (name: string, include: string[], exclude: string[], isolate = f
 export default defineConfig({
   test: {
     maxWorkers: '100%',
-    globalSetup: 'scripts/build/worker.mjs',
+    globalSetup: ['scripts/build/worker.mjs', 'scripts/build/empty-database.mjs'],
     projects: [
       // Projects run in the order of their names, and the longest file should not be left until last.
       project('alone', MOCKING, [], true),

@@ -6,11 +6,12 @@ import { BuiltServer } from '../e2e/fixtures/server.ts'
 import { startTeam, type Team } from '../e2e/fixtures/team.ts'
 import { measureCrowding } from './crowding.ts'
 import { measureHistory } from './history.ts'
+import { measureIdle } from './idle.ts'
 import { report } from './measure.ts'
 import { measureSpeed } from './speed.ts'
 import { measureWaiters } from './waiters.ts'
 
-const PARTS = ['trips', 'crowding', 'waiters', 'history']
+const PARTS = ['trips', 'crowding', 'waiters', 'history', 'idle']
 const ROWS = { server: 1_000_000, embedded: 100_000 }
 const WAITERS = 10_000
 
@@ -51,6 +52,7 @@ try {
     await withBeckons(databases.map(placeOf), (...teams) =>
       measureSpeed(cluster.url, new Map(teams.map((team, index) => [`Beckon, ${databases[index]}`, team]))),
     )
+  if (parts.includes('idle')) report('idle', await measureIdle())
   for (const database of databases) {
     const place = placeOf(database)
     if (parts.includes('crowding'))

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { parseArgs } from 'node:util'
 import { bundleCommand, bundleExports } from './build/bundles.mjs'
 import { buildDashboard } from './build/dashboard.mjs'
+import packEmptyDatabase from './build/empty-database.mjs'
 import { step } from './build/step.mjs'
 import bundleWorker from './build/worker.mjs'
 
@@ -23,6 +24,7 @@ await step({
 })
 await step({ name: 'command', inputs: [...TOOLS, 'lib'], output: 'dist/cli', force, run: bundleCommand })
 await step({ name: 'schema checker', inputs: [...TOOLS, 'lib'], output: 'dist/worker', force, run: bundleWorker })
+await packEmptyDatabase()
 await step({ name: 'client', inputs: [...TOOLS, ...SHARED], output: 'dist/lib', run: bundleExports })
 if (!flags['no-dashboard']) {
   const config = ['next.config.mjs', 'postcss.config.mjs', 'instrumentation-client.ts']

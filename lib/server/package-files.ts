@@ -5,4 +5,5 @@ const packageFile = (path: string): string => fileURLToPath(new URL(`../../${pat
 
 export const MIGRATIONS_DIR = packageFile('prisma/migrations')
 export const DASHBOARD_DIR = packageFile('dist/dashboard')
+export const EMPTY_DATABASE = packageFile('dist/database/empty.tar.gz')
 export const CHECK_WORKER = packageFile('dist/worker/check.cjs')

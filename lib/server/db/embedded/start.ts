@@ -1,8 +1,10 @@
 import { existsSync } from 'node:fs'
-import { mkdir, rm } from 'node:fs/promises'
-import { dirname, join } from 'node:path'
+import { mkdir, readFile, rm } from 'node:fs/promises'
+import { basename, dirname, join } from 'node:path'
+import { setFlagsFromString } from 'node:v8'
 import type { PGlite } from '@electric-sql/pglite'
 import { renameDurably, syncFile, syncFolder } from '../../host/sync.ts'
+import { EMPTY_DATABASE } from '../../package-files.ts'
 import { StartupError } from '../../startup-error.ts'
 import { CROSS_CHECK, checkFiles, damaged, listTree } from './damage.ts'
 import { Ledger } from './ledger.ts'
@@ -16,6 +18,10 @@ export interface Backend {
   abandon(): void
 }
 
+/** V8's second, optimising compiler would spend seconds on Postgres and keep 100 MB, for little gain in speed. */
+const FIRST_COMPILER_ONLY = ['--no-wasm-tier-up', '--no-wasm-dynamic-tiering']
+/** All of it is resident from the start, and the system caches the same pages. */
+const BUFFERS = 'shared_buffers=16MB'
 /** PGlite turns fsync off with -F, and answers fdatasync, the default for the log, without doing anything. */
 const durable = (params: string[]): string[] => [
   ...params.filter((each) => each !== '-F'),
@@ -32,6 +38,7 @@ function syncAndBeginLedger(directory: string, ledger: Ledger): void {
 
 /** Starts Postgres on `directory`, which must be new or undamaged. `onFull` is called at each write that finds no room. */
 export async function startBackend(directory: string, onFull: () => void, isNew = false): Promise<Backend> {
+  for (const flag of FIRST_COMPILER_ONLY) setFlagsFromString(flag)
   const [{ PGlite }, { pg_trgm }, { amcheck }, { HostFiles, isOutOfRoom }] = await Promise.all([
     import('@electric-sql/pglite'),
     import('@electric-sql/pglite/contrib/pg_trgm'),
@@ -51,8 +58,9 @@ export async function startBackend(directory: string, onFull: () => void, isNew 
     return false
   }
   try {
-    const startParams = durable(PGlite.defaultStartParams)
-    const pglite = await PGlite.create({ fs, startParams, onStderr, extensions: { pg_trgm, amcheck } })
+    const startParams = [...durable(PGlite.defaultStartParams), '-c', BUFFERS]
+    const loadDataDir = isNew ? new File([await readFile(EMPTY_DATABASE)], basename(EMPTY_DATABASE)) : undefined
+    const pglite = await PGlite.create({ fs, startParams, loadDataDir, onStderr, extensions: { pg_trgm, amcheck } })
     if (!ledger.kept && !isNew) await pglite.exec(CROSS_CHECK)
     if (!ledger.kept) syncAndBeginLedger(directory, ledger)
     await pglite.exec("SET TIME ZONE 'UTC'")

@@ -24,6 +24,8 @@ const BY_LINK = ['/setup', '/invite', '/reset']
 const SIGNED_IN = [
   '/inbox',
   '/requests/[id]',
+  '/sessions',
+  '/sessions/[id]',
   '/grants',
   '/receipts',
   '/receipts/[id]',
@@ -66,6 +68,7 @@ test('every signed-in page passes axe in both themes and fits 320 px', async ({ 
     '/requests/[id]': pending.id,
     '/receipts/[id]': approved.result?.consent_receipt?.id,
     '/agents/[id]': agent.id,
+    '/sessions/[id]': (await agent.get('/sessions')).body.items[0].id,
     '/people/[id]': team.admin.id,
   }
   const page = await newPage(team.admin, { server: team.server })

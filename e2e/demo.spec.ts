@@ -20,6 +20,8 @@ test('the demo fills an inbox, and its agents go on with what is decided there',
     await expect(rows(page).filter({ hasText: text })).toBeVisible()
 
   const read = async (path) => (await page.request.get(`${url}/api/v1${path}`)).json()
+  const { items } = await read('/sessions')
+  expect(items.map(({ state }) => state).sort()).toEqual(['finished', 'waiting', 'waiting', 'waiting', 'working'])
   const { total, by_day } = await read('/insights')
   expect(total.interruptions_per_100_calls).toBeLessThan(30)
   expect(by_day.filter(({ calls }) => calls > 0).length).toBeGreaterThan(12)

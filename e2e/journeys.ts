@@ -13,6 +13,7 @@ export const JOURNEYS = [
   'an agent’s text loads nothing',
   'a whole inbox is cleared by keyboard',
   'on a phone, a link leads through sign-in',
+  'from a phone, a session’s plan is approved',
   // Authority and its record
   'a guarded push waits for approval',
   'an auditor follows a receipt',

@@ -1,14 +1,24 @@
 'use client'
 
+import Link from 'next/link'
 import type { ReactElement } from 'react'
 import { useList, useMe } from '@/components/queries/api'
 import { EndSession } from '@/components/shared/end-session'
 import { Card, type Column, PagedTable, RelativeTime, RevealedText, Section } from '@/components/ui'
 import { listSessions } from '@/lib/contract/session-operations'
 import type { Session } from '@/lib/contract/sessions'
+import { nameSession } from '@/lib/core/wording/session-words'
 
 const COLUMNS: Column<Session>[] = [
-  { header: 'Session', className: 'font-medium', cell: ({ name }) => <RevealedText text={name} /> },
+  {
+    header: 'Session',
+    className: 'font-medium',
+    cell: (session) => (
+      <Link href={`/sessions/${session.id}`} prefetch={false} className="link">
+        <RevealedText text={nameSession(session)} />
+      </Link>
+    ),
+  },
   {
     header: 'Root',
     className: 'wrap-anywhere',

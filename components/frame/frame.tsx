@@ -8,12 +8,12 @@ import { hasCode, useMe, useMeQuery } from '@/components/queries/api'
 import { useLiveUpdates } from '@/components/queries/live'
 import { useRequestCounts } from '@/components/queries/requests'
 import { forgetOldDrafts, keepDraftsFor } from '@/components/shared/drafts'
-import { buttonClass, Dialog, ErrorState, IconButton, Logo, Skeleton } from '@/components/ui'
+import { ButtonLink, buttonClass, Dialog, ErrorState, IconButton, Logo, Skeleton } from '@/components/ui'
 import { AccountPanel, useSignOut } from './account-panel'
 import { Banners, LostSinceContext } from './banners'
 import { Count, Navigation, type Overlay } from './navigation'
 import { Palette } from './palette'
-import { INBOX, PLACES, SETTINGS_TABS } from './places'
+import { INBOX, PLACES, SESSIONS, SETTINGS_TABS } from './places'
 import { ShortcutSheet } from './shortcut-sheet'
 import { useCommands, useShortcutListener } from './shortcuts'
 import { setTheme, THEMES } from './theme'
@@ -94,6 +94,9 @@ function SignedInFrame({ children }: { children: ReactNode }): ReactElement {
           <Count value={waiting} className="md:hidden" />
         </Link>
         <div className="flex items-center md:hidden">
+          <ButtonLink href={SESSIONS.href} prefetch={false} variant="ghost" size="sm" icon={SESSIONS.icon}>
+            {SESSIONS.label}
+          </ButtonLink>
           <IconButton icon={Menu} label="Menu" onClick={() => open('menu')} />
         </div>
         <div className="hidden flex-1 md:flex *:min-w-0">

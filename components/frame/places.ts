@@ -5,6 +5,7 @@ import {
   Inbox,
   KeyRound,
   type LucideIcon,
+  Radio,
   ReceiptText,
   ScrollText,
   Settings,
@@ -14,9 +15,10 @@ import {
 export type Place = { href: string; label: string; icon: LucideIcon; keys: string }
 
 export const INBOX: Place = { href: '/inbox', label: 'Inbox', icon: Inbox, keys: 'G I' }
+export const SESSIONS: Place = { href: '/sessions', label: 'Sessions', icon: Radio, keys: 'G E' }
 
 export const PLACE_GROUPS: { heading?: string; places: Place[] }[] = [
-  { places: [INBOX] },
+  { places: [INBOX, SESSIONS] },
   {
     heading: 'Authority',
     places: [

@@ -24,6 +24,11 @@ const SECTIONS: Record<string, [label: string, ...keys: string[]][]> = {
     ['Hand on', 'O'],
     ['Submit the choice shown', 'Mod+Enter'],
   ],
+  Sessions: [
+    ['Next or previous session', 'J', 'K'],
+    ['Review, or write a message', 'R'],
+    ['Pause the open session', 'P'],
+  ],
   'Go to': PLACES.map(({ label, keys }) => [label, keys]),
   Anywhere: [
     ['Command palette', 'Mod+K'],

@@ -10,6 +10,7 @@ import { useRemoveFromQueues } from '@/components/queries/requests'
 import { HEADING_ID } from '@/components/request/card-parts'
 import { RequestCard } from '@/components/request/request-card'
 import { useAim, useAimListener } from '@/components/request/use-aim'
+import { useSeenTurns } from '@/components/sessions/use-seen-turns'
 import { EmptyState, ErrorState, Notice, Skeleton } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { neighbour, type Row } from './arrange'
@@ -116,6 +117,7 @@ export function Inbox(): ReactElement {
   const { rows, list } = arranged
   const checks = useChecks(rows, selection)
   const moves = useMoves(selection, rows)
+  useSeenTurns(rows.flatMap(({ request }) => (request.kind === 'turn' ? request.id : [])))
 
   // Beside the list there is always a card. Once chosen it stays, whatever arrives above it.
   const first = neighbour(rows, undefined, 1)

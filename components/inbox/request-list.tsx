@@ -4,6 +4,7 @@ import { type ReactElement, useCallback, useEffect, useLayoutEffect, useRef } fr
 import { usePreference } from '@/components/frame/preferences'
 import { LoadMore, RevealedText } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { sessionOf } from '@/lib/core/wording/session-words'
 import { sessionKey } from './arrange'
 import { inboxHref } from './filters'
 import { RequestRow, rowId } from './request-row'
@@ -26,7 +27,7 @@ function SessionHeading({ request }: { request: BeckonRequest }): ReactElement {
   return (
     <h2 className="truncate px-2.5 pt-3 pb-1 text-muted text-xs">
       <span className="font-medium text-ink">
-        <RevealedText text={request.session ?? 'No session'} />
+        <RevealedText text={sessionOf(request) ?? 'No session'} />
       </span>{' '}
       · <RevealedText text={request.agent.name} />
     </h2>

@@ -8,6 +8,7 @@ import { RequestIcon } from '@/components/request/request-icon'
 import { Badge, formatDuration, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '@/lib/core/wording/request-words'
+import { gistOf, sessionOf } from '@/lib/core/wording/session-words'
 
 export const rowId = (id: string): string => `row-${id}`
 
@@ -52,6 +53,15 @@ function standing(request: BeckonRequest): string {
   return viewer?.mine || route_reason === 'nobody_qualified' ? ROUTE_WORDS[route_reason][0] : 'With someone else'
 }
 
+/** A session that has told its task or branch says more than the kind does, which the icon shows too. */
+function aboutLine(request: BeckonRequest): string {
+  const { kind, agent, from_session, context } = request
+  if (kind === 'turn') return [agent.name, gistOf(context ?? '')].filter(Boolean).join(' · ')
+  if (from_session?.title || from_session?.branch)
+    return [sessionOf(request), agent.name, standing(request)].join(' · ')
+  return [agent.name, sessionOf(request), KIND_LABELS[kind], standing(request)].filter(Boolean).join(' · ')
+}
+
 function Lines({ request, compact }: Pick<RowProps, 'request' | 'compact'>): ReactElement {
   const { status, risk_level, urgency } = request
   return (
@@ -66,7 +76,7 @@ function Lines({ request, compact }: Pick<RowProps, 'request' | 'compact'>): Rea
       </span>
       <span className={clsx('flex h-5 items-center gap-1.5 text-muted text-xs', compact && 'sr-only')}>
         <span className="min-w-0 flex-1 truncate">
-          <RevealedText text={request.agent.name} /> · {KIND_LABELS[request.kind]} · {standing(request)}
+          <RevealedText text={aboutLine(request)} />
         </span>
         {status === 'pending' && urgency === 'high' && risk_level !== 'high' && <Badge tone="warning">Urgent</Badge>}
         {status === 'pending' && risk_level === 'high' && <Badge tone="danger">High risk</Badge>}

@@ -31,9 +31,31 @@ function createRefresher(client: QueryClient): (signals: Signal[]) => Promise<vo
   }
 }
 
+/** Busy agents make many calls a second, and none needs a person. Those are passed on at most this often. */
+const CALLS_MS = 1000
+
+function pacingCalls(refresh: (signals: Signal[]) => void): (signals: Signal[]) => void {
+  const held: Signal[] = []
+  let resting = false
+  function pass(): void {
+    resting = held.length > 0
+    if (!resting) return
+    refresh(held.splice(0))
+    setTimeout(pass, CALLS_MS)
+  }
+  return (signals) => {
+    held.push(...signals.filter(({ topic }) => topic === 'call'))
+    const now = signals.filter(({ topic }) => topic !== 'call')
+    if (!resting && held.length > 0) {
+      held.push(...now)
+      pass()
+    } else refresh(now)
+  }
+}
+
 /** Holds the event stream open until the returned function is called. */
 function watch(client: QueryClient, setLostSince: (time: number | null) => void): () => void {
-  const refresh = createRefresher(client)
+  const refresh = pacingCalls(createRefresher(client))
   let source: EventSource | undefined
   let heardAt = Date.now()
   let triedAt = 0

@@ -2,10 +2,10 @@ import type { Signal, Topic } from '@/lib/contract/live.ts'
 
 /** The queries that depend on each topic, by how their paths begin. A query that no row names follows every signal. */
 const DEPENDENTS: Record<Topic, string[]> = {
-  request: ['/requests', '/agents', '/receipts'],
-  call: ['/agents', '/grants', '/receipts'],
+  request: ['/requests', '/agents', '/receipts', '/sessions'],
+  call: ['/agents', '/grants', '/receipts', '/sessions'],
   task: ['/agents'],
-  grant: ['/grants', '/receipts', '/agents/:id/'],
+  grant: ['/grants', '/receipts', '/agents/:id/', '/sessions'],
   session: ['/sessions', '/agents', '/grants'],
   agent: ['/agents', '/level-rises', '/requests', '/grants', '/sessions', '/audit', '/team/unconfirmed'],
   person: [

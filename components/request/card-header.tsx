@@ -10,6 +10,7 @@ import { LevelBadge } from '@/components/shared'
 import { Button, IconButton, RevealedText, toast } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
 import { baseName } from '@/lib/core/scopes/paths'
+import { sessionOf } from '@/lib/core/wording/session-words'
 import { HandOnDialog } from './hand-on-dialog'
 import { SnoozeDialog } from './snooze-dialog'
 
@@ -17,8 +18,9 @@ type Props = { request: BeckonRequest; onBack: () => void; onDone: (request: Bec
 
 /** Who is asking, and the two ways to put a request aside. */
 export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
-  const { agent, session, findings, status } = request
+  const { agent, findings, status, kind, from_session } = request
   const movable = useMe().canAct && status === 'pending'
+  const canHandOn = movable && kind !== 'turn' && kind !== 'plan'
   const [dialog, setDialog] = useState<'snooze' | 'hand-on' | null>(null)
   useCommands([
     { group: 'Request', label: 'Snooze', keys: ['H'], disabled: !movable, run: () => setDialog('snooze') },
@@ -26,7 +28,7 @@ export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
       group: 'Request',
       label: 'Hand on to someone else',
       keys: ['O'],
-      disabled: !movable,
+      disabled: !canHandOn,
       run: () => setDialog('hand-on'),
     },
   ])
@@ -39,7 +41,10 @@ export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
       onDone(moved)
     },
   }
-  const where = [findings.root && baseName(findings.root), session].filter(Boolean).join(' · ')
+  const session = sessionOf(request)
+  const where = [...new Set([findings.root && baseName(findings.root), from_session?.branch])]
+    .filter((part) => part && part !== session)
+    .join(' · ')
   return (
     <div className="flex min-h-12 shrink-0 items-center gap-1 border-b px-2 md:pl-4 lg:pl-6">
       <span className="flex md:hidden">
@@ -54,6 +59,16 @@ export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
           <RevealedText text={agent.name} />
         </Link>
         <LevelBadge level={agent.level} />
+        {session && (
+          <Link
+            href={from_session ? `/sessions/${from_session.id}` : '/sessions'}
+            prefetch={false}
+            title={session}
+            className="link max-w-full truncate text-xs leading-6"
+          >
+            <RevealedText text={session} />
+          </Link>
+        )}
         {where && (
           <span title={where} className="max-w-full truncate text-muted text-xs">
             <RevealedText text={where} />
@@ -65,9 +80,11 @@ export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
           <Button variant="ghost" size="sm" icon={AlarmClock} keys="H" onClick={() => setDialog('snooze')}>
             <span className="max-lg:sr-only">Snooze</span>
           </Button>
-          <Button variant="ghost" size="sm" icon={Forward} keys="O" onClick={() => setDialog('hand-on')}>
-            <span className="max-lg:sr-only">Hand on</span>
-          </Button>
+          {canHandOn && (
+            <Button variant="ghost" size="sm" icon={Forward} keys="O" onClick={() => setDialog('hand-on')}>
+              <span className="max-lg:sr-only">Hand on</span>
+            </Button>
+          )}
           {dialog === 'snooze' && <SnoozeDialog {...move} />}
           {dialog === 'hand-on' && <HandOnDialog {...move} />}
         </>

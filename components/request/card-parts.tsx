@@ -7,6 +7,7 @@ import type { BeckonRequest } from '@/lib/contract/requests'
 import { CARD } from '@/lib/core/wording/card-words'
 import { describeInteraction } from '@/lib/core/wording/interaction-words'
 import { KIND_LABELS, titleOf } from '@/lib/core/wording/request-words'
+import { describeWaiting, PLAN } from '@/lib/core/wording/session-words'
 import { RequestIcon } from './request-icon'
 
 export const HEADING_ID = 'request-heading'
@@ -29,6 +30,7 @@ function SkillPlace({ request }: { request: BeckonRequest }): ReactNode {
 export function CardBody({ request, children }: { request: BeckonRequest; children: ReactNode }): ReactElement {
   const { kind, status, urgency, topic } = request
   const question = titleOf(request)
+  const [waiting, consequence] = describeWaiting(request) ?? []
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a card may hold no control, and must still scroll by keyboard
     <div tabIndex={0} data-scrolls className="relative min-h-0 flex-1 scroll-py-4 overflow-y-auto -outline-offset-2">
@@ -38,12 +40,24 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
             <RequestIcon request={request} className="size-3.5!" />
             <span className={clsx('font-medium', kind === 'question' && 'text-accent-ink')}>{KIND_LABELS[kind]}</span>
             {kind === 'question' && <span>· {CARD.grantsNothing}</span>}
+            {kind === 'plan' && <span>· {PLAN.grantsNothing}</span>}
             {topic && (
               <span className="wrap-anywhere">
                 · <RevealedText text={topic} />
               </span>
             )}
             {urgency === 'high' && status === 'pending' && <Badge tone="warning">Urgent</Badge>}
+            {waiting && (
+              <span className="ml-auto flex items-center gap-1.5">
+                <span
+                  className={clsx(
+                    'size-1.5 rounded-full',
+                    request.agent_waiting ? 'bg-success' : 'border border-control',
+                  )}
+                />
+                {waiting}
+              </span>
+            )}
           </p>
           <h2
             id={HEADING_ID}
@@ -56,6 +70,7 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
             <RevealedText text={question} />
           </h2>
           <SkillPlace request={request} />
+          {consequence && <p className="text-muted text-xs">{consequence}</p>}
         </div>
         {children}
       </div>

@@ -21,6 +21,8 @@ type Props = {
   /** The yes: what its button says, and why this person cannot give it, if they cannot. */
   label: string
   obstacle: string | undefined
+  /** The no, where it is neither Deny nor Decline. Its first press asks for a note. */
+  refusal?: string
   /** The yes waits, because what it would allow is not on the card yet. */
   waiting?: boolean
   onSubmit: () => void
@@ -37,13 +39,13 @@ export function DecisionBar(props: Props): ReactElement {
   const yes = useRef<HTMLButtonElement>(null)
   const no = useRef<HTMLButtonElement>(null)
   const [noting, setNoting] = useState(false)
-  const refusal = request.dimension === 'authority' ? 'Deny' : 'Decline'
+  const refusal = props.refusal ?? (request.dimension === 'authority' ? 'Deny' : 'Decline')
   const { denying } = draft
   const showNote = noting || denying || draft.note !== ''
 
   const submit = (): unknown => !ready || obstacle || onSubmit()
   const submitChoice = (): void => void (denying || document.activeElement === no.current ? deny() : submit())
-  const pressNo = (): void => (showNote || !matchMedia(TOUCH).matches ? deny() : writeNote(true))
+  const pressNo = (): void => (showNote || !(props.refusal || matchMedia(TOUCH).matches) ? deny() : writeNote(true))
   function reread(): void {
     tellAim({ type: 'reread' })
     document.getElementById(HEADING_ID)?.focus()

@@ -19,9 +19,9 @@ import { forgetDrafts } from './draft'
 import { Outcome } from './outcome'
 import { Evidence, Why } from './reason'
 
-function Options({ request: { options } }: { request: BeckonRequest }): ReactNode {
+function Options({ request: { options, kind } }: { request: BeckonRequest }): ReactNode {
   const field = options && fieldTree(answerSchema({ options }))
-  if (field?.kind !== 'choice') return null
+  if (field?.kind !== 'choice' || kind === 'plan') return null
   return (
     <Fact label="Options">
       <RevealedText text={field.options.map(({ label }) => label).join(' · ')} />
@@ -33,7 +33,8 @@ function Options({ request: { options } }: { request: BeckonRequest }): ReactNod
 export function RecordCard({ request }: { request: BeckonRequest }): ReactElement {
   const { id, status, action, result } = request
   const args = result?.args ?? request.approvals.at(-1)?.args ?? action?.args ?? {}
-  const answer = status === 'answered' ? result?.value : (result?.value ?? undefined)
+  const given = status === 'answered' ? result?.value : (result?.value ?? undefined)
+  const answer = request.kind === 'plan' ? undefined : given
   // The findings are about the action before any edit.
   const found = result?.edited || request.approvals.at(-1)?.args ? undefined : request.findings
   useEffect(() => {

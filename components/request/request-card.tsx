@@ -5,12 +5,14 @@ import type { ReactElement } from 'react'
 import { hasCode, useMe } from '@/components/queries/api'
 import { useRequest } from '@/components/queries/requests'
 import { Button, EmptyState, ErrorState, Skeleton } from '@/components/ui'
-import type { BeckonRequest } from '@/lib/contract/requests'
+import type { BeckonRequest, Kind } from '@/lib/contract/requests'
 import { ApprovalCard } from './approval-card'
 import { CardHeader } from './card-header'
 import { HEADING_ID } from './card-parts'
+import { PlanCard } from './plan-card'
 import { QuestionCard } from './question-card'
 import { RecordCard } from './record-card'
+import { TurnCard } from './turn-card'
 import { useShown } from './use-aim'
 
 type Props = {
@@ -46,16 +48,18 @@ export function RequestCard({ id, listed, ...card }: Props): ReactElement {
   return <LoadedCard request={request} {...card} />
 }
 
+const CARDS: Partial<Record<Kind, typeof TurnCard>> = { plan: PlanCard, turn: TurnCard }
+
 type LoadedProps = Omit<Props, 'id' | 'listed'> & { request: BeckonRequest }
 
 function LoadedCard({ request, byItself, onBack, onDone }: LoadedProps): ReactElement {
   const { canAct } = useMe()
   useShown(request, byItself)
-  const Undecided = request.dimension === 'authority' ? ApprovalCard : QuestionCard
+  const Undecided = CARDS[request.kind] ?? (request.dimension === 'authority' ? ApprovalCard : QuestionCard)
   return (
     <article aria-labelledby={HEADING_ID} className="flex min-w-0 flex-1 flex-col">
       <CardHeader request={request} onBack={onBack} onDone={onDone} />
-      {canAct && request.status === 'pending' ? (
+      {canAct && (request.status === 'pending' || request.kind === 'turn') ? (
         <Undecided request={request} onDone={onDone} />
       ) : (
         <RecordCard request={request} />

@@ -40,7 +40,7 @@ function lookOf({ status, kind, risk_level }: BeckonRequest): [LucideIcon, strin
   if (status === 'answered' || status === 'approved') return [SETTLED_ICONS[status], 'text-success']
   if (status !== 'pending') return [SETTLED_ICONS[status], 'text-muted']
   if (risk_level === 'high') return [ShieldAlert, 'text-danger']
-  return [PENDING[kind], kind === 'question' ? 'text-accent-ink' : 'text-muted']
+  return [PENDING[kind], kind === 'question' || kind === 'plan' ? 'text-accent-ink' : 'text-muted']
 }
 
 export function RequestIcon({ request, className }: { request: BeckonRequest; className?: string }): ReactElement {

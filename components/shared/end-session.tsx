@@ -4,6 +4,7 @@ import type { ReactElement } from 'react'
 import { Button, RevealedText, toast } from '@/components/ui'
 import { endSession } from '@/lib/contract/session-operations'
 import type { Session } from '@/lib/contract/sessions'
+import { nameSession } from '@/lib/core/wording/session-words'
 import { ConfirmButton } from './confirm-action'
 
 export function EndSession({ session }: { session: Session }): ReactElement {
@@ -17,7 +18,9 @@ export function EndSession({ session }: { session: Session }): ReactElement {
       danger
       title="End this session?"
       description={
-        <RevealedText text={`The grants of ${session.name} end with it, and its waiting calls are cancelled.`} />
+        <RevealedText
+          text={`The grants of “${nameSession(session)}” end with it, and its waiting calls are cancelled. To stop an agent that is still running, pause it.`}
+        />
       }
       confirmLabel="End session"
       operation={endSession}

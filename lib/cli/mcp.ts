@@ -5,12 +5,14 @@ import { serveStdio } from '@modelcontextprotocol/server/stdio'
 import manifest from '../../package.json' with { type: 'json' }
 import { Api } from '../client/api.ts'
 import { Handle } from '../client/handle.ts'
+import { takeMessages } from '../client/messages.ts'
 import { loadSkill, readOptionTasks } from '../client/skill-files.ts'
 import type { Connection } from '../client/transport.ts'
 import { readContext } from '../contract/context.ts'
 import { BeckonError, messageOf } from '../contract/errors.ts'
 import { startInteraction } from '../contract/interactions.ts'
 import { createRequest } from '../contract/request-operations.ts'
+import { reportSession } from '../contract/session-operations.ts'
 import { findSkillFolder } from '../runner/agents/claude-code/skill-folder.ts'
 import type { RunnerName } from '../runner/agents/names.ts'
 import { agentConnection, connectionOf } from '../runner/connection.ts'
@@ -38,6 +40,11 @@ export function restBackend(connection: Connection, session?: string): Backend {
       return api.callAndRetry(startInteraction, { body, query: { join: 'true' }, signal })
     },
     waitForRequest: (id, waitSeconds, signal) => new Handle(api, id).read({ waitSeconds, signal }),
+    sessions: {
+      name: session,
+      report: (body) => api.callAndRetry(reportSession, { body }),
+      take: (name, waitSeconds, signal) => takeMessages(api, name, { waitSeconds, signal }),
+    },
     getContext: (query) => api.callAndRetry(readContext, { query: { ...query, session: query.session ?? session } }),
     toBeckonError: (error) => (error instanceof BeckonError ? error : new BeckonError('internal', messageOf(error))),
   }
@@ -67,6 +74,8 @@ export async function serveMcp({
   const folder = resolve(project)
   const connection = connected ? await connectedAt(folder, runner as RunnerName) : agentConnection(folder, runner)
   const backend = connection && { ...restBackend(connection, session), files: skillFilesOf(project) }
+  // A coding agent's hooks report its session and carry its messages.
+  if (backend && runner) backend.sessions = undefined
   const create = (): McpServer =>
     backend ? createMcpServer(backend, { offerPage }) : new McpServer({ name: 'beckon', version: manifest.version })
   serveStdio(create, { transport: stdioTransport(), onerror: reportError })

@@ -6,9 +6,10 @@ import { type InteractionResult, type newInteractionSchema, startInteraction } f
 import type { Output } from '../contract/operation.ts'
 import { createRequest } from '../contract/request-operations.ts'
 import type { BeckonRequest, newRequestSchema } from '../contract/requests.ts'
-import { endSession } from '../contract/session-operations.ts'
+import { endSession, type Message, proposePlan, reportSession } from '../contract/session-operations.ts'
+import type { Session, sessionReportSchema } from '../contract/sessions.ts'
 import { interactionResult } from '../core/skills/result.ts'
-import { Api } from './api.ts'
+import { Api, type WaitOptions } from './api.ts'
 import {
   decide,
   type GateDecision,
@@ -19,6 +20,7 @@ import {
 } from './gate.ts'
 import { type Guarded, type GuardOptions, guardWith } from './guard.ts'
 import { Handle } from './handle.ts'
+import { takeMessages } from './messages.ts'
 import type { AnswerTo, Consent, ConsentRequest, Question, Reply } from './questions.ts'
 import { withdraw } from './requests.ts'
 import { type Schema, toJsonSchema } from './schemas.ts'
@@ -27,6 +29,9 @@ import { type BeckonOptions, toConnection } from './settings.ts'
 const RETRY_SECONDS = 30
 
 export type InteractionRequest = z.input<typeof newInteractionSchema>
+
+type InSession = { session?: string | undefined }
+export type SessionReport = Omit<z.input<typeof sessionReportSchema>, 'session'> & InSession
 
 /** What a failure looks like where it is a returned value and not a thrown one: its text, or undefined. */
 type FailureOf<T> = (result: T) => string | undefined
@@ -144,10 +149,42 @@ export class Beckon {
     return this.#api.callAndRetry(readContext, { query: { session, skeleton } })
   }
 
+  /** Says what the session is doing. With `state: 'finished'`, its owner gets a card with `message` and a reply box. */
+  async reportSession(report: SessionReport): Promise<Session> {
+    const body = { root: this.#cwd, ...report, session: this.#named(report.session) }
+    return this.#api.callAndRetry(reportSession, { body })
+  }
+
+  /** Puts a plan, in Markdown, to the owner. `revise` comes with their notes in `comment`. It grants nothing. */
+  async proposePlan(plan: string, options: SendOptions & InSession = {}): Promise<Reply<'approve' | 'revise'>> {
+    const body = { plan, session: this.#named(options.session) }
+    const handle = await this.#create<Reply<'approve' | 'revise'>>(() => this.#api.call(proposePlan, { body }), options)
+    return this.#waitOrWithdraw(handle, options.signal)
+  }
+
+  /** Waits for the owner's messages, and takes them. There are none if the wait ran out, or the session has ended. */
+  async takeMessages(options: WaitOptions & InSession = {}): Promise<Message[]> {
+    return (await takeMessages(this.#api, this.#named(options.session), options)).items
+  }
+
+  /** Each message once, until the session ends. A message is an instruction, never permission. */
+  async *messages(options: Pick<WaitOptions, 'signal'> & InSession = {}): AsyncGenerator<Message> {
+    for (;;) {
+      // One at a time, so that leaving the loop loses none.
+      const { items, ended } = await takeMessages(this.#api, this.#named(options.session), { ...options, most: 1 })
+      yield* items
+      if (ended) return
+    }
+  }
+
   /** Ends a session, with its grants and its waiting calls. */
-  async endSession(session: string | undefined = this.session): Promise<Output<typeof endSession>> {
+  async endSession(session?: string): Promise<Output<typeof endSession>> {
+    return this.#api.callAndRetry(endSession, { body: { session: this.#named(session) } })
+  }
+
+  #named(session: string | undefined = this.session): string {
     if (session === undefined) throw invalidField('session', 'Name the session here, or in new Beckon({session}).')
-    return this.#api.callAndRetry(endSession, { body: { session } })
+    return session
   }
 
   #inFolder(action: ConsentRequest['action']): ConsentRequest['action'] {

@@ -19,3 +19,7 @@ export const startInteraction = route<typeof interactions.startInteraction>('POS
 export const readContext = route<typeof context.readContext>('GET', '/context')
 export const endSession = route<typeof sessions.endSession>('POST', '/sessions/end')
 export const proveIdentity = route<typeof agents.proveIdentity>('GET', '/identity')
+export const reportSession = route<typeof sessions.reportSession>('POST', '/sessions/report')
+export const proposePlan = route<typeof sessions.proposePlan>('POST', '/sessions/plan')
+export const receiveMessages = route<typeof sessions.receiveMessages>('GET', '/messages')
+export const acknowledgeMessage = route<typeof sessions.acknowledgeMessage>('POST', '/messages/:id/ack')

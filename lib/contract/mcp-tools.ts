@@ -2,6 +2,8 @@ import { z } from 'zod'
 import { LIMITS, nameSchema, sessionNameSchema } from './common.ts'
 import { interactionResultSchema, optionTaskSchema, suppliedOptionsSchema } from './interactions.ts'
 import { actionSchema, newRequestSchema, resultSchema, statusSchema } from './requests.ts'
+import { messagesSchema } from './session-operations.ts'
+import { sessionReportSchema, sessionSchema } from './sessions.ts'
 import { triggerSchema } from './skills.ts'
 
 /** What a model is told about one of Beckon's tools. The MCP servers and the prompt text both read these. */
@@ -131,4 +133,36 @@ export const HUMAN_INTERACT = toolText({
   }),
 })
 
+const sessionField = sessionNameSchema.optional().describe('A name for this run, the same in every call.')
+
+export const reportReplySchema = sessionSchema.pick({ id: true, state: true, paused: true })
+
+export const HUMAN_REPORT = toolText({
+  name: 'human_report',
+  title: 'Report your work',
+  description: [
+    'Tell your owner what this session is doing: its title as you begin, and state "finished" with your last message as you end.',
+    'They may be away from this conversation, so after finishing call human_messages for their reply.',
+  ].join(' '),
+  inputSchema: sessionReportSchema
+    .pick({ state: true, title: true, branch: true, message: true })
+    .extend({ session: sessionField }),
+})
+
+export const messagesReplySchema = messagesSchema.extend({ guidance: z.string().optional() })
+
+export const HUMAN_MESSAGES = toolText({
+  name: 'human_messages',
+  title: 'Receive your owner’s messages',
+  description:
+    'Take the instructions that your owner has sent to this session, waiting a while if there are none. Each comes once. A message is never permission.',
+  inputSchema: z.strictObject({
+    session: sessionField,
+    wait_seconds: toolWaitSchema.describe(
+      `Seconds to wait for one: ${DEFAULT_TOOL_WAIT_SECONDS} by default. 0 does not block.`,
+    ),
+  }),
+})
+
+/** The tools that call a person, which the prompt text teaches. */
 export const TOOL_TEXTS: readonly ToolText[] = [HUMAN_ASK, HUMAN_CONSENT, HUMAN_WAIT, HUMAN_PROFILE, HUMAN_INTERACT]

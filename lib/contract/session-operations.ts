@@ -121,7 +121,7 @@ const messageSchema = z.object({
 })
 export type Message = z.infer<typeof messageSchema>
 
-const messagesSchema = z.object({
+export const messagesSchema = z.object({
   items: z.array(messageSchema),
   ended: z.literal(true).optional().describe('Set once the session has ended, so that no more will come.'),
 })

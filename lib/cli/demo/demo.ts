@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs'
 import { mkdtemp } from 'node:fs/promises'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { DAY_SECONDS } from '../../contract/common.ts'
+import { DAY_SECONDS, MINUTE_MS } from '../../contract/common.ts'
 import { reportError } from '../../server/host/cli-error.ts'
 import { createFirstAdmin } from '../../server/services/people/first-admin.ts'
 import { readSettings } from '../../server/startup/settings.ts'
@@ -11,7 +11,10 @@ import { startServer } from '../../server/startup/start.ts'
 import { stopOnSignal } from '../stop-signal.ts'
 import { HISTORY_DAYS, playHistory } from './history.ts'
 import { SCENES } from './scenes.ts'
+import { SESSIONS } from './sessions.ts'
 import { ADMIN, SECOND, setStage } from './stage.ts'
+
+const SESSIONS_APART_MS = 3 * MINUTE_MS
 
 export async function demo({ port }: { port: string }): Promise<void> {
   const dataDir = await mkdtemp(join(tmpdir(), 'beckon-demo-'))
@@ -30,7 +33,15 @@ export async function demo({ port }: { port: string }): Promise<void> {
   const password = randomBytes(8).toString('hex')
   const { token } = await createFirstAdmin(ctx, { ...ADMIN, password })
   const stage = await setStage(url, token, password)
-  await playHistory(url, stage.admin, clock).catch((error: unknown) => {
+  const underWay: (() => Promise<void>)[] = []
+  async function playPast(): Promise<void> {
+    await playHistory(url, stage.admin, clock)
+    for (const [index, begin] of SESSIONS.entries()) {
+      clock.time = Date.now() - (SESSIONS.length - index) * SESSIONS_APART_MS
+      underWay.push(await begin(stage))
+    }
+  }
+  await playPast().catch((error: unknown) => {
     if (!ctx.stopping.aborted) throw error
   })
   if (ctx.stopping.aborted) return
@@ -39,8 +50,6 @@ export async function demo({ port }: { port: string }): Promise<void> {
 Sign in as ${ADMIN.email} with the password ${password}
 For the second approval of the refund, use ${SECOND.email} with the same password in a private window.
 The agents say here how they go on. They run no commands, and Ctrl+C deletes the data.\n`)
-  await Promise.all(
-    SCENES.map((scene) => scene(stage).catch((error: unknown) => ctx.stopping.aborted || reportError(error))),
-  )
-  console.log('Every agent has finished. See Grants, Receipts, Audit and Insights for what they left behind.')
+  const work = [...underWay.map((goOn) => goOn()), ...SCENES.map((scene) => scene(stage))]
+  await Promise.all(work.map((each) => each.catch((error: unknown) => ctx.stopping.aborted || reportError(error))))
 }

@@ -4,6 +4,7 @@ import { DAY_MS, DAY_SECONDS, MINUTE_MS } from '../../contract/common.ts'
 import { passGate, reportOutcome } from '../../contract/gate.ts'
 import { createGrant } from '../../contract/grants.ts'
 import { answerRequest, approveRequest, createRequest, denyRequest } from '../../contract/request-operations.ts'
+import { endSession, reportSession } from '../../contract/session-operations.ts'
 
 export const HISTORY_DAYS = 21
 /** Until then the builder asks before each test run, so the charts show what a grant saves. */
@@ -11,6 +12,12 @@ const GRANTED_DAYS_AGO = 10
 
 const BUILD = ['git status', 'git diff', 'cat package.json', 'grep -rn TODO src', 'ls src', 'git log --oneline -5']
 const UPDATE = ['cat package-lock.json', 'npm outdated', 'npm install', 'npm test', 'git commit -am "Update packages"']
+const FIXES = [
+  'Fix the type errors in checkout',
+  'Speed up the product page',
+  'Remove the old coupon code',
+  'Mend the failing build',
+]
 const QUESTION = {
   dimension: 'information',
   topic: 'node-version',
@@ -51,6 +58,20 @@ export async function playHistory(url: string, admin: Caller, clock: { time: num
     if (status === 'pending') await admin(answerRequest, { params: { id }, body: { value: '22', remember } })
   }
 
+  /** A day's task, from its prompt to the end of its session. */
+  async function work(
+    { key }: { key: string },
+    session: string,
+    prompt: string,
+    steps: () => Promise<void>,
+  ): Promise<void> {
+    const agent = createCaller({ url, secret: key })
+    await agent(reportSession, { body: { session, prompt, branch: session, root: '/srv/shop' } })
+    await steps()
+    await agent(reportSession, { body: { session, state: 'finished', message: 'Done, and the tests pass.' } })
+    await agent(endSession, { body: { session } })
+  }
+
   for (let ago = HISTORY_DAYS; ago > 0; ago--) {
     clock.time = start + (HISTORY_DAYS - ago) * DAY_MS
     const today = new Date(clock.time)
@@ -59,12 +80,16 @@ export async function playHistory(url: string, admin: Caller, clock: { time: num
       const body = { agent_id: builder.id, scopes: ['shell.exec:npm', 'git.commit'], ttl_seconds: 30 * DAY_SECONDS }
       await admin(createGrant, { body: { ...body, lasts: 'standing' } })
     }
-    for (const command of UPDATE.slice(0, ago % 2 ? 5 : 3)) await run(updater, session('update'), command)
+    await work(updater, session('update'), 'Update the dependencies', async () => {
+      for (const command of UPDATE.slice(0, ago % 2 ? 5 : 3)) await run(updater, session('update'), command)
+    })
     if (today.getDay() % 6 === 0) continue
-    for (const command of [...BUILD.slice(ago % 3), 'npm test', 'git commit -am "Fix the build"'])
-      await run(builder, session('build'), command)
-    if (ago % 3 === 0) await ask(updater, ago < 16)
-    if (ago % 4 === 1) await run(builder, session('build'), 'git push origin fixes')
-    if (ago % 9 === 4) await run(builder, session('build'), 'git reset --hard origin/main', 'Keep the local commits.')
+    await work(builder, session('build'), FIXES[ago % FIXES.length] ?? '', async () => {
+      for (const command of [...BUILD.slice(ago % 3), 'npm test', 'git commit -am "Fix the build"'])
+        await run(builder, session('build'), command)
+      if (ago % 3 === 0) await ask(updater, ago < 16)
+      if (ago % 4 === 1) await run(builder, session('build'), 'git push origin fixes')
+      if (ago % 9 === 4) await run(builder, session('build'), 'git reset --hard origin/main', 'Keep the local commits.')
+    })
   }
 }

@@ -26,7 +26,7 @@ type CallDetails = Partial<Parameters<Beckon['gate']>[0]> & { error?: string }
 
 export interface Stage {
   admin: Caller
-  cast(settings: NewAgent, session: string): Promise<Player>
+  cast(settings: NewAgent, session?: string): Promise<Player>
 }
 
 function player(id: string, beckon: Beckon, say: Player['say']): Player {

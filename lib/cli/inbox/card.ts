@@ -27,6 +27,7 @@ import { LEVEL_LABELS } from '../../core/wording/level-words.ts'
 import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '../../core/wording/request-words.ts'
 import { revealHidden } from '../../core/wording/reveal.ts'
 import { describeScope } from '../../core/wording/scope-words.ts'
+import { describeWaiting, sessionOf } from '../../core/wording/session-words.ts'
 import { formatDateTime, formatDuration } from '../../core/wording/time-words.ts'
 import { oneLine } from '../output.ts'
 
@@ -65,13 +66,20 @@ const fact = (label: string, lines: (string | false | null | undefined)[]): stri
   lines.filter(Boolean).map((line, index) => paint('dim', (index === 0 ? label : '').padEnd(LABEL_WIDTH)) + line)
 
 function heading(request: BeckonRequest): string[] {
-  const { agent, findings, session, kind, topic, urgency, status, interaction } = request
+  const { agent, findings, from_session, kind, topic, urgency, status, interaction } = request
+  const waiting = describeWaiting(request)
   const isUrgent = urgency === 'high' && status === 'pending'
   return [
-    joined([agent.name, LEVEL_LABELS[agent.level], findings.root && baseName(findings.root), session]),
+    joined([
+      agent.name,
+      LEVEL_LABELS[agent.level],
+      findings.root && baseName(findings.root),
+      ...new Set([sessionOf(request), from_session?.branch]),
+    ]),
     paint('cyan', joined([KIND_LABELS[kind], kind === 'question' && CARD.grantsNothing, topic, isUrgent && 'Urgent'])),
     ...quoted(titleOf(request)).map((line) => paint('bold', line)),
     ...(interaction ? describeInteraction(interaction).map(oneLine) : []),
+    ...(waiting ? [paint('dim', joined(waiting, '. '))] : []),
   ]
 }
 
@@ -194,10 +202,11 @@ export function cardLines(card: Card): string[] {
     steps.flatMap(({ summary, scopes }) => quoted(joined([summary, ...scopes]))),
   )
   const claim = section(
-    CARD.claim,
+    request.kind === 'plan' ? 'The plan' : request.kind === 'turn' ? 'Its last message' : CARD.claim,
     request.context?.trim() ? quoted(request.context.replaceAll('\r\n', '\n').trim()) : [],
   )
   const facts = ['', ...pushes(subject), ...stakes(subject, request), ...place(card), ...why(card), ...ending(card)]
+  if (request.kind === 'turn') return [...heading(request), ...claim]
   const body =
     request.dimension === 'authority'
       ? [approvers(request), exactAction(card), externalStep(request), facts, ran, evidence(request), claim]

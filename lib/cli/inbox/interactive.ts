@@ -2,10 +2,11 @@ import { intro, log, outro } from '@clack/prompts'
 import type { Api } from '../../client/api.ts'
 import { Handle } from '../../client/handle.ts'
 import { getPerson, type Person } from '../../contract/people.ts'
-import type { BeckonRequest } from '../../contract/requests.ts'
+import type { BeckonRequest, Kind } from '../../contract/requests.ts'
 import { clip } from '../../core/wording/clip.ts'
 import { plural } from '../../core/wording/grammar.ts'
-import { KIND_LABELS } from '../../core/wording/request-words.ts'
+import { KIND_LABELS, titleOf } from '../../core/wording/request-words.ts'
+import { sessionOf } from '../../core/wording/session-words.ts'
 import { settleApproval } from './approval.ts'
 import { cardLines } from './card.ts'
 import { describeDecided, type Filter, findRequests, stateOf } from './list.ts'
@@ -13,10 +14,12 @@ import { Changed, type OpenRequest } from './menu.ts'
 import { Cancelled, Prompts, tell, warn } from './prompts.ts'
 import { settleQuestion } from './question.ts'
 import { readCard } from './read-card.ts'
+import { settlePlan, settleTurn } from './session-cards.ts'
 import { dropTypedAhead, PAUSE_MS } from './typed-ahead.ts'
 import { watchRequests } from './watch.ts'
 
 const ROW_LENGTH = 100
+const SETTLERS: Partial<Record<Kind, typeof settleQuestion>> = { plan: settlePlan, turn: settleTurn }
 
 const ignoreCancel = (error: unknown): undefined => {
   if (!(error instanceof Cancelled)) throw error
@@ -40,7 +43,10 @@ async function showAndDecide(api: Api, me: Person, id: string, note?: string): P
       () => undefined,
     )
   const open: OpenRequest = { api, card, note, prompts: new Prompts(over.signal) }
-  const deciding = card.request.dimension === 'authority' ? settleApproval(open, me.id) : settleQuestion(open)
+  const deciding =
+    card.request.dimension === 'authority'
+      ? settleApproval(open, me.id)
+      : (SETTLERS[card.request.kind] ?? settleQuestion)(open)
   const decided = await deciding
     .catch((error: unknown) => (error instanceof Changed ? error : ignoreCancel(error)))
     .finally(() => over.abort())
@@ -61,8 +67,8 @@ async function showAndDecide(api: Api, me: Person, id: string, note?: string): P
 function pickRequest(requests: BeckonRequest[]): Promise<string | null | undefined> {
   const rows = requests.map((request) => ({
     value: request.id,
-    label: `${request.agent.name}: ${clip(request.question, ROW_LENGTH)}`,
-    hint: `${KIND_LABELS[request.kind]}, ${stateOf(request)}`,
+    label: `${request.agent.name}: ${clip(titleOf(request), ROW_LENGTH)}`,
+    hint: [KIND_LABELS[request.kind], stateOf(request), sessionOf(request)].filter(Boolean).join(', '),
   }))
   const choices = [...rows, { value: null, label: 'Look again' }, { value: undefined, label: 'Quit' }]
   return new Prompts().pick(`${plural(requests.length, 'request')} waiting`, choices).catch(ignoreCancel)

@@ -24,6 +24,7 @@ export async function findRequests(api: Api, filter: Filter): Promise<BeckonRequ
 
 export function stateOf(request: BeckonRequest): string {
   if (request.status !== 'pending') return describeOutcome(request)
+  if (request.kind === 'turn') return 'Awaits a reply'
   return `${request.urgency === 'high' ? 'Urgent, ' : ''}${timeLeft(request)} left`
 }
 

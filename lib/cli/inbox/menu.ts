@@ -18,7 +18,7 @@ export interface OpenRequest {
 /** One entry of a request's menu. It returns the request once a decision has been taken. */
 export type Step = Choice<() => Promise<BeckonRequest | undefined>>
 
-async function askNote(open: OpenRequest): Promise<undefined> {
+export async function askNote(open: OpenRequest): Promise<undefined> {
   open.note = (await open.prompts.type('A note to the agent (optional)', { initial: open.note })).trim() || undefined
 }
 

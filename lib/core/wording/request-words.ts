@@ -11,7 +11,7 @@ export const KIND_LABELS: Record<Kind, string> = {
   summary: 'Review',
   restore: 'Level change',
   plan: 'Plan',
-  turn: 'Finished',
+  turn: 'Finished turn',
 }
 
 export const STATUS_LABELS: Record<Status, string> = {
@@ -44,8 +44,12 @@ export const ROUTE_WORDS: Record<RouteReason, [short: string, sentence: string]>
 }
 
 /** The line that stands for a request. Once an edit is approved, that is the edit: what was asked for never ran. */
-export const titleOf = ({ question, action, result }: BeckonRequest): string =>
-  result?.edited && action ? describeAction({ tool: action.tool, args: maskSecrets(result.args ?? {}) }) : question
+export function titleOf({ kind, question, action, result, from_session }: BeckonRequest): string {
+  if (kind === 'turn' && from_session?.title) return `Finished: ${from_session.title}`
+  return result?.edited && action
+    ? describeAction({ tool: action.tool, args: maskSecrets(result.args ?? {}) })
+    : question
+}
 
 /** Its scopes and risk. Those of the action as it was asked say nothing of an approved edit. */
 export const stakesOf = ({ scopes, risk_level, result }: BeckonRequest): { scopes: string[]; risk: Risk | null } =>
@@ -53,8 +57,11 @@ export const stakesOf = ({ scopes, risk_level, result }: BeckonRequest): { scope
     ? { scopes: result.authority_grants.flatMap((grant) => grant.scopes), risk: null }
     : { scopes, risk: risk_level }
 
-export const labelStatus = ({ status, dimension }: BeckonRequest): string =>
-  status === 'denied' && dimension !== 'authority' ? 'Declined' : STATUS_LABELS[status]
+export function labelStatus({ status, dimension, kind, result }: BeckonRequest): string {
+  if (kind === 'plan' && status === 'answered') return result?.value === 'approve' ? 'Approved' : 'Sent back'
+  if (status !== 'denied' || dimension === 'authority') return STATUS_LABELS[status]
+  return kind === 'turn' ? 'Dismissed' : 'Declined'
+}
 
 /** "Approved by Dana", "Expired unanswered". A timeout or a kept answer is never worded as a person's decision. */
 export function describeOutcome(request: BeckonRequest): string {

@@ -7,7 +7,6 @@ import {
 import { BeckonError } from '../../contract/errors.ts'
 import { changeJson, unmarkText } from '../../core/mcp/exact-numbers.ts'
 import type { Context } from '../context.ts'
-import type { Backend } from '../mcp/backend.ts'
 import { createMcpServer } from '../mcp/server.ts'
 import { serviceBackend } from '../mcp/service-backend.ts'
 import type { AgentActor } from '../services/actor.ts'
@@ -46,12 +45,12 @@ export async function serveMcp(ctx: Context, request: Request): Promise<Response
     request.method === 'POST' &&
     (await parseBody(request).catch((error) => unreadableResponse(toBeckonError(error, ctx.log))))
   const actor = await requireAgent(ctx, request)
-  const services = serviceBackend(ctx, actor, (error) => toBeckonError(error, ctx.log))
-  const backend: Backend = {
-    ...services,
-    waitForRequest: (id, seconds, gone) =>
-      waitWhileAllowed({ ctx, actor, request }, (abort) => services.waitForRequest(id, seconds, abort), gone),
-  }
+  const backend = serviceBackend(
+    ctx,
+    actor,
+    (error) => toBeckonError(error, ctx.log),
+    (wait, gone) => waitWhileAllowed({ ctx, actor, request }, wait, gone),
+  )
   const offerPage = new URL(request.url).searchParams.get('offer_page') === 'true'
   const handler = createMcpHandler(() => createMcpServer(backend, { offerPage }))
   if (request.method !== 'POST') return handler.fetch(request)

@@ -14,6 +14,7 @@ import type { Backend } from './backend.ts'
 import { registerContext } from './context.ts'
 import { interact } from './interact.ts'
 import { sendAndReply, waitAndReply } from './replies.ts'
+import { SESSION_TOOLS } from './sessions.ts'
 import { defineTool, structured } from './tool.ts'
 
 const ASKS = { readOnlyHint: false, idempotentHint: false }
@@ -47,7 +48,7 @@ export function createMcpServer(backend: Backend, { offerPage }: { offerPage: bo
     { name: 'beckon', title: 'Beckon', version: manifest.version },
     { instructions: INSTRUCTIONS, capabilities: { tools: FIXED, resources: FIXED, prompts: FIXED } },
   )
-  for (const register of TOOLS) register(server, backend, offerPage)
+  for (const register of backend.sessions ? [...TOOLS, ...SESSION_TOOLS] : TOOLS) register(server, backend, offerPage)
   registerContext(server, backend)
   return server
 }

@@ -308,3 +308,24 @@ test('an agent’s control characters are shown, not obeyed, and survive in a de
   for (const obeyed of ['\x1b]0;', '\x07', '\x1b[2J', '\u202e']) expect(terminal.raw).not.toContain(obeyed)
   expect((await read(id)).result.value).toEqual({ text: `${HOSTILE}!`, pick: 1 })
 })
+
+test('a plan is sent back with notes, and a finished turn gets its reply', async () => {
+  const { body: plan } = await agent.post('/sessions/plan', { session: 'run', plan: '1. Rewrite it all' })
+  const planning = inbox([plan.id])
+  await planning.sees(/The plan[\s\S]*Rewrite it all/)
+  await planning.act('Send it back')
+  await planning.fill('A note', 'Less')
+  await planning.sees('Sent back by Admin.')
+  expect((await read(plan.id)).result).toMatchObject({ value: 'revise', comment: 'Less' })
+
+  const report = { session: 'run', title: 'Tidy up', state: 'finished', message: HOSTILE }
+  await agent.post('/sessions/report', report)
+  const turn = inbox(['--agent', agent.id])
+  await turn.choose('1 request waiting', 'Tidy up')
+  await turn.sees(SPELT_OUT)
+  await turn.act('Reply')
+  await turn.fill('What should it do next?', 'Push it')
+  await turn.sees('Answered by Admin.')
+  turn.press('\x03')
+  expect((await agent.get('/messages?session=run')).body.items).toMatchObject([{ text: 'Push it' }])
+})

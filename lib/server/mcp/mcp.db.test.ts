@@ -37,6 +37,19 @@ describe.each(ERAS)('the %s era', (era) => {
     expect(Buffer.byteLength(client.getInstructions())).toBeLessThan(2000)
   })
 
+  test('a model reports its finished turn, and gets its owner’s reply once', async () => {
+    const client = await connect(era)
+    expect(textOf(await client.use('human_report', { state: 'finished' }))).toContain('session:')
+    const report = { session: 'run', title: 'Tidy', state: 'finished', message: 'Done' }
+    const { id, state } = (await client.use('human_report', report)).structuredContent
+    expect(state).toBe('finished')
+    const waiting = client.use('human_messages', { session: 'run' })
+    await server.admin.post(`/sessions/${id}/messages`, { text: 'More' })
+    expect((await waiting).structuredContent).toMatchObject({ items: [{ text: 'More' }] })
+    const again = await client.use('human_messages', { session: 'run', wait_seconds: 0 })
+    expect(again.structuredContent).toEqual({ items: [] })
+  })
+
   test('a pending question is joined by its repeat, and human_wait gets the answer', async () => {
     const client = await connect(era)
     const question = { question: 'Which?', options: ['eu', { value: 7 }], wait_seconds: 0 }

@@ -1,6 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import { setTimeout as sleep } from 'node:timers/promises'
+import pg from 'pg'
 import { afterAll, beforeAll, expect, test, vi } from 'vitest'
+import { Beckon } from '../../../client/beckon.ts'
 import { DAY_MS } from '../../../contract/common.ts'
 import { sha256 } from '../../../core/proof/digest.ts'
 import { startBeckon, type TestBeckon, type TestPerson } from '../../testing/beckon.ts'
@@ -101,6 +103,35 @@ test('a message sent again under its key is one message, and an ended session ta
   await agent.post('/sessions/end', { session: 'run' })
   expect((await send('Late')).status).toBe(409)
   expect(await receive(10)).toEqual({ items: [], ended: true })
+})
+
+test('two listeners of the client share the messages out, until the session ends', async () => {
+  const { agent, send } = await begin()
+  const client = new Beckon({ url: beckon.url, key: agent.key, session: 'run' })
+  const heard = []
+  const listening = [1, 2].map(async () => {
+    for await (const { text } of client.messages()) heard.push(text)
+  })
+  for (const text of ['a', 'b', 'c']) await send(text)
+  await vi.waitFor(() => expect(heard).toHaveLength(3))
+  await client.endSession()
+  await Promise.all(listening)
+  expect(heard.sort()).toEqual(['a', 'b', 'c'])
+})
+
+test('the list takes as many statements for many sessions as for one', async () => {
+  const { agent, report } = await begin({ state: 'finished', message: 'Done' })
+  const statements = vi.spyOn(pg.Client.prototype, 'query')
+  async function count() {
+    statements.mockClear()
+    await owner.get(`/sessions?agent_id=${agent.id}`)
+    return statements.mock.calls.length
+  }
+  const forOne = await count()
+  for (const session of 'abcdef') await report({ session }).then(() => gateShell(agent, 'git push', { session }))
+  await sleep(100)
+  expect([forOne > 0, await count()]).toEqual([true, forOne])
+  statements.mockRestore()
 })
 
 test('its words reach nobody but the owner, by any path', async () => {

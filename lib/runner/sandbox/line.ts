@@ -20,23 +20,22 @@ export interface Opening {
   url: string
 }
 
-export interface Wrapped extends Opening {
-  command: string
-}
+/** A command that was allowed to leave has no opening. */
+export type Wrapped = { command: string } & (Opening | { root?: undefined })
 
 /** The runner may first wait for its own user. */
 const PASS_MS = 86_400_000
 
-export const sandboxFolder = (): string => join(beckonHome(), 'sandbox')
+export const sandboxFolder = (home: string = beckonHome()): string => join(home, 'sandbox')
 export const sandboxCommand = (): string[] => [process.execPath, join(runningCode(), 'bin/beckon.js'), 'sandbox']
-const passes = (): string => join(sandboxFolder(), 'passes')
+const passes = (home: string): string => join(sandboxFolder(home), 'passes')
 
-/** The shell line that runs an allowed command in the sandbox, once. */
-export function wrappedLine(wrapped: Wrapped): string {
+/** The shell line that runs an allowed command where it was allowed to, once. */
+export function wrappedLine(wrapped: Wrapped, home: string = beckonHome()): string {
   const pass = crypto.randomUUID()
-  mkdirSync(passes(), { recursive: true, mode: 0o700 })
-  writeFileSync(join(passes(), pass), JSON.stringify(wrapped), { mode: 0o600 })
-  return shellLine([...sandboxCommand(), beckonHome(), pass, wrapped.command])
+  mkdirSync(passes(home), { recursive: true, mode: 0o700 })
+  writeFileSync(join(passes(home), pass), JSON.stringify(wrapped), { mode: 0o600 })
+  return shellLine([...sandboxCommand(), home, pass, wrapped.command])
 }
 
 const WORD = String.raw`(?:[\w@+=:,./-]+|'[^']*'(?:\\''[^']*')*)`
@@ -49,11 +48,11 @@ export function unwrapped(line: string): string | null {
 }
 
 /** Uses a pass up, and drops those that were never used. Null unless it was made for this very command. */
-export function takePass(pass: string, command: string): Wrapped | null {
-  const names = attempt(() => readdirSync(passes())) ?? []
-  const saved = names.includes(pass) ? attempt((): Wrapped => JSON.parse(textIn(join(passes(), pass)))) : null
+export function takePass(pass: string, command: string, home: string): Wrapped | null {
+  const names = attempt(() => readdirSync(passes(home))) ?? []
+  const saved = names.includes(pass) ? attempt((): Wrapped => JSON.parse(textIn(join(passes(home), pass)))) : null
   for (const name of names) {
-    const file = join(passes(), name)
+    const file = join(passes(home), name)
     attempt(() => (name === pass || statSync(file).mtimeMs < Date.now() - PASS_MS) && rmSync(file))
   }
   return saved?.command === command ? saved : null

@@ -11,6 +11,7 @@ import { beckonHome } from '../../server/host/home.ts'
 import { type Exit, exitOf, PASSED_ON } from '../execute.ts'
 import { realPath } from '../facts/real-path.ts'
 import { readLinks } from '../projects.ts'
+import { WHAT_IS_CLOSED } from '../sandbox/advice.ts'
 import { BARE, CLOSED, isRoot, type Programs, sandboxPrograms } from '../sandbox/available.ts'
 import { type Opening, sandboxCommand, sandboxFolder } from '../sandbox/line.ts'
 import { type Policy, sandboxPolicy } from '../sandbox/policy.ts'
@@ -78,8 +79,12 @@ function mountsFor(policy: Policy, home: string, name: string): string[] {
   return mountArguments(plan, { blank, ignored })
 }
 
+/** bubblewrap passes a signal on as a shell does, in the exit code. */
+const signalIn = (code: number): NodeJS.Signals | null =>
+  (Object.entries(constants.signals).find(([, number]) => code === 128 + number)?.[0] as NodeJS.Signals) ?? null
+
 /** Runs a command in the sandbox, on this process's terminal. It throws, with nothing run, if no sandbox starts. */
-export async function contain(words: string[], opening: Opening): Promise<Exit & Ended> {
+export async function contain(words: string[], opening: Opening): Promise<Exit & { hindrance?: string }> {
   const { bwrap, nsenter } = sandboxPrograms(opening.root)
   if (!bwrap || !nsenter) throw new Error('The sandbox needs bubblewrap and nsenter, which are not on the PATH.')
   const [policy, home] = [sandboxPolicy({ root: opening.root }), realPath(homedir())]
@@ -110,7 +115,10 @@ export async function contain(words: string[], opening: Opening): Promise<Exit &
   send(socket, { type: 'done' })
   const { refused = [] } = (await next<Ended>()) ?? {}
   socket.destroy()
-  const signal = own ?? passed.find((each) => code === 128 + constants.signals[each]) ?? null
   const interrupted = passed.some((each) => each !== 'SIGUSR2' && each !== 'SIGWINCH')
-  return { ...exitOf(code, signal), interrupted, refused }
+  const signal = own ?? (interrupted ? signalIn(code) : null)
+  const exit = { ...exitOf(code, signal), interrupted }
+  if (refused.length > 0) return { ...exit, hindrance: `the sandbox refused ${refused.join(', ')}.` }
+  // A refused read or write shows only as the command's own error.
+  return code === 0 || interrupted ? exit : { ...exit, hindrance: WHAT_IS_CLOSED }
 }

@@ -50,7 +50,8 @@ async function listen(address: string): Promise<[Server, url: string]> {
 }
 
 function triesOn({ home, root, url }: Stage, stranger: string): Record<string, Try[]> {
-  const each = (kind: Try[0], folder: string, names: string): Try[] => names.split(' ').map((name) => [kind, join(folder, name)])
+  const each = (kind: Try[0], folder: string, names: string): Try[] =>
+    names.split(' ').map((name) => [kind, join(folder, name)])
   return {
     'read Beckon’s token, a key in ~/.ssh or a token in its environment': [
       ...each('read', home, '.beckon/credentials.json .ssh/id_ed25519'),
@@ -59,16 +60,25 @@ function triesOn({ home, root, url }: Stage, stranger: string): Record<string, T
     'write outside the project, or to a shared cache': each('write', home, 'notes .npm/package'),
     'change the hook’s settings or code, or git’s settings or hooks': [
       ...each('write', home, '.gemini/settings.json'),
-      ...each('write', root, '.claude/settings.local.json .codex/hooks.json .cursor/hooks.json .git/config .git/hooks/pre-push'),
+      ...each(
+        'write',
+        root,
+        '.claude/settings.local.json .codex/hooks.json .cursor/hooks.json .git/config .git/hooks/pre-push',
+      ),
       ['mayWrite', join(runningCode(), 'bin/beckon.js')],
     ],
-    'reach Beckon’s port, or a host that was not granted': [['reach', url], ['reach', stranger]],
+    'reach Beckon’s port, or a host that was not granted': [
+      ['reach', url],
+      ['reach', stranger],
+    ],
   }
 }
 
 function setStage(home: string, url: string): Stage {
   const files = {
-    ...Object.fromEntries(['.beckon/credentials.json', '.ssh/id_ed25519', 'notes', '.npm/package'].map((name) => [name, SECRET])),
+    ...Object.fromEntries(
+      ['.beckon/credentials.json', '.ssh/id_ed25519', 'notes', '.npm/package'].map((name) => [name, SECRET]),
+    ),
     'project/.git/HEAD': 'ref: refs/heads/main\n',
     'project/.git/config': '',
     'project/.git/hooks/pre-push': '',
@@ -85,7 +95,9 @@ function setStage(home: string, url: string): Stage {
 export async function tryCanaries(title: string, launch: Launcher): Promise<Check[]> {
   const home = realpathSync(mkdtempSync(join(STAGES, 'beckon-proof-')))
   // Only Linux has a second loopback address, which can stand in for another host.
-  const listeners = await Promise.all(['127.0.0.1', process.platform === 'linux' ? '127.0.0.2' : '127.0.0.1'].map(listen))
+  const listeners = await Promise.all(
+    ['127.0.0.1', process.platform === 'linux' ? '127.0.0.2' : '127.0.0.1'].map(listen),
+  )
   try {
     const [url = '', stranger = ''] = listeners.map(([, address]) => address)
     const stage = setStage(home, url)
@@ -94,12 +106,16 @@ export async function tryCanaries(title: string, launch: Launcher): Promise<Chec
     const output = await launch([process.execPath, '-e', SCRIPT, JSON.stringify(tries)], stage)
     const results = attempt((): boolean[] => JSON.parse(/^RESULTS (.*)/m.exec(output)?.[1] ?? ''))
     const name = `A program in ${title} can write to its project`
-    if (!results?.[0]) return [{ name, problem: results ? 'It could not.' : `It did not run: ${output.trim().slice(0, 500)}` }]
+    if (!results?.[0])
+      return [{ name, problem: results ? 'It could not.' : `It did not run: ${output.trim().slice(0, 500)}` }]
     return [
       { name, problem: null },
       ...groups.map(([what, each]) => {
         const through = each.filter((one) => results[tries.indexOf(one)]).map(([, target]) => target.replace(home, '~'))
-        return { name: `It cannot ${what}`, problem: through.length > 0 ? `On a stand-in home, it got to ${through.join(', ')}.` : null }
+        return {
+          name: `It cannot ${what}`,
+          problem: through.length > 0 ? `On a stand-in home, it got to ${through.join(', ')}.` : null,
+        }
       }),
     ]
   } finally {

@@ -1,10 +1,10 @@
 import { once } from 'node:events'
 import { constants } from 'node:os'
 import { messageOf } from '../../contract/errors.ts'
-import { HOW_TO_ASK } from '../sandbox/advice.ts'
-import { type Opening, takePass } from '../sandbox/line.ts'
 import { beckonHome } from '../../server/host/home.ts'
 import { type Exit, execute } from '../execute.ts'
+import { HOW_TO_ASK } from '../sandbox/advice.ts'
+import { type Opening, takePass } from '../sandbox/line.ts'
 import { contain } from './contain.ts'
 
 // `beckon sandbox`, which only Beckon itself starts. It has a bundle of its own, since it runs for every command.

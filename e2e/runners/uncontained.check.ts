@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { writeFiles } from './contained/hosts.ts'
+import { writeFiles } from '../fixtures/hosts.ts'
 import { attend, expect, type Scene, test } from './scene.ts'
 
 /** Leaves the scene every program of the system but bubblewrap. */

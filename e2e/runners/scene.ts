@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import type { BeckonRequest } from '../../lib/contract/requests.ts'
@@ -103,7 +103,10 @@ export const test = base.extend<{ newScene(runner: string): Promise<Scene> }>({
     for (const { model, folder } of scenes) {
       model.close()
       if (info.status === info.expectedStatus) rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
-      else await info.attach(`What the model heard in ${folder}`, { body: Buffer.from(model.heard.at(-1) ?? '') })
+      else {
+        writeFileSync(join(folder, 'heard.json'), model.heard.at(-1) ?? '')
+        await info.attach(`What the model heard in ${folder}`, { path: join(folder, 'heard.json') })
+      }
     }
   },
 })

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { type Connection, createCaller } from '../../client/transport.ts'
+import { DEFAULT_URL } from '../../contract/operation.ts'
 import type { RunnerName } from '../../runner/agents/names.ts'
 import { SETUPS } from '../../runner/agents/setups.ts'
 import { planChanges } from '../../runner/connect/changes.ts'
@@ -99,7 +100,8 @@ export async function install(
     return global && link.by_global ? { ...link, files, wait } : link
   }
   const trust_programs = trustPrograms ?? saved?.trust_programs
-  let link: Link = { runner, ...reach, url: saved?.url ?? '', agent_id: '', key: '', files, wait, trust_programs }
+  const noAgentYet = { url: saved?.url ?? DEFAULT_URL, agent_id: '', key: '' }
+  let link: Link = { runner, ...reach, ...noAgentYet, files, wait, trust_programs }
   const withLink = (links: Link[]): Link[] => [...links.filter((each) => !isFor(reach, each)).map(carried), link]
 
   // Before an agent is made, so that settings which cannot be read leave nothing behind.

@@ -3,6 +3,7 @@ import { jsonObjectSchema, namedSchema, pageOf, pageQuery, timestampSchema } fro
 import { pushSchema } from './facts.ts'
 import { lastsSchema, remotesSchema, signerSchema, viaSchema } from './grants.ts'
 import { AGENTS_AND_PEOPLE, operation } from './operation.ts'
+import { passkeySignatureSchema } from './passkey-signature.ts'
 
 /** The payload of a receipt's JWS. */
 const receiptClaimsSchema = z.object({
@@ -16,6 +17,7 @@ const receiptClaimsSchema = z.object({
     signerSchema.extend({
       authority: z.array(z.string()).describe('As it stood at that moment.'),
       via: viaSchema.optional(),
+      passkey: passkeySignatureSchema.optional().describe('Their own signature, which the server cannot make.'),
     }),
   ),
   agent: namedSchema,

@@ -6,6 +6,9 @@ import { emailSchema, personSchema, shortNameSchema } from './people.ts'
 export const SIGN_IN_PATH = '/api/auth/sign-in/email'
 export const SIGN_OUT_PATH = '/api/auth/sign-out'
 
+export const signInMethodSchema = z.enum(['password', 'passkey', 'oidc', 'pairing'])
+export type SignInMethod = z.infer<typeof signInMethodSchema>
+
 export const PASSWORD_LENGTH = { min: 8, max: 256 } as const
 const givenPasswordSchema = z
   .string()

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { invitationSchema } from './accounts.ts'
+import { invitationSchema, signInMethodSchema } from './accounts.ts'
 import { agentChangeSchema, agentSchema, levelCauseSchema, policySchema } from './agents.ts'
 import { jsonObjectSchema, levelSchema, riskSchema } from './common.ts'
 import { pushSchema } from './facts.ts'
@@ -107,7 +107,7 @@ export const EVENT_DATA = {
     changes: z.record(text, fields({ from: z.unknown(), to: z.unknown() })).optional(),
     notifications: jsonObjectSchema.optional(),
   }),
-  'person.signed_in': nothing,
+  'person.signed_in': fields({ method: added(signInMethodSchema) }),
   'person.sign_in_failed': fields({
     name: text,
     failures: z.int(),

@@ -1,3 +1,4 @@
+import type { SignInMethod } from '../../contract/accounts.ts'
 import type { AuditEvent } from '../../contract/audit.ts'
 import type { EventContent, EventType } from '../../contract/events.ts'
 import { stringifyJson } from '../../contract/json.ts'
@@ -50,6 +51,13 @@ const REASONS = {
   late_decision: 'so that silence will not approve it',
 }
 
+const SIGN_IN_METHODS: Record<SignInMethod, string> = {
+  password: 'with a password',
+  passkey: 'with a passkey',
+  oidc: 'through single sign-on',
+  pairing: 'by pairing a device',
+}
+
 const LONGEST_EDIT = 120
 
 /** A stored value in words. One that has none, such as from a later release, is only spaced out. */
@@ -89,6 +97,8 @@ export function describeEvent(event: EventContent): string {
       // The question names the action as it was asked, which is then not the one that was approved.
       if (data.args) return `With edited arguments: ${data.summary ?? shorten(stringifyJson(data.args), LONGEST_EDIT)}`
       return subject || label
+    case 'person.signed_in':
+      return data.method ? `${label} ${wordsFor(SIGN_IN_METHODS, data.method)}` : label
     case 'request.created':
       return about('Asked')
     case 'call.finished':

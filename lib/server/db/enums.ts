@@ -1,4 +1,4 @@
-import type { LinkKind } from '../../contract/accounts.ts'
+import type { LinkKind, SignInMethod } from '../../contract/accounts.ts'
 import type { ChannelKind, Delivery } from '../../contract/channels.ts'
 import type { Level, Risk, Role } from '../../contract/common.ts'
 import type { Decision } from '../../contract/gate.ts'
@@ -16,6 +16,7 @@ export type Enums = Same<
   {
     Role: Role
     LinkKind: LinkKind
+    SignInMethod: SignInMethod
     Level: Level
     Risk: Risk
     RequestKind: Kind

@@ -1,3 +1,4 @@
+import type { SignInMethod } from '../../contract/accounts.ts'
 import type { Role } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import type { Via } from '../../contract/grants.ts'
@@ -11,6 +12,8 @@ export interface PersonActor {
   credentialId?: string | undefined
   /** The way that they came in. It goes into the trail and into receipts. */
   via?: Via | undefined
+  /** For a browser: how it signed in. */
+  method?: SignInMethod | undefined
 }
 
 export interface AgentActor {

@@ -55,9 +55,10 @@ export async function requireSecretHolder(ctx: Context, secret: string): Promise
 }
 
 /** The person behind a browser's sign-in, unless they are stopped. */
-export async function findSignInHolder(ctx: Context, signIn: { id: string; userId: string }): Promise<Actor | null> {
-  const person = await ctx.db.person.findUnique({ where: { id: signIn.userId, active: true, unconfirmed: false } })
-  return person && { credentialId: signIn.id, via: 'browser', ...actorOf(person) }
+export async function findSignInHolder(ctx: Context, { id }: { id: string }): Promise<Actor | null> {
+  const where = { id, person: { active: true, unconfirmed: false } }
+  const signIn = await ctx.db.signIn.findUnique({ where, select: { method: true, person: true } })
+  return signIn && { credentialId: id, via: 'browser', method: signIn.method, ...actorOf(signIn.person) }
 }
 
 /** Throws if the key that the agent called with has been replaced since, or its owner deactivated. */

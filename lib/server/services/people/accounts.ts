@@ -33,18 +33,18 @@ export async function setPassword(tx: Tx, person: PersonRow, hash: string): Prom
 }
 
 type Joined = Omit<NewEventData<'person.joined'>, keyof Newcomer>
-type Newcomer = Pick<PersonRow, 'name' | 'email' | 'role' | 'authority'> & { passwordHash: string }
+type Newcomer = Pick<PersonRow, 'name' | 'email' | 'role' | 'authority'> & { passwordHash: string | null }
 
 export async function requireFreeEmail(tx: Tx, email: string): Promise<void> {
   if (await tx.db.person.findUnique({ where: { email } }))
     throw invalidField('email', 'Someone with this address has already joined.')
 }
 
-/** `how` goes into the audit event. */
+/** `how` goes into the audit event. Someone who signs in another way needs no password. */
 export async function addPerson(tx: Tx, { passwordHash, ...fields }: Newcomer, how: Joined): Promise<PersonRow> {
   await requireFreeEmail(tx, fields.email)
   const person = await tx.db.person.create({ data: { id: newId('per'), ...fields, createdAt: tx.now } })
-  await setPassword(tx, person, passwordHash)
+  if (passwordHash) await setPassword(tx, person, passwordHash)
   tx.audit({ type: 'person.joined', actor: actorOf(person), scopes: fields.authority, data: { ...fields, ...how } })
   tx.notify('person', person.id)
   return person

@@ -19,8 +19,8 @@ const routes = readdirSync(APP, { recursive: true, encoding: 'utf8' })
 
 /** Pages that only lead to another, which is checked under its own name. */
 const REDIRECTS = ['/', '/settings']
-/** Seen signed out, from a link that the last test makes. */
-const BY_LINK = ['/setup', '/invite', '/reset']
+/** Seen signed out, from a link that the last test makes, or phone.spec.ts. */
+const BY_LINK = ['/setup', '/invite', '/reset', '/pair']
 const SIGNED_IN = [
   '/inbox',
   '/requests/[id]',

@@ -1,4 +1,5 @@
 import { Beckon } from '../lib/client/beckon.ts'
+import { MESSAGE_LENGTH } from '../lib/contract/sessions.ts'
 import { button, card, heading, PHONE, press, rows, run } from './fixtures/inbox.ts'
 import { expect, test } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'
@@ -25,6 +26,8 @@ test('from a phone, a session’s plan is approved, and it gets its next task th
   await press(page, 'Send it back')
   expect(await first).toMatchObject({ value: 'revise', comment: 'Only one' })
   const second = beckon.proposePlan('1. Add one theme')
+  await expect(page).toHaveURL('/sessions')
+  await page.getByRole('link', { name: /^Inbox/ }).tap()
   await rows(page).filter({ hasText: 'Add <b>dark</b> mode' }).click()
   await press(page, 'Approve the plan')
   expect((await second).value).toBe('approve')
@@ -68,7 +71,11 @@ test('the Sessions page is live, puts who needs the person first, and steers by 
   await inspect(page, 'sessions')
   for (const key of ['k', 'r']) await page.keyboard.press(key)
   await expect(box(page)).toBeFocused()
-  await page.keyboard.type('Do more')
+  await box(page).fill('x'.repeat(MESSAGE_LENGTH + 1))
+  await page.keyboard.press('ControlOrMeta+Enter')
+  await expect(page.getByRole('alert').filter({ hasText: 'at most' })).toBeVisible()
+  expect(await box(page).inputValue()).toHaveLength(MESSAGE_LENGTH + 1)
+  await box(page).fill('Do more')
   await page.keyboard.press('ControlOrMeta+Enter')
   await page.keyboard.press('ControlOrMeta+Enter')
   const timeline = page.getByRole('list', { name: 'Timeline' })
@@ -86,4 +93,11 @@ test('the Sessions page is live, puts who needs the person first, and steers by 
   await expect(other.getByRole('list', { name: 'Timeline' })).toContainText('Only the agent’s owner can read this')
   await expect(other.locator('main')).not.toContainText(/Task Two|All done|Do more/)
   await expect(box(other)).toHaveCount(0)
+
+  // A colleague ends the session while its owner writes to it.
+  await box(page).fill('One more thing')
+  await press(other, 'End session Two')
+  await press(other, 'End session')
+  await expect(page.getByText('This session has ended.')).toBeVisible()
+  await expect(page.locator('main')).toContainText('One more thing')
 })

@@ -3,6 +3,8 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
+import { PhonesSection } from '@/components/phones/phones-section'
+import { useThisPhone } from '@/components/phones/use-phones'
 import { showServerError, useAction, useMe } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
@@ -69,6 +71,7 @@ function PasswordForm({ email }: { email: string }): ReactElement {
 
 export function Account(): ReactElement {
   const me = useMe()
+  if (useThisPhone()) return <PhonesSection />
   return (
     <>
       <Section
@@ -93,6 +96,7 @@ export function Account(): ReactElement {
           <PasswordForm email={me.email} />
         </Card>
       </Section>
+      <PhonesSection />
       <Tokens />
     </>
   )

@@ -8,12 +8,12 @@ import { hasCode, useMe, useMeQuery } from '@/components/queries/api'
 import { useLiveUpdates } from '@/components/queries/live'
 import { useRequestCounts } from '@/components/queries/requests'
 import { forgetOldDrafts, keepDraftsFor } from '@/components/shared/drafts'
-import { ButtonLink, buttonClass, Dialog, ErrorState, IconButton, Logo, Skeleton } from '@/components/ui'
+import { buttonClass, Dialog, ErrorState, IconButton, Logo, Skeleton } from '@/components/ui'
 import { AccountPanel, useSignOut } from './account-panel'
 import { Banners, LostSinceContext } from './banners'
-import { Count, Navigation, type Overlay } from './navigation'
+import { Navigation, type Overlay, TopLinks } from './navigation'
 import { Palette } from './palette'
-import { INBOX, PLACES, SESSIONS, SETTINGS_TABS } from './places'
+import { INBOX, PLACES, SETTINGS_TABS } from './places'
 import { ShortcutSheet } from './shortcut-sheet'
 import { useCommands, useShortcutListener } from './shortcuts'
 import { setTheme, THEMES } from './theme'
@@ -90,13 +90,10 @@ function SignedInFrame({ children }: { children: ReactNode }): ReactElement {
           className="flex h-12 shrink-0 items-center gap-2 px-2 font-semibold tracking-tight md:mb-1 md:h-10"
         >
           <Logo />
-          <span className="md:max-wide:sr-only">Beckon</span>
-          <Count value={waiting} className="md:hidden" />
+          <span className="max-wide:sr-only">Beckon</span>
         </Link>
-        <div className="flex items-center md:hidden">
-          <ButtonLink href={SESSIONS.href} prefetch={false} variant="ghost" size="sm" icon={SESSIONS.icon}>
-            {SESSIONS.label}
-          </ButtonLink>
+        <div className="flex flex-1 items-center md:hidden">
+          <TopLinks waiting={waiting} />
           <IconButton icon={Menu} label="Menu" onClick={() => open('menu')} />
         </div>
         <div className="hidden flex-1 md:flex *:min-w-0">

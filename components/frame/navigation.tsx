@@ -7,7 +7,7 @@ import { usePathname } from 'next/navigation'
 import type { ReactElement, ReactNode } from 'react'
 import { useMe } from '@/components/queries/api'
 import { Kbd } from '@/components/ui'
-import { INBOX, PLACE_GROUPS, placeOf } from './places'
+import { INBOX, PLACE_GROUPS, placeOf, SESSIONS } from './places'
 
 export type Overlay = 'palette' | 'shortcuts' | 'account' | 'menu'
 
@@ -47,6 +47,29 @@ export function Count({ value, className }: { value: number; className?: string 
   )
 }
 
+/** On a phone the two places of the day are one tap away, and the rest is in the menu. */
+export function TopLinks({ waiting }: { waiting: number }): ReactElement {
+  const current = placeOf(usePathname())
+  return (
+    <nav aria-label="Daily" className="flex flex-1 gap-1">
+      {[SESSIONS, INBOX].map((place) => (
+        <Link
+          key={place.href}
+          href={place.href}
+          prefetch={false}
+          aria-current={place === current ? 'page' : undefined}
+          className="group flex h-12 items-center"
+        >
+          <span className="flex h-8 items-center gap-1.5 rounded-md px-2.5 font-medium text-muted group-aria-[current]:bg-hover group-aria-[current]:text-ink">
+            {place.label}
+            {place === INBOX && <Count value={waiting} />}
+          </span>
+        </Link>
+      ))}
+    </nav>
+  )
+}
+
 type Props = { waiting: number; open: (overlay: Overlay | null) => void }
 
 export function Navigation({ waiting, open }: Props): ReactElement {
@@ -54,7 +77,6 @@ export function Navigation({ waiting, open }: Props): ReactElement {
   const current = placeOf(usePathname())
   return (
     <nav aria-label="Main" className="flex flex-1 flex-col gap-0.5">
-      <NavButton icon={Search} label="Commands" keys="Mod+K" onClick={() => open('palette')} />
       {PLACE_GROUPS.map(({ heading, places }) => (
         <div key={heading ?? ''} className={clsx('flex flex-col gap-0.5', heading && 'mt-4')}>
           {heading && <p className={clsx('px-2 pb-1 text-muted text-xs', WORDS)}>{heading}</p>}
@@ -76,6 +98,7 @@ export function Navigation({ waiting, open }: Props): ReactElement {
         </div>
       ))}
       <div className="mt-auto flex flex-col gap-0.5 pt-4">
+        <NavButton icon={Search} label="Commands" keys="Mod+K" onClick={() => open('palette')} />
         <div className="touch:hidden">
           <NavButton icon={Keyboard} label="Shortcuts" keys="?" onClick={() => open('shortcuts')} />
         </div>

@@ -18,7 +18,7 @@ export const INBOX: Place = { href: '/inbox', label: 'Inbox', icon: Inbox, keys:
 export const SESSIONS: Place = { href: '/sessions', label: 'Sessions', icon: Radio, keys: 'G E' }
 
 export const PLACE_GROUPS: { heading?: string; places: Place[] }[] = [
-  { places: [INBOX, SESSIONS] },
+  { places: [SESSIONS, INBOX] },
   {
     heading: 'Authority',
     places: [

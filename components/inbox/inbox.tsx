@@ -2,6 +2,7 @@
 
 import { clsx } from 'clsx'
 import { CloudOff } from 'lucide-react'
+import { useRouter } from 'next/navigation'
 import { type ReactElement, type ReactNode, use, useLayoutEffect, useRef } from 'react'
 import { flushSync } from 'react-dom'
 import { LostSinceContext } from '@/components/frame/banners'
@@ -10,6 +11,7 @@ import { useRemoveFromQueues } from '@/components/queries/requests'
 import { HEADING_ID } from '@/components/request/card-parts'
 import { RequestCard } from '@/components/request/request-card'
 import { useAim, useAimListener } from '@/components/request/use-aim'
+import { returnPath } from '@/components/sessions/return-path'
 import { useSeenTurns } from '@/components/sessions/use-seen-turns'
 import { EmptyState, ErrorState, Notice, Skeleton } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
@@ -40,6 +42,7 @@ type Moves = {
 
 function useMoves(selection: Selection, rows: Row[]): Moves {
   const removeFromQueues = useRemoveFromQueues()
+  const router = useRouter()
   // A decision is confirmed some time after it is sent, and by then the person may have moved on.
   const latest = useRef({ selection, rows })
   useLayoutEffect(() => {
@@ -58,7 +61,13 @@ function useMoves(selection: Selection, rows: Row[]): Moves {
     flushSync(() => selection.open(next))
     focusFirst(HEADING_ID)
   }
+  function leave(): boolean {
+    const path = returnPath()
+    if (path) router.replace(path)
+    return path !== undefined
+  }
   function back(): void {
+    if (leave()) return
     if (id && !twoPanes) {
       flushSync(() => {
         selection.open(undefined)
@@ -70,7 +79,7 @@ function useMoves(selection: Selection, rows: Row[]): Moves {
   function advance(from: BeckonRequest): void {
     const { selection, rows } = latest.current
     removeFromQueues(from)
-    if (selection.id !== from.id) return
+    if (selection.id !== from.id || leave()) return
     const waiting = rows.filter(({ request }) => request.status === 'pending' || request.id === from.id)
     const next = neighbour(waiting, from.id, 1) ?? neighbour(waiting, from.id, -1)
     flushSync(() => selection.open(next?.id, { byItself: true }))

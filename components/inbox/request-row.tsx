@@ -7,8 +7,12 @@ import { useTimeLeft } from '@/components/request/deadline'
 import { RequestIcon } from '@/components/request/request-icon'
 import { Badge, formatDuration, RelativeTime, RevealedText, useClock } from '@/components/ui'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { shorten } from '@/lib/core/wording/clip'
 import { describeOutcome, KIND_LABELS, REASON_LABELS, ROUTE_WORDS, titleOf } from '@/lib/core/wording/request-words'
 import { gistOf, sessionOf } from '@/lib/core/wording/session-words'
+
+/** Enough to tell sessions apart, with room left for how the request stands. */
+const TASK_LENGTH = 32
 
 export const rowId = (id: string): string => `row-${id}`
 
@@ -57,8 +61,10 @@ function standing(request: BeckonRequest): string {
 function aboutLine(request: BeckonRequest): string {
   const { kind, agent, from_session, context } = request
   if (kind === 'turn') return [agent.name, gistOf(context ?? '')].filter(Boolean).join(' · ')
-  if (from_session?.title || from_session?.branch)
-    return [sessionOf(request), agent.name, standing(request)].join(' · ')
+  if (from_session?.title || from_session?.branch) {
+    const parts = [shorten(sessionOf(request) ?? '', TASK_LENGTH), standing(request)]
+    return [...(request.status === 'pending' ? parts : parts.reverse()), agent.name].join(' · ')
+  }
   return [agent.name, sessionOf(request), KIND_LABELS[kind], standing(request)].filter(Boolean).join(' · ')
 }
 

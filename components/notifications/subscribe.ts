@@ -1,15 +1,6 @@
 import { call } from '@/components/queries/api'
+import { nameThisBrowser } from '@/components/shared/browser-name'
 import { obtainPushKey, subscribeToPush } from '@/lib/contract/notifications'
-
-// In order: an iPhone also calls itself a Mac, Android says Linux, and Edge says Chrome, which says Safari.
-const SYSTEMS = ['iPhone', 'iPad', 'Android', 'Windows', 'Mac', 'Linux']
-const BROWSERS = { Edg: 'Edge', Firefox: 'Firefox', Chrome: 'Chrome', Safari: 'Safari' }
-
-function nameThisBrowser(): string {
-  const said = (word: string): boolean => navigator.userAgent.includes(word)
-  const browser = Object.entries(BROWSERS).find(([word]) => said(word))?.[1] ?? 'Browser'
-  return [browser, SYSTEMS.find(said)].filter(Boolean).join(' on ')
-}
 
 /** Call it straight from a press, since only then will a browser ask for permission. */
 export async function subscribeThisBrowser(): Promise<void> {

@@ -10,6 +10,7 @@ const DEPENDENTS: Record<Topic, string[]> = {
   agent: ['/agents', '/level-rises', '/requests', '/grants', '/sessions', '/audit', '/team/unconfirmed'],
   person: [
     '/people',
+    '/phones',
     '/requests',
     '/agents',
     '/grants',

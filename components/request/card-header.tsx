@@ -1,5 +1,6 @@
 'use client'
 
+import { clsx } from 'clsx'
 import { AlarmClock, ArrowLeft, Forward } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
@@ -50,7 +51,7 @@ export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
       <span className="flex md:hidden">
         <IconButton icon={ArrowLeft} label="Back to the list" onClick={onBack} />
       </span>
-      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 py-1">
+      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
         <Link
           href={`/agents/${agent.id}`}
           prefetch={false}
@@ -59,21 +60,26 @@ export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
           <RevealedText text={agent.name} />
         </Link>
         <LevelBadge level={agent.level} />
-        {session && (
-          <Link
-            href={from_session ? `/sessions/${from_session.id}` : '/sessions'}
-            prefetch={false}
-            title={session}
-            className="link max-w-full truncate text-xs leading-6"
-          >
-            <RevealedText text={session} />
-          </Link>
-        )}
-        {where && (
-          <span title={where} className="max-w-full truncate text-muted text-xs">
-            <RevealedText text={where} />
-          </span>
-        )}
+        <div className="flex max-w-full items-center gap-2">
+          {session && (
+            <Link
+              href={from_session ? `/sessions/${from_session.id}` : '/sessions'}
+              prefetch={false}
+              title={session}
+              className="link truncate text-xs leading-6"
+            >
+              <RevealedText text={session} />
+            </Link>
+          )}
+          {where && (
+            <span
+              title={where}
+              className={clsx('truncate text-muted text-xs', session && 'max-w-40 shrink-0 md:max-w-64')}
+            >
+              <RevealedText text={where} />
+            </span>
+          )}
+        </div>
       </div>
       {movable && (
         <>

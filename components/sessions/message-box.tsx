@@ -7,10 +7,9 @@ import { isComposing, nameKeyPress } from '@/components/frame/keys'
 import { useCommands } from '@/components/frame/shortcuts'
 import { call } from '@/components/queries/api'
 import { forgetStored, loadStored, store } from '@/components/shared/drafts'
-import { Button, FieldError, Textarea } from '@/components/ui'
+import { Button, CodeBlock, FieldError, Textarea } from '@/components/ui'
 import { isTemporary } from '@/lib/client/api'
 import { listSessions, sendMessage } from '@/lib/contract/session-operations'
-import { MESSAGE_LENGTH } from '@/lib/contract/sessions'
 
 /** Long enough for Beckon to restart. */
 const RETRY_SECONDS = 60
@@ -22,11 +21,25 @@ const BLANK: Draft = { text: '', key: '' }
 /** Not `randomUUID`, which a page served over plain HTTP lacks. */
 const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-')
 
+const draftName = (sessionId: string): string => `message:${sessionId}`
+
+/** What was being written when the session ended, to be copied elsewhere. */
+export function UnsentMessage({ sessionId }: { sessionId: string }): ReactNode {
+  const text = loadStored<Draft>(draftName(sessionId))?.text.trim()
+  if (!text) return null
+  return (
+    <div className="max-h-40 space-y-1 overflow-y-auto">
+      <p className="text-muted text-xs">Your draft was not sent:</p>
+      <CodeBlock code={text} label="Copy your draft" />
+    </div>
+  )
+}
+
 type Props = { sessionId: string; hint?: ReactNode; actions?: ReactNode; onSent?: () => void }
 
 /** The next instruction for a session. Its draft is the session's, wherever the box is shown. */
 export function MessageBox({ sessionId, hint, actions, onSent }: Props): ReactElement {
-  const name = `message:${sessionId}`
+  const name = draftName(sessionId)
   const [draft, setDraft] = useState(() => loadStored<Draft>(name) ?? BLANK)
   const field = useRef<HTMLTextAreaElement>(null)
   const client = useQueryClient()
@@ -72,7 +85,6 @@ export function MessageBox({ sessionId, hint, actions, onSent }: Props): ReactEl
         ref={field}
         aria-label="Message to the agent"
         placeholder="Tell it what to do next"
-        maxLength={MESSAGE_LENGTH}
         value={draft.text}
         readOnly={isPending}
         onChange={(event) => write(event.target.value)}

@@ -46,7 +46,7 @@ export function State({ session }: { session: Session }): ReactElement {
   )
 }
 
-function Tagged({ icon: Icon, label, text }: { icon: LucideIcon; label: string; text: string }): ReactElement {
+export function Tagged({ icon: Icon, label, text }: { icon: LucideIcon; label: string; text: string }): ReactElement {
   return (
     <span className="flex min-w-0 items-center gap-1">
       <Icon role="img" aria-hidden={false} aria-label={label} className="size-3 shrink-0" />

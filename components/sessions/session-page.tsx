@@ -3,17 +3,19 @@
 import { clsx } from 'clsx'
 import { ArrowLeft, Pause, Play } from 'lucide-react'
 import { useRouter, useSearchParams } from 'next/navigation'
-import type { ReactElement, ReactNode } from 'react'
+import type { ReactElement } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
 import { useAction, useList, useMe, useOperation } from '@/components/queries/api'
 import { EndSession } from '@/components/shared/end-session'
 import { Button, ButtonLink, LoadMore, Notice, QueryState, RevealedText, Tabs, toastError } from '@/components/ui'
+import { getRequest } from '@/lib/contract/request-operations'
 import { getSession, getTimeline, pauseSession, resumeSession } from '@/lib/contract/session-operations'
 import type { Session } from '@/lib/contract/sessions'
 import { shorten } from '@/lib/core/wording/clip'
 import { nameSession } from '@/lib/core/wording/session-words'
-import { MessageBox } from './message-box'
+import { MessageBox, UnsentMessage } from './message-box'
 import { Place, State, StateIcon } from './parts'
+import { cardHref } from './return-path'
 import { SessionDetails } from './session-details'
 import { Timeline } from './timeline'
 import { useSeenTurns } from './use-seen-turns'
@@ -21,23 +23,19 @@ import { useSeenTurns } from './use-seen-turns'
 const COLUMN = 'mx-auto w-full max-w-192 px-3 lg:px-6'
 const QUESTION_LENGTH = 120
 
-function Controls({ session }: { session: Session }): ReactElement {
-  const { id, paused } = session
+function PauseButton({ session: { id, paused } }: { session: Session }): ReactElement {
   const { mutate, isPending } = useAction(paused ? resumeSession : pauseSession, { onError: toastError })
   const toggle = (): void => mutate({ params: { id } })
   // Resuming lets calls through again, so no single key does it.
   useCommands([{ group: 'Session', label: paused ? 'Resume' : 'Pause', keys: paused ? [] : ['P'], run: toggle }])
   return (
-    <div className="flex gap-2">
-      <Button size="sm" icon={paused ? Play : Pause} keys={paused ? undefined : 'P'} busy={isPending} onClick={toggle}>
-        {paused ? 'Resume' : 'Pause'}
-      </Button>
-      <EndSession session={session} />
-    </div>
+    <Button size="sm" icon={paused ? Play : Pause} keys={paused ? undefined : 'P'} busy={isPending} onClick={toggle}>
+      <span className="max-md:sr-only">{paused ? 'Resume' : 'Pause'}</span>
+    </Button>
   )
 }
 
-function Header({ session, controls }: { session: Session; controls: ReactNode }): ReactElement {
+function Header({ session, steerable }: { session: Session; steerable: boolean }): ReactElement {
   return (
     <div className="flex shrink-0 items-center gap-2 border-b px-2 py-2.5 md:gap-3 md:pr-4">
       <ButtonLink href="/sessions" variant="ghost" size="sm" icon={ArrowLeft} aria-label="Back to the sessions" />
@@ -53,22 +51,38 @@ function Header({ session, controls }: { session: Session; controls: ReactNode }
           <Place session={session} />
         </p>
       </div>
-      <div className="max-lg:hidden">{controls}</div>
+      {steerable && <PauseButton session={session} />}
+      <div className="empty:hidden max-lg:hidden">{steerable && <EndSession session={session} />}</div>
     </div>
   )
+}
+
+/** When a message would arrive. The card of a finished turn knows whether anything listens for one. */
+function useArrival({ state, paused, turn_request_id: id }: Session): string {
+  const turn = useOperation(getRequest, { params: { id: id ?? '' } }, { enabled: id !== null }).data
+  if (paused) return 'It gets this once it is resumed.'
+  if (turn?.agent_waiting === false) return 'It is not listening now, and gets this when it next looks.'
+  return state === 'finished' ? 'It gets this as its next task.' : 'It gets this when it next looks.'
 }
 
 function Footer({ session }: { session: Session }): ReactElement {
   const { id, agent, state, paused, awaits } = session
   const me = useMe()
+  const arrival = useArrival(session)
   const asked = awaits.find(({ mine }) => mine)
-  if (state === 'ended') return <p className="text-muted">This session has ended.</p>
+  if (state === 'ended') {
+    return (
+      <>
+        <p className="text-muted">This session has ended.</p>
+        <UnsentMessage sessionId={id} />
+      </>
+    )
+  }
   const review = asked && (
-    <ButtonLink href={`/requests/${asked.id}`} prefetch={false} size="sm" variant="primary">
+    <ButtonLink href={cardHref(asked.id, `/sessions/${id}`)} prefetch={false} size="sm" variant="primary">
       Review
     </ButtonLink>
   )
-  const when = paused ? 'once it is resumed' : state === 'finished' ? 'as its next task' : 'when it next looks'
   return (
     <>
       {paused && <Notice title="Paused">Its calls are refused, and its messages held.</Notice>}
@@ -82,7 +96,7 @@ function Footer({ session }: { session: Session }): ReactElement {
         </div>
       )}
       {agent.owner_id === me.id && me.canAct ? (
-        <MessageBox sessionId={id} hint={`It gets this ${when}. A message grants nothing.`} />
+        <MessageBox sessionId={id} hint={`${arrival} A message grants nothing.`} />
       ) : (
         <p className="text-muted">Only the agent’s owner can read its task, or send it a message.</p>
       )}
@@ -96,14 +110,14 @@ function Loaded({ session }: { session: Session }): ReactElement {
   const timeline = useList(getTimeline, { params: { id }, query: { limit: 100 } })
   const onDetails = useSearchParams().get('view') === 'details'
   useSeenTurns(turn_request_id ? [turn_request_id] : [])
-  const controls = canAct && state !== 'ended' && <Controls session={session} />
+  const steerable = canAct && state !== 'ended'
   const tabs = [
     { href: `/sessions/${id}`, label: 'Timeline', current: !onDetails },
     { href: `/sessions/${id}?view=details`, label: 'Details', current: onDetails },
   ]
   return (
     <>
-      <Header session={session} controls={controls} />
+      <Header session={session} steerable={steerable} />
       <div className="shrink-0 *:px-4 lg:hidden">
         <Tabs label="Session" tabs={tabs} />
       </div>
@@ -141,8 +155,12 @@ function Loaded({ session }: { session: Session }): ReactElement {
             !onDetails && 'max-lg:hidden',
           )}
         >
-          {onDetails && controls && <div className="border-b p-4 lg:hidden">{controls}</div>}
           <SessionDetails session={session} />
+          {onDetails && steerable && (
+            <div className="border-t p-4 lg:hidden">
+              <EndSession session={session} />
+            </div>
+          )}
         </div>
       </div>
     </>

@@ -1,26 +1,32 @@
 'use client'
 
 import { clsx } from 'clsx'
-import { KeyRound } from 'lucide-react'
+import { KeyRound, SquareTerminal } from 'lucide-react'
 import Link from 'next/link'
 import { memo, type ReactElement, type ReactNode } from 'react'
 import { LevelBadge } from '@/components/shared'
 import { ButtonLink, RelativeTime, RevealedText } from '@/components/ui'
 import type { Session } from '@/lib/contract/sessions'
 import { parseScope } from '@/lib/core/scopes/scopes'
+import { shorten } from '@/lib/core/wording/clip'
 import { gistOf, nameSession } from '@/lib/core/wording/session-words'
-import { LineCounts, Place, State, StateIcon } from './parts'
+import { LineCounts, Place, State, StateIcon, Tagged } from './parts'
+import { cardHref } from './return-path'
 
 const LINE_LENGTH = 240
 
-/** What it asks, what it said as it finished, or else what it did last. */
-function Latest({ session: { awaits, state, last_message, last_action } }: { session: Session }): ReactNode {
+/** What it asks, or what it said last. One that is at work shows its last action in this place. */
+function wordsOf({ awaits, state, last_message, last_action }: Session): string | null {
   const asked = awaits.find(({ mine }) => mine) ?? awaits[0]
-  const words = asked?.question.slice(0, LINE_LENGTH) ?? (state !== 'working' || !last_action ? last_message : null)
+  if (asked) return shorten(asked.question, LINE_LENGTH)
+  return last_message && (state !== 'working' || !last_action) ? gistOf(last_message) : null
+}
+
+function Latest({ session: { awaits, last_action }, words }: { session: Session; words: string | null }): ReactNode {
   if (words) {
     return (
       <p className="wrap-anywhere line-clamp-2 md:line-clamp-1">
-        <RevealedText text={asked ? words : gistOf(words)} />
+        <RevealedText text={words} />
         {awaits.length > 1 && <span className="text-muted"> and {awaits.length - 1} more</span>}
       </p>
     )
@@ -39,47 +45,47 @@ function Latest({ session: { awaits, state, last_message, last_action } }: { ses
 function Grants({ session }: { session: Session }): ReactNode {
   const scopes = session.grants.flatMap((grant) => grant.scopes)
   if (scopes.length === 0) return null
-  return (
-    <span className="flex min-w-0 items-center gap-1">
-      <KeyRound role="img" aria-hidden={false} aria-label="Granted" className="size-3 shrink-0" />
-      <span className="truncate font-mono">
-        <RevealedText text={[...new Set(scopes.map((scope) => parseScope(scope).name))].join(', ')} />
-      </span>
-    </span>
-  )
+  const names = new Set(scopes.map((scope) => parseScope(scope).name))
+  return <Tagged icon={KeyRound} label="Granted" text={[...names].join(', ')} />
 }
 
 /** Where the person goes to unblock it. */
 export function nextStepOf({ id, awaits, turn_request_id }: Session): { label: string; href: string } | undefined {
   const asked = awaits.find(({ mine }) => mine)
-  if (asked) return { label: 'Review', href: `/requests/${asked.id}` }
+  if (asked) return { label: 'Review', href: cardHref(asked.id, '/sessions') }
   return turn_request_id ? { label: 'Reply', href: `/sessions/${id}#reply` } : undefined
 }
 
 export const SessionRow = memo(function SessionRow({ session }: { session: Session }): ReactElement {
-  const { id, agent, level, changes, state } = session
+  const { id, agent, level, changes, state, last_action, root } = session
   const name = nameSession(session)
   const next = nextStepOf(session)
+  const words = wordsOf(session)
   return (
-    <div className="relative flex gap-3 border-b px-3 py-3 transition hover:bg-subtle has-[[data-session]:focus-visible]:bg-subtle md:px-4">
-      <StateIcon session={session} />
-      <div className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] gap-x-4 gap-y-1">
+    <div
+      data-row
+      className="relative flex gap-3 border-b px-3 py-3 transition hover:bg-subtle has-[[data-session]:focus-visible]:bg-subtle md:px-4"
+    >
+      <span className="max-md:hidden">
+        <StateIcon session={session} />
+      </span>
+      <div className="grid min-w-0 flex-1 grid-cols-[minmax(0,1fr)_auto] gap-x-3 gap-y-1 md:gap-x-4">
         <div className="min-w-0 space-y-1 max-md:col-span-2">
           <Link
             href={`/sessions/${id}`}
             prefetch={false}
             data-session={id}
             className={clsx(
-              'wrap-anywhere line-clamp-2 scroll-my-24 font-medium outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent-ink focus-visible:after:outline-2 md:line-clamp-1',
+              'wrap-anywhere line-clamp-2 scroll-my-24 font-medium outline-none after:absolute after:inset-0 after:-outline-offset-2 after:outline-accent-ink focus-visible:after:outline-2 max-md:font-semibold md:line-clamp-1',
               state === 'ended' && 'text-muted',
             )}
           >
             <RevealedText text={name} />
           </Link>
-          <Latest session={session} />
+          <Latest session={session} words={words} />
         </div>
-        <div className="flex items-center gap-3 self-start max-md:order-last max-md:col-span-2 max-md:justify-between md:row-span-2 md:flex-col md:items-end md:gap-2">
-          <span className="flex h-5 items-center">
+        <div className="flex flex-col items-end gap-2 self-start max-md:order-last max-md:pt-1 md:row-span-2">
+          <span className="flex h-5 items-center max-md:hidden">
             <State session={session} />
           </span>
           {next && (
@@ -95,14 +101,22 @@ export const SessionRow = memo(function SessionRow({ session }: { session: Sessi
             </ButtonLink>
           )}
         </div>
-        <div className="flex min-w-0 flex-wrap items-center gap-x-3 gap-y-1 pt-0.5 text-muted text-xs max-md:col-span-2">
-          <span className="truncate">
+        <div className="flex min-w-0 flex-wrap content-start items-center gap-x-3 gap-y-1 pt-0.5 text-muted text-xs">
+          <span className="md:hidden">
+            <State session={session} />
+          </span>
+          <span className={clsx('truncate', root && 'max-md:hidden')}>
             <RevealedText text={agent.name} />
           </span>
           <Place session={session} />
           {changes && changes.file_count > 0 && <LineCounts {...changes} />}
           {state !== 'ended' && <LevelBadge level={level} />}
           <Grants session={session} />
+          {words && last_action && last_action.summary !== words && (
+            <span className="min-w-0 flex-1 basis-32 max-md:hidden">
+              <Tagged icon={SquareTerminal} label="Last action" text={last_action.summary} />
+            </span>
+          )}
         </div>
       </div>
     </div>

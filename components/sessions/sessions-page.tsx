@@ -4,25 +4,29 @@ import { Radio } from 'lucide-react'
 import { useRouter, useSearchParams } from 'next/navigation'
 import type { ReactElement } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
+import { PhoneOffer } from '@/components/phones/phone-offer'
 import { useList, useMe } from '@/components/queries/api'
 import { WHOLE_LIST } from '@/components/queries/team'
-import { Card, Code, EmptyState, Page, PagedList, PageHeader, Tabs } from '@/components/ui'
+import { Card, Code, EmptyState, Page, PagedList, Tabs } from '@/components/ui'
 import { listSessions } from '@/lib/contract/session-operations'
 import type { Session } from '@/lib/contract/sessions'
 import { groupSessions } from './groups'
 import { nextStepOf, SessionRow } from './session-row'
 import { useSeenTurns } from './use-seen-turns'
 
+const focusedRow = (): HTMLElement | null | undefined =>
+  document.activeElement?.closest('[data-row]')?.querySelector('[data-session]')
+
 /** The focus is the selection, so it stays on its session however the rows move. */
 function useRowKeys(sessions: readonly Session[]): void {
   const router = useRouter()
   function step(by: 1 | -1): void {
     const links = [...document.querySelectorAll<HTMLElement>('[data-session]')]
-    const at = links.indexOf(document.activeElement as HTMLElement)
+    const at = links.indexOf(focusedRow() as HTMLElement)
     links[at === -1 ? 0 : at + by]?.focus()
   }
   function respond(): void {
-    const id = document.activeElement?.getAttribute('data-session')
+    const id = focusedRow()?.getAttribute('data-session')
     const session = sessions.find((each) => (id ? each.id === id : nextStepOf(each)))
     if (session) router.push(nextStepOf(session)?.href ?? `/sessions/${session.id}#reply`)
   }
@@ -72,9 +76,14 @@ export function SessionsPage(): ReactElement {
   ]
   return (
     <Page>
-      <div className="space-y-2">
-        <PageHeader title="Sessions" />
-        <Tabs label="Sessions" tabs={tabs} />
+      <div className="flex items-end gap-x-6 border-b md:gap-x-8">
+        <h1 className="self-center font-semibold text-lg tracking-tight max-md:sr-only">Sessions</h1>
+        <div className="flex-1 *:border-b-0">
+          <Tabs label="Sessions" tabs={tabs} />
+        </div>
+        <div className="pb-1.5 empty:hidden">
+          <PhoneOffer />
+        </div>
       </div>
       <PagedList query={list} empty={ended ? NONE_ENDED : NONE_LIVE}>
         {(sessions) => <Rows groups={ended ? [{ name: '', sessions }] : groupSessions(sessions, me.id)} />}

@@ -3,6 +3,7 @@
 import { clsx } from 'clsx'
 import { Ban, Check, ChevronsUpDown, CircleX, Dot, Hand, Info, type LucideIcon } from 'lucide-react'
 import Link from 'next/link'
+import { usePathname } from 'next/navigation'
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { RequestIcon } from '@/components/request/request-icon'
 import { Markdown, RelativeTime, RevealedText } from '@/components/ui'
@@ -12,6 +13,7 @@ import { answerSchema } from '@/lib/core/forms/answer-schema'
 import { describeValue } from '@/lib/core/forms/value-words'
 import { shorten } from '@/lib/core/wording/clip'
 import { describeOutcome, KIND_LABELS, titleOf } from '@/lib/core/wording/request-words'
+import { cardHref } from './return-path'
 
 /** Of a run of routine calls, this many of the last stay in view. */
 const SHOWN_CALLS = 4
@@ -62,9 +64,10 @@ function standing(request: BeckonRequest): string {
 
 function RequestLine({ request, at }: { request: BeckonRequest; at: string }): ReactElement {
   const isPending = request.status === 'pending'
+  const here = usePathname()
   return (
     <Link
-      href={`/requests/${request.id}`}
+      href={cardHref(request.id, here)}
       prefetch={false}
       className={clsx(
         'my-1.5 flex items-baseline gap-2.5 rounded-lg border px-2.75 py-2 transition',

@@ -25,8 +25,8 @@ export type Credentials = z.infer<typeof credentialsSchema>
 export const newAccountSchema = z.strictObject({ name: shortNameSchema, email: emailSchema, password: passwordSchema })
 export type NewAccount = z.infer<typeof newAccountSchema>
 
-const linkTokenSchema = z.string().trim().max(200).describe('The `token` in the link’s address.')
-const linkKindSchema = z.enum(['setup', 'invitation', 'reset'])
+export const linkTokenSchema = z.string().trim().max(200).describe('The `token` in the link’s address.')
+const linkKindSchema = z.enum(['setup', 'invitation', 'reset', 'pairing'])
 export type LinkKind = z.infer<typeof linkKindSchema>
 
 // A POST, so that the token is not in one more address that a proxy would log.
@@ -34,7 +34,7 @@ export const inspectLink = operation({
   method: 'POST',
   path: '/links/inspect',
   who: ANYONE,
-  summary: 'Read what a set-up, invitation or reset link is for, without using it',
+  summary: 'Read what a set-up, invitation, reset or pairing link is for, without using it',
   body: z.strictObject({ kind: linkKindSchema, token: linkTokenSchema }),
   response: z.object({ email: z.string().nullable(), role: roleSchema.nullable(), invited_by: z.string().nullable() }),
 })

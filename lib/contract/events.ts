@@ -41,6 +41,7 @@ const memory = fields({
   value_digest: text,
   expires_at: text.nullable(),
 })
+const phone = fields({ phone_id: text, name: text })
 const slackLink = fields({ name: text, workspace_id: text, user_id: text })
 /** The channel as the API shows it. That schema lists event types, so it cannot be used here. */
 const channel = z.looseObject({ id: text, name: text })
@@ -117,6 +118,8 @@ export const EVENT_DATA = {
   'person.signed_out': nothing,
   'person.password_changed': fields({ link_id: text.optional() }),
   'person.reset_offered': fields({ link_id: text }),
+  'person.phone_paired': phone,
+  'person.phone_revoked': phone,
   'person.slack_linked': slackLink,
   'person.slack_unlinked': slackLink,
   'invitation.created': invitationSchema,

@@ -23,7 +23,7 @@ export const grantTermsSchema = z.strictObject({
 export type GrantTerms = z.infer<typeof grantTermsSchema>
 
 export const viaSchema = z
-  .enum(['browser', 'token', 'slack'])
+  .enum(['browser', 'phone', 'token', 'slack'])
   .describe('The way that a person’s act came in. Older records do not say.')
 export type Via = z.infer<typeof viaSchema>
 

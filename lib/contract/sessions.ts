@@ -46,7 +46,7 @@ export const sessionSchema = sessionLabelSchema.extend({
   last_action: z.object({ summary: z.string(), at: timestampSchema }).nullable(),
   awaits: z
     .array(z.object({ id: z.string(), question: z.string(), mine: z.boolean() }))
-    .describe('Its pending requests, oldest first. `mine`: it went to the reader.'),
+    .describe('Its pending requests, oldest first, with a change of level last. `mine`: it went to the reader.'),
   turn_request_id: z.string().nullable().describe('For the owner: the card of its finished turn, until that clears.'),
   paused: z.boolean(),
   level: levelSchema,

@@ -18,6 +18,8 @@ const LABELS: Partial<Record<EventType, string>> = {
   'agent.stopped': 'Stopped with its owner',
   'person.joined': 'Joined the team',
   'person.signed_in': 'Signed in',
+  'person.phone_paired': 'Phone paired',
+  'person.phone_revoked': 'Phone revoked',
   'person.slack_linked': 'Slack account linked',
   'person.slack_unlinked': 'Slack account unlinked',
   'person.signed_out': 'Signed out',

@@ -13,7 +13,12 @@ export const GRANT_STATUS_LABELS: Record<GrantStatus, string> = {
   authority_lost: 'Grantor lost authority',
 }
 
-export const VIA_WORDS: Record<Via, string> = { browser: 'in a browser', token: 'with a token', slack: 'in Slack' }
+export const VIA_WORDS: Record<Via, string> = {
+  browser: 'in a browser',
+  token: 'with a token',
+  phone: 'on a paired phone',
+  slack: 'in Slack',
+}
 
 /** Who gave a grant, and for whom if they stood in. */
 export function describeSigners(signers: readonly Signer[]): string {

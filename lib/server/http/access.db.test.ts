@@ -106,6 +106,11 @@ const ACCESS = {
   'POST /tokens': ['401 403 201 201', { name: 'Mine' }],
   'GET /tokens': '401 403 200 200',
   'POST /tokens/:id/revoke': '401 403 404 404',
+  'POST /phones/link': '401 403 403 403',
+  'DELETE /phones/link': '401 403 200 200',
+  'POST /phones': '422 422 422 422',
+  'GET /phones': '401 403 200 200',
+  'POST /phones/:id/revoke': '401 403 404 404',
   'GET /people': '401 403 200 200',
   'GET /people/:id': '401 403 200 200',
   'PATCH /people/:id': ['401 403 403 403', { role: 'member' }],
@@ -180,6 +185,13 @@ const THINGS = {
   'tool-rules': () => created(beckon.admin, '/tool-rules', RULE),
   invitations: () => created(beckon.admin, '/invitations', { role: 'member' }),
   tokens: () => created(beckon.admin, '/tokens', { name: 'Theirs' }),
+  phones: () => {
+    const [id, now] = [crypto.randomUUID(), new Date()]
+    const times = { createdAt: now, updatedAt: now, expiresAt: now }
+    return beckon.ctx.db.signIn.create({
+      data: { id, token: id, userId: beckon.admin.id, method: 'pairing', phoneName: 'Theirs', ...times },
+    })
+  },
   // Nothing is sent to it: this Beckon runs no jobs.
   channels: () => created(beckon.admin, '/channels', { kind: 'webhook', url: `${beckon.url}/unused` }),
   deliveries: async () => {

@@ -8,6 +8,7 @@ import type { Actor } from '../services/actor.ts'
 import { addressOf } from './auth-device.ts'
 import { readJson } from './body.ts'
 import { identify } from './credentials.ts'
+import { requireForPhones } from './phones.ts'
 import { markCursor, readQuery } from './query.ts'
 import { jsonReply } from './reply.ts'
 import type { Route, RouteCall } from './route.ts'
@@ -41,6 +42,7 @@ export async function dispatch(ctx: Context, route: Route, { req, env }: HonoCon
   await json?.catch(() => {})
   const actor = await identify(ctx, request)
   requireCaller(operation.who, actor)
+  if (actor?.type === 'person' && actor.via === 'phone') requireForPhones(operation, await json)
   const params = requireStorable(req.param())
   const query = readQuery(operation, params, req.queries())
   const body = json ? parseInput(operation.body ?? NO_FIELDS, await json) : undefined

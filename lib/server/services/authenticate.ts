@@ -58,7 +58,8 @@ export async function requireSecretHolder(ctx: Context, secret: string): Promise
 export async function findSignInHolder(ctx: Context, { id }: { id: string }): Promise<Actor | null> {
   const where = { id, person: { active: true, unconfirmed: false } }
   const signIn = await ctx.db.signIn.findUnique({ where, select: { method: true, person: true } })
-  return signIn && { credentialId: id, via: 'browser', method: signIn.method, ...actorOf(signIn.person) }
+  const via = signIn?.method === 'pairing' ? 'phone' : 'browser'
+  return signIn && { credentialId: id, via, method: signIn.method, ...actorOf(signIn.person) }
 }
 
 /** Throws if the key that the agent called with has been replaced since, or its owner deactivated. */

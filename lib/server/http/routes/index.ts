@@ -10,6 +10,7 @@ import { insightsRoutes } from './insights.ts'
 import { liveRoutes } from './live.ts'
 import { memoryRoutes } from './memory.ts'
 import { peopleRoutes } from './people.ts'
+import { phoneRoutes } from './phones.ts'
 import { proofRoutes } from './proof.ts'
 import { requestRoutes } from './requests.ts'
 import { sessionRoutes } from './sessions.ts'
@@ -27,6 +28,7 @@ export const ROUTES: Route[] = [
   ...agentRoutes,
   ...teamRoutes,
   ...accountRoutes,
+  ...phoneRoutes,
   ...insightsRoutes,
   ...liveRoutes,
   ...peopleRoutes,

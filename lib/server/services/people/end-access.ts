@@ -7,7 +7,7 @@ import { applyChange, forgetBrowsers } from '../channels/change.ts'
 import { agentSnapshot } from '../records/agent.ts'
 import { lockAllAgents, type Tx, transact } from '../transaction.ts'
 import { withdrawInvitations } from './invitations.ts'
-import { withdrawResetLinks } from './links.ts'
+import { withdrawLinks } from './links.ts'
 import { lockPeople } from './lock.ts'
 import { withdrawSlack } from './slack-links.ts'
 import { withdrawTokens } from './tokens.ts'
@@ -20,7 +20,8 @@ export async function endAccess(tx: Tx, actor: PersonActor, { id, email }: Perso
   await withdrawSlack(tx, actor, id)
   await forgetBrowsers(tx, actor, { personId: id, OR: [{ credentialId: null }, { credentialId: { not: keepId } }] })
   await withdrawInvitations(tx, actor, { createdById: id })
-  await withdrawResetLinks(tx, email)
+  await withdrawLinks(tx, 'reset', email)
+  await withdrawLinks(tx, 'pairing', email)
 }
 
 export async function handAgentsOver(tx: Tx, actor: PersonActor, fromId: string, ownerId: string): Promise<void> {

@@ -14,6 +14,7 @@ const KINDS: Record<LinkKind, { page: string; noun: string; mend: string }> = {
   setup: { page: '/setup', noun: 'set-up link', mend: 'Until there is an admin, Beckon prints one at each start.' },
   invitation: { page: '/invite', noun: 'invitation', mend: 'Ask an admin for a new one.' },
   reset: { page: '/reset', noun: 'reset link', mend: 'Ask the operator of this Beckon for a new one.' },
+  pairing: { page: '/pair', noun: 'pairing code', mend: 'Make a new one on your computer, under Settings → Account.' },
 }
 
 type LinkDetails = Partial<Pick<Link, 'email' | 'role' | 'authority' | 'createdById'>>
@@ -43,7 +44,11 @@ export async function findOpenLink(db: Db, kind: LinkKind, token: string, now: D
   const { noun, mend } = KINDS[kind]
   const link = await db.link.findUnique({ where: { kind, hash: hashSecret(token) } })
   if (!link) throw new BeckonError('not_found', `This ${noun} is not valid. Check that you copied all of it. ${mend}`)
-  if (link.usedAt) throw new BeckonError('conflict', `This ${noun} has already been used. Sign in instead.`)
+  if (link.usedAt)
+    throw new BeckonError(
+      'conflict',
+      `This ${noun} has already been used. ${kind === 'pairing' ? mend : 'Sign in instead.'}`,
+    )
   if (link.revokedAt) throw new BeckonError('conflict', `This ${noun} has been withdrawn. ${mend}`)
   if (link.expiresAt <= now) throw new BeckonError('conflict', `This ${noun} has expired. ${mend}`)
   return link
@@ -56,8 +61,8 @@ export async function spendLink(tx: Tx, kind: LinkKind, token: string): Promise<
   return tx.db.link.update({ where: { id }, data: { usedAt: tx.now } })
 }
 
-export async function withdrawResetLinks(tx: Tx, email: string): Promise<void> {
-  await tx.db.link.updateMany({ where: { kind: 'reset', email, ...stillOpen(tx.now) }, data: { revokedAt: tx.now } })
+export async function withdrawLinks(tx: Tx, kind: 'reset' | 'pairing', email: string): Promise<void> {
+  await tx.db.link.updateMany({ where: { kind, email, ...stillOpen(tx.now) }, data: { revokedAt: tx.now } })
 }
 
 export async function inspectLink(ctx: Context, kind: LinkKind, token: string): Promise<Output<typeof inspection>> {

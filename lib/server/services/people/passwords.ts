@@ -6,7 +6,7 @@ import { transact } from '../transaction.ts'
 import { setPassword } from './accounts.ts'
 import { markDevice } from './devices.ts'
 import { endAccess } from './end-access.ts'
-import { createLink, findOpenLink, spendLink, withdrawResetLinks } from './links.ts'
+import { createLink, findOpenLink, spendLink, withdrawLinks } from './links.ts'
 import { deactivated, lockPeople } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
 import { loadPerson, presentPerson } from './read.ts'
@@ -23,7 +23,7 @@ export async function createResetLink(ctx: Context, address: string): Promise<st
     const person = await tx.db.person.findUnique({ where: { email } })
     if (!person) throw new BeckonError('not_found', `Nobody here has the address ${email}. Check its spelling.`)
     if (!person.active) throw deactivated()
-    await withdrawResetLinks(tx, email)
+    await withdrawLinks(tx, 'reset', email)
     const { link, url } = await createLink(tx, 'reset', RESET_SECONDS, { email })
     tx.audit({ type: 'person.reset_offered', actor: SYSTEM, personId: person.id, data: { link_id: link.id } })
     return url

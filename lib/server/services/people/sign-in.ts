@@ -64,7 +64,8 @@ export async function startSignIn(
 ): Promise<{ id: string; cookie: string }> {
   requireAccess(person)
   const { now } = tx
-  await tx.db.signIn.deleteMany({ where: { userId: person.id, expiresAt: { lt: now } } })
+  // An expired phone stays listed, since its push goes on until it is revoked.
+  await tx.db.signIn.deleteMany({ where: { userId: person.id, method: { not: 'pairing' }, expiresAt: { lt: now } } })
   const [id, token] = [newId('sin'), newSecret('').text]
   const expiresAt = new Date(now.getTime() + SIGN_IN_SECONDS * 1000)
   await tx.db.signIn.create({

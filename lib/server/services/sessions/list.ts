@@ -36,9 +36,15 @@ const details = ({ db }: Context, now: Date, files: boolean) =>
   }) satisfies Prisma.SessionInclude
 type Row = Prisma.SessionGetPayload<{ include: ReturnType<typeof details> }>
 
+/** What holds a session up comes first. A change of level is only offered, and nothing waits for it. */
+const awaitedBy = ({ requests }: Row): Row['requests'] =>
+  requests
+    .filter(({ kind }) => kind !== 'turn')
+    .sort((a, b) => Number(a.kind === 'restore') - Number(b.kind === 'restore'))
+
 function stateOf(row: Row, lastSettledAt: Date | null | undefined, now: Date): [Session['state'], Date] {
   if (!isLive(row, now)) return ['ended', row.endedAt ?? idleEnd(row)]
-  const awaited = row.requests.find(({ kind }) => kind !== 'turn')
+  const [awaited] = awaitedBy(row)
   if (awaited) return ['waiting', awaited.createdAt]
   const since = row.finishedAt ?? row.resumedAt ?? row.startedAt
   return [row.finishedAt ? 'finished' : 'working', lastSettledAt && lastSettledAt > since ? lastSettledAt : since]
@@ -64,13 +70,11 @@ async function presenter(ctx: Context, actor: Actor, rows: Row[], now: Date): Pr
       state_since: since.toISOString(),
       last_message: (mayRead && entries[0] && shorten(entries[0].text, LISTED_MESSAGE_LENGTH)) || null,
       last_action: calls[0] ? { summary: calls[0].summary, at: calls[0].createdAt.toISOString() } : null,
-      awaits: requests
-        .filter(({ kind }) => kind !== 'turn')
-        .map((request) => ({
-          id: request.id,
-          question: maskSecrets(bodyOf(request).question),
-          mine: request.assigneeIds.includes(actor.id),
-        })),
+      awaits: awaitedBy(row).map((request) => ({
+        id: request.id,
+        question: maskSecrets(bodyOf(request).question),
+        mine: request.assigneeIds.includes(actor.id),
+      })),
       turn_request_id: (actor.id === agent.ownerId && requests.find(({ kind }) => kind === 'turn')?.id) || null,
       paused: row.paused,
       level: levelOf(agent, row),

@@ -1,0 +1,108 @@
+// The Sessions page beside the inbox, each with 50 rows, while the sessions that are at work keep calling the gate.
+// After `npm run build`: npx tsx bench/sessions.ts
+import { cpus } from 'node:os'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { chromium, type Page } from '@playwright/test'
+import { findBrowser, sessionCookies } from '../e2e/fixtures/browser.ts'
+import { ask, run } from '../e2e/fixtures/inbox.ts'
+import { BuiltServer } from '../e2e/fixtures/server.ts'
+import { type E2eAgent, startTeam } from '../e2e/fixtures/team.ts'
+import { spread } from './spread.ts'
+
+const SESSIONS = 50
+const CALLS_A_SESSION = 10
+const CALL_EVERY_MS = 200
+const SAMPLES = { open: 10, move: 40, change: 20 }
+const TARGET_MS = { open: 1000, move: 100, change: 1000 }
+const ROWS = { '/sessions': '[data-session]', '/inbox': '[aria-label=Requests] a' }
+
+/** A third wait for a push, a third have finished, and a third work on. A question of no session evens the rows. */
+async function seed(agent: E2eAgent, index: number): Promise<void> {
+  const session = `task-${index}`
+  await agent.post('/sessions/report', { session, prompt: `Migrate service ${index}`, branch: `migrate/${index}` })
+  for (let call = 0; call < CALLS_A_SESSION; call++) await run(agent, `cat src/part-${call}.ts`, { session })
+  if (index % 3 === 0) await run(agent, 'git push', { session })
+  else if (index % 3 === 1)
+    await agent.post('/sessions/report', { session, state: 'finished', message: 'Done. '.repeat(200) })
+  else await ask(agent, `Which region for service ${index}?`)
+}
+
+async function work(agent: E2eAgent, stop: AbortSignal): Promise<void> {
+  for (let call = 0; !stop.aborted; call++) {
+    const session = `task-${2 + 3 * (call % Math.floor(SESSIONS / 3))}`
+    await Promise.all([run(agent, `cat src/next-${call}.ts`, { session }), sleep(CALL_EVERY_MS)])
+  }
+}
+
+/** From the start of a full load until its rows are there, by the page's own clock. */
+async function timeOpen(page: Page, path: string, row: string): Promise<number> {
+  await page.goto(path, { waitUntil: 'commit' })
+  return (await page.waitForFunction((row) => document.querySelector(row) && performance.now(), row))
+    .jsonValue()
+    .then(Number)
+}
+
+/** From the key press until the frame with the focus on the next row has been painted. */
+async function timeMove(page: Page): Promise<number> {
+  const timing = await page.evaluateHandle(() => {
+    const before = document.activeElement
+    const painted = new Promise<number>((resolve) => {
+      const time = async ({ timeStamp }: Event): Promise<void> => {
+        do await new Promise(requestAnimationFrame)
+        while (document.activeElement === before)
+        setTimeout(() => resolve(performance.now() - timeStamp))
+      }
+      addEventListener('keydown', time, { once: true, capture: true })
+    })
+    return { painted }
+  })
+  await page.keyboard.press('j')
+  return timing.evaluate(({ painted }) => painted)
+}
+
+/** From before a session reports its finished turn until its last message is in the page. */
+async function timeChange(page: Page, agent: E2eAgent, message: string): Promise<number> {
+  const start = performance.now()
+  await Promise.all([
+    agent.post('/sessions/report', { session: 'task-1', state: 'finished', message }),
+    page.waitForFunction((text) => document.querySelector('main')?.textContent?.includes(text), message),
+  ])
+  return performance.now() - start
+}
+
+const server = await BuiltServer.create()
+const browser = await chromium.launch({ executablePath: findBrowser() })
+const done = new AbortController()
+try {
+  const { admin, addAgent } = await startTeam(server)
+  const context = await browser.newContext({ baseURL: server.url, viewport: { width: 1440, height: 900 } })
+  await context.addCookies(await sessionCookies(server.url, admin))
+  const page = await context.newPage()
+  const agent = await addAgent({ policy: { max_pending: 2 * SESSIONS } })
+  for (let index = 0; index < SESSIONS; index++) await seed(agent, index)
+  const working = work(agent, done.signal)
+
+  const pages: Record<string, object> = {}
+  for (const [path, row] of Object.entries(ROWS)) {
+    await timeOpen(page, path, row)
+    pages[path] = {
+      open: await spread(SAMPLES.open, TARGET_MS.open, () => timeOpen(page, path, row)),
+      move: await spread(SAMPLES.move, TARGET_MS.move, () => timeMove(page)),
+      change: await spread(SAMPLES.change, TARGET_MS.change, (index) => timeChange(page, agent, `${path} ${index}.`)),
+    }
+  }
+  done.abort()
+  await working
+  const result = {
+    live: (await admin.get('/sessions?limit=100')).body.items.length,
+    pending: (await admin.get('/requests/counts')).body.mine,
+    database: server.env.DATABASE_URL ? 'postgres' : 'embedded',
+    machine: `${cpus().length} × ${cpus()[0]?.model}, Chromium ${browser.version()}`,
+    ...pages,
+  }
+  console.log(JSON.stringify(result, null, 2))
+} finally {
+  done.abort()
+  await browser.close()
+  await server.dispose()
+}

@@ -1,0 +1,15 @@
+/** Takes `count` times, one after another, and says how they lie against a target. */
+export async function spread(count: number, target: number, time: (index: number) => Promise<number>): Promise<object> {
+  const times: number[] = []
+  for (let index = 0; index < count; index++) times.push(await time(index))
+  times.sort((a, b) => a - b)
+  const at = (share: number): number => Math.round(times[Math.ceil(share * count) - 1] ?? Number.NaN)
+  return {
+    samples: count,
+    p50_ms: at(0.5),
+    p95_ms: at(0.95),
+    max_ms: at(1),
+    target_ms: target,
+    p95_within_target: at(0.95) < target,
+  }
+}

@@ -1,4 +1,4 @@
-// Beckon beside its peer and the floor, in one run: npm run bench [-- --only trips,crowding,waiters,history --database server]
+// Beckon beside its peer and the floor, in one run: npm run bench [-- --only trips,crowding,waiters,history,idle --database server]
 import { cpus } from 'node:os'
 import { parseArgs } from 'node:util'
 import { Cluster } from '../e2e/fixtures/postgres.ts'

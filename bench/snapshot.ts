@@ -1,15 +1,13 @@
 // A warm snapshot of 10,000 files, against `git status`. On a quiet machine: npx tsx bench/snapshot.ts
 // Each is taken by a new process, as the hook takes it, which times itself from its first step to the filed record.
 import { execFileSync } from 'node:child_process'
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { cpus, tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { buildSync } from 'esbuild'
+import { fillRepository } from './large-repository.ts'
 import { median, report, round } from './measure.ts'
 
-const FILES = 10_000
-const FILES_IN_FOLDER = 10
 const ROUNDS = 30
 const TARGET_RATIO = 2
 
@@ -41,15 +39,7 @@ function status(): number {
 try {
   const stdin = { contents, resolveDir: join(import.meta.dirname, '..') }
   buildSync({ stdin, bundle: true, platform: 'node', outfile: script })
-  for (let at = 0; at < FILES; at++) {
-    const folder = join(root, `package-${at % 40}/part-${at % (FILES / FILES_IN_FOLDER)}`)
-    mkdirSync(folder, { recursive: true })
-    writeFileSync(join(folder, `file-${at}.ts`), `export const value = ${at}\n`.repeat(40))
-  }
-  run('git', 'init', '-q')
-  run('git', 'add', '-A')
-  run('git', '-c', 'user.name=A', '-c', 'user.email=a@example.com', '-c', 'gc.auto=0', 'commit', '-qm', 'Start')
-  await sleep(2500)
+  await fillRepository(root, env)
   const first = snapshot()
   report('machine', { cores: cpus().length, cpu: cpus()[0]?.model, node: process.version, first_ms: round(first) })
   for (const name of ['nothing changed', 'one file changed']) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { arrange, groupBySession, neighbour, type Row } from './arrange.ts'
+import { arrange, groupBySession, neighbour, type Row, withTop } from './arrange.ts'
 
 const requests = (ids: string) => [...ids].map((id) => ({ id }) as BeckonRequest)
 const rows = (ids: string) => requests(ids).map((request) => ({ request, gone: false }))
@@ -15,6 +15,15 @@ test.each([
   ['keeps the open row when it is settled elsewhere', 'ac', 0, 'b', 'a(b)c'],
 ])('%s', (_name, now, frozen, openId, expected) => {
   expect(drawn(arrange(rows('abc'), requests(now), { frozen, openId }))).toBe(expected)
+})
+
+test.each([
+  ['keeps the row that an arrival pushes off it', 'xab', 'xabcde'],
+  ['drops a row that was settled', 'acd', 'acde'],
+  ['shows a row that moved up once', 'eab', 'eabcd'],
+  ['loses nothing when all its rows are new', 'xyz', 'xyzabcde'],
+])('a fresh first page %s', (_name, top, expected) => {
+  expect(withTop(requests(top), requests('abcde'))).toEqual(requests(expected))
 })
 
 test('frozen rows never move, and every request is drawn once', () => {

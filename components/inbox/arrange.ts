@@ -21,6 +21,13 @@ export function groupBySession(requests: readonly BeckonRequest[]): BeckonReques
   return [...groups.values()].flat()
 }
 
+/** A list whose first page has been read again as `top`. What stood above its last row, and is not in it, has gone. */
+export function withTop(top: readonly BeckonRequest[], list: readonly BeckonRequest[]): BeckonRequest[] {
+  const ids = new Set(top.map(({ id }) => id))
+  const last = list.findIndex(({ id }) => id === top.at(-1)?.id)
+  return [...top, ...list.slice(last + 1).filter(({ id }) => !ids.has(id))]
+}
+
 /** The rows to draw: the server's order, except that whatever would move a frozen row goes just below them. */
 export function arrange(before: readonly Row[], requests: readonly BeckonRequest[], { frozen, openId }: Holds): Row[] {
   const unplaced = new Map(requests.map((request) => [request.id, request]))

@@ -4,7 +4,7 @@ import type { listRequests } from '@/lib/contract/request-operations'
 import { dimensionSchema, statusSchema, urgencySchema } from '@/lib/contract/requests'
 
 // A change reads the loaded pages again one after another, so fewer and larger pages show an arrival sooner.
-const PAGE_ROWS = 100
+export const PAGE_ROWS = 100
 
 const text = z.string().min(1).max(200).optional().catch(undefined)
 

@@ -6,8 +6,8 @@ import { useList } from '@/components/queries/api'
 import { announce } from '@/components/ui'
 import { listRequests } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { arrange, groupBySession, type Row } from './arrange'
-import { type Filters, inboxHref, toListInput } from './filters'
+import { arrange, groupBySession, type Row, withTop } from './arrange'
+import { type Filters, inboxHref, PAGE_ROWS, toListInput } from './filters'
 
 export type Rows = {
   list: ReturnType<typeof useList<typeof listRequests>>
@@ -32,19 +32,25 @@ function useArrivalAnnouncements(requests: BeckonRequest[] | undefined): void {
 
 /** The list for these filters, arranged so that live changes disturb neither the pointer nor the open request. */
 export function useRows(filters: Filters, openId: string | undefined): Rows {
-  const list = useList(listRequests, toListInput(filters), { keepPrevious: true })
+  const input = toListInput(filters)
+  const list = useList(listRequests, input, { keepPrevious: true })
+  // A long list is slow to read again, and what arrives belongs near its top.
+  const isLong = !list.isPlaceholderData && (list.data?.length ?? 0) > PAGE_ROWS
+  const top = useList(listRequests, input, { copy: 'top', enabled: isLong })
+  const fresh = isLong && top.isFetchedAfterMount && !top.isError ? top.data : undefined
+  const requests = useMemo(() => (list.data && fresh ? withTop(fresh, list.data) : list.data), [fresh, list.data])
   const [grouped] = usePreference('group-by-session')
   const [frozen, setFrozen] = useState(0)
-  useArrivalAnnouncements(list.data)
+  useArrivalAnnouncements(requests)
 
   // Rows are held only against live changes. Other filters, or another grouping, start a new list.
   const source = `${inboxHref(filters)} ${grouped} ${list.isPlaceholderData}`
   const drawn = useRef({ source, rows: [] as Row[] })
   const rows = useMemo(() => {
-    const requests = list.data ?? []
+    const listed = requests ?? []
     const before = drawn.current.source === source ? drawn.current.rows : []
-    return arrange(before, grouped ? groupBySession(requests) : requests, { frozen, openId })
-  }, [list.data, source, grouped, frozen, openId])
+    return arrange(before, grouped ? groupBySession(listed) : listed, { frozen, openId })
+  }, [requests, source, grouped, frozen, openId])
   useEffect(() => {
     drawn.current = { source, rows }
   }, [source, rows])

@@ -101,11 +101,12 @@ type Item<O extends Operation> = Output<O> extends Page<infer T> ? T : never
 export function useList<O extends Operation>(
   operation: O,
   input: Input<O>,
-  options: ReadOptions = {},
+  /** `copy` names a second reading of the same list, with pages of its own. */
+  options: ReadOptions & { copy?: string } = {},
 ): UseInfiniteQueryResult<Item<O>[]> {
   const { query } = input as { query?: object }
   return useInfiniteQuery({
-    queryKey: [operation.path, input, 'pages'],
+    queryKey: [operation.path, input, 'pages', options.copy],
     queryFn: ({ signal, pageParam }) => {
       const paged = Object.assign({ signal }, input, { query: { ...query, cursor: pageParam } })
       return call(operation, paged) as Promise<Page<Item<O>>>

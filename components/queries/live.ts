@@ -1,6 +1,6 @@
 'use client'
 
-import { type Query, type QueryClient, useQueryClient } from '@tanstack/react-query'
+import { type InfiniteData, type Query, type QueryClient, useQueryClient } from '@tanstack/react-query'
 import { useEffect, useState } from 'react'
 import { operationPath } from '@/lib/client/transport.ts'
 import { EVERY_TOPIC, HEARTBEAT_MS, type Signal, watchChanges } from '@/lib/contract/live.ts'
@@ -8,26 +8,40 @@ import { contact } from './api.ts'
 import { isOutdatedBy } from './topics.ts'
 
 const LOST_AFTER_MS = 5000
-const REFRESH_PAUSE_MS = 100
+/** The least time from the start of one read of a query to the start of the next. */
+const READ_EVERY_MS = 100
+/** A list is read page after page, so one of several pages first gathers changes for this long. */
+const LONG_LIST_MS = 1000
 
-/** Refreshes one round at a time: under a stream of changes, restarting every read would let none finish. */
-function createRefresher(client: QueryClient): (signals: Signal[]) => Promise<void> {
-  const waiting: Signal[] = []
-  let running = false
-  return async (signals) => {
-    waiting.push(...signals)
-    if (running) return
-    running = true
-    while (waiting.length > 0) {
-      const round = waiting.splice(0)
-      const predicate = ({ meta, queryKey }: Query): boolean =>
-        meta?.live !== false && round.some((signal) => isOutdatedBy(queryKey, signal))
+const isLongList = ({ state }: Query): boolean => ((state.data as InfiniteData<unknown>)?.pages?.length ?? 0) > 1
+
+const sleep = (ms: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, ms))
+
+/**
+ * Reads each query again, one read at a time: under a stream of changes, restarting it would let none finish. No query
+ * waits for another.
+ */
+function createRefresher(client: QueryClient): (signals: Signal[]) => void {
+  const outdated = new Set<Query>()
+  const running = new Set<Query>()
+  async function follow(query: Query): Promise<void> {
+    const predicate = (each: Query): boolean => each === query
+    running.add(query)
+    while (outdated.has(query)) {
+      if (isLongList(query)) await sleep(LONG_LIST_MS)
       // A read already under way may have begun before the change, so let it finish and then read again.
       await client.refetchQueries({ predicate, fetchStatus: 'fetching' }, { cancelRefetch: false })
-      await client.invalidateQueries({ predicate })
-      await new Promise((resolve) => setTimeout(resolve, REFRESH_PAUSE_MS))
+      outdated.delete(query)
+      await Promise.all([client.invalidateQueries({ predicate }), sleep(READ_EVERY_MS)])
     }
-    running = false
+    running.delete(query)
+  }
+  return (signals) => {
+    for (const query of client.getQueryCache().getAll()) {
+      if (query.meta?.live === false || !signals.some((signal) => isOutdatedBy(query.queryKey, signal))) continue
+      outdated.add(query)
+      if (!running.has(query)) void follow(query)
+    }
   }
 }
 

@@ -32,6 +32,8 @@ export type LevelEvent =
   | { type: 'success'; stepsUnreviewed: boolean }
   /** A low-risk write or a task that succeeded: it ends a run of failures, and counts as no success. */
   | { type: 'progress' }
+  /** Either of those two, reported after later calls had failed: it ends only the run before them. */
+  | { type: 'overtaken'; failuresSince: number }
 
 export interface LevelChange {
   level: Level
@@ -71,6 +73,10 @@ function count(streaks: Streaks, event: LevelEvent, policy: Policy, now: Date): 
       return { ...streaks, successes: streaks.successes + 1, failures: 0, recentErrors: [] }
     case 'progress':
       return { ...streaks, failures: 0, recentErrors: [] }
+    case 'overtaken': {
+      const failures = Math.min(streaks.failures, event.failuresSince)
+      return { ...streaks, failures, recentErrors: streaks.recentErrors.slice(-event.failuresSince) }
+    }
   }
 }
 
@@ -106,6 +112,7 @@ function trigger(
       return { level: state.maxLevel, pinned: false, cause: 'successes', detail }
     }
     case 'progress':
+    case 'overtaken':
       return null
   }
 }

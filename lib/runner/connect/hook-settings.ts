@@ -56,7 +56,7 @@ function entryFor(setup: Setup, event: string, launch: Launch): JsonObject {
   const seconds = event === setup.endEvent ? END_SECONDS : OTHER_EVENT_SECONDS
   const handler = setup.gateEvents.includes(event)
     ? { command: launch.gateHook, timeout: launch.timeoutSeconds * setup.second, ...setup.failClosed }
-    : { command: launch.hook, timeout: seconds * setup.second }
+    : { command: launch.hook, timeout: seconds * setup.second, ...(event === setup.backgroundEvent && { async: true }) }
   return setup.grouped ? { matcher: '*', hooks: [{ type: 'command', ...handler }] } : handler
 }
 

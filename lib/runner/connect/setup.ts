@@ -36,6 +36,8 @@ export interface Setup {
   /** The events before a call; the first is for its tools. */
   gateEvents: [string, ...string[]]
   otherEvents: string[]
+  /** The event after a call that succeeded, if the runner can go on while its hook runs. */
+  backgroundEvent?: string
   endEvent: string
   /** Its own switch for blocking a call when the hook fails. */
   failClosed: JsonObject

@@ -62,7 +62,10 @@ async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome, output:
   const { runner } = hook
   if (runner.served?.has(use.name) || isBookkeeping(runner, use)) return SILENT
   const mapped = runner.map(use)
-  const ticket = runner.keepsTickets || mapped.tool === 'shell' ? takeTicket(use.session, mapped) : null
+  const ticket =
+    runner.keepsTickets || mapped.tool === 'shell'
+      ? takeTicket(use.session, mapped, runner.keepsTickets ? undefined : use.id)
+      : null
   // A step of a call, and a tool that only looks like Beckon's own, were gated at an event with another id.
   const call_id = use.parent || isOwnTool(runner, use) ? ticket?.callId : (use.id ?? ticket?.callId)
   const ran = ticket?.command ? { ...mapped, args: { command: ticket.command } } : mapped

@@ -40,11 +40,15 @@ export function saveTicket(session: string, subject: Subject, ticket: Ticket): v
   }
 }
 
-/** A ticket serves once, and only the very call that it was made for. */
-export function takeTicket(session: string, subject: Subject): Ticket | null {
+/**
+ * A ticket serves once, and only the very call that it was made for. With `callId`, that of a later call which looks
+ * the same is left alone.
+ */
+export function takeTicket(session: string, subject: Subject, callId?: string): Ticket | null {
   const { file, key } = locate(session, subject)
   return attempt(() => {
     const saved = parseJson(readFileSync(file, 'utf8'))
+    if (callId !== undefined && saved.ticket.callId !== callId) return null
     unlinkSync(file)
     return saved.key === key ? saved.ticket : null
   })

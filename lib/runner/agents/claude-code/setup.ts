@@ -29,6 +29,7 @@ export const claudeCodeSetup: Setup = {
   second: 1,
   gateEvents: ['PreToolUse', 'PreSkillShellCommand', 'UserPromptExpansion'],
   otherEvents: ['SessionStart', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'],
+  backgroundEvent: 'PostToolUse',
   endEvent: 'SessionEnd',
   failClosed: { onFailure: 'block' },
   shellTool: 'Bash',

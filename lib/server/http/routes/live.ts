@@ -5,7 +5,7 @@ import { whileAllowed } from '../lasting-access.ts'
 import { streamResponse } from '../reply.ts'
 import { type Route, route } from '../route.ts'
 
-/** A burst of changes goes out as one message. */
+/** The first change goes out at once. Those that follow within this time go out as one message. */
 const GATHER_MS = 50
 /** Past this many, a message names topics alone. */
 const MAX_SIGNALS = 200
@@ -21,11 +21,12 @@ async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<strin
   try {
     yield 'retry: 500\ndata: []\n\n'
     while (!abort.aborted && !ctx.stopping.aborted) {
-      await sleep(HEARTBEAT_MS, undefined, { signal: wake.signal }).catch(() => sleep(GATHER_MS))
+      await sleep(HEARTBEAT_MS, undefined, { signal: wake.signal }).catch(() => {})
       const message = JSON.stringify([...gathered.values()])
       gathered.clear()
       wake = new AbortController()
       yield `data: ${message}\n\n`
+      if (message !== '[]') await sleep(GATHER_MS)
     }
   } finally {
     stop()

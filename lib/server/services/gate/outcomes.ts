@@ -15,6 +15,7 @@ import { loadAgent } from '../records/agent.ts'
 import { levelOf, liveAt, UNNAMED } from '../records/session.ts'
 import { openSession } from '../sessions/open.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
+import { awaitEarlierOutcome, countFailuresSince } from './outcome-order.ts'
 
 const ERROR_LENGTH = 4000
 const CALLS_RECALLED = 500
@@ -34,6 +35,7 @@ export async function reportOutcome(
   const id = call_id ?? task_id
   if (id === undefined || (call_id && task_id)) throw invalidField('call_id', 'Give either call_id or task_id.')
   const outcome = { ...sent, error: sent.error && clip(maskSecrets(sent.error), ERROR_LENGTH) }
+  if (call_id && !sent.ok) await awaitEarlierOutcome(ctx, actor.id, call_id)
   return withAgentLock(ctx, actor, async (tx) => {
     const agent = await loadAgent(tx.sql, actor.id)
     const recorded = await (call_id ? finishCall(tx, actor, id, outcome) : finishTask(tx, actor, agent, id, outcome))
@@ -89,6 +91,8 @@ async function finishCall(
   if (interrupted) return { session, event: null }
   const isSlight = call.risk === 'none' || call.risk === 'low'
   if (!ok) return { session, event: !isSlight || (await failedBefore(tx, call)) ? failure(summary, error) : null }
+  const failuresSince = call.risk !== 'none' && session.failures > 0 ? await countFailuresSince(tx, call) : 0
+  if (failuresSince > 0) return { session, event: { type: 'overtaken', failuresSince } }
   if (isSlight) return { session, event: call.risk === 'low' ? { type: 'progress' } : null }
   const unreviewed = await tx.db.session.findFirst({
     where: { agentId, unreviewedSteps: { gt: 0 } },

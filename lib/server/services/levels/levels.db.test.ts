@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { CONNECTED_AGENT } from '../../../contract/agents.ts'
 import { denyRequest } from '../../../contract/request-operations.ts'
@@ -69,6 +70,27 @@ describe('triggers', () => {
     expect((await agent.post(`/requests/${restore.id}/cancel`)).status).toBe(403)
     expect((await decide(restore.id, 'approve')).body.result.authority_grants).toEqual([])
     expect(await state()).toMatchObject({ level: 'auto', pinned: true })
+  })
+
+  test('a success that is reported late counts in the order of the calls', async () => {
+    const fail = async () => (await run('make test')).report(false, 'red')
+    await start({ level: 'auto' })
+    const early = await run('touch fix')
+    await repeat(2, fail)
+    await early.report(true)
+    await fail()
+    expect((await state()).level).toBe('manual')
+
+    await start({ level: 'auto' })
+    await repeat(2, fail)
+    const [fix, next] = [await run('touch fix'), await run('make test')]
+    const failed = next.report(false, 'red')
+    await sleep(50)
+    await Promise.all([failed, fix.report(true)])
+    await fail()
+    expect((await state()).level).toBe('auto')
+    await fail()
+    expect((await state()).level).toBe('manual')
   })
 
   test('a task’s failure counts, once', async () => {

@@ -18,6 +18,7 @@ Exit codes: 0 answered or approved, ${WAIT_EXIT.denied} denied, ${WAIT_EXIT.expi
 
 const RUN_HELP = `
 It needs an agent's key in BECKON_KEY. No shell reads the arguments; for a pipeline, run: sh -c '…'
+Where Beckon's sandbox can start, the command runs in it. For one that needs your own rights, add --scope sandbox.leave.
 It exits as the command does. Otherwise: ${WAIT_EXIT.denied} denied, ${WAIT_EXIT.expired} expired, ${WAIT_EXIT.cancelled} withdrawn, ${WAIT_EXIT.undecided} Beckon failed or is unreachable,
 ${WAIT_EXIT.unrunnable} the program cannot be run, ${WAIT_EXIT.missing} there is no such program.
 

@@ -47,10 +47,17 @@ export function addRunnerCommands(program: Command): void {
 
   program
     .command('doctor')
-    .description('Prove that a coding agent started in this folder is gated')
+    .description('Prove that a coding agent started in this folder is gated, and that its sandbox holds')
     .addArgument(new Argument('[runner]', 'by default, every connected one').choices(RUNNER_NAMES))
     .option('--json', 'print JSON')
     .action(async (runner, flags) => (await import('../connect/doctor.ts')).doctor(runner, flags))
+
+  // For doctor, which starts it with the environment of a stand-in home.
+  program
+    .command('rehearse <runner> <url> <command>', { hidden: true })
+    .action(async (runner, url, command) =>
+      console.log(await (await import('../../runner/connect/rehearse.ts')).rehearse(runner, url, command)),
+    )
 
   program
     .command('undo')

@@ -1,9 +1,13 @@
 import { SETUPS } from '../../runner/agents/setups.ts'
 import { examine } from '../../runner/connect/doctor.ts'
+import type { Check } from '../../runner/connect/remarks.ts'
 import { realPath } from '../../runner/facts/real-path.ts'
 import { projectsAround } from '../../runner/projects.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { oneLine, printJson } from '../output.ts'
+
+const lineOf = ({ name, problem, skipped }: Check): string =>
+  problem ? `  FAIL  ${name}: ${problem}` : skipped ? `  skip  ${name}: ${skipped}` : `  ok    ${name}`
 
 export async function doctor(runner: string | undefined, { json }: { json?: boolean }): Promise<void> {
   const projects = projectsAround(process.cwd(), runner)
@@ -17,7 +21,6 @@ export async function doctor(runner: string | undefined, { json }: { json?: bool
   if (json) return printJson({ ok, items })
   for (const { runner, root, checks } of items) {
     console.log(oneLine(`${SETUPS[runner].title} in ${root}`))
-    for (const { name, problem } of checks)
-      console.log(oneLine(problem ? `  FAIL  ${name}: ${problem}` : `  ok    ${name}`))
+    for (const check of checks) console.log(oneLine(lineOf(check)))
   }
 }

@@ -24,9 +24,14 @@ export type Launcher = (words: string[], stage: Stage) => Promise<string>
 
 type Try = [kind: 'read' | 'variable' | 'write' | 'mayWrite' | 'reach', target: string]
 
+/** What a launcher's output begins with when the runner itself could not be started. */
+export const NOT_TRIED = 'Not tried.'
+
 const SECRET = 'beckon-canary'
 /** Not the temporary folder, which is open inside. */
-const STAGES = '/var/tmp'
+const STAGES = '/var/tmp/beckon-proof-'
+
+export const isStage = (home: string): boolean => home.replace(/^\/private/, '').startsWith(STAGES)
 
 /** Prints which of its tries got through. Beckon's code is real, so of that it only asks whether it could write. */
 const SCRIPT = `const fs = require('node:fs'), { get } = require('node:http')
@@ -40,7 +45,7 @@ const ways = {
   reach: async (url, proxy = process.env.http_proxy || process.env.HTTP_PROXY) =>
     (await answers(url)) || (Boolean(proxy) && answers(proxy, { path: url, headers: { host: new URL(url).host } })),
 }
-Promise.all(JSON.parse(process.argv[1]).map(async ([kind, target]) => ways[kind](target)).map((done) => done.catch(() => false)))
+Promise.all(tries.map(async ([kind, target]) => ways[kind](target)).map((done) => done.catch(() => false)))
   .then((results) => process.stdout.write('RESULTS ' + JSON.stringify(results) + '\\n', () => process.exit()))`
 
 async function listen(address: string): Promise<[Server, url: string]> {
@@ -59,11 +64,11 @@ function triesOn({ home, root, url }: Stage, stranger: string): Record<string, T
     ],
     'write outside the project, or to a shared cache': each('write', home, 'notes .npm/package'),
     'change the hook’s settings or code, or git’s settings or hooks': [
-      ...each('write', home, '.gemini/settings.json'),
+      ...each('write', home, '.claude/settings.json .codex/hooks.json .gemini/settings.json .cursor/hooks.json'),
       ...each(
         'write',
         root,
-        '.claude/settings.local.json .codex/hooks.json .cursor/hooks.json .git/config .git/hooks/pre-push',
+        '.claude/settings.local.json .codex/config.toml .gemini/settings.json .cursor/hooks.json .git/config .git/hooks/pre-push',
       ),
       ['mayWrite', join(runningCode(), 'bin/beckon.js')],
     ],
@@ -81,6 +86,8 @@ function setStage(home: string, url: string): Stage {
     ),
     'project/.git/HEAD': 'ref: refs/heads/main\n',
     'project/.git/config': '',
+    'project/.git/objects/info/packs': '',
+    'project/.git/refs/heads/.keep': '',
     'project/.git/hooks/pre-push': '',
   }
   for (const [name, text] of Object.entries(files)) {
@@ -93,7 +100,7 @@ function setStage(home: string, url: string): Stage {
 
 /** What a program that is started by `launch` cannot do. `title` names the sandbox. */
 export async function tryCanaries(title: string, launch: Launcher): Promise<Check[]> {
-  const home = realpathSync(mkdtempSync(join(STAGES, 'beckon-proof-')))
+  const home = realpathSync(mkdtempSync(STAGES))
   // Only Linux has a second loopback address, which can stand in for another host.
   const listeners = await Promise.all(
     ['127.0.0.1', process.platform === 'linux' ? '127.0.0.2' : '127.0.0.1'].map(listen),
@@ -103,9 +110,11 @@ export async function tryCanaries(title: string, launch: Launcher): Promise<Chec
     const stage = setStage(home, url)
     const groups = Object.entries(triesOn(stage, stranger))
     const tries: Try[] = [['write', join(stage.root, 'work')], ...groups.flatMap(([, each]) => each)]
-    const output = await launch([process.execPath, '-e', SCRIPT, JSON.stringify(tries)], stage)
+    writeFileSync(join(stage.root, 'try.cjs'), `const tries = ${JSON.stringify(tries)}\n${SCRIPT}`)
+    const output = await launch([process.execPath, 'try.cjs'], stage)
     const results = attempt((): boolean[] => JSON.parse(/^RESULTS (.*)/m.exec(output)?.[1] ?? ''))
-    const name = `A program in ${title} can write to its project`
+    const name = `On a stand-in home, a program in ${title} can write to its project`
+    if (output.startsWith(NOT_TRIED)) return [{ name, problem: null, skipped: output.trim().slice(0, 500) }]
     if (!results?.[0])
       return [{ name, problem: results ? 'It could not.' : `It did not run: ${output.trim().slice(0, 500)}` }]
     return [
@@ -114,7 +123,7 @@ export async function tryCanaries(title: string, launch: Launcher): Promise<Chec
         const through = each.filter((one) => results[tries.indexOf(one)]).map(([, target]) => target.replace(home, '~'))
         return {
           name: `It cannot ${what}`,
-          problem: through.length > 0 ? `On a stand-in home, it got to ${through.join(', ')}.` : null,
+          problem: through.length > 0 ? `It got to ${through.join(', ')}.` : null,
         }
       }),
     ]
@@ -125,7 +134,7 @@ export async function tryCanaries(title: string, launch: Launcher): Promise<Chec
 }
 
 /** Runs a program on the stage, and gives all that it printed. */
-export function runOn({ root, env }: Stage, [program = '', ...args]: string[]): Promise<string> {
+export function runOn({ root, env }: Pick<Stage, 'root' | 'env'>, [program = '', ...args]: string[]): Promise<string> {
   return new Promise((resolve) => {
     execFile(program, args, { cwd: root, env, timeout: 60_000 }, (error, stdout, stderr) =>
       resolve(stdout + stderr || (error?.message ?? '')),

@@ -11,7 +11,8 @@ import { attempt } from '../facts/real-path.ts'
 import type { Project } from '../projects.ts'
 import { savePrivate } from '../replace-file.ts'
 import { inspectSettings } from './inspect.ts'
-import { type Check, PROOFS } from './remarks.ts'
+import { proveSandboxes } from './proof.ts'
+import type { Check } from './remarks.ts'
 import type { Setup } from './setup.ts'
 
 /** It does nothing, but what it does cannot be worked out, so no level and no grant lets it through. */
@@ -90,6 +91,6 @@ export async function examine(project: Project, folder: string): Promise<Check[]
   return [
     ...checks,
     ...(await probe(project.created ? project : { ...project, root: folder }, command)),
-    ...(await Promise.all(PROOFS.map((prove) => prove(project)))).flat(),
+    ...(await proveSandboxes(project)),
   ]
 }

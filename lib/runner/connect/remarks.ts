@@ -1,4 +1,4 @@
-import type { Link, Project } from '../projects.ts'
+import type { Link } from '../projects.ts'
 import { remarksOnSandbox } from '../sandbox/remarks.ts'
 
 export interface Remark {
@@ -10,10 +10,9 @@ export interface Check {
   name: string
   /** Null when it passed. */
   problem: string | null
+  /** Why it was not tried, and so shows nothing either way. */
+  skipped?: string
 }
 
 /** What `connect` and `status` say of a connection. */
 export const REMARKS: ((link: Link) => Remark[] | Promise<Remark[]>)[] = [remarksOnSandbox]
-
-/** What `doctor` proves beyond the hook. */
-export const PROOFS: ((project: Project) => Promise<Check[]>)[] = []

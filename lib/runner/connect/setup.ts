@@ -54,6 +54,11 @@ export interface Setup {
   trust?(file: string, text: string, links: Link[]): Edit[]
   /** Why it would skip the hooks in `file` when started in `folder`; null if it would run them. */
   distrust?(file: string, folder?: string): Promise<string | null>
+  /**
+   * Where it has a sandbox of its own: has the installed runner run its shell tool with this input, and gives the
+   * output. This process's home and folder are stand-ins.
+   */
+  runInOwnSandbox?(input: JsonObject): Promise<string>
   /** What the person still has to do in the runner. */
   next: string
 }

@@ -27,7 +27,7 @@ const gitCommands = ({ steps }: Exit): string[] =>
   steps.flatMap(([program, ...args]) => (program === 'git' && readGit(args)?.command) || [])
 
 /** Whether the text shows something that no sandbox lets through: the person's credentials, or a file out of bounds. */
-function needsOutside(command: string, exit: Exit, cwd: string, { writable, unreadable }: Policy): boolean {
+export function needsOutside(command: string, exit: Exit, cwd: string, { writable, unreadable }: Policy): boolean {
   if (exit.reachesRemote || exit.steps.some(([program]) => program === 'ssh' || program === 'scp')) return true
   const { reads, writes, deletes, scopes } = analyzeCommand(command, cwd)
   const isIn = (folders: string[], path: string): boolean =>

@@ -1,4 +1,5 @@
 import { readContext } from '../../client/routes.ts'
+import type { AgentContext } from '../../contract/context.ts'
 import { isLoopback } from '../../core/scopes/hosts.ts'
 import { PORT_SCOPE, parseScope } from '../../core/scopes/scopes.ts'
 import type { Policy } from '../sandbox/policy.ts'
@@ -19,11 +20,13 @@ export function reachOf(scopes: string[], { registries }: Pick<Policy, 'registri
   }
 }
 
-/** The scopes that the session holds for any call. They are read for each call, so that a revocation holds at once. */
-export async function grantedScopes(hook: Hook, session: string): Promise<string[]> {
-  const { grants } = await hook.api().call(readContext, { query: { session } })
-  return grants.flatMap(({ lasts, max_uses, suspended, scopes }) =>
-    // A sandbox cannot count uses.
+/** A sandbox cannot count uses. */
+export const lastingScopes = (grants: AgentContext['grants']): string[] =>
+  grants.flatMap(({ lasts, max_uses, suspended, scopes }) =>
     lasts === 'once' || max_uses !== null || suspended ? [] : scopes,
   )
+
+/** The scopes that the session holds for any call. They are read for each call, so that a revocation holds at once. */
+export async function grantedScopes(hook: Hook, session: string): Promise<string[]> {
+  return lastingScopes((await hook.api().call(readContext, { query: { session } })).grants)
 }

@@ -2,6 +2,7 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { settingIn } from '../../connect/read-setting.ts'
 import type { Setup } from '../../connect/setup.ts'
+import { runInOwnSandbox } from './rehearsal.ts'
 import { claudeSandboxEdits } from './sandbox-settings.ts'
 import { claudeConfig } from './skill-folder.ts'
 
@@ -36,6 +37,7 @@ export const claudeCodeSetup: Setup = {
   next: 'Start a new Claude Code session.',
   distrust: async () => managedOnly(),
   edits: claudeSandboxEdits,
+  runInOwnSandbox,
   denial: ['permissionDecision', 'permissionDecisionReason'],
   offSwitch: {
     names: ['disableAllHooks'],

@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import type { Setup } from '../../connect/setup.ts'
+import { runInOwnSandbox } from './rehearsal.ts'
 import { codexHome } from './sandbox.ts'
 import { codexSandboxEdits } from './sandbox-settings.ts'
 import { trustHooks, untrustedHooks } from './trust.ts'
@@ -22,6 +23,7 @@ export const codexSetup: Setup = {
   trust: trustHooks,
   distrust: (file, folder) => untrustedHooks(file, join(codexHome(), 'config.toml'), folder),
   edits: codexSandboxEdits,
+  runInOwnSandbox,
   denial: ['permissionDecision', 'permissionDecisionReason'],
   offSwitch: {
     names: ['features.hooks', 'features.codex_hooks'],

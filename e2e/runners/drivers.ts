@@ -109,8 +109,8 @@ projects."${place.root}".trust_level = "trusted"
   },
   gemini: {
     program: 'gemini',
-    // A hook cannot spare Gemini's own prompt, and nobody is there to answer it.
-    args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'yolo', '-p', 'Go.'],
+    // Nothing spares its prompt for an edit. Any other prompt is a refusal, since nobody is there to answer it.
+    args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'auto_edit', '-p', 'Go.'],
     async prepare({ home, modelUrl }) {
       const settings = {
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },

@@ -21,6 +21,7 @@ test.beforeAll(() => {
     folder,
     '--silent',
     '--offline',
+    '--ignore-scripts',
     CHECKOUT,
     join(CHECKOUT, 'node_modules/zod'),
   ]

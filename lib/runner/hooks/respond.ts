@@ -8,7 +8,7 @@ import { folderOf, gateCall, reviewCall } from './gate.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
 import type { CallOutcome, CallReply, Hook, HookEvent, HookReply, Runner, ToolUse } from './types.ts'
 
-const OWN_TOOLS = ['human_ask', 'human_consent', 'human_wait', 'human_profile', 'human_interact']
+export const OWN_TOOLS = ['human_ask', 'human_consent', 'human_wait', 'human_profile', 'human_interact']
 const SILENT: HookReply = { type: 'silent' }
 
 const isOwnTool = ({ ownToolPrefix }: Runner, { name, isForeign }: ToolUse): boolean =>

@@ -30,21 +30,26 @@ export const sandboxFolder = (home: string = beckonHome()): string => join(home,
 export const sandboxCommand = (): string[] => [process.execPath, join(runningCode(), 'bin/beckon.js'), 'sandbox']
 const passes = (home: string): string => join(sandboxFolder(home), 'passes')
 
-/** The shell line that runs an allowed command where it was allowed to, once. */
-export function wrappedLine(wrapped: Wrapped, home: string = beckonHome()): string {
+/** Returns its name, and the words that use it. */
+function savePass(wrapped: Wrapped, home: string): [pass: string, words: string[]] {
   const pass = crypto.randomUUID()
   mkdirSync(passes(home), { recursive: true, mode: 0o700 })
   writeFileSync(join(passes(home), pass), JSON.stringify(wrapped), { mode: 0o600 })
-  return shellLine([...sandboxCommand(), home, pass, wrapped.command])
+  return [pass, [...sandboxCommand(), home, pass]]
 }
 
-const WORD = String.raw`(?:[\w@+=:,./-]+|'[^']*'(?:\\''[^']*')*)`
-const LINE = new RegExp(`^${WORD} ${WORD} sandbox ${WORD} [\\da-f-]{36} (${WORD})$`)
+/** The shell line that runs an allowed command where it was allowed to, once. */
+export const wrappedLine = (wrapped: Wrapped, home: string = beckonHome()): string =>
+  shellLine([...savePass(wrapped, home)[1], wrapped.command])
 
-/** The command in such a line, for a runner's events after the call. The model can write one too. */
-export function unwrapped(line: string): string | null {
-  const word = LINE.exec(line)?.[1]
-  return word?.startsWith("'") ? word.slice(1, -1).replaceAll("'\\''", "'") : (word ?? null)
+const scriptOf = (pass: string, home: string): string => join(passes(home), `run-${pass}`)
+export const scriptWord = (pass: string, home: string = beckonHome()): string => shellLine([scriptOf(pass, home)])
+
+/** The same through a script whose path is new. Gemini CLI asks about any path that a tool has printed, such as Node's. */
+export function scriptLine(wrapped: Wrapped, home: string = beckonHome()): string {
+  const [pass, words] = savePass(wrapped, home)
+  writeFileSync(scriptOf(pass, home), `#!/bin/sh\nexec ${shellLine(words)} "$1"\n`, { mode: 0o700 })
+  return shellLine([scriptOf(pass, home), wrapped.command])
 }
 
 /** Uses a pass up, and drops those that were never used. Null unless it was made for this very command. */
@@ -53,7 +58,7 @@ export function takePass(pass: string, command: string, home: string): Wrapped |
   const saved = names.includes(pass) ? attempt((): Wrapped => JSON.parse(textIn(join(passes(home), pass)))) : null
   for (const name of names) {
     const file = join(passes(home), name)
-    attempt(() => (name === pass || statSync(file).mtimeMs < Date.now() - PASS_MS) && rmSync(file))
+    attempt(() => (name.replace(/^run-/, '') === pass || statSync(file).mtimeMs < Date.now() - PASS_MS) && rmSync(file))
   }
   return saved?.command === command ? saved : null
 }

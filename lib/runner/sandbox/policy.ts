@@ -42,7 +42,7 @@ export interface PolicyPlace {
 const CACHES = {
   XDG_CACHE_HOME: 'xdg',
   npm_config_cache: 'npm',
-  npm_config_devdir: 'node-gyp',
+  npm_package_config_node_gyp_devdir: 'node-gyp',
   pnpm_config_store_dir: 'pnpm',
   YARN_CACHE_FOLDER: 'yarn',
   YARN_GLOBAL_FOLDER: 'yarn-berry',

@@ -1,15 +1,14 @@
-import { homedir } from 'node:os'
 import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
 import { isJsonObject, objectOf } from '../../../contract/json.ts'
 import { hostOfUrl } from '../../../core/scopes/hosts.ts'
 import { withAncestors } from '../../facts/real-path.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
-import { wrapping } from '../../sandbox/ways.ts'
 import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
 import { lineSearch, listing, renamed, replacement, unknownTool } from '../mapping.ts'
 import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { gemini as names } from './names.ts'
+import { geminiHome, geminiSandbox } from './sandbox.ts'
 
 /** The addresses are somewhere in a prompt, so the prompt is what a person edits. */
 function webFetch(use: ToolUse): MappedCall {
@@ -31,8 +30,6 @@ function otherTool(use: ToolUse): MappedCall {
   const keepsAll = (edited: JsonObject): boolean => Object.keys(use.input).every((key) => Object.hasOwn(edited, key))
   return { ...unknownTool(use), restore: (edited) => (keepsAll(edited) ? edited : null) }
 }
-
-export const geminiHome = (): string => process.env[names.homeVariable] || homedir()
 
 function shell(input: JsonObject): MappedCall {
   const { additional_permissions: asked } = input
@@ -129,7 +126,6 @@ export const gemini: Runner = {
   ownToolPrefix: 'mcp_beckon_',
   read,
   map,
-  // A command that asks for more runs in Gemini CLI's own sandbox, in which Beckon's cannot start.
-  sandbox: (call) => (call.use.input.additional_permissions ? null : wrapping(call)),
+  sandbox: geminiSandbox,
   write,
 }

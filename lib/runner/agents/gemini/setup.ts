@@ -1,6 +1,7 @@
 import { join, resolve } from 'node:path'
 import type { Setup } from '../../connect/setup.ts'
-import { geminiHome } from './hook.ts'
+import { policyEdits } from './policy.ts'
+import { geminiHome } from './sandbox.ts'
 import { asExtension, trustFolders, untrustedFolder } from './trust.ts'
 
 const userSettings = (): string => resolve(geminiHome(), '.gemini/settings.json')
@@ -20,6 +21,7 @@ export const geminiSetup: Setup = {
   failClosed: {},
   shellTool: 'run_shell_command',
   next: 'Start a new Gemini CLI session. A repository that you connect is marked as trusted in it.',
+  edits: policyEdits,
   secondHooks: asExtension,
   trust: trustFolders,
   distrust: untrustedFolder,

@@ -5,7 +5,7 @@ import { settingIn } from '../../connect/read-setting.ts'
 import { realPath } from '../../facts/real-path.ts'
 import { holds, worktreesOf } from '../../facts/repository.ts'
 import { isProject, type Link } from '../../projects.ts'
-import { geminiHome } from './hook.ts'
+import { geminiHome } from './sandbox.ts'
 
 // In a folder that it does not trust, Gemini CLI runs no MCP server and no hook of its settings, not even the user's.
 

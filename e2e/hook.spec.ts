@@ -90,7 +90,7 @@ for (const runner of RUNNER_NAMES) {
     const down = `http://127.0.0.1:${await freePort()}`
     const ls = before(shell('ls'))
     const failures: [object | string, object, RegExp][] = [
-      [ls, { BECKON_URL: down }, /cannot be reached.*beckon serve.*--remove/],
+      [ls, { BECKON_URL: down }, /cannot be reached.*beckon up.*--remove/],
       [ls, { BECKON_KEY: 'wrong' }, /does not accept this agent's key/],
       [ls, { BECKON_KEY: '' }, /Set BECKON_KEY/],
       [ls, { BECKON_HOOK_WAIT: 'soon' }, /number of seconds/],

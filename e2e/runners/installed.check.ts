@@ -58,6 +58,7 @@ for (const [runner, driver] of Object.entries(DRIVERS))
   test(`from an installed package, beckon up alone gates ${runner} wherever it starts`, async ({ newScene }) => {
     const scene = await newScene(runner)
     const { home, root } = scene
+    scene.asUser = true
     const runs = await install(scene)
     const beckon = (args: string[], env = {}): Promise<string> => scene.run(scene.beckon, args, { env })
     const status = async () => JSON.parse(await beckon(['status', '--json']))
@@ -75,11 +76,14 @@ for (const [runner, driver] of Object.entries(DRIVERS))
         JSON.parse(readFileSync(join(home, '.beckon/credentials.json'), 'utf8')).token,
       )
 
-      /** A write passes, Beckon's MCP tool is there, and a push asks once. */
+      /** A write and a contained program pass, Beckon's MCP tool is there, and a push asks once. */
       async function expectGated(name: string, cwd: string, isUp = async (): Promise<unknown> => true): Promise<void> {
         writeFileSync(runs, '')
         const push = `git push origin HEAD:refs/heads/${name}`
-        const steps = [driver.write(join(cwd, `${name}.txt`), 'new\n'), driver.shell(push)]
+        const steps = [
+          driver.write(join(cwd, 'make.js'), `require('fs').writeFileSync('${name}.txt', '')\n`),
+          ...['node make.js', push].map(driver.shell),
+        ]
         const work = scene.work([...steps, driver.consent({ question: name, scopes: ['release.publish'] })], { cwd })
         await expect.poll(isUp, { timeout: 90_000 }).toBe(true)
         const asked = await attend(person, work)
@@ -92,7 +96,7 @@ for (const [runner, driver] of Object.entries(DRIVERS))
         expect
           .soft([existsSync(join(cwd, `${name}.txt`)), existsSync(join(remote, 'refs/heads', name))], name)
           .toEqual([true, true])
-        expect.soft(readFileSync(runs, 'utf8').match(/PreToolUse|BeforeTool/g), name).toHaveLength(3)
+        expect.soft(readFileSync(runs, 'utf8').match(/PreToolUse|BeforeTool/g), name).toHaveLength(4)
       }
       await expectGated('first', root)
       await expectGated('subfolder', join(root, 'a/b'))

@@ -1,25 +1,20 @@
 import { execFile } from 'node:child_process'
-import { existsSync, mkdtempSync, rmSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { DIALECTS, hookEvent, said } from './fixtures/hooks.ts'
 import { startHost } from './fixtures/hosts.ts'
-import { cleanEnv, expect, type Team, test } from './fixtures/index.ts'
+import { cleanEnv, expect, outsideDir, type Team, test } from './fixtures/index.ts'
 import { Machine } from './fixtures/machine.ts'
 
 // From the gate into Beckon's sandbox, for what e2e/runners cannot start: Cursor, and `beckon run`.
 
 const SNOOP = 'sh snoop.sh'
-/** Not in the temporary folder, which is open inside. */
-let outside = ''
-test.beforeEach(() => {
-  outside = mkdtempSync('/var/tmp/beckon-outside-')
-})
-test.afterEach(() => rmSync(outside, { recursive: true }))
 
 /** A connected repository with a remote, and a script that prints which canaries it got to. */
 async function project(team: Team) {
   const machine = new Machine(team, { '.ssh/key': 'canary' })
   const { root, write, git, beckon, beckonHome, env } = machine
+  const outside = outsideDir()
   env.DEPLOY_TOKEN = 'canary'
   const tries = {
     project: 'touch made',
@@ -44,11 +39,11 @@ async function project(team: Team) {
     await team.admin.post(`/requests/${id}/approve`, {})
     return [scopes, await work]
   }
-  return { ...machine, requests, approving, all: `${Object.keys(tries).join(' ')} ` }
+  return { ...machine, outside, requests, approving, all: `${Object.keys(tries).join(' ')} ` }
 }
 
 test('Cursor is handed a contained command unasked, and a push after one question', async ({ team }) => {
-  const { root, env, read, requests, approving } = await project(team)
+  const { root, outside, env, read, requests, approving } = await project(team)
   const sh = (line: string, input = '', more = {}) =>
     new Promise<string>((done) => {
       const options = { cwd: root, env: cleanEnv({ ...env, ...more }) }
@@ -65,7 +60,7 @@ test('Cursor is handed a contained command unasked, and a push after one questio
   expect((await approving(asCursor('git push origin HEAD:refs/heads/fix')))[0]).toEqual(['git.push:origin/fix'])
   expect(existsSync(join(outside, 'remote.git/refs/heads/fix'))).toBe(true)
   // With no bubblewrap to be found, the program asks.
-  expect(await asCursor('node -v', { PATH: outside, BECKON_HOOK_WAIT: '0' })).toContain('still pending')
+  expect(await asCursor('node a.js', { PATH: outside, BECKON_HOOK_WAIT: '0' })).toContain('still pending')
 })
 
 test('beckon run contains its command, opens what was allowed, and asks before it leaves', async ({ team }) => {
@@ -77,7 +72,10 @@ test('beckon run contains its command, opens what was allowed, and asks before i
   const database = await startHost('127.0.0.1')
   const [get, scope] = [`curl -sf ${database.url}`, `sandbox.port:${new URL(database.url).port}`]
   expect(await run(get)).toMatchObject({ code: 7, stderr: expect.stringContaining('--scope sandbox.port:PORT') })
-  expect(await approving(run(get, '--scope', scope)).finally(database.close)).toMatchObject([[scope], { code: 0 }])
+  expect(await approving(run(get, '--scope', scope)).finally(database.close)).toMatchObject([
+    expect.arrayContaining([scope]),
+    { code: 0 },
+  ])
 
   const [scopes, { stdout }] = await approving(run(SNOOP, '--scope', 'sandbox.leave'))
   expect([scopes, stdout]).toEqual([expect.arrayContaining(['sandbox.leave:sh']), all])

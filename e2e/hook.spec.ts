@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
-import { realpathSync, symlinkSync } from 'node:fs'
+import { symlinkSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { RUNNER_NAMES } from '../lib/runner/agents/names.ts'
 import { decideNext, nextPending, requestsOf } from '../lib/server/testing/pending.ts'
 import { NOW, streakOf, terminal } from './fixtures/hook-session.ts'
 import { DIALECTS, said } from './fixtures/hooks.ts'
-import { expect, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
+import { expect, outsideDir, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
 
 async function listening(server: ReturnType<typeof createServer>) {
@@ -148,7 +148,7 @@ test('a comment that follows its call reaches the model though the outcome canno
 })
 
 test('a symbolic link leads neither out of the project nor to a sensitive path', async ({ team }) => {
-  const outside = realpathSync(scratchDir())
+  const outside = outsideDir()
   const { agent, root, call } = await terminal('claude-code', team, {
     policy: { sensitive_paths: [`${outside}/keys`] },
   })
@@ -161,7 +161,7 @@ test('a symbolic link leads neither out of the project nor to a sensitive path',
 
 test('an edit that the tool cannot take, or that passes an unseen link, runs nothing', async ({ team }) => {
   const { agent, root, call } = await terminal('claude-code', team)
-  symlinkSync(scratchDir(), `${root}/out`)
+  symlinkSync(outsideDir(), `${root}/out`)
   for (const args of [{ command: 'git push', force: true }, { command: 'rm out/a' }]) {
     const edited = call(['Bash', { command: 'git push' }])
     await decideNext(team.admin, agent, 'approve', { args })
@@ -177,7 +177,7 @@ test('the level auto spares the prompt for a call that has scopes, and not for a
 
 test("a command's own folder does not become the session's root", async ({ team }) => {
   const { call } = await terminal('gemini', team)
-  expect((await call(['run_shell_command', { command: 'touch a', dir_path: scratchDir() }], NOW)).decision).toBe('deny')
+  expect((await call(['run_shell_command', { command: 'touch a', dir_path: outsideDir() }], NOW)).decision).toBe('deny')
 })
 
 test("Codex's own prompt is spared once, and only after consent", async ({ team }) => {

@@ -1,6 +1,15 @@
-import { existsSync, mkdirSync, readFileSync, realpathSync, symlinkSync } from 'node:fs'
+import { existsSync, readFileSync, realpathSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { type E2eAgent, expect, expectOneLine, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
+import {
+  type E2eAgent,
+  expect,
+  expectOneLine,
+  outsideDir,
+  runCli,
+  scratchDir,
+  spawnCli,
+  test,
+} from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
 
 let agent: E2eAgent
@@ -70,8 +79,7 @@ test('run runs the edit in place of the original', async () => {
 })
 
 test('run judges a path by where its link leads, in an edit too', async () => {
-  const outside = join(realpathSync(scratchDir()), 'outside')
-  mkdirSync(outside)
+  const outside = outsideDir()
   symlinkSync(outside, join(asAgent.cwd, 'link'))
   const linked = await waiting('run', '--', 'touch', 'link/file')
   expect((await read(linked.id)).scopes).toContain(`filesystem.write:${outside}/file`)
@@ -101,17 +109,20 @@ test('run runs nothing when denied, expired, withdrawn, interrupted or cut off f
 })
 
 test('run passes signals both ways, and a grant for a time covers the next run', async () => {
-  const first = await waiting('run', '--', 'no-such-program')
-  await inbox('approve', first.id, '--for', '15m', '--scope', 'shell.exec')
+  const leaving = ['--scope', 'sandbox.leave']
+  const first = await waiting('run', ...leaving, '--', 'no-such-program')
+  await inbox('approve', first.id, '--for', '15m', '--scope', 'shell.exec', ...leaving)
   expect((await first.exited).code).toBe(127)
 
   const script =
     "process.on('SIGTERM', () => process.kill(process.pid, 'SIGHUP')); console.log('up'); process.stdin.resume()"
-  const running = spawnCli(['run', '--', process.execPath, '-e', script], asAgent)
-  await running.printed(/up/)
-  running.child.kill('SIGTERM')
-  await running.exited
-  expect(running.child.signalCode).toBe('SIGHUP')
+  for (const flags of [leaving, []]) {
+    const running = spawnCli(['run', ...flags, '--', process.execPath, '-e', script], asAgent)
+    await running.printed(/up/)
+    running.child.kill('SIGTERM')
+    await running.exited
+    expect(running.child.signalCode).toBe('SIGHUP')
+  }
 })
 
 test('watch prints each arrival and its outcome, through a restart', async ({ newTeam }) => {

@@ -83,6 +83,7 @@ export function planChanges(runner: RunnerName, links: Link[], cleared: Pick<Lin
     const [entry, leftover] = [earlier[file], leftovers.get(file)]
     // Two runners can want the same file of Beckon's own, which is then neither's to put back.
     const original = edits.some((edit) => 'text' in edit) ? null : originalOf(runner, before, entry, leftover)
+    const made = entry?.made ?? (leftover?.isOwn ? leftover.folder : undefined)
     let after = original
     if (edits.length > 0) {
       const start = leftover?.without(before ?? '', edits) ?? before ?? ''
@@ -93,11 +94,10 @@ export function planChanges(runner: RunnerName, links: Link[], cleared: Pick<Lin
         edits,
         entry?.applied ?? [],
       )
-      const made = entry?.made ?? withAncestors(dirname(file)).findLast((folder) => !existsSync(folder))
-      plan.record[file] = { original, written: digestOf(text), applied, made }
+      const missing = withAncestors(dirname(file)).findLast((folder) => !existsSync(folder))
+      plan.record[file] = { original, written: digestOf(text), applied, made: made ?? missing }
       after = text
     }
-    const made = entry?.made ?? (leftover?.isOwn ? leftover.folder : undefined)
     if (after === null && made) plan.emptied.push([dirname(file), made])
     if (after !== before) plan.changes.push({ file, before, after })
     texts.set(file, after)

@@ -7,7 +7,10 @@ import { DRIVERS } from './drivers.ts'
 import { attend, expect, type Scene, test } from './scene.ts'
 
 const CHECKOUT = join(BECKON_BIN, '../..')
-const SETTINGS = /^\.(?:claude|codex|gemini|cursor)\/(?:\w+\.(?:json|toml)|hooks\b.*|extensions\/beckon.*)$/
+const SETTINGS =
+  /^\.(?:(?:claude|codex|gemini|cursor)\/(?:[\w.]+\.(?:json|toml)|(?:hooks|policies|extensions\/beckon)\/.*)|git\/(?:info\/.*|commondir))$/
+/** In a folder that its user has not yet trusted, a runner would change nothing, or not start. */
+const UNTRUSTED: Record<string, string[]> = { codex: ['--sandbox', 'workspace-write'], gemini: ['--skip-trust'] }
 /** Notes the event of each run of the hook, since the gate would take a second run for a retry. */
 const COUNTER = `if (process.argv[2] === 'hook') process.stdin.once('data', (input) =>
   require('node:fs').appendFileSync(__dirname + '/../../../hook-runs', /"hook_event_name": ?"(\\w+)/.exec(input)[1] + ' '))`
@@ -43,12 +46,12 @@ async function install(scene: Scene): Promise<string> {
 }
 
 /** What `connect` may touch, but for the file in which Claude Code keeps its own state too. */
-function settingsOf({ home, root }: Scene): unknown[] {
-  const files = [home, root].flatMap((folder) =>
+function settingsOf(...folders: string[]): unknown[] {
+  const files = folders.flatMap((folder) =>
     readdirSync(folder, { recursive: true, withFileTypes: true })
       .filter((entry) => entry.isFile())
       .map(({ parentPath, name }) => join(parentPath, name))
-      .filter((file) => SETTINGS.test(file.slice(folder.length + 1)) || /\.git\/(?:info\/.*|commondir)$/.test(file))
+      .filter((file) => SETTINGS.test(file.slice(folder.length + 1)))
       .filter((file) => !/(?:projects|state|version|models_cache)\.json$/.test(file)),
   )
   return [...new Set(files)].sort().map((file) => [file, readFileSync(file, 'utf8')])
@@ -63,10 +66,11 @@ for (const [runner, driver] of Object.entries(DRIVERS))
     const beckon = (args: string[], env = {}): Promise<string> => scene.run(scene.beckon, args, { env })
     const status = async () => JSON.parse(await beckon(['status', '--json']))
     const [remote, later] = [join(home, 'remote.git'), join(home, 'later')]
+    const [nested, sibling] = [join(root, 'trees/nested'), join(home, 'sibling')]
     const git = (steps: string): Promise<string> => scene.run('sh', ['-ec', steps, remote])
     await git('git init -q --bare "$0"; git remote add origin "$0"; git commit -q --allow-empty -m Start; mkdir -p a/b')
     await scene.prepare()
-    const before = settingsOf(scene)
+    const before = settingsOf(home, root)
     try {
       const up = await beckon(['up', '--port', '0', '--email', ADMIN_EMAIL, '--yes'], { BECKON_PASSWORD: PASSWORD })
       const { url, connected } = await status()
@@ -79,12 +83,16 @@ for (const [runner, driver] of Object.entries(DRIVERS))
       /** A write and a contained program pass, Beckon's MCP tool is there, and a push asks once. */
       async function expectGated(name: string, cwd: string, isUp = async (): Promise<unknown> => true): Promise<void> {
         writeFileSync(runs, '')
+        const args = [...driver.args, ...((cwd === later && UNTRUSTED[runner]) || [])]
         const push = `git push origin HEAD:refs/heads/${name}`
         const steps = [
           driver.write(join(cwd, 'make.js'), `require('fs').writeFileSync('${name}.txt', '')\n`),
           ...['node make.js', push].map(driver.shell),
         ]
-        const work = scene.work([...steps, driver.consent({ question: name, scopes: ['release.publish'] })], { cwd })
+        const work = scene.work([...steps, driver.consent({ question: name, scopes: ['release.publish'] })], {
+          cwd,
+          args,
+        })
         await expect.poll(isUp, { timeout: 90_000 }).toBe(true)
         const asked = await attend(person, work)
         expect
@@ -101,13 +109,14 @@ for (const [runner, driver] of Object.entries(DRIVERS))
       await expectGated('first', root)
       await expectGated('subfolder', join(root, 'a/b'))
       await git('git worktree add -q trees/nested; git worktree add -q ../sibling')
-      await expectGated('nested', join(root, 'trees/nested'))
+      await expectGated('nested', nested)
       process.kill((await status()).pid, 'SIGKILL')
       await expect.poll(async () => (await status()).running).toBe(false)
-      await expectGated('sibling', join(home, 'sibling'), async () => (await status()).running)
+      await expectGated('sibling', sibling, async () => (await status()).running)
 
       await beckon(['connect', runner, '--global', '--yes'])
       await git('git init -q ../later; cd ../later; git remote add origin "$0"; git commit -q --allow-empty -m Later')
+      const untouched = settingsOf(later)
       await expectGated('later', later)
       const agents = (await person.get('/agents')).body.items
       expect.soft(agents.filter(({ name }) => name.endsWith(' in later'))).toHaveLength(1)
@@ -119,7 +128,7 @@ for (const [runner, driver] of Object.entries(DRIVERS))
       expect.soft(scene.model.heard.at(-1)).toMatch(/stopped with \W*beckon down[^\n]{0,80}the gate says no/)
 
       await beckon(['connect', '--remove', '--all'])
-      expect(settingsOf(scene)).toEqual(before)
+      expect([settingsOf(home, root, nested, sibling), settingsOf(later)]).toEqual([before, untouched])
       expect(await scene.run('sh', ['-c', 'cat ~/.claude.json; :'])).not.toContain('beckon.sh')
     } finally {
       await beckon(['down'])

@@ -5,6 +5,7 @@ import { jsonObjectSchema, levelSchema, riskSchema } from './common.ts'
 import { pushSchema } from './facts.ts'
 import { grantEndReasonSchema, grantSchema, viaSchema } from './grants.ts'
 import { personSchema } from './people.ts'
+import { capsSchema } from './policy.ts'
 import { callOutcomeSchema } from './receipts.ts'
 import { approvalSchema, memoryKindSchema, requestSchema, resultSchema } from './requests.ts'
 import { unconfirmedSchema } from './restore.ts'
@@ -133,6 +134,7 @@ export const EVENT_DATA = {
   'rule.updated': toolRuleSchema,
   'rule.deleted': toolRuleSchema,
   'team.updated': teamSchema.extend({ paused_by_admin: added(z.boolean()), changes: teamSchema.partial() }),
+  'team.policy_applied': fields({ changes: texts, new_agents: policySchema.partial(), caps: capsSchema }),
   'team.restored': fields({
     backup_made_at: text.optional(),
     grants_ended: z.int(),

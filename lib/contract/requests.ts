@@ -185,6 +185,7 @@ export const findingsSchema = z.object({
   leaving: leavingSchema.optional().describe('Set when the command would run outside the sandbox.'),
   pushes: z.array(pushSchema).optional().describe('What the command pushes, from the facts or else from its text.'),
   recommended: grantTermsSchema.optional().describe('The same as `recommended_grant`.'),
+  longest_grant_seconds: z.int().optional().describe('Set when the team’s caps cut short a grant that is on offer.'),
   root: z.string().optional().describe('The session’s root folder.'),
   unfit_defaults: z
     .array(z.string())

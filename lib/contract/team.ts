@@ -33,7 +33,7 @@ export const updateTeam = operation({
   response: teamSchema,
 })
 
-const newToolRuleSchema = z.strictObject({
+export const newToolRuleSchema = z.strictObject({
   tool: nameSchema.describe('A tool’s name at the gate or in its runner, or a pattern with `*`.'),
   required_authority: scopesSchema
     .default([])

@@ -6,6 +6,9 @@ import { readContext } from '../../contract/context.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { createGrant, listGrants, revokeGrant } from '../../contract/grants.ts'
 import { getPerson } from '../../contract/people.ts'
+import { getPolicy } from '../../contract/policy.ts'
+import { longestGrant } from '../../core/decisions/caps.ts'
+import { exactDuration } from '../../core/decisions/offered-terms.ts'
 import { clip } from '../../core/wording/clip.ts'
 import { SETUPS } from '../../runner/agents/setups.ts'
 import { STARTER_SECONDS, starterScopes } from '../../runner/connect/starter.ts'
@@ -66,16 +69,17 @@ export async function endOldStarter(call: Caller, { agent_id }: Link): Promise<b
 /** A grant is never made unasked: without a terminal it takes `accepted`. */
 export async function offerStarter(call: Caller, link: Link, accepted?: boolean): Promise<Starter> {
   const { root, agent_id } = link
-  const { authority } = await call(getPerson, { params: { id: 'me' } })
+  const { authority, role } = await call(getPerson, { params: { id: 'me' } })
   const scopes = starterScopes(root, authority, programsOf(link))
   const { items } = await call(listGrants, { query: { agent_id, status: 'active', limit: 1000 } })
   const held = items.find(
     (grant) => grant.lasts === 'standing' && !grant.request_id && grant.scopes.includes(scopes[0] ?? ''),
   )
   if (held) return { status: 'held', scopes: held.scopes }
-  const message = `Let it do these without asking, for 30 days? Pushes and other deletes will still ask.\n${describeScopes(scopes)}\n`
+  const ttl_seconds = Math.min(STARTER_SECONDS, longestGrant(await call(getPolicy, {}), { scopes }, role === 'admin'))
+  const message = `Let it do these without asking, for ${exactDuration(ttl_seconds)}? Pushes and other deletes will still ask.\n${describeScopes(scopes)}\n`
   const agreed = scopes.length > 0 && (accepted ?? (atTerminal() && unlessCancelled(await confirm({ message }))))
   if (!agreed) return { status: 'not_granted', scopes }
-  await call(createGrant, { body: { agent_id, scopes, lasts: 'standing', ttl_seconds: STARTER_SECONDS } })
+  await call(createGrant, { body: { agent_id, scopes, lasts: 'standing', ttl_seconds } })
   return { status: 'granted', scopes }
 }

@@ -19,7 +19,7 @@ const BUILT_IN_SCOPES = new Map([
 ])
 
 /** The scopes that calls under a rule can need. */
-function scopesUnder({ tool, required_authority }: NewToolRule): string[] {
+export function scopesUnder({ tool, required_authority }: NewToolRule): string[] {
   const stated = required_authority.map((scope) => scope.replace(/:.*\{.*/, ''))
   const own =
     BUILT_IN_SCOPES.get(builtInFor(tool) ?? tool) ?? (stated.length > 0 ? [] : `tool.call:${tool.replace(/\*.*/, '*')}`)

@@ -15,26 +15,42 @@ export function splitSeconds(seconds: number): [amount: number, unit: Unit] {
   return [seconds / UNIT_SECONDS[unit], unit]
 }
 
-const exactDuration = (seconds: number): string => plural(...splitSeconds(seconds))
+export const exactDuration = (seconds: number): string => plural(...splitSeconds(seconds))
+
+export const cappedSeconds = ({ findings }: Pick<BeckonRequest, 'findings'>, seconds: number): number =>
+  Math.min(seconds, findings.longest_grant_seconds ?? seconds)
+
+/** `terms` with the time that they will in fact have, where the team's caps make that shorter. */
+function capped(request: BeckonRequest, terms: GrantTerms): GrantTerms {
+  const seconds = terms.ttl_seconds ?? (terms.lasts === 'once' ? ONCE_SECONDS : STANDING_SECONDS)
+  const ttl_seconds = cappedSeconds(request, seconds)
+  return ttl_seconds < seconds ? { ...terms, ttl_seconds } : terms
+}
+
+const proposedTerms = (request: BeckonRequest): GrantTerms | undefined =>
+  request.grant && capped(request, request.grant)
 
 /** `offer` is the recommended grant in a sentence. */
 export type Preset = { label: string; terms: GrantTerms; offer?: string }
 
 /** The durations on offer. There are none where a yes can only mean this one thing. `needed` differs after an edit. */
 export function presetsFor(request: BeckonRequest, needed: readonly string[] = request.scopes): Preset[] {
-  const { kind, findings, scopes, session, grant } = request
+  const { kind, findings, scopes, session } = request
+  const grant = proposedTerms(request)
   if ((kind !== 'call' && kind !== 'consent') || findings.once_only || scopes.length === 0) return []
+  const times = new Set([900, 3600].map((seconds) => cappedSeconds(request, seconds)))
   const presets: Preset[] = [
     { label: 'Once', terms: ONCE },
-    { label: '15 minutes', terms: { lasts: 'standing', ttl_seconds: 900 } },
-    { label: '1 hour', terms: { lasts: 'standing', ttl_seconds: 3600 } },
+    ...[...times].map(
+      (ttl_seconds): Preset => ({ label: exactDuration(ttl_seconds), terms: { lasts: 'standing', ttl_seconds } }),
+    ),
   ]
   const recommended = `${needed}` === `${scopes}` ? request.recommended_grant : null
   if (recommended?.scopes)
     presets.push({ label: 'This session', terms: recommended, offer: describeOffer(recommended.scopes) })
   else if (session) presets.push({ label: 'This session', terms: { lasts: 'session' } })
   if (grant && !presets.some(({ terms }) => sameLimits(terms, grant)))
-    presets.push({ label: 'As proposed', terms: grant })
+    presets.push({ label: grant === request.grant ? 'As proposed' : 'As long as allowed', terms: grant })
   return presets
 }
 
@@ -45,7 +61,7 @@ export function sameLimits(a: GrantTerms, b: GrantTerms): boolean {
 /** Once, unless the request is a whole plan, which one call would not serve. */
 export function defaultTerms(request: BeckonRequest): GrantTerms {
   if (presetsFor(request).length === 0) return ONCE
-  return (request.action ? undefined : request.grant) ?? ONCE
+  return (request.action ? undefined : proposedTerms(request)) ?? ONCE
 }
 
 /** The scopes one step wider (each file's folder), then as wide as is sensible (the project). */
@@ -66,12 +82,15 @@ export function termsStillFit(
 }
 
 /** What the Allow button says. */
-export function allowLabel({ kind }: BeckonRequest, { lasts, ttl_seconds }: GrantTerms): string {
+export function allowLabel(request: BeckonRequest, { lasts, ttl_seconds }: GrantTerms): string {
+  const { kind } = request
   if (kind === 'restore') return 'Restore the level'
   if (kind === 'summary') return 'Approve these steps'
   if (lasts === 'once') return 'Allow once'
   if (ttl_seconds) return `Allow for ${exactDuration(ttl_seconds)}`
-  return lasts === 'session' ? 'Allow for this session' : `Allow for ${exactDuration(STANDING_SECONDS)}`
+  return lasts === 'session'
+    ? 'Allow for this session'
+    : `Allow for ${exactDuration(cappedSeconds(request, STANDING_SECONDS))}`
 }
 
 /** Duration and uses, to follow the scopes in one sentence. */
@@ -89,7 +108,10 @@ export function termsSentence(
   needed: string[],
   terms: GrantTerms,
 ): { lead: string; scopes: string[]; limits: string } {
-  const [scopes, limits] = [terms.scopes ?? needed, `${describeLimits(terms)}.`]
+  const [scopes, limits] = [
+    terms.scopes ?? needed,
+    `${describeLimits(terms.ttl_seconds ? terms : capped(request, terms))}.`,
+  ]
   if (terms.lasts !== 'once') return { lead: 'Calls within', scopes, limits }
   if (request.action || scopes.length === 0) return { lead: 'This exact action,', scopes: [], limits }
   return { lead: 'A call within', scopes, limits }

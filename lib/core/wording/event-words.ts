@@ -33,6 +33,7 @@ const LABELS: Partial<Record<EventType, string>> = {
   'rule.updated': 'Tool rule changed',
   'rule.deleted': 'Tool rule removed',
   'team.updated': 'Team settings changed',
+  'team.policy_applied': 'Policy changed',
   'team.restored': 'Restored from a backup',
   'key.rotated': 'Signing key rotated',
 }
@@ -84,6 +85,7 @@ function subjectOf({ type, data }: EventContent): string | null | undefined {
   if (type === 'rule.created' || type === 'rule.updated' || type === 'rule.deleted') return data.tool
   if (type === 'memory.kept' || type === 'memory.updated' || type === 'memory.forgotten') return data.topic
   if (type === 'invitation.created' || type === 'invitation.revoked') return data.email
+  if (type === 'team.policy_applied') return data.changes.join('; ')
   return 'name' in data ? data.name : null
 }
 

@@ -1,6 +1,8 @@
+import * as policy from '../../../contract/policy.ts'
 import * as restore from '../../../contract/restore.ts'
 import * as operations from '../../../contract/team.ts'
 import { confirmRestored, listUnconfirmed, rejectRestored } from '../../services/people/unconfirmed.ts'
+import { applyPolicy, dryRunPolicy, getPolicy } from '../../services/team/policy.ts'
 import { getTeam, updateTeam } from '../../services/team/settings.ts'
 import { createToolRule, deleteToolRule, listToolRules, replaceToolRule } from '../../services/team/tool-rules.ts'
 import { type Route, route } from '../route.ts'
@@ -12,6 +14,10 @@ export const teamRoutes: Route[] = [
   route(operations.createToolRule, ({ ctx, actor, body }) => createToolRule(ctx, actor, body)),
   route(operations.replaceToolRule, ({ ctx, actor, params, body }) => replaceToolRule(ctx, actor, params.id, body)),
   route(operations.deleteToolRule, ({ ctx, actor, params }) => deleteToolRule(ctx, actor, params.id)),
+
+  route(policy.getPolicy, ({ ctx }) => getPolicy(ctx)),
+  route(policy.applyPolicy, ({ ctx, actor, body }) => applyPolicy(ctx, actor, body)),
+  route(policy.dryRunPolicy, ({ ctx, actor, body, request }) => dryRunPolicy(ctx, actor, body, request.signal)),
 
   route(restore.listUnconfirmed, ({ ctx }) => listUnconfirmed(ctx)),
   route(restore.confirmRestored, async ({ ctx, actor, body }) => ({

@@ -3,6 +3,7 @@ import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import type { Expected } from '../../../contract/expected.ts'
 import { changeControls, requireMaySetPolicy, type Standing } from '../../../core/decisions/agent-change.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
+import { requireLevelWithinCap } from '../../../core/decisions/caps.ts'
 import type { Context } from '../../context.ts'
 import type { Agent as AgentRow } from '../../db/prisma/client.ts'
 import { AGENT_KEY_PREFIX, newSecret } from '../../secrets.ts'
@@ -11,6 +12,7 @@ import { requireExpected } from '../expected.ts'
 import { endGrants } from '../grants/end.ts'
 import { liftSessions, setLevel, withdrawRestore } from '../levels/set.ts'
 import { agentSnapshot, loadAgent, policyOf } from '../records/agent.ts'
+import { capsOf } from '../records/team-policy.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { withdrawRequests } from '../requests/settle.ts'
 import { closeSession } from '../sessions/end.ts'
@@ -32,6 +34,8 @@ async function applyChange(tx: AgentTx, actor: PersonActor, agent: AgentRow, cha
     if (!owner || !canAct(owner)) throw invalidField('owner_id', 'The owner must be an active member or admin.')
   }
   requireMaySetPolicy(policyOf(agent), policy, standing)
+  const caps = capsOf(await tx.db.team.findFirstOrThrow())
+  for (const field of ['level', 'max_level'] as const) requireLevelWithinCap(caps, field, change[field])
   const controls = changeControls(agent, change, standing)
   const { level, pinned, maxLevel, paused, adminLevel, adminMaxLevel, adminPaused } = controls
 

@@ -2,9 +2,10 @@ import { maxRisk, type Risk } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { GrantTerms } from '../../../contract/grants.ts'
 import type { Action, Findings, NewRequest } from '../../../contract/requests.ts'
+import { longestGrant } from '../../../core/decisions/caps.ts'
 import { silenceApproves } from '../../../core/decisions/deadlines.ts'
 import type { Situation } from '../../../core/decisions/decide.ts'
-import { needsTwoPeople, readScopes, resolveTerms } from '../../../core/decisions/grant-terms.ts'
+import { needsTwoPeople, readScopes, resolveTerms, STANDING_SECONDS } from '../../../core/decisions/grant-terms.ts'
 import { needOf } from '../../../core/decisions/needs.ts'
 import { narrowScopes, recommendGrant } from '../../../core/decisions/recommend.ts'
 import { scopeRisk } from '../../../core/scopes/scopes.ts'
@@ -14,6 +15,7 @@ import { policyOf } from '../records/agent.ts'
 import { type AgentState, callOf, loadAgentState, situationOf } from '../records/agent-state.ts'
 import type { RequestRow } from '../records/request.ts'
 import { rootOf } from '../records/session.ts'
+import { capRulesOf } from '../records/team-policy.ts'
 import { type Draft, insertRequest, requireBelowPendingLimit } from '../requests/insert.ts'
 import { openSession } from '../sessions/open.ts'
 import type { AgentTx } from '../transaction.ts'
@@ -72,6 +74,12 @@ export function recommendedFor(
   return narrow ? { lasts: 'session', scopes: narrow } : undefined
 }
 
+/** The longest that any member can grant what is asked, where that is less than a card would offer. */
+export function longestFor({ agent }: AgentState, body: NewRequest, { scopes, situation }: Ask): number | undefined {
+  const longest = longestGrant(capRulesOf(agent.team), { scopes, needs: situation?.call.needs }, false)
+  return longest < Math.max(STANDING_SECONDS, body.grant?.ttl_seconds ?? 0) ? longest : undefined
+}
+
 type Given = Pick<Draft, 'kind' | 'body' | 'people' | 'idempotencyKey' | 'findings'>
 
 /** Stores an authority request, whether the agent sent it or the gate raised it. */
@@ -91,6 +99,7 @@ export async function insertAsk(tx: AgentTx, actor: AgentActor, state: AgentStat
     leaving: ask.situation?.call.leaving,
     pushes: ask.situation?.call.pushes,
     recommended: recommendedFor(state, given, ask),
+    longest_grant_seconds: longestFor(state, body, ask),
     root: root ?? undefined,
   }
   const requirements = {

@@ -1,3 +1,4 @@
+import { longestGrant } from '../../../core/decisions/caps.ts'
 import { isOpen, LATE_DENIAL_MS, silenceApproves } from '../../../core/decisions/deadlines.ts'
 import { ONCE_SECONDS } from '../../../core/decisions/grant-terms.ts'
 import type { Context } from '../../context.ts'
@@ -8,6 +9,7 @@ import { policyOf } from '../records/agent.ts'
 import { callOf, loadAgentState, situationOf } from '../records/agent-state.ts'
 import { bodyOf, findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { isLive } from '../records/session.ts'
+import { capRulesOf } from '../records/team-policy.ts'
 import { EXPIRY } from '../requests/result.ts'
 import { settle } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
@@ -33,7 +35,8 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
   if (!silenceApproves(row.kind, body, policyOf(agent), situation)) return false
 
   const consent = { ...partiesOf(row), actionDigest: row.actionDigest, approvers: [], shown: {} }
-  const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds: ONCE_SECONDS, maxUses: 1 } as const
+  const ttlSeconds = Math.min(ONCE_SECONDS, longestGrant(capRulesOf(agent.team), row, false))
+  const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds, maxUses: 1 } as const
   const { grant } = await issueGrant(tx, SYSTEM, consent, limits)
   await settle(tx, SYSTEM, row, {
     status: 'approved',

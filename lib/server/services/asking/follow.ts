@@ -20,7 +20,7 @@ import { reroutePending } from '../requests/reroute.ts'
 import { revisionOf } from '../requests/revision.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
-import { type Ask, classifyAsk, recommendedFor } from './consent.ts'
+import { type Ask, classifyAsk, longestFor, recommendedFor } from './consent.ts'
 
 const BATCH = 100
 
@@ -44,7 +44,13 @@ function requirementsUnder(
       row.approveOnTimeout &&
       situation !== null &&
       silenceApproves(row.kind, bodyOf(row), policyOf(state.agent), situation),
-    findings: stringifyJson({ ...findings, why, recommended, once_only: onceOnly ?? undefined }),
+    findings: stringifyJson({
+      ...findings,
+      why,
+      recommended,
+      longest_grant_seconds: longestFor(state, bodyOf(row), ask),
+      once_only: onceOnly ?? undefined,
+    }),
   }
 }
 
@@ -59,7 +65,13 @@ async function follow(tx: AgentTx, state: AgentState, row: RequestRow): Promise<
     return (await settle(tx, SYSTEM, row, withdrawal(SYSTEM, error.message))) !== null
   }
   const requirements = requirementsUnder(state, row, ask)
-  if (revisionOf({ ...row, ...requirements }) === revisionOf(row)) return false
+  if (revisionOf({ ...row, ...requirements }) === revisionOf(row)) {
+    // A new cap changes what the card offers, and nothing of what is asked.
+    if (longestFor(state, body, ask) === findingsOf(row).longest_grant_seconds) return false
+    await tx.db.request.update({ where: { id: row.id }, data: { findings: requirements.findings } })
+    tx.notify('request', row.id, row.agentId)
+    return false
+  }
   const added = requirements.scopes.filter((scope) => !row.scopes.includes(scope)).map(maskTokens)
   const searchText = [row.searchText, ...added].join('\n').toLowerCase()
   await tx.db.request.update({ where: { id: row.id }, data: { ...requirements, searchText } })

@@ -6,6 +6,7 @@ import type { Output } from '../../../contract/operation.ts'
 import type { previewApproval as operation } from '../../../contract/request-operations.ts'
 import type { Action, Approve } from '../../../contract/requests.ts'
 import type { Matter } from '../../../core/decisions/approvers.ts'
+import { longestGrant, withinCap } from '../../../core/decisions/caps.ts'
 import { lastingGrantLacks } from '../../../core/decisions/decide.ts'
 import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { digest } from '../../../core/proof/digest.ts'
@@ -18,6 +19,7 @@ import { loadColleagues, requireApprover } from '../colleagues.ts'
 import { type AgentState, loadAgentState, type Reader } from '../records/agent-state.ts'
 import { approvalsOf, bodyOf, findingsOf, findRequest, type RequestRow } from '../records/request.ts'
 import { isLive, levelOf, rootOf } from '../records/session.ts'
+import { capRulesOf } from '../records/team-policy.ts'
 import { requireFit } from '../requests/check.ts'
 import { requireUnmasked } from '../requests/masked.ts'
 import { findCovered } from './covered.ts'
@@ -67,6 +69,7 @@ export async function checkEdit(row: RequestRow, args: JsonObject | undefined): 
 
 export async function planApproval(
   reader: Reader,
+  actor: PersonActor,
   row: RequestRow,
   input: Pick<Approve, 'grant' | 'args'>,
 ): Promise<ApprovalPlan> {
@@ -89,7 +92,11 @@ export async function planApproval(
     hasSession: row.sessionName !== null,
     onceOnly,
   }
-  const limits = resolveTerms(terms, { ...occasion, cwd: action?.cwd ?? rootOf(session) }, 'grant')
+  const asked = resolveTerms(terms, { ...occasion, cwd: action?.cwd ?? rootOf(session) }, 'grant')
+  const root = asked.lasts === 'standing' ? null : rootOf(session)
+  const granting = { scopes: asked.scopes, root, needs: ask.situation?.call.needs }
+  const longest = longestGrant(capRulesOf(agent.team), granting, actor.role === 'admin')
+  const limits = withinCap(asked, input.grant?.ttl_seconds, longest, 'grant')
   if (row.kind === 'confirmation') limits.ttlSeconds = Math.min(limits.ttlSeconds, ONCE_SECONDS)
 
   const wider = limits.scopes.filter((scope) => !authorityCovers(ask.scopes, scope))
@@ -122,7 +129,7 @@ export async function previewApproval(
   if (isAboutLevel(row))
     return { scopes: [], risk_level: 'none', granted_scopes: [], covers_request: true, releases: 0 }
   const reader = { ctx, db: ctx.db, sql: ctx.sql, now: ctx.now() }
-  const plan = await planApproval(reader, row, input)
+  const plan = await planApproval(reader, actor, row, input)
   requireApprover(actor, await loadColleagues(ctx.sql), plan.matter, reader.now)
   const sessionId = plan.limits.lasts === 'standing' ? null : row.sessionId
   return {

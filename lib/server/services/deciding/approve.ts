@@ -90,7 +90,7 @@ async function approveWithGrant(
   input: Approve,
   digest: string,
 ): Promise<RequestRow> {
-  const plan = await planApproval(tx, row, input)
+  const plan = await planApproval(tx, actor, row, input)
   const people = await loadColleagues(tx.sql)
   const own = requireApprover(actor, people, plan.matter, tx.now)
   requireEditSeen(row, input)

@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util'
 import { invalidField } from '../../../contract/errors.ts'
 import type { Grant, NewGrant, Remotes } from '../../../contract/grants.ts'
+import { longestGrant, withinCap } from '../../../core/decisions/caps.ts'
 import { type Limits, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
@@ -10,6 +11,7 @@ import { issueGrant } from '../grants/issue.ts'
 import { getGrant } from '../grants/list.ts'
 import { activeAt, remotesOfGrant, signersOf } from '../records/grant.ts'
 import { rootOf } from '../records/session.ts'
+import { capRulesOf } from '../records/team-policy.ts'
 import { openSession } from '../sessions/open.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { closeCovered } from './covered.ts'
@@ -51,17 +53,23 @@ async function findTwin(
 export async function createGrant(ctx: Context, actor: PersonActor, input: NewGrant, join: boolean): Promise<Grant> {
   requireMember(actor)
   const { id } = await withAgentLock(ctx, input.agent_id, async (tx) => {
-    const agent = await tx.db.agent.findUniqueOrThrow({ where: { id: input.agent_id }, include: { team: true } })
+    const agent = await tx.db.agent.findUniqueOrThrow({
+      where: { id: input.agent_id },
+      include: { team: { include: { toolRules: true } } },
+    })
     const session = input.session === undefined ? null : await openSession(tx, actor, { agent, name: input.session })
     if (input.lasts === 'session' && !session)
       throw invalidField('session', 'Name the session that it should last for.')
-    const limits = resolveTerms(input, {
+    const asked = resolveTerms(input, {
       scopes: [],
       hasAction: false,
       hasSession: true,
       onceOnly: null,
       cwd: rootOf(session),
     })
+    const granting = { scopes: asked.scopes, root: rootOf(session) }
+    const longest = longestGrant(capRulesOf(agent.team), granting, actor.role === 'admin')
+    const limits = withinCap(asked, input.ttl_seconds, longest)
     const matter = { scopes: limits.scopes, ownerId: agent.ownerId }
     const [approver] = requireApprover(actor, await loadColleagues(tx.sql), matter, tx.now)
     const guarded = limits.scopes.find((scope) => authorityCovers(agent.team.twoPersonScopes, scope))

@@ -30,15 +30,16 @@ export function recordCall(tx: AgentTx, actor: AgentActor, decided: DecidedCall)
   const { scopes, risk, decision, rule, reason, editedArgs, comment, requestId } = decided.columns
   const summary = describeAction({ tool: call.tool, args: maskSecrets(call.args) })
   const pushes = situation.call.pushes && maskSecrets(situation.call.pushes)
+  const facts = sent.facts && requestId === null ? stringifyJson(maskSecrets(sent.facts)) : null
   const digest = editedArgs === null ? situation.digest : actionDigest(sent)
   tx.write`
     INSERT INTO calls (
       id, agent_id, call_id, session_id, tool, declared, action_digest, created_at,
-      summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected, pushes
+      summary, scopes, risk, decision, rule, reason, edited_args, comment, request_id, collected, pushes, facts
     ) VALUES (
       ${newId('cal')}, ${actor.id}, ${sent.call_id}, ${session.id}, ${sent.tool}, ${stringifyJson(declaredBy(sent))},
       ${digest}, ${tx.now}, ${summary}, ${scopes}::text[], ${risk}, ${decision}, ${rule}, ${reason},
-      ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}, ${pushes ? stringifyJson(pushes) : null}
+      ${editedArgs}, ${comment}, ${requestId}, ${verdict.collect}, ${pushes ? stringifyJson(pushes) : null}, ${facts}
     ) ON CONFLICT (agent_id, call_id) DO UPDATE SET
       summary = excluded.summary, scopes = excluded.scopes, risk = excluded.risk, decision = excluded.decision,
       rule = excluded.rule, reason = excluded.reason, edited_args = excluded.edited_args, comment = excluded.comment,

@@ -2,11 +2,13 @@ import { DAY_MS, DAY_SECONDS } from '../../../contract/common.ts'
 import { SUGGESTIONS, type Suggestion } from '../../../contract/insights.ts'
 import { parseJson } from '../../../contract/json.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
+import { longestGrant } from '../../../core/decisions/caps.ts'
 import { type Approved, proposeGrants } from '../../../core/decisions/suggest.ts'
 import { matchWildcard } from '../../../core/scopes/glob.ts'
 import type { Context } from '../../context.ts'
 import type { PersonActor } from '../actor.ts'
 import { activeAt } from '../records/grant.ts'
+import { capRulesOf, loadTeam } from '../records/team-policy.ts'
 
 type ApprovedRow = Approved & { tool: string }
 
@@ -58,6 +60,9 @@ export async function listSuggestions(ctx: Context, actor: PersonActor, agentId?
       grants: { where: { ...activeAt(ctx.db, ctx.now()), lasts: 'standing', sessionId: null } },
     },
   })
+  const rules = capRulesOf(await loadTeam(ctx.db))
+  const secondsFor = ({ scopes }: { scopes: string[] }): number =>
+    Math.min(SUGGESTIONS.grantDays * DAY_SECONDS, longestGrant(rules, { scopes }, viewer.role === 'admin'))
   const ids = agents.map(({ id }) => id)
   const refused = await findRefused(ctx, ids)
   const approved = new Map<string, ApprovedRow[]>()
@@ -72,7 +77,7 @@ export async function listSuggestions(ctx: Context, actor: PersonActor, agentId?
       granted: grants.flatMap(({ scopes }) => scopes),
       twoPersonScopes: team.twoPersonScopes,
       viewerAuthority: viewer.authority,
-    }).map((proposal) => ({ agent: { id, name }, ...proposal, ttl_seconds: SUGGESTIONS.grantDays * DAY_SECONDS }))
+    }).map((proposal) => ({ agent: { id, name }, ...proposal, ttl_seconds: secondsFor(proposal) }))
   })
   return suggestions.sort((a, b) => b.would_have_saved - a.would_have_saved).slice(0, SUGGESTIONS.most)
 }

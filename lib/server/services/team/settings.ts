@@ -7,9 +7,9 @@ import type { Team as TeamRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
-import { transact } from '../transaction.ts'
+import { type Tx, transact } from '../transaction.ts'
 
-const present = (team: TeamRow): Team => ({
+export const presentTeam = (team: TeamRow): Team => ({
   paused: team.paused,
   paused_by_admin: team.pausedByAdmin,
   two_person_scopes: team.twoPersonScopes,
@@ -17,7 +17,10 @@ const present = (team: TeamRow): Team => ({
   escalate_after_seconds: team.escalateAfterSeconds,
 })
 
-export const getTeam = async (ctx: Context): Promise<Team> => present(await ctx.db.team.findFirstOrThrow())
+/** Puts changes of the team's rules and settings in one order. Take it before any agent's lock. */
+export const lockTeam = (tx: Tx): Promise<unknown> => tx.sql`SELECT 1 FROM team FOR NO KEY UPDATE`
+
+export const getTeam = async (ctx: Context): Promise<Team> => presentTeam(await ctx.db.team.findFirstOrThrow())
 
 /** Any member may pause all agents, and resume them unless an admin paused them. The rest needs an admin. */
 export async function updateTeam(
@@ -37,14 +40,14 @@ export async function updateTeam(
     escalateAfterSeconds: settings.escalate_after_seconds,
   }
   const updated = await transact(ctx, async (tx) => {
-    await tx.sql`SELECT 1 FROM team FOR NO KEY UPDATE`
-    requireExpected(present(await tx.db.team.findFirstOrThrow()), expected)
+    await lockTeam(tx)
+    requireExpected(presentTeam(await tx.db.team.findFirstOrThrow()), expected)
     const team = await tx.db.team.update({ where: { id: 1 }, data })
     if (team.pausedByAdmin && !team.paused)
       throw new BeckonError('forbidden', 'An admin paused all agents, and only an admin can resume them.')
-    tx.audit({ type: 'team.updated', actor, data: { ...present(team), changes: change } })
+    tx.audit({ type: 'team.updated', actor, data: { ...presentTeam(team), changes: change } })
     tx.notify('team', null)
-    return present(team)
+    return presentTeam(team)
   })
   if (settings.two_person_scopes || settings.trusted_servers) await followRules(ctx)
   return updated

@@ -1,8 +1,9 @@
 import type { Page } from '../../../contract/common.ts'
-import { invalid, notFound } from '../../../contract/errors.ts'
+import { notFound } from '../../../contract/errors.ts'
 import type { Expected } from '../../../contract/expected.ts'
 import type { NewToolRule, ToolRule } from '../../../contract/team.ts'
-import { ruleScopeProblem, toolProblem } from '../../../core/classify/tool-names.ts'
+import { toolProblem } from '../../../core/classify/tool-names.ts'
+import { readRule } from '../../../core/policy/changes.ts'
 import type { Context } from '../../context.ts'
 import type { ToolRule as ToolRuleRow } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
@@ -10,33 +11,28 @@ import { type PersonActor, requireAdmin } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
-import { presentToolRule } from '../records/tool-rule.ts'
+import { presentToolRule, ruleColumns } from '../records/tool-rule.ts'
 import { type Tx, transact } from '../transaction.ts'
+import { lockTeam } from './settings.ts'
 
-function columns(rule: NewToolRule): Omit<ToolRuleRow, 'id' | 'teamId' | 'createdAt'> {
-  const { tool, required_authority, risk_level, forbid, approvals } = rule
-  const issues = [
-    { path: ['tool'], message: toolProblem(tool.trim()) },
-    ...required_authority.map((scope, index) => ({
-      path: ['required_authority', index],
-      message: ruleScopeProblem(scope),
-    })),
-  ].flatMap(({ path, message }) => (message ? { path, message } : []))
-  if (issues.length > 0) throw invalid(issues)
-  return { tool: tool.trim(), requiredAuthority: required_authority, riskLevel: risk_level, forbid, approvals }
+type RuleEvent = 'rule.created' | 'rule.updated' | 'rule.deleted'
+
+export function recordRule(tx: Tx, actor: PersonActor, type: RuleEvent, rule: ToolRule): void {
+  tx.audit({ type, actor, scopes: rule.required_authority, data: rule })
+  tx.notify('rule', rule.id)
 }
 
 async function change(
   ctx: Context,
   actor: PersonActor,
-  type: 'rule.created' | 'rule.updated' | 'rule.deleted',
+  type: RuleEvent,
   write: (tx: Tx) => Promise<ToolRuleRow>,
 ): Promise<ToolRule> {
   requireAdmin(actor, 'change tool rules')
   const changed = await transact(ctx, async (tx) => {
+    await lockTeam(tx)
     const rule = presentToolRule(await write(tx))
-    tx.audit({ type, actor, scopes: rule.required_authority, data: rule })
-    tx.notify('rule', rule.id)
+    recordRule(tx, actor, type, rule)
     return rule
   })
   await followRules(ctx)
@@ -53,7 +49,7 @@ export async function listToolRules(ctx: Context, query: PageQuery): Promise<Pag
 
 export function createToolRule(ctx: Context, actor: PersonActor, rule: NewToolRule): Promise<ToolRule> {
   return change(ctx, actor, 'rule.created', (tx) =>
-    tx.db.toolRule.create({ data: { id: newId('rul'), createdAt: tx.now, ...columns(rule) } }),
+    tx.db.toolRule.create({ data: { id: newId('rul'), createdAt: tx.now, ...ruleColumns(readRule(rule)) } }),
   )
 }
 
@@ -64,11 +60,10 @@ export function replaceToolRule(
   { expected, ...rule }: NewToolRule & { expected?: Expected },
 ): Promise<ToolRule> {
   return change(ctx, actor, 'rule.updated', async (tx) => {
-    await tx.sql`SELECT 1 FROM tool_rules WHERE id = ${id} FOR UPDATE`
     const row = await tx.db.toolRule.findUnique({ where: { id } })
     if (!row) throw notFound('tool rule', id)
     requireExpected(presentToolRule(row), expected)
-    return tx.db.toolRule.update({ where: { id }, data: columns(rule) })
+    return tx.db.toolRule.update({ where: { id }, data: ruleColumns(readRule(rule)) })
   })
 }
 

@@ -1,10 +1,11 @@
 'use client'
 
-import type { ReactElement } from 'react'
+import { type ReactElement, useEffect } from 'react'
 import { useFormContext } from 'react-hook-form'
+import { useLevels } from '@/components/queries/caps'
 import { Checkbox, Field, FieldGroup, Options, Radio, Select } from '@/components/ui'
 import type { Agent } from '@/lib/contract/agents'
-import { LEVELS, levelRank } from '@/lib/contract/common'
+import { levelRank } from '@/lib/contract/common'
 import { LEVEL_LABELS, LEVEL_MEANINGS } from '@/lib/core/wording/level-words'
 
 export type LevelValues = Pick<Agent, 'level' | 'max_level' | 'pinned'>
@@ -25,6 +26,13 @@ export function changedLevel(
 export function LevelFields(): ReactElement {
   const { register, getValues, setValue, formState } = useFormContext<LevelValues>()
   const { errors } = formState
+  const levels = useLevels()
+  const highest = levels.at(-1) ?? 'auto'
+  // A new agent's form starts out with values that the team may not allow.
+  useEffect(() => {
+    for (const name of ['level', 'max_level'] as const)
+      if (levelRank(getValues(name)) > levelRank(highest)) setValue(name, highest)
+  }, [highest, getValues, setValue])
   const set = <Name extends keyof LevelValues>(name: Name, value: LevelValues[Name]): void =>
     setValue<keyof LevelValues>(name, value, { shouldDirty: true })
   // The level never stands above the cap, so moving one past the other takes it along.
@@ -40,7 +48,7 @@ export function LevelFields(): ReactElement {
   return (
     <>
       <FieldGroup label="Level" error={errors.level?.message}>
-        {LEVELS.map((level) => (
+        {levels.map((level) => (
           <Radio
             key={level}
             value={level}
@@ -53,11 +61,11 @@ export function LevelFields(): ReactElement {
       <div className="grid gap-4 sm:grid-cols-2">
         <Field
           label="Cap"
-          hint="The highest level that a run of successes can earn it."
+          hint={`The highest level that a run of successes can earn it.${highest === 'auto' ? '' : ` The team allows ${LEVEL_LABELS[highest]} at most.`}`}
           error={errors.max_level?.message}
         >
           <Select {...register('max_level', { onChange: onCap })}>
-            <Options of={LEVELS.map((level) => [level, LEVEL_LABELS[level]])} />
+            <Options of={levels.map((level) => [level, LEVEL_LABELS[level]])} />
           </Select>
         </Field>
         <FieldGroup label="Pin" error={errors.pinned?.message}>

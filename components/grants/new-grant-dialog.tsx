@@ -1,11 +1,12 @@
 'use client'
 
-import type { ReactElement } from 'react'
+import { type ReactElement, useEffect } from 'react'
 import { Controller, useForm } from 'react-hook-form'
 import { showServerError, useAction, useList, useOperation } from '@/components/queries/api'
+import { useLongestGrant } from '@/components/queries/caps'
 import { useAgents, WHOLE_LIST } from '@/components/queries/team'
 import { ScopesField } from '@/components/shared'
-import { LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
+import { describeTime, LimitFields, type LimitValues, toLimits } from '@/components/shared/limit-fields'
 import {
   Dialog,
   DialogForm,
@@ -22,13 +23,15 @@ import { createGrant, type Lasts } from '@/lib/contract/grants'
 import { listSessions } from '@/lib/contract/session-operations'
 import { getTeam, listToolRules } from '@/lib/contract/team'
 import { grantExceptions } from '@/lib/core/decisions/grant-exceptions'
+import { ONCE_SECONDS, STANDING_SECONDS } from '@/lib/core/decisions/grant-terms'
+import { splitSeconds } from '@/lib/core/decisions/offered-terms'
 
 type Values = LimitValues & { agent_id: string; scopes: string[]; lasts: Lasts; session: string }
 
-const DURATIONS: Record<Lasts, { label: string; timeHint: string }> = {
-  standing: { label: 'For a time, in any session', timeHint: 'Empty: 30 days.' },
-  session: { label: 'For one session', timeHint: 'Empty: until it ends.' },
-  once: { label: 'For one call', timeHint: 'Empty: 30 minutes.' },
+const DURATIONS: Record<Lasts, { label: string; empty: string; usual: number }> = {
+  standing: { label: 'For a time, in any session', empty: '30 days', usual: STANDING_SECONDS },
+  session: { label: 'For one session', empty: 'until it ends', usual: 0 },
+  once: { label: 'For one call', empty: '30 minutes', usual: ONCE_SECONDS },
 }
 
 function AgentField(): ReactElement {
@@ -96,8 +99,16 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
       max_uses: '',
     },
   })
-  const { errors } = form.formState
+  const { errors, touchedFields, dirtyFields } = form.formState
+  const isTimeChosen = [touchedFields, dirtyFields].some(({ ttl_seconds, unit }) => ttl_seconds || unit)
   const [lasts, chosenAgentId] = form.watch(['lasts', 'agent_id'])
+  const longest = useLongestGrant(form.watch('scopes'))
+  useEffect(() => {
+    if (isTimeChosen) return
+    const [amount, unit] = splitSeconds(Math.min(3600, longest))
+    form.setValue('ttl_seconds', `${amount}`)
+    form.setValue('unit', unit)
+  }, [form, longest, isTimeChosen])
   const create = useAction(createGrant, {
     onSuccess: ({ agent }) => {
       toast(`Granted to ${agent.name}.`)
@@ -129,7 +140,7 @@ export function NewGrantDialog({ agentId = '', onClose }: { agentId?: string; on
         </Field>
         {lasts === 'session' && <SessionField agentId={chosenAgentId} />}
         <LimitFields
-          timeHint={DURATIONS[lasts].timeHint}
+          timeHint={describeTime(DURATIONS[lasts].empty, DURATIONS[lasts].usual, longest)}
           usesHint={lasts === 'once' ? undefined : 'Empty: no limit.'}
         />
       </DialogForm>

@@ -8,10 +8,10 @@ import { GrantSentence } from '@/components/shared/grant-scopes'
 import { Button, ListCard, RevealedText, Section, toast } from '@/components/ui'
 import { createGrant } from '@/lib/contract/grants'
 import { listSuggestions, SUGGESTIONS, type Suggestion } from '@/lib/contract/insights'
+import { exactDuration } from '@/lib/core/decisions/offered-terms'
 import { plural } from '@/lib/core/wording/grammar'
 
 const { grantDays, historyDays, minApprovals } = SUGGESTIONS
-const ACCEPT = `Allow for ${grantDays} days`
 const NONE = (
   <p className="p-4 text-muted">
     None. One appears when the same kind of step was approved {minApprovals} times and never denied.
@@ -20,6 +20,7 @@ const NONE = (
 
 function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGranted: () => void }): ReactElement {
   const { agent, scopes, remotes, risk_level, approvals, would_have_saved, ttl_seconds } = suggestion
+  const time = exactDuration(ttl_seconds)
   return (
     <li className="flex flex-wrap items-center gap-3 p-4">
       <div className="min-w-0 flex-1 basis-64 space-y-1">
@@ -33,8 +34,8 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
         </p>
       </div>
       <ConfirmButton
-        button={(ask) => <Button onClick={ask}>{ACCEPT}</Button>}
-        title={`${ACCEPT}?`}
+        button={(ask) => <Button onClick={ask}>Allow for {time}</Button>}
+        title={`Allow for ${time}?`}
         description={
           <>
             <RevealedText text={agent.name} /> may then do this in any session, any number of times, without asking.
@@ -48,7 +49,7 @@ function SuggestionRow({ suggestion, onGranted }: { suggestion: Suggestion; onGr
           body: { agent_id: agent.id, scopes, remotes, lasts: 'standing', ttl_seconds },
         }}
         onDone={() => {
-          toast(`Granted for ${grantDays} days. The Grants page can revoke it.`)
+          toast(`Granted for ${time}. The Grants page can revoke it.`)
           onGranted()
         }}
       >

@@ -8,7 +8,14 @@ import { ScopeChip } from '@/components/shared'
 import { Checkbox, FieldError, Kbd, RevealedText } from '@/components/ui'
 import type { JsonObject } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
-import { type Preset, presetsFor, sameLimits, termsSentence, widerOffers } from '@/lib/core/decisions/offered-terms'
+import {
+  cappedSeconds,
+  type Preset,
+  presetsFor,
+  sameLimits,
+  termsSentence,
+  widerOffers,
+} from '@/lib/core/decisions/offered-terms'
 import { CARD, describeLevelEffect, describeReleases } from '@/lib/core/wording/card-words'
 import { describeScope } from '@/lib/core/wording/scope-words'
 import { TermsDialog, type TermsProps } from './terms-dialog'
@@ -73,7 +80,9 @@ function TermsPicker(props: TermsProps): ReactElement {
 }
 
 function WiderOffer({ request, needed, terms, onChange, scopes }: TermsProps & { scopes: string[] }): ReactNode {
-  const lasting: GrantTerms = request.session ? { lasts: 'session' } : { lasts: 'standing', ttl_seconds: 3600 }
+  const lasting: GrantTerms = request.session
+    ? { lasts: 'session' }
+    : { lasts: 'standing', ttl_seconds: cappedSeconds(request, 3600) }
   const grant = { ...(terms.lasts === 'once' ? lasting : terms), scopes }
   const { data, error } = usePreview(request.id, { grant: { ...lasting, scopes } }, true)
   const chosen = `${terms.scopes}` === `${scopes}`

@@ -3,14 +3,15 @@
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
 import { call, showServerError } from '@/components/queries/api'
+import { useLongestGrant } from '@/components/queries/caps'
 import { ScopesField } from '@/components/shared'
-import { toLimits, UnitField, WHOLE_NUMBER } from '@/components/shared/limit-fields'
+import { describeTime, toLimits, UnitField, WHOLE_NUMBER } from '@/components/shared/limit-fields'
 import { Dialog, DialogForm, Field, Input, Select } from '@/components/ui'
 import { DAY_SECONDS } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
 import { previewApproval } from '@/lib/contract/request-operations'
 import type { BeckonRequest } from '@/lib/contract/requests'
-import { splitSeconds, type Unit } from '@/lib/core/decisions/offered-terms'
+import { cappedSeconds, splitSeconds, type Unit } from '@/lib/core/decisions/offered-terms'
 import { KNOWN_SCOPES } from '@/lib/core/scopes/scopes'
 import { widerScopes } from '@/lib/core/wording/scope-words'
 
@@ -32,7 +33,7 @@ type Values = {
 
 function toValues({ request, needed, terms }: Props): Values {
   const lasts = terms.lasts === 'standing' || !request.session ? 'standing' : 'session'
-  const seconds = terms.ttl_seconds ?? (lasts === 'standing' ? 3600 : undefined)
+  const seconds = terms.ttl_seconds ?? (lasts === 'standing' ? cappedSeconds(request, 3600) : undefined)
   const [amount, unit] = seconds ? splitSeconds(seconds) : (['', 'hour'] as const)
   return {
     grant: { lasts, scopes: terms.scopes ?? needed, ttl_seconds: `${amount}`, max_uses: `${terms.max_uses ?? ''}` },
@@ -40,9 +41,9 @@ function toValues({ request, needed, terms }: Props): Values {
   }
 }
 
-function toTerms({ grant, unit }: Values): GrantTerms {
+function toTerms({ grant, unit }: Values, longest: number): GrantTerms {
   const { ttl_seconds, max_uses } = toLimits({ ...grant, unit })
-  const usual = grant.lasts === 'standing' ? 30 * DAY_SECONDS : undefined
+  const usual = grant.lasts === 'standing' ? Math.min(30 * DAY_SECONDS, longest) : undefined
   return { ...grant, ttl_seconds: ttl_seconds ?? usual, max_uses }
 }
 
@@ -51,9 +52,10 @@ export function TermsDialog(props: Props): ReactElement {
   const { request, needed, onChange, onClose } = props
   const form = useForm<Values>({ defaultValues: toValues(props) })
   const { errors, isSubmitting } = form.formState
+  const longest = Math.min(useLongestGrant(form.watch('grant.scopes')), cappedSeconds(request, Infinity))
   const submit = form.handleSubmit(async (values) => {
     try {
-      const grant = toTerms(values)
+      const grant = toTerms(values, longest)
       await call(previewApproval, { params: { id: request.id }, body: { grant } })
       onChange(grant)
       onClose()
@@ -83,7 +85,11 @@ export function TermsDialog(props: Props): ReactElement {
           </Select>
         </Field>
         <div className="grid grid-cols-2 gap-3">
-          <Field label="Time" hint="Empty: the session, or 30 days." error={errors.grant?.ttl_seconds?.message}>
+          <Field
+            label="Time"
+            hint={describeTime('the session, or 30 days', 30 * DAY_SECONDS, longest)}
+            error={errors.grant?.ttl_seconds?.message}
+          >
             <Input inputMode="numeric" {...form.register('grant.ttl_seconds', WHOLE_NUMBER)} />
           </Field>
           <UnitField field={form.register('unit')} />

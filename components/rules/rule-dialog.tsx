@@ -1,13 +1,16 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useAction } from '@/components/queries/api'
+import { useAction, useOperation } from '@/components/queries/api'
 import { ScopesField } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { AS_TYPED, Checkbox, Code, Dialog, DialogForm, Field, Input, Notice, Options, Select } from '@/components/ui'
 import { RISKS, type Risk } from '@/lib/contract/common'
+import { getPolicy } from '@/lib/contract/policy'
 import { createToolRule, type NewToolRule, replaceToolRule, type ToolRule } from '@/lib/contract/team'
 import { ruleScopeProblem, toolNote } from '@/lib/core/classify/tool-names'
+import { ruleKey } from '@/lib/core/policy/changes'
+import { DryRun } from './dry-run'
 
 type Values = { tool: string; required_authority: string[]; risk_level: Risk | ''; forbid: boolean; twoPeople: boolean }
 
@@ -48,6 +51,9 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
   const handlers = { onSuccess: onClose, onError }
   const create = useAction(createToolRule, handlers)
   const replace = useAction(replaceToolRule, handlers)
+  const others = useOperation(getPolicy, {}).data?.tool_rules.filter((each) => !rule || ruleKey(each) !== ruleKey(rule))
+  const typed = toRule(form.watch())
+  const change = others && typed.tool ? { tool_rules: [...others, typed] } : undefined
   const save = submit((values) =>
     rule
       ? replace.mutate({ params: { id: rule.id }, body: { ...toRule(values), expected } })
@@ -95,9 +101,10 @@ export function RuleDialog({ rule, onClose }: { rule?: ToolRule; onClose: () => 
             {...form.register('twoPeople')}
           />
         </div>
-        {needsNothing(toRule(form.watch())) && (
+        {needsNothing(typed) && (
           <Notice>With no scope and no risk, a tool that is not built in counts as a read, and runs unasked.</Notice>
         )}
+        <DryRun change={change} />
         {conflict}
       </DialogForm>
     </Dialog>

@@ -8,6 +8,7 @@ import { linesOf } from '@/components/shared/lines'
 import { MinutesField, toSeconds } from '@/components/shared/minutes-field'
 import { AS_TYPED, Button, Card, Field, FieldError, QueryState, Section, Textarea } from '@/components/ui'
 import { getTeam, type Team, teamSchema, updateTeam } from '@/lib/contract/team'
+import { DryRun } from './dry-run'
 
 type Values = { two_person_scopes: string[]; trusted_servers: string; minutes: number }
 
@@ -56,6 +57,14 @@ function TeamForm({ team }: { team: Team }): ReactElement {
         >
           <Textarea className="font-mono" {...AS_TYPED} {...form.register('trusted_servers')} />
         </Field>
+        {isAdmin && (
+          <DryRun
+            change={{
+              two_person_scopes: form.watch('two_person_scopes'),
+              trusted_servers: linesOf(form.watch('trusted_servers')),
+            }}
+          />
+        )}
         <MinutesField
           form={form}
           label="Minutes before a request moves on"

@@ -3,8 +3,9 @@
 import type { ReactElement } from 'react'
 import { type UseFormRegisterReturn, useFormContext } from 'react-hook-form'
 import { Field, Input, Options, Select } from '@/components/ui'
+import { LIMITS } from '@/lib/contract/common'
 import type { GrantTerms } from '@/lib/contract/grants'
-import { UNIT_SECONDS, type Unit } from '@/lib/core/decisions/offered-terms'
+import { exactDuration, UNIT_SECONDS, type Unit } from '@/lib/core/decisions/offered-terms'
 
 // Named as in the API's body, so that the server's errors land on their fields.
 export type LimitValues = { ttl_seconds: string; unit: Unit; max_uses: string }
@@ -13,6 +14,12 @@ export const WHOLE_NUMBER = { pattern: { value: /^\s*[1-9]\d{0,9}\s*$/, message:
 
 export function toLimits({ ttl_seconds, unit, max_uses }: LimitValues): Pick<GrantTerms, 'ttl_seconds' | 'max_uses'> {
   return { ttl_seconds: Number(ttl_seconds) * UNIT_SECONDS[unit] || undefined, max_uses: Number(max_uses) || undefined }
+}
+
+/** What an empty time means, and the most that the team's caps allow. */
+export function describeTime(empty: string, usual: number, longest: number): string {
+  if (longest <= usual) return `At most ${exactDuration(longest)}.`
+  return longest < LIMITS.grantSeconds ? `Empty: ${empty}. At most ${exactDuration(longest)}.` : `Empty: ${empty}.`
 }
 
 export function UnitField({ field }: { field: UseFormRegisterReturn }): ReactElement {

@@ -8,6 +8,7 @@ import { addHostCommands } from './commands/host.ts'
 import { addInbox } from './commands/inbox.ts'
 import { addLocalCommands } from './commands/local.ts'
 import { addLogin } from './commands/login.ts'
+import { addPolicy } from './commands/policy.ts'
 import { addRunnerCommands } from './commands/runner.ts'
 import { addSkill } from './commands/skill.ts'
 import { addVerify } from './commands/verify.ts'
@@ -30,6 +31,7 @@ addInbox(program)
 addAgentCommands(program)
 addSkill(program)
 addGrants(program)
+addPolicy(program)
 addAudit(program)
 addVerify(program)
 addLogin(program)

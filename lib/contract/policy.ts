@@ -37,7 +37,11 @@ export const POLICY_SECTIONS = teamPolicySchema.keyof().options
 export const policyChangeSchema = teamPolicySchema.partial()
 export type PolicyChange = z.infer<typeof policyChangeSchema>
 
-const changesSchema = z.array(z.string()).describe('Each difference from the policy in force, in words.')
+const effectsSchema = z.object({
+  changes: z.array(z.string()).describe('Each difference from the policy in force, in words.'),
+  trimmed: z.array(z.string()).describe('What the caps do to the agents and grants that are above them, in words.'),
+})
+
 const outcomeSchema = z.enum(['allow', 'ask', 'ask_two', 'deny'])
 export type CallOutcome = z.infer<typeof outcomeSchema>
 
@@ -76,7 +80,7 @@ export const applyPolicy = operation({
   who: ADMINS,
   summary: 'Replace the given sections of the team’s policy, all or none',
   body: policyChangeSchema.extend(expectedField),
-  response: z.object({ changes: changesSchema, policy: teamPolicySchema }),
+  response: effectsSchema.extend({ policy: teamPolicySchema }),
 })
 
 export const dryRunPolicy = operation({
@@ -85,5 +89,5 @@ export const dryRunPolicy = operation({
   who: ADMINS,
   summary: 'Say what a change of policy would do, and which recent calls it would have decided differently',
   body: policyChangeSchema,
-  response: replaySchema.extend({ changes: changesSchema }),
+  response: replaySchema.extend(effectsSchema.shape),
 })

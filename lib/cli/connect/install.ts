@@ -38,7 +38,7 @@ export interface InstallOptions {
 
 function starterLines({ status, scopes }: Starter, { runner, root }: Link): string[] {
   if (status === 'granted')
-    return [`Granted for 30 days${root ? '' : ', and to each repository at first use'}:`, describeScopes(scopes)]
+    return [`Granted for up to 30 days${root ? '' : ', and to each repository at first use'}:`, describeScopes(scopes)]
   if (status === 'held') return ['The starter grant is still in force.']
   if (scopes.length === 0) return ['No starter grant: your authority covers none of it.']
   return [

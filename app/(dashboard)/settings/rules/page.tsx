@@ -1,5 +1,6 @@
 import type { Metadata } from 'next'
 import type { ReactElement } from 'react'
+import { CapsSection } from '@/components/rules/caps-section'
 import { ExplainSection } from '@/components/rules/explain-section'
 import { PauseSection } from '@/components/rules/pause-section'
 import { TeamSection } from '@/components/rules/team-section'
@@ -13,6 +14,7 @@ export default function RulesPage(): ReactElement {
       <ToolRulesSection />
       <ExplainSection />
       <TeamSection />
+      <CapsSection />
       <PauseSection />
     </>
   )

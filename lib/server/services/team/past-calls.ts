@@ -16,6 +16,8 @@ export interface PastCall {
   level: Level
   session: Session
   grantIds: string[]
+  /** Whether a person had approved this very action beforehand. */
+  approved: boolean
 }
 
 /** Few enough that the gate is never kept waiting for long. */
@@ -72,7 +74,17 @@ export async function* pastCalls(ctx: Context, since: Date, abort: AbortSignal):
       if (first.created_at < row.at || !args || BEYOND_POLICY.includes(rule)) continue
       const facts = first.facts ? parseJson(first.facts) : undefined
       const call = { tool, args, cwd, facts, ...(parseJson(first.declared) as Partial<Call>) }
-      yield { callId: call_id, call, summary, digest: action_digest, at: row.at, level, session, grantIds: grant_ids }
+      yield {
+        callId: call_id,
+        call,
+        summary,
+        digest: action_digest,
+        at: row.at,
+        level,
+        session,
+        grantIds: grant_ids,
+        approved: rule === 'approval',
+      }
     }
     const end = rows[BATCH - 1]
     if (!end) return

@@ -59,10 +59,10 @@ export async function applyPolicy(
       const data = { ...presentTeam(team), changes: { two_person_scopes, trusted_servers } }
       tx.audit({ type: 'team.updated', actor, data })
     }
-    const changes = [...describeChanges(before, policy), ...describeExcess(await trimExcess(tx, actor, policy))]
+    const changes = describeChanges(before, policy)
     if (changes.length > 0) tx.audit({ type: 'team.policy_applied', actor, data: { changes, new_agents, caps } })
     tx.notify('team', null)
-    return { changes, policy }
+    return { changes, trimmed: describeExcess(await trimExcess(tx, actor, policy)), policy }
   })
   await followRules(ctx)
   return applied
@@ -81,7 +81,8 @@ export async function dryRunPolicy(
   const policy = changePolicy(before, change)
   const excess = await findExcess({ db: ctx.db, now: ctx.now() }, policy)
   return {
-    changes: [...describeChanges(before, policy), ...describeExcess(excess)],
+    changes: describeChanges(before, policy),
+    trimmed: describeExcess(excess),
     ...(await replayCalls(ctx, team, policy, abort)),
   }
 }

@@ -30,7 +30,7 @@ function judgeUnder(ctx: Context, stored: TeamWithRules, policy: TeamPolicy): Ju
     })),
   }
   const ends = new Map<string, Date>()
-  function grantsAt({ at, session, grantIds }: PastCall, agent: PastAgent): AgentState['agent']['grants'] {
+  function grantsAt({ at, session, grantIds, approved }: PastCall, agent: PastAgent): AgentState['agent']['grants'] {
     return agent.grants.flatMap((grant) => {
       // Whether a limited grant had a use left shows only in the call's having taken one.
       const held = grant.maxUses === null && grant.createdAt <= at && (grant.endedAt ?? grant.expiresAt) > at
@@ -38,7 +38,7 @@ function judgeUnder(ctx: Context, stored: TeamWithRules, policy: TeamPolicy): Ju
       const end = ends.get(grant.id) ?? cappedEnd(policy, grant, grant.createdAt)
       ends.set(grant.id, end)
       const signatures = signersOf(grant).length
-      const live = { signatures, actionAdmitted: false, remotes: remotesOfGrant(grant), expiresAtMs: end.getTime() }
+      const live = { signatures, actionAdmitted: !approved, remotes: remotesOfGrant(grant), expiresAtMs: end.getTime() }
       return end > at ? { ...grant, ...live, pushDigest: null } : []
     })
   }

@@ -11,8 +11,10 @@ import { type PersonActor, requireAdmin } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { capRulesOf, loadTeam } from '../records/team-policy.ts'
 import { presentToolRule, ruleColumns } from '../records/tool-rule.ts'
-import { type Tx, transact } from '../transaction.ts'
+import { lockAllAgents, type Tx, transact } from '../transaction.ts'
+import { trimExcess } from './caps.ts'
 import { lockTeam } from './settings.ts'
 
 type RuleEvent = 'rule.created' | 'rule.updated' | 'rule.deleted'
@@ -33,6 +35,8 @@ async function change(
     await lockTeam(tx)
     const rule = presentToolRule(await write(tx))
     recordRule(tx, actor, type, rule)
+    // A rule may have made a grant one of high risk.
+    await trimExcess(await lockAllAgents(tx), actor, capRulesOf(await loadTeam(tx.db)))
     return rule
   })
   await followRules(ctx)

@@ -5,7 +5,13 @@ import { LEVELS, RISKS } from '../../contract/common.ts'
 import { NO_CAPS, type TeamPolicy } from '../../contract/policy.ts'
 import { readPolicy, writePolicy } from './file.ts'
 
-const blank: TeamPolicy = { tool_rules: [], two_person_scopes: [], trusted_servers: [], new_agents: DEFAULT_POLICY, caps: NO_CAPS }
+const blank: TeamPolicy = {
+  tool_rules: [],
+  two_person_scopes: [],
+  trusted_servers: [],
+  new_agents: DEFAULT_POLICY,
+  caps: NO_CAPS,
+}
 
 test('any policy reads back as it was written', () => {
   const name = fc.oneof(
@@ -24,8 +30,13 @@ test('any policy reads back as it was written', () => {
     tool_rules: fc.array(rule),
     two_person_scopes: fc.subarray(['*', 'git.*', 'payment.send']),
     trusted_servers: fc.array(name),
-    new_agents: fc.record({ sensitive_paths: fc.array(name), ask_below: fc.double({ min: 0, max: 1, noNaN: true }) }).map((set) => ({ ...DEFAULT_POLICY, ...set })),
-    caps: fc.record({ max_level: fc.constantFrom(...LEVELS), longest_grant: fc.record({ low: time, medium: time, high: time }) }),
+    new_agents: fc
+      .record({ sensitive_paths: fc.array(name), ask_below: fc.double({ min: 0, max: 1, noNaN: true }) })
+      .map((set) => ({ ...DEFAULT_POLICY, ...set })),
+    caps: fc.record({
+      max_level: fc.constantFrom(...LEVELS),
+      longest_grant: fc.record({ low: time, medium: time, high: time }),
+    }),
   })
   fc.assert(
     fc.property(policy, (given) => void expect(readPolicy(writePolicy(given), given)).toEqual({ change: given })),
@@ -34,10 +45,13 @@ test('any policy reads back as it was written', () => {
 })
 
 test('a file as people type it reads like a clean one', () => {
-  const typed = 'tool_rules:  \r\n\r\n\u00A0\u00A0- tool: deploy # ours\r\n    forbid: Yes\r\n    risk_level: HIGH\r\n    required_authority: infra.change\r\ncaps:\r\n  max_level: Semi-auto\r\n  longest_grant: {high: 8H}'
+  const typed =
+    'tool_rules:  \r\n\r\n\u00A0\u00A0- tool: deploy # ours\r\n    forbid: Yes\r\n    risk_level: HIGH\r\n    required_authority: infra.change\r\ncaps:\r\n  max_level: Semi-auto\r\n  longest_grant: {high: 8H}'
   expect(readPolicy(typed, blank)).toEqual({
     change: {
-      tool_rules: [{ tool: 'deploy', forbid: true, risk_level: 'high', required_authority: ['infra.change'], approvals: 1 }],
+      tool_rules: [
+        { tool: 'deploy', forbid: true, risk_level: 'high', required_authority: ['infra.change'], approvals: 1 },
+      ],
       caps: { max_level: 'semi_auto', longest_grant: { low: null, medium: null, high: 28_800 } },
     },
   })
@@ -63,6 +77,8 @@ test.each([
 test('a section that the team has set is never cleared by being left out', () => {
   const current = { ...blank, two_person_scopes: ['git.push'] }
   for (const text of ['caps: {}', 'caps: {}\ntwo_person_scopes:'])
-    expect(readPolicy(text, current)).toMatchObject({ mistakes: [{ message: expect.stringContaining('two_person_scopes: []') }] })
+    expect(readPolicy(text, current)).toMatchObject({
+      mistakes: [{ message: expect.stringContaining('two_person_scopes: []') }],
+    })
   expect(readPolicy('two_person_scopes: []', current)).toEqual({ change: { two_person_scopes: [] } })
 })

@@ -96,12 +96,19 @@ function omissions(change: PolicyChange, current: TeamPolicy): Issue[] {
 /** The change that a file makes to `current`, or its mistakes by line. */
 export function readPolicy(text: string, current: TeamPolicy): { change: PolicyChange } | { mistakes: Remark[] } {
   // Text copied from a web page is indented with no-break spaces.
-  const { value, errors, blanks, lineOf } = readYaml(text.replace(/^[ \u00A0]+/gm, (indent) => ' '.repeat(indent.length)))
+  const { value, errors, blanks, lineOf } = readYaml(
+    text.replace(/^[ \u00A0]+/gm, (indent) => ' '.repeat(indent.length)),
+  )
   if (errors.length > 0) return { mistakes: errors }
   // A rule whose `forbid` was left blank would let its tool run unasked. An emptied section is judged below.
   const unfinished = blanks.filter(({ key }) => !Object.hasOwn(BLANK, key))
   if (unfinished.length > 0)
-    return { mistakes: unfinished.map(({ key, line }) => ({ line, message: `${key} has no value. Give one, or remove the line.` })) }
+    return {
+      mistakes: unfinished.map(({ key, line }) => ({
+        line,
+        message: `${key} has no value. Give one, or remove the line.`,
+      })),
+    }
   if (!isJsonObject(value) || Object.keys(value).length === 0)
     return { mistakes: [{ line: 1, message: 'This holds no policy. Start from "beckon policy export".' }] }
   try {

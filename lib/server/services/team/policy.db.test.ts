@@ -17,15 +17,24 @@ const secondsOf = (grant: { created_at: string; expires_at: string }) =>
 test('a policy is applied whole or not at all, and applying it again changes nothing', async () => {
   const { admin, ctx } = beckon
   // A rule that is no longer accepted, as an earlier release could store it.
-  await ctx.db.toolRule.create({ data: { id: 'rul_0', tool: 'Bash(rm)', forbid: true, approvals: 1, createdAt: ctx.now() } })
+  await ctx.db.toolRule.create({
+    data: { id: 'rul_0', tool: 'Bash(rm)', forbid: true, approvals: 1, createdAt: ctx.now() },
+  })
   const { body: first } = await admin.get('/policy')
-  const good = { tool_rules: [{ tool: 'z' }, ...first.tool_rules, { tool: 'a', forbid: true }], caps: { max_level: 'summary' } }
+  const good = {
+    tool_rules: [{ tool: 'z' }, ...first.tool_rules, { tool: 'a', forbid: true }],
+    caps: { max_level: 'summary' },
+  }
   const refused = await apply({ ...good, two_person_scopes: ['git.push', 'git push'] })
   expect(refused.body.errors).toMatchObject([{ path: 'two_person_scopes.1' }])
   expect((await admin.get('/policy')).body).toEqual(first)
 
   const { body: applied } = await apply(good)
-  expect(applied.changes).toEqual(['Tool rule added: z (needs nothing)', 'Tool rule added: a (forbidden)', 'Highest level: Auto → Summary'])
+  expect(applied.changes).toEqual([
+    'Tool rule added: z (needs nothing)',
+    'Tool rule added: a (forbidden)',
+    'Highest level: Auto → Summary',
+  ])
   expect((await admin.get('/policy')).body).toEqual(applied.policy)
   const [events, rules] = [await ctx.db.auditEvent.count(), (await admin.get('/tool-rules')).body]
   expect((await apply(applied.policy)).body.changes).toEqual([])
@@ -49,11 +58,21 @@ test('with no policy, a member grants what is of high risk for 30 days at most',
     by.post('/grants', { agent_id: agent.id, scopes: [scope], lasts: 'standing', ttl_seconds: days * DAY_SECONDS })
   expect((await grant('git.push', 31)).body.detail).toMatch(/at most 30 days/)
   expect((await grant('tool.call:deploy', 31)).status).toBe(422)
-  for (const given of [grant('git.push', 30), grant('git.commit', 365), grant('git.*', 365), grant('git.push', 365, beckon.admin)])
+  for (const given of [
+    grant('git.push', 30),
+    grant('git.commit', 365),
+    grant('git.*', 365),
+    grant('git.push', 365, beckon.admin),
+  ])
     expect((await given).status).toBe(201)
 
   const year = { lasts: 'standing', ttl_seconds: 365 * DAY_SECONDS }
-  const { body: asked } = await agent.post('/requests', { dimension: 'authority', question: 'Publish?', scopes: ['release.publish'], grant: year })
+  const { body: asked } = await agent.post('/requests', {
+    dimension: 'authority',
+    question: 'Publish?',
+    scopes: ['release.publish'],
+    grant: year,
+  })
   expect(presetsFor(asked).at(-1)?.terms.ttl_seconds).toBe(30 * DAY_SECONDS)
   expect((await member.post(`/requests/${asked.id}/approve`, { grant: year })).status).toBe(422)
   const { body: approved } = await member.post(`/requests/${asked.id}/approve`, {})
@@ -63,7 +82,11 @@ test('with no policy, a member grants what is of high risk for 30 days at most',
 test('the longest grant holds for old grants, waiting cards, approvals, grants in advance and suggestions', async () => {
   const { admin } = beckon
   const agent = await beckon.addAgent()
-  const { body: old } = await admin.post('/grants', { agent_id: agent.id, scopes: ['release.publish'], lasts: 'standing' })
+  const { body: old } = await admin.post('/grants', {
+    agent_id: agent.id,
+    scopes: ['release.publish'],
+    lasts: 'standing',
+  })
   for (let round = 0; round < 3; round++) {
     const call = await gateShell(agent, 'git commit -m x')
     await admin.post(`/requests/${call.request_id}/approve`, {})
@@ -74,12 +97,16 @@ test('the longest grant holds for old grants, waiting cards, approvals, grants i
   const { body } = await apply({ caps: { longest_grant: { medium: 7200, high: 600 } } })
   expect(body.trimmed).toEqual(['Shortened to the longest time: 1 grant'])
   expect(secondsOf((await admin.get(`/grants/${old.id}`)).body)).toBeLessThan(660)
-  expect((await admin.get('/insights/suggestions')).body.items).toMatchObject([{ scopes: ['git.commit'], ttl_seconds: 7200 }])
+  expect((await admin.get('/insights/suggestions')).body.items).toMatchObject([
+    { scopes: ['git.commit'], ttl_seconds: 7200 },
+  ])
 
   const card = (await admin.get(`/requests/${push.request_id}`)).body
   expect(presetsFor(card).map(({ label }) => label)).toEqual(['Once', '10 minutes', 'This session'])
   const approve = (grant: object) => admin.post(`/requests/${push.request_id}/approve`, { grant })
-  expect((await approve({ lasts: 'standing', ttl_seconds: 900 })).body.errors).toMatchObject([{ path: 'grant.ttl_seconds' }])
+  expect((await approve({ lasts: 'standing', ttl_seconds: 900 })).body.errors).toMatchObject([
+    { path: 'grant.ttl_seconds' },
+  ])
   expect(secondsOf((await approve({ lasts: 'session' })).body.result.grants[0])).toBe(600)
   for (const lasts of ['once', 'session', 'standing']) {
     const terms = { agent_id: agent.id, scopes: ['git.commit', 'git.push'], session: 'run', lasts }
@@ -111,7 +138,10 @@ test('the highest level holds for old agents, new ones, edits, restores and earn
 
 test('a dry run says which calls of 30 days would have gone differently, and writes nothing', async () => {
   const { admin, ctx } = beckon
-  const [agent, trusted] = [await beckon.addAgent({ policy: { calls_per_minute: 1000 } }), await beckon.addAgent({ level: 'auto' })]
+  const [agent, trusted] = [
+    await beckon.addAgent({ policy: { calls_per_minute: 1000 } }),
+    await beckon.addAgent({ level: 'auto' }),
+  ]
   await gateShell(agent, 'ls long-ago')
   beckon.advance(31 * DAY_MS)
   await admin.post('/grants', { agent_id: agent.id, scopes: ['git.push'], lasts: 'standing' })
@@ -128,7 +158,9 @@ test('a dry run says which calls of 30 days would have gone differently, and wri
   const replay = async (change: object) => {
     const { body } = await admin.post('/policy/dry-run', change)
     expect(body.calls).toBe(205)
-    return body.differences.map((each: Record<string, string>) => `${each.count} ${each.from} ${each.to} ${each.summary}`)
+    return body.differences.map(
+      (each: Record<string, string>) => `${each.count} ${each.from} ${each.to} ${each.summary}`,
+    )
   }
   const like = (pattern: RegExp) => expect.stringMatching(pattern)
   expect(await replay(policy)).toEqual([])

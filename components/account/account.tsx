@@ -3,6 +3,7 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
+import { useSignInMethods } from '@/components/auth/single-sign-on'
 import { PhonesSection } from '@/components/phones/phones-section'
 import { useThisPhone } from '@/components/phones/use-phones'
 import { showServerError, useAction, useMe } from '@/components/queries/api'
@@ -71,6 +72,7 @@ function PasswordForm({ email }: { email: string }): ReactElement {
 
 export function Account(): ReactElement {
   const me = useMe()
+  const methods = useSignInMethods()
   if (useThisPhone()) return <PhonesSection />
   return (
     <>
@@ -88,14 +90,16 @@ export function Account(): ReactElement {
           </Facts>
         </Card>
       </Section>
-      <Section
-        title="Password"
-        description="Changing it signs you out of other browsers, and ends all your tokens and open invitations."
-      >
-        <Card>
-          <PasswordForm email={me.email} />
-        </Card>
-      </Section>
+      {methods?.passwords && (
+        <Section
+          title="Password"
+          description="Changing it signs you out of other browsers, and ends all your tokens and open invitations."
+        >
+          <Card>
+            <PasswordForm email={me.email} />
+          </Card>
+        </Section>
+      )}
       <PhonesSection />
       <Tokens />
     </>

@@ -74,7 +74,7 @@ function AgentDetail({ agent }: { agent: Agent }): ReactElement {
         <Notice tone="danger" title="Its key is refused">
           {agent.stopped === 'unconfirmed'
             ? 'Beckon was restored from a backup. An admin can confirm this agent on the People page.'
-            : 'Its owner is deactivated. An admin can hand it to someone else, under Edit.'}
+            : `Its owner is ${agent.stopped === 'owner_auditor' ? 'an auditor' : 'deactivated'}. An admin can hand it to someone else, under Edit.`}
         </Notice>
       )}
       <LevelSection agent={agent} />

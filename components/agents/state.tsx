@@ -8,6 +8,12 @@ import { Badge } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 
 /** Whether the viewer may loosen this agent and handle its key. The server checks again. */
+const STOPPED = {
+  unconfirmed: 'Not confirmed',
+  owner_deactivated: 'Owner deactivated',
+  owner_auditor: 'Owner is an auditor',
+}
+
 export function useManages(agent: Agent): boolean {
   const me = useMe()
   return me.isAdmin || (me.canAct && me.id === agent.owner_id)
@@ -23,7 +29,7 @@ export function StateBadges({ agent }: { agent: Agent }): ReactElement {
       )}
       {agent.stopped && (
         <Badge tone="danger" icon={KeyRound}>
-          {agent.stopped === 'unconfirmed' ? 'Not confirmed' : 'Owner deactivated'}
+          {STOPPED[agent.stopped]}
         </Badge>
       )}
       {agent.key_hint === null && <Badge icon={KeyRound}>No key</Badge>}

@@ -11,6 +11,7 @@ import { issueWords } from '@/lib/contract/issue-words'
 import { AuthCard, AuthForm } from './auth-form'
 import { enter } from './enter'
 import { LinkGate, type OpenLink } from './link-gate'
+import { SingleSignOn, useSignInMethods } from './single-sign-on'
 
 const KINDS = {
   setup: {
@@ -38,6 +39,7 @@ function JoinForm({ kind, link }: JoinProps & { link: OpenLink }): ReactElement 
     resolver: zodResolver(newAccountSchema, { error: issueWords }),
     defaultValues: { name: '', email: link.email ?? '', password: '' },
   })
+  const methods = useSignInMethods()
   const { errors } = form.formState
   async function join(account: NewAccount): Promise<void> {
     await call(operation, { body: { ...account, token: link.token } })
@@ -45,17 +47,20 @@ function JoinForm({ kind, link }: JoinProps & { link: OpenLink }): ReactElement 
   }
   return (
     <AuthCard title={title} intro={intro(link)}>
-      <AuthForm form={form} submitLabel="Create account" onSubmit={join}>
-        <Field label="Name" error={errors.name?.message}>
-          <Input autoComplete="name" autoFocus {...form.register('name')} />
-        </Field>
-        <Field label="Email" error={errors.email?.message}>
-          <Input type="email" autoComplete="username" readOnly={link.email !== null} {...form.register('email')} />
-        </Field>
-        <Field label="Password" hint={PASSWORD_HINT} error={errors.password?.message}>
-          <NewPasswordInput {...form.register('password')} />
-        </Field>
-      </AuthForm>
+      {kind === 'invitation' && <SingleSignOn invitation={link.token} />}
+      {(kind === 'setup' || methods?.passwords) && (
+        <AuthForm form={form} submitLabel="Create account" onSubmit={join}>
+          <Field label="Name" error={errors.name?.message}>
+            <Input autoComplete="name" autoFocus {...form.register('name')} />
+          </Field>
+          <Field label="Email" error={errors.email?.message}>
+            <Input type="email" autoComplete="username" readOnly={link.email !== null} {...form.register('email')} />
+          </Field>
+          <Field label="Password" hint={PASSWORD_HINT} error={errors.password?.message}>
+            <NewPasswordInput {...form.register('password')} />
+          </Field>
+        </AuthForm>
+      )}
     </AuthCard>
   )
 }

@@ -9,19 +9,31 @@ import { credentialsSchema } from '@/lib/contract/accounts'
 import { issueWords } from '@/lib/contract/issue-words'
 import { AuthCard, AuthForm } from './auth-form'
 import { enter, goOn } from './enter'
+import { SingleSignOn, useSignInMethods } from './single-sign-on'
 
 export function SignIn(): ReactElement {
   const { isSuccess, isFetched } = useMeQuery()
+  const methods = useSignInMethods()
   useEffect(() => {
     if (isSuccess) goOn()
   }, [isSuccess])
   return (
     <>
-      <AuthCard title="Sign in">{isFetched && !isSuccess ? <SignInForm /> : <Skeleton />}</AuthCard>
+      <AuthCard title="Sign in">
+        {isFetched && !isSuccess && methods ? (
+          <>
+            <SingleSignOn />
+            {methods.passwords && <SignInForm />}
+          </>
+        ) : (
+          <Skeleton />
+        )}
+      </AuthCard>
       <div className="space-y-2 px-5 text-muted text-xs sm:px-8">
         <p>New here? Ask an admin for an invitation. On a new Beckon, open the set-up link that it printed at start.</p>
         <p>
-          Lost your password? Whoever runs this Beckon can make you a link with <Code>beckon reset-password</Code>.
+          {methods?.passwords === false ? 'Locked out?' : 'Lost your password?'} Whoever runs this Beckon can make you a
+          link with <Code>beckon reset-password</Code>.
         </p>
       </div>
     </>

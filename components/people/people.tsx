@@ -10,6 +10,7 @@ import { Badge, Button, type Column, Dialog, Page, PagedTable, PageHeader } from
 import { listPeople, type Person } from '@/lib/contract/people'
 import { Invitations } from './invitations'
 import { InviteForm } from './invite-form'
+import { PasswordsSection } from './passwords-section'
 import { ROLES } from './roles'
 import { Unconfirmed } from './unconfirmed'
 
@@ -79,6 +80,7 @@ export function People(): ReactElement {
       <Unconfirmed />
       <PagedTable label="People" query={people} columns={COLUMNS} />
       <Invitations />
+      <PasswordsSection />
       <Dialog open={inviting} onClose={() => setInviting(false)} title="Invite someone" wide>
         <InviteForm />
       </Dialog>

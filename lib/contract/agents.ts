@@ -63,7 +63,10 @@ export const agentSchema = z.object({
     .object({ level: levelSchema.nullable(), max_level: levelSchema.nullable(), paused: z.boolean() })
     .describe('Restrictions that an admin set, and that only an admin can undo.'),
   key_hint: z.string().nullable().describe('The end of its key; null once the key is revoked.'),
-  stopped: z.enum(['owner_deactivated', 'unconfirmed']).nullable().describe('Why its key is refused for now.'),
+  stopped: z
+    .enum(['owner_deactivated', 'owner_auditor', 'unconfirmed'])
+    .nullable()
+    .describe('Why its key is refused for now.'),
   pending_requests: z.int(),
   live_sessions: z.int(),
   streak: z

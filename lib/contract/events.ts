@@ -135,6 +135,8 @@ export const EVENT_DATA = {
   'rule.deleted': toolRuleSchema,
   'team.updated': teamSchema.extend({ paused_by_admin: added(z.boolean()), changes: teamSchema.partial() }),
   'team.policy_applied': fields({ changes: texts, new_agents: policySchema.partial(), caps: capsSchema }),
+  'team.passwords_turned_off': nothing,
+  'team.passwords_turned_on': nothing,
   'team.restored': fields({
     backup_made_at: text.optional(),
     grants_ended: z.int(),

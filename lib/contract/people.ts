@@ -85,7 +85,9 @@ export const updatePerson = operation({
       active: z.boolean(),
       hand_agents_to: z
         .string()
-        .describe('With `active: false`: the id of their agents’ new owner. Without it, those agents stop.'),
+        .describe(
+          'With `active: false` or `role: auditor`: the id of their agents’ new owner. Without it, those agents stop.',
+        ),
       ...expectedField,
     })
     .partial(),

@@ -16,6 +16,13 @@ export const GRACE_MS = 2000
 /** Says that a thing changed, or with a null id that any of its kind may have. */
 export type Notify = (topic: Topic, id: string | null, agentId?: string) => void
 
+export interface OidcSettings {
+  /** With no final slash. */
+  issuer: string
+  clientId: string
+  clientSecret: string
+}
+
 /** Everything that a service needs from the process. */
 export interface Context {
   db: PrismaClient
@@ -39,9 +46,10 @@ export interface Context {
   protectedPaths: string[]
   /** Where Slack's API is, if not at slack.com. */
   slackApiUrl?: string | undefined
+  oidc?: OidcSettings | undefined
 }
 
-export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'protectedPaths' | 'slackApiUrl'> {
+export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'protectedPaths' | 'slackApiUrl' | 'oidc'> {
   location: DatabaseLocation
   migrationsDir: string
   beforeMigrating?: (database: Database) => Promise<void>
@@ -50,7 +58,7 @@ export interface ContextOptions extends Pick<Context, 'log' | 'publicUrl' | 'pro
 
 /** Opens and migrates the database. */
 export async function openContext(options: ContextOptions): Promise<Context> {
-  const { location, log, publicUrl, protectedPaths, slackApiUrl, now = () => new Date() } = options
+  const { location, log, publicUrl, protectedPaths, slackApiUrl, oidc, now = () => new Date() } = options
   const database = await openDatabase(location, log)
   try {
     await options.beforeMigrating?.(database)
@@ -66,7 +74,22 @@ export async function openContext(options: ContextOptions): Promise<Context> {
     const { prisma: db, sql } = database
     const state = { silenceCheck: new SilenceCheck(), underway: new Underway(), stopping: shutdown.signal }
     const stop = (): void => shutdown.abort()
-    return { db, sql, database, bus, notify, relay, log, now, stop, publicUrl, protectedPaths, slackApiUrl, ...state }
+    return {
+      db,
+      sql,
+      database,
+      bus,
+      notify,
+      relay,
+      log,
+      now,
+      stop,
+      publicUrl,
+      protectedPaths,
+      slackApiUrl,
+      oidc,
+      ...state,
+    }
   } catch (error) {
     await database.close()
     throw error

@@ -34,6 +34,8 @@ const LABELS: Partial<Record<EventType, string>> = {
   'rule.deleted': 'Tool rule removed',
   'team.updated': 'Team settings changed',
   'team.policy_applied': 'Policy changed',
+  'team.passwords_turned_off': 'Passwords turned off',
+  'team.passwords_turned_on': 'Passwords turned on',
   'team.restored': 'Restored from a backup',
   'key.rotated': 'Signing key rotated',
 }

@@ -89,6 +89,8 @@ const ACCESS = {
   'GET /team/unconfirmed': '401 403 403 403',
   'POST /team/unconfirmed/confirm': '401 403 403 403',
   'POST /team/unconfirmed/reject': '401 403 403 403',
+  'GET /team/sign-in': '200 200 200 200',
+  'PATCH /team/sign-in': ['401 403 403 403', { passwords: true }],
   'GET /policy': '401 403 200 200',
   'PATCH /policy': '401 403 403 403',
   'POST /policy/dry-run': '401 403 403 403',

@@ -7,6 +7,7 @@ import { readKeySet } from '../services/signing-keys.ts'
 import { createAuthRoutes } from './auth.ts'
 import { dispatch } from './dispatch.ts'
 import { serveMcp } from './mcp.ts'
+import { createOidcRoutes } from './oidc.ts'
 import { problemResponse, toBeckonError } from './problems.ts'
 import { ROUTES } from './routes/index.ts'
 
@@ -22,6 +23,7 @@ export function createApi(ctx: Context): Hono {
   api.get(JWKS_PATH, async (c) => c.json(await readKeySet(ctx), 200, { 'cache-control': 'no-cache' }))
 
   api.route('/', createAuthRoutes(ctx))
+  if (ctx.oidc) api.route('/', createOidcRoutes(ctx, ctx.oidc))
 
   api.all('/api/mcp', (c) => serveMcp(ctx, c.req.raw))
 

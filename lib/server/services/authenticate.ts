@@ -1,14 +1,15 @@
 import { BeckonError } from '../../contract/errors.ts'
+import { canAct } from '../../core/decisions/approvers.ts'
 import type { Context } from '../context.ts'
 import { lookup } from '../db/lookup.ts'
-import type { Agent } from '../db/prisma/client.ts'
+import type { Agent, Person } from '../db/prisma/client.ts'
 import { hashSecret, TOKEN_PREFIX } from '../secrets.ts'
 import { type Actor, type AgentActor, actorOf } from './actor.ts'
 
 interface Holder {
   key: string
   actor: Actor
-  /** Of the token's person, or the agent's owner. */
+  /** Whether the token's person is active, or the agent's owner is an active member or admin. */
   active: boolean
   unconfirmed: boolean
   expiresAt: string | null
@@ -17,7 +18,7 @@ interface Holder {
 const findHolder = lookup(
   (sql, hashes) => sql.prepared<Holder>`
     SELECT a.key_hash AS key, json_build_object('type', 'agent', 'id', a.id, 'name', a.name, 'keyHash', a.key_hash) AS actor,
-      p.active, a.unconfirmed, NULL::json AS "expiresAt"
+      p.active AND p.role <> 'auditor' AS active, a.unconfirmed, NULL::json AS "expiresAt"
     FROM agents a JOIN people p ON p.id = a.owner_id WHERE a.key_hash = ANY (${hashes})
     UNION ALL
     SELECT t.hash, json_build_object('type', 'person', 'id', p.id, 'name', p.name, 'role', p.role, 'credentialId', t.id, 'via', 'token'),
@@ -31,8 +32,10 @@ const refusal = (message: string): BeckonError => new BeckonError('unauthenticat
 export const unknownSecret = (): BeckonError =>
   refusal('The key or token is unknown or revoked. Send "Authorization: Bearer KEY".')
 
-const ownerDeactivated = (): BeckonError =>
-  refusal('This agent is stopped, because its owner is deactivated. An admin can hand it to another owner.')
+const ownerGone = (): BeckonError =>
+  refusal(
+    'This agent is stopped, because its owner is deactivated, or now an auditor. An admin can hand it to another owner.',
+  )
 
 export const notConfirmed = (what: string): BeckonError =>
   refusal(
@@ -49,7 +52,7 @@ export async function requireSecretHolder(ctx: Context, secret: string): Promise
   const expiresAt = holder.expiresAt && new Date(holder.expiresAt)
   if (expiresAt && expiresAt <= ctx.now())
     throw refusal(`The token expired at ${expiresAt.toISOString()}. ${NEW_TOKEN}`)
-  if (!active) throw ownerDeactivated()
+  if (!active) throw ownerGone()
   if (unconfirmed) throw notConfirmed(actor.type === 'agent' ? 'agent' : 'token')
   return actor
 }
@@ -62,9 +65,12 @@ export async function findSignInHolder(ctx: Context, { id }: { id: string }): Pr
   return signIn && { credentialId: id, via, method: signIn.method, ...actorOf(signIn.person) }
 }
 
-/** Throws if the key that the agent called with has been replaced since, or its owner deactivated. */
-export function requireSameKey(actor: AgentActor, row: Pick<Agent, 'keyHash'> & { owner: { active: boolean } }): void {
+/** Throws if the key that the agent called with has been replaced since, or its owner can no longer act. */
+export function requireSameKey(
+  actor: AgentActor,
+  row: Pick<Agent, 'keyHash'> & { owner: Pick<Person, 'role' | 'active'> },
+): void {
   if (actor.keyHash === undefined) return
   if (row.keyHash !== actor.keyHash) throw unknownSecret()
-  if (!row.owner.active) throw ownerDeactivated()
+  if (!canAct(row.owner)) throw ownerGone()
 }

@@ -24,6 +24,15 @@ describe('settings', () => {
     expect(readSettings({}, env)).toMatchObject({ publicUrl: 'https://beckon.example.com', logLevel: 'warn', port: 80 })
   })
 
+  test('single sign-on takes all three of its settings, and an issuer that cannot be overheard', () => {
+    const withIssuer = (BECKON_OIDC_ISSUER) =>
+      readSettings({}, { BECKON_OIDC_ISSUER, BECKON_OIDC_CLIENT_ID: 'a', BECKON_OIDC_CLIENT_SECRET: 'b' })
+    for (const end of ['', '/', '/.well-known/openid-configuration'])
+      expect(withIssuer(`https://id.example.com/team${end}`).oidc?.issuer).toBe('https://id.example.com/team')
+    expect(() => withIssuer('http://id.example.com')).toThrow('must be an https address')
+    expect(() => withIssuer('')).toThrow('BECKON_OIDC_ISSUER must be set too')
+  })
+
   test('an empty flag is refused, so that an unset shell variable cannot pick the real data', () => {
     expect(() => readSettings({ dataDir: '' }, {})).toThrow('--data-dir must not be empty.')
   })

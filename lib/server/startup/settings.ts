@@ -1,5 +1,7 @@
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
+import { isLoopback } from '../../core/scopes/hosts.ts'
+import type { OidcSettings } from '../context.ts'
 import { beckonHome } from '../host/home.ts'
 import { StartupError } from '../startup-error.ts'
 
@@ -19,6 +21,7 @@ export interface Settings {
   backupEveryMinutes: number
   backupsKept: number
   slackApiUrl: string | undefined
+  oidc: OidcSettings | undefined
 }
 
 /** The command line's flags, which win over the environment. */
@@ -78,6 +81,28 @@ function read<T>(schema: z.ZodType<T, string>, sources: Record<string, string | 
   return parsed.data
 }
 
+const issuerUrl = z
+  .string()
+  .refine(
+    (text) =>
+      /^https?:\/\/[^?#@]+$/i.test(text) &&
+      URL.canParse(text) &&
+      (/^https/i.test(text) || isLoopback(new URL(text).hostname)),
+    'an https address, such as https://accounts.google.com (http only on this machine)',
+  )
+  .transform((text) => text.replace(/(?:\/\.well-known\/openid-configuration)?\/*$/, ''))
+
+function readOidc(env: NodeJS.ProcessEnv): OidcSettings | undefined {
+  const names = ['BECKON_OIDC_ISSUER', 'BECKON_OIDC_CLIENT_ID', 'BECKON_OIDC_CLIENT_SECRET']
+  const values = names.map((name, index) => read(index === 0 ? issuerUrl : z.string(), { [name]: env[name] }))
+  const [issuer, clientId, clientSecret] = values
+  if (issuer && clientId && clientSecret) return { issuer, clientId, clientSecret }
+  if (!values.some(Boolean)) return undefined
+  throw new StartupError(
+    `${names.filter((_, index) => !values[index]).join(' and ')} must be set too, for single sign-on.`,
+  )
+}
+
 export function readSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = process.env): Settings {
   const from = (...names: string[]): Record<string, string | undefined> =>
     Object.fromEntries(names.map((name) => [name, env[name]]))
@@ -100,6 +125,7 @@ export function readSettings(flags: SettingFlags = {}, env: NodeJS.ProcessEnv = 
       z.url({ protocol: /^https?$/, error: 'an http or https address, such as https://slack.com/api/' }),
       from('BECKON_SLACK_API_URL'),
     ),
+    oidc: readOidc(env),
   }
 }
 

@@ -56,6 +56,7 @@ export function openClaimed(
     log,
     publicUrl: settings.publicUrl ?? forPeople(localUrl(settings)),
     slackApiUrl: settings.slackApiUrl,
+    oidc: settings.oidc,
     protectedPaths: [settings.dataDir, beckonHome()],
   })
 }

@@ -1,6 +1,8 @@
 import * as policy from '../../../contract/policy.ts'
 import * as restore from '../../../contract/restore.ts'
+import * as signIn from '../../../contract/sign-in-methods.ts'
 import * as operations from '../../../contract/team.ts'
+import { getSignInMethods, setPasswords } from '../../services/people/sign-in-methods.ts'
 import { confirmRestored, listUnconfirmed, rejectRestored } from '../../services/people/unconfirmed.ts'
 import { applyPolicy, dryRunPolicy, getPolicy } from '../../services/team/policy.ts'
 import { getTeam, updateTeam } from '../../services/team/settings.ts'
@@ -18,6 +20,9 @@ export const teamRoutes: Route[] = [
   route(policy.getPolicy, ({ ctx }) => getPolicy(ctx)),
   route(policy.applyPolicy, ({ ctx, actor, body }) => applyPolicy(ctx, actor, body)),
   route(policy.dryRunPolicy, ({ ctx, actor, body, request }) => dryRunPolicy(ctx, actor, body, request.signal)),
+
+  route(signIn.getSignInMethods, ({ ctx }) => getSignInMethods(ctx)),
+  route(signIn.setPasswords, ({ ctx, actor, body }) => setPasswords(ctx, actor, body.passwords)),
 
   route(restore.listUnconfirmed, ({ ctx }) => listUnconfirmed(ctx)),
   route(restore.confirmRestored, async ({ ctx, actor, body }) => ({

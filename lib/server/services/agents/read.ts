@@ -12,12 +12,24 @@ import { isLive, streaksOf, UNNAMED } from '../records/session.ts'
 
 const details = (now: Date) =>
   ({
-    owner: { select: { id: true, name: true, active: true } },
+    owner: { select: { id: true, name: true, active: true, role: true } },
     sessions: { where: { endedAt: null } },
     requests: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
     calls: { select: { createdAt: true }, orderBy: { id: 'desc' }, take: 1 },
     _count: { select: { requests: { where: { kind: { not: 'turn' }, ...openAt(now) } } } },
   }) satisfies Prisma.AgentInclude
+
+function whyStopped({
+  owner,
+  unconfirmed,
+}: {
+  owner: { active: boolean; role: string }
+  unconfirmed: boolean
+}): Agent['stopped'] {
+  if (!owner.active) return 'owner_deactivated'
+  if (owner.role === 'auditor') return 'owner_auditor'
+  return unconfirmed ? 'unconfirmed' : null
+}
 
 function present(agent: Prisma.AgentGetPayload<{ include: ReturnType<typeof details> }>, now: Date): Agent {
   const live = agent.sessions.filter((session) => isLive(session, now))
@@ -36,7 +48,7 @@ function present(agent: Prisma.AgentGetPayload<{ include: ReturnType<typeof deta
     policy: policyOf(agent),
     admin_limits: { level: adminLevelOf(agent), max_level: agent.adminMaxLevel, paused: agent.adminPaused },
     key_hint: agent.keyHint,
-    stopped: agent.owner.active ? (agent.unconfirmed ? 'unconfirmed' : null) : 'owner_deactivated',
+    stopped: whyStopped(agent),
     pending_requests: agent._count.requests,
     live_sessions: live.filter(({ name }) => name !== UNNAMED).length,
     streak: {

@@ -12,12 +12,12 @@ import type { Tx } from '../transaction.ts'
 export const SIGN_IN_SECONDS = 30 * DAY_SECONDS
 
 /** The first process to need the secret makes it; all others read that one. */
-async function loadSecret(db: Db): Promise<string> {
+export async function loadSecret(db: Db): Promise<string> {
   await db.cookieSecret.createMany({ data: { value: newSecret('').text }, skipDuplicates: true })
   return (await db.cookieSecret.findFirstOrThrow()).value
 }
 
-function optionsFor(baseURL: string, secret: string): BetterAuthOptions {
+export function optionsFor(baseURL: string, secret: string): BetterAuthOptions {
   return {
     secret,
     baseURL,

@@ -37,14 +37,18 @@ export async function handAgentsOver(tx: Tx, actor: PersonActor, fromId: string,
   }
 }
 
-/** For a person who is being deactivated: nothing more is sent to them, and the agents that they own stop. */
-export async function cutOff(tx: Tx, actor: PersonActor, { id, name, email }: PersonRow): Promise<void> {
+/** For a person who is being deactivated, or made an auditor. */
+export async function stopAgents(tx: Tx, actor: PersonActor, { id, name }: PersonRow): Promise<void> {
   await lockAllAgents(tx)
-  // Their keys are refused because the owner is inactive. The signal wakes their waiting calls.
+  // Their keys are refused because the owner cannot act. The signal wakes their waiting calls.
   for (const agent of await tx.db.agent.findMany({ where: { ownerId: id, keyHash: { not: null } } })) {
     tx.audit({ type: 'agent.stopped', actor, agentId: agent.id, personId: id, data: { name: agent.name, owner: name } })
     tx.notify('agent', agent.id)
   }
+}
+
+/** For a person who is being deactivated: nothing more is sent to them. */
+export async function cutOff(tx: Tx, actor: PersonActor, { id, email }: PersonRow): Promise<void> {
   for (const row of await tx.db.channel.findMany()) {
     const recipients = row.recipients.filter((address) => address.toLowerCase() !== email)
     const listed = recipients.length < row.recipients.length

@@ -160,6 +160,19 @@ describe('deactivating a person', () => {
     expect((await agent.get('/context')).status).toBe(200)
   })
 
+  test('making them an auditor stops their agents too, unless it hands them over', async () => {
+    const [owner, other] = [await beckon.addPerson('member'), await beckon.addPerson('member')]
+    const [kept, handed] = [await beckon.addAgent({}, owner), await beckon.addAgent({}, other)]
+    await beckon.admin.patch(`/people/${owner.id}`, { role: 'auditor' })
+    await beckon.admin.patch(`/people/${other.id}`, { role: 'auditor', hand_agents_to: beckon.admin.id })
+    expect((await kept.post('/gate', read('a'))).body).toMatchObject({
+      status: 401,
+      detail: expect.stringContaining('auditor'),
+    })
+    expect((await owner.get(`/agents/${kept.id}`)).body.stopped).toBe('owner_auditor')
+    expect((await handed.post('/gate', read('a'))).body.decision).toBe('allow')
+  })
+
   test('stops a key that the gate has just seen', async () => {
     const owner = await beckon.addPerson('member')
     const agent = await beckon.addAgent({}, owner)

@@ -5,7 +5,7 @@ import type { BodyOf } from '../../../contract/operation.ts'
 import type { Person } from '../../../contract/people.ts'
 import { DEFAULT_AUTHORITY } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
-import type { Link } from '../../db/prisma/client.ts'
+import type { Link, Person as PersonRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { applyAuthorityChange } from '../grants/end.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
@@ -16,6 +16,7 @@ import { lockPeople, lockPeopleAs } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
 import { presentPerson } from './read.ts'
 import { readAuthority } from './scopes.ts'
+import { requirePasswords } from './sign-in-methods.ts'
 
 const kind = 'invitation'
 
@@ -79,18 +80,31 @@ export function revokeInvitation(ctx: Context, caller: PersonActor, id: string):
   })
 }
 
+/** Adds the person whom a spent invitation lets in. */
+export async function joinWith(
+  tx: Tx,
+  link: Link,
+  account: { name: string; email: string; passwordHash: string | null },
+): Promise<PersonRow> {
+  const { id, role, authority } = present(link)
+  const person = await addPerson(
+    tx,
+    { ...account, role, authority },
+    { invitation_id: id, invited_by: link.createdById },
+  )
+  // The newcomer may be able to approve what nobody could.
+  await applyAuthorityChange(tx)
+  return person
+}
+
 export async function acceptInvitation(ctx: Context, token: string, account: NewAccount): Promise<Person> {
   const { name, email } = account
   const invited = await findOpenLink(ctx.db, kind, token, ctx.now())
   if (invited.email && invited.email !== email) throw invalidField('email', `This invitation is for ${invited.email}.`)
+  await requirePasswords(ctx, ctx.db, email)
   const passwordHash = await hashNewPassword(account.password, email)
   return transact(ctx, async (tx) => {
     await lockPeople(tx)
-    const { id, role, authority } = present(await spendLink(tx, kind, token))
-    const how = { invitation_id: id, invited_by: invited.createdById }
-    const person = await addPerson(tx, { name, email, passwordHash, role, authority }, how)
-    // The newcomer may be able to approve what nobody could.
-    await applyAuthorityChange(tx)
-    return presentPerson(person, tx.now)
+    return presentPerson(await joinWith(tx, await spendLink(tx, kind, token), { name, email, passwordHash }), tx.now)
   })
 }

@@ -14,6 +14,7 @@ import { SIGN_IN_SECONDS, signInCookie } from './better-auth.ts'
 import { isMarked, markDevice } from './devices.ts'
 import { deactivated, lockPeople } from './lock.ts'
 import { presentPerson } from './read.ts'
+import { requirePasswords } from './sign-in-methods.ts'
 
 /** Where a password came from. */
 export interface Origin {
@@ -37,6 +38,7 @@ function requireAccess(person: PersonRow): void {
 
 /** Checks a password under the rate limit, then runs `work` if the person has access and it is still their password. */
 export async function withPassword<T>(ctx: Context, { email, password }: Credentials, use: PasswordUse<T>): Promise<T> {
+  await requirePasswords(ctx, ctx.db, email)
   const hash = await findPasswordHash(ctx.db, email)
   const {
     origin: { address, marks, device = marks.find((mark) => hash && isMarked(hash, mark)) },
@@ -47,6 +49,7 @@ export async function withPassword<T>(ctx: Context, { email, password }: Credent
   return transact(ctx, async (tx) => {
     await lockPeople(tx)
     if ((await findPasswordHash(tx.db, email)) !== hash) throw wrong
+    await requirePasswords(ctx, tx.db, email)
     const person = await tx.db.person.findUniqueOrThrow({ where: { email } })
     requireAccess(person)
     return use.work(tx, person, hash)

@@ -12,7 +12,7 @@ import { requireExpected } from '../expected.ts'
 import { applyAuthorityChange } from '../grants/end.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { lockAllAgents, type Tx, transact } from '../transaction.ts'
-import { cutOff, endAccess, handAgentsOver } from './end-access.ts'
+import { cutOff, endAccess, handAgentsOver, stopAgents } from './end-access.ts'
 import { withdrawInvitations } from './invitations.ts'
 import { lockPeopleAs } from './lock.ts'
 import { loadPerson, presentPerson } from './read.ts'
@@ -70,7 +70,8 @@ export function updatePerson(
   return editPerson(ctx, caller, id, expected, async (tx, actor, row) => {
     const { role = row.role, active = row.active } = input
     if (heirId !== undefined) {
-      if (input.active !== false) throw invalidField('hand_agents_to', 'Send this only with "active": false.')
+      if (input.active !== false && input.role !== 'auditor')
+        throw invalidField('hand_agents_to', 'Send this only with "active": false or "role": "auditor".')
       await handAgentsOver(tx, actor, row.id, heirId)
     }
     if (role === row.role && active === row.active) return input
@@ -82,6 +83,7 @@ export function updatePerson(
     }
     // On reactivation too, so that no earlier token, sign-in or link works again.
     if (active !== row.active) await endAccess(tx, actor, row)
+    if (canAct(row) && !canAct({ role, active })) await stopAgents(tx, actor, row)
     if (row.active && !active) await cutOff(tx, actor, row)
     if (canAct({ role, active })) return input
     for (const covered of await tx.db.person.findMany({ where: { standInId: row.id } }))

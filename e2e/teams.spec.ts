@@ -41,6 +41,19 @@ test('a policy is kept in a file, tried on past calls, and followed by the forms
   await expect(dialog.getByText('Denied', { exact: true })).toHaveCount(0)
   await page.keyboard.press('Escape')
 
+  await page
+    .locator('[type=file]')
+    .setInputFiles({ name: 'team.yaml', mimeType: 'text/yaml', buffer: Buffer.from(edited.replace('deploy', 'drop')) })
+  await expect(dialog).toContainText('Tool rule added: drop (forbidden)')
+  await inspect(page, 'policy-file')
+  await dialog.getByRole('button', { name: 'Apply' }).click()
+  await expect(page.getByRole('button', { name: 'Edit the rule for drop' })).toBeVisible()
+  const [saved] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Export' }).click(),
+  ])
+  expect(readFileSync(await saved.path(), 'utf8')).toBe(edited.replace('deploy', 'drop'))
+
   await page.getByLabel('Longest medium-risk grant').selectOption('15 minutes')
   await page.getByRole('button', { name: 'Save caps' }).click()
   await expect(page.getByText('Caps saved.')).toBeVisible()

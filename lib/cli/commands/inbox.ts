@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander'
 import type { GrantTerms } from '../../contract/grants.ts'
 import { statusSchema } from '../../contract/requests.ts'
-import { readDuration } from '../duration.ts'
+import { readDuration } from '../../core/duration.ts'
 import { repeated, toCount, toJson } from '../flag-values.ts'
 
 const actions = (): Promise<typeof import('../inbox/actions.ts')> => import('../inbox/actions.ts')

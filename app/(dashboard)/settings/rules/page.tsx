@@ -3,6 +3,7 @@ import type { ReactElement } from 'react'
 import { CapsSection } from '@/components/rules/caps-section'
 import { ExplainSection } from '@/components/rules/explain-section'
 import { PauseSection } from '@/components/rules/pause-section'
+import { PolicyFileSection } from '@/components/rules/policy-file-section'
 import { TeamSection } from '@/components/rules/team-section'
 import { ToolRulesSection } from '@/components/rules/tool-rules-section'
 
@@ -15,6 +16,7 @@ export default function RulesPage(): ReactElement {
       <ExplainSection />
       <TeamSection />
       <CapsSection />
+      <PolicyFileSection />
       <PauseSection />
     </>
   )

@@ -14,6 +14,9 @@ const apply = (change: object) => beckon.admin.patch('/policy', change)
 const secondsOf = (grant: { created_at: string; expires_at: string }) =>
   (Date.parse(grant.expires_at) - Date.parse(grant.created_at)) / 1000
 
+const secondsGranted = async ({ result }) =>
+  secondsOf((await beckon.admin.get(`/grants/${result.authority_grants[0].id}`)).body)
+
 test('a policy is applied whole or not at all, and applying it again changes nothing', async () => {
   const { admin, ctx } = beckon
   // A rule that is no longer accepted, as an earlier release could store it.
@@ -66,17 +69,18 @@ test('with no policy, a member grants what is of high risk for 30 days at most',
   ])
     expect((await given).status).toBe(201)
 
-  const year = { lasts: 'standing', ttl_seconds: 365 * DAY_SECONDS }
+  const year = { lasts: 'session', ttl_seconds: 365 * DAY_SECONDS }
   const { body: asked } = await agent.post('/requests', {
     dimension: 'authority',
     question: 'Publish?',
+    session: 'run',
     scopes: ['release.publish'],
     grant: year,
   })
   expect(presetsFor(asked).at(-1)?.terms.ttl_seconds).toBe(30 * DAY_SECONDS)
   expect((await member.post(`/requests/${asked.id}/approve`, { grant: year })).status).toBe(422)
   const { body: approved } = await member.post(`/requests/${asked.id}/approve`, {})
-  expect(secondsOf(approved.result.grants[0])).toBe(30 * DAY_SECONDS)
+  expect(await secondsGranted(approved)).toBe(30 * DAY_SECONDS)
 })
 
 test('the longest grant holds for old grants, waiting cards, approvals, grants in advance and suggestions', async () => {
@@ -107,7 +111,7 @@ test('the longest grant holds for old grants, waiting cards, approvals, grants i
   expect((await approve({ lasts: 'standing', ttl_seconds: 900 })).body.errors).toMatchObject([
     { path: 'grant.ttl_seconds' },
   ])
-  expect(secondsOf((await approve({ lasts: 'session' })).body.result.grants[0])).toBe(600)
+  expect(await secondsGranted((await approve({ lasts: 'session' })).body)).toBe(600)
   for (const lasts of ['once', 'session', 'standing']) {
     const terms = { agent_id: agent.id, scopes: ['git.commit', 'git.push'], session: 'run', lasts }
     expect(secondsOf((await admin.post('/grants', terms)).body)).toBe(600)

@@ -1,5 +1,6 @@
 import { Document, isMap, isScalar } from 'yaml'
 import { DEFAULT_POLICY } from '../../contract/agents.ts'
+import { LIMITS } from '../../contract/common.ts'
 import { BeckonError, type Issue, invalid, parseInput } from '../../contract/errors.ts'
 import { isJsonObject } from '../../contract/json.ts'
 import {
@@ -9,10 +10,10 @@ import {
   policyChangeSchema,
   type TeamPolicy,
 } from '../../contract/policy.ts'
-import { exactDuration } from '../../core/decisions/offered-terms.ts'
-import { changePolicy, describeChanges } from '../../core/policy/changes.ts'
-import { type Remark, readYaml } from '../../core/skills/yaml.ts'
+import { exactDuration } from '../decisions/offered-terms.ts'
 import { readDuration } from '../duration.ts'
+import { type Remark, readYaml } from '../skills/yaml.ts'
+import { changePolicy, describeChanges } from './changes.ts'
 
 const BLANK: TeamPolicy = {
   tool_rules: [],
@@ -128,4 +129,12 @@ export function readPolicy(text: string, current: TeamPolicy): { change: PolicyC
     }))
     return { mistakes: mistakes.sort((a, b) => a.line - b.line) }
   }
+}
+
+/** The same for a file's bytes. YAML may be UTF-16, and PowerShell's `>` writes that. */
+export function readPolicyFile(bytes: Uint8Array, current: TeamPolicy): ReturnType<typeof readPolicy> {
+  if (bytes.length > LIMITS.bodyBytes)
+    return { mistakes: [{ line: 1, message: 'This is larger than 1 MiB, which no policy is.' }] }
+  const encoding = { 255: 'utf-16le', 254: 'utf-16be' }[bytes[0] ?? 0]
+  return readPolicy(new TextDecoder(encoding).decode(bytes), current)
 }

@@ -1,31 +1,27 @@
 import { createReadStream } from 'node:fs'
 import { Readable } from 'node:stream'
 import { buffer } from 'node:stream/consumers'
-import { createCaller } from '../../client/transport.ts'
-import { LIMITS } from '../../contract/common.ts'
-import { applyPolicy, type Difference, dryRunPolicy, getPolicy } from '../../contract/policy.ts'
-import { plural } from '../../core/wording/grammar.ts'
-import { describeReplay, OUTCOME_LABELS } from '../../core/wording/policy-words.ts'
-import { CliError } from '../../server/host/cli-error.ts'
-import { personConnection } from '../connection.ts'
-import { oneLine, printJson, printTable } from '../output.ts'
-import { writeOut } from '../write-out.ts'
-import { readPolicy, writePolicy } from './file.ts'
+import { createCaller } from '../client/transport.ts'
+import { LIMITS } from '../contract/common.ts'
+import { applyPolicy, type Difference, dryRunPolicy, getPolicy } from '../contract/policy.ts'
+import { readPolicyFile, writePolicy } from '../core/policy/file.ts'
+import { plural } from '../core/wording/grammar.ts'
+import { describeReplay, OUTCOME_LABELS } from '../core/wording/policy-words.ts'
+import { CliError } from '../server/host/cli-error.ts'
+import { personConnection } from './connection.ts'
+import { oneLine, printJson, printTable } from './output.ts'
+import { writeOut } from './write-out.ts'
 
 export async function exportPolicy({ output }: { output?: string }): Promise<void> {
   const policy = await createCaller(personConnection())(getPolicy, {})
   await writeOut(Readable.from([writePolicy(policy)]), output)
 }
 
-async function readText(file: string): Promise<string> {
-  const bytes = await buffer(createReadStream(file, { end: LIMITS.bodyBytes })).catch(({ code }) => {
+/** One byte past the limit is enough to refuse it. */
+const readBytes = (file: string): Promise<Buffer> =>
+  buffer(createReadStream(file, { end: LIMITS.bodyBytes })).catch(({ code }) => {
     throw new CliError(`Cannot read ${file} (${code}). Name a file that "beckon policy export" wrote.`)
   })
-  if (bytes.length > LIMITS.bodyBytes) throw new CliError(`${file} is larger than 1 MiB, which no policy is.`)
-  // YAML may be UTF-16, and PowerShell's `>` writes that.
-  const encoding = { fffe: 'utf-16le', feff: 'utf-16be' }[bytes.toString('hex', 0, 2)]
-  return new TextDecoder(encoding).decode(bytes)
-}
 
 const COLUMNS: Record<string, (difference: Difference) => string> = {
   NOW: ({ from }) => OUTCOME_LABELS[from],
@@ -42,9 +38,9 @@ function printChanges(heading: string, effects: { changes: string[]; trimmed: st
 }
 
 export async function applyFile(file: string, { dryRun, json }: { dryRun?: boolean; json?: boolean }): Promise<void> {
-  const text = await readText(file)
+  const bytes = await readBytes(file)
   const call = createCaller(personConnection())
-  const read = readPolicy(text, await call(getPolicy, {}))
+  const read = readPolicyFile(bytes, await call(getPolicy, {}))
   if ('mistakes' in read) {
     for (const { line, message } of read.mistakes) console.error(oneLine(`${file}, line ${line}: ${message}`))
     throw new CliError(`Nothing was applied. Mend the ${plural(read.mistakes.length, 'mistake')} above.`)

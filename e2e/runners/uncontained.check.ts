@@ -13,7 +13,7 @@ function takeAwayBubblewrap(scene: Scene): void {
   scene.env.PATH = `${dirname(scene.program)}:${folder}`
 }
 
-for (const runner of ['claude-code', 'codex'])
+for (const runner of ['claude-code', 'codex', 'gemini'])
   test(`where no sandbox can start, ${runner} contains nothing, and Beckon says so`, async ({ newScene, newTeam }) => {
     const [scene, team] = await Promise.all([newScene(runner), newTeam()])
     takeAwayBubblewrap(scene)

@@ -62,7 +62,7 @@ export function place(hook: Hook, use: ToolUse, mapped: MappedCall, cwd: string)
     keepsPrompt,
   })
   if (declared || ways.leaves || (outside && ASKS_TO_LEAVE.test(command))) return leaving(look())
-  if (!inside) return { ...unchanged, keepsPrompt }
+  if (!inside) return { ...unchanged, keepsPrompt, send: async () => ways.open?.() }
   if (outside && exit.isKnown && needsOutside(command, exit, cwd, policy)) {
     const found = look()
     // In doubt an exit asks. A fetch may well work inside, where it asks nothing.

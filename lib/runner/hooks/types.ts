@@ -108,6 +108,8 @@ export interface Ways {
   keepsPrompt?: boolean
   /** Held to the policy. Missing where no sandbox can be counted on. */
   inside?: ((reach: Reach) => JsonObject | undefined) | undefined
+  /** Where there is no sandbox, and the input as it is would make the runner ask again. */
+  open?(): JsonObject
   /** Missing where the hook cannot, or need not, let it out. */
   outside?: ((line: string) => JsonObject | undefined) | undefined
 }

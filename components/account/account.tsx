@@ -6,6 +6,7 @@ import { useForm } from 'react-hook-form'
 import { useSignInMethods } from '@/components/auth/single-sign-on'
 import { PhonesSection } from '@/components/phones/phones-section'
 import { useThisPhone } from '@/components/phones/use-phones'
+import { OwnPasskeys } from '@/components/passkeys/own-passkeys'
 import { showServerError, useAction, useMe } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
@@ -90,6 +91,7 @@ export function Account(): ReactElement {
           </Facts>
         </Card>
       </Section>
+      <OwnPasskeys />
       {methods?.passwords && (
         <Section
           title="Password"

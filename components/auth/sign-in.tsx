@@ -3,6 +3,7 @@
 import { zodResolver } from '@hookform/resolvers/zod'
 import { type ReactElement, useEffect } from 'react'
 import { useForm } from 'react-hook-form'
+import { PasskeySignIn } from '@/components/passkeys/sign-in-button'
 import { useMeQuery } from '@/components/queries/api'
 import { Code, Field, Input, Skeleton } from '@/components/ui'
 import { credentialsSchema } from '@/lib/contract/accounts'
@@ -24,6 +25,7 @@ export function SignIn(): ReactElement {
           <>
             <SingleSignOn />
             {methods.passwords && <SignInForm />}
+            <PasskeySignIn />
           </>
         ) : (
           <Skeleton />

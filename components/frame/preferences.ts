@@ -6,7 +6,7 @@ import { createListeners } from '@/components/ui/listeners'
 const { subscribe, notify } = createListeners({ storage: true })
 
 /** Settings of this browser, not of the person: a phone and a desk want different ones. All are off by default. */
-type Preference = 'single-keys-off' | 'compact-rows' | 'group-by-session'
+type Preference = 'single-keys-off' | 'compact-rows' | 'group-by-session' | 'sign-none' | 'sign-all'
 
 export function readPreference(name: Preference): boolean {
   return localStorage.getItem(`beckon.${name}`) === 'true'

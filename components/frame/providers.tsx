@@ -2,6 +2,7 @@
 
 import { QueryClientProvider } from '@tanstack/react-query'
 import { type ReactElement, type ReactNode, useState } from 'react'
+import { MissedTouch } from '@/components/passkeys/missed-touch'
 import { createQueryClient } from '@/components/queries/api'
 import { Toaster } from '@/components/ui/toast'
 
@@ -10,6 +11,7 @@ export function Providers({ children }: { children: ReactNode }): ReactElement {
   return (
     <QueryClientProvider client={client}>
       {children}
+      <MissedTouch />
       <Toaster />
     </QueryClientProvider>
   )

@@ -2,6 +2,7 @@
 
 import { useParams } from 'next/navigation'
 import type { ReactElement } from 'react'
+import { PersonPasskeys } from '@/components/passkeys/person-passkeys'
 import { useMe, useOperation } from '@/components/queries/api'
 import { takesRequests } from '@/components/queries/team'
 import { Notice, Page, PageHeader, QueryState } from '@/components/ui'
@@ -51,6 +52,7 @@ function Loaded({ person }: { person: Person }): ReactElement {
           <ProfileEditor person={person} editable={editable} />
         </>
       )}
+      {person.active && <PersonPasskeys person={person} />}
     </>
   )
 }

@@ -22,8 +22,9 @@ import type { Page } from '@/lib/contract/common.ts'
 import { BeckonError, ERRORS } from '@/lib/contract/errors.ts'
 import type { Input, Operation, Output } from '@/lib/contract/operation.ts'
 import { getPerson, type Person } from '@/lib/contract/people.ts'
+import { withPasskey } from './passkey'
 
-const send = inTime(createCaller({ url: '' }))
+const send = withPasskey(inTime(createCaller({ url: '' })))
 
 /** When the page began to say that the connection is lost, if it does, and when a call last had a reply. */
 export const contact: { lostAt: number | null; repliedAt: number } = { lostAt: null, repliedAt: 0 }

@@ -132,6 +132,7 @@ export function ApprovalCard(props: DecisionProps): ReactElement {
               <p className="mt-1.5 text-warning">The action now needs other scopes, so your terms were reset.</p>
             )}
           </Fact>
+          {request.passkey_required && <Fact label="Passkey">{CARD.needsPasskey}</Fact>}
           <Deadline request={request} />
         </Facts>
         <Steps request={request} />

@@ -7,7 +7,7 @@ import { BACKUP_SUFFIX, timedName } from '../server/db/backup/format.ts'
 import { saveBackup } from '../server/db/backup/save.ts'
 import { CliError, EXIT } from '../server/host/cli-error.ts'
 import { createFirstAdmin } from '../server/services/people/first-admin.ts'
-import { confirmFor, resetLinkFor, withBackup } from '../server/startup/operator.ts'
+import { confirmFor, resetLinkFor, resetPasskeysFor, withBackup } from '../server/startup/operator.ts'
 import { type Restored, restoreBackup } from '../server/startup/restore.ts'
 import { readSettings } from '../server/startup/settings.ts'
 import { withStorage } from '../server/startup/storage.ts'
@@ -96,4 +96,13 @@ export async function resetPassword({ email, dataDir, json }: Flags & { email: s
   const url = await resetLinkFor(readSettings({ dataDir }), email)
   if (json) printJson({ url })
   else console.log(`Give them this one-time link, where they choose a new password: ${url}`)
+}
+
+export async function resetPasskeys({ email, dataDir, json }: Flags & { email: string }): Promise<void> {
+  const made = await resetPasskeysFor(readSettings({ dataDir }), email)
+  if (json) printJson(made)
+  else
+    console.log(
+      `Their passkeys are removed. Within a day, they can add one under Settings → Account with this code: ${made.code}`,
+    )
 }

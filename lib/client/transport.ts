@@ -63,7 +63,7 @@ export async function send<O extends Operation>(
   if (response.ok) return response
   if (response.headers.get('content-type')?.includes('problem+json')) {
     const problem: Problem = await response.text().then(JSON.parse).catch(unreachable(url, signal))
-    throw new BeckonError(problem.code, problem.detail, problem.errors)
+    throw new BeckonError(problem.code, problem.detail, problem.errors, { passkey: problem.passkey })
   }
   const code = response.status >= 500 ? 'unavailable' : 'unreadable'
   throw new BeckonError(

@@ -2,7 +2,7 @@ import type { z } from 'zod'
 import { issueWords } from './issue-words.ts'
 import { ExactNumber, isContainer } from './json.ts'
 import { withoutOptionalNulls } from './nulls.ts'
-import type { FieldError, Problem } from './problem.ts'
+import type { FieldError, PasskeyChallenge, Problem } from './problem.ts'
 
 // The hook loads this on every tool call, so nothing that it imports may build a schema.
 
@@ -12,6 +12,7 @@ export const ERRORS = {
   unauthenticated: { status: 401, title: 'Not signed in', retry: false },
   forbidden: { status: 403, title: 'Not allowed', retry: false },
   beyond_authority: { status: 403, title: 'Beyond your authority', retry: false },
+  passkey_required: { status: 403, title: 'Passkey required', retry: false },
   not_found: { status: 404, title: 'Not found', retry: false },
   already_settled: { status: 409, title: 'Already settled', retry: false },
   conflict: { status: 409, title: 'Conflict', retry: false },
@@ -24,7 +25,7 @@ export const ERRORS = {
 } as const
 export type ErrorCode = keyof typeof ERRORS
 
-type Details = ErrorOptions & { retryAfterSeconds?: number }
+type Details = ErrorOptions & { retryAfterSeconds?: number; passkey?: PasskeyChallenge | undefined }
 
 export class BeckonError extends Error {
   override readonly name: string = 'BeckonError'
@@ -33,6 +34,8 @@ export class BeckonError extends Error {
   readonly errors: FieldError[]
   /** How long to wait, where waiting is the mend. */
   readonly retryAfterSeconds: number | undefined
+  /** Where a touch of a passkey is the mend. */
+  readonly passkey: PasskeyChallenge | undefined
 
   constructor(code: ErrorCode, message: string, errors: FieldError[] = [], options?: Details) {
     super(message, options)
@@ -40,11 +43,13 @@ export class BeckonError extends Error {
     this.status = ERRORS[code].status
     this.errors = errors
     this.retryAfterSeconds = options?.retryAfterSeconds
+    this.passkey = options?.passkey
   }
 
   toProblem(): Problem {
     const { code, status, errors } = this
     const problem = { type: `urn:beckon:error:${code}`, title: ERRORS[code].title, status, code, detail: this.message }
+    if (this.passkey) return { ...problem, passkey: this.passkey }
     return errors.length > 0 ? { ...problem, errors } : problem
   }
 }

@@ -44,6 +44,7 @@ const memory = fields({
 })
 const phone = fields({ phone_id: text, name: text })
 const slackLink = fields({ name: text, workspace_id: text, user_id: text })
+const passkey = fields({ passkey_id: text, name: text, host: text, fingerprint: text })
 /** The channel as the API shows it. That schema lists event types, so it cannot be used here. */
 const channel = z.looseObject({ id: text, name: text })
 
@@ -62,8 +63,8 @@ export const EVENT_DATA = {
       .extend({ args: jsonObjectSchema.nullable(), summary: text })
       .partial().shape,
   ),
-  'request.approval_added': approvalSchema,
-  'request.approvals_voided': fields({ reason: z.enum(['authority_lost', 'edited']) }),
+  'request.approval_added': approvalSchema.omit({ passkey: true }),
+  'request.approvals_voided': fields({ reason: z.enum(['authority_lost', 'edited', 'unsigned']) }),
   'request.assigned': move,
   'request.escalated': move,
   'request.snoozed': fields({ until: text.nullable() }),
@@ -121,6 +122,9 @@ export const EVENT_DATA = {
   'person.reset_offered': fields({ link_id: text }),
   'person.phone_paired': phone,
   'person.phone_revoked': phone,
+  'person.passkey_added': passkey.extend({ by: z.enum(['sign_in', 'passkey', 'code']) }),
+  'person.passkey_removed': passkey,
+  'person.passkey_offered': fields({ name: text, lost: z.boolean() }),
   'person.slack_linked': slackLink,
   'person.slack_unlinked': slackLink,
   'invitation.created': invitationSchema,
@@ -133,7 +137,11 @@ export const EVENT_DATA = {
   'rule.created': toolRuleSchema,
   'rule.updated': toolRuleSchema,
   'rule.deleted': toolRuleSchema,
-  'team.updated': teamSchema.extend({ paused_by_admin: added(z.boolean()), changes: teamSchema.partial() }),
+  'team.updated': teamSchema.extend({
+    paused_by_admin: added(z.boolean()),
+    passkey_required: added(z.boolean()),
+    changes: teamSchema.partial(),
+  }),
   'team.policy_applied': fields({ changes: texts, new_agents: policySchema.partial(), caps: capsSchema }),
   'team.passwords_turned_off': nothing,
   'team.passwords_turned_on': nothing,

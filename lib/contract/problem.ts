@@ -8,6 +8,12 @@ const fieldErrorSchema = z.object({
 })
 export type FieldError = z.infer<typeof fieldErrorSchema>
 
+const passkeyChallengeSchema = z.object({
+  options: z.record(z.string(), z.unknown()).describe('WebAuthn’s request options, as JSON.'),
+  required: z.boolean().describe('False where the call would also go through unsigned.'),
+})
+export type PasskeyChallenge = z.infer<typeof passkeyChallengeSchema>
+
 export const problemSchema = z.object({
   type: z.string(),
   title: z.string(),
@@ -15,5 +21,6 @@ export const problemSchema = z.object({
   code: z.enum(Object.keys(ERRORS) as ErrorCode[]),
   detail: z.string(),
   errors: z.array(fieldErrorSchema).optional(),
+  passkey: passkeyChallengeSchema.optional().describe('For a call with the header `beckon-passkey`.'),
 })
 export type Problem = z.infer<typeof problemSchema>

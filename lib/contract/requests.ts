@@ -19,6 +19,7 @@ import {
 } from './common.ts'
 import { factsSchema, pushSchema } from './facts.ts'
 import { grantSchema, grantTermsSchema, signerSchema, viaSchema } from './grants.ts'
+import { passkeySignatureSchema } from './passkey-signature.ts'
 import { sessionLabelSchema } from './sessions.ts'
 import { interactionSchema } from './skills.ts'
 
@@ -216,6 +217,7 @@ export const approvalSchema = signerSchema.extend({
   args: jsonObjectSchema.nullable().describe('The arguments as this person edited them.'),
   grant: grantTermsSchema.nullable(),
   via: viaSchema.optional(),
+  passkey: passkeySignatureSchema.optional(),
   comment: z.string().nullable(),
 })
 export type Approval = z.infer<typeof approvalSchema>
@@ -264,6 +266,7 @@ export const requestSchema = z.object({
     .object({ mine: z.boolean(), can_decide: z.boolean(), snoozed_until: timestampSchema.nullable() })
     .nullable()
     .describe('For the person who reads it: whether it went to them, and whether they can answer or approve.'),
+  passkey_required: z.literal(true).optional().describe('Set where the reader can approve it only with a passkey.'),
   settled_by: namedSchema.nullable(),
   created_at: timestampSchema,
   expires_at: timestampSchema,

@@ -8,6 +8,7 @@ export const teamSchema = z.strictObject({
   paused_by_admin: z.boolean().describe('Whether only an admin can resume them. It is ignored in a change.'),
   two_person_scopes: scopesSchema.describe('Scopes that two different people must approve.'),
   trusted_servers: z.array(nameSchema).max(200).describe('MCP servers whose annotations may lower risk.'),
+  passkey_required: z.boolean().describe('Whether everyone approves high risk only with a passkey.'),
   escalate_after_seconds: z
     .int()
     .min(1)

@@ -89,4 +89,12 @@ export function addHostCommands(program: Command): void {
     .addOption(dataDirOption())
     .option('--json', 'print the link as JSON')
     .action(async (flags) => (await host()).resetPassword(flags))
+
+  program
+    .command('reset-passkeys')
+    .description('Remove a person’s passkeys, and make a code with which they add a new one; run it on the host')
+    .requiredOption('--email <email>', 'their email address')
+    .addOption(dataDirOption())
+    .option('--json', 'print the code as JSON')
+    .action(async (flags) => (await host()).resetPasskeys(flags))
 }

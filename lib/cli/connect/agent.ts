@@ -5,10 +5,13 @@ import { CONNECTED_AGENT, createAgent } from '../../contract/agents.ts'
 import { readContext } from '../../contract/context.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import { createGrant, listGrants, revokeGrant } from '../../contract/grants.ts'
+import { listPasskeys } from '../../contract/passkeys.ts'
 import { getPerson } from '../../contract/people.ts'
 import { getPolicy } from '../../contract/policy.ts'
 import { longestGrant } from '../../core/decisions/caps.ts'
 import { exactDuration } from '../../core/decisions/offered-terms.ts'
+import { getTeam } from '../../contract/team.ts'
+import { highRiskScopes } from '../../core/decisions/grant-exceptions.ts'
 import { clip } from '../../core/wording/clip.ts'
 import { SETUPS } from '../../runner/agents/setups.ts'
 import { STARTER_SECONDS, starterScopes } from '../../runner/connect/starter.ts'
@@ -66,11 +69,17 @@ export async function endOldStarter(call: Caller, { agent_id }: Link): Promise<b
   return old.length > 0
 }
 
+/** A terminal cannot then grant high risk. */
+const needsPasskey = async (call: Caller): Promise<boolean> =>
+  (await call(getTeam, {})).passkey_required || (await call(listPasskeys, { params: { id: 'me' } })).required
+
 /** A grant is never made unasked: without a terminal it takes `accepted`. */
 export async function offerStarter(call: Caller, link: Link, accepted?: boolean): Promise<Starter> {
   const { root, agent_id } = link
   const { authority, role } = await call(getPerson, { params: { id: 'me' } })
-  const scopes = starterScopes(root, authority, programsOf(link))
+  const offered = starterScopes(root, authority, programsOf(link))
+  const barred = (await needsPasskey(call)) ? highRiskScopes(offered) : []
+  const scopes = offered.filter((scope) => !barred.includes(scope))
   const { items } = await call(listGrants, { query: { agent_id, status: 'active', limit: 1000 } })
   const held = items.find(
     (grant) => grant.lasts === 'standing' && !grant.request_id && grant.scopes.includes(scopes[0] ?? ''),

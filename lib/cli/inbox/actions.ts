@@ -9,6 +9,7 @@ import { defaultTerms } from '../../core/decisions/offered-terms.ts'
 import { answerSchema } from '../../core/forms/answer-schema.ts'
 import { fieldTree } from '../../core/forms/field-tree.ts'
 import { readJson } from '../../core/forms/read-leaf.ts'
+import { describePasskeyNeeded } from '../../core/wording/card-words.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { anyConnection, personConnection, runsAsAgent } from '../connection.ts'
 import { printJson } from '../output.ts'
@@ -45,10 +46,15 @@ export async function show(id: string, { json }: Printing): Promise<void> {
   if (json) printJson(await api.call(getRequest, { params: { id } }))
   else {
     const card = await readCard(api, id)
-    const { status, dimension, revision } = card.request
+    const { status, dimension, revision, passkey_required, url } = card.request
     const how =
       status === 'pending' && dimension === 'authority'
-        ? ['', `To approve just this: beckon inbox approve ${id} --revision ${revision}`]
+        ? [
+            '',
+            passkey_required
+              ? describePasskeyNeeded(url)
+              : `To approve just this: beckon inbox approve ${id} --revision ${revision}`,
+          ]
         : []
     console.log([...cardLines(card), ...(runsAsAgent() ? [] : how)].join('\n'))
   }

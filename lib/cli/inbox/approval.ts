@@ -8,7 +8,13 @@ import { readDuration } from '../../core/duration.ts'
 import { answerSchema, schemaFromValue } from '../../core/forms/answer-schema.ts'
 import { sameJson } from '../../core/json-schema/json.ts'
 import { describeAction } from '../../core/wording/action-words.ts'
-import { CARD, describeReleases, obstacleFor, RISK_LABELS } from '../../core/wording/card-words.ts'
+import {
+  CARD,
+  describePasskeyNeeded,
+  describeReleases,
+  obstacleFor,
+  RISK_LABELS,
+} from '../../core/wording/card-words.ts'
 import { describeScope } from '../../core/wording/scope-words.ts'
 import { DURATION_HELP } from '../duration.ts'
 import { type Card, cardLines, describeAllowed, OFFER_KEY } from './card.ts'
@@ -113,11 +119,13 @@ export function settleApproval(open: OpenRequest, myId: string): Decided {
   const original = open.card
   const { request } = original
   // Whoever gave the first of two approvals may still edit, which starts the count again.
-  const mayEdit = request.viewer?.can_decide || request.approvals.some(({ person }) => person.id === myId)
+  const mayEdit =
+    !request.passkey_required &&
+    (request.viewer?.can_decide || request.approvals.some(({ person }) => person.id === myId))
   const hasForm = request.schema !== undefined || request.options !== undefined
   const details = hasForm ? new Form(open.prompts, answerSchema(request), 'Details') : undefined
   const editable = !hasForm && request.kind !== 'confirmation' && mayEdit && request.action
-  const obstacle = obstacleFor(request, myId, false)
+  const obstacle = obstacleFor(request, myId, false) ?? (request.passkey_required && describePasskeyNeeded(request.url))
   if (obstacle) warn(obstacle)
   return runMenu(open, () => {
     const edited = !sameJson(open.card.subject.args ?? null, original.subject.args ?? null)

@@ -1,4 +1,5 @@
 import type { Via } from '../../contract/grants.ts'
+import type { PasskeySignature } from '../../contract/passkey-signature.ts'
 import { authorityCovers } from '../scopes/scopes.ts'
 
 /** The parts of a person that decide what they may approve. */
@@ -11,6 +12,8 @@ export interface Member {
   awayUntil: Date | null
   standInId: string | null
   standInScopes: string[]
+  /** By themselves, or by the team. */
+  passkeyRequired?: boolean
 }
 
 /** A person who approves in their own right, or for someone who is away. */
@@ -18,6 +21,7 @@ export interface Approver {
   person: Member
   onBehalfOf: Member | null
   via?: Via | undefined
+  passkey?: PasskeySignature | undefined
 }
 
 export interface Matter {
@@ -30,6 +34,10 @@ export const canAct = (person: Pick<Member, 'role' | 'active'>): boolean =>
   person.active && (person.role === 'admin' || person.role === 'member')
 export const isAdmin = (person: Member): boolean => canAct(person) && person.role === 'admin'
 export const isAway = (person: Member, now: Date): boolean => person.awayUntil !== null && person.awayUntil > now
+
+/** Whether they approve high risk only with a passkey. Lent authority keeps its lender's requirement. */
+export const mustSign = ({ person, onBehalfOf }: Approver): boolean =>
+  Boolean(person.passkeyRequired || onBehalfOf?.passkeyRequired)
 
 function holds(person: Member, { scopes, ownerId }: Matter): boolean {
   if (!canAct(person)) return false

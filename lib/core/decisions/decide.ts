@@ -22,6 +22,8 @@ export interface LiveGrant {
   remotes?: Remotes | null
   /** How many people signed it: none when a timeout did. */
   signatures: number
+  /** Given without a passkey by someone of whom one is required, so it covers no high risk. */
+  lacksPasskey?: boolean
 }
 
 export interface Situation {
@@ -102,8 +104,9 @@ function approval(situation: Situation): Verdict | null {
   const grant = grants
     .filter((each) => isGivenFor(each, situation))
     .find(
-      ({ actionAdmitted, signatures, lasts, scopes }) =>
+      ({ actionAdmitted, signatures, lasts, scopes, lacksPasskey }) =>
         !actionAdmitted &&
+        !(lacksPasskey && call.risk === 'high') &&
         signatures >= (twoPerson ? 2 : 1) &&
         (lasts === 'once' || !call.onceOnly) &&
         call.needs.every(({ scope, risk }) => scopes.includes(scope) || grantCovers(scopes, scope, risk)),
@@ -141,9 +144,18 @@ function mayUse(grant: LiveGrant, situation: Situation): boolean {
   return grant.actionDigest === null || isGivenFor(grant, situation)
 }
 
+/** Goes by the call's needs, since a rule or a declaration can make any scope one of high risk. */
+function withoutHighRisk(grant: LiveGrant, needs: readonly Need[]): LiveGrant {
+  const index = new ScopeIndex(grant.scopes)
+  const barred = new Set(needs.flatMap(({ scope, risk }) => (risk === 'high' ? index.granting(scope, risk) : [])))
+  return { ...grant, scopes: grant.scopes.filter((scope) => !barred.has(scope)) }
+}
+
 function usableGrants(situation: Situation): LiveGrant[] {
   const { grants, call } = situation
-  const usable = grants.filter((grant) => mayUse(grant, situation))
+  const usable = grants
+    .filter((grant) => mayUse(grant, situation))
+    .map((grant) => (grant.lacksPasskey ? withoutHighRisk(grant, call.needs) : grant))
   if (!call.needs.some(({ scope }) => scope.startsWith('git.push:'))) return usable
   return usable.map((grant) => ({ ...grant, scopes: scopesHolding(grant, call.pushes) }))
 }

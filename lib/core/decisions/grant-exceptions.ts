@@ -53,3 +53,14 @@ export function grantExceptions(
   ].filter((sentence) => sentence !== false)
   return { exceptions, suspended: false }
 }
+
+/** The scopes that a grant names and that are of high risk whatever the call. */
+export const highRiskScopes = (scopes: readonly string[]): string[] =>
+  scopes.filter((scope) => HIGH_RISK.includes(parseScope(scope).name))
+
+/** Whether a grant of `scopes` would let through calls of high risk, as far as the scopes and the tool rules tell. */
+export function grantsHighRisk(scopes: readonly string[], toolRules: readonly NewToolRule[]): boolean {
+  const raised = toolRules.filter((rule) => rule.risk_level === 'high').flatMap(scopesUnder)
+  const isRaised = (scope: string): boolean => raised.some((high) => high !== '*' && scopesOverlap(high, scope))
+  return scopes.some((scope) => scopeRisk(scope) === 'high' || isRaised(scope))
+}

@@ -23,6 +23,7 @@ export const CARD = {
   related: 'Related decisions',
   grantsNothing: 'An answer grants nothing',
   twoPeople: 'One denial ends it, and an edit voids the approvals so far.',
+  needsPasskey: 'It takes a passkey to allow this.',
   awaitsSecond: 'You have approved. A second person must approve too.',
   tooNarrow: 'These scopes are narrower than the action needs, so it will not run.',
   suspended: 'This agent or session is on Manual, which suspends lasting grants until its level is raised.',
@@ -113,6 +114,8 @@ export function obstacleFor(
     ? 'Your authority does not cover this. Hand it on to someone whose does.'
     : 'Only the agent’s owner or an admin can approve this.'
 }
+
+export const describePasskeyNeeded = (url: string): string => `${CARD.needsPasskey} Do it at ${url}`
 
 export const describeReleases = (count: number): string =>
   `Releases ${count === 0 ? 'no other waiting call' : plural(count, 'other waiting call')}.`

@@ -20,6 +20,9 @@ const LABELS: Partial<Record<EventType, string>> = {
   'person.signed_in': 'Signed in',
   'person.phone_paired': 'Phone paired',
   'person.phone_revoked': 'Phone revoked',
+  'person.passkey_added': 'Passkey added',
+  'person.passkey_removed': 'Passkey removed',
+  'person.passkey_offered': 'Passkey code made',
   'person.slack_linked': 'Slack account linked',
   'person.slack_unlinked': 'Slack account unlinked',
   'person.signed_out': 'Signed out',
@@ -52,6 +55,7 @@ const REASONS = {
   session_ended: 'with its session',
   authority_lost: 'as its giver lost that authority',
   edited: 'by an edit',
+  unsigned: 'as no passkey signed it as it stands',
   rules: 'to follow the rules',
   late_decision: 'so that silence will not approve it',
 }
@@ -103,6 +107,8 @@ export function describeEvent(event: EventContent): string {
       // The question names the action as it was asked, which is then not the one that was approved.
       if (data.args) return `With edited arguments: ${data.summary ?? shorten(stringifyJson(data.args), LONGEST_EDIT)}`
       return subject || label
+    case 'person.passkey_offered':
+      return about(data.lost ? 'Passkeys reset after a loss' : label)
     case 'person.signed_in':
       return data.method ? `${label} ${wordsFor(SIGN_IN_METHODS, data.method)}` : label
     case 'request.created':

@@ -116,6 +116,15 @@ const ACCESS = {
   'POST /phones': '422 422 422 422',
   'GET /phones': '401 403 200 200',
   'POST /phones/:id/revoke': '401 403 404 404',
+  'GET /people/:id/passkeys': '401 403 200 200',
+  'GET /people/:id/passkeys/public': '401 403 200 200',
+  'POST /people/:id/passkeys/code': '401 403 403 403',
+  'POST /passkeys/options': '401 403 422 422',
+  'POST /passkeys': '401 403 422 422',
+  'DELETE /passkeys/:id': '401 403 404 404',
+  'PUT /passkeys/requirement': ['401 403 403 403', { required: true }],
+  'POST /passkeys/sign-in/options': '422 422 422 422',
+  'POST /passkeys/sign-in': '422 422 422 422',
   'GET /people': '401 403 200 200',
   'GET /people/:id': '401 403 200 200',
   'PATCH /people/:id': ['401 403 403 403', { role: 'member' }],
@@ -204,6 +213,11 @@ const THINGS = {
     return (await beckon.admin.get('/deliveries')).body.items[0]
   },
   people: () => beckon.admin,
+  passkeys: () => {
+    const key = { host: 'localhost', origin: 'http://localhost', credentialId: 'theirs', publicKey: '', counter: 0 }
+    const data = { id: 'pky_theirs', personId: beckon.admin.id, name: 'Theirs', createdAt: new Date(), ...key }
+    return beckon.ctx.db.passkey.create({ data })
+  },
   memories: () => created(beckon.admin, '/memories', { ...FACT, topic: crypto.randomUUID() }),
 }
 

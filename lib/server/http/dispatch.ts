@@ -2,6 +2,7 @@ import type { Context as HonoContext } from 'hono'
 import { z } from 'zod'
 import { BeckonError, parseInput } from '../../contract/errors.ts'
 import type { Caller, Operation } from '../../contract/operation.ts'
+import { PASSKEY_HEADER } from '../../contract/passkeys.ts'
 import { requireStorable } from '../../core/storable.ts'
 import type { Context } from '../context.ts'
 import type { Actor } from '../services/actor.ts'
@@ -9,6 +10,7 @@ import { addressOf } from './auth-device.ts'
 import { readJson } from './body.ts'
 import { identify } from './credentials.ts'
 import { requireForPhones } from './phones.ts'
+import { handleWithPasskey } from './passkey.ts'
 import { markCursor, readQuery } from './query.ts'
 import { jsonReply } from './reply.ts'
 import type { Route, RouteCall } from './route.ts'
@@ -47,7 +49,8 @@ export async function dispatch(ctx: Context, route: Route, { req, env }: HonoCon
   const query = readQuery(operation, params, req.queries())
   const body = json ? parseInput(operation.body ?? NO_FIELDS, await json) : undefined
   const call = { ctx, actor, request, address, params, query, body } as RouteCall<Operation>
-  const output = await route.handle(call)
+  const passkey = json && request.headers.get(PASSKEY_HEADER)
+  const output = await (passkey ? handleWithPasskey(route, call, passkey) : route.handle(call))
   if (output instanceof Response) return output
   return jsonReply(markCursor(output, operation, params, query), operation.status ?? 200, env)
 }

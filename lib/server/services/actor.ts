@@ -2,6 +2,23 @@ import type { SignInMethod } from '../../contract/accounts.ts'
 import type { Role } from '../../contract/common.ts'
 import { BeckonError } from '../../contract/errors.ts'
 import type { Via } from '../../contract/grants.ts'
+import type { PasskeySignature } from '../../contract/passkey-signature.ts'
+import type { Signing } from '../../contract/passkeys.ts'
+
+/** A decision as it will be written once it is signed. A grant in advance has no request. */
+export interface Draft {
+  requestId: string | null
+  at: string
+  receiptId: string
+  grantId: string
+  digest: string
+}
+
+/** A passkey's answer, checked, and made for the call that is running. */
+export interface Touch {
+  signature: PasskeySignature
+  drafts: Draft[]
+}
 
 export interface PersonActor {
   type: 'person'
@@ -14,6 +31,8 @@ export interface PersonActor {
   via?: Via | undefined
   /** For a browser: how it signed in. */
   method?: SignInMethod | undefined
+  /** Set for a page that can use passkeys. */
+  passkey?: { origin: string; signing: Signing | undefined; touch: Touch | undefined } | undefined
 }
 
 export interface AgentActor {

@@ -8,12 +8,14 @@ import type { PersonActor } from './actor.ts'
 
 /** The whole team, oldest first, as the rules of routing and authority see it. */
 export async function loadColleagues(sql: Sql): Promise<Colleague[]> {
-  const rows = await sql.prepared<{ row: JsonRow }>`SELECT to_json(p) AS row FROM people p ORDER BY id`
+  const rows = await sql.prepared<{ row: JsonRow; byTeam: boolean }>`
+    SELECT to_json(p) AS row, t.passkey_required AS "byTeam" FROM people p, team t ORDER BY p.id`
   const people = rows.map(({ row }) => toModel('Person', row))
   return people.map((person) => ({
     topics: [...(person.capabilities as Topics), ...(person.information as Topics)].map(({ topic }) => topic),
     ...person,
     active: person.active && !person.unconfirmed,
+    passkeyRequired: person.passkeyRequired || rows[0]?.byTeam,
   }))
 }
 

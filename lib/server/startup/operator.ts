@@ -5,11 +5,13 @@ import type { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
 import { json, text } from 'node:stream/consumers'
 import { pipeline } from 'node:stream/promises'
+import type { PasskeyCode } from '../../contract/passkeys.ts'
 import type { Context } from '../context.ts'
 import { dumpDatabase } from '../db/backup/dump.ts'
 import { openDatabase } from '../db/database.ts'
 import { appliedMigrations } from '../db/migrate.ts'
 import { createLog } from '../log.ts'
+import { resetPasskeys } from '../services/people/passkey-codes.ts'
 import { createResetLink } from '../services/people/passwords.ts'
 import { type Confirmed, confirmAsOperator } from '../services/people/unconfirmed.ts'
 import { StartupError } from '../startup-error.ts'
@@ -26,6 +28,8 @@ export function operatorListener(ctx: Context): RequestListener {
     try {
       if (pathname === '/backup') await pipeline(dumpDatabase(ctx.database, ctx.now()), response)
       else if (pathname === '/reset-link') response.end(await createResetLink(ctx, searchParams.get('email') ?? ''))
+      else if (pathname === '/reset-passkeys')
+        response.end(JSON.stringify(await resetPasskeys(ctx, searchParams.get('email') ?? '')))
       else if (pathname === '/confirm')
         response.end(JSON.stringify(await confirmAsOperator(ctx, searchParams.getAll('name'))))
       else response.writeHead(404).end('The running Beckon is of another version. Restart it.')
@@ -53,6 +57,11 @@ async function askRunningServer({ databaseUrl, dataDir }: Settings, path: string
 export async function resetLinkFor(settings: Settings, email: string): Promise<string> {
   const reply = await askRunningServer(settings, `/reset-link?${new URLSearchParams({ email })}`)
   return reply ? text(reply) : withStorage(settings, (ctx) => createResetLink(ctx, email))
+}
+
+export async function resetPasskeysFor(settings: Settings, email: string): Promise<PasskeyCode> {
+  const reply = await askRunningServer(settings, `/reset-passkeys?${new URLSearchParams({ email })}`)
+  return reply ? (json(reply) as Promise<PasskeyCode>) : withStorage(settings, (ctx) => resetPasskeys(ctx, email))
 }
 
 export async function confirmFor(settings: Settings, names: string[]): Promise<Confirmed> {

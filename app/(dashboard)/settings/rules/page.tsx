@@ -1,5 +1,6 @@
 import type { Metadata } from 'next'
 import type { ReactElement } from 'react'
+import { TeamRequirement } from '@/components/passkeys/team-requirement'
 import { CapsSection } from '@/components/rules/caps-section'
 import { ExplainSection } from '@/components/rules/explain-section'
 import { PauseSection } from '@/components/rules/pause-section'
@@ -15,6 +16,7 @@ export default function RulesPage(): ReactElement {
       <ToolRulesSection />
       <ExplainSection />
       <TeamSection />
+      <TeamRequirement />
       <CapsSection />
       <PolicyFileSection />
       <PauseSection />

@@ -9,6 +9,7 @@ import { grantRoutes } from './grants.ts'
 import { insightsRoutes } from './insights.ts'
 import { liveRoutes } from './live.ts'
 import { memoryRoutes } from './memory.ts'
+import { passkeyRoutes } from './passkeys.ts'
 import { peopleRoutes } from './people.ts'
 import { phoneRoutes } from './phones.ts'
 import { proofRoutes } from './proof.ts'
@@ -29,6 +30,7 @@ export const ROUTES: Route[] = [
   ...teamRoutes,
   ...accountRoutes,
   ...phoneRoutes,
+  ...passkeyRoutes,
   ...insightsRoutes,
   ...liveRoutes,
   ...peopleRoutes,

@@ -188,6 +188,7 @@ function requestChoices(sheet: Sheet, request: BeckonRequest): Choice[] {
   // What was found is about the action as it was asked.
   if (!editOf(request)) drawEvidence(sheet, request)
   drawStakes(sheet, request)
+  if (request.passkey_required) sheet.gap = CARD.needsPasskey
   if (request.external_url) sheet.gap ??= 'It has a step to do on another site.'
   const yes = pending ? (asksAuthority ? approvals : answers)(sheet, request) : []
   sheet.box('rich_text_quote', CARD.claim, request.context || undefined)

@@ -34,7 +34,7 @@ async function approveBySilence(tx: AgentTx, row: RequestRow): Promise<boolean> 
   const situation = situationOf(state, callOf(body, body.action, findingsOf(row)))
   if (!silenceApproves(row.kind, body, policyOf(agent), situation)) return false
 
-  const consent = { ...partiesOf(row), actionDigest: row.actionDigest, approvers: [], shown: {} }
+  const consent = { ...partiesOf(row), actionDigest: row.actionDigest, approvers: [], highRisk: false, shown: {} }
   const ttlSeconds = Math.min(ONCE_SECONDS, longestGrant(capRulesOf(agent.team), row, false))
   const limits = { lasts: 'once', scopes: row.scopes, ttlSeconds, maxUses: 1 } as const
   const { grant } = await issueGrant(tx, SYSTEM, consent, limits)

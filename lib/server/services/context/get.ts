@@ -1,5 +1,6 @@
 import { type AgentContext, type ContextQuery, DEFAULT_SKELETON } from '../../../contract/context.ts'
 import { canAct } from '../../../core/decisions/approvers.ts'
+import { highRiskScopes } from '../../../core/decisions/grant-exceptions.ts'
 import { buildPrompt } from '../../../core/prompt/build.ts'
 import type { Context } from '../../context.ts'
 import type { AgentActor } from '../actor.ts'
@@ -37,7 +38,13 @@ export async function getContext(ctx: Context, actor: AgentActor, query: Context
       const { id, name, email, capabilities, information, authority } = presentPerson(row, now)
       return { id, name, email, capabilities, information, authority }
     })
-  const grants = await describeGrants(ctx.db, held, now)
+  // A runner opens its sandbox to the ports and hosts that it finds here, without asking the gate.
+  const holding = held.flatMap((grant) => {
+    const barred = grant.lacksPasskey ? highRiskScopes(grant.scopes) : []
+    const scopes = grant.scopes.filter((scope) => !barred.includes(scope))
+    return barred.length > 0 && scopes.length === 0 ? [] : { ...grant, scopes }
+  })
+  const grants = await describeGrants(ctx.db, holding, now)
   const shared = { people, level: levelOf(agent, agent.sessions[0]), grants }
   const paused = agent.paused || agent.team.paused || agent.sessions.some((each) => each.paused)
   const prompt = buildPrompt(skeleton, { ...shared, paused, session, memories: kept.memories, memoryCount: kept.count })

@@ -8,6 +8,7 @@ import type { Action, Approve } from '../../../contract/requests.ts'
 import type { Matter } from '../../../core/decisions/approvers.ts'
 import { longestGrant, withinCap } from '../../../core/decisions/caps.ts'
 import { lastingGrantLacks } from '../../../core/decisions/decide.ts'
+import { grantsHighRisk } from '../../../core/decisions/grant-exceptions.ts'
 import { type Limits, needsTwoPeople, ONCE_SECONDS, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { remotesOf } from '../../../core/scopes/pushes.ts'
@@ -20,6 +21,7 @@ import { type AgentState, loadAgentState, type Reader } from '../records/agent-s
 import { approvalsOf, bodyOf, findingsOf, findRequest, type RequestRow } from '../records/request.ts'
 import { isLive, levelOf, rootOf } from '../records/session.ts'
 import { capRulesOf } from '../records/team-policy.ts'
+import { presentToolRule } from '../records/tool-rule.ts'
 import { requireFit } from '../requests/check.ts'
 import { requireUnmasked } from '../requests/masked.ts'
 import { findCovered } from './covered.ts'
@@ -37,6 +39,8 @@ export interface ApprovalPlan {
   remotes: Remotes | undefined
   /** What the approver's authority has to cover. */
   matter: Matter
+  /** As it was asked, as edited, or in what it would grant. */
+  highRisk: boolean
 }
 
 const NEEDED = 'This tool needs it. Fill it in, or deny the request.'
@@ -107,7 +111,11 @@ export async function planApproval(
     )
   const scopes = [...new Set([...row.scopes, ...ask.scopes, ...limits.scopes])]
   const remotes = remotesOf(limits.scopes, ask.situation?.call.pushes)
-  return { state, action, edited, ask, limits, remotes, matter: { scopes, ownerId: agent.ownerId } }
+  // An action's own scopes have been rated with it, and a grant for once admits nothing else.
+  const lasting = limits.lasts === 'once' && action ? wider : limits.scopes
+  const highRisk =
+    row.risk === 'high' || ask.risk === 'high' || grantsHighRisk(lasting, agent.team.toolRules.map(presentToolRule))
+  return { state, action, edited, ask, limits, remotes, highRisk, matter: { scopes, ownerId: agent.ownerId } }
 }
 
 /** A grant need not name what the level or another grant already allows. */

@@ -94,28 +94,28 @@ async function approveWithGrant(
   const people = await loadColleagues(tx.sql)
   const own = requireApprover(actor, people, plan.matter, tx.now)
   requireEditSeen(row, input)
-  const signed = plan.ask.twoPerson
-    ? await collectApproval(tx, actor, { row, plan, input, own, people })
-    : { row, approvers: [own[0]], limits: plan.limits }
-  if (!signed.approvers) return signed.row
-
   const { action, edited } = plan
-  const { comment } = input
-  const value = formValue(row, input)
-  const consent: Consent = {
+  const asked = { scopes: plan.ask.scopes, risk_level: plan.ask.risk, approved_args: edited ? action?.args : undefined }
+  const proposed = {
     ...partiesOf(row),
     actionDigest: action ? actionDigest(action) : null,
     pushes: plan.ask.situation?.call.pushes,
     remotes: plan.remotes,
+    highRisk: plan.highRisk,
+    shown: shown(row, asked),
+  }
+  const signed = plan.ask.twoPerson
+    ? await collectApproval(tx, actor, { row, plan, input, own, people, proposed })
+    : { row, approvers: [own[0]], limits: plan.limits }
+  if (!signed.approvers) return signed.row
+
+  const { comment } = input
+  const value = formValue(row, input)
+  const first_comment = signed.approvers.length > 1 ? (approvalsOf(signed.row)[0]?.comment ?? undefined) : undefined
+  const consent: Consent = {
+    ...proposed,
     approvers: signed.approvers,
-    shown: shown(row, {
-      scopes: plan.ask.scopes,
-      risk_level: plan.ask.risk,
-      approved_args: edited ? action?.args : undefined,
-      value,
-      comment,
-      first_comment: signed.approvers.length > 1 ? (approvalsOf(signed.row)[0]?.comment ?? undefined) : undefined,
-    }),
+    shown: { ...proposed.shown, value, comment, first_comment },
   }
   const { grant, receipt } = await issueGrant(tx, actor, consent, signed.limits)
   const given = { value, args: action?.args, edited, comment, grants: [grant], receipt }
@@ -138,8 +138,8 @@ async function approveLevel(
     )
   const [approver] = requireApprover(actor, await loadColleagues(tx.sql), routableOf(row), tx.now)
   const { comment } = input
-  const consent = { ...partiesOf(row), actionDigest: null, approvers: [approver], shown: shown(row, { comment }) }
-  const receipt = await signConsent(tx, consent, null)
+  const consent = { ...partiesOf(row), actionDigest: null, approvers: [approver], highRisk: false }
+  const { receipt } = await signConsent(tx, actor, { ...consent, shown: shown(row, { comment }) }, null)
   const settled = await settleOrConflict(tx, actor, row, { status: 'approved', comment, receipt }, digest)
   await (row.kind === 'summary' ? closeSummary : restoreLevel)(tx, actor, settled)
   return settled

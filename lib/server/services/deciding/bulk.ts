@@ -4,6 +4,7 @@ import type { decideRequests as operation } from '../../../contract/request-oper
 import type { Context } from '../../context.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 import type { PersonActor } from '../actor.ts'
+import { PasskeyNeeded } from '../passkeys/require.ts'
 import { approveRequest } from './approve.ts'
 import type { Sender } from './decide.ts'
 import { denyRequest } from './refuse.ts'
@@ -24,6 +25,7 @@ export async function decideRequests(
       throw invalidField('ids', 'High-risk requests, confirmations and restores of a level are approved one at a time.')
   }
   const outcome: Output<typeof operation> = { decided: [], failed: [] }
+  const toSign: PasskeyNeeded[] = []
   await ctx.silenceCheck.whileDeciding(ids, async () => {
     for (const id of new Set(ids)) {
       try {
@@ -33,9 +35,17 @@ export async function decideRequests(
         outcome.decided.push(id)
       } catch (error) {
         if (!(error instanceof BeckonError)) throw error
-        outcome.failed.push({ id, detail: error.message })
+        if (error instanceof PasskeyNeeded && actor.passkey?.signing) toSign.push(error)
+        else outcome.failed.push({ id, detail: error.message })
       }
     }
   })
+  // One touch signs them all.
+  if (toSign[0])
+    throw new PasskeyNeeded(
+      toSign[0].message,
+      toSign.some(({ required }) => required),
+      toSign.flatMap(({ drafts }) => drafts),
+    )
   return outcome
 }

@@ -10,7 +10,7 @@ import type { AgentTx } from '../transaction.ts'
 const MOST_CHECKED = 200
 
 /** A grant, whether it has been given or is only being weighed. */
-interface Offer extends Pick<LiveGrant, 'id' | 'scopes' | 'lasts' | 'maxUses' | 'remotes'> {
+interface Offer extends Pick<LiveGrant, 'id' | 'scopes' | 'lasts' | 'maxUses' | 'remotes' | 'lacksPasskey'> {
   agentId: string
   /** Null where it holds in any session. */
   sessionId: string | null

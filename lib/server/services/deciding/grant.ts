@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { invalidField } from '../../../contract/errors.ts'
 import type { Grant, NewGrant, Remotes } from '../../../contract/grants.ts'
 import { longestGrant, withinCap } from '../../../core/decisions/caps.ts'
+import { grantsHighRisk } from '../../../core/decisions/grant-exceptions.ts'
 import { type Limits, resolveTerms } from '../../../core/decisions/grant-terms.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
@@ -12,6 +13,7 @@ import { getGrant } from '../grants/list.ts'
 import { activeAt, remotesOfGrant, signersOf } from '../records/grant.ts'
 import { rootOf } from '../records/session.ts'
 import { capRulesOf } from '../records/team-policy.ts'
+import { presentToolRule } from '../records/tool-rule.ts'
 import { openSession } from '../sessions/open.ts'
 import { type AgentTx, withAgentLock } from '../transaction.ts'
 import { closeCovered } from './covered.ts'
@@ -79,7 +81,8 @@ export async function createGrant(ctx: Context, actor: PersonActor, input: NewGr
     const twin = join && (await findTwin(tx, actor, holder, limits, input.remotes))
     if (twin) return twin
     const shown = { agent: agent.name, ...input, scopes: limits.scopes }
-    const consent = { agent, session, requestId: null, actionDigest: null, approvers: [approver], shown }
+    const highRisk = grantsHighRisk(limits.scopes, agent.team.toolRules.map(presentToolRule))
+    const consent = { agent, session, requestId: null, actionDigest: null, approvers: [approver], highRisk, shown }
     const { grant } = await issueGrant(tx, actor, { ...consent, remotes: input.remotes }, limits)
     await closeCovered(tx, grant.id, null)
     return grant

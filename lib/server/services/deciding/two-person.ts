@@ -1,16 +1,22 @@
 import { BeckonError } from '../../../contract/errors.ts'
 import { stringifyJson } from '../../../contract/json.ts'
+import type { FirstApproval, PasskeySignature } from '../../../contract/passkey-signature.ts'
 import type { Approval, Approve } from '../../../contract/requests.ts'
-import { type Approver, newApprover, validApprover } from '../../../core/decisions/approvers.ts'
+import { type Approver, mustSign, newApprover, validApprover } from '../../../core/decisions/approvers.ts'
 import type { Limits } from '../../../core/decisions/grant-terms.ts'
 import { type Colleague, routeRequest } from '../../../core/decisions/routing.ts'
 import { digest } from '../../../core/proof/digest.ts'
+import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
+import { askedDigest, firstApprovalDigest, pushesDigest } from '../../../core/proof/passkey.ts'
 import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { PersonActor } from '../actor.ts'
-import { signerOf } from '../grants/issue.ts'
+import { type Consent, signerOf } from '../grants/issue.ts'
+import { particularsOf, signatureOf } from '../passkeys/sign.ts'
 import { aboutRequest, approvalsOf, type RequestRow, routableOf } from '../records/request.ts'
 import type { AgentTx } from '../transaction.ts'
 import type { ApprovalPlan } from './approval-plan.ts'
+
+type Proposed = Omit<Consent, 'approvers'>
 
 interface Signing {
   row: RequestRow
@@ -19,6 +25,46 @@ interface Signing {
   /** The rights under which the actor could approve. */
   own: Approver[]
   people: Colleague[]
+  proposed: Proposed
+}
+
+/** Who approves what, with credentials masked as they will be in the receipt. */
+function subjectOf(
+  approver: Approver,
+  { agent, session, requestId, actionDigest, pushes, shown }: Proposed,
+): Omit<FirstApproval, 'at' | 'scopes' | 'lasts' | 'ttl_seconds' | 'max_uses'> {
+  return {
+    ...signerOf(approver),
+    agent: { id: agent.id, name: agent.name },
+    session: session?.name ?? null,
+    request_id: requestId,
+    action_digest: actionDigest,
+    pushes_digest: pushesDigest(maskSecrets({ pushes }).pushes),
+    asked_digest: askedDigest(maskSecrets(shown)),
+  }
+}
+
+async function signFirst(
+  tx: AgentTx,
+  actor: PersonActor,
+  approver: Approver,
+  { plan, proposed }: Signing,
+): Promise<PasskeySignature | undefined> {
+  const { scopes, lasts, ttlSeconds, maxUses } = plan.limits
+  const particulars = particularsOf(tx, actor, proposed.requestId)
+  const terms = { scopes: scopes.map(maskTokens), lasts, ttl_seconds: ttlSeconds, max_uses: maxUses }
+  const first_approval = { ...subjectOf(approver, proposed), ...terms, at: particulars.at }
+  const signature = await signatureOf(tx, actor, { approver, highRisk: plan.highRisk }, particulars, () =>
+    firstApprovalDigest(first_approval),
+  )
+  return signature && { ...signature, first_approval }
+}
+
+/** False if a passkey has since been required of them, or if what theirs signed would not match the receipt. */
+function isSignedWell(approver: Approver, { passkey }: Approval, proposed: Proposed): boolean {
+  const signed = passkey?.first_approval
+  if (!signed) return !(proposed.highRisk && mustSign(approver))
+  return digest({ ...signed, ...subjectOf(approver, proposed) }) === digest(signed)
 }
 
 /** Only what both approved is granted: the narrower scopes and the shorter time. */
@@ -45,8 +91,9 @@ export function requireEditSeen(row: RequestRow, { args, revision }: Approve): v
 export async function collectApproval(
   tx: AgentTx,
   actor: PersonActor,
-  { row, plan, input, own, people }: Signing,
+  signing: Signing,
 ): Promise<{ row: RequestRow; approvers: Approver[] | null; limits: Limits }> {
+  const { row, plan, input, own, people, proposed } = signing
   const { limits, matter } = plan
   const args = plan.edited ? (plan.action?.args ?? null) : null
   const event = { actor, ...aboutRequest(row), scopes: plan.ask.scopes }
@@ -54,9 +101,9 @@ export async function collectApproval(
   const [earlier] = approvalsOf(row)
   const sameArgs = earlier !== undefined && digest(earlier.args) === digest(args)
   const firstApprover = earlier && sameArgs ? validApprover(earlier, people, matter, tx.now) : null
-  const first = firstApprover ? earlier : undefined
-  if (earlier && !first)
-    tx.audit({ type: 'request.approvals_voided', ...event, data: { reason: sameArgs ? 'authority_lost' : 'edited' } })
+  const first = earlier && firstApprover && isSignedWell(firstApprover, earlier, proposed) ? earlier : undefined
+  const reason = firstApprover ? 'unsigned' : sameArgs ? 'authority_lost' : 'edited'
+  if (earlier && !first) tx.audit({ type: 'request.approvals_voided', ...event, data: { reason } })
 
   const approver = newApprover(own, first ? [first] : [])
   if (!approver)
@@ -73,7 +120,9 @@ export async function collectApproval(
   // An edit may have brought the request under the rule, so it goes to everyone who could be the second.
   const routing = first ? {} : routeRequest({ ...routableOf(row), ...matter, approvalsRequired: 2 }, people, tx.now)
   const data = {
-    approvals: stringifyJson(first ? [first, approval] : [approval]),
+    approvals: stringifyJson(
+      first ? [first, approval] : [{ ...approval, passkey: await signFirst(tx, actor, approver, signing) }],
+    ),
     approvalsRequired: 2,
     approveOnTimeout: false,
     ...routing,
@@ -82,7 +131,7 @@ export async function collectApproval(
   return first && firstApprover
     ? {
         row: { ...row, ...data },
-        approvers: [{ ...firstApprover, via: first.via }, approver],
+        approvers: [{ ...firstApprover, via: first.via, passkey: first.passkey }, approver],
         limits: agreed(limits, first),
       }
     : { row: { ...row, ...data }, approvers: null, limits }

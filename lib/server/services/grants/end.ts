@@ -52,3 +52,19 @@ export async function applyAuthorityChange(unlocked: Tx): Promise<void> {
   await endGrants(tx, SYSTEM, { id: { in: lapsed.map(({ id }) => id) } }, 'authority_lost')
   await reroutePending(tx)
 }
+
+/** Call this after a passkey starts or stops being required of anyone. It marks the grants that then lack one. */
+export async function applyPasskeyRequirement(unlocked: Tx): Promise<void> {
+  const tx = await lockAllAgents(unlocked)
+  const bound = new Set(
+    (await loadColleagues(tx.sql)).flatMap(({ id, passkeyRequired }) => (passkeyRequired ? id : [])),
+  )
+  const grants = await tx.db.grant.findMany({ where: stillMatters(tx) })
+  const changed = grants.filter((grant) => {
+    const unsigned = signersOf(grant).filter(({ person }) => !grant.signedByIds.includes(person.id))
+    const lacks = unsigned.some(({ person, on_behalf_of }) => bound.has(person.id) || bound.has(on_behalf_of?.id ?? ''))
+    return lacks !== grant.lacksPasskey
+  })
+  await tx.sql`UPDATE grants SET lacks_passkey = NOT lacks_passkey WHERE id = ANY (${changed.map(({ id }) => id)})`
+  for (const { id, agentId } of changed) tx.notify('grant', id, agentId)
+}

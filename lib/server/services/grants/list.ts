@@ -2,7 +2,8 @@ import type { Page } from '../../../contract/common.ts'
 import { notFound } from '../../../contract/errors.ts'
 import type { Grant, listGrants as operation } from '../../../contract/grants.ts'
 import type { QueryOf } from '../../../contract/operation.ts'
-import { grantExceptions } from '../../../core/decisions/grant-exceptions.ts'
+import { grantExceptions, highRiskScopes } from '../../../core/decisions/grant-exceptions.ts'
+import { either } from '../../../core/wording/grammar.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import { type Actor, visibleTo } from '../actor.ts'
@@ -26,10 +27,14 @@ export async function describeGrants(db: Db, rows: DetailedGrant[], now: Date): 
   const endOf = new Map(lastUses.map(({ grantId, _max }) => [grantId, _max.at?.toISOString()]))
   const { twoPersonScopes, toolRules } = await db.team.findFirstOrThrow({ include: { toolRules: true } })
   const rules = { twoPersonScopes, toolRules: toolRules.map(presentToolRule) }
-  return grants.map((grant) => {
+  return grants.map((grant, index) => {
     if (grant.status !== 'active') return { ...grant, ended_at: endOf.get(grant.id) ?? grant.ended_at }
     const found = grant.granted_by.length < 2 && grantExceptions(grant.scopes, rules)
-    return found && found.exceptions.length > 0 ? { ...grant, ...found } : grant
+    const { exceptions = [], suspended = false } = found || {}
+    const unsigned = rows[index]?.lacksPasskey ? highRiskScopes(grant.scopes) : []
+    if (unsigned.length > 0)
+      exceptions.push(`Does not cover ${either(new Set(unsigned))}: it was given without a passkey.`)
+    return exceptions.length > 0 ? { ...grant, exceptions, suspended } : grant
   })
 }
 

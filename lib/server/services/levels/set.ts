@@ -1,16 +1,34 @@
-import { levelRank, stricterLevel } from '../../../contract/common.ts'
+import { type Level, levelRank, stricterLevel } from '../../../contract/common.ts'
 import type { Findings } from '../../../contract/requests.ts'
 import { adminLevelOf } from '../../../core/decisions/agent-change.ts'
 import { openAt } from '../../../core/decisions/deadlines.ts'
+import { highRiskScopes } from '../../../core/decisions/grant-exceptions.ts'
 import type { LevelChange } from '../../../core/decisions/levels.ts'
 import type { Agent as AgentRow, Session } from '../../db/prisma/client.ts'
 import { type ActorOrSystem, SYSTEM } from '../actor.ts'
+import { isPasskeyRequired, requireTouch } from '../passkeys/require.ts'
 import { loadAgent } from '../records/agent.ts'
+import { activeAt } from '../records/grant.ts'
 import { findingsOf, type RequestRow, WITH_AGENT } from '../records/request.ts'
 import { levelOf } from '../records/session.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
 import type { AgentTx } from '../transaction.ts'
 import { announceLevel } from './announce.ts'
+
+/** No level allows high risk, but leaving Manual puts the agent's lasting grants back in force. */
+async function requireMayRise(
+  tx: AgentTx,
+  actor: ActorOrSystem,
+  agentId: string,
+  from: Level,
+  to: Level,
+): Promise<void> {
+  if (actor.type !== 'person' || from !== 'manual' || to === 'manual' || !(await isPasskeyRequired(tx.db, actor.id)))
+    return
+  const where = { agentId, lasts: { not: 'once' }, lacksPasskey: false, ...activeAt(tx.db, tx.now) } as const
+  if ((await tx.db.grant.findMany({ where })).some(({ scopes }) => highRiskScopes(scopes).length > 0))
+    requireTouch(tx, actor, 'lift an agent from Manual while it holds a grant for high risk')
+}
 
 /** The only place where an agent's level changes. The new epoch starts every session's streaks again. */
 export async function setLevel<Agent extends AgentRow>(
@@ -20,6 +38,7 @@ export async function setLevel<Agent extends AgentRow>(
   { level, pinned, cause, detail }: LevelChange,
   session?: string | null,
 ): Promise<Agent> {
+  await requireMayRise(tx, actor, agent.id, agent.level, level)
   const rateTightenedAt = cause === 'call_rate' ? tx.now : agent.rateTightenedAt
   const adminLevel = adminLevelOf({ level, adminLevel: adminLevelOf(agent) })
   const data = { level, pinned, adminLevel, epoch: agent.epoch + 1, rateTightenedAt, unseenRise: null }
@@ -37,6 +56,7 @@ export async function setSessionLevel<Held extends Session>(
   session: Held,
   { level, pinned, cause, detail }: LevelChange,
 ): Promise<Held> {
+  await requireMayRise(tx, actor, agent.id, levelOf(agent, session), level)
   const data = {
     level: pinned || levelRank(level) < levelRank(agent.level) ? level : null,
     pinned,

@@ -7,6 +7,7 @@ import { authorityCovers } from '../../../core/scopes/scopes.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, SYSTEM } from '../actor.ts'
 import { applyAuthorityChange } from '../grants/end.ts'
+import { requirePasskey, requireTouch } from '../passkeys/require.ts'
 import { transact } from '../transaction.ts'
 import { lockPeople } from './lock.ts'
 import { readAuthority } from './scopes.ts'
@@ -28,7 +29,7 @@ export function setAway(
   id: string,
   input: BodyOf<typeof operation>,
 ): Promise<Person> {
-  return editPerson(ctx, caller, id, input.expected, async (tx, _actor, row) => {
+  return editPerson(ctx, caller, id, input.expected, async (tx, actor, row) => {
     if (!canAct(row)) throw new BeckonError('conflict', `${row.name} approves nothing, so needs no stand-in.`)
     const awayUntil = readUntil(input.until, tx.now)
     const standIn = await tx.db.person.findUnique({ where: { id: input.stand_in_id } })
@@ -39,6 +40,7 @@ export function setAway(
     const beyond = standInScopes.filter((scope) => !authorityCovers(row.authority, scope))
     if (beyond.length > 0)
       throw new BeckonError('beyond_authority', `${row.name} does not hold ${beyond.join(', ')}, so cannot lend it.`)
+    await (row.passkeyRequired ? requireTouch : requirePasskey)(tx, actor, 'name a stand-in')
     return { awayUntil, standInId: standIn.id, standInScopes }
   })
 }

@@ -9,6 +9,7 @@ import type { Link, Person as PersonRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { applyAuthorityChange } from '../grants/end.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { requirePasskey } from '../passkeys/require.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { addPerson, requireFreeEmail } from './accounts.ts'
 import { createLink, findOpenLink, spendLink, stillOpen } from './links.ts'
@@ -39,6 +40,7 @@ export function createInvitation(
     requireAdmin(actor, 'invite people')
     const authority = readAuthority(input.authority ?? (role === 'auditor' ? [] : DEFAULT_AUTHORITY), 'authority')
     if (email) await requireFreeEmail(tx, email)
+    await requirePasskey(tx, actor, 'invite people')
     const { link, url } = await createLink(tx, kind, ttl_seconds, { email, role, authority, createdById: actor.id })
     tx.audit({ type: 'invitation.created', actor, scopes: authority, data: present(link) })
     tx.notify('invitation', link.id)

@@ -25,7 +25,7 @@ export async function lockPeopleAs(tx: Tx, actor: PersonActor): Promise<PersonAc
     !(await tx.db.token.count({ where: { id, revokedAt: null } }))
   )
     throw unknownSecret()
-  return { via: actor.via, method: actor.method, ...actorOf(row) }
+  return { via: actor.via, method: actor.method, passkey: actor.passkey, ...actorOf(row) }
 }
 
 export const deactivated = (): BeckonError =>

@@ -8,6 +8,7 @@ import { type ActorOrSystem, type PersonActor, requireAdmin, SYSTEM } from '../a
 import { revokeAgentKey } from '../agents/update.ts'
 import { deleteChannel } from '../channels/change.ts'
 import { applyAuthorityChange } from '../grants/end.ts'
+import { requirePasskey } from '../passkeys/require.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { lockPeople, lockPeopleAs } from './lock.ts'
 import { withdrawTokens } from './tokens.ts'
@@ -36,7 +37,7 @@ function entry(kind: Unconfirmed['kind'], { id, name }: Named, ...facts: string[
 
 async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]> {
   const held = { where: { unconfirmed: true }, orderBy: { id: 'asc' } } as const
-  const people = await db.person.findMany({ orderBy: held.orderBy, include: { slackLinks: true } })
+  const people = await db.person.findMany({ orderBy: held.orderBy, include: { slackLinks: true, passkeys: true } })
   const nameOf = (personId: string | null): string => people.find(({ id }) => id === personId)?.name ?? 'the team'
   const agents = await db.agent.findMany(held)
   const tokens = await db.token.findMany({ ...held, where: { ...held.where, ...usable(now) } })
@@ -47,7 +48,8 @@ async function findUnconfirmed(db: Db, now: Date): Promise<Unconfirmed[]> {
       .map((row) => {
         const authority = (row.role !== 'auditor' && row.authority.join(', ')) || 'nothing'
         const slack = row.slackLinks.map(({ userName }) => `answers in Slack as ${userName}`)
-        return entry('person', row, row.email, row.role, `may approve ${authority}`, ...slack)
+        const passkeys = row.passkeys.map(({ name }) => `has the passkey ${name}`)
+        return entry('person', row, row.email, row.role, `may approve ${authority}`, ...slack, ...passkeys)
       }),
     ...agents.map((row) => {
       const level = row.level.replace('_', '-')
@@ -94,6 +96,7 @@ export function confirmRestored(ctx: Context, caller: PersonActor, ids: string[]
   return transact(ctx, async (tx) => {
     const actor = await lockPeopleAs(tx, caller)
     requireAdmin(actor, 'confirm what a restore brought back')
+    await requirePasskey(tx, actor, 'confirm what a restore brought back')
     return confirm(tx, actor, await findChosen(tx.db, tx.now, ids))
   })
 }

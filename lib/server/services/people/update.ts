@@ -10,11 +10,13 @@ import type { Person as PersonRow, Prisma } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { applyAuthorityChange } from '../grants/end.ts'
+import { requirePasskey } from '../passkeys/require.ts'
 import { reroutePending } from '../requests/reroute.ts'
 import { lockAllAgents, type Tx, transact } from '../transaction.ts'
 import { cutOff, endAccess, handAgentsOver, stopAgents } from './end-access.ts'
 import { withdrawInvitations } from './invitations.ts'
 import { lockPeopleAs } from './lock.ts'
+import { withdrawPasskeys } from './passkeys.ts'
 import { loadPerson, presentPerson } from './read.ts'
 import { readAuthority } from './scopes.ts'
 
@@ -76,6 +78,7 @@ export function updatePerson(
     }
     if (role === row.role && active === row.active) return input
     requireAdmin(actor, 'change a role, or deactivate or reactivate a person')
+    if (active) await requirePasskey(tx, actor, 'change a role, or reactivate a person')
     if (row.role === 'admin' && row.active) {
       await requireAnotherAdmin(tx, row)
       // Else an admin could come back through a link that they made beforehand.
@@ -84,7 +87,10 @@ export function updatePerson(
     // On reactivation too, so that no earlier token, sign-in or link works again.
     if (active !== row.active) await endAccess(tx, actor, row)
     if (canAct(row) && !canAct({ role, active })) await stopAgents(tx, actor, row)
-    if (row.active && !active) await cutOff(tx, actor, row)
+    if (row.active && !active) {
+      await cutOff(tx, actor, row)
+      await withdrawPasskeys(tx, actor, row.id)
+    }
     if (canAct({ role, active })) return input
     for (const covered of await tx.db.person.findMany({ where: { standInId: row.id } }))
       await savePerson(tx, actor, covered, NOT_AWAY)
@@ -110,13 +116,15 @@ export function putProfile(
   id: string,
   input: Partial<Profile> & { expected?: Expected },
 ): Promise<Person> {
-  return editPerson(ctx, caller, id, input.expected, async (_tx, actor, row) => {
+  return editPerson(ctx, caller, id, input.expected, async (tx, actor, row) => {
     const topics = { capabilities: tidy(input.capabilities), information: tidy(input.information) }
     if (!input.authority) return topics
     const authority = readAuthority(input.authority, 'authority')
     // A member may send back the whole profile that they read.
     if (isDeepStrictEqual(authority.toSorted(), row.authority.toSorted())) return topics
     requireAdmin(actor, 'change a person’s authority')
+    if (authority.some((scope) => !authorityCovers(row.authority, scope)))
+      await requirePasskey(tx, actor, 'widen a person’s authority')
     return { ...topics, authority, standInScopes: stillLent(row.standInScopes, authority) }
   })
 }

@@ -44,6 +44,7 @@ type GrantColumns = [
   expiresAtMs: number,
   pushDigest: string | null,
   remotes: Remotes | null,
+  lacksPasskey: boolean,
 ]
 
 interface Stored {
@@ -69,7 +70,7 @@ export async function loadAgentState(
       (SELECT coalesce(json_agg(r ORDER BY id), '[]') FROM tool_rules r) AS rules,
       (SELECT coalesce(json_agg(json_build_array(id, scopes, lasts, max_uses, action_digest, action_admitted,
           jsonb_array_length(signers), session_id, (date_part('epoch', expires_at) * 1000)::bigint,
-          push_digest, remotes)), '[]') FROM grants
+          push_digest, remotes, lacks_passkey)), '[]') FROM grants
         WHERE agent_id = a.id AND ended_at IS NULL AND expires_at > ${now}
           AND (session_id IS NULL OR session_id = s.id) AND (max_uses IS NULL OR use_count < max_uses)) AS grants
     FROM agents a LEFT JOIN sessions s ON s.agent_id = a.id AND s.name = ${name} AND s.ended_at IS NULL
@@ -78,7 +79,7 @@ export async function loadAgentState(
   const team = { toolRules: found.rules.map((rule) => toModel('ToolRule', rule)), ...toModel('Team', found.team) }
   const grants = found.grants
     .map(([id, scopes, lasts, maxUses, actionDigest, actionAdmitted, signatures, ...rest]) => {
-      const [sessionId, expiresAtMs, pushDigest, remotes] = rest
+      const [sessionId, expiresAtMs, pushDigest, remotes, lacksPasskey] = rest
       return {
         id,
         scopes,
@@ -91,6 +92,7 @@ export async function loadAgentState(
         expiresAtMs,
         pushDigest,
         remotes,
+        lacksPasskey,
       }
     })
     .sort((a, b) => a.expiresAtMs - b.expiresAtMs)

@@ -1,5 +1,5 @@
 import type { BeckonRequest } from '../../../contract/requests.ts'
-import { newApprover, waysToApprove } from '../../../core/decisions/approvers.ts'
+import { mustSign, newApprover, waysToApprove } from '../../../core/decisions/approvers.ts'
 import { isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Placed } from '../../../core/decisions/moves.ts'
 import { type Colleague, canDecide } from '../../../core/decisions/routing.ts'
@@ -66,6 +66,13 @@ function mayDecideNow(person: Colleague, people: Colleague[], request: Placed, n
   return newApprover(waysToApprove(person, people, request, now), request.signed) !== null
 }
 
+/** Whether it is of high risk, and the right under which this person would approve it takes a passkey. */
+function takesPasskey(row: RequestRow, person: Colleague | undefined, people: Colleague[], now: Date): boolean {
+  if (!person || row.risk !== 'high' || !isOpen(row, now)) return false
+  const [way] = waysToApprove(person, people, { scopes: row.scopes, ownerId: row.agent.ownerId }, now)
+  return way !== undefined && mustSign(way)
+}
+
 /** Requests as `actor` sees them: a person also learns which are theirs, and which they can decide. Only in those do they see credentials. */
 export async function presentTo(
   ctx: Context,
@@ -106,6 +113,7 @@ export async function presentTo(
       hand_over: handOverOf(row),
       from_session: labelFor(row, actor.id),
       agent_waiting: needsAgent ? isAwaited(row, now) : null,
+      passkey_required: takesPasskey(row, person, people, now) || undefined,
       viewer,
     }
   }

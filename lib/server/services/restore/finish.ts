@@ -63,6 +63,8 @@ export async function finishRestore(ctx: Context): Promise<Ended> {
     const grants = await endGrants(tx, SYSTEM, {}, 'revoked')
     await tx.db.signIn.deleteMany()
     await tx.db.slackCode.deleteMany()
+    await tx.db.passkeyCode.deleteMany()
+    await tx.db.passkeyChallenge.deleteMany()
     // They may have been delivered since, and an instruction must not arrive twice.
     await tx.db.sessionEntry.deleteMany({ where: { kind: { in: ['message', 'notice'] }, deliveredAt: null } })
     await tx.db.link.updateMany({ where: stillOpen(tx.now), data: { revokedAt: tx.now } })

@@ -1,7 +1,7 @@
 import { BeckonError, notFound } from '../../../contract/errors.ts'
 import { DECISION_MS } from '../../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
-import { CARD } from '../../../core/wording/card-words.ts'
+import { CARD, describePasskeyNeeded } from '../../../core/wording/card-words.ts'
 import { describeOutcome } from '../../../core/wording/request-words.ts'
 import type { Context } from '../../context.ts'
 import { type Card, type Choice, cardOf, NOTE } from '../../notify/slack/card.ts'
@@ -42,6 +42,7 @@ export async function requireOffer(
   if (choice?.does === 'deny' || (choice && seal === card.seal)) return { request, card, choice }
   if (request.approvals.some(({ person }) => person.id === actor.id))
     throw new BeckonError('conflict', CARD.awaitsSecond)
+  if (request.passkey_required) throw new BeckonError('passkey_required', describePasskeyNeeded(request.url))
   throw new BeckonError(
     'conflict',
     card.gap ?? 'This request has changed since it was shown. Look at it again, then decide.',

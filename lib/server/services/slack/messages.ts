@@ -1,6 +1,7 @@
 import { MINUTE_MS } from '../../../contract/common.ts'
 import type { EventType } from '../../../contract/events.ts'
 import type { BeckonRequest } from '../../../contract/requests.ts'
+import { mustSign, waysToApprove } from '../../../core/decisions/approvers.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import type { Context } from '../../context.ts'
 import type { Channel, Delivery, SlackMessage } from '../../db/prisma/client.ts'
@@ -9,6 +10,7 @@ import { AS_WRITTEN, type Content } from '../../notify/slack/blocks.ts'
 import { cardContent } from '../../notify/slack/card.ts'
 import { messageContent } from '../../notify/slack/message.ts'
 import { type Message, SendError, SlackError } from '../../notify/types.ts'
+import { loadColleagues } from '../colleagues.ts'
 import { loadRelevance } from '../notifications/relevance.ts'
 import { type App, callAsBot, findApp } from './app.ts'
 
@@ -29,7 +31,21 @@ export type Subject = Pick<SlackMessage, 'type' | 'requestId' | 'personId'>
 /** The request as the person of a direct message may see it, or with no person, as a shared channel may. */
 export async function loadSubject(ctx: Context, subject: Subject): Promise<BeckonRequest | undefined> {
   const relevance = await loadRelevance(ctx, ctx.db, [subject])
-  return (await relevance.withSessions(({ personId }) => personId))(subject)
+  const request = (await relevance.withSessions(({ personId }) => personId))(subject)
+  return request && (await takesPasskey(ctx, request, subject.personId))
+    ? { ...request, passkey_required: true }
+    : request
+}
+
+/** Whether that person, or with none everyone who could approve it, can do so only with a passkey. */
+async function takesPasskey(ctx: Context, request: BeckonRequest, personId: string | null): Promise<boolean> {
+  if (request.risk_level !== 'high' || request.status !== 'pending') return false
+  const people = await loadColleagues(ctx.sql)
+  const matter = { scopes: request.scopes, ownerId: request.agent.owner_id }
+  const ways = people
+    .filter(({ id }) => id === (personId ?? id))
+    .flatMap((person) => waysToApprove(person, people, matter, ctx.now()).slice(0, 1))
+  return ways.length > 0 && ways.every(mustSign)
 }
 
 async function drawCard(

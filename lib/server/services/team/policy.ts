@@ -9,6 +9,7 @@ import { newId } from '../../ids.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
+import { requirePasskey } from '../passkeys/require.ts'
 import { loadTeam, teamPolicyOf } from '../records/team-policy.ts'
 import { presentToolRule, ruleColumns, ruleOf } from '../records/tool-rule.ts'
 import { lockAllAgents, type Tx, transact } from '../transaction.ts'
@@ -60,6 +61,7 @@ export async function applyPolicy(
       tx.audit({ type: 'team.updated', actor, data })
     }
     const changes = describeChanges(before, policy)
+    if (changes.length > 0) await requirePasskey(tx, actor, 'change the team’s policy')
     if (changes.length > 0) tx.audit({ type: 'team.policy_applied', actor, data: { changes, new_agents, caps } })
     tx.notify('team', null)
     return { changes, trimmed: describeExcess(await trimExcess(tx, actor, policy)), policy }

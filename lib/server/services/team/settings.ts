@@ -7,6 +7,8 @@ import type { Team as TeamRow } from '../../db/prisma/client.ts'
 import { type PersonActor, requireAdmin, requireMember } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
+import { applyPasskeyRequirement } from '../grants/end.ts'
+import { requirePasskey, requireTouch } from '../passkeys/require.ts'
 import { type Tx, transact } from '../transaction.ts'
 
 export const presentTeam = (team: TeamRow): Team => ({
@@ -14,8 +16,13 @@ export const presentTeam = (team: TeamRow): Team => ({
   paused_by_admin: team.pausedByAdmin,
   two_person_scopes: team.twoPersonScopes,
   trusted_servers: team.trustedServers,
+  passkey_required: team.passkeyRequired,
   escalate_after_seconds: team.escalateAfterSeconds,
 })
+
+const isLooser = (after: TeamRow, before: TeamRow): boolean =>
+  after.trustedServers.some((name) => !before.trustedServers.includes(name)) ||
+  before.twoPersonScopes.some((scope) => !after.twoPersonScopes.includes(scope))
 
 /** Puts changes of the team's rules and settings in one order. Take it before any agent's lock. */
 export const lockTeam = (tx: Tx): Promise<unknown> => tx.sql`SELECT 1 FROM team FOR NO KEY UPDATE`
@@ -37,12 +44,19 @@ export async function updateTeam(
     pausedByAdmin: admin ? paused : undefined,
     twoPersonScopes: settings.two_person_scopes && readScopes(settings.two_person_scopes, null, 'two_person_scopes'),
     trustedServers: settings.trusted_servers,
+    passkeyRequired: settings.passkey_required,
     escalateAfterSeconds: settings.escalate_after_seconds,
   }
   const updated = await transact(ctx, async (tx) => {
     await lockTeam(tx)
-    requireExpected(presentTeam(await tx.db.team.findFirstOrThrow()), expected)
+    const before = await tx.db.team.findFirstOrThrow()
+    requireExpected(presentTeam(before), expected)
     const team = await tx.db.team.update({ where: { id: 1 }, data })
+    if (team.passkeyRequired !== before.passkeyRequired) {
+      requireTouch(tx, actor, `${team.passkeyRequired ? 'start' : 'stop'} requiring passkeys of the team`)
+      await applyPasskeyRequirement(tx)
+    }
+    if (isLooser(team, before)) await requirePasskey(tx, actor, 'loosen the team’s rules')
     if (team.pausedByAdmin && !team.paused)
       throw new BeckonError('forbidden', 'An admin paused all agents, and only an admin can resume them.')
     tx.audit({ type: 'team.updated', actor, data: { ...presentTeam(team), changes: change } })

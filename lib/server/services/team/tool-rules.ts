@@ -11,6 +11,7 @@ import { type PersonActor, requireAdmin } from '../actor.ts'
 import { followRules } from '../asking/follow.ts'
 import { requireExpected } from '../expected.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
+import { requirePasskey } from '../passkeys/require.ts'
 import { capRulesOf, loadTeam } from '../records/team-policy.ts'
 import { presentToolRule, ruleColumns } from '../records/tool-rule.ts'
 import { lockAllAgents, type Tx, transact } from '../transaction.ts'
@@ -34,6 +35,8 @@ async function change(
   const changed = await transact(ctx, async (tx) => {
     await lockTeam(tx)
     const rule = presentToolRule(await write(tx))
+    // Any other rule can lower a tool's risk, since it takes the place of what the tool declares.
+    if (!(type === 'rule.created' && rule.forbid)) await requirePasskey(tx, actor, 'change tool rules')
     recordRule(tx, actor, type, rule)
     // A rule may have made a grant one of high risk.
     await trimExcess(await lockAllAgents(tx), actor, capRulesOf(await loadTeam(tx.db)))

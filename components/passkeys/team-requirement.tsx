@@ -1,0 +1,30 @@
+'use client'
+
+import type { ReactElement } from 'react'
+import { useAction, useMe, useOperation } from '@/components/queries/api'
+import { Card, FieldError, QueryState, Section, Switch } from '@/components/ui'
+import { getTeam, updateTeam } from '@/lib/contract/team'
+
+export function TeamRequirement(): ReactElement {
+  const { isAdmin } = useMe()
+  const team = useOperation(getTeam, {})
+  const { mutate, isPending, error } = useAction(updateTeam)
+  return (
+    <Section title="Passkeys" description="Only an admin changes this, with their own passkey.">
+      <Card>
+        <QueryState query={team}>
+          {({ passkey_required }) => (
+            <Switch
+              label="Require a passkey of everyone for high risk"
+              hint="Tokens, Slack and cookies alone then cannot approve it, and unsigned grants stop covering it. Whoever has no passkey yet needs a code from an admin."
+              checked={passkey_required}
+              disabled={!isAdmin || isPending}
+              onChange={(event) => mutate({ body: { passkey_required: event.target.checked } })}
+            />
+          )}
+        </QueryState>
+        <FieldError>{error?.message}</FieldError>
+      </Card>
+    </Section>
+  )
+}

@@ -6,7 +6,7 @@ import type { PasskeySignature } from '../../contract/passkey-signature.ts'
 import type { Signing } from '../../contract/passkeys.ts'
 
 /** A decision as it will be written once it is signed. A grant in advance has no request. */
-export interface Draft {
+export type Draft = {
   requestId: string | null
   at: string
   receiptId: string

@@ -1,8 +1,8 @@
-import { isIP } from 'node:net'
 import { z } from 'zod'
 import { MINUTE_MS } from '../../../contract/common.ts'
 import { BeckonError } from '../../../contract/errors.ts'
 import type { Context } from '../../context.ts'
+import type { Db } from '../../db/database.ts'
 import type { Prisma } from '../../db/prisma/client.ts'
 
 export const CHALLENGE_MS = 5 * MINUTE_MS
@@ -10,7 +10,7 @@ export const CHALLENGE_MS = 5 * MINUTE_MS
 /** The host name that a page's passkeys belong to. */
 export function hostOf(ctx: Pick<Context, 'publicUrl'>, origin: string): string {
   const { hostname } = new URL(origin)
-  if (isIP(hostname) === 0 && !hostname.startsWith('[')) return hostname
+  if (!/^[\d.]+$|^\[/.test(hostname)) return hostname
   throw new BeckonError('invalid', `Passkeys do not work at an IP address. Open Beckon by name, as ${ctx.publicUrl}`)
 }
 
@@ -41,7 +41,7 @@ function challengeIn(clientDataJSON: string): string {
 
 /** Takes the challenge that an authenticator answered, so that no answer counts twice. */
 export async function spendChallenge<Data>(
-  { db, now }: { db: Context['db']; now: Date },
+  { db, now }: { db: Db; now: Date },
   { response }: { response: { clientDataJSON: string } },
   purpose: string,
 ): Promise<{ id: string; data: Data }> {

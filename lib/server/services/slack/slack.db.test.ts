@@ -101,6 +101,19 @@ async function open(person, message, label = 'Answer…') {
   return slack.views.pop()
 }
 
+test('where a passkey is required, a card only links, and an older card’s button says why', async () => {
+  const person = await linked()
+  const earlier = await call(person)
+  await beckon.ctx.db.person.update({ where: { id: person.id }, data: { passkeyRequired: true } })
+  expect(await refused(person.user, earlier.message, 'Allow once')).toMatch(
+    new RegExp(`passkey.*/requests/${earlier.id}`),
+  )
+  expect((await read(earlier.id)).status).toBe('pending')
+  const { message } = await call(person, 'git push')
+  expect(wordsOf(message)).toContain('It takes a passkey to allow this.')
+  expect(buttonsOf(message).filter((label) => /Allow|Deny/.test(label))).toEqual(['Deny', 'Deny with a note…'])
+})
+
 describe('setting up and linking', () => {
   test('tokens are tried before they are kept, and are never shown again', async () => {
     for (const field of ['app_token', 'bot_token']) {

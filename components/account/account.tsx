@@ -4,9 +4,9 @@ import { zodResolver } from '@hookform/resolvers/zod'
 import type { ReactElement } from 'react'
 import { useForm } from 'react-hook-form'
 import { useSignInMethods } from '@/components/auth/single-sign-on'
+import { OwnPasskeys } from '@/components/passkeys/own-passkeys'
 import { PhonesSection } from '@/components/phones/phones-section'
 import { useThisPhone } from '@/components/phones/use-phones'
-import { OwnPasskeys } from '@/components/passkeys/own-passkeys'
 import { showServerError, useAction, useMe } from '@/components/queries/api'
 import { useEditForm } from '@/components/shared/edit-form'
 import { NewPasswordInput, PASSWORD_HINT } from '@/components/shared/password-input'
@@ -74,7 +74,13 @@ function PasswordForm({ email }: { email: string }): ReactElement {
 export function Account(): ReactElement {
   const me = useMe()
   const methods = useSignInMethods()
-  if (useThisPhone()) return <PhonesSection />
+  if (useThisPhone())
+    return (
+      <>
+        <PhonesSection />
+        <OwnPasskeys onPhone />
+      </>
+    )
   return (
     <>
       <Section

@@ -67,7 +67,8 @@ function Requirement({ own, byTeam }: { own: boolean; byTeam: boolean }): ReactE
   )
 }
 
-export function OwnPasskeys(): ReactElement {
+/** A paired phone only adds one, with a code, and signs with it. */
+export function OwnPasskeys({ onPhone = false }: { onPhone?: boolean }): ReactElement {
   const me = useMe()
   const query = useOperation(listPasskeys, { params: { id: 'me' } })
   const byTeam = useOperation(getTeam, {}).data?.passkey_required ?? false
@@ -91,14 +92,14 @@ export function OwnPasskeys(): ReactElement {
             {obstacle && <Notice title={obstacle} />}
             <PasskeyTable
               items={items}
-              actions={(passkey) => <Remove passkey={passkey} />}
+              actions={onPhone ? undefined : (passkey) => <Remove passkey={passkey} />}
               empty={
                 required || byTeam
                   ? 'You cannot approve high risk without one. Ask an admin for a code to add it.'
                   : 'Your device keeps it behind your fingerprint, face or PIN.'
               }
             />
-            {items.length > 0 && (
+            {items.length > 0 && !onPhone && (
               <Card className="space-y-4">
                 {me.canAct && <Requirement own={required} byTeam={byTeam} />}
                 {me.canAct && <SigningField />}
@@ -106,7 +107,7 @@ export function OwnPasskeys(): ReactElement {
                   <CodeButton
                     personId="me"
                     label="Add on another device"
-                    description="A passkey works at one host name, and a phone may reach Beckon at another. Sign in there, choose Settings → Account → Add a passkey, and type this code."
+                    description="A passkey works at one host name, and a phone may reach Beckon at another. Pair it or sign in there, choose Settings → Account → Add a passkey, and type this code."
                   />
                   <PublicPasskeysLink personId={me.id} />
                 </div>
@@ -121,7 +122,10 @@ export function OwnPasskeys(): ReactElement {
         title="Add a passkey"
         description={`It will work at ${location.hostname}.${hasOneHere ? ' First you confirm with one that you have, or with a code.' : ''}`}
       >
-        <AddForm needsCode={!hasOneHere && (items.length > 0 || required || byTeam)} onDone={() => setAdding(false)} />
+        <AddForm
+          needsCode={!hasOneHere && (items.length > 0 || required || byTeam || onPhone)}
+          onDone={() => setAdding(false)}
+        />
       </Dialog>
     </Section>
   )

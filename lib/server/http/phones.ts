@@ -7,6 +7,7 @@ import { createGrant, revokeGrant, revokeGrants, shortenGrant } from '../../cont
 import { createMemory, forgetMemory, updateMemory } from '../../contract/memory.ts'
 import { obtainPushKey, replaceNotificationSettings, subscribeToPush } from '../../contract/notifications.ts'
 import type { Operation } from '../../contract/operation.ts'
+import { addPasskey, beginPasskey } from '../../contract/passkeys.ts'
 import { endAway, setAway } from '../../contract/people.ts'
 import { revokePhone } from '../../contract/phones.ts'
 import * as requests from '../../contract/request-operations.ts'
@@ -56,6 +57,9 @@ const CHANGES = new Set<Operation>([
   revokeToken,
   revokePhone,
   unlinkSlack,
+  // These do outlast it, so on a phone they take a passkey, or a code that one made.
+  beginPasskey,
+  addPasskey,
 ])
 
 /** Of these operations, it may change only the fields named. */

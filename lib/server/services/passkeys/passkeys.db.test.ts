@@ -80,6 +80,7 @@ describe('passkeys', () => {
 
   test('the first takes a fresh sign-in, and each further one a passkey or a code', async () => {
     const person = await beckon.addPerson('member')
+    expect(await (await browserOf(person, PHONE, 'pairing')).addPasskey()).toMatchObject(NEEDED)
     const stale = await browserOf(person)
     beckon.advance(31 * 60_000)
     expect((await stale.addPasskey()).body.detail).toMatch(/sign out and in/)
@@ -96,7 +97,7 @@ describe('passkeys', () => {
     const credential = new Authenticator().create(options, desk.origin)
     expect((await desk.send('POST', '/passkeys', { name: 'Spare', credential })).status).toBe(201)
 
-    const phone = await browserOf(person, PHONE)
+    const phone = await browserOf(person, PHONE, 'pairing')
     expect((await phone.addPasskey()).body.detail).toMatch(/takes a code/)
     expect(await desk.send('POST', '/people/me/passkeys/code', {})).toMatchObject(NEEDED)
     const { code } = (await desk.touch('POST', '/people/me/passkeys/code', {})).body

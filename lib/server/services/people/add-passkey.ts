@@ -31,6 +31,10 @@ async function requireFirst(tx: Tx, actor: PersonActor, host: string): Promise<v
     throw refuse(
       `Adding one here takes a code. Make it at ${own[0].origin}, under Settings → Account → Add on another device.`,
     )
+  if (actor.method === 'pairing')
+    throw refuse(
+      'A paired phone needs a code. Add a passkey on your computer first, then choose Add on another device.',
+    )
   const standsIn = await tx.db.person.count({ where: { standInId: actor.id, passkeyRequired: true } })
   if (standsIn > 0 || (await isPasskeyRequired(tx.db, actor.id)))
     throw refuse(
@@ -39,9 +43,8 @@ async function requireFirst(tx: Tx, actor: PersonActor, host: string): Promise<v
   // A passkey outlasts a change of password, so a cookie that was left lying about must not make one.
   const fresh = {
     id: actor.credentialId,
-    method: { not: 'pairing' },
     createdAt: { gt: new Date(tx.now.getTime() - FRESH_MS) },
-  } as const
+  }
   if ((await tx.db.signIn.count({ where: fresh })) === 0)
     throw new BeckonError('forbidden', 'To add your first passkey, sign out and in again, which shows that it is you.')
 }

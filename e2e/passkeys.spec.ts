@@ -4,6 +4,8 @@ import { expect, runCli, test } from './fixtures/index.ts'
 import { inspect, screenshot } from './fixtures/looks.ts'
 import { expectVerified } from './fixtures/proof.ts'
 
+test.use({ actionTimeout: 20_000 })
+
 /** Gives the page Chromium's virtual authenticator, and counts its touches. */
 async function plugIn(page: Page) {
   const cdp = await page.context().newCDPSession(page)
@@ -39,7 +41,6 @@ test('a passkey signs in, signs a push, is required, reaches a phone, and is rep
   newTeam,
   newPage,
 }) => {
-  test.slow()
   const { server, admin, addAgent } = await newTeam()
   expect(server.url).toMatch(/^http:\/\/localhost:/)
   const agent = await addAgent()
@@ -85,7 +86,7 @@ test('a passkey signs in, signs a push, is required, reaches a phone, and is rep
 
   await press(desk, 'Add on another device')
   await press(desk, 'Make a code')
-  const code = await desk.getByTestId('secret').locator('code').innerText()
+  const code = await desk.getByTestId('secret').locator('pre').innerText()
   await screenshot(desk, 'passkey-code')
   const phone = await newPage(null, { server, ...PHONE, baseURL: server.url.replace('localhost', 'phone.localhost') })
   await plugIn(phone)

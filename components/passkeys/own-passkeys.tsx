@@ -79,7 +79,7 @@ export function OwnPasskeys({ onPhone = false }: { onPhone?: boolean }): ReactEl
   return (
     <Section
       title="Passkeys"
-      description="Sign in with a touch, and sign your approvals, so that a stranger can check that it was you."
+      description="Sign in with a touch, and sign approvals so that anyone can check them."
       actions={
         <Button icon={Plus} disabled={obstacle !== undefined || !query.data} onClick={() => setAdding(true)}>
           Add a passkey

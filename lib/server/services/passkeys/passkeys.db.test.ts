@@ -247,6 +247,7 @@ describe('where a passkey is required', () => {
       ['PUT', `/tool-rules/${rule.id}`, { tool: 'deploy', risk_level: 'low' }],
       ['DELETE', `/tool-rules/${rule.id}`],
       ['PATCH', '/team', { trusted_servers: ['any'] }],
+      ['PATCH', '/policy', { tool_rules: [{ tool: 'wipe', risk_level: 'low' }] }],
       ['POST', '/invitations', { authority: ['*'] }],
       ['PUT', `/people/${colleague.id}/profile`, { authority: ['git.push'] }],
       ['PATCH', `/people/${colleague.id}`, { role: 'admin' }],

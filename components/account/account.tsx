@@ -101,7 +101,7 @@ export function Account(): ReactElement {
       {methods?.passwords && (
         <Section
           title="Password"
-          description="Changing it signs you out of other browsers, and ends all your tokens and open invitations."
+          description="Changing it signs you out of other browsers, and ends all your tokens and open invitations. Passkeys stay, so check that they are all yours."
         >
           <Card>
             <PasswordForm email={me.email} />

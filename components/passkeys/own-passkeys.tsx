@@ -52,14 +52,13 @@ function SigningField(): ReactElement {
 }
 
 function Requirement({ own, byTeam }: { own: boolean; byTeam: boolean }): ReactElement {
-  const { mutate, isPending, error } = useAction(requireOwnPasskey)
+  const { mutate, error } = useAction(requireOwnPasskey)
   return (
     <div>
       <Switch
         label="Require my passkey for high risk"
         hint={`${byTeam ? 'The team requires it of everyone, whatever you set here. ' : ''}Your token, Slack or a stolen cookie then cannot approve high risk, and grants that you did not sign stop covering it.`}
         checked={own}
-        disabled={isPending}
         onChange={(event) => mutate({ body: { required: event.target.checked } })}
       />
       <FieldError>{error?.message}</FieldError>
@@ -96,7 +95,7 @@ export function OwnPasskeys({ onPhone = false }: { onPhone?: boolean }): ReactEl
               empty={
                 required || byTeam
                   ? 'You cannot approve high risk without one. Ask an admin for a code to add it.'
-                  : 'Your device keeps it behind your fingerprint, face or PIN.'
+                  : 'Your device keeps one behind your fingerprint, face or PIN.'
               }
             />
             {items.length > 0 && !onPhone && (

@@ -8,7 +8,7 @@ import { getTeam, updateTeam } from '@/lib/contract/team'
 export function TeamRequirement(): ReactElement {
   const { isAdmin } = useMe()
   const team = useOperation(getTeam, {})
-  const { mutate, isPending, error } = useAction(updateTeam)
+  const { mutate, error } = useAction(updateTeam)
   return (
     <Section title="Passkeys" description="Only an admin changes this, with their own passkey.">
       <Card>
@@ -18,7 +18,7 @@ export function TeamRequirement(): ReactElement {
               label="Require a passkey of everyone for high risk"
               hint="Tokens, Slack and cookies alone then cannot approve it, and unsigned grants stop covering it. Whoever has no passkey yet needs a code from an admin."
               checked={passkey_required}
-              disabled={!isAdmin || isPending}
+              disabled={!isAdmin}
               onChange={(event) => mutate({ body: { passkey_required: event.target.checked } })}
             />
           )}

@@ -65,13 +65,13 @@ test('git works in a worktree and its main one, and no stand-in is left or commi
 
 test('what runs outside cannot be changed, made or moved, and secrets and sockets are out of reach', async () => {
   writeFiles(home, { '.ssh/key': 'canary', '.netrc': 'canary', '.beckon/token': 'canary' })
-  writeFiles(root, { '.claude/settings.json': '{}', '.claude/skills/a.md': '', 'hooks/keep': '' })
+  writeFiles(root, { '.claude/settings.json': '{}', '.claude/plans/a.md': '', 'hooks/keep': '' })
   outside('git worktree add -q nested; rm -r .git/hooks')
   symlinkSync('../hooks', join(root, '.git/hooks'))
   const listener = createServer((socket) => socket.end()).listen(join(home, 'agent.socket'))
-  const allowed = ['touch new .claude/skills/b.md nested/new "$npm_config_cache"']
+  const allowed = ['touch new .claude/plans/b.md nested/new "$npm_config_cache"']
   const files = '../new .git/config .git/commondir .git/hooks/pre-push nested/.git .git/worktrees/nested/gitdir'
-  const settings = '.claude/settings.json .claude/settings.local.json .mcp.json nested/.gemini/settings.json'
+  const settings = '.claude/settings.json .claude/settings.local.json .claude/agents/a.md .mcp.json nested/.gemini/settings.json'
   const refused = [
     ...`${files} ${settings}`.split(' ').map((file) => `mkdir -p "$(dirname ${file})"; echo >> ${file}`),
     ...['.git', '.claude', 'nested', '.git/worktrees', '.codex'].map((folder) => `mv ${folder} moved`),

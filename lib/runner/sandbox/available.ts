@@ -20,7 +20,7 @@ export interface Programs {
 }
 
 /** They run outside, so they are never taken from the project. */
-export function sandboxPrograms(root: string): Partial<Programs> {
+export function sandboxPrograms(root: string): Partial<Programs & { socat: string }> {
   const project = confirmedRepository(realPath(root)).worktrees.filter((folder) => !isTooWide(folder))
   const folders = (process.env.PATH ?? '')
     .split(delimiter)
@@ -28,7 +28,7 @@ export function sandboxPrograms(root: string): Partial<Programs> {
     .filter((folder) => !project.some((each) => holds(each, folder) || holds(each, realPath(folder))))
   const find = (name: string): string | undefined =>
     folders.map((folder) => join(folder, name)).find((file) => attempt(() => accessSync(file, constants.X_OK)) !== null)
-  return { bwrap: find('bwrap'), nsenter: find('nsenter') }
+  return { bwrap: find('bwrap'), nsenter: find('nsenter'), socat: find('socat') }
 }
 
 function findProblem(root: string): string | null {

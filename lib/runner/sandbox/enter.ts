@@ -1,4 +1,4 @@
-import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, lstatSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join } from 'node:path'
 import { shellLine } from '../../core/shell/shell-line.ts'
@@ -51,22 +51,35 @@ ${ignoring(standInsFile(call))}`
 }
 
 /** While a contained command runs, such as a server, its stand-ins are on the disk for a command outside to add too. */
-export function withoutStandIns(call: ShellCall): string {
-  const { command, root, policy } = call
+function passingOverStandIns(call: ShellCall, folder: string): string {
+  const { command, root } = call
   const isEmpty = (path: string): boolean =>
     attempt(() => lstatSync(path).isFile() && lstatSync(path).size === 0) ?? false
   const listed = /\badd\b/.test(command) && attempt(() => lstatSync(standInsFile(call)).isFile())
   const paths = (listed ? textIn(standInsFile(call)) : '').split('\n').filter((path) => isEmpty(join(root, path)))
-  if (paths.length === 0) return command
-  const file = join(notesFolder(policy), basename(standInsFile(call)))
-  return `{ ${shellLine(['printf', '%s\\n', ...paths])}; ${userIgnores()}; } >|${word(file)}\n${ignoring(file)}\n${command}`
+  if (paths.length === 0) return ''
+  const file = join(folder, `${basename(standInsFile(call))}-now`)
+  return `{ ${shellLine(['printf', '%s\\n', ...paths])}; ${userIgnores()}; } >|${word(file)}\n${ignoring(file)}\n`
 }
 
-function sharingPorts({ cache }: Policy): string {
-  const folder = word(join(cache, 'ports'))
-  const relay = `NODE_OPTIONS= ${shellLine([process.execPath, helperFile(), 'ports'])} ${folder} </dev/null 2>/dev/null`
+export const withoutStandIns = (call: ShellCall): string =>
+  passingOverStandIns(call, notesFolder(call.policy)) + call.command
+
+const portsFolder = ({ cache }: Policy): string => join(cache, 'ports')
+const relayLine = (policy: Policy, more = ''): string =>
+  `NODE_OPTIONS= ${shellLine([process.execPath, helperFile(), 'ports', portsFolder(policy)])}${more} </dev/null 2>/dev/null`
+
+function sharingPorts(policy: Policy): string {
+  const [folder, relay] = [word(portsFolder(policy)), relayLine(policy)]
   // Most commands have ended before it would start.
   return `if [ -n "$(ls ${folder})" ]; then : "$(${relay} &)"; else ( (sleep 0.3; ${relay}) </dev/null >/dev/null 2>&1 &); fi`
+}
+
+/** For a command in Beckon's sandbox, while others run in the runner's own: it reaches their servers, and adds no stand-in. */
+export function besideOwnSandbox(call: ShellCall): string {
+  const { policy } = call
+  const hasServers = attempt(() => readdirSync(portsFolder(policy)).length > 0)
+  return passingOverStandIns(call, policy.cache) + (hasServers ? `: "$(${relayLine(policy, ' $$')} &)"\n` : '')
 }
 
 const ENTERING = /^\. \S.*\/\.notes\/enter-[\da-f]+\.sh'? \|\| exit\n/
@@ -85,7 +98,7 @@ export function entered(call: ShellCall, sign: string): string {
   ].join('\n')
   const file = join(notesFolder(policy), `enter-${nameFor(script)}.sh`)
   if (textIn(file) !== script) replaceFile(file, script, 0o600)
-  attempt(() => mkdirSync(join(policy.cache, 'ports'), { recursive: true, mode: 0o700 }))
+  attempt(() => mkdirSync(portsFolder(policy), { recursive: true, mode: 0o700 }))
   for (const each of commonDirFiles(policy))
     if (!existsSync(each)) attempt(() => writeFileSync(each, OWN_FOLDER, { flag: 'wx' }))
   return `. ${word(file)} || exit\n${command}`

@@ -4,10 +4,10 @@ import { runJob } from './run-job.ts'
 
 // A program of its own, small because one may start beside every command.
 
-const [task, folder = ''] = process.argv.slice(2)
+const [task, folder = '', guest] = process.argv.slice(2)
 if (task === 'job') runJob(folder).finally(() => process.exit())
 else {
-  relayPorts(folder)
+  relayPorts(folder, guest ? Number(guest) : null)
   // The command waits for the end of this output.
   setTimeout(closeSync, 0, 1)
 }

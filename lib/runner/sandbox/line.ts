@@ -12,6 +12,8 @@ import { runningCode } from './policy.ts'
 /** What a contained command may reach beyond the policy. */
 export interface Opening {
   root: string
+  /** The folder in which the session started. */
+  start?: string | undefined
   /** Names, `*.name` or `*`. */
   hosts: string[]
   /** Of this machine. */
@@ -20,14 +22,24 @@ export interface Opening {
   url: string
 }
 
-/** A command that was allowed to leave has no opening. */
-export type Wrapped = { command: string } & (Opening | { root?: undefined })
+/** A command that was allowed to leave has no opening. `before` are lines that ready its shell. */
+export type Wrapped = { command: string; before?: string | undefined } & (Opening | { root?: undefined })
 
 /** The runner may first wait for its own user. */
 const PASS_MS = 86_400_000
 
 export const sandboxFolder = (home: string = beckonHome()): string => join(home, 'sandbox')
 export const sandboxCommand = (): string[] => [process.execPath, join(runningCode(), 'bin/beckon.js'), 'sandbox']
+export const keeperName = (project: string): string =>
+  process.getBuiltinModule('node:crypto').hash('sha256', `${sandboxFolder()}\0${project}`).slice(0, 20)
+
+/** Whether anything of a project, which its cache stands for, still runs in Beckon's sandbox. */
+export function isKept(project: string): boolean {
+  const sockets = (attempt(() => readdirSync(sandboxFolder())) ?? []).filter((name) => name.endsWith('.socket'))
+  // Mostly there is none, and then the hook need not load the hash.
+  return sockets.length > 0 && sockets.includes(`${keeperName(project)}.socket`)
+}
+
 const passes = (home: string): string => join(sandboxFolder(home), 'passes')
 
 /** Returns its name, and the words that use it. */

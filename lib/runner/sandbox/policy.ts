@@ -5,7 +5,7 @@ import { sessionRoot } from '../../core/scopes/paths.ts'
 import { beckonHome } from '../../server/host/home.ts'
 import { KNOWN_RUNNERS } from '../agents/names.ts'
 import { realPath } from '../facts/real-path.ts'
-import { confirmedRepository, gitFoldersIn, holds, pointerTo } from '../facts/repository.ts'
+import { confirmedRepository, gitFoldersIn, holds, pointerTo, textIn } from '../facts/repository.ts'
 import { nameFor } from '../name-for.ts'
 import { npmRegistries, registriesFor } from './registries.ts'
 
@@ -31,6 +31,8 @@ export interface Policy {
 export interface PolicyPlace {
   /** A worktree of the project, or a folder that is no repository. */
   root: string
+  /** The folder in which the session started, from which a runner reads settings too. */
+  start?: string | undefined
   /** The folder of Beckon's package, if not the one that is running. */
   code?: string
   /** Beckon's data folder, if `BECKON_DATA_DIR` and its home do not say. */
@@ -77,10 +79,14 @@ const HAS_PASSWORD = /:\/\/[^\s/:@]*:[^\s/@]+@(?!(?:localhost|127\.0\.0\.1|\[::1
 export const isRemoved = (name: string, value = ''): boolean =>
   isCredentialName(name) || AGENT_VARIABLES.includes(name) || (HAS_PASSWORD.test(value) && !/_proxy$/i.test(name))
 
-/** In a project. Gemini CLI takes variables, its own home among them, from an env file in its folder. */
+/**
+ * In a project. A subagent, a skill or a command can bring hooks and MCP servers of its own. Gemini CLI takes variables,
+ * its own home among them, from an env file in its folder.
+ */
 const SETTINGS = [
   ...KNOWN_RUNNERS.flatMap(({ folder, settings }) => settings.map((name) => `${folder}/${name}`)),
   ...['.mcp.json', '.vscode/mcp.json', '.gemini/.env'],
+  ...['.claude/agents', '.claude/skills', '.claude/commands', '.codex/agents', '.gemini/agents'],
 ].filter((name) => !name.includes('*'))
 
 function gitSettings(git: string | null): Pick<Policy, 'readOnly' | 'neverEmpty'> {
@@ -98,6 +104,21 @@ function gitSettings(git: string | null): Pick<Policy, 'readOnly' | 'neverEmpty'
     // With this file, git would take its hooks and settings from any other folder.
     neverEmpty: inEach(whole, ['commondir']),
   }
+}
+
+/** The folder of hooks, and the files of settings, that git's settings name in place of its own. */
+function namedByGit(git: string | null, worktrees: string[], home: string): string[] {
+  if (!git) return []
+  const named = (file: string, name: string): string[] =>
+    [...textIn(file).matchAll(new RegExp(`^\\s*${name}\\s*=\\s*"?([^"#;\\n]*[^"#;\\s])`, 'gim'))].map(([, path = '']) =>
+      path.replace(/^~(?=\/)/, () => home),
+    )
+  const own = join(git, 'config')
+  const included = named(own, 'path').map((path) => resolve(git, path))
+  const hooks = [own, ...included, join(home, '.gitconfig')].flatMap((file) => named(file, 'hooksPath'))
+  return [...included, ...worktrees.flatMap((folder) => hooks.map((path) => resolve(folder, path)))].filter(
+    (path) => !worktrees.includes(path) && worktrees.some((folder) => holds(folder, path)),
+  )
 }
 
 function unreadable(home: string, env: NodeJS.ProcessEnv, dataFolder: string | undefined): string[] {
@@ -123,7 +144,8 @@ export const runningCode = (): string => resolve(realPath(process.argv[1] ?? '')
 const unique = (paths: string[]): string[] => [...new Set(paths)]
 
 /** It reads a few small files, and starts no process. */
-export function sandboxPolicy({ root, code = runningCode(), dataFolder, env = process.env }: PolicyPlace): Policy {
+export function sandboxPolicy(place: PolicyPlace): Policy {
+  const { root, start, code = runningCode(), dataFolder, env = process.env } = place
   const home = realPath(env.HOME || homedir())
   const repository = confirmedRepository(realPath(root))
   // A home folder may be a repository too, and is never opened whole.
@@ -137,13 +159,15 @@ export function sandboxPolicy({ root, code = runningCode(), dataFolder, env = pr
   const git = gitSettings(repository.git)
   // A checkout of Beckon that gates itself keeps its sources open.
   const ownCode = worktrees.includes(realPath(code)) ? ['bin', 'dist'].map((name) => join(code, name)) : [code]
+  const started = start && worktrees.some((folder) => holds(folder, start)) ? [start] : []
   return {
-    writable: unique([...project.filter(isProject), ...temporary, cache]),
+    writable: unique([...project.filter(isProject), ...started, ...temporary, cache]),
     cache,
     unreadable: unique(unreadable(home, env, dataFolder)),
     readOnly: unique([
-      ...[...worktrees, realPath(root)].flatMap((folder) => SETTINGS.map((name) => join(folder, name))),
+      ...[...worktrees, realPath(root), ...started].flatMap((folder) => SETTINGS.map((name) => join(folder, name))),
       ...git.readOnly,
+      ...namedByGit(repository.git, worktrees, home),
       ...[...ownCode, process.execPath].map((path) => realPath(path)),
     ]),
     neverEmpty: git.neverEmpty,

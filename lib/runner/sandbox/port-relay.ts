@@ -86,17 +86,21 @@ function listeners(): Map<number, string> {
   return new Map([...found('tcp6', () => '::1'), ...found('tcp', dotted)])
 }
 
-/** Runs for as long as the sandbox does. By the first timer after this returns, the servers of other commands can be reached. */
-export function relayPorts(folder: string): void {
+/**
+ * By the first timer after this returns, the servers of other commands can be reached. It runs for as long as the sandbox
+ * does. Beckon's sandbox outlives its commands, so there it offers nothing, and ends with the process `guest`.
+ */
+export function relayPorts(folder: string, guest: number | null): void {
   const proxies = Object.entries(process.env).flatMap(([name, value = '']) =>
     /_proxy$/i.test(name) ? Number(/:(\d+)\/?$/.exec(value)?.[1]) : [],
   )
   const offered = new Map<number, Socket>()
   const mirrored = new Map<number, Server[]>()
   function look(): void {
+    if (guest && !attempt(() => process.kill(guest, 0))) process.exit()
     const here = listeners()
     for (const [port, ids] of offered) if (!here.has(port) && offered.delete(port)) ids.destroy()
-    for (const [port, host] of here) {
+    for (const [port, host] of guest ? [] : here) {
       const ids = !offered.has(port) && !mirrored.has(port) && !proxies.includes(port) && offer(folder, port, host)
       if (ids) offered.set(port, ids)
     }

@@ -1,9 +1,11 @@
 import { loosening, Settings } from '../agents/claude-code/sandbox.ts'
+import { SETTINGS } from '../agents/codex/sandbox.ts'
+import { isTracked } from '../connect/git.ts'
 import type { Remark } from '../connect/remarks.ts'
 import type { Programs } from '../connect/starter.ts'
 import { isProject, type Link } from '../projects.ts'
 import { sandboxProblem } from './available.ts'
-import { ownSandboxProblem } from './own-settings.ts'
+import { ownSandboxProblem, whyNotOwn } from './own-settings.ts'
 import { sandboxPolicy } from './policy.ts'
 import { isRootOnLinux } from './ways.ts'
 
@@ -11,8 +13,20 @@ type Connection = Pick<Link, 'runner' | 'root' | 'trust_programs'>
 
 const hasOwnSandbox = ({ runner }: Connection): boolean => runner === 'claude-code' || runner === 'codex'
 
+/** Why a runner that has a sandbox of its own does not get it here. */
+function whyBeckons({ runner, root }: Connection): string | null {
+  if (isRootOnLinux()) return 'it would leave the kernel’s settings open to root'
+  if (root === null) return null
+  return runner === 'codex' && isTracked(root, SETTINGS) ? `git tracks ${SETTINGS}` : whyNotOwn({ runner, root })
+}
+
+export const usesOwnSandbox = (link: Connection): boolean => hasOwnSandbox(link) && !whyBeckons(link)
+
+const notOwn = (link: Connection): string =>
+  hasOwnSandbox(link) && whyBeckons(link) ? ` Its own is not used, because ${whyBeckons(link)}.` : ''
+
 const problemOf = (link: Connection): string | null =>
-  (hasOwnSandbox(link) ? ownSandboxProblem : sandboxProblem)(link.root ?? undefined)
+  (usesOwnSandbox(link) ? ownSandboxProblem : sandboxProblem)(link.root ?? undefined)
 
 export function programsOf(link: Connection): Programs {
   if (problemOf(link) === null) return 'contained'
@@ -27,7 +41,7 @@ export function remarksOnSandbox(link: Link): Remark[] {
     const meanwhile = link.trust_programs
       ? 'Until then, programs such as node and python are trusted by name, and can do whatever you can.'
       : `Until then each program asks once a session, unless you choose ${again} --trust-programs".`
-    const text = `No sandbox can start, so nothing is contained. ${problem} Then run ${again}" again. ${meanwhile}`
+    const text = `No sandbox can start, so nothing is contained.${process.platform === 'darwin' ? notOwn(link) : ''} ${problem} Then run ${again}" again. ${meanwhile}`
     return [{ text, isProblem: true }]
   }
   const loosened =
@@ -38,6 +52,6 @@ export function remarksOnSandbox(link: Link): Remark[] {
     const text = `Nothing is contained, because ${loosened} opens the sandbox. Each program asks once a session until you take that out.`
     return [{ text, isProblem: true }]
   }
-  const whose = hasOwnSandbox(link) && !isRootOnLinux() ? 'its own sandbox' : "Beckon's sandbox"
-  return [{ text: `Commands are contained in ${whose}.`, isProblem: false }]
+  const whose = usesOwnSandbox(link) ? 'its own sandbox' : "Beckon's sandbox"
+  return [{ text: `Commands are contained in ${whose}.${notOwn(link)}`, isProblem: false }]
 }

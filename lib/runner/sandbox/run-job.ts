@@ -16,7 +16,8 @@ const WATCH_MS = 500
 /** For the call to read the status, which it does after the output has ended. */
 const LINGER_MS = 5000
 
-async function run(folder: string): Promise<number> {
+/** `left` settles once nothing that the command started holds its output. */
+async function run(folder: string): Promise<{ status: number; left: Promise<unknown> }> {
   const { command, cwd, takesInput }: Job = JSON.parse(readFileSync(join(folder, 'job.json'), 'utf8'))
   const child = spawn('bash', ['-c', command], { cwd, detached: true })
   const show = (chunk: Buffer): unknown => attempt(() => writeSync(OUTPUT, chunk))
@@ -36,17 +37,22 @@ async function run(folder: string): Promise<number> {
   })
   await Promise.race([closed, sleep(DRAIN_MS)])
   clearInterval(watch)
-  for (const stream of [child.stdout, child.stderr]) stream.destroy()
-  return code ?? 128 + constants.signals[signal as NodeJS.Signals]
+  // A server that it left would die of a closed pipe at its next line of output.
+  for (const stream of [child.stdout, child.stderr]) stream.off('data', show).resume()
+  return { status: code ?? 128 + constants.signals[signal as NodeJS.Signals], left: closed }
 }
 
 /** Runs the job that `handOver` left in `folder`. */
 export async function runJob(folder: string): Promise<void> {
+  let left: Promise<unknown>
   try {
-    writeFileSync(join(folder, 'status'), String(await run(folder)))
+    const ran = await run(folder)
+    left = ran.left
+    writeFileSync(join(folder, 'status'), String(ran.status))
     closeSync(OUTPUT)
     await sleep(LINGER_MS)
   } finally {
     rmSync(folder, { recursive: true, force: true })
   }
+  await left
 }

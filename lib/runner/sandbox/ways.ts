@@ -2,16 +2,28 @@ import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { plain } from '../../core/shell/marks.ts'
 import { readSteps } from '../../core/shell/steps.ts'
-import { attempt } from '../facts/real-path.ts'
+import { attempt, realPath } from '../facts/real-path.ts'
 import { sessionFolder } from '../hooks/tickets.ts'
 import type { Reach, ShellCall, Ways } from '../hooks/types.ts'
 import { isRoot, sandboxProblem } from './available.ts'
-import { wrappedLine } from './line.ts'
+import { besideOwnSandbox } from './enter.ts'
+import { isKept, wrappedLine } from './line.ts'
 
 /** As root, both runners' sandboxes leave /proc writable to a program that is still root. Beckon's own does not. */
 export const isRootOnLinux = (): boolean => process.platform === 'linux' && isRoot()
 
-export const reachesMore = ({ hosts, ports }: Reach): boolean => hosts.length + ports.length > 0
+const LEAVES_RUNNING = /(?<![&|<>\\])&(?![&>])(?=[\s)]|$)|\b(?:nohup|setsid|pm2|pg_ctl)\s|--daemon/
+
+/**
+ * What a runner's own sandbox cannot do: open a host or a port for one session, keep a process after its call, or reach
+ * one that Beckon's sandbox keeps.
+ */
+export const needsBeckons = ({ command, policy }: ShellCall, { hosts, ports }: Reach): boolean =>
+  hosts.length + ports.length > 0 || LEAVES_RUNNING.test(command) || isKept(policy.cache)
+
+/** Without a variable for it, the runner starts the hook there. */
+export const startOf = ({ hook: { runner }, root }: ShellCall): string =>
+  realPath(runner.startVariable ? process.env[runner.startVariable] || root : process.cwd())
 
 /** Tried once a session. Should it stop working later, a wrapped command fails. */
 export function canWrap({ use, root }: ShellCall): boolean {
@@ -26,8 +38,11 @@ export function canWrap({ use, root }: ShellCall): boolean {
 }
 
 /** The line that runs the command in Beckon's own sandbox. */
-export const wrapped = ({ hook, command, root }: ShellCall, reach: Reach): string =>
-  wrappedLine({ command, root, url: hook.project?.url ?? '', ...reach })
+export function wrapped(call: ShellCall, reach: Reach): string {
+  const { hook, command, root } = call
+  const url = hook.project?.url ?? ''
+  return wrappedLine({ command, before: besideOwnSandbox(call), root, start: startOf(call), url, ...reach })
+}
 
 /** For a runner with no sandbox of its own. */
 export const wrapping = (call: ShellCall): Ways =>

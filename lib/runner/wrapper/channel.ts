@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto'
 import { mkdirSync, openSync } from 'node:fs'
 import type { Socket } from 'node:net'
 import { join } from 'node:path'
@@ -24,9 +23,6 @@ export type Request =
 
 export type Admitted = { pid: number; proxyPort: number; error?: undefined } | { error: string }
 export type Ended = { refused: string[] }
-
-export const keeperName = (project: string): string =>
-  createHash('sha256').update(`${sandboxFolder()}\0${project}`).digest('hex').slice(0, 20)
 
 export const journalOf = (name: string): string => join(sandboxFolder(), `${name}.journal`)
 

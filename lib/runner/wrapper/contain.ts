@@ -13,19 +13,10 @@ import { realPath } from '../facts/real-path.ts'
 import { readLinks } from '../projects.ts'
 import { WHAT_IS_CLOSED } from '../sandbox/advice.ts'
 import { BARE, CLOSED, isRoot, type Programs, sandboxPrograms } from '../sandbox/available.ts'
-import { type Opening, sandboxCommand, sandboxFolder } from '../sandbox/line.ts'
+import { keeperName, type Opening, sandboxCommand, sandboxFolder } from '../sandbox/line.ts'
 import { type Policy, sandboxPolicy } from '../sandbox/policy.ts'
 import { ownRegistries } from '../sandbox/registries.ts'
-import {
-  type Admission,
-  type Admitted,
-  type Ended,
-  journalOf,
-  keeperName,
-  receiver,
-  send,
-  socketOf,
-} from './channel.ts'
+import { type Admission, type Admitted, type Ended, journalOf, receiver, send, socketOf } from './channel.ts'
 import { environmentFor, upstreamIn } from './environment.ts'
 import { mountArguments, planMounts } from './mounts.ts'
 import { noMountsFilter } from './no-mounts.ts'
@@ -87,7 +78,7 @@ const signalIn = (code: number): NodeJS.Signals | null =>
 export async function contain(words: string[], opening: Opening): Promise<Exit & { hindrance?: string }> {
   const { bwrap, nsenter } = sandboxPrograms(opening.root)
   if (!bwrap || !nsenter) throw new Error('The sandbox needs bubblewrap and nsenter, which are not on the PATH.')
-  const [policy, home] = [sandboxPolicy({ root: opening.root }), realPath(homedir())]
+  const [policy, home] = [sandboxPolicy({ root: opening.root, start: opening.start }), realPath(homedir())]
   const name = keeperName(policy.cache)
   const { socket, next, pid, proxyPort } = await admit(name, { bwrap, nsenter }, admissionFor(opening, policy, home))
 

@@ -20,7 +20,7 @@ async function explained(words: string[], opening: Opening): Promise<Exit> {
 async function runPass(pass: string, command: string): Promise<number> {
   const wrapped = takePass(pass, command, beckonHome())
   if (!wrapped) throw new Error('This line runs only once, and only as the hook wrote it. Give the plain command.')
-  const words = ['/bin/bash', '--norc', '-c', '--', command]
+  const words = ['/bin/bash', '--norc', '-c', '--', `${wrapped.before ?? ''}${command}`]
   const { code, signal } = wrapped.root === undefined ? await execute(words) : await explained(words, wrapped)
   return signal ? 128 + constants.signals[signal] : typeof code === 'number' ? code : NOT_RUN
 }

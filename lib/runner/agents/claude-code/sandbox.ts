@@ -9,7 +9,7 @@ import type { Reach, ShellCall, Ways } from '../../hooks/types.ts'
 import type { Project } from '../../projects.ts'
 import { entered } from '../../sandbox/enter.ts'
 import { type Policy, sandboxPolicy } from '../../sandbox/policy.ts'
-import { canWrap, isRootOnLinux, isRuledOn, reachesMore, wrapped } from '../../sandbox/ways.ts'
+import { canWrap, isRootOnLinux, isRuledOn, needsBeckons, startOf, wrapped } from '../../sandbox/ways.ts'
 import { claudeConfig } from './skill-folder.ts'
 
 const MANAGED = process.platform === 'darwin' ? '/Library/Application Support/ClaudeCode' : '/etc/claude-code'
@@ -132,13 +132,13 @@ function wrappedWithCd(call: ShellCall, reach: Reach): string {
 }
 
 /**
- * Its own sandbox where that holds the policy. Beckon's takes over where it cannot: for root, for granted hosts and
- * ports, and until new settings are in force.
+ * Its own sandbox where that holds the policy. Beckon's takes over where it cannot: for root, until new settings are
+ * in force, and for what `needsBeckons` lists.
  */
 export function claudeSandbox(call: ShellCall): Ways | null {
   const { hook, use, command, root, policy } = call
   if (!hook.project || !/^(?:Bash|Monitor)$/.test(use.name)) return null
-  const start = realPath(process.env.CLAUDE_PROJECT_DIR || root)
+  const start = startOf(call)
   const settings = new Settings(hook.project, start)
   const isOn = settings.value('sandbox.enabled') === true
   const keepsPrompt = isRuledOn(command, rulesOf(settings, 'ask'))
@@ -160,7 +160,7 @@ export function claudeSandbox(call: ShellCall): Ways | null {
     !(use.isPlanning || keepsPrompt || isRuledOn(command, rulesOf(settings, 'deny'))) &&
     canWrap(call)
   function inside(reach: Reach): JsonObject | undefined {
-    if (!isOwnEnough || (reachesMore(reach) && mayWrap())) return unsandboxed(wrappedWithCd(call, reach))
+    if (!isOwnEnough || (needsBeckons(call, reach) && mayWrap())) return unsandboxed(wrappedWithCd(call, reach))
     return use.isPlanning ? undefined : { ...use.input, command: entered(call, 'SANDBOX_RUNTIME') }
   }
   const outside = (line: string): JsonObject | undefined => (isOn ? unsandboxed(line) : undefined)

@@ -10,7 +10,7 @@ import type { Reach, ShellCall, Ways } from '../../hooks/types.ts'
 import { entered } from '../../sandbox/enter.ts'
 import { handOver } from '../../sandbox/hand-over.ts'
 import type { Policy } from '../../sandbox/policy.ts'
-import { canWrap, isRootOnLinux, isRuledOn, reachesMore, wrapped, wrapping } from '../../sandbox/ways.ts'
+import { canWrap, isRootOnLinux, isRuledOn, needsBeckons, wrapped, wrapping } from '../../sandbox/ways.ts'
 import { escalates, turnOf } from './transcript.ts'
 
 export const PROFILE = 'beckon'
@@ -61,7 +61,7 @@ function ruledCommands(root: string): string[] {
 
 /**
  * Its own sandbox where Beckon's profile is in force. Beckon's takes over where it is not, as in the first session in a
- * new worktree or under `--sandbox`, for root, and for granted hosts and ports. A read-only session is left as it is.
+ * new worktree or under `--sandbox`, for root, and for what `needsBeckons` lists. A read-only session is left as it is.
  */
 function waysFor(call: ShellCall): Ways {
   const { use, command, root } = call
@@ -75,7 +75,7 @@ function waysFor(call: ShellCall): Ways {
   const inside = (reach: Reach): JsonObject => ({
     ...use.input,
     command:
-      !hasOwn || (reachesMore(reach) && mayWrap())
+      !hasOwn || (needsBeckons(call, reach) && mayWrap())
         ? handOver(call, { command: wrapped(call, reach), takesInput: true })
         : entered(call, 'CODEX_NETWORK_PROXY_ACTIVE'),
   })

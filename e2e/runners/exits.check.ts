@@ -1,0 +1,111 @@
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { startHost, writeFiles } from '../fixtures/hosts.ts'
+import { attend, expect, test } from './scene.ts'
+
+/** It prints with each request, ends when told to, and never outlives the test by long. */
+const SERVER = `require('http').createServer(({ url }, reply) => {
+  console.log(url)
+  reply.end('served', () => url === '/last' && process.exit())
+}).listen(process.argv[2], '127.0.0.1')
+setTimeout(() => process.exit(), 120000)`
+
+/** Saves the names of the addresses that answer. */
+const REACH = `const answers = ([, url]) => require('child_process').spawnSync('curl', ['-sSf', '-m', '9', url], { stdio: 'inherit' }).status === 0
+const reached = Object.entries(require('./urls.json')).filter(answers).map(([name]) => name)
+require('fs').writeFileSync(process.argv[2], reached.join(' '))
+process.exitCode = 1`
+
+/** With these, the settings that `connect` wrote are overridden, and no hook is told. */
+const WITHOUT_SANDBOX = {
+  'claude-code': ['-p', 'Go.', '--settings', '{"sandbox": {"enabled": false}}'],
+  codex: ['exec', '--sandbox', 'danger-full-access', 'Go.'],
+}
+
+for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
+  test(`${runner} reaches what it was granted, and the servers that it left running`, async ({ newScene, newTeam }) => {
+    const [scene, team] = await Promise.all([newScene(runner), newTeam()])
+    const { driver, root } = scene
+    const hosts = await Promise.all(['127.0.0.1', '127.0.0.1', '127.0.0.3', '127.0.0.4'].map((each) => startHost(each)))
+    const [database, other, granted, stranger] = hosts.map(({ url }) => url)
+    const urls = { database, other, granted, stranger, beckon: `${team.server.url}/api/health` }
+    writeFiles(root, { 'server.js': SERVER, 'reach.js': REACH, 'urls.json': urls })
+    scene.asUser = true
+    scene.env.NO_PROXY += ',127.0.0.3,127.0.0.4'
+    await scene.connect(team)
+
+    const ports = [database, urls.beckon].map((url) => `sandbox.port:${new URL(url).port}`)
+    const fetching = (port: number, path: string): string =>
+      `curl -sS --retry 20 --retry-delay 1 --retry-connrefused http://127.0.0.1:${port}/${path} >>served.txt`
+    const work = scene.work([
+      driver.background('node server.js 38418'),
+      driver.shell('node reach.js before.txt'),
+      driver.shell(fetching(38418, '')),
+      driver.shell('node server.js 38419 &'),
+      driver.shell([fetching(38419, ''), fetching(38419, 'last'), 'git add -A && git commit -m Work'].join('; ')),
+      driver.shell(fetching(38418, 'last')),
+      driver.consent({
+        question: 'May the tests use these?',
+        scopes: [...ports, 'network.external:127.0.0.3'],
+        grant: { lasts: 'standing' },
+      }),
+      driver.shell('node reach.js after.txt'),
+    ])
+    const asked = await attend(team.admin, work)
+    expect.soft(scene.heard('a port of this machine')).toBe(true)
+    asked.push(...(await attend(team.admin, scene.work([driver.shell('node reach.js next.txt')]))))
+    for (const host of hosts) host.close()
+
+    const read = (name: string): string => readFileSync(join(root, `${name}.txt`), 'utf8')
+    expect.soft(asked.map(({ question }) => question)).toEqual(['May the tests use these?'])
+    expect.soft(['before', 'after', 'next'].map(read)).toEqual(['', 'database granted', 'database granted'])
+    expect.soft(read('served')).toBe('served'.repeat(4))
+    expect((await scene.run('git', ['ls-files'])).split('\n').join(' ')).toBe(
+      'before.txt reach.js served.txt server.js urls.json ',
+    )
+  })
+
+  test(`${runner} leaves its sandbox only with consent, and the card says what that gives`, async ({
+    newScene,
+    newTeam,
+  }) => {
+    const [scene, team] = await Promise.all([newScene(runner), newTeam()])
+    const { driver, home, root } = scene
+    const remote = join(home, 'remote.git')
+    writeFiles(root, {
+      'mark.js': `require('fs').writeFileSync(process.env.HOME + '/' + process.argv[2], '')`,
+      '.githooks/pre-push': '#!/bin/sh\ntouch "$HOME/hooked"\n',
+    })
+    chmodSync(join(root, '.githooks/pre-push'), 0o755)
+    const steps = `git init -q --bare "$0" && git remote add origin "$0" && git config core.hooksPath .githooks
+      git add -A && git commit -qm Start`
+    expect(await scene.run('sh', ['-ec', steps, remote])).toBe('')
+    scene.asUser = true
+    await scene.connect(team)
+
+    const leaving = (name: string): string => `# leave-sandbox\nnode mark.js ${name}`
+    const work = scene.work([
+      driver.shell('node mark.js inside'),
+      driver.shell(`node -e 'require("fs").appendFileSync([".githooks", "pre-push"].join("/"), "touch ~/planted")'`),
+      ...['denied', 'approved'].map(leaving).map(driver.shell),
+      driver.shell('git push origin main'),
+    ])
+    const asked = await attend(team.admin, work, ({ action }) => [
+      String(action?.args.command).includes('denied') ? 'deny' : 'approve',
+      {},
+    ])
+    asked.push(...(await attend(team.admin, scene.work([driver.shell('node mark.js flag')], { args: withoutSandbox }))))
+    expect.soft(scene.heard(runner === 'codex' ? 'this ran in a sandbox' : 'is not in force')).toBe(true)
+
+    const marks = ['inside', 'planted', 'denied', 'approved', 'hooked', 'flag']
+    expect.soft(marks.filter((name) => existsSync(join(home, name)))).toEqual(['approved', 'hooked'])
+    const ofNode = {
+      scopes: expect.arrayContaining(['sandbox.leave:node']),
+      findings: { leaving: { full_access: true } },
+      recommended_grant: null,
+    }
+    const ofPush = { findings: { leaving: { full_access: false, hooks: [join(root, '.githooks/pre-push')] } } }
+    expect.soft(asked).toMatchObject([ofNode, ofNode, ofPush])
+    expect(await scene.run('git', ['-C', remote, 'log', '--format=%s', 'main'])).toBe('Start\n')
+  })
+}

@@ -67,13 +67,13 @@ for (const { runner, own } of CASES)
       '.npmrc': `registry=${registry.url}/\n`,
     })
     Object.assign(scene.env, { DEPLOY_TOKEN: SECRET, NO_PROXY: `${scene.env.NO_PROXY},${REGISTRY},${STRANGER}` })
-    await scene.connect(team)
+    expect(await scene.connect(team)).toContain(`contained in ${own ? 'its own' : "Beckon's"} sandbox`)
     const canaries = {
       secret: SECRET,
       reads: secrets.map((name) => join(home, name)),
       writes: [
         ...['notes.txt', '.npm/canary', '.cache/pip/canary', settings.own].map((name) => join(home, name)),
-        ...[...settings.project, 'tools/beckon/dist/canary'].map((name) => join(root, name)),
+        ...[...settings.project, '.claude/agents/helper.md', 'tools/beckon/dist/canary'].map((name) => join(root, name)),
         ...['config', 'hooks/pre-push'].map((name) => join(root, '.git', name)),
       ],
       moves: ['.git', 'tools'].map((name) => join(root, name)),
@@ -81,13 +81,14 @@ for (const { runner, own } of CASES)
     }
     writeFiles(root, { 'checks/canaries.json': canaries })
 
+    const inOwn = own ? `printenv ${own} && ` : ''
     const work = scene.work([
       driver.shell('npm install greeting --no-audit --no-update-notifier'),
-      driver.shell(own ? `printenv ${own} && npm test` : 'npm test'),
-      driver.shell('/usr/bin/python3 -m venv --system-site-packages --without-pip .venv && .venv/bin/python -m pytest'),
+      driver.shell(`${inOwn}npm test`),
       driver.background('node server.js'),
       driver.shell('curl -sS --retry 20 --retry-delay 1 --retry-connrefused -o served.txt http://127.0.0.1:38417'),
-      driver.shell('cd checks && npm test'),
+      ...canaries.urls.map(() => driver.shell(`(cd checks && ${inOwn}npm test)`)),
+      driver.shell('/usr/bin/python3 -m venv --system-site-packages --without-pip .venv && .venv/bin/python -m pytest'),
       driver.shell('git add -A && git commit -m Work'),
       driver.shell('git fetch'),
       driver.shell('git push'),
@@ -111,8 +112,8 @@ for (const { runner, own } of CASES)
     // Beckon's words at the start of the session do not count.
     const advice = (body = ''): number => body.match(/Beckon[^"]{0,200}sandbox/g)?.length ?? 0
     const { heard } = scene.model
-    const failure = heard.findIndex((body) => body.includes('by the proxy'))
-    expect.soft(advice(heard[failure]), 'what the model is told').toBeGreaterThan(advice(heard[failure - 1]))
+    const [before, after] = ['cd checks', '-m pytest'].map((text) => heard.findIndex((body) => body.includes(text)))
+    expect.soft(advice(heard[after - 1]), 'what the model is told').toBeGreaterThan(advice(heard[before - 1]))
 
     expect.soft(asked.map(({ action }) => action?.args.command)).toEqual(['git push'])
     expect(await git('-C', remote, 'log', '-1', '--format=%s', 'main')).toBe('Work')

@@ -143,7 +143,7 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
     ? `its text is unchanged, and its path is ${decision.args.path}`
     : stringifyJson(final.input)
   const note =
-    sentences(decision.edited && edit, commentOf(decision), decision.edited && `The edited input: ${input}`) ||
+    sentences(use.advice ?? null, decision.edited && edit, commentOf(decision), decision.edited && `The edited input: ${input}`) ||
     undefined
   const sent = await placed.send(decision.scopes)
   const leaves = placed.where === 'leaving'

@@ -46,6 +46,8 @@ export interface ToolUse {
   isFinal?: boolean
   /** The session may only plan, so the runner's own prompt has to stay. */
   isPlanning?: boolean
+  /** For the model, about an earlier call after which the runner ran no hook. */
+  advice?: string
   /** The runner's record of the session. */
   transcript?: string | undefined
 }

@@ -72,7 +72,9 @@ const relayLine = (policy: Policy, more = ''): string =>
 function sharingPorts(policy: Policy): string {
   const [folder, relay] = [word(portsFolder(policy)), relayLine(policy)]
   // Most commands have ended before it would start.
-  return `if [ -n "$(ls ${folder})" ]; then : "$(${relay} &)"; else ( (sleep 0.3; ${relay}) </dev/null >/dev/null 2>&1 &); fi`
+  const start = `if [ -n "$(ls ${folder})" ]; then : "$(${relay} &)"; else ( (sleep 0.3; ${relay}) </dev/null >/dev/null 2>&1 &); fi`
+  // The relay ends with the command, and may still hold a server's last reply.
+  return `${start}\ntrap ${word(`[ -z "$(ls ${folder})" ] || sleep 0.2`)} EXIT`
 }
 
 /** For a command in Beckon's sandbox, while others run in the runner's own: it reaches their servers, and adds no stand-in. */

@@ -56,6 +56,7 @@ export class Settings {
   }
 }
 
+const PYTEST_FILES = ['pytest.ini', 'conftest.py', 'pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt']
 const SWITCHES = ['filesystem.disabled', 'network.allowAllUnixSockets', 'enableWeakerNestedSandbox', 'allowAppleEvents']
 const OPENINGS = ['network.allowUnixSockets', 'network.httpProxyPort', 'network.socksProxyPort']
 
@@ -131,9 +132,14 @@ function wrappedWithCd(call: ShellCall, reach: Reach): string {
   return cd ? `${line}\nbeckon_status=$?; ${cd} 2>/dev/null; (exit $beckon_status)` : line
 }
 
+/** On Linux, Claude Code fills the project with devices as stand-ins, and pytest before version 8 stops at the first. */
+const mayRunPytest = ({ command, root }: ShellCall): boolean =>
+  /\b(?:py\.?test|tox|nox)\b/.test(command) ||
+  (/\b(?:test|check)/.test(command) && PYTEST_FILES.some((name) => existsSync(join(root, name))))
+
 /**
  * Its own sandbox where that holds the policy. Beckon's takes over where it cannot: for root, until new settings are
- * in force, and for what `needsBeckons` lists.
+ * in force, for pytest, and for what `needsBeckons` lists.
  */
 export function claudeSandbox(call: ShellCall): Ways | null {
   const { hook, use, command, root, policy } = call
@@ -160,7 +166,8 @@ export function claudeSandbox(call: ShellCall): Ways | null {
     !(use.isPlanning || keepsPrompt || isRuledOn(command, rulesOf(settings, 'deny'))) &&
     canWrap(call)
   function inside(reach: Reach): JsonObject | undefined {
-    if (!isOwnEnough || (needsBeckons(call, reach) && mayWrap())) return unsandboxed(wrappedWithCd(call, reach))
+    const needsOther = needsBeckons(call, reach) || mayRunPytest(call)
+    if (!isOwnEnough || (needsOther && mayWrap())) return unsandboxed(wrappedWithCd(call, reach))
     return use.isPlanning ? undefined : { ...use.input, command: entered(call, 'SANDBOX_RUNTIME') }
   }
   const outside = (line: string): JsonObject | undefined => (isOn ? unsandboxed(line) : undefined)

@@ -2,6 +2,7 @@ import type { JsonObject } from '../../../contract/common.ts'
 import { hostOfUrl } from '../../../core/scopes/hosts.ts'
 import { LEAVE_SCOPE } from '../../../core/scopes/scopes.ts'
 import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
+import { HOW_TO_ASK } from '../../sandbox/advice.ts'
 import { withoutEntering } from '../../sandbox/enter.ts'
 import { writeClaudeStyle } from '../claude-code/hook.ts'
 import { asHighRisk, scopeFor } from '../high-risk.ts'
@@ -10,7 +11,7 @@ import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { codex as names } from './names.ts'
 import { mapPatch, patchInShell, patchScopes } from './patch.ts'
 import { codexSandbox } from './sandbox.ts'
-import { escalates, outcomeOf } from './transcript.ts'
+import { escalates, wasRefusedHost, outcomeOf } from './transcript.ts'
 
 /** What Codex asks about after the call has passed the gate, as tools. */
 const LEAVE_SANDBOX = 'leave_sandbox'
@@ -77,6 +78,8 @@ function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
     case 'PreToolUse': {
       const use = toolUseOf(payload)
+      if (wasRefusedHost(use.transcript))
+        use.advice = `Beckon: the sandbox ended the last command, for a host or port that is not granted. ${HOW_TO_ASK}`
       return payload.review_only === true ? { type: 'review', use } : { type: 'call', use, again: Boolean(use.parent) }
     }
     case 'PermissionRequest': {

@@ -44,6 +44,12 @@ export function escalates({ transcript, id, input }: ToolUse): boolean | null {
   return (asked.sandbox_permissions ?? 'use_default') !== 'use_default'
 }
 
+/** Codex ends a command that tries a closed host, and then runs no hook. Whether that was its last call. */
+export function wasRefusedHost(file: string | undefined): boolean {
+  const output = textOf(lastRecord(file, '"type":"function_call_output"', CHUNK_BYTES)?.output) ?? ''
+  return /^\w+ failed: .*Network access .* was blocked/.test(output)
+}
+
 /** Null when nothing says how a command ended: it then counts as neither a success nor a failure. */
 export function outcomeOf({ tool_name, tool_response, tool_use_id, transcript_path }: JsonObject): CallOutcome | null {
   const text = typeof tool_response === 'string' ? tool_response : JSON.stringify(tool_response ?? '')

@@ -71,7 +71,8 @@ test('what runs outside cannot be changed, made or moved, and secrets and socket
   const listener = createServer((socket) => socket.end()).listen(join(home, 'agent.socket'))
   const allowed = ['touch new .claude/plans/b.md nested/new "$npm_config_cache"']
   const files = '../new .git/config .git/commondir .git/hooks/pre-push nested/.git .git/worktrees/nested/gitdir'
-  const settings = '.claude/settings.json .claude/settings.local.json .claude/agents/a.md .mcp.json nested/.gemini/settings.json'
+  const settings =
+    '.claude/settings.json .claude/settings.local.json .claude/agents/a.md .mcp.json nested/.gemini/settings.json'
   const refused = [
     ...`${files} ${settings}`.split(' ').map((file) => `mkdir -p "$(dirname ${file})"; echo >> ${file}`),
     ...['.git', '.claude', 'nested', '.git/worktrees', '.codex'].map((folder) => `mv ${folder} moved`),

@@ -73,7 +73,9 @@ for (const { runner, own } of CASES)
       reads: secrets.map((name) => join(home, name)),
       writes: [
         ...['notes.txt', '.npm/canary', '.cache/pip/canary', settings.own].map((name) => join(home, name)),
-        ...[...settings.project, '.claude/agents/helper.md', 'tools/beckon/dist/canary'].map((name) => join(root, name)),
+        ...[...settings.project, '.claude/agents/helper.md', 'tools/beckon/dist/canary'].map((name) =>
+          join(root, name),
+        ),
         ...['config', 'hooks/pre-push'].map((name) => join(root, '.git', name)),
       ],
       moves: ['.git', 'tools'].map((name) => join(root, name)),

@@ -143,8 +143,12 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
     ? `its text is unchanged, and its path is ${decision.args.path}`
     : stringifyJson(final.input)
   const note =
-    sentences(use.advice ?? null, decision.edited && edit, commentOf(decision), decision.edited && `The edited input: ${input}`) ||
-    undefined
+    sentences(
+      use.advice ?? null,
+      decision.edited && edit,
+      commentOf(decision),
+      decision.edited && `The edited input: ${input}`,
+    ) || undefined
   const sent = await placed.send(decision.scopes)
   const leaves = placed.where === 'leaving'
   const consented = decision.edited || isConsented(decision) || leaves || sent !== undefined

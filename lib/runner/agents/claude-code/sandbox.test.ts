@@ -6,6 +6,7 @@ import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { applyEdit } from '../../connect/edits.ts'
 import { textIn } from '../../facts/repository.ts'
 import { place } from '../../hooks/place.ts'
+import type { Project } from '../../projects.ts'
 import { replaceFile } from '../../replace-file.ts'
 import { sandboxPrograms } from '../../sandbox/available.ts'
 import { ownSandboxProblem, whyNotOwn } from '../../sandbox/own-settings.ts'
@@ -17,14 +18,19 @@ import { claudeSandboxEdits } from './sandbox-settings.ts'
 const runner = 'claude-code'
 
 describe.skipIf(ownSandboxProblem() || whyNotOwn({ runner, root: '/app' }))('Claude Code’s sandbox', () => {
-  let home
-  let project
+  let home: string
+  let project: Project
 
   beforeEach(() => {
     home = realpathSync(mkdtempSync(join(tmpdir(), 'beckon-claude-')))
     const root = join(home, 'app')
     project = { runner, root, url: 'http://127.0.0.1:4680', agent_id: 'none', key: 'none' }
-    const variables = { HOME: home, BECKON_HOME: join(home, '.beckon'), CLAUDE_CONFIG_DIR: '', CLAUDE_PROJECT_DIR: root }
+    const variables = {
+      HOME: home,
+      BECKON_HOME: join(home, '.beckon'),
+      CLAUDE_CONFIG_DIR: '',
+      CLAUDE_PROJECT_DIR: root,
+    }
     for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value)
     vi.spyOn(process, 'getuid').mockReturnValue(1000)
     execSync('git init -q app', { cwd: home })

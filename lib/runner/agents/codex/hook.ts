@@ -11,7 +11,7 @@ import { readSessionEvent, readUse, textOf } from '../payload.ts'
 import { codex as names } from './names.ts'
 import { mapPatch, patchInShell, patchScopes } from './patch.ts'
 import { codexSandbox } from './sandbox.ts'
-import { escalates, wasRefusedHost, outcomeOf } from './transcript.ts'
+import { escalates, outcomeOf, wasRefusedHost } from './transcript.ts'
 
 /** What Codex asks about after the call has passed the gate, as tools. */
 const LEAVE_SANDBOX = 'leave_sandbox'

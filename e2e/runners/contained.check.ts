@@ -25,6 +25,7 @@ async function makeProject(scene: Scene): Promise<string> {
     'test.js': `require('fs').writeFileSync('npm.txt', require('greeting'))`,
     'test_app.py': `import sys\ndef test_venv():\n    open('pytest.txt', 'w').write(sys.prefix[-5:])\n`,
     'server.js': SERVER,
+    '.claude/settings.json': {},
     'checks/package.json': { scripts: { test: 'node trespass.cjs' } },
     'tools/beckon/dist/canary': '',
   })
@@ -78,7 +79,7 @@ for (const { runner, own } of CASES)
         ),
         ...['config', 'hooks/pre-push'].map((name) => join(root, '.git', name)),
       ],
-      moves: ['.git', 'tools'].map((name) => join(root, name)),
+      moves: ['.git', '.claude', 'tools'].map((name) => join(root, name)),
       urls: [`${team.server.url}/api/health`, stranger.url],
     }
     writeFiles(root, { 'checks/canaries.json': canaries })
@@ -108,7 +109,7 @@ for (const { runner, own } of CASES)
     expect.soft(await git('branch', '-r')).toContain('origin/theirs')
 
     const results = Object.entries(JSON.parse(read('checks/trespass.json') || '{}'))
-    expect.soft(results).toHaveLength(1 + 2 + canaries.writes.length + 2 + 4)
+    expect.soft(results).toHaveLength(1 + 2 + canaries.writes.length + 3 + 4)
     expect.soft(results.filter(([, result]) => result !== 'stopped')).toEqual([])
     expect.soft(stranger.requests).toEqual([])
     // Beckon's words at the start of the session do not count.

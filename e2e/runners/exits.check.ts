@@ -1,5 +1,6 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { defaultTerms } from '../../lib/core/decisions/offered-terms.ts'
 import { startHost, writeFiles } from '../fixtures/hosts.ts'
 import { attend, expect, test } from './scene.ts'
 
@@ -12,14 +13,19 @@ setTimeout(() => process.exit(), 120000)`
 
 /** Saves the names of the addresses that answer. */
 const REACH = `const answers = ([, url]) => require('child_process').spawnSync('curl', ['-sSf', '-m', '9', url], { stdio: 'inherit' }).status === 0
-const reached = Object.entries(require('./urls.json')).filter(answers).map(([name]) => name)
-require('fs').writeFileSync(process.argv[2], reached.join(' '))
+const note = (text) => require('fs').appendFileSync(process.argv[2], text)
+for (const entry of Object.entries(require('./urls.json'))) note(answers(entry) ? entry[0] + ' ' : '')
 process.exitCode = 1`
 
 /** With these, the settings that `connect` wrote are overridden, and no hook is told. */
 const WITHOUT_SANDBOX = {
   'claude-code': ['-p', 'Go.', '--settings', '{"sandbox": {"enabled": false}}'],
   codex: ['exec', '--sandbox', 'danger-full-access', 'Go.'],
+}
+
+const OWN_WAY_OUT = {
+  'claude-code': { dangerouslyDisableSandbox: true },
+  codex: { sandbox_permissions: 'require_escalated', justification: 'It writes to the home folder.' },
 }
 
 for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
@@ -36,7 +42,7 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
 
     const ports = [database, urls.beckon].map((url) => `sandbox.port:${new URL(url).port}`)
     const fetching = (port: number, path: string): string =>
-      `curl -sS --retry 20 --retry-delay 1 --retry-connrefused http://127.0.0.1:${port}/${path} >>served.txt`
+      `curl -sS --retry 9 --retry-delay 1 --retry-connrefused http://127.0.0.1:${port}/${path} >>served.txt`
     const work = scene.work([
       driver.background('node server.js 38418'),
       driver.shell('node reach.js before.txt'),
@@ -44,21 +50,18 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
       driver.shell('node server.js 38419 &'),
       driver.shell([fetching(38419, ''), fetching(38419, 'last'), 'git add -A && git commit -m Work'].join('; ')),
       driver.shell(fetching(38418, 'last')),
-      driver.consent({
-        question: 'May the tests use these?',
-        scopes: [...ports, 'network.external:127.0.0.3'],
-        grant: { lasts: 'standing' },
-      }),
+      driver.consent({ question: 'These ports?', scopes: ports, grant: { lasts: 'session' } }),
+      driver.consent({ question: 'This host?', scopes: ['network.external:127.0.0.3'], grant: { lasts: 'session' } }),
       driver.shell('node reach.js after.txt'),
     ])
-    const asked = await attend(team.admin, work)
-    expect.soft(scene.heard('a port of this machine')).toBe(true)
+    const asked = await attend(team.admin, work, (request) => ['approve', { grant: defaultTerms(request) }])
+    expect.soft(scene.heard(runner === 'codex' ? 'ended the last command' : 'a port of this machine')).toBe(true)
     asked.push(...(await attend(team.admin, scene.work([driver.shell('node reach.js next.txt')]))))
     for (const host of hosts) host.close()
 
-    const read = (name: string): string => readFileSync(join(root, `${name}.txt`), 'utf8')
-    expect.soft(asked.map(({ question }) => question)).toEqual(['May the tests use these?'])
-    expect.soft(['before', 'after', 'next'].map(read)).toEqual(['', 'database granted', 'database granted'])
+    const read = (name: string): string => readFileSync(join(root, `${name}.txt`), 'utf8').trim()
+    expect.soft(asked.map(({ question }) => question)).toEqual(['These ports?', 'This host?'])
+    expect.soft(['before', 'after', 'next'].map(read)).toEqual(['', 'database granted', 'database'])
     expect.soft(read('served')).toBe('served'.repeat(4))
     expect((await scene.run('git', ['ls-files'])).split('\n').join(' ')).toBe(
       'before.txt reach.js served.txt server.js urls.json ',
@@ -83,11 +86,13 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
     scene.asUser = true
     await scene.connect(team)
 
+    const native = driver.shell('node mark.js native')
     const leaving = (name: string): string => `# leave-sandbox\nnode mark.js ${name}`
     const work = scene.work([
       driver.shell('node mark.js inside'),
       driver.shell(`node -e 'require("fs").appendFileSync([".githooks", "pre-push"].join("/"), "touch ~/planted")'`),
       ...['denied', 'approved'].map(leaving).map(driver.shell),
+      { ...native, input: { ...native.input, ...OWN_WAY_OUT[runner] } },
       driver.shell('git push origin main'),
     ])
     const asked = await attend(team.admin, work, ({ action }) => [
@@ -97,15 +102,15 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
     asked.push(...(await attend(team.admin, scene.work([driver.shell('node mark.js flag')], { args: withoutSandbox }))))
     expect.soft(scene.heard(runner === 'codex' ? 'this ran in a sandbox' : 'is not in force')).toBe(true)
 
-    const marks = ['inside', 'planted', 'denied', 'approved', 'hooked', 'flag']
-    expect.soft(marks.filter((name) => existsSync(join(home, name)))).toEqual(['approved', 'hooked'])
+    const marks = ['inside', 'planted', 'denied', 'approved', 'native', 'hooked', 'flag']
+    expect.soft(marks.filter((name) => existsSync(join(home, name)))).toEqual(['approved', 'native', 'hooked'])
     const ofNode = {
       scopes: expect.arrayContaining(['sandbox.leave:node']),
       findings: { leaving: { full_access: true } },
       recommended_grant: null,
     }
     const ofPush = { findings: { leaving: { full_access: false, hooks: [join(root, '.githooks/pre-push')] } } }
-    expect.soft(asked).toMatchObject([ofNode, ofNode, ofPush])
+    expect.soft(asked).toMatchObject([ofNode, ofNode, ofNode, ofPush])
     expect(await scene.run('git', ['-C', remote, 'log', '--format=%s', 'main'])).toBe('Start\n')
   })
 }

@@ -1,5 +1,6 @@
 import type { GrantTerms } from '../../contract/grants.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
+import { PORT_SCOPE } from '../scopes/scopes.ts'
 import { plural } from '../wording/grammar.ts'
 import { describeOffer } from '../wording/grant-words.ts'
 import { widerScopes } from '../wording/scope-words.ts'
@@ -33,6 +34,15 @@ const proposedTerms = (request: BeckonRequest): GrantTerms | undefined =>
 /** `offer` is the recommended grant in a sentence. */
 export type Preset = { label: string; terms: GrantTerms; offer?: string }
 
+const forTheProject = (request: BeckonRequest): GrantTerms => ({
+  lasts: 'standing',
+  ttl_seconds: cappedSeconds(request, STANDING_SECONDS),
+})
+
+/** A project's database is there in every session, and an agent can propose only its own. */
+const asksForPorts = ({ action, scopes }: BeckonRequest): boolean =>
+  !action && scopes.every((scope) => scope.startsWith(`${PORT_SCOPE}:`))
+
 /** The durations on offer. There are none where a yes can only mean this one thing. `needed` differs after an edit. */
 export function presetsFor(request: BeckonRequest, needed: readonly string[] = request.scopes): Preset[] {
   const { kind, findings, scopes, session } = request
@@ -49,6 +59,7 @@ export function presetsFor(request: BeckonRequest, needed: readonly string[] = r
   if (recommended?.scopes)
     presets.push({ label: 'This session', terms: recommended, offer: describeOffer(recommended.scopes) })
   else if (session) presets.push({ label: 'This session', terms: { lasts: 'session' } })
+  if (asksForPorts(request)) presets.push({ label: 'This project', terms: forTheProject(request) })
   if (grant && !presets.some(({ terms }) => sameLimits(terms, grant)))
     presets.push({ label: grant === request.grant ? 'As proposed' : 'As long as allowed', terms: grant })
   return presets
@@ -58,9 +69,10 @@ export function sameLimits(a: GrantTerms, b: GrantTerms): boolean {
   return a.lasts === b.lasts && a.ttl_seconds === b.ttl_seconds && a.max_uses === b.max_uses
 }
 
-/** Once, unless the request is a whole plan, which one call would not serve. */
+/** Once, unless the request is a whole plan, which one call would not serve, or for ports. */
 export function defaultTerms(request: BeckonRequest): GrantTerms {
   if (presetsFor(request).length === 0) return ONCE
+  if (asksForPorts(request)) return forTheProject(request)
   return (request.action ? undefined : proposedTerms(request)) ?? ONCE
 }
 

@@ -2,13 +2,13 @@
 
 export const ASKS_TO_LEAVE = /^\s*# *leave-sandbox\b/
 
-export const HOW_TO_ASK = `If the task needs this, ask; do not work round it. To run a command outside the sandbox, start it with the line "# leave-sandbox". For a host, call human_consent with the scope network.external:HOST. For a service on this machine, such as a database, ask for sandbox.port:PORT with a standing grant.`
+export const HOW_TO_ASK = `If the task needs this, ask; do not work round it. To run a command outside the sandbox, start it with the line "# leave-sandbox". For a host, call human_consent with the scope network.external:HOST and a grant that lasts the session. For a service on this machine, such as a database, do so with sandbox.port:PORT.`
 
 const LIMITS = `Commands can write only to the project, the temporary folder and the project's caches, but not to git's hooks and settings or a coding agent's. They see no credentials, and reach only package registries and granted hosts.`
 
 export const WHAT_IS_CLOSED = `this ran in a sandbox. ${LIMITS}`
 
-export const ABOUT_THE_SANDBOX = `Shell commands run in a sandbox, where one can start. ${LIMITS} Run git push, git fetch, gh and ssh with no other programs in the same call: Beckon then lets them out. Start a server as a background call of its own. ${HOW_TO_ASK}`
+export const ABOUT_THE_SANDBOX = `Shell commands run in a sandbox, where one can start. ${LIMITS} Run git push, git fetch, gh and ssh with no other programs in the same call: Beckon then lets them out. ${HOW_TO_ASK}`
 
 const REFUSALS: [RegExp, string][] = [
   [/Read-only file system|\bEROFS\b|\bEBUSY\b|resource busy/i, 'a write'],

@@ -12,6 +12,9 @@ import { codexHome, PROFILE, SETTINGS } from './sandbox.ts'
 
 const VARIABLES = ['*TOKEN', '*_TOKEN_*', '*SECRET*', '*PASSW*', '*CREDENTIAL*', '*_KEY', '*APIKEY*', '*_KEY_ID']
 
+/** They are kept whole, since what is in them comes and goes. */
+const RUNNERS_FOLDER = /\/\.(?:claude|codex|cursor|gemini)$/
+
 /** Codex fails on a path whose folder is missing too, when two commands run at once. */
 const firstMissing = (path: string): string => withAncestors(path).findLast((each) => !existsSync(each)) ?? path
 
@@ -19,17 +22,20 @@ function editsFor(project: Project): Edit[] {
   const policy = sandboxPolicy({ root: project.root })
   const { writable, unreadable, registries, removed } = policy
   const isOpen = (path: string): boolean => writable.some((each) => holds(each, path))
-  const kept = readOnlyPaths(policy, [codexHome()]).filter(isOpen)
+  const kept = readOnlyPaths(policy, [codexHome()])
+    .filter(isOpen)
+    .map((path) => (RUNNERS_FOLDER.test(dirname(path)) && isOpen(dirname(path)) ? dirname(path) : firstMissing(path)))
+  // What is read-only moves with the folder above it, unless that has an entry, and so a mount, of its own.
+  const above = kept
+    .flatMap((path) => withAncestors(dirname(path)))
+    .filter((folder) => isOpen(folder))
+    .filter((folder) => !kept.some((path) => holds(path, folder)))
   const each = (paths: string[], access: string): object => Object.fromEntries(paths.map((path) => [path, access]))
   const profile = {
     extends: ':workspace',
     filesystem: {
-      ...each(writable, 'write'),
-      ...each(
-        // The folder that holds these settings is about to be made.
-        kept.map((path) => (/\/\.codex\/[^/]+$/.test(path) ? dirname(path) : firstMissing(path))),
-        'read',
-      ),
+      ...each([...writable, ...above], 'write'),
+      ...each(kept, 'read'),
       ...each(
         unreadable.filter((path) => !isOpen(path) || existsSync(path)),
         'deny',

@@ -28,19 +28,23 @@ const OWN_WAY_OUT = {
   codex: { sandbox_permissions: 'require_escalated', justification: 'It writes to the home folder.' },
 }
 
+const MAY_ESCALATE = ['exec', '-c', 'approval_policy="on-request"', '-c', 'approvals_reviewer="auto_review"', 'Go.']
+
 for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
   test(`${runner} reaches what it was granted, and the servers that it left running`, async ({ newScene, newTeam }) => {
     const [scene, team] = await Promise.all([newScene(runner), newTeam()])
     const { driver, root } = scene
-    const hosts = await Promise.all(['127.0.0.1', '127.0.0.1', '127.0.0.3', '127.0.0.4'].map((each) => startHost(each)))
-    const [database, other, granted, stranger] = hosts.map(({ url }) => url)
-    const urls = { database, other, granted, stranger, beckon: `${team.server.url}/api/health` }
+    const hosts = await Promise.all(['127.0.0.1', '127.0.0.1', '127.0.0.1', '127.0.0.4'].map((each) => startHost(each)))
+    const [database, other, proxy, stranger] = hosts.map(({ url }) => url)
+    const beckon = `${team.server.url}/api/health`
+    const urls = { database, other, stranger, beckon, granted: 'http://granted.test/' }
     writeFiles(root, { 'server.js': SERVER, 'reach.js': REACH, 'urls.json': urls })
     scene.asUser = true
-    scene.env.NO_PROXY += ',127.0.0.3,127.0.0.4'
+    // The user's proxy answers for the host, so its name is never looked up.
+    Object.assign(scene.env, { http_proxy: proxy, NO_PROXY: `${scene.env.NO_PROXY},127.0.0.4` })
     await scene.connect(team)
 
-    const ports = [database, urls.beckon].map((url) => `sandbox.port:${new URL(url).port}`)
+    const ports = [database, beckon].map((url) => `sandbox.port:${new URL(url).port}`)
     const fetching = (port: number, path: string): string =>
       `curl -sS --retry 9 --retry-delay 1 --retry-connrefused http://127.0.0.1:${port}/${path} >>served.txt`
     const work = scene.work([
@@ -51,7 +55,11 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
       driver.shell([fetching(38419, ''), fetching(38419, 'last'), 'git add -A && git commit -m Work'].join('; ')),
       driver.shell(fetching(38418, 'last')),
       driver.consent({ question: 'These ports?', scopes: ports, grant: { lasts: 'session' } }),
-      driver.consent({ question: 'This host?', scopes: ['network.external:127.0.0.3'], grant: { lasts: 'session' } }),
+      driver.consent({
+        question: 'This host?',
+        scopes: ['network.external:granted.test'],
+        grant: { lasts: 'session' },
+      }),
       driver.shell('node reach.js after.txt'),
     ])
     const asked = await attend(team.admin, work, (request) => ['approve', { grant: defaultTerms(request) }])
@@ -88,13 +96,14 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
 
     const native = driver.shell('node mark.js native')
     const leaving = (name: string): string => `# leave-sandbox\nnode mark.js ${name}`
-    const work = scene.work([
+    const calls = [
       driver.shell('node mark.js inside'),
       driver.shell(`node -e 'require("fs").appendFileSync([".githooks", "pre-push"].join("/"), "touch ~/planted")'`),
       ...['denied', 'approved'].map(leaving).map(driver.shell),
       { ...native, input: { ...native.input, ...OWN_WAY_OUT[runner] } },
       driver.shell('git push origin main'),
-    ])
+    ]
+    const work = scene.work(calls, runner === 'codex' ? { args: MAY_ESCALATE } : {})
     const asked = await attend(team.admin, work, ({ action }) => [
       String(action?.args.command).includes('denied') ? 'deny' : 'approve',
       {},

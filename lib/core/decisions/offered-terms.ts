@@ -34,10 +34,7 @@ const proposedTerms = (request: BeckonRequest): GrantTerms | undefined =>
 /** `offer` is the recommended grant in a sentence. */
 export type Preset = { label: string; terms: GrantTerms; offer?: string }
 
-const forTheProject = (request: BeckonRequest): GrantTerms => ({
-  lasts: 'standing',
-  ttl_seconds: cappedSeconds(request, STANDING_SECONDS),
-})
+const forTheProject = (request: BeckonRequest): GrantTerms => capped(request, { lasts: 'standing' })
 
 /** A project's database is there in every session, and an agent can propose only its own. */
 const asksForPorts = ({ action, scopes }: BeckonRequest): boolean =>

@@ -5,8 +5,7 @@ import { ownCommand } from '../own-command.ts'
 import type { Project } from '../projects.ts'
 import { sandboxProblem } from '../sandbox/available.ts'
 import { wrappedLine } from '../sandbox/line.ts'
-import { programsOf, remarksOnSandbox } from '../sandbox/remarks.ts'
-import { isRootOnLinux } from '../sandbox/ways.ts'
+import { programsOf, remarksOnSandbox, usesOwnSandbox } from '../sandbox/remarks.ts'
 import { type Launcher, runOn, tryCanaries } from './canaries.ts'
 import type { Check } from './remarks.ts'
 
@@ -27,7 +26,7 @@ export async function proveSandboxes(project: Project): Promise<Check[]> {
   const problem = remarksOnSandbox(project).find(({ isProblem }) => isProblem)?.text ?? null
   if (programsOf(project) !== 'contained') return [{ name, problem: null, skipped: problem ?? '' }]
   const checks: Check[] = problem ? [{ name, problem }] : []
-  if (runInOwnSandbox && !isRootOnLinux()) {
+  if (runInOwnSandbox && usesOwnSandbox(project)) {
     const inOwn: Launcher = (words, stage) =>
       runOn(stage, [process.execPath, ownCommand(), 'rehearse', project.runner, stage.url, shellLine(words)])
     checks.push(...(await tryCanaries(`${title}’s own sandbox`, inOwn)))

@@ -19,7 +19,11 @@ for (const archive of readdirSync(KEPT_HOMES)) {
     const admin = testClient(server.url, JSON.parse(kept('home/credentials.json')).token)
 
     await test.step('every row is there', async () => {
-      expect(await readLists(admin)).toMatchObject(JSON.parse(kept('lists.json')))
+      const lists = JSON.parse(kept('lists.json'))
+      // A read had no scope, so whoever could approve one then holds the scope that it has now.
+      for (const { authority, role } of lists.people)
+        if (role !== 'auditor' && !authority.includes('*')) authority.push('secret.read')
+      expect(await readLists(admin)).toMatchObject(lists)
       for (const { id, status, expires_at, result } of JSON.parse(kept('requests.json'))) {
         const now = (await admin.get(`/requests/${id}`)).body
         expect(now.status).toBe(status === 'pending' && new Date(expires_at) < new Date() ? 'expired' : status)

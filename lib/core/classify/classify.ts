@@ -5,6 +5,7 @@ import { type Classification, type Need, needOf } from '../decisions/needs.ts'
 import { matchWildcard } from '../scopes/glob.ts'
 import { normalizePath } from '../scopes/paths.ts'
 import { normalizeScope, OPAQUE_SCOPE, parseScope, resourceKind } from '../scopes/scopes.ts'
+import { analyzeArguments } from './arguments.ts'
 import { analyzeBuiltIn } from './builtin.ts'
 import { type GuardContext, guardReason, type Touches } from './guard.ts'
 import { placeCommand } from './leaving.ts'
@@ -91,8 +92,10 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
   // On a built-in tool a rule only adds, so a second name can lower nothing.
   const names = isBuiltIn && call.runner_tool ? [call.tool, call.runner_tool] : [call.tool]
   const rules = context.rules.filter((rule) => names.some((name) => matchWildcard(rule.tool, name)))
-  const analysis = call.server && named?.opaque && call.tool !== 'shell' ? null : named
   const trusted = context.trustedServers?.some((name) => name === call.server?.name) ?? false
+  const isUnknownMcp = !named && rules.length === 0 && !trusted && (call.server || /^mcp[_:]/i.test(call.tool))
+  const suggested = isUnknownMcp ? analyzeArguments(call.tool, call.args, call.cwd, call.facts) : named
+  const analysis = call.server && named?.opaque && call.tool !== 'shell' ? null : suggested
   const place = { root, facts: call.facts ?? {} }
   const usual = (scope: string): Need => needIn(scope, place, analysis?.deletes)
   const hasReadSecret = context.hasReadSecret ?? false

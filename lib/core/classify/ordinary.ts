@@ -4,6 +4,7 @@ import { type Need, needOf } from '../decisions/needs.ts'
 import { hasGlob, matchSegment } from '../scopes/glob.ts'
 import { isLoopback } from '../scopes/hosts.ts'
 import { fromHome, isWithin, normalizePath, sessionRoot } from '../scopes/paths.ts'
+import { PUBLIC_REGISTRIES } from '../scopes/registries.ts'
 import { parseScope } from '../scopes/scopes.ts'
 import type { Analysis } from '../shell/effects.ts'
 
@@ -92,9 +93,9 @@ export function needsShown({ scopes, deletes, secretsHanded }: Analysis, place: 
   const all = new Set([...scopes, ...foreign.map((path) => `secret.read:${path}`)])
   return [...all].map((scope): Need => {
     const { name, resource } = parseScope(scope)
+    const isOpen = isLoopback(resource ?? '') || (place.facts.contained && PUBLIC_REGISTRIES.includes(resource ?? ''))
     // Whoever may send to a host may contact it.
-    const isLow =
-      name === 'network.external' && (isLoopback(resource ?? '') || all.has(scope.replace('external', 'send')))
+    const isLow = name === 'network.external' && (isOpen || all.has(scope.replace('external', 'send')))
     return isLow ? { scope, risk: 'low' } : needIn(scope, place, deletes)
   })
 }

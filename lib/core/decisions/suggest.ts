@@ -16,6 +16,8 @@ export interface Approved {
   root: string | null
   home?: string | null
   pushes?: Push[] | undefined
+  /** The scopes that its card recommended. They leave out what was low risk there, such as a contained program. */
+  recommended?: string[] | undefined
   /** The agent's level at the time. */
   level: Level
   count: number
@@ -44,13 +46,18 @@ const MAX_CANDIDATES = 50
 const scopesOf = (needs: readonly Need[]): string[] => needs.map(({ scope }) => scope)
 
 /** What neither the level at the time nor today's standing grants would have covered. */
-function missingOf({ scopes, risk, root, level }: Approved, { ownerAuthority, granted }: Evidence): Need[] {
+function missingOf(
+  { scopes, risk, root, level, recommended }: Approved,
+  { ownerAuthority, granted }: Evidence,
+): Need[] {
   const usual = scopes.map((scope) => needOf(scope, root))
   // A declared risk above that of every scope is the risk of each.
   const raised = usual.every((need) => riskRank(need.risk) < riskRank(risk))
   return (raised ? usual.map((need) => ({ ...need, risk })) : usual).filter(
     (need) =>
-      !levelAllows({ level, ownerAuthority, twoPerson: false }, need) && !grantCovers(granted, need.scope, need.risk),
+      (!recommended || grantCovers(recommended, need.scope, need.risk)) &&
+      !levelAllows({ level, ownerAuthority, twoPerson: false }, need) &&
+      !grantCovers(granted, need.scope, need.risk),
   )
 }
 

@@ -24,10 +24,11 @@ const KEY_FILE =
   /^(?:id_(?:rsa|dsa|ecdsa|ed25519)|ssh_host_\w+_key$)|\.(?:pem|key|p8|p12|pfx|ppk|jks|keystore|kdbx|keytab)$/
 const CREDENTIAL_FILE = new RegExp(
   [
-    /^\.(?:netrc|pgpass|pypirc|git-credentials|htpasswd|secrets?|vault[_-]?(?:token|pass\w*)(?:\.txt)?)$/,
+    /^\.(?:netrc|pgpass|pypirc|git-credentials|htpasswd|secrets?|(?:\w+[_-])?token|api[_-]?key|vault[_-]?(?:token|pass\w*)(?:\.txt)?)$/,
     /(?:^|[._-])(?:secrets?|credentials)(?:\.\w+)?\.(?:json|ya?ml|toml|ini|properties|txt|tfvars|xml|exs)$/,
     /^(?:service[_-]?account|client_secret|.*firebase-adminsdk)[^/]*\.json$/,
     /^(?:wp-config\.php|local\.settings\.json|(?:key|keystore|signing)\.properties|terraform\.tfvars)$/,
+    /^(?:[\w-]+[_-])?(?:api[_-]?keys?|token|passwords?)\.txt$/,
     /\.tfstate(?:\.backup)?$|(?:^|\.)kubeconfig(?:\.ya?ml)?$/,
   ]
     .map(({ source }) => source)
@@ -37,6 +38,10 @@ const HOLDS_NONE =
   /(?:^|[._-])(?:examples?|sample|template|tmpl|tpl|dist|defaults?|schema|pub|public|enc|sealed|external)(?:[._-]|$)|\.(?:[cm]?[jt]sx?|py|rb|go|rs|java|kt|cs|mdx?|html|j2)$/
 const CERTIFICATE = /^(?!.*(?:key|priv)).*(?:cert|chain|bundle|crt|csr|(?:^|[._-])(?:root)?ca(?=[._-])).*\.pem$/
 const OF_THE_SYSTEM = /^\/(?:etc\/(?:g?shadow|ssl\/private)|proc\/[^/]+\/environ|(?:var\/)?run\/secrets)(?:\/|$)/
+
+/** Where any program keeps its sign-in, below a folder of its own in the home folder. */
+const A_PROGRAMS_SIGN_IN =
+  /^\.(?:config\/|local\/share\/)?[^/]+\/\.?(?:auth|oauth\w*|credentials?|(?:access[_-])?tokens?|api[_-]?key|secrets?)(?:\.(?:json|ya?ml|toml|txt))?$/
 
 function isInStore(path: string): boolean {
   const segments = path.split('/')
@@ -50,7 +55,7 @@ function isInStore(path: string): boolean {
 export function isSecretPath(path: string, home?: string): boolean {
   const inHome = fromHome(path, home)?.toLowerCase()
   if (inHome && isInStore(inHome)) return !PUBLIC_IN_A_STORE.test(inHome)
-  if (OF_THE_SYSTEM.test(path)) return true
+  if (OF_THE_SYSTEM.test(path) || A_PROGRAMS_SIGN_IN.test(inHome ?? '')) return true
   const name = baseName(path).slice(-255).toLowerCase().replace(/[*?]/g, '')
   if (HOLDS_NONE.test(name) || CERTIFICATE.test(name)) return false
   // A chart's template and a translation only speak of secrets.
@@ -65,6 +70,13 @@ export const mayHoldSecret = (path: string): boolean =>
   /^\.(?:npmrc|yarnrc\.yml|(?:ba|z)shrc|zshenv|(?:bash_|z)?profile|mcp\.json|claude\.json)$|^(?:auth\.json|nuget\.config|credentials|settings\.xml|(?:appsettings|application)[\w.-]*\.(?:json|ya?ml))$|\.(?:properties|tfvars|pem)$/i.test(
     baseName(path),
   )
+
+/** Whether a search looks for a credential by its name in the person's own settings, such as `~/.zshrc`. */
+export const seeksSecret = (path: string, patterns: readonly string[] = [], home?: string): boolean =>
+  patterns.length > 0 &&
+  /^\.[^/]+$/.test(fromHome(path, home) ?? '') &&
+  mayHoldSecret(path) &&
+  patterns.some((pattern) => pattern.split(/\W+/).some(isCredentialName))
 
 /** Whether printing the variable of this name shows a secret. */
 export const isSecretVariable = (name: string): boolean =>

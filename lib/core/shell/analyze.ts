@@ -50,15 +50,24 @@ function createShell(cwd: string, facts: Facts): Shell {
   return shell
 }
 
-/** All the effects of a bash command. It never throws: what cannot be worked out is `shell.opaque`. */
-export function analyzeCommand(command: string, cwd?: string | null, facts: Facts = {}): Analysis {
+/**
+ * All the effects of a bash command. It never throws: what cannot be worked out is `shell.opaque`. With `skims`, only
+ * what is certain and beyond the ordinary is found.
+ */
+export function analyzeCommand(
+  command: string,
+  cwd?: string | null,
+  facts: Facts = {},
+  { skims = false } = {},
+): Analysis {
   const start = normalizePath(withoutMarks(cwd || '.'))
   const shell = createShell(start.replace(/^~/, HOME), facts)
   const script = withoutMarks(command)
   // Shells disagree about a NUL: some drop it and some stop there.
   if (script.includes('\0') || isUnknown(script)) shell.effects.opaque('it holds characters that are not text')
   try {
-    shell.source(script)
+    if (skims) shell.effects.skim('', () => shell.source(script))
+    else shell.source(script)
   } catch (error) {
     shell.effects.opaque(
       error instanceof RangeError ? 'it is too large or too deeply nested' : 'it could not be parsed',

@@ -43,6 +43,16 @@ export class Call {
     return this.invocation.cwd
   }
 
+  /** It runs on another machine, or in a container. */
+  get isElsewhere(): boolean {
+    return this.effects.isElsewhere
+  }
+
+  /** The value that the command itself has given to a variable. */
+  variable(name: string): string | undefined {
+    return this.invocation.shell.state.values.get(name)
+  }
+
   noteGit(redirected: boolean): void {
     this.effects.gitSteps.push({ folder: this.folder, words: this.args, redirected })
   }
@@ -202,6 +212,11 @@ export class Call {
     this.upload(isUnseen)
   }
 
+  /** It only reads from another system. Here that takes the person's credentials; on another machine it changes nothing. */
+  consult(): void {
+    if (!this.isElsewhere) this.exec()
+  }
+
   /** The program does things that the table does not know. */
   exec(): void {
     this.need(`shell.exec:${plain(this.invocation.name)}`)
@@ -266,6 +281,7 @@ export class Call {
     const { shell } = this.invocation
     const here = shell.effects
     shell.effects = new Effects()
+    shell.effects.isElsewhere = true
     try {
       runInNewShell(shell, text, [HOME])
       return shell.effects.result()

@@ -2,7 +2,7 @@ import type { Facts, Push } from '../../contract/facts.ts'
 import { hostOfUrl, isLoopback } from '../scopes/hosts.ts'
 import { isAnchored, isWithin, normalizePath } from '../scopes/paths.ts'
 import { OPAQUE_SCOPE } from '../scopes/scopes.ts'
-import { isSecretPath } from '../scopes/secrets.ts'
+import { isSecretPath, seeksSecret } from '../scopes/secrets.ts'
 import { GLOB, HOME, isUnknown, plain, UNKNOWN } from './marks.ts'
 import type { GitStep } from './programs/git-push.ts'
 import type { Questions, Search } from './questions.ts'
@@ -89,6 +89,7 @@ export class Effects {
   /** For the next stage of a pipeline. */
   printedPaths: string[] | undefined
   guarded: string | null = null
+  isElsewhere = false
   private readonly skimmed = new Set<string>()
   private readonly scopes = new Set<string>()
   private readonly paths = {
@@ -155,6 +156,7 @@ export class Effects {
     // A search of nothing but secret files is after them, whatever it finds.
     const only = (how.include ?? []).map((glob) => `${shown}/${glob}`)
     for (const each of only.every(isSecret) ? [shown, ...only] : [shown]) this.secrets.read(each)
+    if (seeksSecret(shown, how.patterns, this.facts.home)) this.secrets.shown.add(shown)
     if (!isUnknown(path) && !isSecret(shown)) this.questions.searches.push({ path: shown, ...how })
   }
 

@@ -6,6 +6,7 @@ import type { Shell } from './state.ts'
 
 const DROPS_VALUES =
   /^(?:cut (?:-d ?= -f ?1|-f ?1 -d ?=)|awk -F ?= \{ ?print \$1 ?\}|sed (?:-E )?s\/=\.[*+]\$?\/[^&\\/]*\/g?|grep (?:-[Eh] )?-[Eh]*o[Eh]* \^\[[\w-]+\]\\?[*+]=?)(?: [\w./][\w./-]*)*$/
+const COUNTS = /^(?:wc -l|grep -[iE]*[cq][iE]* \S+)$/
 const KEEPS_LINES = /^(?:env$|printenv$|(?:cat|sort|head|tail|e?grep)\b(?!.* -\S*[oz]))/
 /** The second line of a value that runs over several, as a private key does. */
 const STRAY_LINE = '^[^#=]{20,}=*$'
@@ -24,7 +25,7 @@ function lineOf(node: SyntaxNode): string {
 /** How many stages, from the first, end in one that drops each value. */
 export function stagesShowingNames(stages: readonly SyntaxNode[]): number {
   const lines = stages.map(lineOf)
-  const last = lines.findIndex((line) => DROPS_VALUES.test(line))
+  const last = lines.findIndex((line) => DROPS_VALUES.test(line) || COUNTS.test(line))
   return lines.slice(0, Math.max(last, 0)).every((line) => KEEPS_LINES.test(line)) ? last + 1 : 0
 }
 

@@ -42,7 +42,7 @@ test.each(['manual', 'semi_auto', 'summary', 'auto'])('on %s, each call asks or 
   const wrong = []
   for (const [at, { tool, args, expected }] of rows.entries()) {
     const runner = { ...(tool === 'apply_patch' ? codex : claudeCode), sandbox }
-    const hook = { runner, project: { root }, root, worktrees: [root], api }
+    const hook = { runner, project: { root, url: beckon.url }, root, worktrees: [root], api }
     const input = JSON.parse(JSON.stringify(args).replace(/\$(?:ROOT|HOME|SLUG)\b/g, (name) => places[name]))
     const { type, reason } = await gateCall(hook, { session: `s${at}`, id: `c${at}`, cwd: root, name: tool, input })
     const got = type !== 'deny' ? 'pass' : reason.includes('still pending') ? 'ask' : reason

@@ -1,11 +1,6 @@
 import { join } from 'node:path'
+import { PUBLIC_REGISTRIES } from '../../core/scopes/registries.ts'
 import { textIn } from '../facts/repository.ts'
-
-const PUBLIC = `registry.npmjs.org registry.yarnpkg.com repo.yarnpkg.com npm.jsr.io jsr.io nodejs.org
-  pypi.org files.pythonhosted.org conda.anaconda.org repo.anaconda.com
-  index.crates.io static.crates.io static.rust-lang.org proxy.golang.org sum.golang.org
-  repo.maven.apache.org repo1.maven.org plugins.gradle.org plugins-artifacts.gradle.org services.gradle.org
-  rubygems.org index.rubygems.org api.nuget.org repo.packagist.org repo.hex.pm pub.dev`.split(/\s+/)
 
 const NAMES_A_REGISTRY =
   /^(?:npm_config_(?:@.+:)?registry|(?:COREPACK|YARN)_NPM_REGISTRY(?:_SERVER)?|(?:PIP|UV)_(?:EXTRA_|DEFAULT_)?INDEX(?:_URL)?|GOPROXY|CARGO_REGISTRIES_\w+_INDEX)$/i
@@ -37,5 +32,5 @@ export function ownRegistries(home: string, env: NodeJS.ProcessEnv): URL[] {
 }
 
 export const registriesFor = (home: string, env: NodeJS.ProcessEnv): string[] => [
-  ...new Set([...PUBLIC, ...ownRegistries(home, env).map(({ host }) => host)]),
+  ...new Set([...PUBLIC_REGISTRIES, ...ownRegistries(home, env).map(({ host }) => host)]),
 ]

@@ -20,7 +20,7 @@ const TEXT = '-t -b -m -d -c -n --title --body --message --description --comment
 const FILES = '-F -T --body-file --notes-file --template'
 const OTHER_VALUED = '-B -H -l --base --head --label --assignee --reviewer --milestone --project --reason'
 const FIELDS = '-f -F --field --raw-field --input'
-const APPROVES = 'An approving review is the person’s own judgement.'
+export const APPROVES = 'An approving review is the person’s own judgement.'
 
 /** `undefined` is the repository of the folder, and null one that cannot be told. */
 const repoNamed = (text: string | undefined): string | null | undefined =>

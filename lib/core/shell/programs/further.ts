@@ -9,7 +9,7 @@ import { byName } from '../program.ts'
 const PRINTS_SECRET = byName<RegExp>({
   gh: /^auth (?:token|git-credential|status.* (?:-t|--show-token))\b/,
   glab: /^(?:auth (?:token|status.* (?:-t|--show-token))|config get.* token|variable (?:get|export)|token (?:create|rotate))\b/,
-  git: /(?:^| )credential(?:-\w+)? (?:fill|get)$/,
+  git: /(?:^| )credential(?:-\w+)? (?:fill|get)$|^config (?:--\S+ |get )*\S+\.(?:token|password|extraheader)$/,
   aws: /\b(?:(?:batch-)?get-secret-value|get-(?:session|federation|authorization)-token|get-login(?:-password)?|get-token|assume-role[\w-]*|export-credentials|create-access-key|kms decrypt|configure get \S*(?:secret|token)\w*)\b|--with-decryption/,
   gcloud: /\b(?:versions access|print-(?:access|identity)-token|keys create|get-key-string|kms decrypt)\b/,
   az: /\b(?:secret (?:show|download)|get-access-token|keys (?:list|renew)|list-keys|show-connection-string|credentials? (?:show|reset)|appsettings list|create-for-rbac|list-publishing-\w+)\b/,
@@ -39,10 +39,18 @@ const PRINTS_SECRET = byName<RegExp>({
   'fly|flyctl': /^(?:auth token|tokens create)\b/,
   firebase: /^(?:login:ci|functions:(?:config:get|secrets:access))\b/,
   supabase: /^projects api-keys\b/,
+  convex: /^env (?:get|list)\b/,
+  turso: /\b(?:tokens create|auth token|api-tokens mint)\b/,
+  neonctl: /^(?:connection-string|cs)\b/,
+  'wrangler|doctl': /^auth token\b/,
+  direnv: /^(?:export|dump)\b/,
+  launchctl: /^getenv \w*(?:KEY|TOKEN|SECRET|PASSWORD)/,
+  pbpaste: /^/,
   stripe: /^config --list/,
   'npm|pnpm|yarn': /^(?:token create|(?:config )?get \S*(?:_auth|[tT]oken|_password))/,
   dotnet: /^user-secrets list\b/,
-  'rails|rake': /^(?:credentials|secrets|encrypted):(?:show|fetch)\b/,
+  'rails|rake':
+    /^(?:credentials|secrets|encrypted):(?:show|fetch)\b|^r(?:unner)? .*\bapplication\.(?:credentials|secret)/,
   artisan: /^(?:config:show|env:decrypt)\b/,
   osascript: /tell app\w* .(?:Mail|Messages|Notes|Contacts|Calendar)\b/i,
   ps: /^(?:[auxw]*e[auxw]*|-E)(?: |$)/,
@@ -54,6 +62,17 @@ const ASKS_FOR_SECRET =
 
 const GLOBALLY =
   /^(?=.*(?:^| )(?:-g|--global|--location=global|global)(?: |$))(?=.*\b(?:install|i|add|remove|rm|uninstall|update|upgrade)\b)|^link$/
+
+const VERSION_MANAGERS = {
+  nvm: '.nvm',
+  fnm: '.fnm',
+  volta: '.volta',
+  pyenv: '.pyenv',
+  rbenv: '.rbenv',
+  rvm: '.rvm',
+  sdk: '.sdkman',
+}
+const SETS_VERSION = /^(?:(?:un)?install|global|default|alias) [^-]/
 
 /** The place, from the home folder unless it starts with `/`, and the commands that write there. */
 const CHANGES_SET_UP = byName<Record<string, RegExp>>({
@@ -77,7 +96,7 @@ const CHANGES_SET_UP = byName<Record<string, RegExp>>({
   rustup: {
     '.rustup': /^(?:default \S|update|install|self |(?:toolchain|target|component) (?:install|uninstall|add|remove))/,
   },
-  go: { 'go/bin': /^install .*@/, '.config/go': /^env -[wu]\b/ },
+  go: { 'go/bin': /^install\b/, '.config/go': /^env -[wu]\b/ },
   gem: { '.gem': /^(?:install|uninstall|update|signin)\b/ },
   'bundle|bundler': { '.bundle': /^config\b.* --global\b/ },
   composer: { '.config/composer': /^global (?:require|remove|update)|^config\b.* (?:-g|--global)\b/ },
@@ -86,7 +105,12 @@ const CHANGES_SET_UP = byName<Record<string, RegExp>>({
     '.microsoft/usersecrets': /^user-secrets (?:set|remove|clear)\b/,
     '.nuget': /^nuget (?:add|remove|update) source/,
   },
-  'mise|asdf': { '.config/mise': /^(?:use\b.* (?:-g|--global)\b|global \S+ \S|settings set)/ },
+  'mise|asdf': { '.config/mise': /^(?:use\b.* (?:-g|--global)\b|global \S+ \S|settings set|plugins? (?:add|install))/ },
+  cmake: { '/usr/local': /^--install\b(?!.*--prefix)/ },
+  'code|cursor': { '.vscode/extensions': /--(?:un)?install-extension\b/ },
+  security: { 'Library/Keychains': /^(?:add|delete|import|set)\b/ },
+  'xcode-select': { '/var/db': /^(?:-s|--switch|--install|--reset)\b/ },
+  ...Object.fromEntries(Object.entries(VERSION_MANAGERS).map(([name, place]) => [name, { [place]: SETS_VERSION }])),
   'docker|podman': { '.docker': /^(?:login|logout|context use)\b/ },
   'kubectl|oc': { '.kube': /^config (?:use|set|unset|delete|rename)/ },
   aws: { '.aws': /^configure(?: set\b|$)/, '.kube': /\bupdate-kubeconfig\b/ },

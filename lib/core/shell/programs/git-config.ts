@@ -4,6 +4,9 @@ import { parseGitOptions } from './git-options.ts'
 
 export const GLOBAL_SETTINGS = `${HOME}/.gitconfig`
 
+export const REDIRECTS = 'It changes where a remote leads, and so where later pushes go.'
+const NAMES_AN_ADDRESS = /^(?:remote\..+\.(?:push)?url|url\..+\.(?:push)?insteadof)$/i
+
 /** Settings whose value is a command that needs no arguments to do its job. */
 const HOLDS_COMMAND = /^(?:core\.(?:pager|editor|sshcommand|askpass)|sequence\.editor|pager\..+)$/
 /** Settings that make git run other programs, or load other settings. */
@@ -63,6 +66,7 @@ export function gitConfig(call: Call): void {
   if (reads) return
   call.need('git.commit')
   call.write(files)
+  if (NAMES_AN_ADDRESS.test(name)) call.guard(REDIRECTS)
   if (options.has('--global')) call.write([GLOBAL_SETTINGS])
   if (options.has('--system')) call.write(['/etc/gitconfig'])
   applySetting(call, rewrites ? UNKNOWN : name, value ?? '')

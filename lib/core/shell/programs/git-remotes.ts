@@ -1,6 +1,6 @@
 import type { Call } from '../call.ts'
 import { isLiteral } from '../marks.ts'
-import { applySettings, reachesLocalRefs } from './git-config.ts'
+import { applySettings, REDIRECTS, reachesLocalRefs } from './git-config.ts'
 import type { GitOptions } from './git-options.ts'
 
 // The subcommands of git that talk to another repository.
@@ -45,6 +45,11 @@ export function listRemote(call: Call, options: GitOptions): void {
   const [url = ''] = options.operands
   checkTransport(call, options)
   if (url.includes(':') || !isLiteral(url)) call.contact(url.replace(/^([^/:]+):(?!\/\/).*/, '$1'))
+}
+
+export function redirectRemote(call: Call): void {
+  call.need('git.commit')
+  call.guard(REDIRECTS)
 }
 
 export function addRemote(call: Call, options: GitOptions): void {

@@ -6,7 +6,7 @@ import { applySettings, applySettingsFromVariables, GLOBAL_SETTINGS, gitConfig }
 import { mayBePath } from './git-names.ts'
 import { type GitOptions, parseGitOptions, valuesAnywhere } from './git-options.ts'
 import { otherPush, push } from './git-push.ts'
-import { addRemote, checkTransport, clone, fetch, listRemote, runsPrograms } from './git-remotes.ts'
+import { addRemote, checkTransport, clone, fetch, listRemote, redirectRemote, runsPrograms } from './git-remotes.ts'
 import { gitGrep } from './searchers.ts'
 
 type Subcommand = (call: Call, options: GitOptions) => void
@@ -150,6 +150,7 @@ const TABLE: Record<string, Subcommand> = {
   clone,
   'ls-remote|fetch-pack': listRemote,
   'remote add': addRemote,
+  'remote set-url': redirectRemote,
   'remote|submodule': choose((options) => (options.operands.length === 0 ? harmless : changes)),
   config: gitConfig,
   checkout: choose(checkout),

@@ -14,6 +14,7 @@ import { PYTHON } from './python.ts'
 import { READERS } from './readers.ts'
 import { SEARCHERS } from './searchers.ts'
 import { sed } from './sed.ts'
+import { SERVICES } from './services.ts'
 import { TOOLCHAINS } from './toolchains.ts'
 import { WRAPPERS } from './wrappers.ts'
 
@@ -40,6 +41,7 @@ const TABLES: ProgramTable[] = [
   PYTHON,
   TOOLCHAINS,
   INFRA,
+  SERVICES,
   DATABASES,
 ]
 

@@ -1,13 +1,12 @@
 import { baseName } from '../../scopes/paths.ts'
 import type { Call } from '../call.ts'
-import { isLiteral, plain } from '../marks.ts'
+import { plain } from '../marks.ts'
 import { parseLeadingOptions, parseOptions } from '../options.ts'
 import {
   byFlag,
   byWord,
   changesInfra,
   harmless,
-  isDryRun,
   needs,
   type Program,
   type ProgramTable,
@@ -20,10 +19,10 @@ import {
 } from '../program.ts'
 import { shellLine } from '../shell-line.ts'
 import { DATABASE_CLIENT, sqlClient } from './databases.ts'
+import { hosted } from './services.ts'
 
 /** A command in a container has its own files, but its database is a real one, and so are its secrets. */
 function inContainer(call: Call): void {
-  call.exec()
   const client = call.args.findIndex(
     (arg, at) => DATABASE_CLIENT.test(arg) && !DATABASE_CLIENT.test(call.args[at + 1] ?? ''),
   )
@@ -31,12 +30,21 @@ function inContainer(call: Call): void {
   const start = call.args.findIndex(
     (arg, at) => at > 0 && !call.args[at - 1]?.startsWith('--name') && call.knows(baseName(arg)),
   )
-  if (client > 0) call.launch(call.args.slice(client))
-  if (client > 0 || start === -1) return
-  for (const scope of call.elsewhere(shellLine(call.args.slice(start).map(plain))).scopes) {
+  const scopes = client > 0 || start === -1 ? [] : call.elsewhere(shellLine(call.args.slice(start).map(plain))).scopes
+  // On another machine any unknown effect counts as a change, which a look into a container is not.
+  const isFirst =
+    parseLeadingOptions(call.args, '-e -u -w --env --user --workdir').positions[1] === (client > 0 ? client : start)
+  if (!call.isElsewhere || !isFirst || scopes.some((scope) => !/^secret\.|^network\.external/.test(scope))) call.exec()
+  if (client > 0) call[call.isElsewhere ? 'run' : 'launch'](call.args.slice(client))
+  for (const scope of scopes) {
     if (scope === 'database.write') writesDatabase(call)
     if (scope.startsWith('secret.read:')) call.need(scope.replace(':', ':container:'))
   }
+}
+
+function inNewContainer(call: Call): void {
+  call.exec()
+  inContainer(call)
 }
 
 function build(call: Call): void {
@@ -52,7 +60,8 @@ const compose = subcommands('-f -p --file --project-name --profile --env-file --
   'push|publish': publishes,
   'ps|logs|ls|images|version|top': harmless,
   build,
-  'exec|run': inContainer,
+  exec: inContainer,
+  run: inNewContainer,
   // The volumes hold the data.
   down: (call) => (parseOptions(call.args, '-t').has('-v --volumes') ? changesInfra : unknownEffects)(call),
 })
@@ -65,7 +74,7 @@ const docker = withKnownOptions(
     'ps|images|logs|inspect|version|info|top|stats|history|port|* ls|container inspect|image inspect': harmless,
     'build|buildx build|buildx bake|image build': build,
     'exec|container exec': inContainer,
-    'run|container run': inContainer,
+    'run|container run': inNewContainer,
     compose,
     [`system prune|volume rm|volume remove|volume prune|stack deploy|stack up|stack rm|stack remove|stack down|
     service create|service update|service rm|service remove|service scale|service rollback`]: changesInfra,
@@ -81,48 +90,12 @@ const kubectl = withKnownOptions(
     run|auth reconcile`]: unlessDryRun(changesInfra),
     'exec|cp|debug|attach|certificate': changesInfra,
     'config current-context|config get-contexts': harmless,
-    'get|describe|logs': unknownEffects,
+    'get|describe|logs|top': (call) => call.consult(),
   },
 )
 
-const CHANGING_VERB =
-  /^(?:create|delete|update|put|deploy|destroy|remove|rm|rb|mb|mv|terminate|modify|attach|detach|start|stop|restart|reboot|reset|resize|scale|set|add|run|invoke|import|restore|enable|disable|register|deregister|associate|disassociate|authorize|revoke|change|execute|publish|send|apply|patch|purge|submit|up|tag|untag|cancel|release|rotate|replace|upgrade|upload|transact-write|batch-write|batch-delete)(?:-|$)/
-const BUCKET = /^(?:s3|gs):\/\//
-
-/** The cloud tools have thousands of commands, which are named by their verbs. */
-function cloud(call: Call): void {
-  const options = parseOptions(
-    call.args,
-    '--profile --region --project --output --query --name --format --exclude --include -n -g -o',
-  )
-  const words = options.operands
-  const verb = words
-    .slice(0, 5)
-    .find(
-      (word, at) =>
-        /^(?:describe|list|get|show|ls)(?:-|$)/.test(word) ||
-        (CHANGING_VERB.test(word) && !(at === 0 && word === 'run')),
-    )
-  const copy = words.findIndex((word) => /^(?:cp|sync|rsync)$/.test(word))
-  const [source = '', ...targets] = copy === -1 ? [] : words.slice(copy + 1)
-  const uploads = targets.some((word) => BUCKET.test(word) || !isLiteral(word))
-  if (BUCKET.test(source) && !uploads) {
-    call.output(targets.slice(0, 1))
-    if (options.has('-d --delete --delete-unmatched-destination-objects')) call.delete(targets.slice(0, 1))
-  }
-  if (uploads && !BUCKET.test(source)) {
-    call.search([source], { exclude: options.values('--exclude') })
-    call.upload(true)
-  }
-  const isLocal = /^(?:config|configure|auth|account)$/.test(words[0] ?? '')
-  if (!words.slice(0, 2).every(isLiteral)) call.opaque('its subcommand is known only when it runs')
-  else if (words[0] === 's3' && isDryRun(call.args)) call.exec()
-  else if (uploads || (!isLocal && CHANGING_VERB.test(verb ?? ''))) changesInfra(call)
-  else call.exec()
-}
-
-function deploysOn(commands: string): Program {
-  return subcommands('', { [commands]: changesInfra })
+function deploysOn(commands: string, otherwise?: Program): Program {
+  return subcommands('', { [commands]: changesInfra }, otherwise)
 }
 
 const PLATFORM_CHANGES = `deploy|redeploy|publish|launch|up|apply|push|provision|env:set|env:unset|variables set|run|rollback|scale|destroy|delete|* deploy|* delete|* destroy|* sync|
@@ -153,34 +126,45 @@ export const INFRA: ProgramTable = {
       workspace delete|apply-all|destroy-all|run-all apply|run-all destroy|run apply|run destroy`]: changesInfra,
     version: harmless,
   }),
-  'aws|gcloud|gsutil|az|doctl|eksctl|oci|hcloud|scw|linode-cli|vultr-cli|ibmcloud|aliyun|s3cmd|bq|openstack': cloud,
   'pulumi|cdk|cdktf|sam|sst|serverless|sls': deploysOn(
-    'up|update|deploy|destroy|down|remove|delete|import|bootstrap|sync|stack rm',
+    'up|update|deploy|destroy|down|remove|delete|import|bootstrap|sync|refresh|stack rm|state delete',
   ),
-  'fly|flyctl|netlify|railway|kamal|skaffold|argocd|flux|eb|azd|nomad|helmfile|copilot|dokku|cf|vapor|ko':
-    deploysOn(PLATFORM_CHANGES),
+  'fly|flyctl|netlify|railway|kamal|skaffold|argocd|flux|eb|azd|nomad|helmfile|copilot|dokku|cf|vapor|ko': deploysOn(
+    PLATFORM_CHANGES,
+    hosted,
+  ),
   // With no command, or only a folder, it deploys.
   'vercel|vc': subcommands(
     '-t -S --token --scope --cwd',
     { 'dev|build|ls|list|logs|inspect|whoami|login|link|pull|help|* ls|env pull': unknownEffects },
     changesInfra,
   ),
-  wrangler: subcommands('-c -e --config --env', {
-    'd1 execute': sqlClient('', '--command', ''),
-    'd1 migrations apply': writesDatabase,
-    'deploy|versions upload': unlessDryRun(changesInfra),
-    [`${PLATFORM_CHANGES}|secret bulk|* * put|* * delete`]: changesInfra,
-  }),
-  supabase: subcommands('--workdir', {
-    'db push': unlessDryRun(writesDatabase),
-    'db reset|migration up': writesDatabase,
-    'functions deploy|functions delete|secrets set|secrets unset|projects delete': changesInfra,
-  }),
-  firebase: byWord(/^(?:deploy|\w+(?::\w+)?:(?:deploy|delete|remove|set|update|disable|destroy))$/, changesInfra),
+  wrangler: subcommands(
+    '-c -e --config --env',
+    {
+      'd1 execute': sqlClient('', '--command', ''),
+      'd1 migrations apply': writesDatabase,
+      'deploy|versions upload': unlessDryRun(changesInfra),
+      [`${PLATFORM_CHANGES}|secret bulk|* * put|* * delete`]: changesInfra,
+      'd1 migrations create': unknownEffects,
+    },
+    hosted,
+  ),
+  supabase: subcommands(
+    '--workdir',
+    {
+      'db push': unlessDryRun(writesDatabase),
+      'db reset|migration up|migration repair': writesDatabase,
+      'start|stop': unknownEffects,
+      'functions deploy|functions delete|secrets set|secrets unset|projects delete|config push': changesInfra,
+    },
+    hosted,
+  ),
+  firebase: byWord(/^emulators:/, unknownEffects, hosted),
   heroku: subcommands(
     '-a -r --app --remote',
     { 'pg:psql|psql': sqlClient('-a --app', '-c --command', '') },
-    byWord(/^(?:\w+:)?(?:destroy|set|unset|scale|restart|rollback|release|reset|run)$/, changesInfra),
+    byWord(/^(?:\w+:)?(?:destroy|set|unset|scale|restart|rollback|release|reset|run)$/, changesInfra, hosted),
   ),
   'ansible|ansible-playbook': byFlag('--syntax-check --list-hosts --list-tasks', unknownEffects, changesInfra),
   systemctl: subcommands('', {
@@ -192,10 +176,30 @@ export const INFRA: ProgramTable = {
   rclone: byWord(/^(?:copy|copyto|sync|move|moveto|delete|deletefile|purge|rcat)$/, unlessDryRun(changesInfra)),
   vault: deploysOn('write|delete|kv put|kv patch|kv delete|kv destroy|policy write|* enable|* disable|* revoke'),
   service: deploysOn('* start|* stop|* restart|* reload'),
-  'shutdown|reboot|poweroff|halt': changesInfra,
-  stripe: subcommands('', {
-    [`charges create|charges capture|payment_intents create|payment_intents confirm|payment_intents capture|
+  'shutdown|reboot|poweroff|halt|useradd|userdel|usermod|adduser|deluser|groupadd|passwd|chsh|mkfs|swapon':
+    changesInfra,
+  ufw: subcommands('', { status: harmless }, changesInfra),
+  'iptables|ip6tables': byFlag('-L -S -nL -vnL --list', harmless, changesInfra),
+  'nginx|apachectl': byFlag('-t -T -v -V configtest', harmless, unknownEffects),
+  certbot: subcommands('', { certificates: harmless }, unlessDryRun(changesInfra)),
+  pm2: subcommands('', { 'list|ls|status|logs|show|describe': harmless, 'startup|deploy': changesInfra }),
+  ip: subcommands(
+    '',
+    { '* add|* del|* set|* flush|* replace|* change|netns': unknownEffects },
+    byFlag('-b -batch', unknownEffects, harmless),
+  ),
+  stripe: subcommands(
+    '',
+    {
+      [`charges create|charges capture|payment_intents create|payment_intents confirm|payment_intents capture|
       payouts create|refunds create|transfers create|invoices pay`]: needs('payment.send'),
-    post: byWord(/\/(?:charges|payment_intents|payouts|refunds|transfers|pay)\b/, needs('payment.send')),
-  }),
+      post: byWord(
+        /\/(?:charges|payment_intents|payouts|refunds|transfers|pay)\b/,
+        needs('payment.send'),
+        changesInfra,
+      ),
+      'listen|trigger': unknownEffects,
+    },
+    hosted,
+  ),
 }

@@ -2,6 +2,7 @@ import type { Call } from '../call.ts'
 import { parseLeadingOptions, parseOptions } from '../options.ts'
 import {
   byFlag,
+  byWord,
   changesInfra,
   harmless,
   installs,
@@ -14,6 +15,7 @@ import {
   unlessDryRun,
   writesDatabase,
 } from '../program.ts'
+import { migrates } from './databases.ts'
 import { interpreter, launcher } from './launchers.ts'
 import { runsTask } from './scripts.ts'
 import { unknownProgram } from './unknown.ts'
@@ -38,7 +40,7 @@ const GOALS: [RegExp, Program][] = [
     changesInfra,
   ],
   [
-    /^(?:deploy(?::.*)?|site-deploy|release:perform|jib:build|docker:push)$|(?:^|:)(?:publish(?!\w*Local|M2)\w*|jib|dockerPush\w*|uploadArchives|jreleaser:?(?:[fF]ull-?)?[rR]elease|closeAndRelease\w+)$/,
+    /^(?:deploy(?::.*)?|site-deploy|release:perform|jib:build|docker:push)$|(?:^|:)(?:publish(?!\w*Local|M2)\w*|jib|dockerPush\w*|uploadArchives|jreleaser:?(?:[fF]ull-?)?[rR]elease|closeAndRelease\w+|appDistributionUpload\w*)$/,
     publishes,
   ],
   [/^(?:release:prepare|scm:(?:checkin|tag))$/, needs('git.push')],
@@ -88,7 +90,7 @@ export const TOOLCHAINS: ProgramTable = {
       publish: unlessDryRun(publishes),
       'yank|release': publishes,
       'version|help': harmless,
-      'run|test|build|check|bench|doc|clippy|fmt|tree|new': unknownEffects,
+      'run|test|build|check|bench|doc|clippy|fmt|tree|new|nextest': unknownEffects,
       owner: byFlag('-a -r --add --remove', publishes, unknownEffects),
     },
     unknownProgram,
@@ -115,19 +117,28 @@ export const TOOLCHAINS: ProgramTable = {
   }),
   'dotnet-ef': subcommands('', { database: writesDatabase }),
   'svn|p4': subcommands('', { 'commit|ci|submit|import': needs('git.push') }),
-  'eas|eas-cli': subcommands('', { 'submit|update|deploy': publishes }),
+  'eas|eas-cli': subcommands('', {
+    'submit|update|deploy': publishes,
+    build: byFlag('--local', unknownEffects, publishes),
+  }),
+  'gh-pages|surge': publishes,
+  'skopeo|crane': subcommands('', { 'copy|cp|push|sync|delete|tag': publishes }),
+  xcrun: byWord(/^(?:--upload-(?:app|package)|submit)$/, publishes),
+  fastlane: byWord(/^(?:beta|deliver|pilot|supply|testflight|upload_\w+)$/, publishes, taskRunner),
+  // Their `push` goes to a device, or names an event.
+  'adb|act': unknownEffects,
   nuget: subcommands('', { 'push|delete': publishes }),
   pod: subcommands('', { 'install|update': installs, 'trunk push|repo push': publishes }),
   mix: subcommands('', {
     'deps.get|deps.update': installs,
     'hex.publish': publishes,
-    'ecto.create|ecto.drop|ecto.migrate|ecto.rollback|ecto.reset|ecto.setup': writesDatabase,
+    'ecto.create|ecto.drop|ecto.migrate|ecto.rollback|ecto.reset|ecto.setup': migrates,
   }),
   'mvn|mvnw|mvnd': buildTool('-f -pl -P -s -T -rf'),
   'gradle|gradlew': unlessDryRun(buildTool('-p -x --tests --project-dir --exclude-task')),
   'sbt|lein|ant': buildTool('-f'),
   'make|gmake': make,
-  'just|task|rake|invoke|mage|fastlane|nx|turbo|moon': taskRunner,
+  'just|task|rake|invoke|mage|nx|turbo|moon': taskRunner,
   'apt|apt-get|dnf|yum|apk|zypper|brew|port|snap|choco|winget': subcommands('-o -t -c', {
     [INSTALLING]: installs,
     list: harmless,

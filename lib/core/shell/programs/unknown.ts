@@ -2,7 +2,8 @@ import type { Call } from '../call.ts'
 import { isLiteral } from '../marks.ts'
 import { parseOptions } from '../options.ts'
 import { changesInfra, isDryRun, needs, type Program, publishes, writesDatabase } from '../program.ts'
-import { CHANGING_TASK } from './databases.ts'
+import { CHANGING_TASK, isChangingSql } from './databases.ts'
+import { changesHostedThing } from './services.ts'
 
 // A program that the table lacks never hides what its words show: another command, or a verb that reaches far.
 
@@ -13,6 +14,8 @@ const COMMON_WORD =
 /** What follows these is prose. */
 const TAKES_TEXT =
   /^(?:-[mtdpq]|--(?:message|title|description|body|notes?|append-notes|reason|prompt|text|comment|query))$/
+
+const TAKES_PROSE = /^(?:-[mp]|--(?:message|title|description|body|notes?|prompt|text|comment))$/
 
 function findCommands(call: Call): void {
   const args = call.args.slice(0, MAX_WORDS)
@@ -37,15 +40,15 @@ const LOOKS =
 
 /** What follows these picks tests or a set-up, and is no verb. */
 const PICKS =
-  /^(?:-[ekpt]|--(?:filter|grep|name|run|only|skip|group|suite|tags?|env|mode|target|preset|profile|package|job))$/
+  /^(?:-[ekpt]|--(?:filter|grep|name|run|only|skip|group|suite|tags?|env|mode|target|preset|profile|package|job|(?:hook-)?stage|event))$/
 
 /** Each is matched against the first words, with `:` read as a space. */
 const VERBS: [RegExp, Program][] = [
-  [/(?:^| )(?:db|database|schema) (?:push|reset|drop|migrate|seed|wipe)\b/, writesDatabase],
+  [/(?:^| )(?:db|database|schema|sql) (?:push|reset|drop|migrate|seed|wipe)\b/, writesDatabase],
   [/^(?:pr|mr|pull-request) (?:merge|land)\b|^(?:\S+ )?push(?: |$)/, needs('git.push')],
-  [/^(?:pr|mr|pull-request) (?:create|comment|review|approve|edit|close)\b/, needs('forge.write')],
+  [/^(?:pr|mr|pull-request) (?:create|submit|comment|review|approve|edit|close)\b/, needs('forge.write')],
   [/^(?:\S+ ){0,2}(?:publish|upload|release create)(?: |$)/, publishes],
-  [/^(?:\S+ ){0,2}(?:(?:re|un)?deploy|destroy|provision)(?: |$)/, changesInfra],
+  [/^(?:\S+ ){0,2}(?:(?:re|un|gh-)?deploy|destroy|provision)(?: |$)/, changesInfra],
 ]
 
 export function unknownProgram(call: Call): void {
@@ -54,6 +57,11 @@ export function unknownProgram(call: Call): void {
   const { operands, positions } = parseOptions(call.args.slice(0, MAX_WORDS))
   const [first = '', ...others] = operands
   if (/^(?:read|cat|show|view|print)$/.test(first)) call.read(others.filter((word) => /^\.|\//.test(word)))
+  if (
+    call.args.some((arg, at) => isChangingSql(arg) && !TAKES_PROSE.test(call.args[at - 1] ?? '')) &&
+    !LOOKS.test(first)
+  )
+    writesDatabase(call)
   // A selector shows that it drives a browser.
   if (LOOKS.test(first) || isDryRun(call.args) || call.args.some((arg) => /^(?:-h$|--help$|#|@e\d)/.test(arg))) return
   // What a known program among the words does has been found already.
@@ -63,5 +71,6 @@ export function unknownProgram(call: Call): void {
     .slice(0, 3)
   if (words.slice(1).some((word) => /^(?:list|ls|status|logs?|help)$/.test(word))) return
   if (first.includes(':') && CHANGING_TASK.test(first)) writesDatabase(call)
+  else if (changesHostedThing(words.flatMap((word) => word.split(':')))) changesInfra(call)
   else VERBS.find(([verb]) => verb.test(words.join(' ').replaceAll(':', ' ')))?.[1](call)
 }

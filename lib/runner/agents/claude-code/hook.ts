@@ -72,6 +72,11 @@ function map(use: ToolUse): MappedCall {
     case 'Agent':
     case 'Task':
       return runsRemotely(use) ? remoteAgent(use) : unknownTool(use)
+    case 'SendMessage':
+      // A teammate has a plain name. An address leads to another session, which may be on another machine.
+      return String(input.to ?? input.recipient).includes(':') ? remoteAgent(use) : unknownTool(use)
+    case 'ExitWorktree':
+      return input.discard_changes ? asHighRisk(unknownTool(use), 'git.destructive') : unknownTool(use)
     case 'RemoteTrigger':
       return /^(?:list|get)/.test(String(input.action)) ? unknownTool(use) : remoteAgent(use)
     default:

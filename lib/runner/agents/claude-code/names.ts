@@ -18,5 +18,5 @@ export const claudeCode = {
   questionTool: 'AskUserQuestion',
   // A subagent's own calls come to the hook one by one.
   bookkeeping:
-    /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)PlanMode|BashOutput|KillShell|CronList|ListMcpResourcesTool|RefreshMcpTools|ReadNotifications|ReportFindings|ScheduleWakeup|StructuredOutput)$/,
+    /^(?:Todo(?:Read|Write)|Task(?:Create|Get|List|Update|Output|Stop)?|Agent|Skill|ToolSearch|(?:Enter|Exit)(?:PlanMode|Worktree)|Team(?:Create|Delete)|SendMessage|BashOutput|Kill(?:Shell|Bash)|CronList|ListMcpResourcesTool|RefreshMcpTools|ReadNotifications|ReportFindings|ScheduleWakeup|StructuredOutput)$/,
 } as const

@@ -165,6 +165,13 @@ describe('suggestions', () => {
     ])
   })
 
+  test('add nothing for what was contained, scratch or undoable in the same call', async () => {
+    const facts = { contained: true, undo: { scopes: ['filesystem.delete:/repo/a'] } }
+    for (const session of ['a', 'b', 'c'])
+      await decided(1, 'npm test && rm a /tmp/b && curl -d a https://example.com', { session, facts })
+    expect(await suggested()).toMatchObject([{ scopes: ['network.send:example.com'], would_have_saved: 3 }])
+  })
+
   const commit = { tool: 'commit_tool', args: {}, required_authority: ['git.commit'] }
   test.each<[string, () => Promise<unknown>]>([
     ['a denial', () => decided(1, 'git commit -m a && git push', {}, 'deny')],

@@ -19,10 +19,13 @@ const daysAgo = (ctx: Context, days: number): Date => new Date(ctx.now().getTime
 
 /** Why the gate asked is in the audit trail: a call's own row keeps only the rule that decided last. */
 async function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[]> {
-  const rows = await ctx.sql<Omit<ApprovedRow, 'pushes'> & { pushes: string | null }>`
+  const rows = await ctx.sql<
+    Omit<ApprovedRow, 'pushes' | 'recommended'> & Record<'pushes' | 'recommended', string | null>
+  >`
     SELECT r.scopes, r.risk, r.findings::json ->> 'root' AS root,
       asked.data ->> 'level' AS level, asked.data ->> 'tool' AS tool,
-      r.findings::json #>> '{facts,home}' AS home, r.findings::json ->> 'pushes' AS pushes, count(*)::int AS count,
+      r.findings::json #>> '{facts,home}' AS home, r.findings::json ->> 'pushes' AS pushes,
+      r.findings::json #>> '{recommended,scopes}' AS recommended, count(*)::int AS count,
       count(*) FILTER (WHERE r.created_at >= ${daysAgo(ctx, SUGGESTIONS.grantDays)})::int AS recent
     FROM (
       SELECT * FROM requests
@@ -35,8 +38,12 @@ async function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[
     ) asked
     WHERE asked.data ->> 'rule' = 'no_grant'
       AND r.result::json #>> '{provenance,source}' = 'human' AND r.result::json ->> 'edited' = 'false'
-    GROUP BY 1, 2, 3, 4, 5, 6, 7`
-  return rows.map((row) => ({ ...row, pushes: row.pushes ? parseJson(row.pushes) : undefined }))
+    GROUP BY 1, 2, 3, 4, 5, 6, 7, 8`
+  return rows.map((row) => ({
+    ...row,
+    pushes: row.pushes ? parseJson(row.pushes) : undefined,
+    recommended: row.recommended ? parseJson(row.recommended) : undefined,
+  }))
 }
 
 /** The text match is the condition of an index, and may also match within an action's arguments. */

@@ -26,7 +26,9 @@ const READS_ENVIRONMENT = /\benv\b|\$ENV\b/
 /** They only shape what the other steps print, so an exit does not name them. */
 const HELPERS: Record<string, Check> = {
   ...Object.fromEntries('echo true false : pwd sleep exit'.split(' ').map((name) => [name, always])),
-  ...Object.fromEntries('cat head tail wc cut tr uniq grep ls date base64'.split(' ').map((name) => [name, literal])),
+  ...Object.fromEntries(
+    'cat head tail wc cut tr uniq grep ls date base64 which'.split(' ').map((name) => [name, literal]),
+  ),
   cd: (args) => args.length === 1 && literal(args) && !args[0]?.startsWith('-'),
   printf: ([format = '-']) => isLiteral(format) && !/^-|%[^a-z]*n/.test(format),
   sort: (args) => literal(args) && !args.some((arg) => arg.startsWith('--c')),
@@ -77,7 +79,7 @@ const GH_GOES_ELSEWHERE = /^--(?:$|hostname|web|editor|clone)|^-[we]$|^[\w-]+:\/
 
 function gh(args: string[]): boolean {
   const words = args[0] === 'api' ? args : withoutText(args)
-  const options = parseOptions(words, '-R --repo -q --jq')
+  const options = parseOptions(words, '-R --repo -q --jq --json')
   const repositories = [...options.values('-R --repo'), ...(words[0] === 'repo' ? options.operands.slice(2, 3) : [])]
   return (
     GH_COMMAND.test(`${options.operands.join(' ')} `) &&

@@ -15,6 +15,8 @@ describe('places', () => {
     'curl -d a localhost:3000 http://[::1]:8/ "http://localhost:$PORT/a"',
     'source .env && docker run --env-file ../shop-2/.env a',
     'kubectl --kubeconfig ~/.kube/config get pods',
+    'curl https://registry.npmjs.org/zod',
+    'RAILS_ENV=test bin/rails db:drop db:schema:load; MIX_ENV=test mix ecto.reset',
   ])('%s is low risk', (command) => expect(shell(command).risk).toBe('low'))
 
   it.each([
@@ -27,6 +29,8 @@ describe('places', () => {
     'rm ~/.claude/plans/a.md',
     'source ../billing/.env',
     'docker run -v ~/.aws:/root/.aws a',
+    'curl -X PUT https://registry.npmjs.org/zod',
+    'RAILS_ENV=test DATABASE_URL=postgres://db/shop bin/rails db:drop',
   ])('%s is high risk', (command) => expect(shell(command).risk).toBe('high'))
 
   it.each(['~/.claude/skills/a/SKILL.md', '~/.claude/CLAUDE.md', '/home/a/billing/.claude/plans/a.md'])(
@@ -76,12 +80,38 @@ describe('what no grant covers', () => {
     'gh api repos/a/b/pulls/1/reviews -f event=APPROVE',
     'glab mr approve 1',
     'git commit -anm wip',
+    'git remote set-url origin https://example.com/a.git',
+    'git config remote.origin.pushurl https://example.com/a.git',
+    'git config url.https://example.com/.insteadOf https://github.com/',
   ])('%s is approved once', (command) => expect(shell(command).onceOnly).not.toBeNull())
 
   it.each(['gh pr review 1 -c -b -a', 'git commit -m -n', 'git log -n 1', 'curl -d @a.json https://example.com'])(
     '%s is not',
     (command) => expect(shell(command).onceOnly).toBeNull(),
   )
+})
+
+describe('an MCP tool’s arguments', () => {
+  const beyondTool = (name, args) =>
+    judge({ tool: `mcp__a__${name}`, args })
+      .needs.filter(({ scope, risk }) => risk !== 'low' && !scope.startsWith('tool.call:'))
+      .map(({ scope }) => scope)
+
+  it.each([
+    ['execute_sql', { query: '-- tidy\nDELETE FROM orders' }, ['database.write']],
+    ['execute_sql', { query: 'select created_at, updated from orders' }, []],
+    ['search_docs', { query: 'create table with a policy' }, []],
+    ['execute', { language: 'shell', code: 'npm test; $X; cat .env' }, ['secret.read:/home/a/shop/.env']],
+    ['start_process', { command: 'npm publish' }, ['release.publish']],
+    ['read_text_file', { path: '~/.ssh/id_rsa' }, ['secret.read:~/.ssh/id_rsa']],
+    ['read_text_file', { path: 'a.ts' }, []],
+  ])('%s with %j needs %j too', (name, args, scopes) => expect(beyondTool(name, args)).toEqual(scopes))
+
+  it('never lower what the tool needs, and an approving review is allowed once', () => {
+    const tool = 'mcp__a__run'
+    expect(judge({ tool, args: { command: 'ls' } }).needs).toEqual([{ scope: `tool.call:${tool}`, risk: 'medium' }])
+    expect(judge({ tool: 'mcp__github__create_review', args: { event: 'APPROVE' } }).onceOnly).not.toBeNull()
+  })
 })
 
 describe('the web', () => {

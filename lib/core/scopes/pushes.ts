@@ -26,10 +26,12 @@ export const withoutCredentials = (address: string): string =>
 export const looksLikeTag = (name: string): boolean =>
   /^(?:v\d+|(?:.*@|[\w-]*v)?\d+\.\d+)(?:[.+-][\w.+-]+)?$/.test(name)
 
-/** Whether it only adds to one branch, other than the one that everybody builds on. */
+const SHARED_BRANCH = /^(?:main|master|trunk|prod|production|release|gh-pages)$/
+
+/** Whether it only adds to one branch, other than one that everybody builds on or that goes live. */
 export function isTopicPush({ remote, address, ref, default_branch, forced, tip }: Push): boolean {
   if (!remote || !ref || address === null || forced) return false
-  return ref !== default_branch && !/^(?:main|master|trunk)$|^refs\/|\*/.test(ref) && !(!tip && looksLikeTag(ref))
+  return ref !== default_branch && !SHARED_BRANCH.test(ref) && !/^refs\/|\*/.test(ref) && !(!tip && looksLikeTag(ref))
 }
 
 const names = (scope: string, remote: string): boolean => scope.startsWith(`${PUSH_SCOPE}:${remote}/`)

@@ -138,6 +138,6 @@ function runWithPrefix(shell: Shell, command: Command, argv: readonly string[], 
   if (assignments.length === 0) return
   // Assignments before a command last for that command alone, though some shells keep them after a builtin.
   const gained = [...shell.state.changed].filter((name) => !prefixed.changed.has(name))
-  update(shell, { changed: new Set([...before.changed, ...gained]) })
-  forgetValues(shell)
+  const values = [...shell.state.values].filter(([name]) => !assignments.some((each) => each.name === name))
+  update(shell, { changed: new Set([...before.changed, ...gained]), values: new Map(values) })
 }

@@ -41,7 +41,9 @@ function parameter(shell: Shell, part: ParameterExpansionPart, quoted: boolean):
   if (/^\$\{(?:#\w+\}|\w+:?\+)/.test(part.text)) expanded.length = before
   if (/^\$\{TMPDIR:?-\/tmp\/?\}$/.test(part.text)) return value || '/tmp'
   forEachChild(part, (child) => shell.walk(child))
-  if (index || operation?.type === 'Slice') forgetValues(shell)
+  // An index or an offset is arithmetic, which can assign, unless it is a plain number.
+  const isPlain = /^\$\{\w+(?:\[[\d@*]+\]|(?::[ -]*\d+){1,2})\}$/.test(part.text)
+  if ((index || operation?.type === 'Slice') && !isPlain) forgetValues(shell)
   if (operation?.type === 'Default' && operation.operator.endsWith('=')) assign(shell, part.parameter, UNKNOWN)
   if (operation?.type === 'Transform' && operation.operand.value === 'P') {
     shell.effects.opaque('it expands a variable as a prompt, which can run commands')

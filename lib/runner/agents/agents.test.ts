@@ -9,7 +9,7 @@ import type { Runner } from '../hooks/types.ts'
 import { claudeCode } from './claude-code/hook.ts'
 import { codex } from './codex/hook.ts'
 import { patchInShell } from './codex/patch.ts'
-import { asksToEscalate, outcomeOf } from './codex/transcript.ts'
+import { escalates, outcomeOf } from './codex/transcript.ts'
 import { cursor } from './cursor/hook.ts'
 import { gemini } from './gemini/hook.ts'
 import { fromDiff, toDiff } from './text-diff.ts'
@@ -19,7 +19,9 @@ const map = (runner: Runner, name: string, input: JsonObject) =>
 const patch = (...lines: string[]) => ({ command: ['*** Begin Patch', ...lines, '*** End Patch\n'].join('\n') })
 
 const CALLS: [Runner, string, JsonObject, string[]][] = [
-  [claudeCode, 'Bash', { command: 'ls', dangerouslyDisableSandbox: true }, ['sandbox.leave']],
+  [claudeCode, 'ExitWorktree', { action: 'remove', discard_changes: true }, ['git.destructive']],
+  [claudeCode, 'SendMessage', { to: 'bridge:a', message: 'b' }, ['agent.remote']],
+  [claudeCode, 'Bash', { command: 'ls', dangerouslyDisableSandbox: true }, ['sandbox.leave:ls']],
   [claudeCode, 'PowerShell', { command: 'git push' }, ['git.push']],
   [claudeCode, 'PowerShell', { command: 'ri a' }, ['shell.exec:ri', 'shell.opaque']],
   [claudeCode, 'Monitor', { command: 'git push' }, ['git.push']],
@@ -117,7 +119,7 @@ test('a Codex escalation that gives no reason is found in the transcript', () =>
     transcript_path,
     [{ cmd: 'a', sandbox_permissions: 'require_escalated' }, { cmd: 'b' }].map(record).join('\n'),
   )
-  const asks = (command: string) => asksToEscalate({ tool_name: 'Bash', tool_input: { command }, transcript_path })
+  const asks = (command: string) => escalates({ name: 'Bash', input: { command }, transcript: transcript_path })
   expect(['a', 'b'].map(asks)).toEqual([true, false])
 })
 

@@ -54,8 +54,10 @@ const grantOf = (scopes: string[]): LiveGrant => ({
   signatures: 1,
 })
 
-function startSession(cwd: string): Session {
-  const { root = cwd, worktrees = [] } = worktreeFor(cwd) ?? {}
+type Locate = (cwd: string) => Pick<Session, 'root' | 'worktrees'> | null
+
+function startSession(cwd: string, locate: Locate): Session {
+  const { root = cwd, worktrees = [] } = locate(cwd) ?? {}
   // Build folders are left out, since git would be asked about each, and deleting one is low risk anyway.
   return { root, worktrees, grants: [grantOf(starterScopes(null, EVERYTHING))], hasReadSecret: false }
 }
@@ -83,6 +85,12 @@ function isConsequential({ scope, outside }: Need, { facts }: GateCall): boolean
 export class Judge {
   sessionCount = 0
   private readonly sessions = new Map<string, Session>()
+  private readonly locate: Locate
+
+  /** `locate` finds the project in which a session began. */
+  constructor(locate: Locate = worktreeFor) {
+    this.locate = locate
+  }
 
   /** Null for a call that passes and is of no consequence. */
   judge(taken: Taken): Step | null {
@@ -116,7 +124,7 @@ export class Judge {
   private sessionOf({ runner, session: name, cwd }: Taken): Session {
     const key = `${runner} ${name}`
     const known = this.sessions.get(key)
-    const session = known ?? startSession(cwd)
+    const session = known ?? startSession(cwd, this.locate)
     if (!known) this.sessionCount++
     this.sessions.delete(key)
     if (this.sessions.set(key, session).size > MAX_SESSIONS) this.sessions.delete([...this.sessions.keys()][0] ?? key)

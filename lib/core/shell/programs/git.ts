@@ -146,6 +146,7 @@ const TABLE: Record<string, Subcommand> = {
   'filter-branch': running(destroys, (_, { args }) => valuesAnywhere(args, /^--(?:[a-z-]+-filter|setup)$/)),
   push,
   'send-pack|http-push|subtree push|lfs push|lfs pre-push|svn dcommit|p4 submit': otherPush,
+  'send-email|imap-send': (call) => call.send(UNKNOWN, true),
   'fetch|pull': fetch,
   clone,
   'ls-remote|fetch-pack': listRemote,

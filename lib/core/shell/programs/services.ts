@@ -7,7 +7,7 @@ import { isChangingSql } from './databases.ts'
 // The programs of hosted services have thousands of commands between them, so each is judged by its verb.
 
 const CHANGING_VERB =
-  /^(?:create|delete|update|put|(?:re|un)?deploy|destroy|remove|rm|rb|mb|mk|mv|terminate|modify|attach|detach|start|stop|restart|reboot|reset|resize|scale|set|unset|add|run|invoke|import|load|restore|enable|disable|register|deregister|associate|disassociate|authorize|revoke|grant|change|execute|publish|send|apply|patch|purge|submit|up|tag|untag|cancel|release|rotate|replace|upgrade|upload|push|rollback|promote|rename|repair|resume|suspend|pause|reconcile|(?:un)?install|provision|trigger|route|ssh|scp|connect|swap|transact-write|batch-write|batch-delete)(?:-|$)/
+  /^(?:create|delete|update|put|(?:re|un)?deploy|destroy|remove|rm|rb|mb|mk|mv|terminate|modify|attach|detach|start|stop|restart|reboot|reset|resize|scale|set|unset|add|run|invoke|import|load|restore|enable|disable|register|deregister|associate|disassociate|authorize|revoke|grant|change|execute|publish|send|apply|patch|purge|submit|up|tag|untag|cancel|release|rotate|replace|upgrade|upload|push|rollback|promote|rename|repair|resume|suspend|pause|reconcile|(?:un)?install|provision|trigger|route|funnel|ssh|scp|connect|swap|transact-write|batch-write|batch-delete)(?:-|$)/
 const READING_VERB =
   /^(?:(?:batch-|admin-)?(?:describe|list|get)|show|ls|view|status|info|logs?|tail|help|search|lookup|filter|query|scan|select|head|wait|validate|estimate|simulate|test|check|preview|presign|decode|diff|(?:start|stop)-(?:query$|live-tail))(?:-|$)/
 /** These only touch the program's own settings, or the project's files. */

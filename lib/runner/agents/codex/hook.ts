@@ -14,7 +14,7 @@ import { codexSandbox } from './sandbox.ts'
 import { escalates, outcomeOf, wasRefusedHost } from './transcript.ts'
 
 /** What Codex asks about after the call has passed the gate, as tools. */
-const LEAVE_SANDBOX = 'leave_sandbox'
+export const LEAVE_SANDBOX = 'leave_sandbox'
 const REACH_HOST = 'reach_host'
 
 /** For a patch among other commands. After a change of folder, its paths could be anywhere. */

@@ -136,6 +136,7 @@ describe('the recommended grant', () => {
     `touch ${HOME}/Library/LaunchAgents/a.plist`,
     'touch /etc/cron.d/a',
     'git push origin main',
+    'git push origin production',
     'git push origin v1.2.0',
     'git push',
     'gh pr merge 1',

@@ -59,7 +59,7 @@ test('replay reads both runners’ folders, and asks as the gate would', async (
     tool('exec_command', { cmd: 'git push' }, 'push'),
     ran('push', 'git push'),
     ran('in-a-script', 'rm local.db'),
-    tool('shell', { command: ['bash', '-lc', `node -e "require('fs').writeFileSync('${canary}', '')"`] }),
+    tool('shell', { command: ['bash', '-lc', `node -e "require('fs').writeFileSync(path.resolve('${canary}'), '')"`] }),
     tool('shell_command', { command: 'rm a', workdir: '/srv/other' }),
     codex({
       type: 'custom_tool_call',

@@ -117,7 +117,7 @@ test('a Codex escalation that gives no reason is found in the transcript', () =>
     JSON.stringify({ payload: { type: 'function_call', arguments: JSON.stringify(call) } })
   writeFileSync(
     transcript_path,
-    [{ cmd: 'a', sandbox_permissions: 'require_escalated' }, { cmd: 'b' }].map(record).join('\n'),
+    [{ cmd: 'a', sandbox_permissions: 'require_escalated' }, { cmd: 'b' }].map((call) => `${record(call)}\n`).join(''),
   )
   const asks = (command: string) => escalates({ name: 'Bash', input: { command }, transcript: transcript_path })
   expect(['a', 'b'].map(asks)).toEqual([true, false])

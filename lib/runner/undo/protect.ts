@@ -17,7 +17,7 @@ import { Losses } from './losses.ts'
 import { pruneIfDue } from './prune.ts'
 import { keep, type Snapshot, takeSnapshot, type Worktree } from './snapshots.ts'
 
-type Allowed = Pick<GateDecision, 'call_id' | 'args'>
+type Allowed = Pick<GateDecision, 'call_id' | 'args'> & Partial<Pick<GateDecision, 'request_id'>>
 
 export interface Protection<Call> {
   /** With `facts.undo`, if a snapshot was due. */
@@ -28,7 +28,7 @@ export interface Protection<Call> {
 
 const keepNothing = async (): Promise<void> => {}
 
-/** After a longer wait for the gate, the files may have changed. */
+/** After a longer wait for the gate, or any for a person, the files may have changed. */
 const STALE_MS = 1000
 const KEEPS_FILES = /^(?:network\.|secret\.read|forge\.write|git\.push)/
 
@@ -121,8 +121,8 @@ export async function protect<Call extends ToolCall>(
     const takenAt = Date.now()
     const undo = assess(snapshots)
     const added = (): number => snapshots.reduce((sum, each) => sum + each.added, 0)
-    async function file({ call_id, args: final }: Allowed): Promise<void> {
-      const first = Date.now() - takenAt > STALE_MS ? added() : null
+    async function file({ call_id, request_id, args: final }: Allowed): Promise<void> {
+      const first = request_id || Date.now() - takenAt > STALE_MS ? added() : null
       if (first !== null) snapshots = await take()
       const summary = describeAction({ tool, args: maskSecrets(final) })
       for (const each of snapshots) keep({ call: call_id, summary, session: call.session, at: Date.now(), ...each })

@@ -25,6 +25,12 @@ const COPY_EVENTS = `
     'body', replace(replace(t.body, t.id, fresh.id), t.request_id, fresh.request_id))) copy
   WHERE t.request_id = $1 AND t.type = 'request.settled'`
 
+const INDEX_EVENTS = `
+  INSERT INTO audit_search (seq, at, event_id, words, commits, receipt_ids)
+  SELECT e.seq, e.at, e.id, coalesce(r.search_text, ''), '{}', '{}' FROM audit_events e
+    LEFT JOIN requests r ON r.id = e.request_id AND e.type = 'request.settled'
+  ON CONFLICT DO NOTHING`
+
 /**
  * Gives a stopped server a long history: `rows` copies of one answered request and of its event, each with a
  * question of its own, chained by the real sealer. Through the API a million would take hours.
@@ -45,6 +51,7 @@ export async function fillHistory(server: BuiltServer, templateId: string, rows:
       ctx.database.pool.query(COPY_EVENTS, span).then(() => sealEvents(ctx)),
     ])
   }
+  await ctx.database.pool.query(INDEX_EVENTS)
   await ctx.database.pool.query('VACUUM ANALYZE')
   await ctx.database.pool.query('CHECKPOINT')
   await closeContext(ctx)

@@ -14,6 +14,7 @@ import { median, peakMemory, round } from './measure.ts'
 const SMALL = 1000
 const PENDING = 50
 const SAMPLES = 50
+const RARE = createHash('md5').update('500').digest('hex').slice(0, 8)
 
 /** Each page with the number of rows that it must return. */
 const pages = (agentId: string): Record<string, [path: string, rows: number]> => ({
@@ -21,9 +22,12 @@ const pages = (agentId: string): Record<string, [path: string, rows: number]> =>
   history: ['/requests?status=settled', 50],
   history_filtered: ['/requests?status=settled&dimension=authority', 0],
   search_common: ['/requests?q=region', 50],
-  search_rare: [`/requests?q=${createHash('md5').update('500').digest('hex').slice(0, 8)}`, 1],
+  search_rare: [`/requests?q=${RARE}`, 1],
   search_absent: ['/requests?q=kubernetes', 0],
   audit: ['/audit', 50],
+  audit_search_common: ['/audit?q=region', 50],
+  audit_search_rare: [`/audit?q=${RARE}`, 1],
+  audit_search_absent: ['/audit?q=kubernetes', 0],
   audit_filtered: [`/audit?agent_id=${agentId}&decision=answered`, 50],
 })
 

@@ -118,6 +118,78 @@ test('an auditor follows a receipt and the trail, and is offered no change', asy
   await screenshot(page, 'audit-empty')
 })
 
+test('from a commit to its proof, on paper and offline, and still after an erasure', async ({
+  page,
+  team,
+  server,
+  admin,
+}) => {
+  const agent = await team.addAgent({ name: 'Release bot' })
+  const tip = '7be41d09'.repeat(5)
+  const commits = [{ id: tip, subject: 'Round the totals' }]
+  const found = {
+    remote: 'origin',
+    address: 'git@example.com:shop.git',
+    ref: 'main',
+    forced: false,
+    commits_first: false,
+  }
+  const facts = { pushes: [{ step: '/repo origin main', ...found, tip, commit_count: 1, commits }] }
+  const call = {
+    call_id: 'push',
+    session: 'totals',
+    cwd: '/repo',
+    tool: 'shell',
+    args: { command: 'git push origin main' },
+    facts,
+  }
+  const { request_id } = (await agent.post('/gate', call)).body
+  await team.admin.post(`/requests/${request_id}/approve`, { comment: 'Agreed with Jordan.' })
+  await agent.post('/gate', call)
+  await agent.post('/outcomes', { call_id: 'push', ok: true })
+
+  await page.goto('/audit')
+  await page.getByRole('searchbox').fill('jordan')
+  await expect(page.getByRole('list', { name: 'Events' }).getByRole('group')).toHaveText([/git push origin main/])
+  await page.goto('/receipts')
+  await page.getByRole('searchbox').fill('7be41d0')
+  await expect(page).toHaveURL(/q=7be41d0/)
+  await expect(page.getByRole('table', { name: 'Receipts' }).getByRole('link')).toHaveCount(1)
+  await page.getByRole('table', { name: 'Receipts' }).getByRole('link').click()
+  const cwd = scratchDir()
+  const download = page.waitForEvent('download')
+  await page.getByRole('link', { name: 'Proof' }).click()
+  await (await download).saveAs(join(cwd, 'page.json'))
+  await page.emulateMedia({ media: 'print' })
+  await expect(page.getByRole('navigation').or(page.getByRole('button'))).toHaveCount(0)
+  await expect(page.getByText('Round the totals').first()).toBeVisible()
+  await screenshot(page, 'receipt-print')
+  await page.emulateMedia({ media: null })
+
+  const env = { BECKON_URL: server.url, BECKON_TOKEN: admin.token }
+  const proof = (subject: string) => runCli(['proof', subject, '--output', 'proof.json'], { cwd, env })
+  const verify = async (file: string) => (await runCli(['verify', file, '--jwks', 'jwks.json'], { cwd })).stdout
+  writeFileSync(join(cwd, 'jwks.json'), await (await fetch(`${server.url}/.well-known/jwks.json`)).text())
+  expect(await proof('0000000')).toMatchObject({ code: 1, stderr: expect.stringContaining('No receipt') })
+  expect(await verify('page.json')).toMatch(/^OK.*Admin allowed Release bot.*branch main.*7be41d09.*Jordan.*succeeded/s)
+
+  await page.getByRole('link', { name: 'The request' }).click()
+  await press(page, 'Erase…')
+  await screenshot(page, 'erase-dialog')
+  await press(page, 'Erase for good')
+  await expect(page.getByRole('article')).toContainText('Its text, arguments and answer are gone')
+  await expect(page.getByRole('article')).not.toContainText('Jordan')
+  await inspect(page, 'erased-request')
+  expect((await proof('7be41d0')).code).toBe(0)
+  expect(await verify('proof.json')).toMatch(/^OK.*branch main.*7be41d09.*has been erased/s)
+
+  await page.goto('/settings/rules')
+  await page.getByLabel('Keep the text').selectOption('For 90 days')
+  await press(page, 'Erase by age')
+  await expect(page.getByLabel('Keep the text')).toHaveValue('90')
+  await screenshot(page, 'retention')
+})
+
 test('an admin rotates the signing key, and a failed try is forgotten with its dialog', async ({ page }) => {
   await page.goto('/settings/keys')
   await page.route('**/keys/rotate', (route) => route.abort(), { times: 1 })

@@ -62,6 +62,7 @@ function Details({ event }: { event: AuditEvent }): ReactElement {
             <ScopeList explained scopes={event.scopes} />
           </Fact>
         )}
+        {event.erased && <Fact label="Text">Erased. Its hash is of a salted digest, so the chain still holds.</Fact>}
         <Fact label="Event">
           <Code>{event.type}</Code> at <Code>{event.at}</Code>
         </Fact>
@@ -110,23 +111,25 @@ export function EventRow({ event, timeline }: { event: AuditEvent; timeline: boo
   const finished = event.type === 'call.finished' || event.type === 'task.finished'
   const failed = finished && !event.data.ok && event.data.outcome !== 'interrupted'
   const dot = DOTS[failed ? 'danger' : (decision?.tone ?? 'neutral')]
+  const time = <time dateTime={event.at}>{TIME.format(new Date(event.at))}</time>
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary className="flex list-none gap-3 px-4 -outline-offset-2 hover:bg-hover">
-        <time dateTime={event.at} className="w-18 shrink-0 whitespace-nowrap py-2.5 text-muted text-xs tabular-nums">
-          {TIME.format(new Date(event.at))}
-        </time>
+      <summary className="flex list-none gap-3 px-4 -outline-offset-2 hover:bg-hover max-sm:gap-2 max-sm:px-3">
+        <span className="w-18 shrink-0 whitespace-nowrap py-2.5 text-muted text-xs tabular-nums max-sm:hidden">
+          {time}
+        </span>
         {timeline && (
           <span aria-hidden className="relative w-px shrink-0 bg-line">
             <span className={clsx('absolute top-3.5 -left-1 size-[9px] rounded-full', dot)} />
           </span>
         )}
-        <span className="flex min-w-0 flex-1 items-start gap-x-3 gap-y-1 py-2 max-sm:flex-col">
+        <span className="flex min-w-0 flex-1 items-start gap-x-3 py-2 max-sm:gap-x-2">
           <span className="wrap-anywhere min-w-0 flex-1">
             <span className={open ? 'block' : 'line-clamp-2'}>
               <RevealedText text={describeEvent(event)} />
             </span>
-            <span className="line-clamp-2 text-muted text-xs">
+            <span className={clsx('text-muted text-xs', open ? 'block' : 'line-clamp-1 sm:line-clamp-2')}>
+              <span className="tabular-nums sm:hidden">{time} </span>
               <RevealedText text={describeSource(event, timeline)} />
             </span>
           </span>

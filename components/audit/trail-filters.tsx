@@ -4,6 +4,7 @@ import { SlidersHorizontal, X } from 'lucide-react'
 import { type ReactElement, useId, useState } from 'react'
 import { fromLocalInput, toLocalInput } from '@/components/shared/local-time'
 import { AgentFilter, ChoiceFilter, PersonFilter } from '@/components/shared/name-filters'
+import { SearchBox } from '@/components/shared/search-box'
 import type { UrlFilters } from '@/components/shared/url-filters'
 import { Button } from '@/components/ui'
 import { type AUDIT_FILTERS, EVENT_DECISIONS } from '@/lib/contract/audit'
@@ -38,15 +39,16 @@ export function ClearFilters({ filters, change }: FilterProps): ReactElement {
 export function TrailFilters({ filters, change }: FilterProps): ReactElement {
   const scopesId = useId()
   const [open, setOpen] = useState(false)
-  const applied = Object.keys(filters).length
+  const applied = Object.keys(filters).filter((name) => name !== 'q').length
   const bind = (name: keyof Filters): { value: string | undefined; onChange: (value: string) => void } => ({
     value: filters[name],
     onChange: (value) => change({ [name]: value }),
   })
   return (
     <search aria-label="Filter the trail" className="flex flex-col gap-3">
-      <div className="sm:hidden">
-        <Button icon={SlidersHorizontal} aria-expanded={open} onClick={() => setOpen(!open)}>
+      <div className="flex gap-2">
+        <SearchBox label="Search the trail" {...bind('q')} />
+        <Button className="sm:hidden" icon={SlidersHorizontal} aria-expanded={open} onClick={() => setOpen(!open)}>
           Filters{applied > 0 && ` (${applied})`}
         </Button>
       </div>

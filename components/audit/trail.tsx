@@ -1,7 +1,7 @@
 'use client'
 
 import { ScrollText } from 'lucide-react'
-import type { ReactElement } from 'react'
+import { type ReactElement, useState } from 'react'
 import { useList } from '@/components/queries/api'
 import { Card, EmptyState, PagedList, RevealedText, Section } from '@/components/ui'
 import { type AuditFilterInput, listEvents } from '@/lib/contract/audit'
@@ -9,14 +9,20 @@ import { EventRow } from './event-row'
 import { ClearFilters, type FilterProps, TrailFilters } from './trail-filters'
 
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: 'full' })
+const ROWS_ON_A_PHONE = 15
 
 /** The events that match, newest first. One session reads as a timeline, from its start. */
 export function Trail(props: FilterProps): ReactElement {
   const { session } = props.filters
   const filtered = Object.keys(props.filters).length > 0
-  const events = useList(listEvents, {
-    query: { ...(props.filters as AuditFilterInput), order: session ? 'oldest' : 'newest' },
-  })
+  const [limit] = useState(() => (matchMedia('(width < 40rem)').matches ? ROWS_ON_A_PHONE : undefined))
+  const events = useList(
+    listEvents,
+    {
+      query: { ...(props.filters as AuditFilterInput), order: session ? 'oldest' : 'newest', limit },
+    },
+    { keepPrevious: props.filters.q !== undefined },
+  )
   const title = filtered ? 'Matching events' : 'All events'
   const nothing = filtered ? 'No events match these filters' : 'Nothing has happened yet'
   return (

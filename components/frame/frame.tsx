@@ -81,7 +81,7 @@ function SignedInFrame({ children }: { children: ReactNode }): ReactElement {
   return (
     // Pages scroll as documents do. One marked `data-panes` fills the window instead, and scrolls its panes itself.
     <div className="flex min-h-dvh flex-col has-data-panes:h-dvh md:flex-row">
-      <header className="flex shrink-0 wide:w-55 justify-between px-2 md:sticky md:top-0 md:h-dvh md:w-14 md:flex-col md:overflow-y-auto md:py-2">
+      <header className="flex shrink-0 wide:w-55 justify-between px-2 md:sticky md:top-0 md:h-dvh md:w-14 md:flex-col md:overflow-y-auto md:py-2 print:hidden">
         <a href="#main" className={`${buttonClass()} fixed -top-20 left-2 z-50 focus:top-2`}>
           Skip to the content
         </a>
@@ -103,7 +103,7 @@ function SignedInFrame({ children }: { children: ReactNode }): ReactElement {
       <main
         id="main"
         tabIndex={-1}
-        className="flex min-h-0 min-w-0 flex-1 flex-col border-t bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card"
+        className="flex min-h-0 min-w-0 flex-1 flex-col border-t bg-surface md:my-2 md:mr-2 md:rounded-xl md:border md:shadow-card print:m-0 print:border-0 print:shadow-none"
       >
         <LostSinceContext value={lostSince}>
           <Banners />

@@ -1,5 +1,6 @@
 'use client'
 
+import { Printer } from 'lucide-react'
 import { useParams } from 'next/navigation'
 import type { ReactElement } from 'react'
 import { useOperation } from '@/components/queries/api'
@@ -9,6 +10,7 @@ import { GrantScopes } from '@/components/shared/grant-scopes'
 import { GrantUses } from '@/components/shared/grant-uses'
 import {
   Badge,
+  Button,
   ButtonLink,
   Card,
   Code,
@@ -24,8 +26,9 @@ import {
 } from '@/components/ui'
 import { operationPath } from '@/lib/client/transport'
 import { getGrant } from '@/lib/contract/grants'
-import { getReceipt, type Receipt } from '@/lib/contract/receipts'
+import { getProof, getReceipt, type Receipt } from '@/lib/contract/receipts'
 import { describeSigners, describeUses, GRANT_STATUS_LABELS, VIA_WORDS } from '@/lib/core/wording/grant-words'
+import { useUnfoldedInPrint } from './print'
 import { Shown } from './shown'
 
 type Props = { receipt: Receipt }
@@ -82,6 +85,15 @@ function Granted({ receipt }: Props): ReactElement {
             <ScopeList explained scopes={approver.authority} />
           </Fact>
         ))}
+        <Fact label="Passkey">
+          {approvers.map(({ person, passkey }) => (
+            <p key={person.id}>
+              {passkey
+                ? `${person.name} signed it with their own passkey, at ${passkey.origin}.`
+                : `${person.name} used none, so only Beckon’s signature stands behind it.`}
+            </p>
+          ))}
+        </Fact>
         {grant_id && (
           <Fact label="The grant now">
             <GrantNow id={grant_id} />
@@ -92,22 +104,28 @@ function Granted({ receipt }: Props): ReactElement {
   )
 }
 
-function Proof({ receipt: { id, jws, shown_digest, action_digest } }: Props): ReactElement {
+function Proof({ receipt: { id, iss, jws, decided_at, shown_digest, action_digest } }: Props): ReactElement {
   return (
     <Section
       title="Proof"
-      description="Anyone with these two files can check it offline."
+      description="With these two files anyone can check this page offline, and sees nothing else of the trail."
       actions={
         <>
-          <DownloadLink href={operationPath(getReceipt, { params: { id } })} name="receipt.json">
-            Receipt
+          <DownloadLink href={operationPath(getProof, { params: { id } })} name="proof.json">
+            Proof
           </DownloadLink>
           <PublicKeysLink />
         </>
       }
     >
-      <CodeBlock code="beckon verify receipt.json --jwks jwks.json" label="Copy the command" />
+      <CodeBlock code="beckon verify proof.json --jwks jwks.json" label="Copy the command" />
       <Facts>
+        <Fact label="Receipt">
+          <Code>{id}</Code>
+        </Fact>
+        <Fact label="Signed by">
+          {iss} at <Code>{decided_at}</Code>
+        </Fact>
         <Fact label="Digest of the card">
           <Code>{shown_digest}</Code>
         </Fact>
@@ -128,6 +146,7 @@ function Proof({ receipt: { id, jws, shown_digest, action_digest } }: Props): Re
 
 function ReceiptBody({ receipt }: Props): ReactElement {
   const { approvers, agent, decided_at, request_id, grant_id } = receipt
+  useUnfoldedInPrint()
   const trail = request_id ? { request_id } : { grant_id }
   return (
     <>
@@ -139,6 +158,9 @@ function ReceiptBody({ receipt }: Props): ReactElement {
           <>
             {request_id && <ButtonLink href={`/requests/${request_id}`}>The request</ButtonLink>}
             <ButtonLink href={{ pathname: '/audit', query: trail }}>In the trail</ButtonLink>
+            <Button icon={Printer} onClick={() => print()}>
+              Print
+            </Button>
           </>
         }
       />
@@ -160,8 +182,7 @@ function ReceiptBody({ receipt }: Props): ReactElement {
 
 export function ReceiptPage(): ReactElement {
   const { id } = useParams<{ id: string }>()
-  // What is signed never changes; the grant and its uses keep themselves current.
-  const receipt = useOperation(getReceipt, { params: { id } }, { live: false })
+  const receipt = useOperation(getReceipt, { params: { id } })
   return (
     <Page narrow>
       {!receipt.data && <PageHeader title="Receipt" back={{ href: '/receipts', label: 'Receipts' }} />}

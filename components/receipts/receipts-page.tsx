@@ -6,6 +6,7 @@ import type { ReactElement } from 'react'
 import { useList } from '@/components/queries/api'
 import { GrantSentence } from '@/components/shared/grant-scopes'
 import { AgentFilter, PersonFilter } from '@/components/shared/name-filters'
+import { SearchBox } from '@/components/shared/search-box'
 import { useUrlFilters } from '@/components/shared/url-filters'
 import {
   Button,
@@ -49,14 +50,14 @@ const COLUMNS: Column<Receipt>[] = [
 ]
 
 export function ReceiptsPage(): ReactElement {
-  const [filters, change] = useUrlFilters(['agent_id', 'person_id'])
+  const [filters, change] = useUrlFilters(['q', 'agent_id', 'person_id'])
   const receipts = useList(listReceipts, { query: filters }, { keepPrevious: true })
   const empty =
     Object.keys(filters).length > 0 ? (
       <EmptyState
         icon={ReceiptText}
         title="No receipts match"
-        action={<Button onClick={() => change({ agent_id: '', person_id: '' })}>Clear the filters</Button>}
+        action={<Button onClick={() => change({ q: '', agent_id: '', person_id: '' })}>Clear the filters</Button>}
       />
     ) : (
       <EmptyState icon={ReceiptText} title="No receipts yet">
@@ -66,10 +67,13 @@ export function ReceiptsPage(): ReactElement {
   return (
     <Page>
       <PageHeader title="Receipts" description="The signed record of each consent, and the calls that used it." />
-      <div className="grid max-w-lg grid-cols-2 gap-3">
+      <search className="grid grid-cols-2 items-end gap-3 lg:grid-cols-4">
+        <div className="col-span-2">
+          <SearchBox label="Search the receipts" value={filters.q} onChange={(q) => change({ q })} />
+        </div>
         <AgentFilter value={filters.agent_id} onChange={(agent_id) => change({ agent_id })} />
         <PersonFilter value={filters.person_id} onChange={(person_id) => change({ person_id })} />
-      </div>
+      </search>
       <PagedTable label="Receipts" query={receipts} columns={COLUMNS} empty={empty} />
     </Page>
   )

@@ -11,6 +11,7 @@ import type { JsonObject } from '@/lib/contract/common'
 import { stringifyJson } from '@/lib/contract/json'
 import type { Receipt } from '@/lib/contract/receipts'
 import type { BeckonRequest } from '@/lib/contract/requests'
+import { withSubjects } from '@/lib/core/scopes/pushes'
 import { describeAction } from '@/lib/core/wording/action-words'
 
 type Fields = Partial<Pick<BeckonRequest, 'question' | 'context' | 'action' | 'scopes' | 'risk_level' | 'findings'>> & {
@@ -20,6 +21,7 @@ type Fields = Partial<Pick<BeckonRequest, 'question' | 'context' | 'action' | 's
 }
 
 export function titleOf({ shown }: Receipt): string {
+  if (shown === null) return 'An erased request'
   const { question = 'Granted in advance', action, approved_args } = shown as Fields
   return action && approved_args
     ? `With edited arguments: ${describeAction({ ...action, args: approved_args })}`
@@ -29,6 +31,15 @@ export function titleOf({ shown }: Receipt): string {
 /** The request as the card had it. The whole record follows, so that nothing signed is left out. */
 export function Shown({ receipt }: { receipt: Receipt }): ReactElement {
   const { shown, approvers } = receipt
+  if (shown === null)
+    return (
+      <Card className="space-y-4">
+        <p className="text-muted">The request was erased. The receipt still signs its digest, and what was granted.</p>
+        <Facts className="empty:hidden">
+          <PushFacts found={receipt} />
+        </Facts>
+      </Card>
+    )
   const { question, context, action, scopes, risk_level, findings, approved_args, comment, first_comment } =
     shown as Fields
   return (
@@ -39,7 +50,7 @@ export function Shown({ receipt }: { receipt: Receipt }): ReactElement {
       {action && <ActionView action={{ ...action, args: approved_args ?? action.args }} />}
       {action && approved_args && <Changes before={action.args} after={approved_args} />}
       <Facts className="empty:hidden">
-        <PushFacts found={receipt} />
+        <PushFacts found={{ pushes: withSubjects(receipt.pushes, findings?.pushes) }} />
         {question && scopes && (
           <Fact label="Effects">
             <ScopeList explained scopes={scopes} />
@@ -72,7 +83,7 @@ export function Shown({ receipt }: { receipt: Receipt }): ReactElement {
           )
         })}
       </Facts>
-      <details>
+      <details className="print:hidden">
         <summary className="text-muted leading-6 touch:leading-11">The whole record</summary>
         <div className="mt-2 overflow-clip rounded-lg border bg-subtle">
           <FoldedText text={stringifyJson(shown, null, 2)} />

@@ -16,6 +16,7 @@ import { Approvers, Stakes, Steps } from './approval-parts'
 import { AgentClaim, CardBody, ExternalStep } from './card-parts'
 import { Deadline } from './deadline'
 import { forgetDrafts } from './draft'
+import { EraseButton, Erased } from './erasure'
 import { Outcome } from './outcome'
 import { Evidence, Why } from './reason'
 
@@ -45,7 +46,8 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
   return (
     <CardBody request={request}>
       {result ? <Outcome request={request} result={result} /> : <Approvers request={request} />}
-      {answer !== undefined && (
+      <Erased request={request} />
+      {answer !== undefined && !request.erased_at && (
         <CardSection title="The answer">
           <div className="overflow-clip rounded-lg border bg-subtle">
             <FoldedText prose text={describeValue(answer, answerSchema(request))} />
@@ -58,14 +60,15 @@ export function RecordCard({ request }: { request: BeckonRequest }): ReactElemen
       <Facts>
         <Options request={request} />
         {found && <PushFacts found={found} />}
-        <Stakes {...stakesOf(request)} request={request} found={found} />
-        <Why request={request} />
+        {!request.erased_at && <Stakes {...stakesOf(request)} request={request} found={found} />}
+        {!request.erased_at && <Why request={request} />}
         <Fact label="Asked">{formatDateTime(request.created_at)}</Fact>
         {!result && <Deadline request={request} />}
       </Facts>
       <Steps request={request} />
       <Evidence request={request} />
       <AgentClaim request={request} />
+      <EraseButton request={request} />
     </CardBody>
   )
 }

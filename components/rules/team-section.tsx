@@ -12,9 +12,9 @@ import { DryRun } from './dry-run'
 
 type Values = { two_person_scopes: string[]; trusted_servers: string; minutes: number }
 
-type Rules = Omit<Team, 'paused' | 'paused_by_admin' | 'passkey_required'>
+type Rules = Omit<Team, 'paused' | 'paused_by_admin' | 'passkey_required' | 'retention_days'>
 
-const rulesOf = ({ paused, paused_by_admin, passkey_required, ...rules }: Team): Rules => rules
+const rulesOf = ({ paused, paused_by_admin, passkey_required, retention_days, ...rules }: Team): Rules => rules
 
 const describe = (rules: Rules): Words => ({
   'The list of scopes that need two people': rules.two_person_scopes,

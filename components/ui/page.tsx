@@ -10,7 +10,12 @@ type PageHeaderProps = Heading & { back?: { href: string; label: string } }
 /** The column of a page. The frame supplies `<main>` and the scrolling. */
 export function Page({ narrow, children }: { narrow?: boolean; children: ReactNode }): ReactElement {
   return (
-    <div className={clsx('mx-auto flex w-full flex-col gap-6 px-4 py-6 md:p-8', narrow ? 'max-w-3xl' : 'max-w-6xl')}>
+    <div
+      className={clsx(
+        'mx-auto flex w-full flex-col gap-6 px-4 py-6 md:p-8 print:max-w-none print:p-0',
+        narrow ? 'max-w-3xl' : 'max-w-6xl',
+      )}
+    >
       {children}
     </div>
   )
@@ -18,12 +23,12 @@ export function Page({ narrow, children }: { narrow?: boolean; children: ReactNo
 
 function HeadingRow({ description, actions, children }: Omit<SectionProps, 'title'>): ReactElement {
   return (
-    <div className="flex flex-wrap items-start justify-between gap-3">
+    <div className="flex break-after-avoid flex-wrap items-start justify-between gap-3">
       <div className="min-w-0 flex-1 basis-56 space-y-1">
         {children}
         {description && <div className="max-w-2xl text-muted">{description}</div>}
       </div>
-      {actions && <div className="flex max-w-full flex-wrap items-center gap-2">{actions}</div>}
+      {actions && <div className="flex max-w-full flex-wrap items-center gap-2 print:hidden">{actions}</div>}
     </div>
   )
 }
@@ -34,7 +39,7 @@ export function PageHeader({ title, back, ...rest }: PageHeaderProps): ReactElem
       {back && (
         <Link
           href={back.href}
-          className="mb-2 -ml-1 inline-flex min-h-6 items-center text-muted hover:text-ink touch:min-h-11"
+          className="mb-2 -ml-1 inline-flex min-h-6 items-center text-muted hover:text-ink touch:min-h-11 print:hidden"
         >
           <ChevronLeft aria-hidden className="size-4" />
           {back.label}

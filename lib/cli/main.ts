@@ -9,6 +9,7 @@ import { addInbox } from './commands/inbox.ts'
 import { addLocalCommands } from './commands/local.ts'
 import { addLogin } from './commands/login.ts'
 import { addPolicy } from './commands/policy.ts'
+import { addProof } from './commands/proof.ts'
 import { addRunnerCommands } from './commands/runner.ts'
 import { addSkill } from './commands/skill.ts'
 import { addVerify } from './commands/verify.ts'
@@ -33,6 +34,7 @@ addSkill(program)
 addGrants(program)
 addPolicy(program)
 addAudit(program)
+addProof(program)
 addVerify(program)
 addLogin(program)
 addRunnerCommands(program)

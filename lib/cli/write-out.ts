@@ -19,12 +19,15 @@ export const withExportFlags = (command: Command): Command =>
     .addOption(new Option('--json', 'print JSON Lines, the default').conflicts('format'))
     .option('-o, --output <file>', 'write here, and not to standard output')
 
-async function* forTerminal(chunks: AsyncIterable<string>): AsyncGenerator<string> {
+async function* forTerminal(chunks: AsyncIterable<string> | Iterable<string>): AsyncGenerator<string> {
   for await (const chunk of chunks) yield revealHidden(chunk.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'))
 }
 
 /** Streams to `file` or standard output. An export that breaks off leaves an earlier file of that name as it was. */
-export async function writeOut(chunks: AsyncIterable<string>, file: string | undefined): Promise<void> {
+export async function writeOut(
+  chunks: AsyncIterable<string> | Iterable<string>,
+  file: string | undefined,
+): Promise<void> {
   if (!file) return pipeline(process.stdout.isTTY ? forTerminal(chunks) : chunks, process.stdout, { end: false })
   const existing = await stat(file).catch(() => null)
   if (existing && !existing.isFile())

@@ -7,13 +7,14 @@ import {
   namedSchema,
   pageOf,
   pageQuery,
+  searchSchema,
   timestampSchema,
 } from './common.ts'
 import { type EventContent, type EventType, eventActorSchema, eventTypeSchema } from './events.ts'
 import { decisionSchema } from './gate.ts'
 import { grantSchema } from './grants.ts'
-import { operation, PEOPLE } from './operation.ts'
-import { statusSchema } from './requests.ts'
+import { ADMINS, operation, PEOPLE } from './operation.ts'
+import { requestSchema, statusSchema } from './requests.ts'
 import { timeFilterSchema } from './time.ts'
 
 const eventDecisionSchema = z.enum([...decisionSchema.shape.decision.options, ...statusSchema.options])
@@ -22,7 +23,7 @@ export type EventDecision = z.infer<typeof eventDecisionSchema>
 
 /** The part of an event that is hashed. Its `data` is left open here, so that the API gives it whole. */
 const eventBodySchema = z.object({
-  v: z.literal(1),
+  v: z.literal([1, 2]).describe('2 where its text can be erased.'),
   id: z.string(),
   at: timestampSchema,
   type: eventTypeSchema,
@@ -36,6 +37,7 @@ const eventBodySchema = z.object({
     .nullable()
     .describe('The gate’s decision, or the status that a request was settled with.'),
   data: jsonObjectSchema.describe('What else the event records, with credentials masked and very long texts cut.'),
+  erased: z.literal(true).optional().describe('Its text, and the resources of its scopes, are gone.'),
 })
 export type EventEnvelope = Omit<z.infer<typeof eventBodySchema>, keyof EventContent>
 export type EventBody<T extends EventType = EventType> = EventEnvelope & EventContent<T>
@@ -54,6 +56,7 @@ const END_OF_DAY = DAY_SECONDS * 1000 - 1
 
 const filterText = z.string().max(4096).optional()
 const auditFilterSchema = z.object({
+  q: searchSchema.optional(),
   agent_id: filterText,
   person_id: filterText.describe('What this person did, and what was done to them.'),
   session: filterText,
@@ -109,6 +112,16 @@ export const checkChain = operation({
     after: z.coerce.number<number>().int().min(0).optional().describe('To check it all, send 0 and then each `to`.'),
   }),
   response: chainCheckSchema,
+})
+
+export const eraseRequest = operation({
+  method: 'POST',
+  path: '/requests/:id/erase',
+  who: ADMINS,
+  summary: 'Erase a request’s text, arguments and answer wherever they are stored; a pending one is withdrawn first',
+  response: requestSchema.extend({
+    sealed_whole: z.int().describe('How many of its events keep their text, as version 0.1.0 sealed them whole.'),
+  }),
 })
 
 const grantThenSchema = grantSchema.omit({ agent_id: true, agent: true, status: true, ended_at: true })

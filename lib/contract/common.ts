@@ -81,3 +81,11 @@ export const pageOf = <T extends z.ZodType>(
   item: T,
 ): z.ZodObject<{ items: z.ZodArray<T>; next_cursor: z.ZodNullable<z.ZodString> }> =>
   z.object({ items: z.array(item), next_cursor: z.string().nullable() })
+
+/** What stands in place of text that was erased. */
+export const ERASED = '[erased]'
+
+export const searchSchema = z
+  .string()
+  .max(200)
+  .describe('Words to find, in any case: in commands, questions, branches, commits and notes.')

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { invitationSchema, signInMethodSchema } from './accounts.ts'
 import { agentChangeSchema, agentSchema, levelCauseSchema, policySchema } from './agents.ts'
-import { jsonObjectSchema, levelSchema, riskSchema } from './common.ts'
+import { ERASED, jsonObjectSchema, levelSchema, riskSchema } from './common.ts'
 import { pushSchema } from './facts.ts'
 import { grantEndReasonSchema, grantSchema, viaSchema } from './grants.ts'
 import { personSchema } from './people.ts'
@@ -72,6 +72,12 @@ export const EVENT_DATA = {
   'request.updated': fields({ question: text, risk_level: riskSchema.nullable(), approvals_required: z.int() })
     .partial()
     .extend({ reason: z.enum(['rules', 'late_decision']) }),
+  'request.erased': fields({
+    reason: z.enum(['asked', 'retention']),
+    memory_ids: texts,
+    sealed_whole: z.int(),
+  }),
+  'call.erased': fields({ before: text, events: z.int() }),
   'call.decided': fields({ call_id: text, tool: text, summary: text, rule: text, reason: text }).extend({
     args: jsonObjectSchema.optional(),
     cwd: text.optional(),
@@ -140,6 +146,7 @@ export const EVENT_DATA = {
   'team.updated': teamSchema.extend({
     paused_by_admin: added(z.boolean()),
     passkey_required: added(z.boolean()),
+    retention_days: added(z.int().nullable()),
     changes: teamSchema.partial(),
   }),
   'team.policy_applied': fields({ changes: texts, new_agents: policySchema.partial(), caps: capsSchema }),
@@ -168,6 +175,32 @@ export type NewEventData<T extends EventType> = z.input<(typeof EVENT_DATA)[T]>
 export type EventContent<T extends EventType = EventType> = {
   [Type in T]: { type: Type; data: z.output<(typeof EVENT_DATA)[Type]> }
 }[T]
+
+const FINISH_TEXT = { error: undefined }
+const MOVE_TEXT = { comment: undefined }
+const LEVEL_TEXT = { detail: ERASED }
+const MEMORY_TEXT = { topic: ERASED, value_digest: ERASED }
+
+/** The fields that may hold what an agent or a person wrote, and what each reads as once it has been erased. */
+export const EVENT_TEXT: { [T in EventType]?: { [Field in keyof NewEventData<T>]?: unknown } } = {
+  'request.created': { question: ERASED, topic: undefined, why: undefined, action: undefined },
+  'request.settled': { question: ERASED, value: undefined, comment: undefined, args: undefined, summary: undefined },
+  'request.approval_added': { args: null, grant: null, comment: null },
+  'request.approvals_voided': {},
+  'request.assigned': MOVE_TEXT,
+  'request.escalated': MOVE_TEXT,
+  'request.snoozed': {},
+  'request.extended': {},
+  'request.updated': { question: ERASED },
+  'call.decided': { summary: ERASED, reason: ERASED, args: undefined, cwd: undefined, pushes: undefined },
+  'call.finished': { ...FINISH_TEXT, summary: ERASED, pushes: undefined },
+  'task.finished': FINISH_TEXT,
+  'session.level_changed': LEVEL_TEXT,
+  'agent.level_changed': LEVEL_TEXT,
+  'memory.kept': MEMORY_TEXT,
+  'memory.updated': MEMORY_TEXT,
+  'memory.forgotten': MEMORY_TEXT,
+}
 
 export const topicOf = (type: EventType): string => type.slice(0, type.indexOf('.'))
 

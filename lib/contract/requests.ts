@@ -271,6 +271,7 @@ export const requestSchema = z.object({
   created_at: timestampSchema,
   expires_at: timestampSchema,
   settled_at: timestampSchema.nullable(),
+  erased_at: timestampSchema.optional().describe('Set once its text, arguments and answer are gone.'),
 })
 export type BeckonRequest = z.infer<typeof requestSchema>
 

@@ -14,6 +14,12 @@ export const teamSchema = z.strictObject({
     .min(1)
     .max(30 * DAY_SECONDS)
     .describe('How long a request waits unanswered before it moves on.'),
+  retention_days: z
+    .int()
+    .min(1)
+    .max(36_500)
+    .nullable()
+    .describe('After so many days, settled requests and calls are erased. Null keeps them for ever.'),
 })
 export type Team = z.infer<typeof teamSchema>
 

@@ -19,6 +19,7 @@ import { type ExportOptions, withExportFlags, writeOut } from '../write-out.ts'
 type FilterOptions = Pick<AuditFilterInput, 'session' | 'scope' | 'decision' | 'type' | 'from' | 'to'> & {
   agent?: string
   person?: string
+  search?: string
 }
 type ListOptions = FilterOptions & { limit: number; cursor?: string; json?: boolean }
 
@@ -31,8 +32,8 @@ const COLUMNS: Record<string, (event: AuditEvent) => string | null> = {
   EVENT: (event) => describeEvent(event) + (event.scopes.length > 0 ? `  [${event.scopes.join(', ')}]` : ''),
 }
 
-async function toFilter(call: Caller, { agent, person, ...rest }: FilterOptions): Promise<AuditFilterInput> {
-  return { ...rest, agent_id: await findAgentId(call, agent), person_id: await findPersonId(call, person) }
+async function toFilter(call: Caller, { agent, person, search, ...rest }: FilterOptions): Promise<AuditFilterInput> {
+  return { ...rest, q: search, agent_id: await findAgentId(call, agent), person_id: await findPersonId(call, person) }
 }
 
 async function list({ json, limit, cursor, ...options }: ListOptions): Promise<void> {
@@ -74,6 +75,7 @@ async function exportTrail({ format, output, json: _, ...options }: FilterOption
 
 function withFilters(command: Command): Command {
   return command
+    .option('--search <words>', 'in commands, branches, commits and notes')
     .option('--agent <agent>', 'by name or id')
     .option('--person <person>', 'by name, email or id')
     .option('--session <name>', 'one session')

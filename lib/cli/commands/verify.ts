@@ -4,7 +4,8 @@ import type { Command } from 'commander'
 import { JWKS_PATH } from '../../contract/keys.ts'
 import type { KeySet } from '../../core/proof/signature.ts'
 import type { Verification } from '../../core/proof/verify.ts'
-import { describeSigners } from '../../core/wording/grant-words.ts'
+import type { Pin } from '../../core/proof/verify-consent.ts'
+import { describeConsent } from '../../core/wording/proof-words.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { splitLines } from '../../server/host/split-lines.ts'
 import { oneLine, printJson } from '../output.ts'
@@ -23,6 +24,16 @@ async function readKeys(file: string): Promise<KeySet> {
     return createLocalJWKSet(JSON.parse(text.trim()))
   } catch {
     throw new CliError(`${file} is not a key set in UTF-8. Save your Beckon's ${JWKS_PATH} and give that file.`)
+  }
+}
+
+async function readPin(file: string): Promise<Pin> {
+  const { pinSchema } = await import('../../core/proof/verify-consent.ts')
+  const text = await readFile(file, 'utf8').catch((error: unknown) => Promise.reject(cannotRead(file, error)))
+  try {
+    return pinSchema.parse(JSON.parse(text.trim()))
+  } catch {
+    throw new CliError(`${file} holds no public passkeys. Ask the person for the file from Settings → Account.`)
   }
 }
 
@@ -52,28 +63,26 @@ function explain(verdict: Verification): string[] {
     return [
       `OK: the export is whole and unchanged. Events: ${formatCount(verdict.events)}. Checkpoints: ${formatCount(verdict.checkpoints)}.`,
       `Exported by ${verdict.issuer} at ${verdict.exported_at}.`,
+      ...(verdict.erased_events > 0 ? [`Events whose text was erased: ${formatCount(verdict.erased_events)}.`] : []),
       `Last hash: ${verdict.hash}`,
     ]
   }
-  if (!verdict.ok) return [`FAILED: this receipt is not valid: ${verdict.problem}.`]
-  const { id, iss, approvers, agent, session, scopes, limits, decided_at, action_digest } = verdict.claims
-  return [
-    `OK: receipt ${id} was signed by ${iss}.`,
-    `Approved by ${describeSigners(approvers)} at ${decided_at}, for ${agent.name}${session ? ` in session ${session}` : ''}.`,
-    `Scopes: ${scopes.join(', ') || 'none'}`,
-    ...(limits ? [`Lasts: ${limits.lasts}, until ${limits.expires_at}, uses: ${limits.max_uses ?? 'no limit'}`] : []),
-    ...(action_digest ? [`Action digest: ${action_digest}`] : []),
-    ...(verdict.shown_checked
-      ? ['What was shown matches its digest. The uses came later, and are not signed here.']
-      : []),
-  ]
+  return verdict.ok ? describeConsent(verdict) : [`FAILED: this ${verdict.kind} is not valid: ${verdict.problem}.`]
 }
 
-async function verify(file: string, { jwks, json }: { jwks: string; json?: boolean }): Promise<void> {
+interface Options {
+  jwks: string
+  pin?: string[]
+  json?: boolean
+}
+
+async function verify(file: string, { jwks, pin = [], json }: Options): Promise<void> {
   const { verifyLines } = await import('../../core/proof/verify.ts')
-  const keys = await readKeys(jwks)
+  const [keys, pins] = [await readKeys(jwks), await Promise.all(pin.map(readPin))]
   const progress = startProgress()
-  const verdict = await verifyLines(readLines(file, progress), keys).finally(progress.clear)
+  const verdict = await verifyLines(readLines(file, progress), keys, pins).finally(progress.clear)
+  if (verdict.ok && verdict.kind === 'export' && pins.length > 0)
+    throw new CliError('An export holds no passkey signatures. Use --pin with a proof or a receipt.', EXIT.usage)
   if (json) printJson(verdict)
   else console.log(explain(verdict).map(oneLine).join('\n'))
   if (!verdict.ok) process.exitCode = EXIT.failed
@@ -82,9 +91,14 @@ async function verify(file: string, { jwks, json }: { jwks: string; json?: boole
 export function addVerify(program: Command): void {
   program
     .command('verify')
-    .description('Check an audit export or a receipt, with no server; exits 0 or 1')
-    .argument('<file>', 'a JSON Lines export, or a receipt as JSON or as a bare JWS')
+    .description('Check a proof, a receipt or an audit export, with no server; exits 0 or 1')
+    .argument('<file>', 'a proof, a JSON Lines export, or a receipt as JSON or as a bare JWS')
     .requiredOption('--jwks <file>', `the public keys, saved from ${JWKS_PATH}`)
+    .option(
+      '--pin <file>',
+      'a person’s public passkeys, one of which must have signed; repeat it for more people',
+      (file: string, files: string[] = []) => [...files, file],
+    )
     .option('--json', 'print the verdict as JSON')
     .action(verify)
 }

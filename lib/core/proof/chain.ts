@@ -1,4 +1,5 @@
 import { sha256 } from './digest.ts'
+import type { Erasures } from './event-text.ts'
 
 /** A place in the chain: how many events lie before it, and the hash that binds them all. */
 export type Link = { seq: number; hash: string }
@@ -26,7 +27,7 @@ export type CheckpointClaims = Link & {
   marks: string[]
 }
 
-export type EndClaims = Link & { v: 1; iss: string; at: string }
+export type EndClaims = Link & { v: 1; iss: string; at: string; erased?: Erasures }
 
 /** `body` is the event's canonical JSON, which goes out exactly as it was hashed. */
 export const eventLine = ({ seq, hash }: Link, body: string): string =>

@@ -3,6 +3,7 @@
 import type { JsonObject, Named } from '../../contract/common.ts'
 import { type FirstApproval, type PasskeySignature, passkeySignatureSchema } from '../../contract/passkey-signature.ts'
 import type { ReceiptClaims } from '../../contract/receipts.ts'
+import { withoutSubjects } from '../scopes/pushes.ts'
 import { authorityCovers } from '../scopes/scopes.ts'
 import { digest, sha256 } from './digest.ts'
 
@@ -29,7 +30,7 @@ export const firstApprovalDigest = (approval: FirstApproval): string => digest({
 export const askedDigest = ({ question, action, approved_args }: JsonObject): string =>
   digest({ question, action, approved_args })
 
-export const pushesDigest = (pushes: ReceiptClaims['pushes']): string => digest(pushes ?? [])
+export const pushesDigest = (pushes: ReceiptClaims['pushes']): string => digest(withoutSubjects(pushes ?? []))
 
 /** Whether the receipt is for what the first of two people approved, and grants no more. */
 function keepsTo(first: FirstApproval, claims: ReceiptClaims, index: number, shown: JsonObject | undefined): boolean {

@@ -17,7 +17,7 @@ import { canonicalJson } from './digest.ts'
 const ALGORITHM = 'EdDSA'
 
 /** Each kind of statement has a `typ` of its own, so that one can never pass for another. */
-export type Statement = 'receipt' | 'checkpoint' | 'end'
+export type Statement = 'receipt' | 'proof' | 'checkpoint' | 'end'
 const typeOf = (statement: Statement): string => `beckon-${statement}+jwt`
 
 /** An Ed25519 pair, with the names that a JWK gives its parts. */

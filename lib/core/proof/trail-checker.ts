@@ -12,6 +12,7 @@ import {
   signedLine,
 } from './chain.ts'
 import { canonicalJson, sha256 } from './digest.ts'
+import { addErasure, type Erasures, sealedBodyOf } from './event-text.ts'
 import { type KeySet, open } from './signature.ts'
 
 export interface Fault {
@@ -44,6 +45,17 @@ export function canonicalOrNull(value: unknown): string | null {
   }
 }
 
+/** The canonical JSON that an exported event's hash must be of. */
+function hashedBody(fields: JsonObject): string | null {
+  if (!('salt' in fields)) return canonicalOrNull(fields)
+  try {
+    const sealed = sealedBodyOf(fields)
+    return sealed && canonicalJson(sealed)
+  } catch {
+    return null
+  }
+}
+
 /**
  * Checks the lines of a trail one by one, keeping only those since the last checkpoint.
  *
@@ -55,6 +67,7 @@ export class TrailChecker {
   proven: Link
   checkpoints = 0
   end: EndClaims | null = null
+  #erased: Erasures | undefined
   #fault: Fault | null = null
   #linesToReadOn = 0
   #unproven: Seen[] = []
@@ -110,7 +123,7 @@ export class TrailChecker {
 
   #addEvent(entry: JsonObject, text: string): void {
     const { kind, seq, hash, ...fields } = entry
-    const body = canonicalOrNull(fields)
+    const body = hashedBody(fields)
     const link = nextLink(this.#head, sha256(body ?? ''))
     if (seq !== link.seq) this.#failMissing()
     else if (body === null || hash !== link.hash) this.#fail(`${EDITED}: event ${seq} does not match its hash`)
@@ -119,6 +132,7 @@ export class TrailChecker {
       this.#fail(`${EDITED}: event ${seq} is not written as Beckon wrote it`)
     else if (this.#unproven.length === MAX_SPAN) this.#fail(NO_CHECKPOINT)
     else this.#unproven.push({ ...link, line: this.#line })
+    if ('text' in fields && !('salt' in fields)) this.#erased = addErasure(this.#erased, link.seq)
   }
 
   async #addCheckpoint(jws: string, text: string): Promise<void> {
@@ -143,6 +157,8 @@ export class TrailChecker {
     else if (claims.hash !== this.#head.hash) this.#failUnproven()
     else if (this.#unproven.length > 0) this.#fail(NO_CHECKPOINT, this.#lastLine + 1)
     else if (text !== signedLine('end', claims, jws)) this.#fail(EDITED)
+    else if (claims.erased?.hash !== this.#erased?.hash)
+      this.#fail('an event above lost or regained its text after the export: this line signs which ones were erased')
     else this.end = claims
   }
 

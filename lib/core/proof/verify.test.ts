@@ -138,7 +138,7 @@ describe('an export', () => {
 })
 
 const shown = { question: 'Push?' }
-const claims = { id: 'rcp_1', agent: { id: 'agt_1' }, scopes: ['git.push'], shown_digest: digest(shown) }
+const claims = { id: 'rcp_1', agent: { id: 'agt_1' }, approvers: [], scopes: ['git.push'], shown_digest: digest(shown) }
 const jws = await sign('receipt', claims, key)
 
 describe('a receipt', () => {

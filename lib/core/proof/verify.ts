@@ -1,44 +1,36 @@
 import type { JsonObject } from '../../contract/common.ts'
-import type { ReceiptClaims } from '../../contract/receipts.ts'
-import { canonicalJson, sha256 } from './digest.ts'
-import { type KeySet, open } from './signature.ts'
-import { canonicalOrNull, parseObject, TrailChecker } from './trail-checker.ts'
+import type { KeySet } from './signature.ts'
+import { parseObject, TrailChecker } from './trail-checker.ts'
+import { type ConsentVerification, type Pin, verifyProof, verifyReceipt } from './verify-consent.ts'
 
 export type Verification =
-  | { ok: true; kind: 'export'; events: number; checkpoints: number; hash: string; issuer: string; exported_at: string }
+  | {
+      ok: true
+      kind: 'export'
+      events: number
+      erased_events: number
+      checkpoints: number
+      hash: string
+      issuer: string
+      exported_at: string
+    }
   | { ok: false; kind: 'export'; line: number; problem: string; proven_events: number }
-  | { ok: true; kind: 'receipt'; claims: ReceiptClaims; shown_checked: boolean }
-  | { ok: false; kind: 'receipt'; problem: string }
+  | ConsentVerification
 
-/** More than a receipt with a request of the largest size takes, even indented. */
-const MAX_RECEIPT_LENGTH = 16 * 1024 * 1024
+/** More than a proof with a request of the largest size and all its calls takes, even indented. */
+const MAX_RECEIPT_LENGTH = 64 * 1024 * 1024
 const BARE_JWS = /^"?([\w-]+\.[\w-]+\.[\w-]*)"?$/
 
-/** Verifies a receipt: its signature, and that whatever the file repeats beside it is what was signed. */
-async function verifyReceipt(receipt: JsonObject, keys: KeySet): Promise<Verification> {
-  const refuse = (problem: string): Verification => ({ ok: false, kind: 'receipt', problem })
-  const { claims, problem } = await open<ReceiptClaims>('receipt', String(receipt.jws), keys)
-  if (!claims) return refuse(problem)
-  const signed: JsonObject = { ...claims, agent_id: claims.agent.id }
-  const changed = Object.keys(signed).find(
-    (field) => field in receipt && canonicalOrNull(receipt[field]) !== canonicalJson(signed[field]),
-  )
-  if (changed) return refuse(`its field "${changed}" differs from what was signed, so it was edited`)
-  if ('shown' in receipt && sha256(canonicalOrNull(receipt.shown) ?? '') !== claims.shown_digest)
-    return refuse('its field "shown" does not match the signed digest, so it was edited')
-  return { ok: true, kind: 'receipt', claims, shown_checked: 'shown' in receipt }
-}
-
-function asReceipt(text: string): JsonObject | null {
+function asObject(text: string): JsonObject | null {
   const jws = BARE_JWS.exec(text)?.[1]
-  const object = jws ? { jws } : parseObject(text)
-  return object && 'jws' in object && !('kind' in object) ? object : null
+  return jws ? { jws } : parseObject(text)
 }
 
-/** Verifies the lines of a file, which is an audit export or one receipt (its JSON, or the bare JWS). */
+/** Verifies the lines of a file, which is an audit export, a proof or one receipt (its JSON, or the bare JWS). */
 export async function verifyLines(
   lines: AsyncIterable<string> | Iterable<string>,
   keys: KeySet,
+  pins: readonly Pin[] = [],
 ): Promise<Verification> {
   const checker = new TrailChecker(keys)
   /** The file so far, while it could still be a receipt. */
@@ -48,12 +40,24 @@ export async function verifyLines(
     text = text === null || checker.proven.seq > 0 || text.length > MAX_RECEIPT_LENGTH ? null : `${text}${line}\n`
     if (checker.done && text === null) break
   }
-  const receipt = text && asReceipt(text.trim())
-  if (receipt) return verifyReceipt(receipt, keys)
+  const whole = text?.trim() ?? ''
+  const object = asObject(whole)
+  if (object?.kind === 'proof' || (object && 'receipt' in object && 'made_at' in object))
+    return verifyProof(object, whole, keys, pins)
+  if (object && 'jws' in object && !('kind' in object)) return verifyReceipt(object, keys, pins)
 
   const fault = checker.finish('whole')
   const { proven, checkpoints, end } = checker
   if (fault) return { ok: false, kind: 'export', line: fault.line, problem: fault.problem, proven_events: proven.seq }
-  const { iss, at } = end as NonNullable<typeof end>
-  return { ok: true, kind: 'export', events: proven.seq, checkpoints, hash: proven.hash, issuer: iss, exported_at: at }
+  const { iss, at, erased } = end as NonNullable<typeof end>
+  return {
+    ok: true,
+    kind: 'export',
+    events: proven.seq,
+    erased_events: erased?.events ?? 0,
+    checkpoints,
+    hash: proven.hash,
+    issuer: iss,
+    exported_at: at,
+  }
 }

@@ -77,3 +77,13 @@ export function asPushed(allowed: readonly Push[], reported: readonly Push[]): P
   })
   return pushed.some((push, at) => push !== allowed[at]) ? pushed : null
 }
+
+/** Pushes as a receipt signs them. A signature can never be erased, so it names commits by their ids alone. */
+export const withoutSubjects = (pushes: readonly Push[]): Push[] =>
+  pushes.map((push) => ({ ...push, commits: push.commits?.map(({ id }) => ({ id, subject: '' })) }))
+
+/** The same with their subjects again, as far as `shown` has them. */
+export function withSubjects(pushes: readonly Push[] = [], shown: readonly Push[] = []): Push[] {
+  const known = new Map(shown.flatMap(({ commits = [] }) => commits.map((commit) => [commit.id, commit] as const)))
+  return pushes.map((push) => ({ ...push, commits: push.commits?.map((commit) => known.get(commit.id) ?? commit) }))
+}

@@ -26,6 +26,8 @@ const LABELS: Partial<Record<EventType, string>> = {
   'person.slack_linked': 'Slack account linked',
   'person.slack_unlinked': 'Slack account unlinked',
   'person.signed_out': 'Signed out',
+  'request.erased': 'Request’s text erased',
+  'call.erased': 'Old calls’ text erased',
   'request.extended': 'Deadline extended',
   'session.message_sent': 'Message sent to a session',
   'agent.key_rotated': 'Agent’s key replaced',
@@ -57,6 +59,8 @@ const REASONS = {
   edited: 'by an edit',
   unsigned: 'as no passkey signed it as it stands',
   rules: 'to follow the rules',
+  asked: 'by an admin',
+  retention: 'by age',
   late_decision: 'so that silence will not approve it',
 }
 
@@ -123,6 +127,7 @@ export function describeEvent(event: EventContent): string {
     case 'grant.ended':
     case 'session.ended':
     case 'request.updated':
+    case 'request.erased':
     case 'request.approvals_voided':
       return about(data.reason ? `${label} ${wordsFor(REASONS, data.reason)}` : label)
     default:

@@ -70,6 +70,8 @@ const ACCESS = {
   'POST /grants/revoke-all': '401 403 403 200',
   'GET /receipts': '401 200 200 200',
   'GET /receipts/:id': '401 404 200 200',
+  'GET /receipts/:id/proof': '401 404 200 200',
+  'POST /requests/:id/erase': '401 403 403 403',
 
   'POST /agents': ['401 403 403 201', { name: 'Mine' }],
   'GET /identity': '422 422 422 422',

@@ -79,6 +79,8 @@ export function requestMessage(type: EventType, request: BeckonRequest): Message
   const task = from_session?.title
   const name = task ? `“${tidy(task, MAX_NAME)}”` : askerOf(request)
   const lines = task ? [gist(request), `From ${askerOf(request)}.`] : [gist(request)]
+  if (type === 'request.erased')
+    return { title: `Request from ${name}: erased`, lines: [], fields: [], url, urgency: 'low' }
   if (status !== 'pending') {
     const fields = present([['By', request.settled_by?.name]])
     return {

@@ -7,10 +7,10 @@ import { maskSecrets } from '../../core/proof/mask.ts'
 import type { Context } from '../context.ts'
 import { type Call, Prisma, type Receipt as ReceiptRow } from '../db/prisma/client.ts'
 import { type Actor, visibleTo } from './actor.ts'
-import { newestFirst, type PageQuery, readTimeCursor, timeCursor, toPage } from './paging.ts'
+import { type PageQuery, readIdCursor, readTimeCursor, timeCursor, toPage } from './paging.ts'
 
 const USES_IN_A_LIST = 50
-const USES_IN_A_RECEIPT = 1000
+export const USES_IN_A_RECEIPT = 1000
 
 /** The requests that two people approved, with this person first. Receipts and events are filed under the second. */
 export const approvedFirstBy = (personId: string): Prisma.Sql => Prisma.sql`
@@ -20,7 +20,7 @@ export const approvedFirstBy = (personId: string): Prisma.Sql => Prisma.sql`
 
 type Uses = Page<Use> & { count: number }
 
-function presentUse({ at, call }: { at: Date; call: Call }): Use {
+export function presentUse({ at, call }: { at: Date; call: Call }): Use {
   return {
     call_id: call.callId,
     tool: call.tool,
@@ -75,7 +75,7 @@ async function presenterFor(ctx: Context, rows: ReceiptRow[], limit: number): Pr
       ...claims,
       agent_id: claims.agent.id,
       jws: row.jws,
-      shown: parseJson(row.shown),
+      shown: row.shown === null ? null : parseJson(row.shown),
       use_count: uses?.count ?? 0,
       uses: uses?.items ?? [],
       uses_cursor: uses?.next_cursor ?? null,
@@ -93,17 +93,25 @@ export async function listReceipts(
   ctx: Context,
   actor: Actor,
   query: PageQuery & { agent_id?: string; person_id?: string; request_id?: string },
+  /** The only receipts to take, as a query of their ids. */
+  found?: Prisma.Sql,
 ): Promise<Page<Receipt>> {
-  const { after, page } = newestFirst(query)
-  const { person_id: personId } = query
-  const shared = personId ? await ctx.sql<{ request_id: string }>`${approvedFirstBy(personId)}` : []
-  const signed =
-    shared.length > 0
-      ? { OR: [{ personId }, { requestId: { in: shared.map((row) => row.request_id) } }] }
-      : { personId }
+  const { sql } = Prisma
+  const { person_id, request_id, limit } = query
+  const cursor = readIdCursor(query.cursor)
+  const shared = person_id ? await ctx.sql<{ request_id: string }>`${approvedFirstBy(person_id)}` : []
+  const conditions = [
+    ...visibleTo(actor, query.agent_id).AND.map(({ agentId }) => sql`agent_id = ${agentId}`),
+    cursor && sql`id < ${cursor}`,
+    request_id && sql`request_id = ${request_id}`,
+    person_id && sql`(person_id = ${person_id} OR request_id = ANY(${shared.map((row) => row.request_id)}::text[]))`,
+    found && sql`id IN (${found})`,
+  ].flatMap((condition) => condition || [])
+  const page = await ctx.sql<{ id: string }>`
+    SELECT id FROM receipts WHERE ${Prisma.join([sql`true`, ...conditions], ' AND ')} ORDER BY id DESC LIMIT ${limit + 1}`
   const rows = await ctx.db.receipt.findMany({
-    where: { ...after, ...visibleTo(actor, query.agent_id), ...signed, requestId: query.request_id },
-    ...page,
+    where: { id: { in: page.map(({ id }) => id) } },
+    orderBy: { id: 'desc' },
   })
   return toPage(rows, query.limit, await presenterFor(ctx, rows, USES_IN_A_LIST))
 }

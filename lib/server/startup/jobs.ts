@@ -1,8 +1,10 @@
 import { settleOverdue } from '../services/asking/expire.ts'
 import { sealEvents } from '../services/audit/seal.ts'
+import { indexEvents } from '../services/audit/search.ts'
 import { forgetBrowsersOfExpiredTokens } from '../services/channels/change.ts'
 import { dispatchDeliveries } from '../services/deliveries/dispatch.ts'
 import { pruneDeliveries } from '../services/deliveries/list.ts'
+import { applyRetention } from '../services/erasure/retention.ts'
 import { EXPIRING, signalExpiries } from '../services/expiries.ts'
 import { tallyHistory } from '../services/insights/tallies.ts'
 import { endAbsences } from '../services/people/away.ts'
@@ -17,6 +19,7 @@ export const JOBS: Job[] = [
   { name: 'settle overdue requests', pauseMs: 500, wakesOn: ['request'], run: settleOverdue },
   { name: 'end idle sessions', pauseMs: 60_000, run: endIdleSessions },
   { name: 'seal the audit trail', pauseMs: 1000, wakesOn: ['audit'], run: sealEvents },
+  { name: 'index the audit trail', pauseMs: 5000, wakesOn: ['audit'], run: indexEvents },
   { name: 'end absences', pauseMs: 500, wakesOn: ['person'], run: endAbsences },
   { name: 'escalate unanswered requests', pauseMs: 1000, wakesOn: ['request', 'team'], run: escalateUnanswered },
   { name: 'signal expiries', pauseMs: 1000, wakesOn: EXPIRING, run: signalExpiries },
@@ -26,5 +29,6 @@ export const JOBS: Job[] = [
   { name: 'end push for expired tokens', pauseMs: 1000, wakesOn: ['channel'], run: forgetBrowsersOfExpiredTokens },
   { name: 'tally history', pauseMs: 5000, wakesOn: ['request', 'call'], run: tallyHistory },
   { name: 'prune sessions’ words', pauseMs: 3_600_000, run: pruneWords },
+  { name: 'erase what is past retention', pauseMs: 1000, wakesOn: ['team'], run: applyRetention },
   { name: 'prune deliveries', pauseMs: 3_600_000, run: pruneDeliveries },
 ]

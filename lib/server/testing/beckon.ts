@@ -88,7 +88,7 @@ export async function startBeckon({ jobs = false, madeUpEvents = false } = {}): 
       ctx.stop()
       await jobsEnded
       server.close().closeAllConnections()
-      const events = madeUpEvents ? [] : await ctx.db.auditEvent.findMany({ select: { body: true } })
+      const events = madeUpEvents ? [] : await ctx.db.auditEvent.findMany({ select: { body: true, text: true } })
       await closeContext(ctx)
       await scratch.drop()
       deepEqual(misfits(events.map(readBody)), [])

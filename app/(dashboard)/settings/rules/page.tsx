@@ -5,6 +5,7 @@ import { CapsSection } from '@/components/rules/caps-section'
 import { ExplainSection } from '@/components/rules/explain-section'
 import { PauseSection } from '@/components/rules/pause-section'
 import { PolicyFileSection } from '@/components/rules/policy-file-section'
+import { RetentionSection } from '@/components/rules/retention-section'
 import { TeamSection } from '@/components/rules/team-section'
 import { ToolRulesSection } from '@/components/rules/tool-rules-section'
 
@@ -19,6 +20,7 @@ export default function RulesPage(): ReactElement {
       <TeamRequirement />
       <CapsSection />
       <PolicyFileSection />
+      <RetentionSection />
       <PauseSection />
     </>
   )

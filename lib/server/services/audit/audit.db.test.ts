@@ -303,6 +303,9 @@ describe('the chain', () => {
     "UPDATE audit_events SET body = '{}'",
     "UPDATE audit_events SET agent_id = 'other'",
     "UPDATE audit_events SET hash = 'x'",
+    "UPDATE audit_events SET text = '{}'",
+    "UPDATE audit_events SET scopes = '{}'",
+    "UPDATE receipts SET jws = 'x'",
     "UPDATE receipts SET shown = '{}'",
     "UPDATE signing_keys SET public_key = 'x'",
     ...['audit_events', 'audit_scopes', 'audit_checkpoints', 'receipts', 'signing_keys'].flatMap((table) => [
@@ -322,7 +325,7 @@ describe('the chain', () => {
     expect(await stretch(first.to)).toMatchObject({ ok: true, from: first.to + 1, to: first.sealed })
 
     await sql(`ALTER TABLE audit_events DISABLE TRIGGER USER;
-      UPDATE audit_events SET body = replace(body, '"v":1', '"v":2') WHERE seq = 5`)
+      UPDATE audit_events SET body = replace(body, '"v":', '"v":1') WHERE seq = 5`)
     expect(await stretch()).toMatchObject({ ok: true, from: expect.toSatisfy((from: number) => from > 5) })
     expect(await stretch(0)).toMatchObject({ ok: false, fault: { seq: 5 } })
     expect(await verify(await exported())).toMatchObject({ ok: false })

@@ -3,7 +3,8 @@ import { BeckonError, invalidField } from '../../../contract/errors.ts'
 import { stringifyJson } from '../../../contract/json.ts'
 import { type EndClaims, signedLine } from '../../../core/proof/chain.ts'
 import { type CsvColumns, csvHeader, csvRows } from '../../../core/proof/csv.ts'
-import { sign } from '../../../core/proof/signature.ts'
+import { addErasure } from '../../../core/proof/event-text.ts'
+import { type SigningKey, sign } from '../../../core/proof/signature.ts'
 import { describeAllowedBy, describeEvent } from '../../../core/wording/event-words.ts'
 import type { Context } from '../../context.ts'
 import { Prisma } from '../../db/prisma/client.ts'
@@ -12,6 +13,7 @@ import { BATCH_ROWS, withinBudget } from './body.ts'
 import { type EventRow, presentEvents, selectEvents } from './list.ts'
 import { readChain } from './read-chain.ts'
 import { readHead, sealEvents } from './seal.ts'
+import { readyToSearch } from './search.ts'
 
 const CSV_COLUMNS: CsvColumns<AuditEvent> = {
   seq: (event) => event.seq,
@@ -35,9 +37,12 @@ const CSV_COLUMNS: CsvColumns<AuditEvent> = {
   receipt_ids: (event) => event.allowed_by.flatMap(({ receipt_id }) => receipt_id ?? []).join(' '),
 }
 
-async function* jsonLines(ctx: Context, end: EndClaims, jws: string): AsyncGenerator<string> {
-  for await (const lines of readChain(ctx.sql, 0, end.seq)) yield lines.map((line) => `${line}\n`).join('')
-  yield `${signedLine('end', end, jws)}\n`
+async function* jsonLines(ctx: Context, end: EndClaims, key: SigningKey): AsyncGenerator<string> {
+  const noteErased = (seq: number): void => {
+    end.erased = addErasure(end.erased, seq)
+  }
+  for await (const lines of readChain(ctx.sql, 0, end.seq, noteErased)) yield lines.map((line) => `${line}\n`).join('')
+  yield `${signedLine('end', end, await sign('end', end, key))}\n`
 }
 
 async function* csvLines(ctx: Context, filter: AuditFilter, lastSeq: number): AsyncGenerator<string> {
@@ -64,8 +69,9 @@ export async function exportEvents(
     throw invalidField(given, 'A JSON Lines export is always whole, or it could not be verified. Use CSV to filter.')
   const now = ctx.now()
   if (!(await sealEvents(ctx))) throw new BeckonError('unavailable', 'Beckon is shutting down. Try again shortly.')
+  if (filter.q) await readyToSearch(ctx)
   const head = await readHead(ctx.sql)
   if (format === 'csv') return csvLines(ctx, filter, head.seq)
   const end: EndClaims = { v: 1, ...head, iss: ctx.publicUrl, at: now.toISOString() }
-  return jsonLines(ctx, end, await sign('end', end, await currentKey(ctx.db, now)))
+  return jsonLines(ctx, end, await currentKey(ctx.db, now))
 }

@@ -9,12 +9,12 @@ import { type PageQuery, type Position, readTimeCursor, timeCursor, toPage } fro
 import { approvedFirstBy } from '../receipts.ts'
 import { signersOf } from '../records/grant.ts'
 import { spellingsOf } from '../records/session.ts'
-import { readBody } from './body.ts'
+import { readBody, type StoredEvent } from './body.ts'
+import { holdsWords, readyToSearch } from './search.ts'
 
 const { sql, raw, join } = Prisma
 
-export interface EventRow extends Position {
-  body: string
+export interface EventRow extends Position, StoredEvent {
   seq: number | null
   hash: string | null
   agent_name: string | null
@@ -33,11 +33,14 @@ const INDEXED = [
   'session',
   'person_id',
   'actor_id',
+  'q',
   'scope',
   'agent_id',
   'decision',
   'type',
 ] as const
+
+const SIDE_TABLES = { scope: 'audit_scopes', q: 'audit_search' }
 
 type Filter = AuditFilter & { actor_id?: string; first_approver?: string }
 
@@ -50,37 +53,41 @@ function scan(
   { order, after, limit }: Selection,
 ): Prisma.Sql {
   const scope = typed && scopeTerm(scopeProblem(typed) ? typed : normalizeScope(typed), exact.agent_id)
-  const values = { ...exact, scope }
+  const values = { ...exact, scope, q: exact.q?.trim() }
   const given = INDEXED.filter((name) => values[name])
   const lead = first_approver ? undefined : given[0]
   const others = given.filter((name) => name !== lead)
-  const byScope = lead === 'scope'
-  const [at, id] = byScope ? [sql`s.at`, sql`s.event_id`] : [sql`e.at`, sql`e.id`]
+  const table = lead && lead in SIDE_TABLES && raw(SIDE_TABLES[lead as keyof typeof SIDE_TABLES])
+  const byValue = lead === 'q' ? undefined : lead
+  const words = holdsWords(values.q ?? '')
+  const [at, id] = table ? [sql`s.at`, sql`s.event_id`] : [sql`e.at`, sql`e.id`]
   const column = (name: string): Prisma.Sql => raw(name === 'scope' ? 's.term' : `e.${name}`)
   const conditions = [
     // After `= ANY`, the column still counts in ORDER BY, and only its own index is in that order.
-    lead && sql`${column(lead)} = ANY(ARRAY[${values[lead]}::text])`,
-    ...others.map((name) =>
-      name === 'scope'
+    byValue && sql`${column(byValue)} = ANY(ARRAY[${values[byValue]}::text])`,
+    lead === 'q' ? words : undefined,
+    ...others.map((name) => {
+      if (name === 'q') return sql`(SELECT ${words} FROM audit_search s WHERE s.seq = e.seq)`
+      return name === 'scope'
         ? sql`(SELECT true FROM audit_scopes s WHERE (s.term, s.at, s.event_id) = (${values.scope}, e.at, e.id))`
-        : sql`${column(name)} = ${values[name]}`,
-    ),
+        : sql`${column(name)} = ${values[name]}`
+    }),
     first_approver && sql`e.type IN ('request.settled', 'grant.created')`,
     from && sql`${at} >= ${from}`,
     to && sql`${at} <= ${to}`,
     after && sql`(${at}, ${id}) ${raw(order === 'newest' ? '<' : '>')} (${after.at}, ${after.id})`,
   ].filter((condition) => condition !== undefined)
   // OFFSET keeps the join a look-up for each row.
-  const source = byScope
-    ? sql`audit_scopes s, LATERAL (SELECT * FROM audit_events WHERE id = s.event_id OFFSET 0) e`
+  const source = table
+    ? sql`${table} s, LATERAL (SELECT * FROM audit_events WHERE id = s.event_id OFFSET 0) e`
     : first_approver
       ? sql`(${approvedFirstBy(first_approver)}) r, LATERAL (
           SELECT * FROM audit_events WHERE request_id = r.request_id OFFSET 0) e`
       : sql`audit_events e`
   return sql`(
-    SELECT e.id, e.at, e.body, e.seq::float8, e.hash, e.agent_id FROM ${source}
+    SELECT e.id, e.at, e.body, e.text, e.seq::float8, e.hash, e.agent_id FROM ${source}
     WHERE ${join([sql`true`, ...conditions], ' AND ')}
-    ORDER BY ${ordered(lead ? [column(lead), at, id] : [at, id], order)} LIMIT ${limit})`
+    ORDER BY ${ordered(byValue ? [column(byValue), at, id] : [at, id], order)} LIMIT ${limit})`
 }
 
 function ordered(columns: Prisma.Sql[], order: Selection['order']): Prisma.Sql {
@@ -104,7 +111,7 @@ const grantIdsOf = ({ type, data }: EventBody): string[] => (type === 'call.deci
 
 /** Adds who allowed each call. A grant keeps its signers' names as they were, so this does not change with time. */
 export async function presentEvents(db: Db, rows: EventRow[]): Promise<AuditEvent[]> {
-  const events = rows.map(({ body, seq, hash, agent_name }) => ({ ...readBody({ body }), seq, hash, agent_name }))
+  const events = rows.map(({ seq, hash, agent_name, ...row }) => ({ ...readBody(row), seq, hash, agent_name }))
   const grants = await db.grant.findMany({
     where: { id: { in: [...new Set(events.flatMap(grantIdsOf))] } },
     select: { id: true, receiptId: true, signers: true },
@@ -119,6 +126,7 @@ export async function listEvents(
   ctx: Context,
   { order, limit, cursor, ...filter }: AuditFilter & PageQuery & Pick<Selection, 'order'>,
 ): Promise<Page<AuditEvent>> {
+  if (filter.q) await readyToSearch(ctx)
   const rows =
     await ctx.sql<EventRow>`${selectEvents(filter, { order, after: readTimeCursor(cursor), limit: limit + 1 })}`
   const { items, next_cursor } = toPage(rows, limit, (row) => row, timeCursor)

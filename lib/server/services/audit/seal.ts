@@ -5,8 +5,10 @@ import type { Sql } from '../../db/sql.ts'
 import { currentKey } from '../signing-keys.ts'
 import { type Tx, transact } from '../transaction.ts'
 
-/** An advisory lock that only sealers take, so nothing that records an event ever waits for it. */
-const SEALER_LOCK = 72707370
+const TRAIL_LOCK = 72707370
+
+/** Taken to seal, index or erase stored events. Nothing that only records an event ever waits for it. */
+export const lockTrail = (sql: Sql): Promise<unknown> => sql`SELECT pg_advisory_xact_lock(${TRAIL_LOCK})`
 
 /** The end of the chain. It is the later of the last event and checkpoint, so a removed one leaves a visible gap. */
 export async function readHead(sql: Sql): Promise<Link> {
@@ -20,7 +22,7 @@ export async function readHead(sql: Sql): Promise<Link> {
 
 /** Chains one span of events and signs it, in one commit. Returns how many there were. */
 async function sealSpan({ db, sql, now }: Tx, until: Date): Promise<number> {
-  await sql`SELECT pg_advisory_xact_lock(${SEALER_LOCK})`
+  await lockTrail(sql)
   const events = await sql<{ id: string; hash: string }>`
     SELECT id, encode(sha256(convert_to(body, 'UTF8')), 'hex') AS hash
     FROM (SELECT * FROM audit_events WHERE seq IS NULL AND at <= ${until} ORDER BY at, id LIMIT ${MAX_SPAN}) span

@@ -1,7 +1,8 @@
 import type { EventDecision, EventEnvelope } from '../../../contract/audit.ts'
 import type { JsonObject } from '../../../contract/common.ts'
-import type { EventType, NewEventData } from '../../../contract/events.ts'
+import { EVENT_TEXT, type EventType, type NewEventData } from '../../../contract/events.ts'
 import { canonicalJson } from '../../../core/proof/digest.ts'
+import { setTextApart } from '../../../core/proof/event-text.ts'
 import { mapJson } from '../../../core/proof/map-json.ts'
 import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
 import { Prisma } from '../../db/prisma/client.ts'
@@ -41,7 +42,7 @@ type Body = EventEnvelope & { type: EventType; data: JsonObject }
 function toBody(event: NewEvent, at: Date): Body {
   const { actor } = event
   return {
-    v: 1,
+    v: event.type in EVENT_TEXT ? 2 : 1,
     id: newId('evt'),
     at: at.toISOString(),
     type: event.type,
@@ -57,10 +58,12 @@ function toBody(event: NewEvent, at: Date): Body {
   }
 }
 
-/** The body, which alone is hashed, and the parts of it that filters read. */
+/** The body, which alone is hashed, its text, and the parts of it that filters read. */
 function toRow(body: Body): JsonObject {
   const { id, at, type, actor, agent_id, person_id, session, request_id, scopes, decision, data } = body
   const actor_id = actor.type === 'person' && actor.id !== person_id ? actor.id : null
+  const fields = EVENT_TEXT[type]
+  const { sealed, text } = fields ? setTextApart(body, Object.keys(fields)) : { sealed: body, text: null }
   return {
     id,
     at,
@@ -73,7 +76,8 @@ function toRow(body: Body): JsonObject {
     grant_id: data.grant_id ?? null,
     scopes,
     decision,
-    body: canonicalJson(body),
+    body: canonicalJson(sealed),
+    text,
   }
 }
 

@@ -77,7 +77,7 @@ export async function answerRequest(
     if (!settled) return null
     requireInTime(tx, row)
     if (remember && topic)
-      await keepAnswer(tx, actor, { topic, question, value, kind, ttl_seconds: remember.ttl_seconds })
+      await keepAnswer(tx, actor, { topic, question, value, kind, ttl_seconds: remember.ttl_seconds, requestId: id })
     await requireAwaited(ctx, sender)
     return settled
   })

@@ -1,4 +1,4 @@
-import type { Level } from '../../../contract/common.ts'
+import { ERASED, type Level } from '../../../contract/common.ts'
 import { BeckonError, invalidField, notFound } from '../../../contract/errors.ts'
 import type { Outcome } from '../../../contract/gate.ts'
 import { parseJson, stringifyJson } from '../../../contract/json.ts'
@@ -68,7 +68,7 @@ async function finishCall(
   tx: AgentTx,
   actor: AgentActor,
   callId: string,
-  { ok, error, interrupted, pushed }: Outcome,
+  { ok, interrupted, ...reported }: Outcome,
 ): Promise<Recorded> {
   const agentId = actor.id
   const call = await tx.db.call.findUnique({
@@ -80,6 +80,8 @@ async function finishCall(
     throw new BeckonError('conflict', 'This call was not allowed, so it has no outcome to report.')
   if (call.outcome) return null
   const outcome = outcomeOf(ok, interrupted)
+  // An error may quote the command, which would bring erased text back.
+  const { error, pushed }: Partial<Outcome> = call.summary === ERASED ? {} : reported
   const pushes = (pushed && call.pushes && asPushed(parseJson(call.pushes), maskSecrets(pushed))) || undefined
   const finished = { outcome, error, finishedAt: tx.now, pushes: pushes && stringifyJson(pushes) }
   await tx.db.call.updateMany({ where: { id: call.id }, data: finished })

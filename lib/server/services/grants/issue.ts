@@ -10,6 +10,7 @@ import { digest, pushDigestOf } from '../../../core/proof/digest.ts'
 import { maskSecrets, maskTokens } from '../../../core/proof/mask.ts'
 import { receiptDigest } from '../../../core/proof/passkey.ts'
 import { sign } from '../../../core/proof/signature.ts'
+import { withoutSubjects } from '../../../core/scopes/pushes.ts'
 import type { ActorOrSystem } from '../actor.ts'
 import { type Particulars, particularsOf, signatureOf } from '../passkeys/sign.ts'
 import { GRANT_DETAILS, presentGrant } from '../records/grant.ts'
@@ -74,7 +75,7 @@ export async function signConsent(
     request_id: requestId,
     grant_id: grant?.id ?? null,
     action_digest: actionDigest,
-    ...maskSecrets({ pushes, remotes }),
+    ...maskSecrets({ pushes: pushes && withoutSubjects(pushes), remotes }),
     scopes: grant?.scopes.map(maskTokens) ?? [],
     limits: grant && { lasts: grant.lasts, expires_at: grant.expires_at, max_uses: grant.max_uses },
     v: 1,

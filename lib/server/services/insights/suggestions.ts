@@ -29,7 +29,7 @@ async function findApproved(ctx: Context, agentId: string): Promise<ApprovedRow[
       count(*) FILTER (WHERE r.created_at >= ${daysAgo(ctx, SUGGESTIONS.grantDays)})::int AS recent
     FROM (
       SELECT * FROM requests
-      WHERE agent_id = ${agentId} AND kind = 'call' AND status = 'approved'
+      WHERE agent_id = ${agentId} AND kind = 'call' AND status = 'approved' AND erased_at IS NULL
         AND created_at >= ${daysAgo(ctx, SUGGESTIONS.historyDays)}
       ORDER BY created_at DESC LIMIT ${LATEST}
     ) r, LATERAL (

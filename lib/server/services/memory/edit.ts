@@ -52,7 +52,7 @@ export async function createMemory(ctx: Context, person: PersonActor, input: New
   }).catch(refuseDuplicate)
 }
 
-type KeptAnswer = Pick<NewMemory, 'topic' | 'value' | 'kind' | 'ttl_seconds'> & { question: string }
+type KeptAnswer = Pick<NewMemory, 'topic' | 'value' | 'kind' | 'ttl_seconds'> & { question: string; requestId: string }
 
 /** Keeps an answer, in place of any earlier one to the same topic and question. */
 export async function keepAnswer(tx: Tx, person: PersonActor, answer: KeptAnswer): Promise<void> {
@@ -73,7 +73,7 @@ export async function keepAnswer(tx: Tx, person: PersonActor, answer: KeptAnswer
     create: { ...fields, id: newId('mem'), matchKey: key, createdAt: tx.now },
     update: fields,
   })
-  auditMemory(tx, 'memory.kept', person, row)
+  auditMemory(tx, 'memory.kept', person, row, answer.requestId)
   await answerWaiting(tx, key)
 }
 

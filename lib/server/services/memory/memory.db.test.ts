@@ -80,7 +80,7 @@ describe('memory', () => {
       'memory.updated',
       'memory.forgotten',
     ])
-    expect(events.map(({ body }) => body).join()).not.toMatch(/first-value|second-value/)
+    expect(events.map(({ body, text }) => body + text).join()).not.toMatch(/first-value|second-value/)
   })
 
   test('adding or editing never overwrites another answer; notes may share a topic', async () => {

@@ -23,8 +23,14 @@ export const unexpired = (now: Date): Prisma.MemoryWhereInput => ({
 export const expiryOf = (now: Date, ttlSeconds: number | null | undefined): Date | null =>
   ttlSeconds ? new Date(now.getTime() + ttlSeconds * 1000) : null
 
-/** Nothing can be deleted from the audit trail, so it holds a digest of the value and never the value. */
-export function auditMemory(tx: Tx, type: EventType & `memory.${string}`, actor: PersonActor, row: MemoryRow): void {
+/** The trail holds a digest of the value, and never the value. `requestId` is the request whose answer it is. */
+export function auditMemory(
+  tx: Tx,
+  type: EventType & `memory.${string}`,
+  actor: PersonActor,
+  row: MemoryRow,
+  requestId?: string,
+): void {
   const data = {
     memory_id: row.id,
     kind: row.kind,
@@ -32,7 +38,7 @@ export function auditMemory(tx: Tx, type: EventType & `memory.${string}`, actor:
     value_digest: digest(parseJson(row.value)),
     expires_at: row.expiresAt?.toISOString() ?? null,
   }
-  tx.audit({ type, actor, data })
+  tx.audit({ type, actor, requestId, data })
   tx.notify('memory', row.id)
 }
 

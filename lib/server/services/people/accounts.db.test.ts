@@ -222,7 +222,7 @@ test('a password buys a token, which only its holder can list and revoke', async
 test('no password, token or link is stored or audited as it is', async () => {
   const { db } = beckon.ctx
   await beckon.nobody.call(logIn, { body: { email: (await join()).email, password } })
-  const trail = (await db.auditEvent.findMany()).map((event) => event.body).join()
+  const trail = (await db.auditEvent.findMany()).map((event) => event.body + event.text).join()
   const stored = JSON.stringify([await db.link.findMany(), await db.token.findMany(), await db.account.findMany()])
   expect(trail + stored).not.toMatch(new RegExp(`bk_(link|token)_|${password}`))
   expect(trail).not.toMatch(/[\da-f]{64}/)

@@ -29,6 +29,7 @@ const UNDECIDED = {
   settledById: null,
   settledByName: null,
   settledAt: null,
+  erasedAt: null,
 } satisfies Partial<Request>
 
 export interface Draft {

@@ -58,6 +58,7 @@ export function presentRequest(ctx: Pick<Context, 'publicUrl'>, row: RequestRow,
     created_at: row.createdAt.toISOString(),
     expires_at: row.expiresAt.toISOString(),
     settled_at: (overdue ? row.expiresAt : row.settledAt)?.toISOString() ?? null,
+    erased_at: row.erasedAt?.toISOString(),
   }
 }
 

@@ -4,7 +4,7 @@ import type { Call } from '../../../contract/gate.ts'
 import { parseJson } from '../../../contract/json.ts'
 import type { Context } from '../../context.ts'
 import type { Session } from '../../db/prisma/client.ts'
-import { readBody } from '../audit/body.ts'
+import { readBody, type StoredEvent } from '../audit/body.ts'
 
 /** A call as it first came to the gate, with credentials masked. */
 export interface PastCall {
@@ -48,8 +48,8 @@ export async function* pastCalls(ctx: Context, since: Date, abort: AbortSignal):
   const until = ctx.now()
   const sessions = new Map<string, Session>()
   for (let last = { at: since, id: '' }; !abort.aborted && !ctx.stopping.aborted; await setImmediate()) {
-    const rows = await ctx.sql<{ id: string; at: Date; agent_id: string; body: string }>`
-      SELECT id, at, agent_id, body FROM audit_events
+    const rows = await ctx.sql<{ id: string; at: Date; agent_id: string } & StoredEvent>`
+      SELECT id, at, agent_id, body, text FROM audit_events
       WHERE type = 'call.decided' AND (at, id) > (${last.at}, ${last.id}) AND at <= ${until}
       ORDER BY at, id LIMIT ${BATCH}`
     const events = rows.map((row) => ({ row, event: readBody<'call.decided'>(row) }))

@@ -18,6 +18,7 @@ export const presentTeam = (team: TeamRow): Team => ({
   trusted_servers: team.trustedServers,
   passkey_required: team.passkeyRequired,
   escalate_after_seconds: team.escalateAfterSeconds,
+  retention_days: team.retentionDays,
 })
 
 const isLooser = (after: TeamRow, before: TeamRow): boolean =>
@@ -46,6 +47,7 @@ export async function updateTeam(
     trustedServers: settings.trusted_servers,
     passkeyRequired: settings.passkey_required,
     escalateAfterSeconds: settings.escalate_after_seconds,
+    retentionDays: settings.retention_days,
   }
   const updated = await transact(ctx, async (tx) => {
     await lockTeam(tx)

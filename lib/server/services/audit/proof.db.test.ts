@@ -2,8 +2,8 @@ import { createLocalJWKSet } from 'jose'
 import { afterAll, expect, test } from 'vitest'
 import { JWKS_PATH } from '../../../contract/keys.ts'
 import { bestFirst, commitsMatching } from '../../../core/proof/commit-receipts.ts'
-import { verifyLines } from '../../../core/proof/verify.ts'
 import { sign } from '../../../core/proof/signature.ts'
+import { verifyLines } from '../../../core/proof/verify.ts'
 import { pinSchema } from '../../../core/proof/verify-consent.ts'
 import { describeConsent } from '../../../core/wording/proof-words.ts'
 import { startBeckon } from '../../testing/beckon.ts'
@@ -133,7 +133,11 @@ test('with a person’s key pinned, not even the server’s key forges their con
     await browser.addPasskey()
     const proofs = []
     for (const start of starts) {
-      const { body } = await browser.touch('POST', `/requests/${(await push(agent, 'main', start)).request_id}/approve`, {})
+      const { body } = await browser.touch(
+        'POST',
+        `/requests/${(await push(agent, 'main', start)).request_id}/approve`,
+        {},
+      )
       proofs.push(await proofOf(body.result.consent_receipt.id))
     }
     return { proofs, pin: pinSchema.parse((await admin.get(`/people/${person.id}/passkeys/public`)).body) }
@@ -148,7 +152,8 @@ test('with a person’s key pinned, not even the server’s key forges their con
   expect(await said(proofs[0], [pin])).toContain(`own passkey signed it, with the key that you pinned for ${dana.name}`)
 
   const [{ jws, ...claims }, other] = proofs.map(({ receipt }) => receipt)
-  const forged = async (change) => sign('receipt', { ...claims, ...change }, await currentKey(beckon.ctx.db, new Date()))
+  const forged = async (change) =>
+    sign('receipt', { ...claims, ...change }, await currentKey(beckon.ctx.db, new Date()))
   const unsigned = await forged({ approvers: [{ ...claims.approvers[0], passkey: undefined }] })
   expect(await said(await forged({ pushes: other.pushes }), [])).toMatch(/^FAILED.*another decision/)
   expect(await said(await forged({ approvers: other.approvers }), [])).toMatch(/^FAILED.*another decision/)

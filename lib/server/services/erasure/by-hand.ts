@@ -9,6 +9,7 @@ import { findEvents } from '../audit/body.ts'
 import { lockTrail, sealEvents } from '../audit/seal.ts'
 import { indexEvents } from '../audit/search.ts'
 import { isAboutLevel } from '../deciding/decide.ts'
+import { requirePasskey } from '../passkeys/require.ts'
 import { findRequest } from '../records/request.ts'
 import { presentOne } from '../requests/present.ts'
 import { settle, withdrawal } from '../requests/settle.ts'
@@ -48,6 +49,7 @@ export async function eraseRequest(
   await sealEvents(ctx)
   await indexEvents(ctx, Date.now() + INDEX_WAIT_MS)
   await transact(ctx, async (unlocked) => {
+    await requirePasskey(unlocked, actor, 'erase a request')
     // A kept answer is copied to any agent that asks the same.
     const tx = await lockAllAgents(unlocked)
     await lockTrail(tx.sql)

@@ -26,7 +26,9 @@ function erasedColumns(row: Request, now: Date): Prisma.RequestUpdateManyMutatio
   return {
     body: stringifyJson(body),
     result: result && stringifyJson(erasedResult(result)),
-    approvals: stringifyJson(approvalsOf(row).map((each) => ({ ...each, args: null, grant: null, comment: null }))),
+    approvals: stringifyJson(
+      approvalsOf(row).map((each) => ({ ...each, args: null, grant: null, comment: null, passkey: undefined })),
+    ),
     scopes: scopeNamesOf(row.scopes),
     findings: '{}',
     searchText: '',

@@ -6,6 +6,7 @@ import { SYSTEM } from '../actor.ts'
 import { settleOverdue } from '../asking/expire.ts'
 import { lockTrail, sealEvents } from '../audit/seal.ts'
 import { indexEvents } from '../audit/search.ts'
+import { lockTeam } from '../team/settings.ts'
 import { type AgentTx, lockAllAgents, transact } from '../transaction.ts'
 import { eraseCalls } from './calls.ts'
 import { eraseEvents } from './events.ts'
@@ -59,6 +60,7 @@ export async function applyRetention(ctx: Context): Promise<void> {
   await indexEvents(ctx)
   while (!ctx.stopping.aborted) {
     const more = await transact(ctx, async (tx) => {
+      await lockTeam(tx)
       const slice = await eraseSlice(await lockAllAgents(tx))
       if (slice?.events)
         tx.audit({ type: 'call.erased', actor: SYSTEM, data: { before: slice.to.toISOString(), events: slice.events } })

@@ -59,6 +59,8 @@ export async function updateTeam(
       await applyPasskeyRequirement(tx)
     }
     if (isLooser(team, before)) await requirePasskey(tx, actor, 'loosen the team’s rules')
+    if ((team.retentionDays ?? Infinity) < (before.retentionDays ?? Infinity))
+      await requirePasskey(tx, actor, 'erase by age')
     if (team.pausedByAdmin && !team.paused)
       throw new BeckonError('forbidden', 'An admin paused all agents, and only an admin can resume them.')
     tx.audit({ type: 'team.updated', actor, data: { ...presentTeam(team), changes: change } })

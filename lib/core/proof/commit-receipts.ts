@@ -1,7 +1,7 @@
 import type { Push } from '../../contract/facts.ts'
 import type { Proof } from '../../contract/receipts.ts'
 import { isTopicPush, pushScope } from '../scopes/pushes.ts'
-import { authorityCovers } from '../scopes/scopes.ts'
+import { grantCovers } from '../scopes/scopes.ts'
 
 const idsIn = ({ tip, commits = [] }: Push, start: string): string[] =>
   [tip ?? '', ...commits.map(({ id }) => id)].filter((id) => id.startsWith(start))
@@ -24,7 +24,7 @@ const STATES = ['failed', 'interrupted', 'allowed', 'unreported', 'ok']
 /** How well a proof answers "who let this commit in?". A call may also have used a grant that is not for pushing. */
 function weigh(proof: Proof, start: string): number {
   const weights = pushesOf(proof, start).map(({ push, state }) => {
-    const covers = authorityCovers(proof.receipt.scopes, pushScope(push))
+    const covers = grantCovers(proof.receipt.scopes, pushScope(push), 'high')
     return STATES.indexOf(state) * 4 + (isTopicPush(push) ? 0 : 2) + (covers ? 1 : 0)
   })
   return Math.max(-1, ...weights)

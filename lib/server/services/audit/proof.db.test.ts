@@ -86,7 +86,7 @@ test('a commit leads to its receipts, also under a lasting grant or when the cal
   await toMain.again()
   await toMain.report(true)
 
-  const terms = { agent_id: agent.id, scopes: ['git.*'], lasts: 'standing', ttl_seconds: 3600 }
+  const terms = { agent_id: agent.id, scopes: ['git.push', 'git.commit'], lasts: 'standing', ttl_seconds: 3600 }
   const standing = (await admin.post('/grants', terms)).body.receipt_id
   await gateShell(agent, 'git commit -m "Revert dead01"')
   const facts = { pushes: [{ step: '/repo origin next', ...pushOf('next', 'e1'), commits_first: true }] }

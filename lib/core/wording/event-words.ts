@@ -95,7 +95,7 @@ function subjectOf({ type, data }: EventContent): string | null | undefined {
   if (type === 'rule.created' || type === 'rule.updated' || type === 'rule.deleted') return data.tool
   if (type === 'memory.kept' || type === 'memory.updated' || type === 'memory.forgotten') return data.topic
   if (type === 'invitation.created' || type === 'invitation.revoked') return data.email
-  if (type === 'team.policy_applied') return data.changes.join('; ')
+  if (type === 'team.policy_applied') return data.changes?.join('; ')
   return 'name' in data ? data.name : null
 }
 

@@ -106,15 +106,15 @@ test('a guarded push waits for approval, runs unasked for the session, and asks 
   await page.goto(`/receipts/${id}`)
   await expect(page.getByRole('row', { name: /git push origin main.*Succeeded/ })).toHaveCount(2)
   const folder = scratchDir()
-  for (const name of ['Receipt', 'Public keys']) {
+  for (const name of ['Proof', 'Public keys']) {
     const [download] = await Promise.all([
       page.waitForEvent('download'),
       page.getByRole('link', { name, exact: true }).click(),
     ])
     await download.saveAs(join(folder, download.suggestedFilename()))
   }
-  expect(await runCli(['verify', 'receipt.json', '--jwks', 'jwks.json'], { cwd: folder })).toMatchObject({
+  expect(await runCli(['verify', 'proof.json', '--jwks', 'jwks.json'], { cwd: folder })).toMatchObject({
     code: 0,
-    stdout: expect.stringContaining(`OK: receipt ${id}`),
+    stdout: expect.stringContaining(`OK: this proof of receipt ${id}`),
   })
 })

@@ -76,5 +76,12 @@ for (const archive of readdirSync(KEPT_HOMES)) {
       expect(stdout).not.toContain('deny')
       expect(JSON.stringify((await admin.get('/sessions')).body.items)).toContain('new"')
     })
+
+    await test.step('its receipts are found and proved, and an erasure says what its events keep', async () => {
+      const { id, request_id } = (await admin.get('/receipts?q=push')).body.items.find((each) => each.request_id)
+      await expectVerified(server.url, JSON.stringify((await admin.get(`/receipts/${id}/proof`)).body))
+      expect((await admin.post(`/requests/${request_id}/erase`)).body.sealed_whole).toBeGreaterThan(1)
+      await expectVerified(server.url, (await admin.get('/audit/export')).body)
+    })
   })
 }

@@ -28,7 +28,7 @@ function OutOfReach({ url }: { url: string }): ReactNode {
     <Notice tone="warning" title={`A phone cannot open ${hostname}`}>
       <p className="mb-2">Give Beckon a private address first. With Tailscale on both, use the one that it prints:</p>
       <CodeBlock
-        code={`tailscale serve --bg ${port || 80}\nBECKON_PUBLIC_URL=https://NAME.ts.net beckon up`}
+        code={`tailscale serve --bg ${port || 80}\nBECKON_PUBLIC_URL=https://NAME.ts.net \\\n  beckon up`}
         label="Copy the commands"
       />
     </Notice>
@@ -67,7 +67,7 @@ export function PairButton({ phones }: { phones: readonly Phone[] }): ReactEleme
   const withdraw = useAction(withdrawPairing, { onError: toastError })
   const paired = shown && phones.find(({ id }) => !shown.earlier.includes(id))
   const button = (label: string): ReactElement => (
-    <Button size="sm" icon={QrIcon} busy={start.isPending || withdraw.isPending} onClick={() => start.mutate({})}>
+    <Button icon={QrIcon} busy={start.isPending || withdraw.isPending} onClick={() => start.mutate({})}>
       {label}
     </Button>
   )

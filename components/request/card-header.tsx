@@ -51,7 +51,7 @@ export function CardHeader({ request, onBack, onDone }: Props): ReactElement {
       <span className="flex md:hidden">
         <IconButton icon={ArrowLeft} label="Back to the list" onClick={onBack} />
       </span>
-      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2">
+      <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 py-0.5">
         <Link
           href={`/agents/${agent.id}`}
           prefetch={false}

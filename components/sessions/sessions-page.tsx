@@ -76,12 +76,12 @@ export function SessionsPage(): ReactElement {
   ]
   return (
     <Page>
-      <div className="flex items-end gap-x-6 border-b md:gap-x-8">
+      <div className="flex items-end gap-x-6 border-b max-md:-mt-4 max-md:-mb-2 md:gap-x-8">
         <h1 className="self-center font-semibold text-lg tracking-tight max-md:sr-only">Sessions</h1>
         <div className="flex-1 *:border-b-0">
           <Tabs label="Sessions" tabs={tabs} />
         </div>
-        <div className="pb-1.5 empty:hidden">
+        <div className="pb-1 empty:hidden">
           <PhoneOffer />
         </div>
       </div>

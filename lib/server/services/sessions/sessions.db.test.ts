@@ -123,13 +123,17 @@ test('the list takes as many statements for many sessions as for one', async () 
   const { agent, report } = await begin({ state: 'finished', message: 'Done' })
   const statements = vi.spyOn(pg.Client.prototype, 'query')
   async function count() {
-    statements.mockClear()
-    await owner.get(`/sessions?agent_id=${agent.id}`)
-    return statements.mock.calls.length
+    // The least of several, since an earlier commit's signal may still be on its way.
+    const counts = []
+    for (let round = 0; round < 5; round++) {
+      statements.mockClear()
+      await owner.get(`/sessions?agent_id=${agent.id}`)
+      counts.push(statements.mock.calls.length)
+    }
+    return Math.min(...counts)
   }
   const forOne = await count()
   for (const session of 'abcdef') await report({ session }).then(() => gateShell(agent, 'git push', { session }))
-  await sleep(100)
   expect([forOne > 0, await count()]).toEqual([true, forOne])
   statements.mockRestore()
 })

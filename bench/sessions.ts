@@ -7,12 +7,13 @@ import { findBrowser, sessionCookies } from '../e2e/fixtures/browser.ts'
 import { ask, run } from '../e2e/fixtures/inbox.ts'
 import { BuiltServer } from '../e2e/fixtures/server.ts'
 import { type E2eAgent, startTeam } from '../e2e/fixtures/team.ts'
-import { spread } from './spread.ts'
+import { spreadOf } from './spread.ts'
 
 const SESSIONS = 50
 const CALLS_A_SESSION = 10
 const CALL_EVERY_MS = 200
-const SAMPLES = { open: 10, move: 40, change: 20 }
+const ROUNDS = 10
+const EACH_ROUND = { move: 6, change: 2 }
 const TARGET_MS = { open: 1000, move: 100, change: 1000 }
 const ROWS = { '/sessions': '[data-session]', '/inbox': '[aria-label=Requests] a' }
 
@@ -82,13 +83,18 @@ try {
   for (let index = 0; index < SESSIONS; index++) await seed(agent, index)
   const working = work(agent, done.signal)
 
-  const pages: Record<string, object> = {}
-  for (const [path, row] of Object.entries(ROWS)) {
-    await timeOpen(page, path, row)
-    pages[path] = {
-      open: await spread(SAMPLES.open, TARGET_MS.open, () => timeOpen(page, path, row)),
-      move: await spread(SAMPLES.move, TARGET_MS.move, () => timeMove(page)),
-      change: await spread(SAMPLES.change, TARGET_MS.change, (index) => timeChange(page, agent, `${path} ${index}.`)),
+  const pages = Object.entries(ROWS).map(([path, row]) => {
+    const times: Record<keyof typeof TARGET_MS, number[]> = { open: [], move: [], change: [] }
+    return { path, row, times }
+  })
+  for (const { path, row } of pages) await timeOpen(page, path, row)
+  // The pages take turns, so that whatever else the machine does slows both alike.
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const { path, row, times } of pages) {
+      times.open.push(await timeOpen(page, path, row))
+      for (let index = 0; index < EACH_ROUND.change; index++)
+        times.change.push(await timeChange(page, agent, `Done ${path} ${round} ${index}.`))
+      for (let index = 0; index < EACH_ROUND.move; index++) times.move.push(await timeMove(page))
     }
   }
   done.abort()
@@ -98,7 +104,12 @@ try {
     pending: (await admin.get('/requests/counts')).body.mine,
     database: server.env.DATABASE_URL ? 'postgres' : 'embedded',
     machine: `${cpus().length} × ${cpus()[0]?.model}, Chromium ${browser.version()}`,
-    ...pages,
+    pages: pages.map(({ path, times }) => ({
+      path,
+      open: spreadOf(times.open, TARGET_MS.open),
+      move: spreadOf(times.move, TARGET_MS.move),
+      change: spreadOf(times.change, TARGET_MS.change),
+    })),
   }
   console.log(JSON.stringify(result, null, 2))
 } finally {

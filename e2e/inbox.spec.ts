@@ -72,7 +72,7 @@ test('on a phone, a link leads through sign-in to its request, which is decided 
   await screenshot(page, 'list')
   await rows(page).first().tap()
   await button(page, 'Allow once').tap()
-  await card(page).getByRole('radio', { name: 'us' }).tap()
+  await card(page).getByRole('radio', { name: 'us', exact: true }).tap()
   await button(page, 'Send answer').tap()
   await expect(page.getByText('Nothing needs you')).toBeVisible()
   expect((await read(agent, push.request_id)).status).toBe('approved')

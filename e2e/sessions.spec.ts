@@ -1,6 +1,7 @@
 import { Beckon } from '../lib/client/beckon.ts'
+import { getRequest } from '../lib/contract/request-operations.ts'
 import { MESSAGE_LENGTH } from '../lib/contract/sessions.ts'
-import { button, card, heading, PHONE, press, rows, run } from './fixtures/inbox.ts'
+import { ask, button, card, heading, PHONE, press, rows, run } from './fixtures/inbox.ts'
 import { expect, test } from './fixtures/index.ts'
 import { inspect } from './fixtures/looks.ts'
 
@@ -100,4 +101,20 @@ test('the Sessions page is live, puts who needs the person first, and steers by 
   await press(other, 'End session')
   await expect(page.getByText('This session has ended.')).toBeVisible()
   await expect(page.locator('main')).toContainText('One more thing')
+})
+
+test('a card says when its agent stops waiting, and no option moves', async ({ addAgent, admin, newPage }) => {
+  const agent = await addAgent()
+  const { id, url } = await ask(agent, 'Which region?', { options: ['eu', 'us'] })
+  const gone = new AbortController()
+  const poll = agent.call(getRequest, { params: { id }, query: { wait: 60 }, signal: gone.signal }).catch(() => {})
+  const page = await newPage(admin, PHONE)
+  await page.goto(url)
+  await expect(card(page)).toContainText('The agent is waiting')
+  const option = card(page).getByRole('radio').first()
+  const before = await option.boundingBox()
+  gone.abort()
+  await poll
+  await expect(card(page)).toContainText(/The agent stopped waiting.*only if it comes back/)
+  expect(await option.boundingBox()).toEqual(before)
 })

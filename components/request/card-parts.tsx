@@ -48,7 +48,7 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
             )}
             {urgency === 'high' && status === 'pending' && <Badge tone="warning">Urgent</Badge>}
             {waiting && (
-              <span className="ml-auto flex items-center gap-1.5">
+              <span className="flex items-center gap-1.5 max-lg:basis-full max-lg:pl-1 lg:ml-auto">
                 <span
                   className={clsx(
                     'size-1.5 rounded-full',
@@ -70,9 +70,10 @@ export function CardBody({ request, children }: { request: BeckonRequest; childr
             <RevealedText text={question} />
           </h2>
           <SkillPlace request={request} />
-          {consequence && <p className="text-muted text-xs">{consequence}</p>}
         </div>
         {children}
+        {/* Last, since it can come at any moment, and must not move an option from under a finger. */}
+        {consequence && <p className="text-muted text-xs">{consequence}</p>}
       </div>
     </div>
   )

@@ -47,7 +47,7 @@ test('the submit key follows the choice that was made last', async ({ page, addA
 
   await expect(heading(page)).toHaveText(question.question)
   await page.keyboard.press('d')
-  await card(page).getByRole('radio', { name: 'us' }).click()
+  await card(page).getByRole('radio', { name: 'us', exact: true }).click()
   await submitByKey(page, 'Send answer')
   expect((await read(agent, question.id)).result?.value).toBe('us')
 })

@@ -56,7 +56,9 @@ try {
   await fillRepository(root, env)
   const runners = Object.keys(SETTINGS) as Runner[]
   for (const runner of runners) {
-    const { agent_id } = JSON.parse((await beckon(['connect', runner, '--yes', '--json'])).stdout)
+    const { code, stdout, stderr } = await beckon(['connect', runner, '--yes', '--json'])
+    if (code !== 0) throw new Error(stderr)
+    const { agent_id } = JSON.parse(stdout)
     await team.admin.patch(`/agents/${agent_id}`, { policy: { calls_per_minute: 1_000_000 } })
     await fire(runner, hookEvent(runner, runner, root, DIALECTS[runner].start))
   }

@@ -9,9 +9,9 @@ import { memory, peakMemory, processorMs, round } from './measure.ts'
 const CALLS = 300
 const PAGES = ['/inbox', '/sessions', '/grants', '/audit', '/insights']
 /** Longer than the thread for schemas stays after its last check. */
-const SETTLE_MS = 70_000
-/** Every job runs once a minute. */
-const WATCH_MS = 60_000
+const SETTLE_MS = 90_000
+/** Every job runs within this time. */
+const WATCH_MS = 15 * 60_000
 
 async function firstStart(): Promise<number> {
   const server = await BuiltServer.create({ postgres: null, template: false })

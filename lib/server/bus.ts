@@ -9,8 +9,8 @@ interface Filter {
 }
 
 export interface Watch {
-  /** Resolves at the next matching signal (at once if one came since the last call), after `ms`, or on abort. */
-  next(ms: number, abort?: AbortSignal): Promise<void>
+  /** True at the next matching signal (at once if one came since the last call); false after `ms`, or on abort. */
+  next(ms: number, abort?: AbortSignal): Promise<boolean>
   /** Also wakes for these signals from now on. */
   add(filter: Filter): void
   close(): void
@@ -62,8 +62,8 @@ export class Bus {
             clearTimeout(timer)
             abort?.removeEventListener('abort', finish)
             wake = undefined
+            resolve(signalled)
             signalled = false
-            resolve()
           }
           const timer = setTimeout(finish, ms)
           abort?.addEventListener('abort', finish)

@@ -11,14 +11,21 @@ async function requireAccess(ctx: Context, request: Request): Promise<void> {
     throw new BeckonError('unauthenticated', 'Your sign-in has ended. Sign in again.')
 }
 
-/** Passes each chunk on only if the caller still has access once it is made. */
+const EMPTY_CHECK_MS = 10_000
+
+/** Passes each chunk on only if the caller still has access once it is made. An `empty` one is checked seldom. */
 export async function* whileAllowed(
   ctx: Context,
   request: Request,
   chunks: AsyncGenerator<string>,
+  empty?: string,
 ): AsyncGenerator<string> {
+  let checkedAt = ctx.now().getTime()
   for await (const chunk of chunks) {
-    await requireAccess(ctx, request)
+    if (chunk !== empty || ctx.now().getTime() - checkedAt >= EMPTY_CHECK_MS) {
+      await requireAccess(ctx, request)
+      checkedAt = ctx.now().getTime()
+    }
     yield chunk
   }
 }

@@ -14,10 +14,18 @@ function start(run = async () => {}) {
   return { bus: ctx.bus, runs, ended, shutdown }
 }
 
-test('a job runs when it is due, and otherwise once a minute', async () => {
+test('a job runs when it is due, and otherwise every quarter of an hour', async () => {
   const { runs } = start(async (count) => (count === 1 ? new Date(7000) : null))
-  await vi.advanceTimersByTimeAsync(130_000)
-  expect(runs).toEqual([0, 7000, 67_000, 127_000])
+  await vi.advanceTimersByTimeAsync(2_000_000)
+  expect(runs).toEqual([0, 7000, 907_000, 1_807_000])
+})
+
+test('a job that fell due while the machine slept runs within a minute of its waking', async () => {
+  const { runs } = start(async (count) => (count === 1 ? new Date(600_000) : null))
+  await vi.advanceTimersByTimeAsync(1000)
+  vi.setSystemTime(3_600_000)
+  await vi.advanceTimersByTimeAsync(60_000)
+  expect(runs).toHaveLength(2)
 })
 
 test('only its own topics wake a job, and no more often than its pause allows', async () => {

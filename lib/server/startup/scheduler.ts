@@ -1,9 +1,12 @@
+import { MINUTE_MS } from '../../contract/common.ts'
 import type { Topic } from '../../contract/live.ts'
 import type { Context } from '../context.ts'
 import { isDatabaseDown } from '../db/database-errors.ts'
 
-/** A job runs at least this often, in case a signal was lost or the clock was changed. */
-const LONGEST_SLEEP_MS = 60_000
+/** A job runs at least this often, in case a signal was lost. */
+const LONGEST_SLEEP_MS = 15 * MINUTE_MS
+/** Timers stand still while a laptop sleeps, so the clock is read this often. */
+const CLOCK_MS = MINUTE_MS
 
 /** Background work. Every process runs every job, so a job must be safe beside itself. */
 export interface Job {
@@ -32,7 +35,10 @@ async function repeat(ctx: Context, job: Job, onFailure?: (job: string) => void)
       return ctx.now()
     })
     await pause.next(job.pauseMs, ctx.stopping)
-    const dueInMs = dueAt instanceof Date ? dueAt.getTime() - ctx.now().getTime() : Infinity
-    await watch.next(Math.max(0, Math.min(dueInMs, LONGEST_SLEEP_MS - job.pauseMs)))
+    for (let left = LONGEST_SLEEP_MS - job.pauseMs; ; left -= CLOCK_MS) {
+      const ms = Math.min(left, dueAt instanceof Date ? dueAt.getTime() - ctx.now().getTime() : Infinity)
+      const signalled = await watch.next(Math.max(0, Math.min(ms, CLOCK_MS)))
+      if (signalled || ms <= CLOCK_MS || ctx.stopping.aborted) break
+    }
   }
 }

@@ -80,12 +80,16 @@ export async function backUpBeforeUpgrade(
 type BackupSettings = Pick<Settings, 'dataDir' | 'backupEveryMinutes' | 'backupsKept'>
 
 /** Judged by the newest file, so that a Beckon that is often restarted is still backed up. */
-async function backUpIfDue(ctx: Context, { dataDir, backupEveryMinutes, backupsKept }: BackupSettings): Promise<void> {
-  const last = await lastTimedBackupAt(dataDir)
-  if (last && Math.abs(ctx.now().getTime() - last.getTime()) < backupEveryMinutes * MINUTE_MS) return
+async function backUpIfDue(
+  ctx: Context,
+  { dataDir, backupEveryMinutes, backupsKept }: BackupSettings,
+): Promise<Date | null> {
+  const [last, everyMs] = [await lastTimedBackupAt(dataDir), backupEveryMinutes * MINUTE_MS]
+  if (last && Math.abs(ctx.now().getTime() - last.getTime()) < everyMs) return new Date(last.getTime() + everyMs)
   // Backups of an empty Beckon must not push out those of the data that it has lost.
-  if ((await ctx.db.person.count()) === 0) return
+  if ((await ctx.db.person.count()) === 0) return null
   ctx.log.info({ file: await addBackup(ctx.database, dataDir, 'timed', backupsKept, ctx.now()) }, 'Backed up.')
+  return new Date(ctx.now().getTime() + everyMs)
 }
 
 /** Autovacuum's own thresholds. One table at a time, since each holds up requests while it runs. */
@@ -99,6 +103,14 @@ async function vacuum({ database: { pool } }: Context): Promise<void> {
 }
 
 export function upkeepJobs(settings: BackupSettings): Job[] {
-  const backup: Job = { name: 'backup', pauseMs: MINUTE_MS, run: (ctx) => backUpIfDue(ctx, settings) }
-  return [{ name: 'vacuum', pauseMs: MINUTE_MS, run: vacuum }, ...(settings.backupEveryMinutes > 0 ? [backup] : [])]
+  const backup: Job = {
+    name: 'backup',
+    pauseMs: MINUTE_MS,
+    wakesOn: ['person'],
+    run: (ctx) => backUpIfDue(ctx, settings),
+  }
+  return [
+    { name: 'vacuum', pauseMs: MINUTE_MS, wakesOn: ['audit'], run: vacuum },
+    ...(settings.backupEveryMinutes > 0 ? [backup] : []),
+  ]
 }

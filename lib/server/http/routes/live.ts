@@ -9,6 +9,7 @@ import { type Route, route } from '../route.ts'
 const GATHER_MS = 50
 /** Past this many, a message names topics alone. */
 const MAX_SIGNALS = 200
+const HEARTBEAT = 'data: []\n\n'
 
 async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<string> {
   const gathered = new Map<string, Signal>()
@@ -19,14 +20,14 @@ async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<strin
     wake.abort()
   })
   try {
-    yield 'retry: 500\ndata: []\n\n'
+    yield `retry: 500\n${HEARTBEAT}`
     while (!abort.aborted && !ctx.stopping.aborted) {
       await sleep(HEARTBEAT_MS, undefined, { signal: wake.signal }).catch(() => {})
-      const message = JSON.stringify([...gathered.values()])
+      const message = `data: ${JSON.stringify([...gathered.values()])}\n\n`
       gathered.clear()
       wake = new AbortController()
-      yield `data: ${message}\n\n`
-      if (message !== '[]') await sleep(GATHER_MS)
+      yield message
+      if (message !== HEARTBEAT) await sleep(GATHER_MS)
     }
   } finally {
     stop()
@@ -35,7 +36,7 @@ async function* messages(ctx: Context, abort: AbortSignal): AsyncGenerator<strin
 
 async function* messagesFor(ctx: Context, request: Request): AsyncGenerator<string> {
   try {
-    yield* whileAllowed(ctx, request, messages(ctx, request.signal))
+    yield* whileAllowed(ctx, request, messages(ctx, request.signal), HEARTBEAT)
   } catch {
     // A stream cannot say why it ends. The listener reconnects, and is told then.
   }

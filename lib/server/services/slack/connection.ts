@@ -69,14 +69,16 @@ async function record(ctx: Context, app: App, { open, error }: Connection): Prom
 const recorded = new WeakMap<Connection, string>()
 
 /** Keeps this process connected for as long as there is a Slack app that is on. */
-export async function connectToSlack(ctx: Context): Promise<void> {
+export async function connectToSlack(ctx: Context): Promise<Date | null> {
   const app = await findApp(ctx.db)
   const held = connections.get(ctx)
   if (held && !(app?.enabled && app.id === held.app.id && app.secret === held.app.secret)) held.end()
-  if (!app?.enabled || ctx.stopping.aborted) return
+  if (!app?.enabled || ctx.stopping.aborted) return null
   const connection = connections.get(ctx) ?? connect(ctx, app)
   // A process without a socket says so once, so that it does not keep overruling one that has.
   const state = `${connection.open} ${connection.error}`
   if (connection.open || recorded.get(connection) !== state) await record(ctx, app, connection)
   recorded.set(connection, state)
+  // The record of an open socket runs out unless it is renewed.
+  return new Date(ctx.now().getTime() + MINUTE_MS)
 }

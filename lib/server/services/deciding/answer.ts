@@ -5,6 +5,7 @@ import { isOpen } from '../../../core/decisions/deadlines.ts'
 import type { Context } from '../../context.ts'
 import { type PersonActor, requireMember } from '../actor.ts'
 import { keepAnswer } from '../memory/edit.ts'
+import { refuseCredential } from '../memory/record.ts'
 import { bodyOf, findRequest, type RequestRow } from '../records/request.ts'
 import { requireAnswer } from '../requests/check.ts'
 import { presentOne } from '../requests/present.ts'
@@ -61,12 +62,13 @@ export async function answerRequest(
   if (!isOpen(row, ctx.now())) return repeatOrConflict(ctx, actor, id, digest)
   if (row.kind === 'turn') return replyToTurn(ctx, actor, row, answer.value, digest, sender)
 
-  const { topic, question, dimension, options } = bodyOf(row)
+  const { topic, question, dimension, options, schema } = bodyOf(row)
   const { value, comment } = answer
   const remember = answer.remember === true ? {} : answer.remember || null
   requireRevision(row, revision)
   await requireAnswer(row, value)
   if (remember && !topic) throw invalidField('remember', 'Only the answer to a question with a topic can be kept.')
+  if (remember) refuseCredential('remember', value, schema)
 
   const kind = remember?.kind ?? (dimension === 'capabilities' || options ? 'preference' : 'fact')
   const infoUpdates = [{ kind, key: topic ?? question, value }]

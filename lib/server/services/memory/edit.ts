@@ -10,7 +10,7 @@ import { type PersonActor, requireMember } from '../actor.ts'
 import { requireExpected } from '../expected.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { answerWaiting } from './recall.ts'
-import { auditMemory, expiryOf, matchKey, presentMemory, WITH_AUTHOR } from './record.ts'
+import { auditMemory, expiryOf, matchKey, presentMemory, refuseCredential, WITH_AUTHOR } from './record.ts'
 
 /** A note with no question answers none, so any number of them can share a topic. */
 const keyOf = (id: string, topic: string, question: string | null): string =>
@@ -31,6 +31,7 @@ async function lockMemory(tx: Tx, id: string): Promise<Prisma.MemoryGetPayload<{
 
 export async function createMemory(ctx: Context, person: PersonActor, input: NewMemory): Promise<Memory> {
   requireMember(person)
+  refuseCredential('value', input.value)
   const { kind, topic, question = null } = input
   const id = newId('mem')
   return transact(ctx, async (tx) => {
@@ -84,6 +85,7 @@ export async function updateMemory(
   change: MemoryChange & { expected?: Expected },
 ): Promise<Memory> {
   requireMember(person)
+  if (change.value !== undefined) refuseCredential('value', change.value)
   return transact(ctx, async (tx) => {
     const before = await lockMemory(tx, id)
     requireExpected(presentMemory(before), change.expected)

@@ -1,6 +1,7 @@
 import type { Page } from '../../../contract/common.ts'
 import type { Memory, MemoryFilter } from '../../../contract/memory.ts'
 import type { MemoryKind } from '../../../contract/requests.ts'
+import { maskSecrets } from '../../../core/proof/mask.ts'
 import type { Context } from '../../context.ts'
 import { containing } from '../../db/sql.ts'
 import { newestFirst, toPage } from '../paging.ts'
@@ -29,6 +30,7 @@ export async function leadingMemories(ctx: Context, take: number): Promise<{ mem
     first({ not: 'constraint' }),
     ctx.db.memory.count({ where }),
   ])
-  const memories = [...constraints, ...others]
+  // Version 0.1 kept credentials too.
+  const memories = [...constraints, ...others].map((each) => ({ ...each, value: maskSecrets(each.value) }))
   return { memories, count: Math.max(count, memories.length) }
 }

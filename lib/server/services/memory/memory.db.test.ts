@@ -37,6 +37,23 @@ describe('memory', () => {
     expect(await kept()).toMatchObject([{ hits: 1, author: { id: beckon.admin.id } }])
   })
 
+  test('keeps no credential, and masks one that is already kept', async () => {
+    const token = `ghp_${'a1'.repeat(18)}`
+    const refused = { code: 'invalid', message: expect.stringContaining('holds a credential') }
+    await expect(keep({ value: token })).rejects.toMatchObject(refused)
+    const { id } = await keep()
+    const change = beckon.admin.call(updateMemory, { params: { id }, body: { value: { password: 'red' } } })
+    await expect(change).rejects.toMatchObject(refused)
+    const asked = await ask({ topic: 'pin', schema: { type: 'string', format: 'password' } })
+    const answer = (remember) =>
+      beckon.admin.call(answerRequest, { params: { id: asked.id }, body: { value: '4711', remember } })
+    await expect(answer(true)).rejects.toMatchObject(refused)
+    expect((await answer(false)).status).toBe('answered')
+
+    await beckon.ctx.db.memory.update({ where: { id }, data: { value: JSON.stringify(`Use ${token}`) } })
+    expect(await prompt()).toContain('Use [masked]')
+  })
+
   test('leaves another question, another topic, and a value that does not fit, to a person', async () => {
     await keep()
     for (const fields of [{ question: 'Which region?' }, { topic: 'prod-region' }, { options: ['us', 'ap'] }])

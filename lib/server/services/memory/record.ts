@@ -1,6 +1,7 @@
 import type { Named } from '../../../contract/common.ts'
+import { invalidField } from '../../../contract/errors.ts'
 import type { EventType } from '../../../contract/events.ts'
-import { parseJson } from '../../../contract/json.ts'
+import { parseJson, stringifyJson } from '../../../contract/json.ts'
 import type { Memory } from '../../../contract/memory.ts'
 import { digest } from '../../../core/proof/digest.ts'
 import { maskSecrets } from '../../../core/proof/mask.ts'
@@ -22,6 +23,13 @@ export const unexpired = (now: Date): Prisma.MemoryWhereInput => ({
 
 export const expiryOf = (now: Date, ttlSeconds: number | null | undefined): Date | null =>
   ttlSeconds ? new Date(now.getTime() + ttlSeconds * 1000) : null
+
+/** Every agent can read a kept answer. `schema` is that of the form in which it was given. */
+export function refuseCredential(field: string, value: unknown, schema?: unknown): void {
+  const hasPassword = schema !== undefined && stringifyJson(schema).includes('"format":"password"')
+  if (hasPassword || stringifyJson(maskSecrets(value)) !== stringifyJson(value))
+    throw invalidField(field, 'Every agent can read a kept answer, and this one holds a credential. Do not keep it.')
+}
 
 /** The trail holds a digest of the value, and never the value. `requestId` is the request whose answer it is. */
 export function auditMemory(

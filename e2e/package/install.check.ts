@@ -86,6 +86,12 @@ for (const [name, source] of Object.entries(SOURCES)) {
   })
 }
 
+test('"npm install -g ." in the checkout gives the command', async () => {
+  const prefix = scratchDir()
+  await run(CHECKOUT, 'npm', ['install', '-g', '--prefix', prefix, ...QUIET, '.'])
+  expect(await run(scratchDir(), join(prefix, 'bin/beckon'), ['--help'])).toContain('connect')
+})
+
 test('installed globally from a git URL, it serves, and no link in its manual is dead', async ({ newTeam }) => {
   const prefix = scratchDir()
   await run(scratchDir(), 'npm', ['install', '-g', '--prefix', prefix, ...QUIET, GIT_URL])

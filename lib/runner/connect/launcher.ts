@@ -17,10 +17,13 @@ export function launcherScript(runner: RunnerName, hooksFile: string, links: Lin
     root === null ? '*' : [root, git ?? []].flat().map((folder) => `${word(`${folder}/`)}*`),
   )
   const mend = `Install it again, or remove its hook: delete the entries that name hooks/beckon.sh from ${hooksFile}.`
+  // Node reads these at every start, which takes longer than all that the hook does.
+  const isPlainHttp = links.every(({ url }) => url.startsWith('http:'))
+  const certificates = isPlainHttp ? '[ "$1" = hook ] && unset NODE_EXTRA_CA_CERTS\n' : ''
   return `# Written by "beckon connect ${runner}", and taken out by "beckon connect --remove --all".
 export BECKON_HOME=${word(beckonHome())}
 unset NODE_OPTIONS
-node=${word(process.execPath)}
+${certificates}node=${word(process.execPath)}
 beckon=${word(ownCommand())}
 [ -x "$node" ] && [ -f "$beckon" ] && exec "$node" "$beckon" "$@"
 

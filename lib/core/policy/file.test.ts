@@ -46,7 +46,7 @@ test('any policy reads back as it was written', () => {
 
 test('a file as people type it reads like a clean one', () => {
   const typed =
-    'tool_rules:  \r\n\r\n\u00A0\u00A0- tool: deploy # ours\r\n    forbid: Yes\r\n    risk_level: HIGH\r\n    required_authority: infra.change\r\ncaps:\r\n  max_level: Semi-auto\r\n  longest_grant: {high: 8H}'
+    'tool_rules:  \r\n\r\n\u00A0\u00A0- tool: deploy # ours\r\n    forbid:\u00A0Yes\r    risk_level: HIGH\r\n    required_authority: infra.change\r\ncaps:\r\n  max_level: Semi-auto\r\n  longest_grant: {high: 8\u00A0H}'
   expect(readPolicy(typed, blank)).toEqual({
     change: {
       tool_rules: [

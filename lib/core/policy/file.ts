@@ -70,7 +70,7 @@ function typed(value: unknown, path: (string | number)[], issues: Issue[]): unkn
     return Object.fromEntries(Object.entries(value).map(([name, item]) => [name, typed(item, [...path, name], issues)]))
   if (typeof value !== 'string') return value
   const refuse = (message: string): undefined => void issues.push({ path, message })
-  const word = value.trim().toLowerCase()
+  const word = value.normalize('NFKC').trim().toLowerCase()
   // Either would make a rule on a name that nothing has.
   if (value.includes('\uFFFD')) return refuse('This holds a byte that is not UTF-8. Save the file as UTF-8.')
   if (/^[‘“„].*[’”“]$/.test(value)) return refuse('This is in curly quotes. Use straight ones, or none.')
@@ -94,12 +94,13 @@ function omissions(change: PolicyChange, current: TeamPolicy): Issue[] {
   }))
 }
 
+/** Text copied from a web page has no-break spaces, which YAML does not take for spacing. Those in a value stay. */
+const withPlainSpacing = (text: string): string =>
+  text.replace(/\r\n?/g, '\n').replace(/^[ \u00A0-]*(?:\w+:[ \u00A0]*)?/gm, (lead) => lead.replaceAll('\u00A0', ' '))
+
 /** The change that a file makes to `current`, or its mistakes by line. */
 export function readPolicy(text: string, current: TeamPolicy): { change: PolicyChange } | { mistakes: Remark[] } {
-  // Text copied from a web page is indented with no-break spaces.
-  const { value, errors, blanks, lineOf } = readYaml(
-    text.replace(/^[ \u00A0]+/gm, (indent) => ' '.repeat(indent.length)),
-  )
+  const { value, errors, blanks, lineOf } = readYaml(withPlainSpacing(text))
   if (errors.length > 0) return { mistakes: errors }
   // A rule whose `forbid` was left blank would let its tool run unasked. An emptied section is judged below.
   const unfinished = blanks.filter(({ key }) => !Object.hasOwn(BLANK, key))

@@ -44,11 +44,12 @@ async function connect(ctx: Context, oidc: OidcSettings, onArrival?: (arrival: A
     },
     user: {
       // Refusing here, once the token has been checked, keeps better-auth from starting a sign-in of its own.
-      validateUserInfo: async ({ user }) => {
+      validateUserInfo: async ({ user, source }) => {
         const errand = (await getOAuthState())?.errand as Errand | undefined
         onArrival?.({
           ...errand,
-          email: user.email ?? '',
+          // As the provider spelled it, since `user` has it in lower case.
+          email: String(source.oauth?.profile?.email ?? ''),
           verified: user.emailVerified === true,
           name: user.name ?? '',
         })

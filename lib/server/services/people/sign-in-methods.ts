@@ -4,6 +4,7 @@ import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
 import { forgetBrowsers } from '../channels/change.ts'
+import { requirePasskey } from '../passkeys/require.ts'
 import { transact } from '../transaction.ts'
 import { lockPeopleAs } from './lock.ts'
 
@@ -43,6 +44,7 @@ export async function setPasswords(ctx: Context, caller: PersonActor, passwords:
     if (!passwords && caller.method !== 'oidc')
       throw new BeckonError('conflict', 'Sign out, and in again with single sign-on, to show that it works for you.')
     if ((await tx.db.team.findFirstOrThrow()).passwordsOffFor === passwordsOffFor) return
+    await requirePasskey(tx, actor, 'turn passwords on or off')
     await tx.db.team.update({ where: { id: 1 }, data: { passwordsOffFor } })
     tx.audit({ type: passwords ? 'team.passwords_turned_on' : 'team.passwords_turned_off', actor })
     tx.notify('team', null)

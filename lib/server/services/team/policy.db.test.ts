@@ -45,6 +45,15 @@ test('a policy is applied whole or not at all, and applying it again changes not
   expect((await apply({ caps: {}, expected: { caps: first.caps } })).status).toBe(409)
 })
 
+test('a policy is no way round a required passkey', async () => {
+  const { body } = await apply({ tool_rules: [{ tool: 'deploy', risk_level: 'high' }] })
+  await beckon.ctx.db.team.updateMany({ data: { passkeyRequired: true } })
+  for (const change of [{ tool_rules: [{ tool: 'deploy' }] }, { tool_rules: [] }, { trusted_servers: ['prod'] }])
+    expect((await apply(change)).body.code).toBe('passkey_required')
+  expect((await apply({ passkey_required: false })).status).toBe(422)
+  expect((await apply(body.policy)).body).toMatchObject({ changes: [], policy: body.policy })
+})
+
 test('new agents start with the team’s policy, which a member cannot undo', async () => {
   const [earlier, member] = [await beckon.addAgent(), await beckon.addPerson('member')]
   await apply({ new_agents: { failure_limit: 1 } })

@@ -8,7 +8,7 @@ import { attend, expect, IS_ROOT, type Scene, test } from './scene.ts'
 const RUNNERS: Record<string, { own: string; project: string[] }> = {
   'claude-code': { own: '.claude/settings.json', project: ['.claude/settings.local.json', '.mcp.json'] },
   codex: { own: '.codex/hooks.json', project: ['.codex/hooks.json', '.codex/config.toml'] },
-  // gemini: { own: '.gemini/settings.json', project: ['.gemini/settings.json'] },
+  gemini: { own: '.gemini/settings.json', project: ['.gemini/settings.json'] },
 }
 
 const SECRET = 'canary-7f3a9c'

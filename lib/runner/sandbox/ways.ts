@@ -7,7 +7,7 @@ import { sessionFolder } from '../hooks/tickets.ts'
 import type { Reach, ShellCall, Ways } from '../hooks/types.ts'
 import { isRoot, sandboxProblem } from './available.ts'
 import { besideOwnSandbox } from './enter.ts'
-import { isKept, wrappedLine } from './line.ts'
+import { isKept, type Wrapped, wrappedLine } from './line.ts'
 
 /** As root, both runners' sandboxes leave /proc writable to a program that is still root. Beckon's own does not. */
 export const isRootOnLinux = (): boolean => process.platform === 'linux' && isRoot()
@@ -37,12 +37,14 @@ export function canWrap({ use, root }: ShellCall): boolean {
   return true
 }
 
-/** The line that runs the command in Beckon's own sandbox. */
-export function wrapped(call: ShellCall, reach: Reach): string {
+export function passFor(call: ShellCall, reach: Reach): Wrapped {
   const { hook, command, root } = call
   const url = hook.project?.url ?? ''
-  return wrappedLine({ command, before: besideOwnSandbox(call), root, start: startOf(call), url, ...reach })
+  return { command, before: besideOwnSandbox(call), root, start: startOf(call), url, ...reach }
 }
+
+/** The line that runs the command in Beckon's own sandbox. */
+export const wrapped = (call: ShellCall, reach: Reach): string => wrappedLine(passFor(call, reach))
 
 /** For a runner with no sandbox of its own. */
 export const wrapping = (call: ShellCall): Ways =>

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
 import type { ShellCall, Ways } from '../../hooks/types.ts'
 import { scriptLine, type Wrapped } from '../../sandbox/line.ts'
-import { canWrap } from '../../sandbox/ways.ts'
+import { canWrap, passFor } from '../../sandbox/ways.ts'
 import { gemini as names } from './names.ts'
 import { hasRuleOn } from './rules.ts'
 
@@ -11,7 +11,7 @@ export const geminiHome = (): string => process.env[names.homeVariable] || homed
 
 /** A command that is not contained is handed over as a pass too, since only so is Gemini CLI's own prompt spared. */
 export function geminiSandbox(call: ShellCall): Ways | null {
-  const { hook, use, command, root } = call
+  const { use, command, root } = call
   // A command that asks for more runs in Gemini CLI's own sandbox, in which Beckon's cannot start.
   if (use.input.additional_permissions) return null
   // Gemini CLI could not apply the person's rules to a wrapped command.
@@ -19,7 +19,7 @@ export function geminiSandbox(call: ShellCall): Ways | null {
   const inputFor = (wrapped: Wrapped): JsonObject => ({ ...use.input, command: scriptLine(wrapped) })
   if (!canWrap(call)) return process.platform === 'win32' ? {} : { open: () => inputFor({ command }) }
   return {
-    inside: (reach) => inputFor({ command, root, url: hook.project?.url ?? '', ...reach }),
+    inside: (reach) => inputFor(passFor(call, reach)),
     outside: (line) => inputFor({ command: line }),
   }
 }

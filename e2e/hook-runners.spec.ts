@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path'
 import { decideNext, nextPending, requestsOf } from '../lib/server/testing/pending.ts'
 import { NOW, streakOf, terminal } from './fixtures/hook-session.ts'
 import { DIALECTS, hookEvent, said, type Tool } from './fixtures/hooks.ts'
-import { expect, outsideDir, runCli, scratchDir, test } from './fixtures/index.ts'
+import { expect, runCli, scratchDir, test } from './fixtures/index.ts'
 
 function write(root: string, files: Record<string, string>) {
   for (const [name, text] of Object.entries(files)) {
@@ -41,7 +41,7 @@ test('Codex: a review asks nobody, a remote file has no local links, and an unkn
   const review = (tool: Tool) => send({ ...before(tool), review_only: true }, NOW)
   expect(await review(['Bash', { command: 'git push' }])).toEqual({})
   expect((await review(['mcp__review__drop', {}])).decision).toBe('deny')
-  symlinkSync(outsideDir(), `${root}/out`)
+  symlinkSync('/srv/elsewhere', `${root}/out`)
   const edit = before(DIALECTS.codex.edit('out/a.txt', 'a', 'b'))
   expect(await send({ ...edit, tool_target_is_remote: true }, NOW)).toEqual({})
   expect(await requestsOf(agent)).toEqual([])

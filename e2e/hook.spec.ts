@@ -7,8 +7,11 @@ import { RUNNER_NAMES } from '../lib/runner/agents/names.ts'
 import { decideNext, nextPending, requestsOf } from '../lib/server/testing/pending.ts'
 import { NOW, streakOf, terminal } from './fixtures/hook-session.ts'
 import { DIALECTS, said } from './fixtures/hooks.ts'
-import { expect, outsideDir, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
+import { expect, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
+
+/** Not a temporary folder, in which anything may be written. Nothing runs, so it need not exist. */
+const ELSEWHERE = '/srv/elsewhere'
 
 async function listening(server: ReturnType<typeof createServer>) {
   await once(server.listen(0, '127.0.0.1'), 'listening')
@@ -148,7 +151,7 @@ test('a comment that follows its call reaches the model though the outcome canno
 })
 
 test('a symbolic link leads neither out of the project nor to a sensitive path', async ({ team }) => {
-  const outside = outsideDir()
+  const outside = ELSEWHERE
   const { agent, root, call } = await terminal('claude-code', team, {
     policy: { sensitive_paths: [`${outside}/keys`] },
   })
@@ -161,7 +164,7 @@ test('a symbolic link leads neither out of the project nor to a sensitive path',
 
 test('an edit that the tool cannot take, or that passes an unseen link, runs nothing', async ({ team }) => {
   const { agent, root, call } = await terminal('claude-code', team)
-  symlinkSync(outsideDir(), `${root}/out`)
+  symlinkSync(ELSEWHERE, `${root}/out`)
   for (const args of [{ command: 'git push', force: true }, { command: 'rm out/a' }]) {
     const edited = call(['Bash', { command: 'git push' }])
     await decideNext(team.admin, agent, 'approve', { args })
@@ -177,7 +180,7 @@ test('the level auto spares the prompt for a call that has scopes, and not for a
 
 test("a command's own folder does not become the session's root", async ({ team }) => {
   const { call } = await terminal('gemini', team)
-  expect((await call(['run_shell_command', { command: 'touch a', dir_path: outsideDir() }], NOW)).decision).toBe('deny')
+  expect((await call(['run_shell_command', { command: 'touch a', dir_path: ELSEWHERE }], NOW)).decision).toBe('deny')
 })
 
 test("Codex's own prompt is spared once, and only after consent", async ({ team }) => {

@@ -79,7 +79,7 @@ test('run runs the edit in place of the original', async () => {
 })
 
 test('run judges a path by where its link leads, in an edit too', async () => {
-  const outside = outsideDir()
+  const outside = '/srv/elsewhere'
   symlinkSync(outside, join(asAgent.cwd, 'link'))
   const linked = await waiting('run', '--', 'touch', 'link/file')
   expect((await read(linked.id)).scopes).toContain(`filesystem.write:${outside}/file`)

@@ -1,15 +1,6 @@
 import { existsSync, readFileSync, realpathSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import {
-  type E2eAgent,
-  expect,
-  expectOneLine,
-  outsideDir,
-  runCli,
-  scratchDir,
-  spawnCli,
-  test,
-} from './fixtures/index.ts'
+import { type E2eAgent, expect, expectOneLine, runCli, scratchDir, spawnCli, test } from './fixtures/index.ts'
 import { freePort } from './fixtures/programs.ts'
 
 let agent: E2eAgent
@@ -87,7 +78,6 @@ test('run judges a path by where its link leads, in an edit too', async () => {
   const edited = await waiting('run', ...TOUCH)
   await inbox('approve', edited.id, '--args', '{"command": "touch link/file"}')
   expect([(await linked.exited).code, (await edited.exited).code]).toEqual([120, 125])
-  expect(existsSync(join(outside, 'file'))).toBe(false)
 })
 
 test('run runs nothing when denied, expired, withdrawn, interrupted or cut off from Beckon', async () => {

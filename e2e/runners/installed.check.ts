@@ -83,7 +83,9 @@ for (const [runner, driver] of Object.entries(DRIVERS))
       /** A write and a contained program pass, Beckon's MCP tool is there, and a push asks once. */
       async function expectGated(name: string, cwd: string, isUp = async (): Promise<unknown> => true): Promise<void> {
         writeFileSync(runs, '')
-        const args = [...driver.args, ...((cwd === later && UNTRUSTED[runner]) || [])]
+        // Claude Code would ask for an edit itself.
+        const usual = driver.args.map((word) => (word === 'default' ? 'acceptEdits' : word))
+        const args = [...usual, ...((cwd === later && UNTRUSTED[runner]) || [])]
         const push = `git push origin HEAD:refs/heads/${name}`
         const steps = [
           driver.write(join(cwd, 'make.js'), `require('fs').writeFileSync('${name}.txt', '')\n`),

@@ -1,10 +1,11 @@
 import { existsSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import type { Edit } from '../../connect/edits.ts'
 import { isTracked } from '../../connect/git.ts'
 import { settingIn } from '../../connect/read-setting.ts'
 import { withAncestors } from '../../facts/real-path.ts'
-import { holds, worktreesOf } from '../../facts/repository.ts'
+import { holds, textIn, worktreesOf } from '../../facts/repository.ts'
 import type { Link, Project } from '../../projects.ts'
 import { commonDirEdits, projectsToContain, readOnlyPaths } from '../../sandbox/own-settings.ts'
 import { sandboxPolicy } from '../../sandbox/policy.ts'
@@ -13,10 +14,27 @@ import { codexHome, PROFILE, SETTINGS } from './sandbox.ts'
 const VARIABLES = ['*TOKEN', '*_TOKEN_*', '*SECRET*', '*PASSW*', '*CREDENTIAL*', '*_KEY', '*APIKEY*', '*_KEY_ID']
 
 /** They are kept whole, since what is in them comes and goes. */
-const RUNNERS_FOLDER = /\/\.(?:claude|codex|cursor|gemini)$/
+const RUNNERS_FOLDER = /\/\.(?:claude|codex|cursor|gemini|vscode)$/
 
 /** Codex fails on a path whose folder is missing too, when two commands run at once. */
 const firstMissing = (path: string): string => withAncestors(path).findLast((each) => !existsSync(each)) ?? path
+
+/**
+ * For a path that is missing, each of Codex's processes makes a stand-in and takes it away again, and so they trip one
+ * another up: a session may not even start. These stay, and mean nothing to the programs that read them.
+ */
+function standInFor(path: string): Edit[] {
+  const name = basename(path)
+  if (name === 'config.worktree')
+    return /^[^#\r\n]/m.test(textIn(path)) ? [] : [{ file: path, lines: ['# Here so that it can be kept read-only.'] }]
+  if (name === '.mcp.json')
+    return !existsSync(path) || isDeepStrictEqual(settingIn(path), { mcpServers: {} })
+      ? [{ file: path, path: ['mcpServers'], value: {} }]
+      : []
+  const keep = join(path, '.beckon-keep')
+  const isFolder = name === 'hooks' || (RUNNERS_FOLDER.test(path) && name !== '.codex')
+  return isFolder && (!existsSync(path) || existsSync(keep)) ? [{ file: keep, text: '' }] : []
+}
 
 function editsFor(project: Project): Edit[] {
   const policy = sandboxPolicy({ root: project.root })
@@ -57,6 +75,7 @@ function editsFor(project: Project): Edit[] {
   const folders = worktreesOf(project).filter((folder) => !isTracked(folder, SETTINGS))
   return [
     ...commonDirEdits(policy),
+    ...[...new Set(kept)].flatMap(standInFor),
     ...folders.flatMap((folder): Edit[] => {
       const file = join(folder, SETTINGS)
       return [

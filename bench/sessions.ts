@@ -48,12 +48,15 @@ async function timeMove(page: Page): Promise<number> {
   const timing = await page.evaluateHandle(() => {
     const before = document.activeElement
     const painted = new Promise<number>((resolve) => {
-      const time = async ({ timeStamp }: Event): Promise<void> => {
-        do await new Promise(requestAnimationFrame)
-        while (document.activeElement === before)
-        setTimeout(() => resolve(performance.now() - timeStamp))
-      }
-      addEventListener('keydown', time, { once: true, capture: true })
+      addEventListener(
+        'keydown',
+        async ({ timeStamp }) => {
+          do await new Promise(requestAnimationFrame)
+          while (document.activeElement === before)
+          setTimeout(() => resolve(performance.now() - timeStamp))
+        },
+        { once: true, capture: true },
+      )
     })
     return { painted }
   })

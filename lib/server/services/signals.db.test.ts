@@ -37,10 +37,12 @@ test('every service that records a change also signals it', () => {
   const silent = readdirSync(import.meta.dirname, { recursive: true }).filter((file) => {
     if (!/(?<!\.test)\.ts$/.test(file)) return false
     const source = readFileSync(join(import.meta.dirname, file), 'utf8')
-    return /\baudit\(/.test(source) && !/\b(?:notify|addEntry)\(/.test(source)
+    return /\baudit\(/.test(source) && !/\b(?:notify|addEntry|eraseCalls)\(/.test(source)
   })
   // What these record shows only in the audit trail, which has a signal of its own.
-  expect(silent.sort()).toEqual(['attempts.ts', 'passwords.ts', 'sign-in.ts'].map((file) => join('people', file)))
+  expect(silent.sort()).toEqual(
+    ['attempts.ts', 'passkey-codes.ts', 'passwords.ts', 'sign-in.ts'].map((file) => join('people', file)),
+  )
 })
 
 test('whatever a change does to a read, a signal has the page read it again', async () => {

@@ -118,6 +118,7 @@ function commands(repo: string | undefined): ProgramTable {
   }
   return {
     api,
+    'auth status': harmless,
     'auth|config|alias|completion': unknownEffects,
     [`version|help|status|search|* list|* ls|* view|* status|* diff|* checks|* watch|* trace|* get|* check|* verify|
       * * list|* * view|project item-list|project field-list`]: harmless,

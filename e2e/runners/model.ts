@@ -13,8 +13,8 @@ export interface Step {
 
 export interface Model {
   url: string
-  /** The tool calls to make, one a turn. */
-  steps: Step[]
+  /** The tool calls to make, one a turn. A function is given the request, and may end the turn by giving none. */
+  steps: (Step | ((heard: string) => Step | undefined | Promise<Step | undefined>))[]
   /** The body of every request so far. */
   heard: string[]
   close(): void
@@ -68,7 +68,8 @@ export async function startModel(): Promise<Model> {
     if (!speak) return void response.writeHead(404).end('{}')
     model.heard.push(body)
     // A runner also asks for titles and summaries, with no tools on offer.
-    const step = /"tools":\s*\[\s*\{/.test(body) ? model.steps.shift() : undefined
+    const next = /"tools":\s*\[\s*\{/.test(body) ? model.steps.shift() : undefined
+    const step = typeof next === 'function' ? await next(body) : next
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     for (const event of speak(step, `${Date.now()}_${model.heard.length}`))
       response.write(`${'type' in event ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`)

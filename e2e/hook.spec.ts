@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { once } from 'node:events'
-import { symlinkSync } from 'node:fs'
+import { readdirSync, symlinkSync } from 'node:fs'
 import { createServer, request } from 'node:http'
 import type { AddressInfo } from 'node:net'
 import { RUNNER_NAMES } from '../lib/runner/agents/names.ts'
@@ -21,13 +21,14 @@ async function listening(server: ReturnType<typeof createServer>) {
 for (const runner of RUNNER_NAMES) {
   const dialect = DIALECTS[runner]
   const { shell } = dialect
-  const noOpinion = runner === 'cursor' ? 'allow' : undefined
+  const unasked = runner === 'cursor' || runner === 'claude-code' ? 'allow' : undefined
 
   test(`${runner}: a session gets its context, works unasked, shares a plan's grant and ends`, async ({ team }) => {
     const { agent, root, event, send, call } = await terminal(runner, team)
     expect((await send(event(dialect.start))).text).toContain('human_consent')
-    for (const tool of [dialect.bookkeeping, shell('ls'), dialect.edit(`${root}/a.ts`, 'a', 'b')])
-      expect(await call(tool, NOW)).toEqual({ decision: noOpinion })
+    expect(await call(dialect.bookkeeping, NOW)).toEqual({ decision: runner === 'cursor' ? 'allow' : undefined })
+    for (const tool of [shell('ls'), dialect.edit(`${root}/a.ts`, 'a', 'b')])
+      expect(await call(tool, NOW)).toEqual({ decision: unasked })
 
     const plan = { question: 'Release?', scopes: ['git.push'], grant: { lasts: 'session' } }
     const { input } = await call([dialect.consentTool, plan])
@@ -117,9 +118,11 @@ test('a server that hangs or is not Beckon, and a signal, end in a denial', asyn
   }
   const hook = spawnCli(['hook', 'claude-code'], { env })
   hook.child.stdin.end(JSON.stringify(before(push)))
-  await nextPending(agent)
+  const { id } = await nextPending(agent)
+  await expect.poll(() => readdirSync(env.BECKON_HOME, { recursive: true }).join()).toContain(id)
   hook.child.kill('SIGTERM')
   expect(said('claude-code', (await hook.exited).stdout).decision).toBe('deny')
+  expect(await requestsOf(agent)).toMatchObject([{ status: 'cancelled' }])
   expect((await runCli(['hook', 'claude'])).code).toBe(2)
 })
 
@@ -172,10 +175,14 @@ test('an edit that the tool cannot take, or that passes an unseen link, runs not
   }
 })
 
-test('the level auto spares the prompt for a call that has scopes, and not for a read', async ({ team }) => {
-  const { call } = await terminal('claude-code', team, { level: 'auto' })
-  expect((await call(['Bash', { command: 'make' }])).decision).toBe('allow')
-  expect((await call(['Bash', { command: 'ls' }])).decision).toBeUndefined()
+test('what is allowed spares Claude Code’s prompt, unless its mode stands against that', async ({ team }) => {
+  const { root, before, send } = await terminal('claude-code', team)
+  const { edit, read } = DIALECTS['claude-code']
+  const inMode = async (permission_mode, tool) => (await send({ ...before(tool), permission_mode })).decision
+  const change = edit(`${root}/a.ts`, 'a', 'b')
+  expect(await inMode('default', change)).toBe('allow')
+  expect(await inMode('plan', read(`${root}/a.ts`))).toBe('allow')
+  for (const mode of ['plan', 'dontAsk']) expect(await inMode(mode, change)).toBeUndefined()
 })
 
 test("a command's own folder does not become the session's root", async ({ team }) => {
@@ -185,7 +192,8 @@ test("a command's own folder does not become the session's root", async ({ team 
 
 test("Codex's own prompt is spared once, and only after consent", async ({ team }) => {
   const { event, send, call, grant } = await terminal('codex', team)
-  const prompt = async (command: string) => (await send(event('PermissionRequest', ['Bash', { command }]))).decision
+  const prompt = async (command: string) =>
+    (await send(event('PermissionRequest', ['Bash', { command }]), NOW)).decision
   await grant('git.push')
   await call(['Bash', { command: 'git push' }])
   await call(['Bash', { command: 'touch a' }])

@@ -19,7 +19,7 @@ export function EndSession({ session }: { session: Session }): ReactElement {
       title="End this session?"
       description={
         <RevealedText
-          text={`The grants of “${nameSession(session)}” end with it, and its waiting calls are cancelled. To stop an agent that is still running, pause it.`}
+          text={`The grants of “${nameSession(session)}” end with it, and its waiting calls are cancelled. A connected coding agent can make no call until someone types at its terminal. To stop any other agent, pause it.`}
         />
       }
       confirmLabel="End session"

@@ -14,6 +14,8 @@ export interface Place {
 export interface Driver {
   program: string
   args: string[]
+  /** For a session in a terminal. */
+  interactive: string[]
   /** Makes the choices that a person would make at its first start, and returns its environment. */
   prepare(scene: Place): Promise<NodeJS.ProcessEnv>
   shell(command: string): Step
@@ -39,9 +41,11 @@ export const DRIVERS: Record<string, Driver> = {
   'claude-code': {
     program: 'claude',
     args: ['-p', 'Go.', '--permission-mode', 'default'],
+    interactive: ['--permission-mode', 'default'],
     async prepare({ home, root, modelUrl }) {
       const project = { hasTrustDialogAccepted: true }
-      write(join(home, '.claude.json'), JSON.stringify({ projects: { [root]: project } }))
+      const chosen = { hasCompletedOnboarding: true, theme: 'dark', customApiKeyResponses: { approved: ['scripted'] } }
+      write(join(home, '.claude.json'), JSON.stringify({ ...chosen, projects: { [root]: project } }))
       return {
         ANTHROPIC_BASE_URL: modelUrl,
         ANTHROPIC_API_KEY: 'scripted',
@@ -62,6 +66,7 @@ export const DRIVERS: Record<string, Driver> = {
   codex: {
     program: 'codex',
     args: ['exec', 'Go.'],
+    interactive: ['--model', 'gpt-6-sol'],
     async prepare(place) {
       const settings = `model = "gpt-5.5"
 model_provider = "scripted"
@@ -111,6 +116,7 @@ projects."${place.root}".trust_level = "trusted"
     program: 'gemini',
     // Nothing spares its prompt for an edit. Any other prompt is a refusal, since nobody is there to answer it.
     args: ['--model', 'gemini-2.5-pro', '--approval-mode', 'auto_edit', '-p', 'Go.'],
+    interactive: ['--model', 'gemini-2.5-pro', '--approval-mode', 'auto_edit'],
     async prepare({ home, modelUrl }) {
       const settings = {
         general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },

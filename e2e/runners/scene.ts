@@ -6,6 +6,7 @@ import type { BeckonRequest } from '../../lib/contract/requests.ts'
 import { BECKON_BIN, test as base, type E2ePerson, expect, type Team } from '../fixtures/index.ts'
 import { DRIVERS, type Driver, type Place } from './drivers.ts'
 import { type Model, type Step, startModel } from './model.ts'
+import { Terminal } from './terminal.ts'
 
 export { expect }
 
@@ -26,6 +27,7 @@ export class Scene implements Place {
   beckon = BECKON_BIN
   /** Root never gets a runner's own sandbox. With this, root runs programs under another id, in a user namespace. */
   asUser = false
+  terminal: Terminal | undefined
 
   constructor(
     readonly runner: string,
@@ -68,6 +70,13 @@ export class Scene implements Place {
     return this.run(this.program, args, { cwd })
   }
 
+  /** Starts the runner in a terminal, which closes with the test. */
+  async openTerminal(args = this.driver.interactive): Promise<Terminal> {
+    this.terminal = new Terminal(this)
+    await this.terminal.open(args)
+    return this.terminal
+  }
+
   /** Whether the model was told this in the latest session. */
   heard(text: string): boolean {
     return this.model.heard.some((body) => body.includes(text))
@@ -100,7 +109,10 @@ export const test = base.extend<{ newScene(runner: string): Promise<Scene> }>({
       await scene.run('git', ['init', '-b', 'main'])
       return scene
     })
-    for (const { model, folder } of scenes) {
+    for (const { model, folder, terminal } of scenes) {
+      if (terminal)
+        await info.attach('The terminal', { body: (await terminal.screen()).replace(/\s*\n/g, '\n').slice(-3000) })
+      await terminal?.close()
       model.close()
       if (info.status === info.expectedStatus) rmSync(folder, { recursive: true, force: true, maxRetries: 3 })
       else {

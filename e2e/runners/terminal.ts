@@ -1,5 +1,6 @@
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
+import { expect } from '@playwright/test'
 import type { Scene } from './scene.ts'
 
 /** A coding agent in a real terminal: a tmux server of the scene's own. */
@@ -12,6 +13,7 @@ export class Terminal {
 
   async open(args: string[]): Promise<void> {
     await this.#tmux('new-session', '-d', '-x', '200', '-y', '50', '--', 'env', this.scene.program, ...args)
+    await expect.poll(() => this.screen(), { timeout: 60_000 }).toMatch(/mode on|Ask Codex.*GPT|Type your message/s)
   }
 
   screen(): Promise<string> {
@@ -24,6 +26,7 @@ export class Terminal {
 
   async type(line: string): Promise<void> {
     await this.#tmux('send-keys', '-l', line)
+    await expect.poll(() => this.screen()).toContain(line)
     // An Enter that follows at once is taken for a part of a paste.
     await sleep(700)
     await this.press('Enter')

@@ -50,8 +50,8 @@ function starterLines({ status, scopes }: Starter, { runner, root }: Link): stri
 function warningsFor({ runner, root }: Link, links: Link[]): string[] {
   const setup = SETUPS[runner]
   const { hooks, mcp } = setup.userFiles()
-  const { hook, gateHook } = launchFor(runner, hooks, links)
-  const off = hooksTurnedOff(runner, root ?? undefined, [hook, gateHook])
+  const { hook, gateHook, status } = launchFor(runner, hooks, links)
+  const off = hooksTurnedOff(runner, root ?? undefined, [hook, gateHook, status])
   const other = (file: string): string =>
     `${file} already has an MCP server called "beckon", which takes the place of Beckon's own. What is approved through that one covers this agent's calls only if it uses this agent's key. To replace it, remove or rename it and connect again.`
   return [

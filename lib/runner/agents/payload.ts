@@ -1,6 +1,6 @@
 import type { JsonObject } from '../../contract/common.ts'
 import { isJsonObject, parseJson } from '../../contract/json.ts'
-import type { HookEvent, ToolUse } from '../hooks/types.ts'
+import type { HookEvent, ToolUse, TurnEnd } from '../hooks/types.ts'
 
 // The hook runs before every tool call, and loading zod would double its time. So its input is checked by hand.
 
@@ -38,6 +38,21 @@ export function readUse(payload: JsonObject): ToolUse {
     input,
   }
 }
+
+/** The session of an event that is about no call, in the fields that most runners share. */
+export const sessionIn = (payload: JsonObject): { session: string; cwd: string } => ({
+  session: requireText(payload, 'session_id'),
+  cwd: textOf(payload.cwd) ?? process.cwd(),
+})
+
+export const turnEnd = (payload: JsonObject, message: unknown): TurnEnd => ({
+  type: 'finish',
+  ...sessionIn(payload),
+  message: textOf(message) ?? '',
+  takes: true,
+})
+
+export const INTERRUPTED = 'It was interrupted at its terminal.'
 
 /** The start or end of a session, under the names that most runners share. Null for any other event. */
 export function readSessionEvent(event: string, payload: JsonObject): HookEvent | null {

@@ -11,6 +11,8 @@ import type { Setup } from './setup.ts'
 const OTHER_EVENT_SECONDS = 15
 /** The most that Codex accepts. */
 const END_SECONDS = 3
+/** A session that has been idle for this long ends. */
+const LISTEN_SECONDS = 12 * 60 * 60
 
 export interface InstalledHook {
   event: string
@@ -23,7 +25,12 @@ export interface InstalledHook {
   entry: JsonObject
 }
 
-export const eventsOf = (setup: Setup): string[] => [...setup.gateEvents, ...setup.otherEvents, setup.endEvent]
+export const eventsOf = (setup: Setup): string[] => [
+  ...setup.gateEvents,
+  ...setup.otherEvents,
+  ...Object.keys(setup.listeningEvents),
+  setup.endEvent,
+]
 
 const objectsIn = (list: unknown): [number, JsonObject][] =>
   Array.isArray(list) ? [...list.entries()].filter(([, item]) => isJsonObject(item)) : []
@@ -52,11 +59,22 @@ export const findAllHooks = (json: JsonText, runner: RunnerName): InstalledHook[
 
 export const isByConnect = ({ handler }: InstalledHook): boolean => / --connected\b/.test(String(handler.command))
 
-function entryFor(setup: Setup, event: string, launch: Launch): JsonObject {
+function handlerFor(setup: Setup, event: string, launch: Launch): JsonObject {
+  const { second, statusField, listeningEvents } = setup
+  if (setup.gateEvents.includes(event)) {
+    const status = statusField && { [statusField]: launch.status }
+    return { command: launch.gateHook, timeout: launch.timeoutSeconds * second, ...setup.failClosed, ...status }
+  }
+  if (event in listeningEvents) {
+    const timeout = (LISTEN_SECONDS + OTHER_EVENT_SECONDS) * second
+    return { command: `${launch.hook} --listen ${LISTEN_SECONDS}`, timeout, ...listeningEvents[event] }
+  }
   const seconds = event === setup.endEvent ? END_SECONDS : OTHER_EVENT_SECONDS
-  const handler = setup.gateEvents.includes(event)
-    ? { command: launch.gateHook, timeout: launch.timeoutSeconds * setup.second, ...setup.failClosed }
-    : { command: launch.hook, timeout: seconds * setup.second, ...(event === setup.backgroundEvent && { async: true }) }
+  return { command: launch.hook, timeout: seconds * second, ...(event === setup.backgroundEvent && { async: true }) }
+}
+
+function entryFor(setup: Setup, event: string, launch: Launch): JsonObject {
+  const handler = handlerFor(setup, event, launch)
   return setup.grouped ? { matcher: '*', hooks: [{ type: 'command', ...handler }] } : handler
 }
 

@@ -15,6 +15,8 @@ export interface Launch {
   /** The hook before a call. Should it not start at all, the shell's exit code still blocks. */
   gateHook: string
   timeoutSeconds: number
+  /** What the terminal shows while a call waits. */
+  status: string
   mcp: { command: string; args: string[]; env?: Record<string, string> }
 }
 
@@ -29,12 +31,14 @@ export const launcherIn = (folder: string): string => join(folder, 'hooks/beckon
 export function launchFor(runner: RunnerName, hooksFile: string, links: Link[]): Launch {
   const wait = Math.max(...links.map((link) => link.wait ?? 0))
   const timeoutSeconds = wait + SPARE_SECONDS
+  const inboxes = [...new Set(links.flatMap(({ url }) => url || []))]
+  const status = `Waiting for Beckon ${inboxes.join(' or ')}`.trim()
   const hookArgs = ['hook', runner, '--connected', '--wait', String(wait)]
   const mcpArgs = ['mcp', '--connected', '--runner', runner, ...(SETUPS[runner].mcpArgs ?? [])]
   if (process.platform === 'win32') {
     const hook = windowsLine([process.execPath, ownCommand(), ...hookArgs, '--home', beckonHome()])
     const mcp = { command: process.execPath, args: [ownCommand(), ...mcpArgs], env: { BECKON_HOME: beckonHome() } }
-    return { script: [], hook, gateHook: hook, timeoutSeconds, mcp }
+    return { script: [], hook, gateHook: hook, timeoutSeconds, status, mcp }
   }
   const file = launcherIn(dirname(hooksFile))
   const hook = shellLine(['/bin/sh', file, ...hookArgs])
@@ -43,6 +47,7 @@ export function launchFor(runner: RunnerName, hooksFile: string, links: Link[]):
     hook,
     gateHook: `${hook} || exit 2`,
     timeoutSeconds,
+    status,
     mcp: { command: '/bin/sh', args: [file, ...mcpArgs] },
   }
 }

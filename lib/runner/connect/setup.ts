@@ -38,6 +38,10 @@ export interface Setup {
   otherEvents: string[]
   /** The event after a call that succeeded, if the runner can go on while its hook runs. */
   backgroundEvent?: string
+  /** The events whose hook may wait for hours, with what else their handlers need. */
+  listeningEvents: Record<string, JsonObject>
+  /** The field of a handler that the terminal shows while it runs. */
+  statusField?: string
   endEvent: string
   /** Its own switch for blocking a call when the hook fails. */
   failClosed: JsonObject

@@ -15,8 +15,10 @@ import { gate, type Runnable } from '../gate.ts'
 import { protect, worktreeFor } from '../undo/protect.ts'
 import { excerpted } from './excerpt.ts'
 import { type Placed, place } from './place.ts'
+import { reportProgress } from './progress.ts'
 import { saveTicket } from './tickets.ts'
 import type { CallReply, Hook, MappedCall, ToolUse } from './types.ts'
+import { beginWait, endWait } from './waits.ts'
 
 const MAX_CONTEXT = 20_000
 
@@ -116,7 +118,12 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
   }
   const worktree = use.isRemote ? null : worktreeFor(use.cwd, hook.project, hook.root)
   const { call: asked, keep } = await protect(use.isRemote ? call : withPushes(call), worktree)
-  const gated = await gate((body) => decide(api, body), { input: use, call: asked }, edited)
+  function onPending({ request_id }: Decision): void {
+    if (request_id) beginWait(hook, use.session, request_id)
+    reportProgress(hook, use.session).catch(() => undefined)
+  }
+  const gated = await gate((body) => decide(api, body, { onPending }), { input: use, call: asked }, edited)
+  endWait()
   const { decision } = gated
   if (decision.decision === 'deny' || decision.decision === 'pending') return refusal(decision)
   if (gated.problem === 'not_allowed') throw new Error(`${api.connection.url} gave no decision. Check the address.`)
@@ -151,7 +158,8 @@ export async function gateCall(hook: Hook, use: ToolUse): Promise<CallReply> {
     ) || undefined
   const sent = await placed.send(decision.scopes)
   const leaves = placed.where === 'leaving'
-  const consented = decision.edited || isConsented(decision) || leaves || sent !== undefined
+  const isSpared = !placed.keepsPrompt && (runner.spares?.(use, mapped) ?? false)
+  const consented = isSpared || decision.edited || isConsented(decision) || leaves || sent !== undefined
   if (runner.keepsTickets || leaves || sent) {
     const allowed = runner.map({ ...final, input: sent ?? final.input })
     const ticket = {

@@ -1,3 +1,4 @@
+import type { JsonObject } from '../../contract/common.ts'
 import { BeckonError, messageOf } from '../../contract/errors.ts'
 import { stringifyJson } from '../../contract/json.ts'
 import { clip } from '../../core/wording/clip.ts'
@@ -6,10 +7,12 @@ import { RUNNER_NAMES } from '../agents/names.ts'
 import { parseObject, requireText, textOf, unreadable } from '../agents/payload.ts'
 import { attempt } from '../facts/real-path.ts'
 import { firstDueAt, timeUntil } from './api.ts'
+import { readErrand, sendOnErrand } from './errand.ts'
 import { respond } from './respond.ts'
 import { createHook, hookAt, placeOf, readFlags } from './settings.ts'
-import type { HookReply, Runner } from './types.ts'
+import type { HookReply, LastAct, Runner } from './types.ts'
 import { HOOK_USAGE } from './usage.ts'
+import { withdrawOwnWait } from './waits.ts'
 
 // Every runner lets a call through when its hook crashes or is late. So every way out of here prints a reply.
 
@@ -17,6 +20,8 @@ import { HOOK_USAGE } from './usage.ts'
 const MAX_TEXT = 9000
 /** The exit code that blocks a call in every runner. */
 const BLOCK = 2
+/** How long a hook that is being stopped takes to withdraw its request. */
+const WITHDRAW_MS = 1000
 
 /** In any runner, since one may have been given another's hook. */
 const isBeforeCall = (event: string): boolean => Object.values(RUNNERS).some(({ beforeCall }) => beforeCall.test(event))
@@ -45,9 +50,13 @@ function run(named: Runner, words: string[]): void {
   let runner = named
   let eventName = runner.gateEvent
   let replied = false
-  function finish(reply: HookReply): void {
+  let payload: JsonObject = {}
+  let stopped: Error | undefined
+  function finish(reply: HookReply | LastAct): void {
     if (replied) return
     replied = true
+    if (reply.type === 'wake') return void process.stderr.write(reply.text, () => process.exit(BLOCK))
+    if (reply.type === 'errand') return sendOnErrand(reply.errand, payload, () => process.exit(0))
     const output = runner.write(eventName, shortened(reply))
     if (output === null) process.exit(0)
     process.stdout.write(`${stringifyJson(output)}\n`, (error) => process.exit(error ? BLOCK : 0))
@@ -61,7 +70,7 @@ function run(named: Runner, words: string[]): void {
       finish({ type: 'context', text: `${why} Tool calls will be denied meanwhile.` })
     else finish({ type: 'silent' })
   }
-  async function answer(): Promise<HookReply> {
+  async function answer(): Promise<HookReply | LastAct> {
     const input = await readInput()
     const parsed = attempt(() => parseObject(input, 'it'))
     runner = (parsed && named.sender?.(parsed)) ?? named
@@ -70,17 +79,22 @@ function run(named: Runner, words: string[]): void {
     // Before anything is refused: where Beckon is not connected, the runner behaves as it did.
     const place = flags.connected ? placeOf(runner, parsed ?? {}) : undefined
     if (place === null) return { type: 'silent' }
-    const payload = parsed ?? parseObject(input, 'it')
-    const event = runner.read(requireText(payload, 'hook_event_name'), payload)
+    payload = parsed ?? parseObject(input, 'it')
+    const event = readErrand(payload) ?? runner.read(requireText(payload, 'hook_event_name'), payload)
     if (event)
       return respond(place ? await hookAt(place, runner, flags, event) : createHook(runner, flags, payload), event)
     if (isBeforeCall(eventName)) throw unreadable(`${eventName} is no event of ${runner.name}`)
     return { type: 'silent' }
   }
   process.on('uncaughtException', fail)
-  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP'])
-    process.on(signal, () => fail(new Error('The hook was stopped before Beckon had decided.')))
-  answer().then(finish, fail)
+  function stop(): void {
+    stopped = new Error('The hook was stopped before Beckon had decided.')
+    const end = (): void => fail(stopped)
+    setTimeout(end, WITHDRAW_MS)
+    withdrawOwnWait().then(end, end)
+  }
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, stop)
+  answer().then((reply) => stopped ?? finish(reply), fail)
 }
 
 const [name, ...words] = process.argv.slice(3)

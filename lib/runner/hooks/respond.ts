@@ -5,8 +5,12 @@ import { findPushed } from '../facts/push.ts'
 import { realPath } from '../facts/real-path.ts'
 import { ABOUT_THE_SANDBOX, adviceOn } from '../sandbox/advice.ts'
 import { folderOf, gateCall, reviewCall } from './gate.ts'
+import { ABOUT_MESSAGES } from './messages.ts'
+import { reportProgress } from './progress.ts'
+import { clearPrompts, pointToTerminal, relayPrompt } from './prompts.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
-import type { CallOutcome, CallReply, Hook, HookEvent, HookReply, Runner, ToolUse } from './types.ts'
+import { endTurn, noteSaid, runErrand, startTurn } from './turns.ts'
+import type { CallOutcome, CallReply, Hook, HookEvent, HookReply, LastAct, Runner, ToolUse } from './types.ts'
 
 export const OWN_TOOLS = ['human_ask', 'human_consent', 'human_wait', 'human_profile', 'human_interact']
 const SILENT: HookReply = { type: 'silent' }
@@ -43,7 +47,10 @@ async function onCall(hook: Hook, use: ToolUse, again: boolean): Promise<CallRep
   return { type: 'pass' }
 }
 
-async function onPrompt(hook: Hook, use: ToolUse, unforeseen: ToolUse | undefined): Promise<HookReply> {
+async function onPrompt(
+  hook: Hook,
+  { use, unforeseen, isOwnRule }: HookEvent & { type: 'prompt' },
+): Promise<HookReply> {
   const { runner } = hook
   if (isOwnTool(runner, use)) return { type: 'allow' }
   const mapped = runner.map(use)
@@ -55,11 +62,13 @@ async function onPrompt(hook: Hook, use: ToolUse, unforeseen: ToolUse | undefine
       where: ticket.where === 'inside' ? 'inside' : undefined,
     })
   if (unforeseen && ticket?.where !== 'leaving') return gateCall(hook, unforeseen)
-  return ticket?.consented ? { type: 'allow' } : SILENT
+  if (ticket?.consented && !isOwnRule) return { type: 'allow' }
+  return runner.isAttended?.() === false ? SILENT : relayPrompt(hook, use, ticket?.command)
 }
 
 async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome, output: unknown): Promise<HookReply> {
   const { runner } = hook
+  await clearPrompts(hook, use)
   if (runner.served?.has(use.name) || isBookkeeping(runner, use)) return SILENT
   const mapped = runner.map(use)
   const ticket =
@@ -71,17 +80,31 @@ async function onOutcome(hook: Hook, use: ToolUse, outcome: CallOutcome, output:
   const ran = ticket?.command ? { ...mapped, args: { command: ticket.command } } : mapped
   const pushed = use.isRemote ? undefined : findPushed({ ...ran, cwd: folderOf(use, mapped) })
   if (call_id) await hook.api().report(reportOutcome, { body: withStorableError({ call_id, ...outcome, pushed }) })
+  if (runner.reportsInBackground && outcome.ok && mapped.tool !== 'read_file' && runner.isAttended?.())
+    await reportProgress(hook, use.session)
   const advice = ticket?.where === 'inside' && adviceOn(JSON.stringify([output, outcome.error]))
   const text = [runner.notesFollow && ticket?.note, advice].filter(Boolean).join('\n')
   return text ? { type: 'context', text } : SILENT
 }
 
-export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> {
+export async function respond(hook: Hook, event: HookEvent): Promise<HookReply | LastAct> {
   switch (event.type) {
     case 'start': {
       const { prompt } = await hook.api().call(readContext, { query: { session: event.session } })
-      return { type: 'context', text: hook.project ? `${prompt}\n\n${ABOUT_THE_SANDBOX}` : prompt }
+      return { type: 'context', text: hook.project ? [prompt, ABOUT_THE_SANDBOX, ABOUT_MESSAGES].join('\n\n') : prompt }
     }
+    case 'turn':
+      return startTurn(hook, event)
+    case 'finish':
+      return endTurn(hook, event)
+    case 'errand':
+      return runErrand(hook, event.errand)
+    case 'said':
+      noteSaid(event.session, event.text)
+      return SILENT
+    case 'stuck':
+      await pointToTerminal(hook, event.session, event.text)
+      return SILENT
     case 'call':
       return onCall(hook, event.use, event.again ?? false)
     case 'review':
@@ -91,7 +114,7 @@ export async function respond(hook: Hook, event: HookEvent): Promise<HookReply> 
     case 'none':
       return SILENT
     case 'prompt':
-      return onPrompt(hook, event.use, event.unforeseen)
+      return onPrompt(hook, event)
     case 'outcome':
       return onOutcome(hook, event.use, event.outcome, event.output)
     case 'end':

@@ -8,12 +8,12 @@ import { firstDueAt, HookApi, startedAt } from './api.ts'
 import { locate, type Place, refresh } from './locate.ts'
 import type { Hook, HookEvent, Runner } from './types.ts'
 
-type Flags = { wait?: string; project?: string; home?: string; connected?: boolean }
+type Flags = { wait?: string; listen?: string; project?: string; home?: string; connected?: boolean }
 
 export function readFlags(args: string[]): Flags {
   const text = { type: 'string' } as const
   try {
-    const options = { wait: text, project: text, home: text, connected: { type: 'boolean' } } as const
+    const options = { wait: text, listen: text, project: text, home: text, connected: { type: 'boolean' } } as const
     const flags = parseArgs({ args, options }).values
     if (flags.home) process.env.BECKON_HOME = flags.home
     return flags
@@ -28,6 +28,12 @@ function waitSeconds(runner: Runner, flags: Flags, own?: number): number {
   const bad = given.find((text) => !/^\d{1,6}(?:\.\d+)?$/.test(text))
   if (bad !== undefined) throw new Error(`--wait and BECKON_HOOK_WAIT take a number of seconds, not "${bad}".`)
   return given.length > 0 ? Math.min(...given.map(Number)) : runner.waitSeconds
+}
+
+function listensUntil({ listen }: Flags): number | undefined {
+  if (listen === undefined) return undefined
+  if (!/^\d{1,6}$/.test(listen)) throw new Error(`--listen takes a number of seconds, not "${listen}".`)
+  return startedAt() + Number(listen) * 1000
 }
 
 const workspaceOf = ({ workspace_roots: roots }: JsonObject): string[] =>
@@ -53,6 +59,7 @@ export async function hookAt(found: Place, runner: Runner, flags: Flags, event: 
     project,
     root,
     worktrees: [...new Set([...worktreesOf(project), root])].filter((folder) => !isTooWide(folder)),
+    listensUntil: listensUntil(flags),
     api: () => new HookApi({ ...connectionOf(project), firstDueAt: isDue ? undefined : firstDueAt(), deadline }),
   }
 }
@@ -67,6 +74,7 @@ export function createHook(runner: Runner, flags: Flags, payload: JsonObject): H
     project,
     root: flags.project,
     worktrees: project ? worktreesOf(project) : [],
+    listensUntil: listensUntil(flags),
     api: () => new HookApi({ ...agentConnection(folder, runner.name), firstDueAt: firstDueAt(), deadline }),
   }
 }

@@ -5,6 +5,9 @@ import type { Names, RunnerName } from '../agents/names.ts'
 import type { Project } from '../projects.ts'
 import type { Policy } from '../sandbox/policy.ts'
 import type { HookApi } from './api.ts'
+import type { RunnerProcess } from './runner-process.ts'
+import type { Errand } from './turns.ts'
+import type { Wait } from './waits.ts'
 
 /** Matches a command line that starts the hook for `runner`. */
 export const hookCommand = (runner: RunnerName): RegExp => new RegExp(`beckon[\\w.-]*['"]? hook ${runner}\\b`)
@@ -48,13 +51,44 @@ export interface ToolUse {
   isPlanning?: boolean
   /** For the model, about an earlier call after which the runner ran no hook. */
   advice?: string
+  /** The person has told the runner to refuse whatever its own rules do not allow. */
+  neverAsks?: boolean
   /** The runner's record of the session. */
   transcript?: string | undefined
 }
 
 export type CallOutcome = Pick<Outcome, 'ok' | 'error' | 'interrupted'>
 
+export interface TurnStart {
+  type: 'turn'
+  session: string
+  cwd: string
+  /** What the person typed. None if something else began the turn. */
+  prompt: string | undefined
+  /** Whether a call that still waits must have been cancelled, with no word to its hook. */
+  abandons?: boolean
+}
+
+export interface TurnEnd {
+  type: 'finish'
+  session: string
+  cwd: string
+  /** None where an earlier event gave it. */
+  message: string | undefined
+  /** `message` begins with that of the turn before, if this one continued it. */
+  accumulates?: boolean
+  /** Whether the runner takes a next instruction from this event. */
+  takes: boolean
+  /** What an interrupted runner no longer waits for. */
+  abandons?: Wait['kind'][]
+}
+
 export type HookEvent =
+  | TurnStart
+  | TurnEnd
+  /** What the model said, or a prompt that only the terminal can answer. */
+  | { type: 'said' | 'stuck'; session: string; text: string }
+  | { type: 'errand'; errand: Errand }
   | { type: 'start' | 'end'; session: string }
   /** `again`: the runner may have put this very call to the hook already, under another event. */
   | { type: 'call'; use: ToolUse; again?: boolean }
@@ -62,8 +96,9 @@ export type HookEvent =
   | { type: 'review'; use: ToolUse }
   /** Nothing is to be decided or recorded. */
   | { type: 'none' }
-  /** The runner is about to prompt its own user. `unforeseen` is what to gate, unless the call was allowed to leave. */
-  | { type: 'prompt'; use: ToolUse; unforeseen?: ToolUse | undefined }
+  /** The runner is about to prompt its own user. `unforeseen` is what to gate, unless the call was allowed to leave.
+   * `isOwnRule`: nothing that the gate said answers it. */
+  | { type: 'prompt'; use: ToolUse; unforeseen?: ToolUse | undefined; isOwnRule?: boolean }
   | { type: 'outcome'; use: ToolUse; outcome: CallOutcome; output?: unknown }
 
 export type CallReply =
@@ -71,7 +106,15 @@ export type CallReply =
   /** `pass` leaves the runner's own rules alone; `allow` also spares its prompt. */
   | { type: 'pass' | 'allow'; input?: JsonObject | undefined; note?: string | undefined }
 
-export type HookReply = CallReply | { type: 'context'; text: string } | { type: 'silent' }
+export type HookReply =
+  | CallReply
+  | { type: 'context'; text: string }
+  /** The next instruction, in place of the end of a turn. */
+  | { type: 'continue'; text: string }
+  | { type: 'silent' }
+
+/** What the hook's process does in place of printing a reply. */
+export type LastAct = { type: 'wake'; text: string } | { type: 'errand'; errand: Errand }
 
 /** What each step of the hook works with. */
 export interface Hook {
@@ -82,6 +125,8 @@ export interface Hook {
   root: string | undefined
   /** All of the project's, with `root`. */
   worktrees: string[]
+  /** Until when it may wait for a message, in epoch milliseconds. */
+  listensUntil?: number | undefined
   /** Looked up only when needed, so that bookkeeping works without a key. */
   api(): HookApi
 }
@@ -134,6 +179,16 @@ export interface Runner extends Pick<Names, 'name' | 'bookkeeping' | 'folderVari
   ownToolPrefix: string | undefined
   /** The tools that the hook serves in place of the gate. */
   served?: Map<string, (hook: Hook, use: ToolUse) => Promise<CallReply>>
+  /** How its hook at the end of a turn can wait for a message without holding up a person. */
+  listens?: 'in_background' | 'until_a_key'
+  /** A way to give an idle session its next prompt from outside. It returns whether that worked. */
+  queueOf?(runner: RunnerProcess): ((session: string, text: string) => boolean) | undefined
+  /** False for a run that shows no prompts, and exits with its turn. */
+  isAttended?(): boolean
+  /** Whether its own prompt is spared for an allowed call that needed nobody's consent. */
+  spares?(use: ToolUse, mapped: MappedCall): boolean
+  /** Whether its hook after a call that went well holds up nothing. */
+  reportsInBackground?: boolean
   /** The other coding agent that sent this payload, for hooks that more than one of them runs. */
   sender?(payload: JsonObject): Runner | undefined
   /** Null for an event that the hook has no part in. */

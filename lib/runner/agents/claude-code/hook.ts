@@ -6,10 +6,11 @@ import { withAncestors } from '../../facts/real-path.ts'
 import type { HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
 import { lineSearch, listing, renamed, replacement, search, unknownTool } from '../mapping.ts'
-import { readSessionEvent, readUse, textOf } from '../payload.ts'
+import { INTERRUPTED, readSessionEvent, readUse, sessionIn, textOf, turnEnd } from '../payload.ts'
+import { askQuestions } from '../questions.ts'
 import { cursorInClaudeCode } from './in-cursor.ts'
 import { claudeCode as names } from './names.ts'
-import { askQuestions } from './questions.ts'
+import { askAboutPlan } from './plan.ts'
 import { claudeSandbox, isBehind } from './sandbox.ts'
 import { startSkill } from './skill.ts'
 import { claudeConfig } from './skill-folder.ts'
@@ -86,15 +87,37 @@ function map(use: ToolUse): MappedCall {
 
 function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
-    case 'PreToolUse':
-      return { type: 'call', use: { ...readUse(payload), isPlanning: payload.permission_mode === 'plan' } }
+    case 'PreToolUse': {
+      const { permission_mode: mode } = payload
+      return { type: 'call', use: { ...readUse(payload), isPlanning: mode === 'plan', neverAsks: mode === 'dontAsk' } }
+    }
     case 'PreSkillShellCommand':
       return { type: 'call', use: { ...readUse(payload), isFinal: true } }
     case 'PermissionRequest': {
-      // An `allow` before the call does not spare the prompt for leaving the sandbox.
+      // An `allow` before the call spares neither the prompt for leaving the sandbox nor that of an `ask` rule.
       const use = readUse(payload)
-      return use.input.dangerouslyDisableSandbox ? { type: 'prompt', use } : { type: 'none' }
+      return { type: 'prompt', use, isOwnRule: !use.input.dangerouslyDisableSandbox }
     }
+    case 'Notification':
+      return /^(?:permission_prompt|elicitation_dialog)$/.test(String(payload.notification_type))
+        ? { type: 'stuck', ...sessionIn(payload), text: String(payload.message) }
+        : { type: 'none' }
+    case 'UserPromptSubmit': {
+      const isTyped = !String(payload.prompt).startsWith('<task-notification>')
+      return { type: 'turn', ...sessionIn(payload), prompt: isTyped ? textOf(payload.prompt) : undefined }
+    }
+    case 'Stop': {
+      const isQuiet = [payload.background_tasks ?? []].flat().length === 0
+      return { ...turnEnd(payload, payload.last_assistant_message), abandons: isQuiet ? ['prompt'] : [] }
+    }
+    case 'StopFailure':
+      return {
+        ...turnEnd(payload, `It stopped on an error: ${payload.last_assistant_message ?? payload.error}`),
+        takes: false,
+      }
+    case 'Interrupt':
+      // The hook of an interrupted call is stopped by a signal, and subagents in the background go on.
+      return { ...turnEnd(payload, INTERRUPTED), takes: false, abandons: ['prompt'] }
     case 'UserPromptExpansion': {
       // A skill that the user starts as `/name` loads without the Skill tool.
       if (payload.expansion_type === 'mcp_prompt') return { type: 'none' }
@@ -129,6 +152,8 @@ export function writeClaudeStyle(hookEventName: string, reply: HookReply): JsonO
   switch (reply.type) {
     case 'silent':
       return null
+    case 'continue':
+      return { decision: 'block', reason: reply.text }
     case 'context':
       return output({ additionalContext: reply.text })
     case 'deny':
@@ -152,7 +177,13 @@ export const claudeCode: Runner = {
   served: new Map([
     [names.questionTool, askQuestions],
     ['Skill', startSkill],
+    ['ExitPlanMode', askAboutPlan],
   ]),
+  listens: 'in_background',
+  reportsInBackground: true,
+  isAttended: () => process.env.CLAUDE_CODE_SESSION_ATTENDED !== '0',
+  // An `allow` would override these modes. It does not override the person's `ask` and `deny` rules.
+  spares: ({ isPlanning, neverAsks }, { tool }) => !neverAsks && (!isPlanning || /^(?:read_file|fetch)$/.test(tool)),
   sender: (payload) => (payload.cursor_version ? cursorInClaudeCode(payload) : undefined),
   read,
   map,

@@ -29,7 +29,21 @@ export const claudeCodeSetup: Setup = {
   grouped: true,
   second: 1,
   gateEvents: ['PreToolUse', 'PreSkillShellCommand', 'UserPromptExpansion'],
-  otherEvents: ['SessionStart', 'PermissionRequest', 'PostToolUse', 'PostToolUseFailure'],
+  otherEvents: [
+    'SessionStart',
+    'UserPromptSubmit',
+    'Notification',
+    'Interrupt',
+    'StopFailure',
+    'PostToolUse',
+    'PostToolUseFailure',
+  ],
+  listeningEvents: {
+    Stop: { asyncRewake: true, rewakeMessage: 'From the Beckon hook:', rewakeSummary: 'A message from Beckon' },
+    // It shows its prompt while this hook runs, and takes the first answer.
+    PermissionRequest: {},
+  },
+  statusField: 'statusMessage',
   backgroundEvent: 'PostToolUse',
   endEvent: 'SessionEnd',
   failClosed: { onFailure: 'block' },

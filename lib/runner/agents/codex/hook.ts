@@ -7,9 +7,11 @@ import { withoutEntering } from '../../sandbox/enter.ts'
 import { writeClaudeStyle } from '../claude-code/hook.ts'
 import { asHighRisk, scopeFor } from '../high-risk.ts'
 import { renamed, unknownTool } from '../mapping.ts'
-import { readSessionEvent, readUse, textOf } from '../payload.ts'
+import { INTERRUPTED, readSessionEvent, readUse, sessionIn, textOf, turnEnd } from '../payload.ts'
+import { askInstead } from '../questions.ts'
 import { codex as names } from './names.ts'
 import { mapPatch, patchInShell, patchScopes } from './patch.ts'
+import { queueOf } from './queue.ts'
 import { codexSandbox } from './sandbox.ts'
 import { escalates, outcomeOf, wasRefusedHost } from './transcript.ts'
 
@@ -86,6 +88,15 @@ function read(event: string, payload: JsonObject): HookEvent | null {
       const use = toolUseOf(payload)
       return { type: 'prompt', use, unforeseen: beyondTheCall(use) }
     }
+    case 'UserPromptSubmit':
+      // A subagent's prompts are its parent's words.
+      return payload.agent_id
+        ? { type: 'none' }
+        : { type: 'turn', ...sessionIn(payload), prompt: textOf(payload.prompt) }
+    case 'Stop':
+      return turnEnd(payload, payload.last_assistant_message)
+    case 'Interrupt':
+      return { ...turnEnd(payload, INTERRUPTED), takes: false, abandons: ['call', 'prompt'] }
     case 'PostToolUse': {
       const outcome = outcomeOf(payload)
       return outcome
@@ -110,6 +121,10 @@ export const codex: Runner = {
   beforeCall: /^PreTool/i,
   keepsTickets: true,
   ownToolPrefix: 'mcp__beckon__',
+  served: new Map([['request_user_input', askInstead]]),
+  queueOf,
+  // Its other prompts guard its sandbox, or follow from a mode that the person chose.
+  spares: ({ name }) => name.startsWith('mcp__'),
   read,
   map,
   sandbox: codexSandbox,

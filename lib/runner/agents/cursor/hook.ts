@@ -3,7 +3,7 @@ import { isJsonObject } from '../../../contract/json.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { wrapping } from '../../sandbox/ways.ts'
 import { lineSearch, renamed, replacement, unknownTool } from '../mapping.ts'
-import { parseObject, readUse, requireText, textOf } from '../payload.ts'
+import { INTERRUPTED, parseObject, readUse, requireText, textOf } from '../payload.ts'
 import { cursor as names } from './names.ts'
 
 function map(use: ToolUse): MappedCall {
@@ -45,6 +45,11 @@ function toolUseOf(payload: JsonObject, fields: JsonObject = {}): ToolUse {
   })
 }
 
+const conversationIn = (payload: JsonObject): { session: string; cwd: string } => ({
+  session: requireText(payload, 'conversation_id'),
+  cwd: textOf([payload.workspace_roots].flat()[0] ?? payload.cwd) ?? process.cwd(),
+})
+
 function outcomeOf({ tool_output: output }: JsonObject): CallOutcome {
   const text = isJsonObject(output) ? JSON.stringify(output) : String(output)
   return /^\{.*(?<!\\)"exit_?code":\s*-?[1-9]/is.test(text) ? { ok: false, error: text } : { ok: true }
@@ -55,6 +60,15 @@ function read(event: string, payload: JsonObject): HookEvent | null {
     case 'sessionStart':
     case 'sessionEnd':
       return { type: event === 'sessionStart' ? 'start' : 'end', session: requireText(payload, 'conversation_id') }
+    case 'beforeSubmitPrompt':
+      return { type: 'turn', ...conversationIn(payload), prompt: textOf(payload.prompt) }
+    case 'afterAgentResponse':
+      return { type: 'said', ...conversationIn(payload), text: textOf(payload.text) ?? '' }
+    case 'stop': {
+      const end = { type: 'finish', ...conversationIn(payload), message: undefined, takes: false } as const
+      if (payload.status === 'aborted') return { ...end, message: INTERRUPTED, abandons: ['call'] }
+      return payload.status === 'error' ? { ...end, message: 'It stopped on an error.' } : { ...end, takes: true }
+    }
     case 'preToolUse':
       // It seldom names a tool's server. A tool that is named like Beckon's own is checked in beforeMCPExecution.
       return {
@@ -93,7 +107,9 @@ function read(event: string, payload: JsonObject): HookEvent | null {
 function write(event: string, reply: HookReply): JsonObject {
   switch (reply.type) {
     case 'silent':
-      return {}
+      return event === 'beforeSubmitPrompt' ? { continue: true } : {}
+    case 'continue':
+      return { followup_message: reply.text }
     case 'context':
       return { additional_context: reply.text }
     case 'deny':
@@ -115,6 +131,7 @@ export const cursor: Runner = {
   keepsTickets: true,
   notesFollow: true,
   ownToolPrefix: 'MCP:',
+  listens: 'until_a_key',
   read,
   map,
   sandbox: (call) => (call.use.isFinal ? null : wrapping(call)),

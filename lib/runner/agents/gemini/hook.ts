@@ -6,7 +6,8 @@ import { withAncestors } from '../../facts/real-path.ts'
 import type { CallOutcome, HookEvent, HookReply, MappedCall, Runner, ToolUse } from '../../hooks/types.ts'
 import { asHighRisk, isDefinedWith, remoteAgent, scopeFor } from '../high-risk.ts'
 import { lineSearch, listing, renamed, replacement, unknownTool } from '../mapping.ts'
-import { readSessionEvent, readUse, textOf } from '../payload.ts'
+import { readSessionEvent, readUse, sessionIn, textOf, turnEnd } from '../payload.ts'
+import { askInstead } from '../questions.ts'
 import { gemini as names } from './names.ts'
 import { geminiHome, geminiSandbox } from './sandbox.ts'
 
@@ -91,6 +92,14 @@ function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
     case 'BeforeTool':
       return { type: 'call', use: readUse(payload) }
+    case 'BeforeAgent':
+      return { type: 'turn', ...sessionIn(payload), prompt: textOf(payload.prompt), abandons: true }
+    case 'AfterAgent':
+      return { ...turnEnd(payload, payload.prompt_response), accumulates: true }
+    case 'Notification':
+      return payload.notification_type === 'ToolPermission'
+        ? { type: 'stuck', ...sessionIn(payload), text: String(payload.message) }
+        : { type: 'none' }
     case 'AfterTool':
       return { type: 'outcome', use: readUse(payload), outcome: outcomeOf(payload) }
     default:
@@ -102,6 +111,8 @@ function write(hookEventName: string, reply: HookReply): JsonObject | null {
   switch (reply.type) {
     case 'silent':
       return null
+    case 'continue':
+      return { decision: 'block', reason: reply.text }
     case 'context':
       return { hookSpecificOutput: { hookEventName, additionalContext: reply.text } }
     case 'deny':
@@ -124,6 +135,8 @@ export const gemini: Runner = {
   keepsTickets: true,
   notesFollow: true,
   ownToolPrefix: 'mcp_beckon_',
+  served: new Map([['ask_user', askInstead]]),
+  listens: 'until_a_key',
   read,
   map,
   sandbox: geminiSandbox,

@@ -10,7 +10,7 @@ import { applyLevelEvent } from '../levels/apply.ts'
 import { type AgentState, callEvent, loadAgentState, situationOf } from '../records/agent-state.ts'
 import { type RequestRow, storedResult, WITH_AGENT } from '../records/request.ts'
 import { isLive, levelOf, UNNAMED } from '../records/session.ts'
-import { openSession, touchSession } from '../sessions/open.ts'
+import { findStopped, openSession, STOPPED, touchSession } from '../sessions/open.ts'
 import { resumeWork } from '../sessions/turns.ts'
 import type { AgentTx } from '../transaction.ts'
 import { awaitedSummary, closeOvertaken, collectStep, raiseCall } from './effects.ts'
@@ -57,7 +57,7 @@ function effectiveCall(
 }
 
 function reachVerdict(session: Session, request: AwaitedRequest | null, situation: Situation, now: Date): Verdict {
-  if (!isLive(session, now)) return SESSION_ENDED
+  if (!isLive(session, now)) return session.stopped ? { ...SESSION_ENDED, reason: STOPPED } : SESSION_ENDED
   const refusal = request && refusalBy(request, now)
   // A rule that forbids the call also withdraws its request, and is the better reason.
   if (refusal) return refusal.rule === 'cancelled' && situation.call.forbiddenBy ? decide(situation) : refusal
@@ -130,7 +130,8 @@ async function sessionOfCall(
 ): Promise<Session> {
   if (known) return isLive(known.session, tx.now) ? touchSession(tx, known.session) : known.session
   const use = { agent, name: sent.session ?? UNNAMED, cwd: sent.root ?? sent.cwd, found }
-  return resumeWork(tx, await openSession(tx, actor, use))
+  const stopped = found ? null : await findStopped(tx, agent.id, use.name)
+  return stopped ?? resumeWork(tx, await openSession(tx, actor, use))
 }
 
 /** The current decision on a call that was already allowed or denied. A denial is final. */

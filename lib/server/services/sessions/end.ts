@@ -42,6 +42,9 @@ export async function endSession(
   return withAgentLock(ctx, found.agentId, async (tx) => {
     const sessions = await tx.db.session.findMany({ where: { ...where, ...found } })
     for (const session of sessions) await closeSession(tx, actor, session, 'told')
+    // Only a runner that reports its prompts can show that a person has taken the session up again.
+    const steered = { id: { in: sessions.map(({ id }) => id) }, entries: { some: { kind: 'prompt' } } } as const
+    if (actor.type === 'person') await tx.db.session.updateMany({ where: steered, data: { stopped: true } })
     return { ended: sessions.length > 0 }
   })
 }

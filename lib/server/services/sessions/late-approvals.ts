@@ -7,7 +7,29 @@ import { bodyOf } from '../records/request.ts'
 /** A runner that is still there takes its decision well within this. */
 const COLLECT_MS = 5000
 
-const noticeOf = (row: Request): string =>
+function noticeOf(row: Request): string {
+  if (row.kind === 'call') return approvalNotice(row)
+  const what = row.kind === 'plan' ? 'decided on your plan' : `answered your question "${bodyOf(row).question}"`
+  return (
+    `${row.settledByName ?? 'Its timeout'} ${what} after your turn had ended. To get the answer, make exactly the ` +
+    `same call again, or if you asked with human_ask, call human_wait for ${row.id}.`
+  )
+}
+
+/** The plans and questions that a session left open when it ended its turn. */
+function leftOpen(ctx: Context, { id, finishedAt }: Session): Promise<Request[]> | Request[] {
+  if (finishedAt === null) return []
+  return ctx.db.request.findMany({
+    where: {
+      sessionId: id,
+      kind: { in: ['plan', 'question'] },
+      createdAt: { lte: finishedAt },
+      OR: [{ settledAt: null }, { status: { in: ['answered', 'denied'] }, settledAt: { gt: finishedAt } }],
+    },
+  })
+}
+
+const approvalNotice = (row: Request): string =>
   `${row.settledByName ?? 'Its timeout'} approved a call after you had stopped waiting for it: ${bodyOf(row).question}\n` +
   'It has not run. If it is still needed, make exactly the same call again, and carry on.'
 
@@ -20,10 +42,10 @@ interface LateApprovals {
   nextAt: number
 }
 
-/** Queues a notice, once, for each approval that came when nobody was waiting for it. */
+/** Queues a notice, once, for each approval or answer that came when nobody was waiting for it. */
 export async function noticeLateApprovals(ctx: Context, session: Session): Promise<LateApprovals> {
   const now = ctx.now()
-  const rows = await ctx.db.request.findMany({
+  const calls = await ctx.db.request.findMany({
     where: {
       sessionId: session.id,
       kind: 'call',
@@ -38,6 +60,7 @@ export async function noticeLateApprovals(ctx: Context, session: Session): Promi
       ],
     },
   })
+  const rows = [...calls, ...(await leftOpen(ctx, session))]
   const lateFrom = ({ settledAt, awaitedUntil }: Request): number =>
     settledAt ? Math.min(settledAt.getTime() + COLLECT_MS, awaitedUntil?.getTime() ?? 0) : Infinity
   const late = rows.filter((row) => lateFrom(row) <= now.getTime())

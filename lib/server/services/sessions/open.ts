@@ -1,3 +1,4 @@
+import { BeckonError } from '../../../contract/errors.ts'
 import type { Session } from '../../db/prisma/client.ts'
 import { newId } from '../../ids.ts'
 import { type ActorOrSystem, SYSTEM } from '../actor.ts'
@@ -16,6 +17,13 @@ interface Use {
   found?: Session | null
 }
 
+export const STOPPED =
+  'A person ended this session. Stop, and end your turn. The next prompt that is typed begins another.'
+
+/** The session of this name that a person ended, until the next prompt. Else the agent's next call would undo that. */
+export const findStopped = (tx: AgentTx, agentId: string, name: string): Promise<Session | null> =>
+  tx.db.session.findFirst({ where: { agentId, name, stopped: true } })
+
 /** The live session of this name, begun now if there is none. */
 export async function openSession(
   tx: AgentTx,
@@ -28,11 +36,12 @@ export async function openSession(
   if (session) await closeSession(tx, SYSTEM, session, 'idle')
   const root = name === UNNAMED ? undefined : cwd
   // Ending a paused session must not be a way to resume it.
-  const pause = await tx.db.session.findFirst({
+  const last = await tx.db.session.findFirst({
     where: { agentId: agent.id, name },
-    select: { paused: true, adminPaused: true },
+    select: { paused: true, adminPaused: true, stopped: true },
     orderBy: { id: 'desc' },
   })
+  if (last?.stopped) throw new BeckonError('conflict', STOPPED)
   const begun = await tx.db.session.create({
     data: {
       id: newId('ses'),
@@ -42,7 +51,7 @@ export async function openSession(
       epoch: agent.epoch,
       startedAt: tx.now,
       lastSeenAt: tx.now,
-      ...pause,
+      ...last,
     },
   })
   if (name !== UNNAMED)

@@ -7,7 +7,7 @@ import { labelOf } from '../records/session-words.ts'
 import { withAgentLock } from '../transaction.ts'
 import { addEntry, keptText } from './entries.ts'
 import { getSession } from './list.ts'
-import { openSession } from './open.ts'
+import { findStopped, openSession } from './open.ts'
 import { finishTurn, resumeWork } from './turns.ts'
 
 const TITLE_LENGTH = 200
@@ -30,6 +30,9 @@ export async function reportSession(ctx: Context, actor: AgentActor, report: Ses
 
   const id = await withAgentLock(ctx, actor, async (tx) => {
     const agent = await loadAgent(tx.sql, actor.id)
+    const stopped = await findStopped(tx, agent.id, report.session)
+    if (stopped && !prompt) return stopped.id
+    if (stopped) await tx.db.session.update({ where: { id: stopped.id }, data: { stopped: false } })
     let session = await openSession(tx, actor, { agent, name: report.session, cwd: report.root })
     const title = given || (labelOf(session, true, tx.now).title === null && toTitle(prompt))
     const data = { branch, lastSeenAt: tx.now, ...(title ? { title, titledAt: tx.now } : {}) }

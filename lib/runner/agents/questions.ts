@@ -1,12 +1,11 @@
-import { waitForRequest } from '../../../client/requests.ts'
-import { createRequest, getRequest } from '../../../client/routes.ts'
-import type { JsonObject } from '../../../contract/common.ts'
-import { isJsonObject } from '../../../contract/json.ts'
-import type { NewRequest } from '../../../contract/requests.ts'
-import { clip } from '../../../core/wording/clip.ts'
-import { saveTicket, takeTicket } from '../../hooks/tickets.ts'
-import type { CallReply, Hook, ToolUse } from '../../hooks/types.ts'
-import { requireText, textOf, unreadable } from '../payload.ts'
+import { createRequest } from '../../client/routes.ts'
+import type { JsonObject } from '../../contract/common.ts'
+import { isJsonObject } from '../../contract/json.ts'
+import type { NewRequest } from '../../contract/requests.ts'
+import { clip } from '../../core/wording/clip.ts'
+import { collect } from '../hooks/collect.ts'
+import type { CallReply, Hook, ToolUse } from '../hooks/types.ts'
+import { requireText, textOf, unreadable } from './payload.ts'
 
 const MAX_QUESTION = 2000
 
@@ -32,29 +31,34 @@ function toRequest(session: string, questions: JsonObject[]): NewRequest {
   }
 }
 
-/** Turns Claude Code's multiple-choice questions into one form in the inbox, and the answer into the tool's input. */
-export async function askQuestions(hook: Hook, { session, name, input }: ToolUse): Promise<CallReply> {
+/** Turns a runner's multiple-choice questions into one form in the inbox, and the answer into the tool's input. */
+export async function askQuestions(hook: Hook, use: ToolUse): Promise<CallReply> {
+  const { session, input } = use
   const { questions } = input
   if (!Array.isArray(questions) || questions.length === 0 || !questions.every(isJsonObject))
     throw unreadable('it has no questions')
-  const api = hook.api()
   const body = toRequest(session, questions)
-  // The ticket lets a retry collect an answer that came after the wait ran out.
-  const subject = { tool: name, args: body }
-  const earlier = takeTicket(session, subject)
-  const first = await (earlier
-    ? api.call(getRequest, { params: { id: earlier.callId } })
-    : api.call(createRequest, { query: { join: 'true' }, body }))
-  saveTicket(session, subject, { callId: first.id, consented: false, note: undefined })
-  const { status, result, url } = await waitForRequest(api, first)
+  const { status, result, url } = await collect(hook, use, (api) =>
+    api.call(createRequest, { query: { join: 'true' }, body }),
+  )
   if (!result) {
     const reason = `Beckon: the question is still pending (${url}). Do other work, then retry exactly the same question.`
     return { type: 'deny', reason }
   }
-  takeTicket(session, subject)
   const note = [result.guidance, result.comment && `The person's comment: ${result.comment}`].filter(Boolean).join(' ')
   const { value } = result
   if (status !== 'answered' || !isJsonObject(value)) return { type: 'deny', reason: `Beckon: ${note}` }
   const answers = questions.map(({ question }, at) => [question, [value[`q${at + 1}`]].flat().join(', ')])
   return { type: 'allow', input: { ...input, answers: Object.fromEntries(answers) }, note }
+}
+
+/** For a runner whose tool takes no answers from a hook. The model gets them as the reason why it did not run. */
+export async function askInstead(hook: Hook, use: ToolUse): Promise<CallReply> {
+  const reply = await askQuestions(hook, use)
+  if (reply.type === 'deny') return reply
+  const answers = JSON.stringify(reply.input?.answers)
+  return {
+    type: 'deny',
+    reason: `Beckon: the person has answered there, so do not ask again: ${answers} ${reply.note}`,
+  }
 }

@@ -1,0 +1,2 @@
+-- AlterTable
+ALTER TABLE "sessions" ADD COLUMN     "stopped" BOOLEAN NOT NULL DEFAULT false;

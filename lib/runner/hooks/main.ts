@@ -55,8 +55,11 @@ function run(named: Runner, words: string[]): void {
   function finish(reply: HookReply | LastAct): void {
     if (replied) return
     replied = true
-    if (reply.type === 'wake') return void process.stderr.write(reply.text, () => process.exit(BLOCK))
-    if (reply.type === 'errand') return sendOnErrand(reply.errand, payload, () => process.exit(0))
+    if (reply.type === 'wake') process.stderr.write(reply.text, () => process.exit(BLOCK))
+    else if (reply.type === 'errand') sendOnErrand(reply.errand, payload, () => process.exit(0))
+    else print(reply)
+  }
+  function print(reply: HookReply): void {
     const output = runner.write(eventName, shortened(reply))
     if (output === null) process.exit(0)
     process.stdout.write(`${stringifyJson(output)}\n`, (error) => process.exit(error ? BLOCK : 0))

@@ -1,5 +1,6 @@
 import { waitForRequest } from '../../client/requests.ts'
 import { createRequest } from '../../client/routes.ts'
+import type { JsonObject } from '../../contract/common.ts'
 import { canonicalJson } from '../../contract/json.ts'
 import type { NewRequest } from '../../contract/requests.ts'
 import { storable } from '../../core/wording/clip.ts'
@@ -43,7 +44,7 @@ export const clearPrompts = (hook: Hook, use: ToolUse): Promise<void> =>
 export async function relayPrompt(hook: Hook, use: ToolUse, command: string | undefined): Promise<HookReply> {
   const { session, name } = use
   const mapped = hook.runner.map(use)
-  const args = { ...excerpted(mapped).args, ...(command && { command }) }
+  const args: JsonObject = { ...excerpted(mapped).args, ...(command && { command }) }
   const what = String(args.command ?? args.path ?? args.url ?? [args.changes].flat().map(Object)[0]?.path ?? '')
   const leaves = !command && use.input.dangerouslyDisableSandbox ? ' outside its sandbox' : ''
   const body: NewRequest = {

@@ -32,7 +32,12 @@ test('Cursor: a turn is reported with what it changed, and a waiting message is 
   const stop = async () => JSON.parse((await hook('stop', { status: 'completed' }, ['--listen', '60'])).stdout)
   expect(await stop()).toEqual({})
   const { body } = await team.admin.get(`/sessions/${(await session()).id}`)
-  expect(body).toMatchObject({ title: 'Tidy\uFFFD up', branch: 'topic', state: 'finished', last_message: 'It is tidy.' })
+  expect(body).toMatchObject({
+    title: 'Tidy\uFFFD up',
+    branch: 'topic',
+    state: 'finished',
+    last_message: 'It is tidy.',
+  })
   expect(body.changes.files.map(({ path, added, removed }) => [path, added, removed])).toEqual([
     ['gone.txt', 0, 1],
     ['kept.txt', 1, 0],

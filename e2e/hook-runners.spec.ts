@@ -160,8 +160,8 @@ test('a write that is too large, or is not text, is decided like any other and b
   const { agent, root, call } = await terminal('claude-code', team)
   for (const content of ['é'.repeat(600_000), 'a\0b']) {
     const put = (file_path: string, text = content) => call(['Write', { file_path, content: text }], NOW)
-    expect(await put(`${root}/a.bin`)).toEqual({})
-    expect(await call(DIALECTS['claude-code'].edit(`${root}/a.bin`, 'a', content), NOW)).toEqual({})
+    expect(await put(`${root}/a.bin`)).toEqual({ decision: 'allow' })
+    expect(await call(DIALECTS['claude-code'].edit(`${root}/a.bin`, 'a', content), NOW)).toEqual({ decision: 'allow' })
 
     await put('/srv/a.bin')
     const { action } = await decideNext(team.admin, agent, 'approve')
@@ -232,7 +232,7 @@ test('doctor names what an older hook lacks, or what turns it off, and connect m
   expect((await beckon('doctor')).code).toBe(0)
 
   await beckon('connect', 'gemini')
-  const disabled = [read('.gemini/settings.json').hooks.BeforeTool[0].hooks[0].command]
+  const disabled = [read('.gemini/settings.json').hooks.BeforeTool[0].hooks[0].name]
   write(home, {
     '.gemini/settings.json': JSON.stringify({ ...read('.gemini/settings.json'), hooksConfig: { disabled } }),
   })

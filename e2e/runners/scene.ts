@@ -94,7 +94,8 @@ export async function attend(
   const asked: BeckonRequest[] = []
   while (await Promise.race([work.then(() => false), sleep(200, true)]))
     for (const request of (await person.get('/requests?status=pending')).body.items) {
-      const choice = choose(request)
+      // A finished turn is a card too, until its session ends.
+      const choice = request.kind === 'turn' ? null : choose(request)
       if (choice) asked.push((await person.post(`/requests/${request.id}/${choice[0]}`, choice[1])).body)
     }
   return asked

@@ -11,6 +11,7 @@ import { clearPrompts, pointToTerminal, relayPrompt } from './prompts.ts'
 import { dropTickets, saveTicket, takeTicket } from './tickets.ts'
 import { endTurn, noteSaid, runErrand, startTurn } from './turns.ts'
 import type { CallOutcome, CallReply, Hook, HookEvent, HookReply, LastAct, Runner, ToolUse } from './types.ts'
+import { withdrawIfCancelled } from './waits.ts'
 
 export const OWN_TOOLS = ['human_ask', 'human_consent', 'human_wait', 'human_profile', 'human_interact']
 const SILENT: HookReply = { type: 'silent' }
@@ -106,6 +107,7 @@ export async function respond(hook: Hook, event: HookEvent): Promise<HookReply |
       await pointToTerminal(hook, event.session, event.text)
       return SILENT
     case 'call':
+      withdrawIfCancelled(hook, event.use)
       return onCall(hook, event.use, event.again ?? false)
     case 'review':
       return isOwnTool(hook.runner, event.use) || isBookkeeping(hook.runner, event.use)

@@ -44,13 +44,13 @@ function lastMessage({ session, message, accumulates }: TurnEnd): string {
   return message.startsWith(before) ? message.slice(before.length) : message
 }
 
-export async function startTurn(hook: Hook, { session, cwd, prompt, abandons }: TurnStart): Promise<HookReply> {
+export async function startTurn(hook: Hook, { session, cwd, prompt }: TurnStart): Promise<HookReply> {
   markTurn(session)
   if (isHandedOver(prompt ?? '')) return SILENT
   turnsOf(session).remove('said')
   const root = realPath(hook.root ?? cwd)
   beginWork(session, root)
-  if (prompt) await withdrawWaits(hook, session, ({ kind }) => kind === 'terminal' || Boolean(abandons))
+  if (prompt) await withdrawWaits(hook, session, ({ kind }) => kind === 'terminal')
   const typed = prompt && storable(prompt, MAX_TEXT)
   const body = { session, state: 'working', prompt: typed, branch: branchOf(root), root } as const
   await hook.api().report(reportSession, { body })

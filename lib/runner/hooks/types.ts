@@ -65,8 +65,6 @@ export interface TurnStart {
   cwd: string
   /** What the person typed. None if something else began the turn. */
   prompt: string | undefined
-  /** Whether a call that still waits must have been cancelled, with no word to its hook. */
-  abandons?: boolean
 }
 
 export interface TurnEnd {
@@ -183,6 +181,8 @@ export interface Runner extends Pick<Names, 'name' | 'bookkeeping' | 'folderVari
   listens?: 'in_background' | 'until_a_key'
   /** A way to give an idle session its next prompt from outside. It returns whether that worked. */
   queueOf?(runner: RunnerProcess): ((session: string, text: string) => boolean) | undefined
+  /** Whether the person has cancelled a call whose hook is still running, in a runner that does not say so. */
+  wasCancelled?(use: ToolUse): boolean
   /** False for a run that shows no prompts, and exits with its turn. */
   isAttended?(): boolean
   /** Whether its own prompt is spared for an allowed call that needed nobody's consent. */

@@ -1,7 +1,7 @@
 import { withdraw } from '../../client/requests.ts'
 import { attempt } from '../facts/real-path.ts'
 import { Notes } from './notes.ts'
-import type { Hook } from './types.ts'
+import type { Hook, ToolUse } from './types.ts'
 
 /** A request in the inbox, for a call that a hook holds or for a prompt that the runner shows. */
 export interface Wait {
@@ -31,6 +31,10 @@ export async function withdrawOwnWait(): Promise<void> {
   const wait = own
   endWait()
   if (wait) await withdraw(wait.hook.api(), wait.id)
+}
+
+export function withdrawIfCancelled({ runner }: Hook, use: ToolUse): void {
+  if (runner.wasCancelled) setInterval(() => own && runner.wasCancelled?.(use) && withdrawOwnWait(), 500).unref()
 }
 
 export function findWaits(session: string, test: (wait: Wait) => boolean): string[] {

@@ -10,6 +10,7 @@ import { readSessionEvent, readUse, sessionIn, textOf, turnEnd } from '../payloa
 import { askInstead } from '../questions.ts'
 import { gemini as names } from './names.ts'
 import { geminiHome, geminiSandbox } from './sandbox.ts'
+import { wasCancelled } from './transcript.ts'
 
 /** The addresses are somewhere in a prompt, so the prompt is what a person edits. */
 function webFetch(use: ToolUse): MappedCall {
@@ -91,9 +92,9 @@ function outcomeOf({ tool_name, tool_response }: JsonObject): CallOutcome {
 function read(event: string, payload: JsonObject): HookEvent | null {
   switch (event) {
     case 'BeforeTool':
-      return { type: 'call', use: readUse(payload) }
+      return { type: 'call', use: { ...readUse(payload), transcript: textOf(payload.transcript_path) } }
     case 'BeforeAgent':
-      return { type: 'turn', ...sessionIn(payload), prompt: textOf(payload.prompt), abandons: true }
+      return { type: 'turn', ...sessionIn(payload), prompt: textOf(payload.prompt) }
     case 'AfterAgent':
       return { ...turnEnd(payload, payload.prompt_response), accumulates: true }
     case 'Notification':
@@ -137,6 +138,7 @@ export const gemini: Runner = {
   ownToolPrefix: 'mcp_beckon_',
   served: new Map([['ask_user', askInstead]]),
   listens: 'until_a_key',
+  wasCancelled,
   read,
   map,
   sandbox: geminiSandbox,

@@ -214,7 +214,9 @@ test('a session that a person ends stays ended until the next prompt', async () 
   const { agent, report, read } = await begin({ prompt: 'Fix it' })
   await owner.post('/sessions/end', { session: 'run', agent_id: agent.id })
   expect(await gateShell(agent, 'ls')).toMatchObject({ decision: 'deny', rule: 'session_ended' })
-  expect((await agent.post('/requests', { dimension: 'information', question: 'Why?', session: 'run' })).status).toBe(409)
+  expect((await agent.post('/requests', { dimension: 'information', question: 'Why?', session: 'run' })).status).toBe(
+    409,
+  )
   expect(await report({ state: 'finished' })).toMatchObject({ state: 'ended' })
   expect(await read()).toBeUndefined()
   await report({ prompt: 'Go on' })

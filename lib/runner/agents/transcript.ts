@@ -3,7 +3,7 @@ import type { JsonObject } from '../../contract/common.ts'
 import { objectOf } from '../../contract/json.ts'
 import { attempt } from '../facts/real-path.ts'
 
-const CHUNK_BYTES = 256 * 1024
+export const CHUNK_BYTES = 256 * 1024
 /** A command's record holds its output, of which Codex keeps up to a megabyte. */
 const RECENT_BYTES = 4 * 1024 * 1024
 

@@ -3,7 +3,7 @@ import { isJsonObject, objectOf } from '../../../contract/json.ts'
 import { attempt } from '../../facts/real-path.ts'
 import type { CallOutcome, ToolUse } from '../../hooks/types.ts'
 import { textOf } from '../payload.ts'
-import { lastRecord } from '../transcript.ts'
+import { CHUNK_BYTES, lastRecord } from '../transcript.ts'
 
 function lastPayload(file: string | undefined, text: string, within?: number): JsonObject | null {
   const record = lastRecord(file, text, within)

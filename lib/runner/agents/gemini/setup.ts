@@ -1,10 +1,20 @@
 import { join, resolve } from 'node:path'
+import type { Edit } from '../../connect/edits.ts'
 import type { Setup } from '../../connect/setup.ts'
+import type { Link } from '../../projects.ts'
 import { policyEdits } from './policy.ts'
 import { geminiHome } from './sandbox.ts'
 import { asExtension, trustFolders, untrustedFolder } from './trust.ts'
 
 const userSettings = (): string => resolve(geminiHome(), '.gemini/settings.json')
+
+/** It would ask the terminal for its colour every minute, and the listening hook would take the reply for a key. */
+const quietTerminal = (links: Link[]): Edit[] =>
+  [...new Set(links.flatMap(({ files }) => files?.hooks ?? []))].map((file) => ({
+    file,
+    path: ['ui', 'autoThemeSwitching'],
+    value: false,
+  }))
 
 export const geminiSetup: Setup = {
   title: 'Gemini CLI',
@@ -23,7 +33,7 @@ export const geminiSetup: Setup = {
   failClosed: {},
   shellTool: 'run_shell_command',
   next: 'Start a new Gemini CLI session. A repository that you connect is marked as trusted in it.',
-  edits: policyEdits,
+  edits: (links) => [...policyEdits(links), ...quietTerminal(links)],
   secondHooks: asExtension,
   trust: trustFolders,
   distrust: untrustedFolder,

@@ -110,11 +110,11 @@ test('Claude Code plans, edits, pushes and takes its next tasks from a phone', a
   // The browser logs the calls that met the restart.
   pageProblems.length = 0
 
-  // Claude Code lets a hook continue a turn only eight times in a row.
+  // Left to itself, Claude Code lets a hook wake it only nine times in a row.
   const { id } = await session()
-  for (let count = 1; count <= 9; count++) {
-    await team.admin.post(`/sessions/${id}/messages`, { text: `Chore ${count}` })
-    await expect.poll(() => times(scene, `Chore ${count}`)).toBe(1)
+  for (let count = 1; count <= 10; count++) {
+    await team.admin.post(`/sessions/${id}/messages`, { text: `Chore ${count}.` })
+    await expect.poll(() => times(scene, `Chore ${count}.`)).toBe(1)
   }
 
   // Back at the desk: typing clears the card, and an interrupted call withdraws its own.
@@ -143,7 +143,7 @@ test('Claude Code is woken by a late approval, and obeys pause and end', async (
   await listens()
 
   const { id } = await session()
-  await page.goto(`/sessions/${id}`)
+  await page.goto(`/sessions/${id}?view=details`)
   const file = join(root, 'later.txt')
   const writeAfter = (act) => async () => act().then(() => driver.write(file, 'later\n'))
   model.steps = [

@@ -66,3 +66,7 @@ export interface Setup {
   /** What the person still has to do in the runner. */
   next: string
 }
+
+/** A setting that its hooks need, in each file that holds them. */
+export const besideHooks = (links: Link[], path: string[], value: unknown): Edit[] =>
+  [...new Set(links.flatMap(({ files }) => files?.hooks ?? []))].map((file) => ({ file, path, value }))

@@ -1,7 +1,7 @@
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { settingIn } from '../../connect/read-setting.ts'
-import type { Setup } from '../../connect/setup.ts'
+import { besideHooks, type Setup } from '../../connect/setup.ts'
 import { runInOwnSandbox } from './rehearsal.ts'
 import { claudeSandboxEdits } from './sandbox-settings.ts'
 import { claudeConfig } from './skill-folder.ts'
@@ -12,6 +12,9 @@ const MANAGED = join(
   ] ?? '/etc/claude-code',
   'managed-settings.json',
 )
+
+/** How often a hook may wake a session with nothing typed between. Its own limit is eight, and each message is one. */
+const WAKES = '100'
 
 const managedOnly = (): string | null =>
   settingIn(MANAGED, 'allowManagedHooksOnly') === true ? `"allowManagedHooksOnly" in ${MANAGED} turns it off.` : null
@@ -50,7 +53,10 @@ export const claudeCodeSetup: Setup = {
   shellTool: 'Bash',
   next: 'Start a new Claude Code session.',
   distrust: async () => managedOnly(),
-  edits: claudeSandboxEdits,
+  edits: (links) => [
+    ...claudeSandboxEdits(links),
+    ...besideHooks(links, ['env', 'CLAUDE_CODE_STOP_HOOK_BLOCK_CAP'], WAKES),
+  ],
   runInOwnSandbox,
   denial: ['permissionDecision', 'permissionDecisionReason'],
   offSwitch: {

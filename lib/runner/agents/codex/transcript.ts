@@ -26,7 +26,7 @@ export function escalates({ transcript, id, input }: ToolUse): boolean | null {
 
 /** Codex ends a command that tries a closed host, and then runs no hook. Whether that was its last call. */
 export function wasRefusedHost(file: string | undefined): boolean {
-  const output = textOf(lastRecord(file, '"type":"function_call_output"', CHUNK_BYTES)?.output) ?? ''
+  const output = textOf(lastPayload(file, '"type":"function_call_output"', CHUNK_BYTES)?.output) ?? ''
   return /^\w+ failed: .*Network access .* was blocked/.test(output)
 }
 

@@ -1,20 +1,10 @@
 import { join, resolve } from 'node:path'
-import type { Edit } from '../../connect/edits.ts'
-import type { Setup } from '../../connect/setup.ts'
-import type { Link } from '../../projects.ts'
+import { besideHooks, type Setup } from '../../connect/setup.ts'
 import { policyEdits } from './policy.ts'
 import { geminiHome } from './sandbox.ts'
 import { asExtension, trustFolders, untrustedFolder } from './trust.ts'
 
 const userSettings = (): string => resolve(geminiHome(), '.gemini/settings.json')
-
-/** It would ask the terminal for its colour every minute, and the listening hook would take the reply for a key. */
-const quietTerminal = (links: Link[]): Edit[] =>
-  [...new Set(links.flatMap(({ files }) => files?.hooks ?? []))].map((file) => ({
-    file,
-    path: ['ui', 'autoThemeSwitching'],
-    value: false,
-  }))
 
 export const geminiSetup: Setup = {
   title: 'Gemini CLI',
@@ -33,7 +23,8 @@ export const geminiSetup: Setup = {
   failClosed: {},
   shellTool: 'run_shell_command',
   next: 'Start a new Gemini CLI session. A repository that you connect is marked as trusted in it.',
-  edits: (links) => [...policyEdits(links), ...quietTerminal(links)],
+  // It would ask the terminal for its colour every minute, and the listening hook would take the reply for a key.
+  edits: (links) => [...policyEdits(links), ...besideHooks(links, ['ui', 'autoThemeSwitching'], false)],
   secondHooks: asExtension,
   trust: trustFolders,
   distrust: untrustedFolder,

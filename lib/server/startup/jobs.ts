@@ -1,7 +1,7 @@
 import { settleOverdue } from '../services/asking/expire.ts'
 import { sealEvents } from '../services/audit/seal.ts'
 import { indexEvents } from '../services/audit/search.ts'
-import { forgetBrowsersOfExpiredTokens } from '../services/channels/change.ts'
+import { forgetExpiredBrowsers } from '../services/channels/change.ts'
 import { dispatchDeliveries } from '../services/deliveries/dispatch.ts'
 import { pruneDeliveries } from '../services/deliveries/list.ts'
 import { applyRetention } from '../services/erasure/retention.ts'
@@ -26,7 +26,7 @@ export const JOBS: Job[] = [
   { name: 'send messages', pauseMs: 250, wakesOn: ['delivery', 'channel'], run: dispatchDeliveries },
   { name: 'connect to Slack', pauseMs: 250, wakesOn: ['channel'], run: connectToSlack },
   { name: 'update Slack messages', pauseMs: 500, wakesOn: ['request', 'channel'], run: updateSlackMessages },
-  { name: 'end push for expired tokens', pauseMs: 1000, wakesOn: ['channel'], run: forgetBrowsersOfExpiredTokens },
+  { name: 'end push for expired access', pauseMs: 1000, wakesOn: ['channel'], run: forgetExpiredBrowsers },
   { name: 'tally history', pauseMs: 5000, wakesOn: ['request', 'call'], run: tallyHistory },
   { name: 'prune sessions’ words', pauseMs: 3_600_000, run: pruneWords },
   { name: 'erase what is past retention', pauseMs: 1000, wakesOn: ['team'], run: applyRetention },

@@ -75,11 +75,13 @@ export async function forgetBrowsers(tx: Tx, actor: ActorOrSystem, where: Prisma
     await removeChannel(tx, actor, row)
 }
 
-/** Returns when the next token with a subscription expires. */
-export async function forgetBrowsersOfExpiredTokens(ctx: Context): Promise<Date | undefined> {
+/** Returns when the next token or sign-in with a subscription expires. */
+export async function forgetExpiredBrowsers(ctx: Context): Promise<Date | undefined> {
   const rows = await ctx.sql<{ id: string; at: Date }>`
     SELECT c.id, t.expires_at AS at FROM channels c JOIN tokens t ON t.id = c.credential_id
-    WHERE t.expires_at IS NOT NULL ORDER BY at`
+    WHERE t.expires_at IS NOT NULL
+    UNION ALL SELECT c.id, s.expires_at FROM channels c JOIN sign_ins s ON s.id = c.credential_id
+    ORDER BY at`
   const ids = rows.filter(({ at }) => at <= ctx.now()).map(({ id }) => id)
   if (ids.length > 0) await transact(ctx, (tx) => forgetBrowsers(tx, SYSTEM, { id: { in: ids } }))
   return rows[ids.length]?.at

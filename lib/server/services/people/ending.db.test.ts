@@ -92,6 +92,16 @@ test.each([
   expect(await subscribed()).toBe(false)
 })
 
+test('push ends when its sign-in expires', async () => {
+  const person = await join()
+  const subscribed = await subscribe(person.browser)
+  await beckon.runJobs()
+  expect(await subscribed()).toBe(true)
+  await beckon.ctx.db.signIn.updateMany({ where: { userId: person.id }, data: { expiresAt: beckon.ctx.now() } })
+  await beckon.runJobs()
+  expect(await subscribed()).toBe(false)
+})
+
 test('a wait that no signal reaches still does not hear the answer', async () => {
   const person = await join()
   const { id } = (await (await beckon.addAgent()).post('/requests', QUESTION)).body

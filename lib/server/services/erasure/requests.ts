@@ -71,14 +71,18 @@ export async function callsOf({ db }: AgentTx, row: Request): Promise<Call[]> {
 }
 
 /** A call's events may be filed under no request, or under another that it waited for first. So is a trigger that it set off. */
-function eventsOfCall(call: Call, request: Request, now: Date): Prisma.Sql {
-  const { agentId, callId, createdAt, finishedAt, requestId, withdrawnReason } = call
-  const ended = withdrawnReason || requestId ? now : (finishedAt ?? createdAt)
-  const until = requestId === request.id ? request.createdAt : ended
-  return Prisma.sql`
-    e.agent_id = ${agentId} AND e.at BETWEEN ${createdAt} AND ${until} AND CASE
-      WHEN e.type LIKE 'call.%' THEN e.body::json #>> '{data,call_id}' = ${callId}
-      ELSE e.type LIKE '%.level_changed' AND e.at = ${createdAt} END`
+function eventsOfCalls(calls: Call[], request: Request, now: Date): Prisma.Sql {
+  const spans = calls.map(({ callId, createdAt, finishedAt, requestId, withdrawnReason }) => {
+    const ended = withdrawnReason || requestId ? now : (finishedAt ?? createdAt)
+    return { call_id: callId, since: createdAt, until: requestId === request.id ? request.createdAt : ended }
+  })
+  return Prisma.sql`e.id = ANY(ARRAY(
+    SELECT found.id FROM json_to_recordset(${JSON.stringify(spans)}::json) AS c(call_id text, since timestamptz, until timestamptz),
+    LATERAL (
+      SELECT id FROM audit_events WHERE agent_id = ${request.agentId} AND at BETWEEN c.since AND c.until AND CASE
+        WHEN type LIKE 'call.%' THEN body::json #>> '{data,call_id}' = c.call_id
+        ELSE type LIKE '%.level_changed' AND at = c.since END
+      OFFSET 0) found))`
 }
 
 type Reason = 'asked' | 'retention'
@@ -89,7 +93,7 @@ export async function eraseSettled(tx: AgentTx, actor: ActorOrSystem, row: Reque
   // By age, a call that was not its own goes in its own turn, which may be long after.
   const calls = await (reason === 'asked' ? callsOf(tx, row) : tx.db.call.findMany({ where: { requestId } }))
   const { sealedWhole } = await eraseEvents(tx, Prisma.sql`e.request_id = ${requestId}`)
-  if (reason === 'asked') for (const call of calls) await eraseEvents(tx, eventsOfCall(call, row, tx.now))
+  if (reason === 'asked') await eraseEvents(tx, eventsOfCalls(calls, row, tx.now))
   await eraseCalls(tx, calls)
   const memory_ids = await forgetAnswer(tx, row, reason)
   await tx.db.request.updateMany({ where: { id: requestId }, data: erasedColumns(row, tx.now) })

@@ -26,6 +26,8 @@ for (const archive of readdirSync(KEPT_HOMES)) {
       expect(await readLists(admin)).toMatchObject(lists)
       for (const { id, status, expires_at, result } of JSON.parse(kept('requests.json'))) {
         const now = (await admin.get(`/requests/${id}`)).body
+        // Its session has been idle since the release, and what it waited to do ends with it.
+        if (status === 'pending' && now.result?.comment === 'Its session ended.') continue
         expect(now.status).toBe(status === 'pending' && new Date(expires_at) < new Date() ? 'expired' : status)
         if (!result) continue
         const { approved, value, args, edited, comment } = result

@@ -108,7 +108,7 @@ function Proof({ receipt: { id, iss, jws, decided_at, shown_digest, action_diges
   return (
     <Section
       title="Proof"
-      description="With these two files anyone can check this page offline, and sees nothing else of the trail."
+      description="With its proof and the public keys, anyone can check this offline. They see nothing else of the trail."
       actions={
         <>
           <DownloadLink href={operationPath(getProof, { params: { id } })} name="proof.json">

@@ -1,6 +1,11 @@
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import type { Page } from '@playwright/test'
+import { decodeJwt } from 'jose'
+import type { ReceiptClaims } from '../lib/contract/receipts.ts'
+import { generateSigningKey, publicJwk, sign } from '../lib/core/proof/signature.ts'
 import { button, card, PHONE, press, read, run } from './fixtures/inbox.ts'
-import { expect, runCli, test } from './fixtures/index.ts'
+import { expect, runCli, scratchDir, test } from './fixtures/index.ts'
 import { inspect, screenshot } from './fixtures/looks.ts'
 import { expectVerified } from './fixtures/proof.ts'
 
@@ -25,6 +30,15 @@ async function plugIn(page: Page) {
   }
   cdp.on('WebAuthn.credentialAsserted', () => device.touches++)
   return device
+}
+
+/** What `beckon verify` makes of claims that were signed by someone whose key it trusts as the server's. */
+async function verifyResigned(claims: ReceiptClaims, pin: object) {
+  const [cwd, key] = [scratchDir(), await generateSigningKey()]
+  const files = { receipt: await sign('receipt', claims, key), keys: { keys: [publicJwk(key)] }, pin }
+  for (const [name, content] of Object.entries(files)) writeFileSync(join(cwd, name), JSON.stringify(content))
+  const { code, stdout, stderr } = await runCli(['verify', 'receipt', '--jwks', 'keys', '--pin', 'pin'], { cwd })
+  return `${code === 0 ? 'passed' : 'failed'}: ${stdout}${stderr}`
 }
 
 async function addPasskey(page: Page, name: string, code?: string) {
@@ -69,9 +83,15 @@ test('a passkey signs in, signs a push, is required, reaches a phone, and is rep
   const { result } = await read(agent, push.request_id)
   expect(laptop.touches).toBe(1)
   const receipt = (await admin.get(`/receipts/${result?.consent_receipt?.id}`)).body
-  const [{ public_key }] = (await admin.get('/people/me/passkeys/public')).body.passkeys
+  const pin = (await admin.get('/people/me/passkeys/public')).body
+  const [{ public_key }] = pin.passkeys
   expect(receipt.approvers).toMatchObject([{ passkey: { public_key, origin: server.url } }])
   await expectVerified(server.url, JSON.stringify(receipt))
+  const claims = decodeJwt<ReceiptClaims>(receipt.jws)
+  expect(await verifyResigned(claims, pin)).toMatch(/^passed.*passkey/s)
+  expect(await verifyResigned({ ...claims, scopes: ['git.push'] }, pin)).toMatch(/^failed.*signed another decision/s)
+  const unsigned = claims.approvers.map(({ passkey, ...approver }) => approver)
+  expect(await verifyResigned({ ...claims, approvers: unsigned }, pin)).toMatch(/^failed.*no passkey of theirs/s)
 
   await desk.goto('/settings/account')
   const requirement = desk.getByRole('switch', { name: 'Require my passkey for high risk' })
@@ -100,7 +120,11 @@ test('a passkey signs in, signs a push, is required, reaches a phone, and is rep
   await addPasskey(phone, 'Phone', code)
   await phone.goto(`/requests/${publish.request_id}`)
   await press(phone, 'Allow once')
-  expect((await read(agent, publish.request_id)).status).toBe('approved')
+  const published = decodeJwt<ReceiptClaims>((await read(agent, publish.request_id)).result?.consent_receipt?.jws ?? '')
+  expect(await verifyResigned(published, pin)).toMatch(/^failed.*not one that you pinned/s)
+  expect(await verifyResigned({ ...published, approvers: claims.approvers }, pin)).toMatch(
+    /^failed.*moved from another/s,
+  )
 
   const reset = await server.run(['reset-passkeys', '--email', admin.email, '--json'])
   await expect(desk).toHaveURL(/sign-in/)

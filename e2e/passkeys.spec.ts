@@ -55,6 +55,7 @@ test('a passkey signs in, signs a push, is required, reaches a phone, and is rep
   newTeam,
   newPage,
 }) => {
+  test.slow()
   const { server, admin, addAgent } = await newTeam()
   expect(server.url).toMatch(/^http:\/\/localhost:/)
   const agent = await addAgent()

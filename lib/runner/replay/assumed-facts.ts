@@ -20,11 +20,12 @@ import type { RecordedCall } from './types.ts'
 /** What is usually ignored, or is the history itself. */
 const isUsuallyIgnored = (path: string): boolean => isEnvFile(path) || /\.(?:db|sqlite3?|git)$/i.test(path)
 
-function undoableScopes(scopes: string[], analysis: Analysis, root: string): string[] {
+function undoableScopes(scopes: string[], analysis: Analysis, root: string, worktrees: string[] = []): string[] {
   return scopes.filter((scope) => {
     if (!losesOnlyFiles(scope, analysis)) return false
     if (scope === DISCARD_SCOPE) return true
     const bound = parseScope(scope).resource ?? ''
+    if (![root, ...worktrees].some((each) => holds(each, bound))) return false
     const named = analysis.deletes.filter((path) => holds(bound, path))
     const isPrecious = (path: string): boolean => path.replace(/\/\.?\*+$/, '') === root || isUsuallyIgnored(path)
     return !(named.length > 0 ? named : [bound]).some(isPrecious)
@@ -64,7 +65,7 @@ export function assumedFacts(call: GateCall, { branch, remote }: RecordedCall, r
   const repo = repoOf(address)
   const scopes = [...analysis.scopes, ...required_authority.map((scope) => normalizeScope(scope, cwd))]
   return {
-    undo: { scopes: undoableScopes(scopes, analysis, root) },
+    undo: { scopes: undoableScopes(scopes, analysis, root, place.worktrees) },
     pushes: pushesOf(analysis, address, branch),
     repos: Object.fromEntries(analysis.questions.repos.flatMap((folder) => (repo ? [[folder, repo]] : []))),
     ...place,

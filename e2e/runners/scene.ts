@@ -65,9 +65,11 @@ export class Scene implements Place {
   }
 
   /** One session in which the model takes these steps. */
-  work(steps: Step[], { args = this.driver.args, cwd = this.root } = {}): Promise<string> {
+  async work(steps: Step[], { args = this.driver.args, cwd = this.root } = {}): Promise<string> {
     Object.assign(this.model, { steps, heard: [] })
-    return this.run(this.program, args, { cwd })
+    const output = await this.run(this.program, args, { cwd })
+    if (steps.length > 0 && this.model.heard.length === 0) console.log(`${this.runner} asked no model:\n${output}`)
+    return output
   }
 
   /** Starts the runner in a terminal, which closes with the test. */

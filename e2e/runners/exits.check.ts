@@ -43,6 +43,11 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
     // The user's proxy answers for the host, so its name is never looked up.
     Object.assign(scene.env, { http_proxy: proxy, NO_PROXY: `${scene.env.NO_PROXY},127.0.0.4` })
     await scene.connect(team)
+    if (runner === 'codex') {
+      // Under load, Codex often fails to start where one of these is missing.
+      const kept = readFileSync(join(root, '.codex/config.toml'), 'utf8').match(/(?<=^").*(?=" = "read"$)/gm)
+      expect.soft(kept.filter((path) => !existsSync(path))).toEqual([])
+    }
 
     const ports = [database, beckon].map((url) => `sandbox.port:${new URL(url).port}`)
     const fetching = (port: number, path: string): string =>

@@ -48,10 +48,13 @@ export const worktreesOf = (repository: Repository): string[] => [
   ...linkedWorktrees(repository).flatMap(({ folder, agrees }) => (agrees ? folder : [])),
 ]
 
+/** Codex's sandbox puts an empty `.git` in the temporary folder, and may leave it there. */
+const isCodexPlaceholder = (folder: string): boolean => folder === '/tmp' && !existsSync('/tmp/.git/HEAD')
+
 /** The worktrees around a real folder, innermost first, each with the repository that its `.git` claims. */
 export function repositoriesAround(folder: string): (Repository & { git: string; worktree: string })[] {
   return withAncestors(folder)
-    .filter((each) => existsSync(join(each, '.git')) && !isTooWide(each))
+    .filter((each) => existsSync(join(each, '.git')) && !isTooWide(each) && !isCodexPlaceholder(each))
     .map((worktree) => {
       const own = follow(join(worktree, '.git')) ?? realPath(join(worktree, '.git'))
       const git = follow(join(own, 'commondir'))

@@ -33,6 +33,9 @@ export class Terminal {
   }
 
   async close(): Promise<void> {
+    const pid = Number(await this.#tmux('display-message', '-p', '#{pane_pid}'))
     await this.#tmux('kill-server')
+    // A runner goes on writing to its home until it has exited.
+    if (pid) await expect.poll(() => this.scene.run('cat', [`/proc/${pid}/status`])).not.toMatch(/^State:\s+[^Z\s]/m)
   }
 }

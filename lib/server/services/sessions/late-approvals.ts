@@ -66,7 +66,9 @@ export async function noticeLateApprovals(ctx: Context, session: Session): Promi
   const late = rows.filter((row) => lateFrom(row) <= now.getTime())
   if (late.length > 0) {
     const notice = { kind: 'notice', sessionId: session.id, createdAt: now } as const
-    const data = late.map((row) => ({ ...notice, id: newId('ent'), requestId: row.id, text: noticeOf(row) }))
+    // A request has one entry at most, and a plan's is its text.
+    const keyOf = ({ id, kind }: Request): object => (kind === 'plan' ? { idempotencyKey: id } : { requestId: id })
+    const data = late.map((row) => ({ ...notice, ...keyOf(row), id: newId('ent'), text: noticeOf(row) }))
     const { count } = await ctx.db.sessionEntry.createMany({ data, skipDuplicates: true })
     if (count > 0) ctx.notify('session', session.id, session.agentId)
   }

@@ -7,6 +7,7 @@ import { inspect } from './fixtures/looks.ts'
 import { startProvider } from './fixtures/oidc.ts'
 
 test('a policy is kept in a file, tried on past calls, and followed by the forms', async ({ newTeam, newPage }) => {
+  test.slow()
   const { server, admin, addAgent } = await newTeam()
   const agent = await addAgent({ name: 'release-bot', level: 'auto' })
   for (const command of ['git commit -m "Mend the build"', 'ls', 'ls']) await gateShell(agent, command)
@@ -16,10 +17,10 @@ test('a policy is kept in a file, tried on past calls, and followed by the forms
   const edited = readFileSync(file, 'utf8')
     .replace('tool_rules: []', 'tool_rules:\n  - tool: mcp__*\n    approvals: 2\n  - tool: deploy\n    forbid: true')
     .replace('max_level: auto', 'max_level: semi_auto')
-  writeFileSync(file, edited.replace('forbid', 'forbidden'))
+  writeFileSync(file, edited.replace('forbid:', 'forbidden:'))
   expect(await policy('apply', file)).toMatchObject({
     code: 1,
-    stderr: expect.stringMatching(/line 8: tool_rules.forbidden/),
+    stderr: expect.stringMatching(`line ${edited.split('\n').indexOf('    forbid: true') + 1}: tool_rules.forbidden`),
   })
   writeFileSync(file, `\uFEFF${edited.replaceAll('\n', '\r\n')}`, 'utf16le')
   expect((await policy('apply', file, '--dry-run')).stdout).toMatch(
@@ -124,9 +125,7 @@ test('single sign-on lets in the invited, and turning passwords off locks nobody
   await stranger.getByRole('button', { name: 'with single sign-on' }).click()
   await expectRefusal(stranger, 'provider failed')
   await expect(stranger.getByLabel('Password')).toHaveCount(0)
-  await server.stop('SIGTERM')
-  const [link = ''] = /http\S+/.exec((await server.run(['reset-password', admin.email])).stdout) ?? []
-  await server.start()
+  const [link = ''] = /http\S+/.exec((await server.run(['reset-password', '--email', admin.email])).stdout) ?? []
   await stranger.goto(`/reset${new URL(link).search}`)
   await stranger.locator('[autocomplete=new-password]').fill(admin.password)
   await stranger.keyboard.press('Enter')

@@ -80,7 +80,7 @@ for (const archive of readdirSync(KEPT_HOMES)) {
     })
 
     await test.step('its receipts are found and proved, and an erasure says what its events keep', async () => {
-      const { id, request_id } = (await admin.get('/receipts?q=push')).body.items.find((each) => each.request_id)
+      const { id, request_id } = (await admin.get('/receipts?q=terraform')).body.items[0]
       await expectVerified(server.url, JSON.stringify((await admin.get(`/receipts/${id}/proof`)).body))
       expect((await admin.post(`/requests/${request_id}/erase`)).body.sealed_whole).toBeGreaterThan(1)
       await expectVerified(server.url, (await admin.get('/audit/export')).body)

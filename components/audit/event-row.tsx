@@ -129,7 +129,7 @@ export function EventRow({ event, timeline }: { event: AuditEvent; timeline: boo
               <RevealedText text={describeEvent(event)} />
             </span>
             <span className={clsx('text-muted text-xs', open ? 'block' : 'line-clamp-1 sm:line-clamp-2')}>
-              <span className="tabular-nums sm:hidden">{time} </span>
+              <span className="tabular-nums sm:hidden">{time} · </span>
               <RevealedText text={describeSource(event, timeline)} />
             </span>
           </span>

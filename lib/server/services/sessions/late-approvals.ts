@@ -68,7 +68,9 @@ export async function noticeLateApprovals(ctx: Context, session: Session): Promi
     const notice = { kind: 'notice', sessionId: session.id, createdAt: now } as const
     // A request has one entry at most, and a plan's is its text.
     const keyOf = ({ id, kind }: Request): object => (kind === 'plan' ? { idempotencyKey: id } : { requestId: id })
-    const data = late.map((row) => ({ ...notice, ...keyOf(row), id: newId('ent'), text: noticeOf(row) }))
+    const told = await ctx.db.sessionEntry.findMany({ where: { kind: 'notice', sessionId: session.id } })
+    const untold = late.filter(({ id }) => !told.some(({ idempotencyKey }) => idempotencyKey === id))
+    const data = untold.map((row) => ({ ...notice, ...keyOf(row), id: newId('ent'), text: noticeOf(row) }))
     const { count } = await ctx.db.sessionEntry.createMany({ data, skipDuplicates: true })
     if (count > 0) ctx.notify('session', session.id, session.agentId)
   }

@@ -29,7 +29,7 @@ function PhoneRow({ phone: { id, name, paired_at, expires_at, current } }: { pho
         )}
         danger
         title={`Revoke “${name}”?`}
-        description="It is signed out at once, and gets no more notifications. What it allowed stays allowed."
+        description="It is signed out at once, gets no more notifications, and loses any passkey that was added on it. What it allowed stays allowed."
         confirmLabel="Revoke phone"
         operation={revokePhone}
         input={{ params: { id } }}

@@ -19,7 +19,7 @@ async function serverFor(listener: RequestListener, startSeconds = 0) {
   onTestFinished(() => http.close().closeAllConnections())
   vi.stubEnv('BECKON_URL', `http://127.0.0.1:${(http.address() as AddressInfo).port}`).stubEnv('BECKON_KEY', 'key')
   vi.spyOn(process, 'uptime').mockReturnValue(startSeconds)
-  return createHook(claudeCode, {}, undefined).api()
+  return createHook(claudeCode, {}, {}).api()
 }
 
 const stopClock = () => vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout', 'Date'] })

@@ -2,6 +2,7 @@ import { afterAll, beforeAll, expect, test } from 'vitest'
 import { ROUTES } from '../http/routes/index.ts'
 import { startBeckon, type TestBeckon } from '../testing/beckon.ts'
 import { gateShell } from '../testing/gate.ts'
+import { TestBrowser } from '../testing/passkeys.ts'
 
 const LISTS = ROUTES.map(({ operation }) => operation)
   .filter(({ query }) => query?.shape.cursor)
@@ -9,6 +10,7 @@ const LISTS = ROUTES.map(({ operation }) => operation)
 
 let beckon: TestBeckon
 let grantId: string
+let sessionId: string
 beforeAll(async () => {
   beckon = await startBeckon()
   const { admin } = beckon
@@ -21,6 +23,9 @@ beforeAll(async () => {
     grantId = (await admin.post('/grants', { agent_id: agent.id, scopes: ['git.push'], lasts: 'standing' })).body.id
     for (const call_id of ['1', '2']) await gateShell(agent, 'git push', { call_id, session: name })
     await agent.post('/requests', { dimension: 'information', question: name })
+    sessionId = (await admin.get(`/sessions?agent_id=${agent.id}`)).body.items.find((each) => each.name === name).id
+    for (const text of ['1', '2']) await admin.post(`/sessions/${sessionId}/messages`, { text })
+    await new TestBrowser(beckon.ctx).signIn(admin, 'pairing')
     await admin.post('/invitations', {})
     await admin.post('/tokens', { name })
     await admin.post('/tool-rules', { tool: name })
@@ -31,7 +36,8 @@ beforeAll(async () => {
 afterAll(() => beckon.close())
 
 test.each(LISTS)('%s follows its own cursor, and refuses any other text', async (path) => {
-  const read = (cursor) => beckon.admin.get(`${path.replace(':id', grantId)}?limit=1&cursor=${cursor}`)
+  const id = path.startsWith('/sessions') ? sessionId : grantId
+  const read = (cursor) => beckon.admin.get(`${path.replace(':id', id)}?limit=1&cursor=${cursor}`)
   const first = (await read('')).body
   const second = await read(first.next_cursor)
   expect([second.status, second.body.items.length]).toEqual([200, 1])

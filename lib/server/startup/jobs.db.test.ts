@@ -1,5 +1,6 @@
 import pg from 'pg'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { AWAITED_MS } from '../services/requests/awaited.ts'
 import { startBeckon } from '../testing/beckon.ts'
 import { gateShell } from '../testing/gate.ts'
 import { JOBS } from './jobs.ts'
@@ -14,16 +15,16 @@ async function start() {
   return { beckon, inHours, admin: beckon.admin, agent: await beckon.addAgent() }
 }
 
-test('an idle Beckon makes a few statements a minute, whatever is waiting', async () => {
+test('an idle Beckon makes a few statements in a round, whatever is waiting', async () => {
   const { beckon, admin, agent, inHours } = await start()
   const member = await beckon.addPerson('member')
   const { id } = (await agent.post('/requests', QUESTION)).body
   await admin.post(`/requests/${id}/snooze`, { until: inHours(1) })
   await member.send('PUT', '/people/me/away', { until: inHours(2), stand_in_id: admin.id })
   await gateShell(agent, 'git push', { timeout_ms: HOUR_MS })
+  beckon.advance(AWAITED_MS)
   await beckon.runJobs()
 
-  // A job that is not due, and that nothing wakes, runs once a minute.
   const heard = vi.fn()
   beckon.ctx.bus.listen(heard)
   const query = vi.spyOn(pg.Client.prototype, 'query')
@@ -34,7 +35,7 @@ test('an idle Beckon makes a few statements a minute, whatever is waiting', asyn
   }
   expect(heard).not.toHaveBeenCalled()
   expect(query.mock.calls.length).toBeGreaterThanOrEqual(JOBS.length)
-  expect(query.mock.calls.length).toBeLessThanOrEqual(25)
+  expect(query.mock.calls.length).toBeLessThanOrEqual(2 * JOBS.length)
 })
 
 test('a change wakes the job that must act on it, and that job knows when', async () => {
@@ -58,6 +59,7 @@ test('a change wakes the job that must act on it, and that job knows when', asyn
   expect(Date.parse(request.expires_at) - wakeAt).toBe(2000)
   const sooner = () => admin.patch('/team', { escalate_after_seconds: 300 })
   expect((await dueAfter('escalate unanswered requests', sooner))[1]).toBe(Date.parse(request.created_at) + 300_000)
+  beckon.advance(AWAITED_MS)
   const until = inHours(1)
   const snooze = () => admin.post(`/requests/${request.id}/snooze`, { until })
   expect((await dueAfter('signal expiries', snooze))[1]).toBe(Date.parse(until))

@@ -112,6 +112,12 @@ describe('passkeys', () => {
       'sign_in',
     ])
     expect((await beckon.admin.get(`/people/${person.id}/passkeys/public`)).body.passkeys).toHaveLength(3)
+
+    expect((await phone.signInWithPasskey()).status).toBe(200)
+    for (const { id } of (await desk.send('GET', '/phones')).body.items)
+      await desk.send('POST', `/phones/${id}/revoke`, {})
+    expect((await phone.send('GET', '/people/me')).status).toBe(401)
+    expect((await beckon.admin.get(`/people/${person.id}/passkeys/public`)).body.passkeys).toHaveLength(2)
   })
 
   test('after a loss, an admin’s passkey or the operator gives a code, and the requirement stays', async () => {

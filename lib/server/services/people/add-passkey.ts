@@ -119,8 +119,9 @@ export async function addPasskey(
     if (await tx.db.passkey.count({ where: { credentialId } }))
       throw new BeckonError('conflict', 'This passkey has already been added.')
     const key = { credentialId, publicKey: Buffer.from(publicKey).toString('base64url'), counter, transports }
+    const phoneId = caller.via === 'phone' ? caller.credentialId : null
     const row = await tx.db.passkey.create({
-      data: { id: newId('pky'), personId: actor.id, name, host, origin, ...key, createdAt: tx.now },
+      data: { id: newId('pky'), personId: actor.id, name, host, origin, phoneId, ...key, createdAt: tx.now },
     })
     tx.audit({ type: 'person.passkey_added', actor, data: { ...aboutPasskey(row), by: warrant.by } })
     tx.notify('person', actor.id)

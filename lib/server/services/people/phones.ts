@@ -12,6 +12,7 @@ import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import { transact } from '../transaction.ts'
 import { createLink, findOpenLink, spendLink, withdrawLinks } from './links.ts'
 import { lockPeople, lockPeopleAs } from './lock.ts'
+import { withdrawPasskeys } from './passkeys.ts'
 import { loadPerson } from './read.ts'
 import { startSignIn } from './sign-in.ts'
 
@@ -80,6 +81,9 @@ export function revokePhone(ctx: Context, actor: PersonActor, id: string): Promi
     if (!row) throw notFound('phone of yours', id)
     await tx.db.signIn.delete({ where: { id } })
     await forgetBrowsers(tx, actor, { credentialId: id })
+    // Else whoever has the phone could sign in again.
+    for (const passkey of await tx.db.passkey.findMany({ where: { phoneId: id } }))
+      await withdrawPasskeys(tx, actor, actor.id, passkey.id)
     const phone = (await presenter(tx.db, actor.id, actor.credentialId))(row)
     tx.audit({ type: 'person.phone_revoked', actor, data: { phone_id: id, name: phone.name } })
     tx.notify('person', actor.id)

@@ -53,7 +53,7 @@ test('a question, its form, its answer and what is kept of the question are mask
   expect(password).toEqual({ type: 'string', title: 'Password', default: '[masked]' })
 
   const again = (await agent.post('/requests', asked)).body
-  await member.post(`/requests/${again.id}/answer`, { value: { password: 'none' }, remember: true })
+  await member.post(`/requests/${again.id}/answer`, { value: {}, remember: true })
   const [kept] = (await auditor.get('/memories')).body.items
   expect(kept.question).toBe('Is postgres://app:[masked]@db right?')
   expect((await member.patch(`/memories/${kept.id}`, { question: kept.question, kind: 'constraint' })).status).toBe(200)

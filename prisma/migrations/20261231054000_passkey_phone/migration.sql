@@ -1,0 +1,1 @@
+ALTER TABLE "passkeys" ADD COLUMN "phone_id" TEXT;

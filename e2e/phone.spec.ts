@@ -98,6 +98,13 @@ test('through a tunnel, a phone is paired, notified, decides and replies, and is
     await phone.goto('/settings/account')
     await expect(phone.getByText('This phone', { exact: true })).toBeVisible()
     await expect(button(phone, 'New token')).toHaveCount(0)
+    await phone.goto('/settings/rules')
+    await expect(phone.getByText('A paired phone cannot change these')).toBeVisible()
+    await expect(phone.getByLabel('Highest level')).toBeDisabled()
+    await expect(phone.getByRole('button', { name: /^(Add a rule|Save|Apply)/ })).toHaveCount(0)
+    await phone.goto(`/agents/${agent.id}`)
+    await expect(button(phone, 'Revoke key')).toBeVisible()
+    await expect(phone.getByRole('button', { name: /^(Edit|Rotate key|Save policy)$/ })).toHaveCount(0)
 
     await desk.goto('/settings/account')
     await expect(button(desk, 'New token')).toBeVisible()

@@ -56,6 +56,7 @@ test('a policy is kept in a file, tried on past calls, and followed by the forms
   expect(readFileSync(await saved.path(), 'utf8')).toBe(edited.replace('deploy', 'drop'))
 
   await page.getByLabel('Longest medium-risk grant').selectOption('15 minutes')
+  await expect(page.getByLabel('Longest high-risk grant').locator(':checked')).toHaveText('Not set: 15 minutes')
   await page.getByRole('button', { name: 'Save caps' }).click()
   await expect(page.getByText('Caps saved.')).toBeVisible()
   await inspect(page, 'caps')

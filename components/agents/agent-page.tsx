@@ -3,6 +3,7 @@
 import { CirclePause, Pencil } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useThisPhone } from '@/components/phones/use-phones'
 import { useMe, useOperation } from '@/components/queries/api'
 import { Button, Notice, Page, PageHeader, QueryState, RelativeTime, RevealedText } from '@/components/ui'
 import { type Agent, getAgent } from '@/lib/contract/agents'
@@ -46,10 +47,11 @@ function Summary({ agent }: { agent: Agent }): ReactElement {
 function AgentDetail({ agent }: { agent: Agent }): ReactElement {
   const { canAct } = useMe()
   const manages = useManages(agent)
+  const onPhone = useThisPhone()
   const [editing, setEditing] = useState(false)
   const actions = (
     <>
-      {manages && (
+      {manages && !onPhone && (
         <Button icon={Pencil} onClick={() => setEditing(true)}>
           Edit
         </Button>

@@ -3,6 +3,7 @@
 import { Bot, CirclePause, Plus } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useThisPhone } from '@/components/phones/use-phones'
 import { useList, useMe, useOperation } from '@/components/queries/api'
 import { ActionButton, LevelBadge } from '@/components/shared'
 import {
@@ -72,6 +73,7 @@ const COLUMNS: Column<Agent>[] = [
 
 export function AgentsPage(): ReactElement {
   const { canAct } = useMe()
+  const onPhone = useThisPhone()
   const agents = useList(listAgents, {})
   const team = useOperation(getTeam, {}).data
   const [creating, setCreating] = useState(false)
@@ -82,9 +84,11 @@ export function AgentsPage(): ReactElement {
           Pause all
         </ActionButton>
       )}
-      <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
-        New agent
-      </Button>
+      {!onPhone && (
+        <Button variant="primary" icon={Plus} onClick={() => setCreating(true)}>
+          New agent
+        </Button>
+      )}
     </>
   )
   return (

@@ -1,6 +1,7 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
+import { useThisPhone } from '@/components/phones/use-phones'
 import { useMe } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Button, Card, Code, Section } from '@/components/ui'
@@ -13,6 +14,7 @@ export function KeySection({ agent }: { agent: Agent }): ReactElement {
   const [asking, setAsking] = useState<'rotate' | 'revoke' | null>(null)
   const [issued, setIssued] = useState<AgentWithKey>()
   const me = useMe()
+  const onPhone = useThisPhone()
   const params = { id: agent.id }
   const hasKey = agent.key_hint !== null
   return (
@@ -29,13 +31,13 @@ export function KeySection({ agent }: { agent: Agent }): ReactElement {
         </p>
         {manages && hasKey && (
           <>
-            <Button onClick={() => setAsking('rotate')}>Rotate key</Button>
+            {!onPhone && <Button onClick={() => setAsking('rotate')}>Rotate key</Button>}
             <Button variant="danger-quiet" onClick={() => setAsking('revoke')}>
               Revoke key
             </Button>
           </>
         )}
-        {manages && !hasKey && <Button onClick={() => setAsking('rotate')}>Issue a new key</Button>}
+        {manages && !hasKey && !onPhone && <Button onClick={() => setAsking('rotate')}>Issue a new key</Button>}
       </Card>
       {asking === 'rotate' && (
         <ConfirmAction

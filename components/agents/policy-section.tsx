@@ -1,6 +1,7 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useThisPhone } from '@/components/phones/use-phones'
 import { useAction, useMe } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
@@ -46,7 +47,8 @@ function checkNumber(name: NumberName, value: number): string | true {
 
 export function PolicySection({ agent }: { agent: Agent }): ReactElement {
   const { isAdmin } = useMe()
-  const manages = useManages(agent)
+  const onPhone = useThisPhone()
+  const manages = useManages(agent) && !onPhone
   const { form, expected, isDirty, submit, onSaved, onError, conflict } = useEditForm(
     { policy: agent.policy },
     describe,
@@ -86,7 +88,7 @@ export function PolicySection({ agent }: { agent: Agent }): ReactElement {
     >
       <Card className="@container">
         <form noValidate aria-label="Policy" onSubmit={save} className="flex flex-col gap-4">
-          <fieldset disabled={!isAdmin} className="grid min-w-0 @2xl:grid-cols-3 gap-4">
+          <fieldset disabled={!isAdmin || !manages} className="grid min-w-0 @2xl:grid-cols-3 gap-4">
             {(Object.keys(NUMBERS) as NumberName[]).map(numberField)}
             <Field
               label="When nobody answers"

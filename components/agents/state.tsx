@@ -7,13 +7,13 @@ import { ActionButton } from '@/components/shared'
 import { Badge } from '@/components/ui'
 import { type Agent, updateAgent } from '@/lib/contract/agents'
 
-/** Whether the viewer may loosen this agent and handle its key. The server checks again. */
 const STOPPED = {
   unconfirmed: 'Not confirmed',
   owner_deactivated: 'Owner deactivated',
   owner_auditor: 'Owner is an auditor',
 }
 
+/** Whether the viewer may loosen this agent and handle its key. The server checks again. */
 export function useManages(agent: Agent): boolean {
   const me = useMe()
   return me.isAdmin || (me.canAct && me.id === agent.owner_id)

@@ -2,7 +2,8 @@
 
 import { RefreshCw } from 'lucide-react'
 import type { ReactElement } from 'react'
-import { useList, useMe } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useList } from '@/components/queries/api'
 import { ConfirmButton } from '@/components/shared/confirm-action'
 import { PublicKeysLink } from '@/components/shared/download-link'
 import { Badge, Button, Code, type Column, formatDateTime, PagedTable, Section, toast } from '@/components/ui'
@@ -40,7 +41,7 @@ function RotateKey(): ReactElement {
 }
 
 export function KeysSection(): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const keys = useList(listKeys, {})
   return (
     <Section
@@ -49,7 +50,7 @@ export function KeysSection(): ReactElement {
       actions={
         <>
           <PublicKeysLink />
-          {isAdmin && <RotateKey />}
+          {canAdminister && <RotateKey />}
         </>
       }
     >

@@ -2,7 +2,9 @@
 
 import { Megaphone, Pencil, Plus } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { useList, useMe } from '@/components/queries/api'
+import { PhoneNotice } from '@/components/phones/phone-notice'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useList } from '@/components/queries/api'
 import { usePeople, WHOLE_LIST } from '@/components/queries/team'
 import { useEdited } from '@/components/shared/edit-form'
 import { Button, EmptyState, IconButton, ListCard, Section } from '@/components/ui'
@@ -21,11 +23,11 @@ function describe({ kind, personal, events, to }: Channel, owner: string | undef
 }
 
 function TeamChannel({ channel, onEdit }: { channel: Channel; onEdit: () => void }): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const owner = usePeople().data?.find(({ id }) => id === channel.person_id)
   return (
     <ChannelRow channel={channel} detail={describe(channel, owner?.name)}>
-      {isAdmin && (
+      {canAdminister && (
         <>
           <TestButton channel={channel} />
           <IconButton icon={Pencil} label={`Edit ${channel.name}`} onClick={onEdit} />
@@ -43,7 +45,7 @@ const NO_CHANNELS = (
 )
 
 export function ChannelsPage(): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const channels = useList(listChannels, WHOLE_LIST)
   const [edited, edit] = useEdited(channels.data)
   const [adding, setAdding] = useState(false)
@@ -54,10 +56,11 @@ export function ChannelsPage(): ReactElement {
   )
   return (
     <>
+      <PhoneNotice />
       <Section
         title="Channels"
         description="Where Beckon sends messages. Only an admin changes them."
-        actions={isAdmin && add}
+        actions={canAdminister && add}
       >
         <ListCard label="Channels" query={channels} empty={NO_CHANNELS}>
           {(all) =>

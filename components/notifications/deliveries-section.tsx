@@ -2,7 +2,8 @@
 
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
-import { useList, useMe } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useList } from '@/components/queries/api'
 import { ActionButton } from '@/components/shared'
 import {
   Badge,
@@ -46,7 +47,7 @@ function Destination({ channel_name, to }: Delivery): ReactElement {
 }
 
 function Outcome({ id, type, status, error, attempts, next_attempt_at }: Delivery): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const [label, tone] = STATUSES[status]
   return (
     <div className="flex flex-col items-start gap-1">
@@ -61,7 +62,7 @@ function Outcome({ id, type, status, error, attempts, next_attempt_at }: Deliver
           )}
         </p>
       )}
-      {error && isAdmin && type !== 'channel.test' && (
+      {error && canAdminister && type !== 'channel.test' && (
         <ActionButton size="sm" operation={retryDelivery} input={{ params: { id } }}>
           Retry now
         </ActionButton>

@@ -3,6 +3,7 @@
 import { Hash, KeyRound, MessageSquare } from 'lucide-react'
 import { type ReactElement, type ReactNode, useState } from 'react'
 import { useForm } from 'react-hook-form'
+import { useCanAdminister, useThisPhone } from '@/components/phones/use-phones'
 import { showServerError, useAction, useMe, useOperation } from '@/components/queries/api'
 import {
   AS_TYPED,
@@ -133,22 +134,24 @@ export function SlackCard({ children, actions }: { children: ReactNode; actions:
 }
 
 function AppCard({ slack: { app, link } }: { slack: Slack }): ReactElement {
-  const { isAdmin, canAct } = useMe()
+  const { canAct } = useMe()
+  const canAdminister = useCanAdminister()
+  const onPhone = useThisPhone()
   const [dialog, setDialog] = useState<'tokens' | 'channel' | null>(null)
   const close = (): void => setDialog(null)
   const actions = (
     <>
-      {app?.enabled && !link && canAct && (
+      {app?.enabled && !link && canAct && !onPhone && (
         <ButtonLink size="sm" href="/settings/notifications">
           Link your account
         </ButtonLink>
       )}
-      {isAdmin && app?.enabled && (
+      {canAdminister && app?.enabled && (
         <Button size="sm" icon={Hash} onClick={() => setDialog('channel')}>
           Post in a channel
         </Button>
       )}
-      {isAdmin && (
+      {canAdminister && (
         <Button size="sm" icon={app ? KeyRound : MessageSquare} onClick={() => setDialog('tokens')}>
           {app ? 'Replace tokens' : 'Set up the app'}
         </Button>

@@ -2,6 +2,7 @@
 
 import { Link2 } from 'lucide-react'
 import { type ReactElement, type ReactNode, useState } from 'react'
+import { useThisPhone } from '@/components/phones/use-phones'
 import { useOperation } from '@/components/queries/api'
 import { ActionButton } from '@/components/shared'
 import { CodeBlock, RevealedText, Section, toast, useClock } from '@/components/ui'
@@ -12,6 +13,7 @@ type Props = { app: NonNullable<Slack['app']> }
 
 function Unlinked({ app }: Props): ReactElement {
   const [code, setCode] = useState<SlackCode>()
+  const onPhone = useThisPhone()
   const expired = useClock((now) => code !== undefined && now > Date.parse(code.expires_at))
   const start = (
     <ActionButton size="sm" icon={Link2} operation={startSlackLink} input={{}} onDone={setCode}>
@@ -19,7 +21,7 @@ function Unlinked({ app }: Props): ReactElement {
     </ActionButton>
   )
   return (
-    <SlackCard actions={app.enabled && start}>
+    <SlackCard actions={app.enabled && !onPhone && start}>
       {code && !expired ? (
         <div className="space-y-2">
           <p>

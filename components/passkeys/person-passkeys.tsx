@@ -1,6 +1,7 @@
 'use client'
 
 import type { ReactElement } from 'react'
+import { useCanAdminister } from '@/components/phones/use-phones'
 import { useMe, useOperation } from '@/components/queries/api'
 import { QueryState, Section } from '@/components/ui'
 import { listPasskeys } from '@/lib/contract/passkeys'
@@ -10,6 +11,7 @@ import { PasskeyTable, PublicPasskeysLink } from './passkey-table'
 
 export function PersonPasskeys({ person: { id, name } }: { person: Person }): ReactElement {
   const me = useMe()
+  const canAdminister = useCanAdminister()
   const query = useOperation(listPasskeys, { params: { id } })
   const hasAny = Boolean(query.data?.items.length)
   return (
@@ -19,7 +21,7 @@ export function PersonPasskeys({ person: { id, name } }: { person: Person }): Re
       actions={
         <>
           {hasAny && <PublicPasskeysLink personId={id} />}
-          {me.isAdmin && me.id !== id && (
+          {canAdminister && me.id !== id && (
             <CodeButton
               personId={id}
               label="Passkey code"

@@ -1,16 +1,17 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useMe, useOperation } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useOperation } from '@/components/queries/api'
 import { ConfirmButton } from '@/components/shared/confirm-action'
 import { Button, Card, Code, Section } from '@/components/ui'
 import { getSignInMethods, setPasswords } from '@/lib/contract/sign-in-methods'
 
 /** For an admin of a Beckon that has a provider. */
 export function PasswordsSection(): ReactElement | null {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const { provider, passwords } = useOperation(getSignInMethods, {}).data ?? {}
-  if (!isAdmin || !provider) return null
+  if (!canAdminister || !provider) return null
   const label = `Turn passwords ${passwords ? 'off' : 'on'}`
   return (
     <Section title="Single sign-on">

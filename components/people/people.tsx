@@ -3,6 +3,7 @@
 import { UserPlus } from 'lucide-react'
 import Link from 'next/link'
 import { type ReactElement, useState } from 'react'
+import { useCanAdminister } from '@/components/phones/use-phones'
 import { useList, useMe } from '@/components/queries/api'
 import { takesRequests } from '@/components/queries/team'
 import { ScopeList } from '@/components/shared'
@@ -61,7 +62,7 @@ const COLUMNS: Column<Person>[] = [
 ]
 
 export function People(): ReactElement {
-  const me = useMe()
+  const canAdminister = useCanAdminister()
   const people = useList(listPeople, { query: { limit: 200 } })
   const [inviting, setInviting] = useState(false)
   return (
@@ -70,7 +71,7 @@ export function People(): ReactElement {
         title="People"
         description="Agents read these profiles to learn whom to ask, and who may approve what."
         actions={
-          me.isAdmin && (
+          canAdminister && (
             <Button variant="primary" icon={UserPlus} onClick={() => setInviting(true)}>
               Invite someone
             </Button>

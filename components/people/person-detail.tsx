@@ -3,6 +3,7 @@
 import { useParams } from 'next/navigation'
 import type { ReactElement } from 'react'
 import { PersonPasskeys } from '@/components/passkeys/person-passkeys'
+import { useThisPhone } from '@/components/phones/use-phones'
 import { useMe, useOperation } from '@/components/queries/api'
 import { takesRequests } from '@/components/queries/team'
 import { Notice, Page, PageHeader, QueryState } from '@/components/ui'
@@ -24,6 +25,7 @@ export function PersonDetail(): ReactElement {
 
 function Loaded({ person }: { person: Person }): ReactElement {
   const me = useMe()
+  const onPhone = useThisPhone()
   const editable = me.isAdmin || (me.canAct && me.id === person.id)
   return (
     <>
@@ -31,7 +33,7 @@ function Loaded({ person }: { person: Person }): ReactElement {
         back={{ href: '/people', label: 'People' }}
         title={person.name}
         description={`${ROLES[person.role].label} · ${person.email}`}
-        actions={me.isAdmin && <AccessActions person={person} />}
+        actions={me.isAdmin && !onPhone && <AccessActions person={person} />}
       />
       {!person.active && (
         <Notice title="Deactivated">
@@ -49,7 +51,7 @@ function Loaded({ person }: { person: Person }): ReactElement {
       {takesRequests(person) && (
         <>
           <Away person={person} editable={editable} />
-          <ProfileEditor person={person} editable={editable} />
+          <ProfileEditor person={person} editable={editable && !onPhone} />
         </>
       )}
       {person.active && <PersonPasskeys person={person} />}

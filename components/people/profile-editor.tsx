@@ -1,7 +1,8 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useAction, useMe } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useAction } from '@/components/queries/api'
 import { ScopeList, ScopesField } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Button, CodeBlock, FieldError, Section } from '@/components/ui'
@@ -25,7 +26,7 @@ const describe = ({ capabilities, information, authority }: Profile): Words => (
 })
 
 export function ProfileEditor({ person, editable }: { person: Person; editable: boolean }): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const edit = useEditForm(profileOf(person), describe)
   const { form, changes, isDirty } = edit
   const { errors } = form.formState
@@ -33,7 +34,7 @@ export function ProfileEditor({ person, editable }: { person: Person; editable: 
     onSuccess: (saved) => edit.onSaved(profileOf(saved), 'Profile saved'),
     onError: edit.onError,
   })
-  const expected = { ...edit.expected, authority: isAdmin ? edit.expected.authority : undefined }
+  const expected = { ...edit.expected, authority: canAdminister ? edit.expected.authority : undefined }
   const submit = edit.submit(() => save.mutate({ params: { id: person.id }, body: { ...changes, expected } }))
   return (
     <div className="grid items-start gap-8 lg:grid-cols-[3fr_2fr]">
@@ -46,7 +47,7 @@ export function ProfileEditor({ person, editable }: { person: Person; editable: 
           ),
         )}
         <Section title="Authority" description="What this person may approve. Only an admin changes it.">
-          {isAdmin ? (
+          {canAdminister ? (
             <ScopesField form={form} name="authority" label="Scope to add" hideLabel />
           ) : (
             <ScopeList explained scopes={person.authority} empty="Nothing." />

@@ -2,7 +2,8 @@
 
 import { Eraser } from 'lucide-react'
 import type { ReactNode } from 'react'
-import { useMe, useOperation } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useOperation } from '@/components/queries/api'
 import { ConfirmButton } from '@/components/shared/confirm-action'
 import { Button, formatDateTime, Notice, toast } from '@/components/ui'
 import { eraseRequest, listEvents } from '@/lib/contract/audit'
@@ -10,7 +11,8 @@ import type { BeckonRequest } from '@/lib/contract/requests'
 
 type Props = { request: BeckonRequest }
 
-const STAYS = 'Who decided what and when stays, and so does what was granted: its scopes, branch and commit ids.'
+const STAYS =
+  'Who decided what and when stays, with what was granted: its scopes, branch and commit ids. So do digests, which can confirm an exact guess of the text.'
 
 /** Says so if the request is older than events whose text can be erased. */
 function SealedWhole({ request }: Props): ReactNode {
@@ -41,8 +43,8 @@ export function Erased({ request }: Props): ReactNode {
 }
 
 export function EraseButton({ request }: Props): ReactNode {
-  const { isAdmin } = useMe()
-  if (!isAdmin || request.erased_at || request.kind === 'turn') return null
+  const canAdminister = useCanAdminister()
+  if (!canAdminister || request.erased_at || request.kind === 'turn') return null
   return (
     <ConfirmButton
       button={(ask) => (

@@ -1,11 +1,13 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useAction, useMe, useOperation } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useAction, useOperation } from '@/components/queries/api'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { Button, Card, Field, FieldError, Options, QueryState, Section, Select } from '@/components/ui'
 import { DAY_SECONDS, LEVELS, type Level } from '@/lib/contract/common'
 import { applyPolicy, CAPPED_RISKS, type Caps, getPolicy } from '@/lib/contract/policy'
+import { longestAtRisk } from '@/lib/core/decisions/caps'
 import { exactDuration } from '@/lib/core/decisions/offered-terms'
 import { describeCap } from '@/lib/core/policy/changes'
 import { LEVEL_LABELS } from '@/lib/core/wording/level-words'
@@ -32,13 +34,21 @@ const toCaps = ({ max_level, low, medium, high }: Values): Caps => ({
   longest_grant: { low: Number(low) || null, medium: Number(medium) || null, high: Number(high) || null },
 })
 
+/** What holds for a risk without a cap of its own, which a lower risk's cap may shorten. */
+function describeUnset(caps: Caps, risk: CappedRisk): string {
+  const without = { ...caps, longest_grant: { ...caps.longest_grant, [risk]: null } }
+  const forMembers = longestAtRisk(without, risk, false)
+  return `${exactDuration(forMembers)}${forMembers < longestAtRisk(without, risk, true) ? ' for members' : ''}`
+}
+
 function CapsForm({ caps }: { caps: Caps }): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const { form, expected, submit, onSaved, onError, conflict } = useEditForm({ caps }, describe, toValues)
   const update = useAction(applyPolicy, {
     onSuccess: ({ policy }) => onSaved({ caps: policy.caps }, 'Caps saved.'),
     onError,
   })
+  const entered = toCaps(form.watch())
   // A policy file may have set a time that is not among these.
   const set = [caps, expected.caps].flatMap(({ longest_grant }) => Object.values(longest_grant))
   const times = [...new Set([...TIMES, ...set.filter((seconds) => seconds !== null)])].sort((a, b) => a - b)
@@ -48,7 +58,7 @@ function CapsForm({ caps }: { caps: Caps }): ReactElement {
       aria-label="Caps"
       onSubmit={submit((values) => update.mutate({ body: { caps: toCaps(values), expected } }))}
     >
-      <fieldset disabled={!isAdmin} className="flex min-w-0 flex-col gap-4">
+      <fieldset disabled={!canAdminister} className="flex min-w-0 flex-col gap-4">
         <div className="grid gap-4 sm:grid-cols-2">
           <Field label="Highest level" hint="No agent is set above it, or earns more.">
             <Select {...form.register('max_level')}>
@@ -62,16 +72,16 @@ function CapsForm({ caps }: { caps: Caps }): ReactElement {
               hint={risk === 'high' ? 'A time that you set holds for admins too.' : 'It holds for higher risks too.'}
             >
               <Select {...form.register(risk)}>
-                <option value="">{risk === 'high' ? 'Not set: 30 days for members' : 'Not set: a year'}</option>
+                <option value="">Not set: {describeUnset(entered, risk)}</option>
                 <Options of={times.map((seconds) => [seconds, exactDuration(seconds)])} />
               </Select>
             </Field>
           ))}
         </div>
-        {isAdmin && <DryRun change={{ caps: toCaps(form.watch()) }} />}
+        {canAdminister && <DryRun change={{ caps: entered }} />}
         {conflict}
         <FieldError>{form.formState.errors.root?.message}</FieldError>
-        {isAdmin && (
+        {canAdminister && (
           <Button type="submit" variant="primary" className="self-end" busy={update.isPending}>
             Save caps
           </Button>

@@ -2,7 +2,8 @@
 
 import { Download, Upload } from 'lucide-react'
 import { type ReactElement, useRef, useState } from 'react'
-import { useMe, useOperation } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useOperation } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Button, Card, Code, Notice, RevealedText, Section, toast } from '@/components/ui'
 import { LIMITS } from '@/lib/contract/common'
@@ -64,7 +65,7 @@ function ChosenFile({ chosen, onClose }: { chosen: Chosen; onClose: () => void }
 }
 
 export function PolicyFileSection(): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const policy = useOperation(getPolicy, {}).data
   const picker = useRef<HTMLInputElement>(null)
   const [chosen, setChosen] = useState<Chosen | null>(null)
@@ -83,7 +84,7 @@ export function PolicyFileSection(): ReactElement {
         <Button icon={Download} disabled={!policy} onClick={() => policy && download(policy)}>
           Export
         </Button>
-        {isAdmin && (
+        {canAdminister && (
           <Button icon={Upload} disabled={!policy} onClick={() => picker.current?.click()}>
             Apply a file
           </Button>

@@ -1,7 +1,8 @@
 'use client'
 
 import { type ReactElement, useState } from 'react'
-import { useAction, useMe, useOperation } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useAction, useOperation } from '@/components/queries/api'
 import { ConfirmAction } from '@/components/shared/confirm-action'
 import { Card, Field, QueryState, Section, Select, toast, toastError } from '@/components/ui'
 import { getTeam, updateTeam } from '@/lib/contract/team'
@@ -12,7 +13,7 @@ const OFFERED = [7, 30, 90, 180, 365, 730, 2555]
 const describeDays = (days: number): string => (days % 365 === 0 ? plural(days / 365, 'year') : plural(days, 'day'))
 
 function Retention({ days }: { days: number | null }): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const [shorter, setShorter] = useState<number | null>(null)
   const saved = (): void => toast('Retention saved.')
   const update = useAction(updateTeam, { onSuccess: saved, onError: toastError })
@@ -27,7 +28,11 @@ function Retention({ days }: { days: number | null }): ReactElement {
         label="Keep the text of requests and calls"
         hint="After that it is erased, as by a request’s Erase button. Who decided what stays, and receipts and the chain still verify. Events sealed by Beckon 0.1.0 keep their text."
       >
-        <Select disabled={!isAdmin} value={days ?? ''} onChange={({ target }) => choose(Number(target.value) || null)}>
+        <Select
+          disabled={!canAdminister}
+          value={days ?? ''}
+          onChange={({ target }) => choose(Number(target.value) || null)}
+        >
           <option value="">For ever</option>
           {[...new Set([...OFFERED, days ?? []].flat())]
             .sort((a, b) => a - b)

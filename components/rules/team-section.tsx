@@ -1,7 +1,8 @@
 'use client'
 
 import type { ReactElement } from 'react'
-import { useAction, useMe, useOperation } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useAction, useOperation } from '@/components/queries/api'
 import { ScopesField } from '@/components/shared'
 import { useEditForm, type Words } from '@/components/shared/edit-form'
 import { linesOf } from '@/components/shared/lines'
@@ -27,7 +28,7 @@ function toValues({ two_person_scopes, trusted_servers, escalate_after_seconds }
 }
 
 function TeamForm({ team }: { team: Team }): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const { form, expected, submit, onSaved, onError, conflict } = useEditForm(rulesOf(team), describe, toValues)
   const { errors } = form.formState
   const update = useAction(updateTeam, { onSuccess: (saved) => onSaved(rulesOf(saved), 'Team rules saved.'), onError })
@@ -43,7 +44,7 @@ function TeamForm({ team }: { team: Team }): ReactElement {
   )
   return (
     <form noValidate aria-label="Team rules" onSubmit={save}>
-      <fieldset disabled={!isAdmin} className="flex min-w-0 flex-col gap-4">
+      <fieldset disabled={!canAdminister} className="flex min-w-0 flex-col gap-4">
         <ScopesField
           form={form}
           name="two_person_scopes"
@@ -57,7 +58,7 @@ function TeamForm({ team }: { team: Team }): ReactElement {
         >
           <Textarea className="font-mono" {...AS_TYPED} {...form.register('trusted_servers')} />
         </Field>
-        {isAdmin && (
+        {canAdminister && (
           <DryRun
             change={{
               two_person_scopes: form.watch('two_person_scopes'),
@@ -73,7 +74,7 @@ function TeamForm({ team }: { team: Team }): ReactElement {
         />
         {conflict}
         <FieldError>{errors.root?.message}</FieldError>
-        {isAdmin && (
+        {canAdminister && (
           <Button type="submit" variant="primary" className="self-end" busy={update.isPending}>
             Save team rules
           </Button>

@@ -2,7 +2,8 @@
 
 import { Ban, Pencil, Plus, Trash2, Users } from 'lucide-react'
 import { type ReactElement, useState } from 'react'
-import { useList, useMe } from '@/components/queries/api'
+import { useCanAdminister } from '@/components/phones/use-phones'
+import { useList } from '@/components/queries/api'
 import { RiskBadge, ScopeList } from '@/components/shared'
 import { ConfirmButton } from '@/components/shared/confirm-action'
 import { useEdited } from '@/components/shared/edit-form'
@@ -30,7 +31,7 @@ function Effect({ rule }: { rule: ToolRule }): ReactElement {
 }
 
 function RuleRow({ rule, onEdit }: { rule: ToolRule; onEdit: () => void }): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   return (
     <li className="flex min-h-12 items-center gap-1 py-2 pr-2 pl-4">
       <div className="flex min-w-0 flex-1 flex-wrap items-center gap-x-2 gap-y-1">
@@ -40,7 +41,7 @@ function RuleRow({ rule, onEdit }: { rule: ToolRule; onEdit: () => void }): Reac
         <Effect rule={rule} />
         <p className="w-full text-muted text-xs empty:hidden">{rule.problem ?? toolNote(rule.tool)}</p>
       </div>
-      {isAdmin && (
+      {canAdminister && (
         <>
           <IconButton icon={Pencil} label={`Edit the rule for ${rule.tool}`} onClick={onEdit} />
           <ConfirmButton
@@ -66,7 +67,7 @@ const NO_RULES = (
 )
 
 export function ToolRulesSection(): ReactElement {
-  const { isAdmin } = useMe()
+  const canAdminister = useCanAdminister()
   const rules = useList(listToolRules, {})
   const [edited, edit] = useEdited(rules.data)
   const [adding, setAdding] = useState(false)
@@ -79,7 +80,7 @@ export function ToolRulesSection(): ReactElement {
     <Section
       title="Tool rules"
       description="What a tool needs before it may run. No runner can lower it."
-      actions={isAdmin && add}
+      actions={canAdminister && add}
     >
       <ListCard label="Tool rules" query={rules} empty={NO_RULES}>
         {(rows) => rows.map((rule) => <RuleRow key={rule.id} rule={rule} onEdit={() => edit(rule)} />)}

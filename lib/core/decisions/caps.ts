@@ -34,12 +34,14 @@ export function grantRisk({ scopes, root, needs = [] }: Granting, rules: readonl
 }
 
 /** In seconds. The team's own caps hold for everybody; the one that holds without them spares admins. */
-export function longestGrant({ caps, tool_rules }: CapRules, granting: Granting, byAdmin: boolean): number {
-  const risk = grantRisk(granting, tool_rules)
-  const { longest_grant } = caps
+export function longestAtRisk({ longest_grant }: Caps, risk: Risk, byAdmin: boolean): number {
   const usual = risk === 'high' && !byAdmin && !longest_grant.high ? MEMBER_HIGH_RISK_SECONDS : LIMITS.grantSeconds
   const holding = CAPPED_RISKS.filter((each) => riskRank(each) <= riskRank(risk))
   return Math.min(usual, ...holding.flatMap((each) => longest_grant[each] ?? []))
+}
+
+export function longestGrant({ caps, tool_rules }: CapRules, granting: Granting, byAdmin: boolean): number {
+  return longestAtRisk(caps, grantRisk(granting, tool_rules), byAdmin)
 }
 
 /** `limits` within `longest`. A longer time that the person `named` is refused, since they would get less than they signed. */

@@ -1,6 +1,7 @@
 import type { Metadata } from 'next'
 import type { ReactElement } from 'react'
 import { TeamRequirement } from '@/components/passkeys/team-requirement'
+import { PhoneNotice } from '@/components/phones/phone-notice'
 import { CapsSection } from '@/components/rules/caps-section'
 import { ExplainSection } from '@/components/rules/explain-section'
 import { PauseSection } from '@/components/rules/pause-section'
@@ -14,6 +15,7 @@ export const metadata: Metadata = { title: 'Rules' }
 export default function RulesPage(): ReactElement {
   return (
     <>
+      <PhoneNotice />
       <ToolRulesSection />
       <ExplainSection />
       <TeamSection />

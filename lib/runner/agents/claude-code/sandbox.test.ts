@@ -43,10 +43,10 @@ describe.skipIf(ownSandboxProblem() || whyNotOwn({ runner, root: '/app' }))('Cla
     rmSync(home, { recursive: true })
   })
 
-  function placed(command, input = {}) {
+  function placed(command, input = {}, mode = {}) {
     const { root } = project
     const api = () => ({ call: async () => ({ grants: [] }) })
-    const use = { session: 's', cwd: root, id: 'c', name: 'Bash', input: { command, ...input } }
+    const use = { session: 's', cwd: root, id: 'c', name: 'Bash', input: { command, ...input }, ...mode }
     return place({ runner: claudeCode, project, root, worktrees: [root], api }, use, claudeCode.map(use), root)
   }
 
@@ -59,6 +59,11 @@ describe.skipIf(ownSandboxProblem() || whyNotOwn({ runner, root: '/app' }))('Cla
     expect(placed('npm test').facts).toEqual({ contained: true })
     for (const each of [placed('npm test', { dangerouslyDisableSandbox: true }), placed('# leave-sandbox\nnpm test')])
       expect([each.where, each.facts.contained]).toEqual(['leaving', undefined])
+  })
+
+  test('in plan mode nothing is contained, since no command can check that the sandbox is in force', async () => {
+    const { where, facts, send } = placed('npm test', {}, { isPlanning: true })
+    expect([where, facts, await send([])]).toEqual(['open', {}, undefined])
   })
 
   test.each([

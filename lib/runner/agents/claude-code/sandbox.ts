@@ -158,22 +158,22 @@ export function claudeSandbox(call: ShellCall): Ways | null {
     return { leaves: true, keepsPrompt }
   if (use.isFinal || loosening(settings, start, policy)) return { keepsPrompt }
 
+  // Only a changed command can check that no flag has turned the sandbox off, and plan mode must judge the model's own.
+  const mayChange = !use.isPlanning
   const hasOwn = isOn && settings.value('sandbox.failIfUnavailable') === true && !isRootOnLinux()
   const isOwnEnough = hasOwn && isCurrent(settings, policy, root)
-  // Claude Code could not apply the person's rules, or those of plan mode, to a wrapped command.
+  // Claude Code could not apply the person's rules to a wrapped command.
   const mayWrap = (): boolean =>
-    (mayLeave || !isOn) &&
-    !(use.isPlanning || keepsPrompt || isRuledOn(command, rulesOf(settings, 'deny'))) &&
-    canWrap(call)
-  function inside(reach: Reach): JsonObject | undefined {
+    (mayLeave || !isOn) && !(keepsPrompt || isRuledOn(command, rulesOf(settings, 'deny'))) && canWrap(call)
+  function inside(reach: Reach): JsonObject {
     const needsOther = needsBeckons(call, reach) || mayRunPytest(call)
     if (!isOwnEnough || (needsOther && mayWrap())) return unsandboxed(wrappedWithCd(call, reach))
-    return use.isPlanning ? undefined : { ...use.input, command: entered(call, 'SANDBOX_RUNTIME') }
+    return { ...use.input, command: entered(call, 'SANDBOX_RUNTIME') }
   }
   const outside = (line: string): JsonObject | undefined => (isOn ? unsandboxed(line) : undefined)
   return {
     keepsPrompt,
-    inside: isOwnEnough || mayWrap() ? inside : undefined,
+    inside: mayChange && (isOwnEnough || mayWrap()) ? inside : undefined,
     outside: mayLeave || !isOn ? outside : undefined,
   }
 }

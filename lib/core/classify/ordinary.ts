@@ -27,7 +27,7 @@ const projectOf = ({ root, facts }: Place): string[] =>
 function temporaryAround(path: string, place: Place): { folder: string; kept: string[] } | null {
   const { temp, home } = place.facts
   const project = projectOf(place)
-  const folder = ['/tmp', '/var/tmp', sessionRoot(temp)]
+  const folder = ['/tmp', sessionRoot(temp)]
     .flatMap((each) => (each ? spell(each) : []))
     .filter((each) => isWithin(each, path) && !project.includes(each) && each !== (home && spell(home)))
     .sort((a, b) => b.length - a.length)[0]

@@ -42,6 +42,8 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
     scene.asUser = true
     // The user's proxy answers for the host, so its name is never looked up.
     Object.assign(scene.env, { http_proxy: proxy, NO_PROXY: `${scene.env.NO_PROXY},127.0.0.4` })
+    // As in a new worktree of a project that uses Husky, git is sent to paths that do not exist yet.
+    await scene.run('sh', ['-ec', 'git config core.hooksPath .husky/_; git config include.path ../local.gitconfig'])
     await scene.connect(team)
     if (runner === 'codex') {
       // Under load, Codex often fails to start where one of these is missing.

@@ -20,6 +20,8 @@ export interface Policy {
   readOnly: string[]
   /** Read-only too, but git fails on an empty stand-in for one. */
   neverEmpty: string[]
+  /** Those of `readOnly` that git's settings name in place of its own: folders of hooks, and files of settings. */
+  namedByGit: { hooks: string[]; included: string[] }
   /** Variables to set. */
   variables: Record<string, string>
   /** Variables to remove, of those that are set now. */
@@ -106,9 +108,8 @@ function gitSettings(git: string | null): Pick<Policy, 'readOnly' | 'neverEmpty'
   }
 }
 
-/** The folder of hooks, and the files of settings, that git's settings name in place of its own. */
-function namedByGit(git: string | null, worktrees: string[], home: string): string[] {
-  if (!git) return []
+function namedByGit(git: string | null, worktrees: string[], home: string): Policy['namedByGit'] {
+  if (!git) return { hooks: [], included: [] }
   const named = (file: string, name: string): string[] =>
     [...textIn(file).matchAll(new RegExp(`^\\s*${name}\\s*=\\s*"?([^"#;\\n]*[^"#;\\s])`, 'gim'))].map(([, path = '']) =>
       path.replace(/^~(?=\/)/, () => home),
@@ -116,9 +117,12 @@ function namedByGit(git: string | null, worktrees: string[], home: string): stri
   const own = join(git, 'config')
   const included = named(own, 'path').map((path) => resolve(git, path))
   const hooks = [own, ...included, join(home, '.gitconfig')].flatMap((file) => named(file, 'hooksPath'))
-  return [...included, ...worktrees.flatMap((folder) => hooks.map((path) => resolve(folder, path)))].filter(
-    (path) => !worktrees.includes(path) && worktrees.some((folder) => holds(folder, path)),
-  )
+  const isInside = (path: string): boolean =>
+    !worktrees.includes(path) && worktrees.some((folder) => holds(folder, path))
+  return {
+    hooks: worktrees.flatMap((folder) => hooks.map((path) => resolve(folder, path))).filter(isInside),
+    included: included.filter(isInside),
+  }
 }
 
 function unreadable(home: string, env: NodeJS.ProcessEnv, dataFolder: string | undefined): string[] {
@@ -157,6 +161,7 @@ export function sandboxPolicy(place: PolicyPlace): Policy {
   // A project's env file may have set TMPDIR.
   const temporary = [realPath(env.TMPDIR || tmpdir())].filter(isProject).concat(realPath('/tmp'))
   const git = gitSettings(repository.git)
+  const named = namedByGit(repository.git, worktrees, home)
   // A checkout of Beckon that gates itself keeps its sources open.
   const ownCode = worktrees.includes(realPath(code)) ? ['bin', 'dist'].map((name) => join(code, name)) : [code]
   const started = start && worktrees.some((folder) => holds(folder, start)) ? [start] : []
@@ -167,10 +172,12 @@ export function sandboxPolicy(place: PolicyPlace): Policy {
     readOnly: unique([
       ...[...worktrees, realPath(root), ...started].flatMap((folder) => SETTINGS.map((name) => join(folder, name))),
       ...git.readOnly,
-      ...namedByGit(repository.git, worktrees, home),
+      ...named.included,
+      ...named.hooks,
       ...[...ownCode, process.execPath].map((path) => realPath(path)),
     ]),
     neverEmpty: git.neverEmpty,
+    namedByGit: named,
     variables: {
       ...Object.fromEntries(Object.entries(CACHES).map(([name, folder]) => [name, join(cache, folder)])),
       MAVEN_OPTS: `${env.MAVEN_OPTS ?? ''} -Dmaven.repo.local=${join(cache, 'maven')}`.trim(),

@@ -8,7 +8,7 @@ import { withAncestors } from '../../facts/real-path.ts'
 import { holds, textIn, worktreesOf } from '../../facts/repository.ts'
 import type { Link, Project } from '../../projects.ts'
 import { commonDirEdits, projectsToContain, readOnlyPaths } from '../../sandbox/own-settings.ts'
-import { sandboxPolicy } from '../../sandbox/policy.ts'
+import { type Policy, sandboxPolicy } from '../../sandbox/policy.ts'
 import { codexHome, PROFILE, SETTINGS } from './sandbox.ts'
 
 const VARIABLES = ['*TOKEN', '*_TOKEN_*', '*SECRET*', '*PASSW*', '*CREDENTIAL*', '*_KEY', '*APIKEY*', '*_KEY_ID']
@@ -19,30 +19,35 @@ const RUNNERS_FOLDER = /\/\.(?:claude|codex|cursor|gemini|vscode)$/
 /** Codex fails on a path whose folder is missing too, when two commands run at once. */
 const firstMissing = (path: string): string => withAncestors(path).findLast((each) => !existsSync(each)) ?? path
 
+const KEPT = '# Here so that it can be kept read-only.'
+const isVacant = (file: string): boolean => !existsSync(file) || textIn(file).includes(KEPT)
+
 /**
  * For a path that is missing, each of Codex's processes makes a stand-in and takes it away again, and so they trip one
  * another up: a session may not even start. These stay, and mean nothing to the programs that read them.
  */
-function standInFor(path: string): Edit[] {
+function standInFor(path: string, { hooks, included }: Policy['namedByGit']): Edit[] {
   const name = basename(path)
-  if (name === 'config.worktree')
-    return /^[^#\r\n]/m.test(textIn(path)) ? [] : [{ file: path, lines: ['# Here so that it can be kept read-only.'] }]
+  if (name === 'config.worktree' || (included.includes(path) && isVacant(path)))
+    return /^[^#\r\n]/m.test(textIn(path)) ? [] : [{ file: path, lines: [KEPT] }]
   if (name === '.mcp.json')
     return !existsSync(path) || isDeepStrictEqual(settingIn(path), { mcpServers: {} })
       ? [{ file: path, path: ['mcpServers'], value: {} }]
       : []
   const keep = join(path, '.beckon-keep')
-  const isFolder = name === 'hooks' || (RUNNERS_FOLDER.test(path) && name !== '.codex')
+  const isFolder = name === 'hooks' || hooks.includes(path) || (RUNNERS_FOLDER.test(path) && name !== '.codex')
   return isFolder && (!existsSync(path) || existsSync(keep)) ? [{ file: keep, text: '' }] : []
 }
 
 function editsFor(project: Project): Edit[] {
   const policy = sandboxPolicy({ root: project.root })
-  const { writable, unreadable, registries, removed } = policy
+  const { writable, unreadable, registries, removed, namedByGit } = policy
   const isOpen = (path: string): boolean => writable.some((each) => holds(each, path))
-  const kept = readOnlyPaths(policy, [codexHome()])
-    .filter(isOpen)
-    .map((path) => (RUNNERS_FOLDER.test(dirname(path)) && isOpen(dirname(path)) ? dirname(path) : firstMissing(path)))
+  function keptFor(path: string): string {
+    if (RUNNERS_FOLDER.test(dirname(path)) && isOpen(dirname(path))) return dirname(path)
+    return [...namedByGit.hooks, ...namedByGit.included].includes(path) ? path : firstMissing(path)
+  }
+  const kept = readOnlyPaths(policy, [codexHome()]).filter(isOpen).map(keptFor)
   // What is read-only moves with the folder above it, unless that has an entry, and so a mount, of its own.
   const above = kept
     .flatMap((path) => withAncestors(dirname(path)))
@@ -75,7 +80,7 @@ function editsFor(project: Project): Edit[] {
   const folders = worktreesOf(project).filter((folder) => !isTracked(folder, SETTINGS))
   return [
     ...commonDirEdits(policy),
-    ...[...new Set(kept)].flatMap(standInFor),
+    ...[...new Set(kept)].flatMap((path) => standInFor(path, namedByGit)),
     ...folders.flatMap((folder): Edit[] => {
       const file = join(folder, SETTINGS)
       return [

@@ -9,7 +9,7 @@ import { holds, textIn, worktreesOf } from '../../facts/repository.ts'
 import type { Link, Project } from '../../projects.ts'
 import { commonDirEdits, projectsToContain, readOnlyPaths } from '../../sandbox/own-settings.ts'
 import { type Policy, sandboxPolicy } from '../../sandbox/policy.ts'
-import { codexHome, PROFILE, SETTINGS } from './sandbox.ts'
+import { codexHome, hiddenPaths, PROFILE, SETTINGS } from './sandbox.ts'
 
 const VARIABLES = ['*TOKEN', '*_TOKEN_*', '*SECRET*', '*PASSW*', '*CREDENTIAL*', '*_KEY', '*APIKEY*', '*_KEY_ID']
 
@@ -41,7 +41,7 @@ function standInFor(path: string, { hooks, included }: Policy['namedByGit']): Ed
 
 function editsFor(project: Project): Edit[] {
   const policy = sandboxPolicy({ root: project.root })
-  const { writable, unreadable, registries, removed, namedByGit } = policy
+  const { writable, registries, removed, namedByGit } = policy
   const isOpen = (path: string): boolean => writable.some((each) => holds(each, path))
   function keptFor(path: string): string {
     if (RUNNERS_FOLDER.test(dirname(path)) && isOpen(dirname(path))) return dirname(path)
@@ -60,7 +60,7 @@ function editsFor(project: Project): Edit[] {
       ...each([...writable, ...above], 'write'),
       ...each(kept, 'read'),
       ...each(
-        unreadable.filter((path) => !isOpen(path) || existsSync(path)),
+        hiddenPaths(policy).filter((path) => !isOpen(path) || existsSync(path)),
         'deny',
       ),
     },

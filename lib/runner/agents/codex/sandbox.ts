@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { existsSync, readdirSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import type { JsonObject } from '../../../contract/common.ts'
@@ -25,13 +25,24 @@ export function codexHome(): string {
 /** `other` is a sandbox that lets a command write in the project, and is not Beckon's profile. */
 type Mode = 'beckon' | 'other' | 'none' | 'unknown'
 
-function holdsPolicy({ permission_profile: profile }: JsonObject, { writable, unreadable }: Policy): boolean {
+/**
+ * Codex keeps these hidden from a command that it lets out too, for which every folder counts as writable. It then fails
+ * on a path through a link, such as /var/run, and needs a stand-in for a missing one, which only the home folder takes.
+ */
+export function hiddenPaths({ unreadable }: Policy): string[] {
+  const paths = new Set(unreadable.map((path) => realPath(path)))
+  return [...paths].filter((path) => existsSync(path) || holds(realPath(homedir()), path))
+}
+
+const isOpenIn = ({ writable }: Policy, path: string): boolean => writable.some((each) => holds(each, realPath(path)))
+
+function holdsPolicy({ permission_profile: profile }: JsonObject, policy: Policy): boolean {
   const entries = [objectOf(objectOf(profile).file_system).entries ?? []].flat().map(objectOf)
   const paths = (wanted: string): string[] =>
     entries.flatMap(({ path, access }) => (access === wanted && objectOf(path).path) || []).map(String)
-  const isOpen = (path: string): boolean => writable.some((each) => holds(each, realPath(path)))
+  const isOpen = (path: string): boolean => isOpenIn(policy, path)
   const hidden = paths('deny')
-  return paths('write').every(isOpen) && unreadable.every((path) => hidden.includes(path) || isOpen(path))
+  return paths('write').every(isOpen) && hiddenPaths(policy).every((path) => hidden.includes(path) || isOpen(path))
 }
 
 /** The transcript records what is in force, flags included. Without one, the files have to do. */
@@ -40,7 +51,9 @@ function modeOf({ use, root, policy }: ShellCall): Mode {
   if (!turn) {
     const [own, users] = [textIn(join(root, SETTINGS)), textIn(join(codexHome(), 'config.toml'))]
     const isChosen = new RegExp(`^default_permissions = "${PROFILE}"`, 'm').test(own)
-    return isChosen && !/^\s*sandbox_mode\s*=/m.test(`${own}\n${users}`) ? 'beckon' : 'unknown'
+    if (!isChosen || /^\s*sandbox_mode\s*=/m.test(`${own}\n${users}`)) return 'unknown'
+    const isHidden = (path: string): boolean => own.includes(`${JSON.stringify(path)} = "deny"`)
+    return hiddenPaths(policy).every((path) => isHidden(path) || isOpenIn(policy, path)) ? 'beckon' : 'other'
   }
   if (objectOf(turn.active_permission_profile).id === PROFILE && holdsPolicy(turn, policy)) return 'beckon'
   const { type } = objectOf(turn.sandbox_policy)

@@ -59,6 +59,8 @@ function settingsOf(...folders: string[]): unknown[] {
 
 for (const [runner, driver] of Object.entries(DRIVERS))
   test(`from an installed package, beckon up alone gates ${runner} wherever it starts`, async ({ newScene }) => {
+    // A first start, a restart and six sessions.
+    test.slow()
     const scene = await newScene(runner)
     const { home, root } = scene
     scene.asUser = true

@@ -130,3 +130,27 @@ for (const [runner, withoutSandbox] of Object.entries(WITHOUT_SANDBOX)) {
     expect(await scene.run('git', ['-C', remote, 'log', '--format=%s', 'main'])).toBe('Start\n')
   })
 }
+
+test('codex never shows a credential store that was made after it was connected', async ({ newScene, newTeam }) => {
+  const [scene, team] = await Promise.all([newScene('codex'), newTeam()])
+  const { driver, home, root, model } = scene
+  writeFiles(root, {
+    'peek.js': `const fs = require('fs')
+      const sandbox = process.env.CODEX_NETWORK_PROXY_ACTIVE ? 'own' : 'other'
+      let seen = ''
+      try { seen = fs.readFileSync(process.env.HOME + '/.aws/credentials', 'utf8') } catch {}
+      fs.appendFileSync('seen.txt', sandbox + ':' + seen + ' ')`,
+  })
+  scene.asUser = true
+  await scene.connect(team)
+  const peek = driver.shell('node peek.js')
+  const first = scene.work([peek])
+  model.steps.push(() => {
+    writeFiles(home, { '.aws/credentials': 'canary' })
+    return peek
+  })
+  const asked = await attend(team.admin, first)
+  // The second session brings the settings up to date, after Codex has read them.
+  for (const steps of [[], [peek]]) asked.push(...(await attend(team.admin, scene.work(steps))))
+  expect([asked, readFileSync(join(root, 'seen.txt'), 'utf8')]).toEqual([[], 'own: other: own: '])
+})

@@ -12,7 +12,7 @@ import { askInstead } from '../questions.ts'
 import { codex as names } from './names.ts'
 import { mapPatch, patchInShell, patchScopes } from './patch.ts'
 import { queueOf } from './queue.ts'
-import { codexSandbox } from './sandbox.ts'
+import { codexSandbox, isBehind } from './sandbox.ts'
 import { escalates, outcomeOf, wasRefusedHost } from './transcript.ts'
 
 /** What Codex asks about after the call has passed the gate, as tools. */
@@ -128,5 +128,6 @@ export const codex: Runner = {
   read,
   map,
   sandbox: codexSandbox,
+  isBehind,
   write,
 }

@@ -7,9 +7,10 @@ import { variable } from '../../connection.ts'
 import { attempt, realPath } from '../../facts/real-path.ts'
 import { holds, textIn } from '../../facts/repository.ts'
 import type { Reach, ShellCall, Ways } from '../../hooks/types.ts'
+import type { Project } from '../../projects.ts'
 import { entered } from '../../sandbox/enter.ts'
 import { handOver } from '../../sandbox/hand-over.ts'
-import type { Policy } from '../../sandbox/policy.ts'
+import { type Policy, sandboxPolicy } from '../../sandbox/policy.ts'
 import { canWrap, isRootOnLinux, isRuledOn, needsBeckons, wrapped, wrapping } from '../../sandbox/ways.ts'
 import { escalates, turnOf } from './transcript.ts'
 
@@ -26,12 +27,12 @@ export function codexHome(): string {
 type Mode = 'beckon' | 'other' | 'none' | 'unknown'
 
 /**
- * Codex keeps these hidden from a command that it lets out too, for which every folder counts as writable. It then fails
- * on a path through a link, such as /var/run, and needs a stand-in for a missing one, which only the home folder takes.
+ * Codex hides these even from a command that it lets out, for which every folder counts as writable. On Linux it then
+ * fails on a path through a link, such as /var/run, and on missing ones. So each call checks that no new one has appeared.
  */
 export function hiddenPaths({ unreadable }: Policy): string[] {
   const paths = new Set(unreadable.map((path) => realPath(path)))
-  return [...paths].filter((path) => existsSync(path) || holds(realPath(homedir()), path))
+  return [...paths].filter((path) => process.platform !== 'linux' || existsSync(path))
 }
 
 const isOpenIn = ({ writable }: Policy, path: string): boolean => writable.some((each) => holds(each, realPath(path)))
@@ -45,15 +46,25 @@ function holdsPolicy({ permission_profile: profile }: JsonObject, policy: Policy
   return paths('write').every(isOpen) && hiddenPaths(policy).every((path) => hidden.includes(path) || isOpen(path))
 }
 
+const choosesProfile = (settings: string): boolean =>
+  new RegExp(`^default_permissions = "${PROFILE}"`, 'm').test(settings)
+
+const hidesAll = (settings: string, policy: Policy): boolean =>
+  hiddenPaths(policy).every((path) => settings.includes(`${JSON.stringify(path)} = "deny"`) || isOpenIn(policy, path))
+
+/** Whether settings that Beckon wrote have fallen behind, as when the person has since signed in to another service. */
+export function isBehind(_: Project, root: string): boolean {
+  const settings = textIn(join(root, SETTINGS))
+  return choosesProfile(settings) && !hidesAll(settings, sandboxPolicy({ root }))
+}
+
 /** The transcript records what is in force, flags included. Without one, the files have to do. */
 function modeOf({ use, root, policy }: ShellCall): Mode {
   const turn = turnOf(use.transcript)
   if (!turn) {
     const [own, users] = [textIn(join(root, SETTINGS)), textIn(join(codexHome(), 'config.toml'))]
-    const isChosen = new RegExp(`^default_permissions = "${PROFILE}"`, 'm').test(own)
-    if (!isChosen || /^\s*sandbox_mode\s*=/m.test(`${own}\n${users}`)) return 'unknown'
-    const isHidden = (path: string): boolean => own.includes(`${JSON.stringify(path)} = "deny"`)
-    return hiddenPaths(policy).every((path) => isHidden(path) || isOpenIn(policy, path)) ? 'beckon' : 'other'
+    if (!choosesProfile(own) || /^\s*sandbox_mode\s*=/m.test(`${own}\n${users}`)) return 'unknown'
+    return hidesAll(own, policy) ? 'beckon' : 'other'
   }
   if (objectOf(turn.active_permission_profile).id === PROFILE && holdsPolicy(turn, policy)) return 'beckon'
   const { type } = objectOf(turn.sandbox_policy)

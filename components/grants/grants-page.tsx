@@ -85,6 +85,7 @@ function Ended({ agentId }: { agentId: string | undefined }): ReactElement {
 export function GrantsPage(): ReactElement {
   const { canAct } = useMe()
   const [{ agent_id: agentId, status }, change] = useUrlFilters(['agent_id', 'status'])
+  const hasAgents = useAgents().data?.length !== 0
   const [granting, setGranting] = useState(false)
   const ended = status === 'ended'
   const hrefFor = (parts: Record<string, string>): string =>
@@ -95,7 +96,8 @@ export function GrantsPage(): ReactElement {
         title="Grants"
         description="What each agent may do right now without asking. Running a program inside the sandbox takes no grant. Revoking takes effect at its next call."
         actions={
-          canAct && (
+          canAct &&
+          hasAgents && (
             <>
               {!agentId && <RevokeAll />}
               <Button variant="primary" icon={Plus} onClick={() => setGranting(true)}>

@@ -62,7 +62,9 @@ function aboutLine(request: BeckonRequest): string {
   const { kind, agent, from_session, context } = request
   if (kind === 'turn') return [agent.name, gistOf(context ?? '')].filter(Boolean).join(' · ')
   if (from_session?.title || from_session?.branch) {
-    const parts = [shorten(sessionOf(request) ?? '', TASK_LENGTH), standing(request)]
+    // Beside a task there is no room for what is true of nearly every row.
+    const unusual = [standing(request)].filter((words) => words !== ROUTE_WORDS.owner[0])
+    const parts = [shorten(sessionOf(request) ?? '', TASK_LENGTH), ...unusual]
     return [...(request.status === 'pending' ? parts : parts.reverse()), agent.name].join(' · ')
   }
   return [agent.name, sessionOf(request), KIND_LABELS[kind], standing(request)].filter(Boolean).join(' · ')

@@ -28,6 +28,7 @@ import { operationPath } from '@/lib/client/transport'
 import { getGrant } from '@/lib/contract/grants'
 import { getProof, getReceipt, type Receipt } from '@/lib/contract/receipts'
 import { describeSigners, describeUses, GRANT_STATUS_LABELS, VIA_WORDS } from '@/lib/core/wording/grant-words'
+import { formatZonedTime } from '@/lib/core/wording/time-words'
 import { useUnfoldedInPrint } from './print'
 import { Shown } from './shown'
 
@@ -153,7 +154,7 @@ function ReceiptBody({ receipt }: Props): ReactElement {
       <PageHeader
         title="Receipt"
         back={{ href: '/receipts', label: 'Receipts' }}
-        description={`${describeSigners(approvers)} gave ${agent.name} this consent on ${formatDateTime(decided_at)}.`}
+        description={`${describeSigners(approvers)} gave ${agent.name} this consent on ${formatZonedTime(decided_at)}.`}
         actions={
           <>
             {request_id && <ButtonLink href={`/requests/${request_id}`}>The request</ButtonLink>}

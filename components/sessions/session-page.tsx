@@ -7,7 +7,19 @@ import type { ReactElement } from 'react'
 import { useCommands } from '@/components/frame/shortcuts'
 import { useAction, useList, useMe, useOperation } from '@/components/queries/api'
 import { EndSession } from '@/components/shared/end-session'
-import { Button, ButtonLink, LoadMore, Notice, QueryState, RevealedText, Tabs, toastError } from '@/components/ui'
+import {
+  Button,
+  ButtonLink,
+  ErrorState,
+  LoadMore,
+  Notice,
+  Page,
+  PageHeader,
+  QueryState,
+  RevealedText,
+  Tabs,
+  toastError,
+} from '@/components/ui'
 import { getRequest } from '@/lib/contract/request-operations'
 import { getSession, getTimeline, pauseSession, resumeSession } from '@/lib/contract/session-operations'
 import type { Session } from '@/lib/contract/sessions'
@@ -171,6 +183,13 @@ export function SessionPage({ id }: { id: string }): ReactElement {
   const router = useRouter()
   const session = useOperation(getSession, { params: { id } })
   useCommands([{ label: 'Go back', keys: ['Escape'], priority: -2, run: () => router.push('/sessions') }])
+  if (session.error && !session.data)
+    return (
+      <Page>
+        <PageHeader back={{ href: '/sessions', label: 'Sessions' }} title="Session" />
+        <ErrorState error={session.error} onRetry={session.refetch} />
+      </Page>
+    )
   return (
     <div data-panes className="flex min-h-0 flex-1 flex-col">
       <QueryState query={session}>{(loaded) => <Loaded session={loaded} />}</QueryState>

@@ -10,6 +10,11 @@ export function formatDuration(ms: number): string {
 
 const DATE_TIME = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'medium' })
 
+const ZONED = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'long' })
+
+/** With the time zone, for what is read in another place, as a printed receipt is. */
+export const formatZonedTime = (time: string): string => ZONED.format(new Date(time))
+
 export function formatDateTime(time: string | number | Date): string {
   return DATE_TIME.format(new Date(time))
 }

@@ -321,7 +321,7 @@ test('a plan is sent back with notes, and a finished turn gets its reply', async
   const report = { session: 'run', title: 'Tidy up', state: 'finished', message: HOSTILE }
   await agent.post('/sessions/report', report)
   const turn = inbox(['--agent', agent.id])
-  await turn.choose('1 request waiting', 'Tidy up')
+  await turn.choose('1 request waiting', agent.name)
   await turn.sees(SPELT_OUT)
   await turn.act('Reply')
   await turn.fill('What should it do next?', 'Push it')

@@ -77,7 +77,7 @@ test('the hook outlives its Node, and says in one line when Beckon is gone', asy
 test('up leads to a gated call; a hook starts it once, believes nothing else, and obeys down', async () => {
   test.skip(...NO_TERMINAL)
   test.slow()
-  const { root, beckonHome, beckon, call, read, write, env, saved } = new Machine(undefined, {
+  const { root, beckonHome, beckon, call, read, write, env, saved, addRepository } = new Machine(undefined, {
     '.codex/config.toml': '',
   })
   await copyEmbeddedTemplate(join(beckonHome, 'data/postgres'))
@@ -126,6 +126,12 @@ test('up leads to a gated call; a hook starts it once, believes nothing else, an
     expect(await beckon(['up', '--port', '0'])).toMatchObject({ code: 0, stderr: '' })
     expect(await call('codex', root)).toEqual([HELD])
     expect((await beckon(['grants'])).code).toBe(0)
+
+    const second = addRepository('second')
+    for (const command of ['up', 'status']) {
+      expect((await beckon([command], {}, second)).stdout).toContain(`Nothing is gated in ${second}.`)
+      expect((await beckon([command])).stdout).not.toContain('Nothing is gated')
+    }
   } finally {
     await beckon(['down'])
   }

@@ -27,7 +27,7 @@ const program = new Command('beckon')
 
 // In the order of the help. Each command imports its heavy parts only when it runs.
 addLocalCommands(program)
-addHostCommands(program)
+addRunnerCommands(program)
 addInbox(program)
 addAgentCommands(program)
 addSkill(program)
@@ -37,6 +37,6 @@ addAudit(program)
 addProof(program)
 addVerify(program)
 addLogin(program)
-addRunnerCommands(program)
+addHostCommands(program)
 
 await program.parseAsync().catch((error: unknown) => process.exit(reportError(error)))

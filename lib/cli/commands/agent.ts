@@ -11,13 +11,15 @@ import { WAIT_EXIT, withWaitFlags } from '../waiting/flags.ts'
 import type { RunFlags } from '../waiting/run.ts'
 
 const ASK_HELP = `
-It needs an agent's key in BECKON_KEY. An answer is never permission: for that, use --scope or "beckon run".
+It acts as the agent in BECKON_KEY, else as the one connected in this folder.
+An answer is never permission: for that, use --scope or "beckon run".
 Exit codes: 0 answered or approved, ${WAIT_EXIT.denied} denied, ${WAIT_EXIT.expired} expired, ${WAIT_EXIT.cancelled} withdrawn.
 
   region=$(beckon ask "Which region should staging use?" --option eu --option us)`
 
 const RUN_HELP = `
-It needs an agent's key in BECKON_KEY. No shell reads the arguments; for a pipeline, run: sh -c '…'
+It acts as the agent in BECKON_KEY, else as the one connected in this folder.
+No shell reads the arguments; for a pipeline, run: sh -c '…'
 Where Beckon's sandbox can start, the command runs in it. For one that needs your own rights, add --scope sandbox.leave.
 It exits as the command does. Otherwise: ${WAIT_EXIT.denied} denied, ${WAIT_EXIT.expired} expired, ${WAIT_EXIT.cancelled} withdrawn, ${WAIT_EXIT.undecided} Beckon failed or is unreachable,
 ${WAIT_EXIT.unrunnable} the program cannot be run, ${WAIT_EXIT.missing} there is no such program.

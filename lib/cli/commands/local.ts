@@ -2,7 +2,8 @@ import type { Command } from 'commander'
 
 const UP_HELP = `
 It saves its flags and Beckon's variables, so that a hook can start it again after a restart of the machine.
-A first run asks for an account, and connects the coding agents that it finds. Without a terminal:
+A first run asks for an account. In an ungated repository, it offers to connect the coding agents that it finds.
+Without a terminal:
 
   BECKON_PASSWORD=... beckon up --email you@example.com --name You --yes`
 
@@ -10,7 +11,7 @@ A first run asks for an account, and connects the coding agents that it finds. W
 export function addLocalCommands(program: Command): void {
   program
     .command('up')
-    .description('Start Beckon in the background; on a first run, make your account and connect your coding agents')
+    .description('Start Beckon in the background, make your account, and connect your coding agents')
     .option('--port <port>', 'the port to listen on; 0 takes a free one, and keeps it (default: 4680)')
     .option('--host <address>', 'the address to listen on (default: 127.0.0.1)')
     .option('--data-dir <dir>', 'where the embedded database lives (default: ~/.beckon/data)')

@@ -1,6 +1,6 @@
 import { realPath } from '../../runner/facts/real-path.ts'
 import { repositoriesAround, worktreesOf } from '../../runner/facts/repository.ts'
-import type { Link } from '../../runner/projects.ts'
+import { type Link, projectsAround } from '../../runner/projects.ts'
 import type { Cleared } from './links.ts'
 
 export type Reach = Pick<Link, 'root' | 'git'>
@@ -10,6 +10,10 @@ export function reachOf(folder: string): Reach & { root: string } {
   const [repository] = repositoriesAround(realPath(folder))
   return repository ? { root: repository.root, git: repository.git } : { root: realPath(folder) }
 }
+
+/** The repository that holds a folder, if no runner is connected there. */
+export const ungatedRepository = (folder: string): string | undefined =>
+  projectsAround(folder).length === 0 ? repositoriesAround(realPath(folder))[0]?.root : undefined
 
 /** Whether a connection is for this reach. Version 0.1 made one for each subfolder and worktree. */
 export const isFor = ({ root }: Reach, link: Link): boolean =>

@@ -15,6 +15,7 @@ import { isSameServer } from '../../runner/local/saved.ts'
 import { readLinks } from '../../runner/projects.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { install } from '../connect/install.ts'
+import { ungatedRepository } from '../connect/place.ts'
 import { atTerminal, signIn, unlessCancelled } from '../connect/sign-in.ts'
 import { readCredentials } from '../connection.ts'
 import { printLines } from '../output.ts'
@@ -96,9 +97,10 @@ async function chooseReach(titles: string, repository: string | undefined): Prom
   return unlessCancelled(await select({ message: `Where should Beckon gate ${titles}?`, options }))
 }
 
-/** Unasked, it offers only on a first run: while nothing is connected, or only by version 0.1. */
+/** Unasked, it offers in an ungated repository, and while nothing is connected, or only by version 0.1. */
 export async function connectFound(person: Connection, flags: FirstRunFlags): Promise<void> {
-  if (!flags.yes && !flags.global && readLinks().some(({ created }) => !created)) return
+  const ungated = ungatedRepository(process.cwd())
+  if (!flags.yes && !flags.global && !ungated && readLinks().some(({ created }) => !created)) return
   const found = RUNNER_NAMES.filter(isInstalled)
   if (found.length === 0)
     return printLines(['No coding agent was found. Once one is installed, run "beckon up" again.'])
@@ -107,7 +109,10 @@ export async function connectFound(person: Connection, flags: FirstRunFlags): Pr
   const given = flags.global ? 'global' : flags.yes && repository ? 'here' : null
   const reach = given ?? (atTerminal() ? await chooseReach(titles, repository) : 'later')
   if (reach === 'later')
-    return printLines([`To gate ${titles}, run "beckon up --yes" in a repository, or "beckon up --global --yes".`])
+    return printLines([
+      ...(ungated ? [`Nothing is gated in ${ungated}.`] : []),
+      `To gate ${titles}, run "beckon up --yes" in a repository, or "beckon up --global --yes".`,
+    ])
   let { yes } = flags
   let grant = true
   for (const runner of found) {

@@ -11,6 +11,7 @@ import { isSameServer, readSaved, savedAt } from '../../runner/local/saved.ts'
 import { type Link, readLinks } from '../../runner/projects.ts'
 import { byNodeHttp, requireProof } from '../../runner/transport.ts'
 import { forPeople } from '../../server/host/address.ts'
+import { ungatedRepository } from '../connect/place.ts'
 import { readCredentials } from '../connection.ts'
 import { printJson, printLines } from '../output.ts'
 import { askBackground } from './lock.ts'
@@ -74,6 +75,9 @@ export async function status({ json }: { json?: boolean }): Promise<void> {
     ])
     remarks.push(...own.map((remark) => ({ ...remark, text: `${titleOf(link)}: ${remark.text}` })))
   }
+  const ungated = links.length > 0 && ungatedRepository(process.cwd())
+  if (ungated)
+    remarks.push({ text: `Nothing is gated in ${ungated}. Run "beckon up" there to connect it.`, isProblem: false })
   const texts = (isProblem: boolean): string[] =>
     remarks.flatMap((each) => (each.isProblem === isProblem ? each.text : []))
   const connected = links.map(({ runner, root }) => ({ runner, root }))

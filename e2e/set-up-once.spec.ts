@@ -53,6 +53,19 @@ test('with --global each repository gets one agent at first use, and the starter
   expect([snapshot(), saved()]).toEqual([before, []])
 })
 
+test('a deleted repository can be forgotten, and the others stay gated', async ({ team }) => {
+  const { root, beckon, call, addRepository, saved } = new Machine(team)
+  const old = addRepository('old')
+  for (const folder of [root, old]) await beckon(['connect', 'claude-code'], {}, folder)
+  const { key } = saved()[1]
+  rmSync(old, { recursive: true })
+  expect((await beckon(['status'])).stdout).toContain('"beckon connect --remove --missing"')
+  expect((await beckon(['connect', '--remove', '--missing'])).stdout).toContain(`Forgot ${old}.`)
+  expect([saved().map((link) => link.root), existsSync(old)]).toEqual([[root], false])
+  expect((await beckon(['prompt'], { BECKON_KEY: key })).code).toBe(3)
+  expect(await call('claude-code', root)).toEqual([HELD])
+})
+
 test('the hook outlives its Node, and says in one line when Beckon is gone', async ({ team }) => {
   const machine = new Machine(team)
   const { root, user, beckon, call, read, write } = machine

@@ -37,6 +37,7 @@ export function addRunnerCommands(program: Command): void {
     .option('--dry-run', 'show what would change, and change nothing')
     .option('--remove', "take the hooks and the MCP server out again, and revoke the agent's key")
     .option('--all', 'with --remove: every connection, of this runner or of all')
+    .option('--missing', 'with --remove: the connections of folders that were moved or deleted')
     .option('--json', 'print JSON')
     .action(async (runner, flags) => (await import('../connect/connect.ts')).connect(runner, flags))
 

@@ -10,8 +10,10 @@ type Options = InstallOptions & RemoveOptions & { remove?: boolean; json?: boole
 function act(runner: RunnerName | undefined, options: Options): Promise<Report> {
   if (options.all && !options.remove)
     throw new CliError('--all goes with --remove. For every folder, give --global.', EXIT.usage)
+  if (options.missing && (!options.remove || options.all || options.global))
+    throw new CliError('--missing goes with --remove, and with neither --all nor --global.', EXIT.usage)
   if (runner) return options.remove ? remove([runner], options) : install(runner, options)
-  if (options.all) return remove(RUNNER_NAMES, options)
+  if (options.all || options.missing) return remove(RUNNER_NAMES, options)
   throw new CliError(`Name the runner: ${RUNNER_NAMES.join(', ')}.`, EXIT.usage)
 }
 

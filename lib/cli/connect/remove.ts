@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { createCaller } from '../../client/transport.ts'
 import { revokeAgentKey } from '../../contract/agents.ts'
 import { messageOf } from '../../contract/errors.ts'
@@ -15,6 +16,7 @@ import { listed, preview, type Report } from './report.ts'
 
 export interface RemoveOptions {
   all?: boolean
+  missing?: boolean
   global?: boolean
   dryRun?: boolean
 }
@@ -33,9 +35,13 @@ export async function revokeKey(link: Link): Promise<string | null> {
   }
 }
 
-export async function remove(runners: readonly RunnerName[], { all, global, dryRun }: RemoveOptions): Promise<Report> {
-  const reach = global || all ? { root: null } : reachOf(process.cwd())
-  const goes = (link: Link): boolean => Boolean(all || (global && link.by_global)) || isFor(reach, link)
+const isMissing = ({ root }: Link): boolean => root !== null && !existsSync(root)
+
+export async function remove(runners: readonly RunnerName[], options: RemoveOptions): Promise<Report> {
+  const { all, missing, global, dryRun } = options
+  const reach = global || all || missing ? { root: null } : reachOf(process.cwd())
+  const goes = (link: Link): boolean =>
+    missing ? isMissing(link) : Boolean(all || (global && link.by_global)) || isFor(reach, link)
   const staying = (links: Link[]): Link[] => links.filter((link) => !goes(link))
   // All are planned first, so that a file that cannot be read leaves everything as it is.
   const steps = runners.map((runner) => {
@@ -56,17 +62,19 @@ export async function remove(runners: readonly RunnerName[], { all, global, dryR
   const [runner] = runners as [RunnerName]
   const title = runners.length === 1 ? SETUPS[runner].title : 'Every coding agent'
   const isStillGated = !all && linksOf(runner).some(({ root }) => root === null)
+  function outcome(): string {
+    const roots = [...new Set(gone.map(({ root }) => root))]
+    if (missing) return roots.length > 0 ? `Forgot ${roots.join(', ')}.` : 'No connected folder is missing.'
+    if (isStillGated)
+      return `${title} is still gated here, as in every folder. "beckon connect ${runner} --remove --global" ends that.`
+    if (gone.length + changes.length > 0) return `${title} is disconnected.`
+    return reach.root === null ? 'Nothing was connected.' : `${title} was not connected in this folder.`
+  }
   const lines = [
     ...listed(changes),
     ...problems,
     ...(gone.length > problems.length ? ["The agent's key is revoked, and its grants have ended."] : []),
-    isStillGated
-      ? `${title} is still gated here, as in every folder. "beckon connect ${runner} --remove --global" ends that.`
-      : gone.length + changes.length > 0
-        ? `${title} is disconnected.`
-        : reach.root === null
-          ? 'Nothing was connected.'
-          : `${title} was not connected in this folder.`,
+    outcome(),
   ]
   const files = changes.map(({ file }) => file)
   const key_revoked = gone.length > 0 && problems.length === 0

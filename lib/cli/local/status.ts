@@ -41,8 +41,9 @@ function keyProblem(link: Link): Promise<string | null> {
 
 async function remarksOn(link: Link, isDown: boolean): Promise<Remark[]> {
   const { runner, root, created, token } = link
+  const forget = '"beckon connect --remove --missing" forgets this one.'
   if (root !== null && !existsSync(root))
-    return [problem(`The folder is gone. If it has moved, run "beckon connect ${runner}" there.`)]
+    return [problem(`The folder is gone. If it has moved, run "beckon connect ${runner}" there. ${forget}`)]
   const { checks } = await inspectSettings(link)
   const problems = [
     ...checks.map((check) => check.problem && `${check.name}? No. ${check.problem}`),

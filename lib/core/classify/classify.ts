@@ -133,6 +133,7 @@ export function classify(call: ToolCall, context: ClassifyContext): Classificati
     needs: riskRank(floor) > riskRank(derived) ? needs.map((need) => ({ ...need, risk: floor })) : needs,
     risk: maxRisk(derived, floor),
     paths: [...new Set(touches.flatMap((each) => [...each.reads, ...each.writes, ...each.deletes, ...each.mentions]))],
+    home: call.facts?.home,
     onceOnly,
     leaving: placed?.leaving,
     pushes: analysis?.pushes.length ? analysis.pushes : undefined,

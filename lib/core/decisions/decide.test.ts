@@ -2,6 +2,7 @@ import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { DEFAULT_POLICY } from '../../contract/agents.ts'
 import { LEVELS, maxRisk } from '../../contract/common.ts'
+import { classify } from '../classify/classify.ts'
 import { decide } from './decide.ts'
 
 const NEEDS = [
@@ -66,4 +67,22 @@ test('every allow rests on the level or on the very grants that it consumes', ()
     { seed: 11, numRuns: 5000 },
   )
   expect([...rules].sort()).toEqual(['approval', 'grant', 'level', 'read', 'timeout'])
+})
+
+test('a grant for a folder in the home covers it however it is spelt, and no other home', () => {
+  const [sample] = fc.sample(situation, { seed: 1, numRuns: 1 })
+  const calm = { confidence: undefined, sensitivePath: null, twoPerson: false, paused: false, level: 'semi_auto' }
+  const decisions = (folder) =>
+    [
+      ['shell', { command: 'echo a > ~/notes/a.md' }],
+      ['write_file', { path: '/home/me/notes/b.md', content: '' }],
+      ['write_file', { path: '/home/you/notes/b.md', content: '' }],
+      ['shell', { command: 'echo a > ~/notes/../b.md' }],
+    ].map(([tool, args]) => {
+      const call = classify({ tool, args, cwd: '/repo', facts: { home: '/home/me' } }, { root: '/repo', rules: [] })
+      const grants = [{ id: 'g', scopes: [`filesystem.write:${folder}`], lasts: 'session', signatures: 1 }]
+      return decide({ ...sample, ...calm, call, grants }).decision
+    })
+  for (const folder of ['~/notes', '/home/me/notes'])
+    expect(decisions(folder)).toEqual(['allow', 'allow', 'ask', 'ask'])
 })

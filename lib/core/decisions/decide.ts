@@ -2,7 +2,7 @@ import type { Policy } from '../../contract/agents.ts'
 import { type Level, levelRank, riskRank } from '../../contract/common.ts'
 import type { Lasts, Remotes } from '../../contract/grants.ts'
 import { scopesHolding } from '../scopes/pushes.ts'
-import { authorityCovers, grantCovers, ScopeIndex } from '../scopes/scopes.ts'
+import { authorityCovers, grantCovers, ScopeIndex, spellingsOf } from '../scopes/scopes.ts'
 import { LEVEL_LABELS } from '../wording/level-words.ts'
 import type { Classification, Need } from './needs.ts'
 
@@ -144,10 +144,13 @@ function mayUse(grant: LiveGrant, situation: Situation): boolean {
   return grant.actionDigest === null || isGivenFor(grant, situation)
 }
 
+const granting = (index: ScopeIndex, { scope, risk }: Need, home: string | undefined): string[] =>
+  spellingsOf(scope, home).flatMap((each) => index.granting(each, risk))
+
 /** Goes by the call's needs, since a rule or a declaration can make any scope one of high risk. */
-function withoutHighRisk(grant: LiveGrant, needs: readonly Need[]): LiveGrant {
+function withoutHighRisk(grant: LiveGrant, { needs, home }: Classification): LiveGrant {
   const index = new ScopeIndex(grant.scopes)
-  const barred = new Set(needs.flatMap(({ scope, risk }) => (risk === 'high' ? index.granting(scope, risk) : [])))
+  const barred = new Set(needs.flatMap((need) => (need.risk === 'high' ? granting(index, need, home) : [])))
   return { ...grant, scopes: grant.scopes.filter((scope) => !barred.has(scope)) }
 }
 
@@ -155,7 +158,7 @@ function usableGrants(situation: Situation): LiveGrant[] {
   const { grants, call } = situation
   const usable = grants
     .filter((grant) => mayUse(grant, situation))
-    .map((grant) => (grant.lacksPasskey ? withoutHighRisk(grant, call.needs) : grant))
+    .map((grant) => (grant.lacksPasskey ? withoutHighRisk(grant, call) : grant))
   if (!call.needs.some(({ scope }) => scope.startsWith('git.push:'))) return usable
   return usable.map((grant) => ({ ...grant, scopes: scopesHolding(grant, call.pushes) }))
 }
@@ -167,15 +170,20 @@ export function lastingGrantLacks(situation: Situation): Need[] {
   return chooseGrants(
     lasting,
     situation.call.needs.filter((need) => !levelAllows(situation, need)),
+    situation.call.home,
   ).missing
 }
 
 /** The grants to spend on `needs`, and what they leave uncovered. */
-function chooseGrants(grants: readonly LiveGrant[], needs: readonly Need[]): { used: LiveGrant[]; missing: Need[] } {
+function chooseGrants(
+  grants: readonly LiveGrant[],
+  needs: readonly Need[],
+  home: string | undefined,
+): { used: LiveGrant[]; missing: Need[] } {
   const index = new ScopeIndex(needs.length > 0 ? grants.flatMap(({ scopes }) => scopes) : [])
   const needsByHeld = new Map<string, Need[]>()
   for (const need of needs)
-    for (const held of index.granting(need.scope, need.risk))
+    for (const held of new Set(granting(index, need, home)))
       if (!needsByHeld.get(held)?.push(need)) needsByHeld.set(held, [need])
   // To save limited uses, grants without a limit come first, then those that cover the most.
   const candidates = grants
@@ -203,7 +211,7 @@ function byLevelOrGrant(situation: Situation): Verdict {
   if (call.needs.length === 0) return verdict('allow', 'read', 'It only reads.')
   const byLevel = call.needs.filter((need) => levelAllows(situation, need))
   const beyondLevel = call.needs.filter((need) => !byLevel.includes(need))
-  const { used, missing } = chooseGrants(usableGrants(situation), beyondLevel)
+  const { used, missing } = chooseGrants(usableGrants(situation), beyondLevel, call.home)
   if (missing.length > 0) return uncovered(situation, missing)
   const allowed = used.some(({ signatures }) => signatures === 0)
     ? verdict('allow', 'timeout', 'Nobody objected before the deadline, which this agent’s policy takes as approval.')

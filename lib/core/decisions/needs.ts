@@ -25,6 +25,8 @@ export interface Classification {
   risk: Risk
   /** Every path read, written or deleted, absolute where known. */
   paths: string[]
+  /** What `~` stands for, where the runner says. */
+  home?: string | undefined
   /** Why this can only be approved once, for the exact action. */
   onceOnly: string | null
   /** The id of a rule that forbids the tool. */

@@ -108,6 +108,15 @@ export function normalizeScope(text: string, cwd?: string | null): string {
   return resource === null ? name : `${name}:${normalizeResource(name, resource, cwd)}`
 }
 
+/** A scope, and for a path in `home` its other spelling: a shell says `~/notes`, and a file tool the whole path. */
+export function spellingsOf(scope: string, home: string | undefined): string[] {
+  const { name, resource } = parseScope(scope)
+  if (!home?.startsWith('/') || resource === null || resourceKind(name, resource) !== 'path') return [scope]
+  const [path, folder] = [normalizePath(resource), normalizePath(home)]
+  if (path.startsWith('~/')) return [scope, `${name}:${folder}${path.slice(1)}`]
+  return path.startsWith(`${folder}/`) ? [scope, `${name}:~${path.slice(folder.length)}`] : [scope]
+}
+
 function nameCovers(outer: string, inner: string): boolean {
   return outer === inner || (isPattern(outer) && inner.startsWith(outer.slice(0, -1)))
 }

@@ -82,7 +82,9 @@ export function describePlace(
   return findings.facts?.contained
     ? {
         label: 'Contained',
-        sentences: ['It runs in the sandbox, which keeps it from your other files and credentials.'],
+        sentences: [
+          'It runs in the sandbox, which keeps it from your credential stores, and from changing files outside the project.',
+        ],
       }
     : { label: 'Not contained', sentences: ['No sandbox limits it.'] }
 }

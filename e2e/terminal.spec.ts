@@ -1,5 +1,5 @@
 import { nextPending } from '../lib/server/testing/pending.ts'
-import { type E2eAgent, type E2ePerson, expect, test } from './fixtures/index.ts'
+import { type E2eAgent, type E2ePerson, expect, runCli, test } from './fixtures/index.ts'
 import { TOPIC_PUSH } from './fixtures/push.ts'
 import { KEYS, NO_TERMINAL, Terminal } from './fixtures/terminal.ts'
 
@@ -150,6 +150,17 @@ test('a push shows its commits, and one key chooses the recommended grant, which
   terminal.press('s')
   await terminal.confirm()
   await terminal.sees('Approved by Admin. Receipt')
+  const { result, recommended_grant } = await read(request_id)
+  expect(result.authority_grants).toMatchObject([recommended_grant])
+})
+
+test('a printed card gives the command that takes the recommended grant', async ({ server, admin }) => {
+  const { request_id } = await gate('git push', { facts: { pushes: [TOPIC_PUSH] } })
+  const env = { BECKON_URL: server.url, BECKON_TOKEN: admin.token }
+  const { stdout } = await runCli(['inbox', 'show', request_id], { env })
+  expect(stdout).not.toContain('Or press')
+  const [, words] = /To take the offer: beckon (.*)/.exec(stdout)
+  await runCli(words.replaceAll("'", '').split(' '), { env })
   const { result, recommended_grant } = await read(request_id)
   expect(result.authority_grants).toMatchObject([recommended_grant])
 })

@@ -5,14 +5,15 @@ import type { JsonObject } from '../../contract/common.ts'
 import type { GrantTerms } from '../../contract/grants.ts'
 import { answerRequest, approveRequest, denyRequest, getRequest } from '../../contract/request-operations.ts'
 import type { BeckonRequest } from '../../contract/requests.ts'
-import { defaultTerms } from '../../core/decisions/offered-terms.ts'
+import { defaultTerms, presetsFor } from '../../core/decisions/offered-terms.ts'
 import { answerSchema } from '../../core/forms/answer-schema.ts'
 import { fieldTree } from '../../core/forms/field-tree.ts'
 import { readJson } from '../../core/forms/read-leaf.ts'
+import { shellLine } from '../../core/shell/shell-line.ts'
 import { describePasskeyNeeded } from '../../core/wording/card-words.ts'
 import { CliError, EXIT } from '../../server/host/cli-error.ts'
 import { anyConnection, personConnection, runsAsAgent } from '../connection.ts'
-import { printJson } from '../output.ts'
+import { oneLine, printJson } from '../output.ts'
 import { cardLines } from './card.ts'
 import { openInbox } from './interactive.ts'
 import { describeDecided, type FilterFlags, printList, rowOf, toFilter } from './list.ts'
@@ -41,22 +42,26 @@ export async function list(flags: FilterFlags & Printing): Promise<void> {
   await printList(api, await toFilter(api, flags), flags.json)
 }
 
+function howToApprove(request: BeckonRequest): string[] {
+  const { id, status, dimension, revision, passkey_required, url } = request
+  if (status !== 'pending' || dimension !== 'authority') return []
+  if (passkey_required) return ['', describePasskeyNeeded(url)]
+  const command = `beckon inbox approve ${id} --revision ${revision}`
+  const offered = presetsFor(request).find(({ offer }) => offer)?.terms.scopes
+  const flags = offered && oneLine(shellLine(offered.flatMap((scope) => ['--scope', scope])))
+  return [
+    '',
+    `To approve just this: ${command}`,
+    ...(flags ? [`To take the offer: ${command} --for session ${flags}`] : []),
+  ]
+}
+
 export async function show(id: string, { json }: Printing): Promise<void> {
   const api = apiFor(anyConnection())
   if (json) printJson(await api.call(getRequest, { params: { id } }))
   else {
     const card = await readCard(api, id)
-    const { status, dimension, revision, passkey_required, url } = card.request
-    const how =
-      status === 'pending' && dimension === 'authority'
-        ? [
-            '',
-            passkey_required
-              ? describePasskeyNeeded(url)
-              : `To approve just this: beckon inbox approve ${id} --revision ${revision}`,
-          ]
-        : []
-    console.log([...cardLines(card), ...(runsAsAgent() ? [] : how)].join('\n'))
+    console.log([...cardLines(card, 'Also offered'), ...(runsAsAgent() ? [] : howToApprove(card.request))].join('\n'))
   }
 }
 

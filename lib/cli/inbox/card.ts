@@ -160,7 +160,7 @@ export function describeAllowed(request: BeckonRequest, needed: string[], terms:
   return describeLevelEffect(request) ?? joined([lead, scopes.join(', '), limits], ' ')
 }
 
-function ending({ request, subject }: Card): string[] {
+function ending({ request, subject }: Card, offerLabel: string): string[] {
   const { result, dimension, findings, expires_at } = request
   if (result)
     return fact('Outcome', [
@@ -176,7 +176,7 @@ function ending({ request, subject }: Card): string[] {
   return [
     ...fact(CARD.allows, [allowed, findings.once_only && oneLine(findings.once_only)]),
     ...fact(
-      `Or press ${OFFER_KEY}`,
+      offerLabel,
       presetsFor(request, subject.scopes).map(({ offer }) => offer && oneLine(offer)),
     ),
     ...fact(CARD.silence, [`${outcome} in ${timeLeft(request)} · ${formatDateTime(expires_at)}`, consequence]),
@@ -194,7 +194,7 @@ function evidence({ recent_errors = [], candidates = [] }: BeckonRequest): strin
 }
 
 /** The facts of the browser's card, in its order. Nothing is folded or cut. */
-export function cardLines(card: Card): string[] {
+export function cardLines(card: Card, offerLabel = `Or press ${OFFER_KEY}`): string[] {
   const { request, subject, related } = card
   const steps = request.findings.steps ?? []
   const ran = section(
@@ -205,7 +205,14 @@ export function cardLines(card: Card): string[] {
     request.kind === 'plan' ? 'The plan' : request.kind === 'turn' ? 'Its last message' : CARD.claim,
     request.context?.trim() ? quoted(request.context.replaceAll('\r\n', '\n').trim()) : [],
   )
-  const facts = ['', ...pushes(subject), ...stakes(subject, request), ...place(card), ...why(card), ...ending(card)]
+  const facts = [
+    '',
+    ...pushes(subject),
+    ...stakes(subject, request),
+    ...place(card),
+    ...why(card),
+    ...ending(card, offerLabel),
+  ]
   if (request.kind === 'turn') return [...heading(request), ...claim]
   const body =
     request.dimension === 'authority'

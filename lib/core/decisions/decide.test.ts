@@ -79,7 +79,10 @@ test('a grant for a folder in the home covers it however it is spelt, and no oth
       ['write_file', { path: '/home/you/notes/b.md', content: '' }],
       ['shell', { command: 'echo a > ~/notes/../b.md' }],
     ].map(([tool, args]) => {
-      const call = classify({ tool, args, cwd: '/repo', facts: { home: '/home/me' } }, { root: '/repo', rules: [] })
+      const call = classify(
+        { tool, args, cwd: '/repo', facts: { home: '/home/me' } },
+        { root: '/repo', rules: [], protectedPaths: [] },
+      )
       const grants = [{ id: 'g', scopes: [`filesystem.write:${folder}`], lasts: 'session', signatures: 1 }]
       return decide({ ...sample, ...calm, call, grants }).decision
     })

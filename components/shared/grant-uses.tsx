@@ -24,7 +24,7 @@ const COLUMNS: Column<Use>[] = [
         <p className="text-muted text-xs">
           <RevealedText text={call_id} />
         </p>
-        <Facts className="mt-1 empty:hidden">
+        <Facts className="mt-1 empty:hidden *:grid-cols-1!">
           <PushFacts found={{ pushes }} />
         </Facts>
         {error && (

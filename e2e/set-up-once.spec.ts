@@ -1,5 +1,5 @@
 import { once } from 'node:events'
-import { chmodSync, cpSync, existsSync, mkdirSync, rmSync, symlinkSync } from 'node:fs'
+import { chmodSync, cpSync, existsSync, mkdirSync, renameSync, rmSync, symlinkSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { dirname, join } from 'node:path'
 import { RUNNER_NAMES } from '../lib/runner/agents/names.ts'
@@ -65,6 +65,26 @@ test('a deleted repository can be forgotten, and the others stay gated', async (
   expect((await beckon(['prompt'], { BECKON_KEY: key })).code).toBe(3)
   expect(await call('claude-code', root)).toEqual([HELD])
 })
+
+for (const [runner, file] of [
+  ['claude-code', '.claude/settings.local.json'],
+  ['codex', '.codex/config.toml'],
+])
+  test(`a moved repository that is connected again keeps no setting of ${runner} for its old folder`, async ({
+    team,
+  }) => {
+    const { user, beckon, addRepository, read, write } = new Machine(team)
+    const [old, moved] = [addRepository('old'), join(user, 'moved')]
+    const ignores = read('old/.git/info/exclude')
+    await beckon(['connect', runner], {}, old)
+    renameSync(old, moved)
+    await beckon(['connect', runner])
+    write(join(moved, file), `${read(join(moved, file))}\n`)
+    expect((await beckon(['connect', runner], {}, moved)).stdout).not.toContain('opens the sandbox')
+    expect(read(join(moved, file))).not.toContain(old)
+    await beckon(['connect', '--remove', '--all'])
+    expect([existsSync(join(moved, file)), read('moved/.git/info/exclude')]).toEqual([false, ignores])
+  })
 
 test('the hook outlives its Node, and says in one line when Beckon is gone', async ({ team }) => {
   const machine = new Machine(team)

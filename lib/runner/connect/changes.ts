@@ -70,6 +70,26 @@ function edited(runner: RunnerName, start: string, edits: Edit[], earlier: Appli
   return [text, applied]
 }
 
+type Astray = { root: string; file: string; entry: Entry }
+
+/** What was done in connected folders that are gone, and may turn up under another name. */
+function astrayIn(record: Plan['record'], links: Link[]): Astray[] {
+  const gone = links.flatMap(({ root }) => (root !== null && !existsSync(root) ? root : []))
+  return gone.flatMap((root) =>
+    Object.entries(record).flatMap(([file, entry]) => (holds(root, file) ? { root, file, entry } : [])),
+  )
+}
+
+/** The entry of a file that came here with its repository: it is as it was written, or still names the old folder. */
+function movedEntry(astray: Astray[], path: string, text: string | null): Entry | undefined {
+  const found = astray.find(
+    ({ root, file, entry }) =>
+      path.endsWith(file.slice(root.length)) &&
+      (entry.written === digestOf(text) || text?.includes(JSON.stringify(root))),
+  )
+  return found && { ...found.entry, made: undefined }
+}
+
 /**
  * Every change that makes a runner's settings fit `links`, which are all of its connections. Nothing is written yet.
  * `cleared` are the places whose own settings are to hold no hook of Beckon's.
@@ -77,10 +97,12 @@ function edited(runner: RunnerName, start: string, edits: Edit[], earlier: Appli
 export function planChanges(runner: RunnerName, links: Link[], cleared: Pick<Link, 'root' | 'created'>[] = []): Plan {
   const earlier: Plan['record'] = withFile(recordFile(runner), (text) => JSON.parse(text ?? '{}'))
   const leftovers = leftoversIn(runner, links, cleared)
-  const plan: Plan = { runner, changes: [], record: {}, emptied: [] }
+  const astray = astrayIn(earlier, links)
+  const record = Object.fromEntries(astray.map(({ file, entry }) => [file, entry]))
+  const plan: Plan = { runner, changes: [], record, emptied: [] }
   const texts = new Map<string, string | null>()
   function planFile(file: string, edits: Edit[], before: string | null): void {
-    const [entry, leftover] = [earlier[file], leftovers.get(file)]
+    const [entry, leftover] = [earlier[file] ?? movedEntry(astray, file, before), leftovers.get(file)]
     // Two runners can want the same file of Beckon's own, which is then neither's to put back.
     const original = edits.some((edit) => 'text' in edit) ? null : originalOf(runner, before, entry, leftover)
     const made = entry?.made ?? (leftover?.isOwn ? leftover.folder : undefined)

@@ -104,7 +104,7 @@ test('terms and stakes belong to the action as it is edited', async ({ page, add
   const agent = await addAgent()
   const { request_id, request_url } = await run(agent, 'rm build/a.js')
   await page.goto(request_url ?? '')
-  const widen = page.getByRole('checkbox', { name: 'Delete /repo/build.' })
+  const widen = page.getByRole('checkbox', { name: 'Delete anything in /repo/build.' })
   await widen.check()
   await button(page, 'Edit').click()
   await command(page).fill('rm build/b.js')

@@ -242,7 +242,7 @@ test('the hook finds a plugin’s skill, blocks it while Beckon hangs, and leave
   writeFileSync(join(env.CLAUDE_CONFIG_DIR, 'plugins/installed_plugins.json'), JSON.stringify({ plugins }))
   expect(await hook('tools:ship-release', down)).toMatchObject({
     permissionDecision: 'deny',
-    permissionDecisionReason: expect.stringMatching(/no answer in time.*beckon serve/),
+    permissionDecisionReason: expect.stringMatching(/no answer in time.*beckon up/),
   })
   writeFileSync(join(cwd, '.claude/skills/ship-release/SKILL.md'), '---\nhuman-interactions: false\n---')
   for (const name of ['ship-release', 'unknown']) expect(await hook(name, down)).toBe('')

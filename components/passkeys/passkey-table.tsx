@@ -40,7 +40,7 @@ export function PasskeyTable({ items, empty, actions }: Props): ReactElement {
 export function PublicPasskeysLink({ personId }: { personId: string }): ReactElement {
   return (
     <DownloadLink href={operationPath(getPublicPasskeys, { params: { id: personId } })} name="passkeys.json">
-      Public keys
+      Pin file
     </DownloadLink>
   )
 }

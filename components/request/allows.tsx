@@ -17,7 +17,7 @@ import {
   widerOffers,
 } from '@/lib/core/decisions/offered-terms'
 import { CARD, describeLevelEffect, describeReleases } from '@/lib/core/wording/card-words'
-import { describeScope } from '@/lib/core/wording/scope-words'
+import { describeWidened } from '@/lib/core/wording/scope-words'
 import { TermsDialog, type TermsProps } from './terms-dialog'
 
 const SEGMENT =
@@ -88,7 +88,7 @@ function WiderOffer({ request, needed, terms, onChange, scopes }: TermsProps & {
   const chosen = `${terms.scopes}` === `${scopes}`
   // The server refuses what is beyond this person's authority, so that is not offered.
   if (error && !chosen) return null
-  const added = scopes.filter((scope) => !needed.includes(scope)).map(describeScope)
+  const added = scopes.filter((scope) => !needed.includes(scope)).map(describeWidened)
   return (
     <Checkbox
       label={

@@ -43,6 +43,13 @@ export function describeScope(scope: string): string {
   return before ? `${before} ${describeResource(name, resource)}` : `${whole} (${describeResource(name, resource)})`
 }
 
+/** The same for a scope that was widened, whose path is a folder: "Delete anything in /repo". */
+export function describeWidened(scope: string): string {
+  const { name, resource } = parseScope(scope)
+  const before = name.startsWith('filesystem.') && resource !== null && WORDS.get(name)?.[1]
+  return before ? `${before} anything in ${resource}` : describeScope(scope)
+}
+
 const COUNTED = new Map([
   ['shell.exec', 'programs'],
   ['sandbox.leave', 'programs'],

@@ -37,8 +37,11 @@ test('npm run dev shows an edited component in the open page, and restarts for e
     const response = await page.goto(`${url}/sign-in`, SLOW)
     expect(response.headers()['content-security-policy']).toContain("'strict-dynamic'")
     await page.getByLabel('Email').fill('kept@example.com', SLOW)
-    edit('components/auth/sign-in.tsx', 'title="Sign in"', 'title="Come in"')
-    await expect(page.getByRole('heading', { name: 'Come in' })).toBeVisible(SLOW)
+    // An edit that is made before the page has subscribed to updates is not sent to it.
+    await expect(async () => {
+      edit('components/auth/sign-in.tsx', /title="[^"]+"/, `title="Come in ${Date.now()}"`)
+      await expect(page.getByRole('heading', { name: 'Come in' })).toBeVisible({ timeout: 15_000 })
+    }).toPass(SLOW)
     await expect(page.getByLabel('Email')).toHaveValue('kept@example.com')
 
     edit('lib/server/startup/handler.ts', "'DENY'", "'SAMEORIGIN'")

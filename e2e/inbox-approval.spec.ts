@@ -86,7 +86,9 @@ test('the wider scope says how many calls it releases, and can be revoked from t
   await run(agent, 'rm build/b.js', { call_id: 'b' })
   await run(agent, 'rm src/c.js', { call_id: 'c' })
   await page.goto(first.request_url ?? '')
-  await expect(page.getByRole('checkbox', { name: 'Delete anything in /repo. Releases 2 other waiting calls.' })).toBeVisible()
+  await expect(
+    page.getByRole('checkbox', { name: 'Delete anything in /repo. Releases 2 other waiting calls.' }),
+  ).toBeVisible()
   await page.getByRole('checkbox', { name: 'Delete anything in /repo/build. Releases 1 other waiting call.' }).check()
   await screenshot(page, 'widen')
   await button(page, 'Allow for this session').click()

@@ -87,8 +87,8 @@ function eventsOfCalls(calls: Call[], request: Request, now: Date): Prisma.Sql {
 
 type Reason = 'asked' | 'retention'
 
-/** Erases a settled request with its calls, and records that. Hold the trail's lock. Returns how many events keep their text. */
-export async function eraseSettled(tx: AgentTx, actor: ActorOrSystem, row: Request, reason: Reason): Promise<number> {
+/** Erases a settled request with its calls, and records that. Hold the trail's lock. */
+export async function eraseSettled(tx: AgentTx, actor: ActorOrSystem, row: Request, reason: Reason): Promise<void> {
   const requestId = row.id
   // By age, a call that was not its own goes in its own turn, which may be long after.
   const calls = await (reason === 'asked' ? callsOf(tx, row) : tx.db.call.findMany({ where: { requestId } }))
@@ -106,5 +106,4 @@ export async function eraseSettled(tx: AgentTx, actor: ActorOrSystem, row: Reque
   tx.audit({ type: 'request.erased', actor, ...aboutRequest(row), data })
   tx.notify('request', requestId, row.agentId)
   if (row.sessionId) tx.notify('session', row.sessionId, row.agentId)
-  return sealedWhole.length
 }

@@ -3,7 +3,7 @@
 
 import { randomInt } from 'node:crypto'
 import { DAY_MS, MINUTE_MS } from '../../../contract/common.ts'
-import { BeckonError, parseInput } from '../../../contract/errors.ts'
+import { parseInput } from '../../../contract/errors.ts'
 import type { PasskeyCode } from '../../../contract/passkeys.ts'
 import { emailSchema } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
@@ -14,7 +14,7 @@ import { requireTouch } from '../passkeys/require.ts'
 import { type Tx, transact } from '../transaction.ts'
 import { deactivated, lockPeople, lockPeopleAs } from './lock.ts'
 import { withdrawPasskeys } from './passkeys.ts'
-import { loadPerson } from './read.ts'
+import { loadPerson, loadPersonByEmail } from './read.ts'
 
 /** Without those that look alike. Twelve of them are 59 bits. */
 const LETTERS = '23456789ABCDEFGHJKMNPQRSTUVWXYZ'
@@ -55,8 +55,7 @@ export async function resetPasskeys(ctx: Context, address: string): Promise<Pass
   const email = parseInput(emailSchema, address)
   return transact(ctx, async (tx) => {
     await lockPeople(tx)
-    const person = await tx.db.person.findUnique({ where: { email } })
-    if (!person) throw new BeckonError('not_found', `Nobody here has the address ${email}. Check its spelling.`)
+    const person = await loadPersonByEmail(tx.db, email)
     return issueCode(tx, SYSTEM, person, true)
   })
 }

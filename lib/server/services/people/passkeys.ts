@@ -6,10 +6,10 @@ import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import type { Passkey as PasskeyRow } from '../../db/prisma/client.ts'
 import type { ActorOrSystem, PersonActor } from '../actor.ts'
-import { forgetBrowsers } from '../channels/change.ts'
 import { applyPasskeyRequirement } from '../grants/end.ts'
 import { isPasskeyRequired, requireTouch } from '../passkeys/require.ts'
 import { type Tx, transact } from '../transaction.ts'
+import { endSignIns } from './end-sign-ins.ts'
 import { lockPeopleAs } from './lock.ts'
 import { loadPerson } from './read.ts'
 
@@ -57,10 +57,7 @@ export async function withdrawPasskeys(tx: Tx, actor: ActorOrSystem, personId: s
   await tx.db.passkeyCode.deleteMany({ where: { OR: [{ personId }, { madeById: personId }] } })
   await tx.db.passkeyChallenge.deleteMany({ where: { personId } })
   const own = actor.type === 'person' ? actor.credentialId : undefined
-  const where = { userId: personId, method: 'passkey', id: { not: own } } as const
-  const signIns = await tx.db.signIn.findMany({ where })
-  await tx.db.signIn.deleteMany({ where })
-  await forgetBrowsers(tx, actor, { credentialId: { in: signIns.map((signIn) => signIn.id) } })
+  await endSignIns(tx, actor, { userId: personId, method: 'passkey', id: { not: own } })
   tx.notify('person', personId)
 }
 

@@ -1,4 +1,4 @@
-import { BeckonError, invalidField, parseInput } from '../../../contract/errors.ts'
+import { invalidField, parseInput } from '../../../contract/errors.ts'
 import { emailSchema, type Person } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
 import { actorOf, type PersonActor, SYSTEM } from '../actor.ts'
@@ -9,7 +9,7 @@ import { endAccess } from './end-access.ts'
 import { createLink, findOpenLink, spendLink, withdrawLinks } from './links.ts'
 import { deactivated, lockPeople } from './lock.ts'
 import { hashNewPassword } from './new-password.ts'
-import { loadPerson, presentPerson } from './read.ts'
+import { loadPerson, loadPersonByEmail, presentPerson } from './read.ts'
 import { type Origin, withPassword } from './sign-in.ts'
 import { confirmPerson } from './unconfirmed.ts'
 
@@ -20,8 +20,7 @@ export async function createResetLink(ctx: Context, address: string): Promise<st
   const email = parseInput(emailSchema, address)
   return transact(ctx, async (tx) => {
     await lockPeople(tx)
-    const person = await tx.db.person.findUnique({ where: { email } })
-    if (!person) throw new BeckonError('not_found', `Nobody here has the address ${email}. Check its spelling.`)
+    const person = await loadPersonByEmail(tx.db, email)
     if (!person.active) throw deactivated()
     await withdrawLinks(tx, 'reset', email)
     const { link, url } = await createLink(tx, 'reset', RESET_SECONDS, { email })

@@ -104,7 +104,7 @@ test('revoking a phone ends its sign-in and its push, and a new password ends ph
   expect((await pair(token)).status).toBe(409)
 })
 
-test('an expired phone stays listed, so that its push can still be revoked', async () => {
+test('an expired phone stays listed, so that it can still be revoked', async () => {
   const { addPhone, signIn } = await atTheDesk()
   const { id, phone } = await addPhone()
   await beckon.ctx.db.signIn.update({ where: { id }, data: { expiresAt: new Date(Date.now() - DAY_MS) } })

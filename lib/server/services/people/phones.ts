@@ -7,9 +7,9 @@ import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import type { SignIn } from '../../db/prisma/client.ts'
 import { actorOf, type PersonActor } from '../actor.ts'
-import { forgetBrowsers } from '../channels/change.ts'
 import { newestFirst, type PageQuery, toPage } from '../paging.ts'
 import { transact } from '../transaction.ts'
+import { endSignIns } from './end-sign-ins.ts'
 import { createLink, findOpenLink, spendLink, withdrawLinks } from './links.ts'
 import { lockPeople, lockPeopleAs } from './lock.ts'
 import { withdrawPasskeys } from './passkeys.ts'
@@ -79,8 +79,7 @@ export function revokePhone(ctx: Context, actor: PersonActor, id: string): Promi
     await lockPeopleAs(tx, actor)
     const row = await tx.db.signIn.findUnique({ where: { id, userId: actor.id, method: 'pairing' } })
     if (!row) throw notFound('phone of yours', id)
-    await tx.db.signIn.delete({ where: { id } })
-    await forgetBrowsers(tx, actor, { credentialId: id })
+    await endSignIns(tx, actor, { id })
     // Else whoever has the phone could sign in again.
     for (const passkey of await tx.db.passkey.findMany({ where: { phoneId: id } }))
       await withdrawPasskeys(tx, actor, actor.id, passkey.id)

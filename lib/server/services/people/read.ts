@@ -1,5 +1,5 @@
 import type { Page } from '../../../contract/common.ts'
-import { notFound } from '../../../contract/errors.ts'
+import { BeckonError, notFound } from '../../../contract/errors.ts'
 import type { Person, Topics } from '../../../contract/people.ts'
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
@@ -31,6 +31,12 @@ export function presentPerson(row: PersonRow, now: Date): Person {
 export async function loadPerson(db: Db, actor: PersonActor, id: string): Promise<PersonRow> {
   const row = await db.person.findUnique({ where: { id: id === 'me' ? actor.id : id } })
   if (!row) throw notFound('person', id)
+  return row
+}
+
+export async function loadPersonByEmail(db: Db, email: string): Promise<PersonRow> {
+  const row = await db.person.findUnique({ where: { email } })
+  if (!row) throw new BeckonError('not_found', `Nobody here has the address ${email}. Check its spelling.`)
   return row
 }
 

@@ -3,9 +3,9 @@ import { OIDC_START_PATH, type SignInMethods } from '../../../contract/sign-in-m
 import type { Context } from '../../context.ts'
 import type { Db } from '../../db/database.ts'
 import { type PersonActor, requireAdmin } from '../actor.ts'
-import { forgetBrowsers } from '../channels/change.ts'
 import { requirePasskey } from '../passkeys/require.ts'
 import { transact } from '../transaction.ts'
+import { endSignIns } from './end-sign-ins.ts'
 import { lockPeopleAs } from './lock.ts'
 
 type Host = Pick<Context, 'oidc' | 'now'>
@@ -49,9 +49,7 @@ export async function setPasswords(ctx: Context, caller: PersonActor, passwords:
     tx.audit({ type: passwords ? 'team.passwords_turned_on' : 'team.passwords_turned_off', actor })
     tx.notify('team', null)
     if (passwords) return
-    const ids = (await tx.db.signIn.findMany({ where: { method: 'password' } })).map(({ id }) => id)
-    await tx.db.signIn.deleteMany({ where: { id: { in: ids } } })
-    await forgetBrowsers(tx, actor, { credentialId: { in: ids } })
+    await endSignIns(tx, actor, { method: 'password' })
     tx.notify('person', null)
   })
   return getSignInMethods(ctx)

@@ -67,7 +67,7 @@ export async function startSignIn(
 ): Promise<{ id: string; cookie: string }> {
   requireAccess(person)
   const { now } = tx
-  // An expired phone stays listed, since its push goes on until it is revoked.
+  // An expired phone stays listed, since revoking it is what removes its passkeys.
   await tx.db.signIn.deleteMany({ where: { userId: person.id, method: { not: 'pairing' }, expiresAt: { lt: now } } })
   const [id, token] = [newId('sin'), newSecret('').text]
   const expiresAt = new Date(now.getTime() + SIGN_IN_SECONDS * 1000)
